@@ -1,0 +1,1 @@
+"""Snakehall: a multiplayer game server for workshops, classes and bot contests."""

@@ -1,0 +1,1 @@
+"""The rules of the games. No I/O, no clock and no global random."""

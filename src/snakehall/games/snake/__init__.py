@@ -1,0 +1,1 @@
+"""One snake engine; every variant is a value of `SnakeRules`."""

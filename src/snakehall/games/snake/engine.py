@@ -1,0 +1,207 @@
+"""The snake game. A tick costs the same whatever the snakes' lengths and the board's size."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from .board import DIRECTION_NAMES, DIRECTIONS, STEPS, Board, Cell, Direction
+from .collisions import Cause, find_collisions
+from .dice import DICE
+from .food import Food
+from .rules import SnakeRules
+from .snake import Snake
+from .spawning import centre_spot, find_spot
+
+
+class Outcome(NamedTuple):
+    """What one tick did, by player id."""
+
+    deaths: dict[int, Cause]
+    fed: list[int]
+    winners: list[int]
+
+
+class SavedSnake(Struct, frozen=True):
+    body: tuple[Cell, ...]
+    heading: Direction
+    score: int
+
+
+class SavedGame(Struct, frozen=True):
+    """A game without its snakes, which are saved with their players."""
+
+    dice: int
+    foods: tuple[Cell, ...]
+    food_wait_ms: int | None
+    restart_ms: int | None
+
+
+class SnakeGame:
+    def __init__(self, rules: SnakeRules, seed: int) -> None:
+        self.rules = rules
+        self.board = Board(rules.board_width, rules.board_height)
+        self._dice = DICE[rules.dice](seed % 2**63)
+        self.food = Food(rules, self.board, self._dice)
+        self.snakes: dict[int, Snake] = {}  # the living
+        self.corpses: dict[int, Snake] = {}  # still drawn, not solid
+        self.restart_ms: int | None = None  # what is left of the pause after a win
+        self._corpse_cells: Counter[Cell] = Counter()
+        self._players: dict[int, Direction | None] = {}  # with the heading each must start in
+
+    def step(self, elapsed_ms: int) -> Outcome:
+        """Advance every snake at once, so that join order never decides a collision."""
+        if self.restart_ms is not None:
+            self.restart_ms -= elapsed_ms
+            return Outcome(self.restart() if self.restart_ms <= 0 else {}, [], [])
+        eaters, suspects, strays = self._move()
+        deaths = self._judge(suspects, strays)
+        fed = self._feed(eaters, deaths)
+        winners = self._crown(fed)
+        self.food.restock(elapsed_ms if self.snakes else 0, self._corpse_cells)
+        return Outcome(deaths, fed, winners)
+
+    def add(self, id: int, heading: Direction | None, saved: SavedSnake | None = None) -> bool:
+        """Put a player's snake on the board, where it was if it can. False if there is no room."""
+        self._players[id] = heading
+        if saved and self._fits(saved.body):
+            self._place(Snake(id, saved.body, saved.heading, saved.score))
+        elif not self.spawn(id):
+            del self._players[id]
+            return False
+        self.food.restock(0, self._corpse_cells)
+        return True
+
+    def remove(self, id: int) -> None:
+        del self._players[id]
+        self._lift(id)
+
+    def spawn(self, id: int) -> bool:
+        """Give a player who has no living snake a new one. False if there is no room."""
+        heading = self._players[id]
+        if heading is None:
+            heading = DIRECTION_NAMES.get(self.rules.first_heading)
+        headings = DIRECTIONS if heading is None else (heading,)
+        length = self.rules.snake_start_length
+        spot = (
+            centre_spot(self.board, length, headings[0]) if self.rules.spawn == "center" else None
+        )
+        spot = spot or find_spot(self.board, self.food.cells, self._dice, length, headings)
+        if spot:
+            self._lift(id)
+            self._place(Snake(id, *spot))
+        return spot is not None
+
+    def restart(self) -> dict[int, Cause]:
+        """Clear the board and give everyone a new snake. Returns those left without one."""
+        self.restart_ms = None
+        self.food.clear()
+        for id in self._players:
+            self._lift(id)
+        left_out = [id for id in sorted(self._players) if not self.spawn(id)]
+        self.food.restock(0, self._corpse_cells)
+        return dict.fromkeys(left_out, "no-room")
+
+    def save_snake(self, id: int) -> SavedSnake | None:
+        snake = self.snakes.get(id)
+        return SavedSnake(tuple(snake.body), snake.heading, snake.score) if snake else None
+
+    def save(self) -> SavedGame:
+        food = self.food
+        return SavedGame(self._dice.state, tuple(food.cells), food.wait_ms, self.restart_ms)
+
+    def restore(self, saved: SavedGame) -> None:
+        """The rules may have changed since the game was saved."""
+        foods = [cell for cell in saved.foods if self.board.contains(cell)]
+        self.food.cells.update(dict.fromkeys(foods[: self.rules.food_count]))
+        self.food.wait_ms = saved.food_wait_ms
+        self.restart_ms = saved.restart_ms
+        self._dice.state = saved.dice
+
+    def _move(self) -> tuple[list[Snake], list[Snake], list[Snake]]:
+        """Returns those on food, those that entered a covered cell and those off the board.
+
+        This is the engine's hot loop, so it works on the grid directly.
+        """
+        grid, width, height = self.board.grid, self.board.width, self.board.height
+        foods, wraps = self.food.cells, self.rules.edges == "wrap"
+        eaters, suspects, strays = [], [], []
+        for snake in self.snakes.values():
+            if snake.turns:
+                snake.heading = snake.turns.pop(0)
+            body = snake.body
+            x, y = body[0]
+            dx, dy = STEPS[snake.heading]
+            x, y = x + dx, y + dy
+            if wraps:
+                x, y = x % width, y % height
+            head = (x, y)
+            body.appendleft(head)
+            if head in foods:
+                snake.vacated = None
+                eaters.append(snake)
+            else:
+                tail_x, tail_y = snake.vacated = body.pop()
+                grid[tail_y * width + tail_x] -= 1
+            if 0 <= x < width and 0 <= y < height:
+                index = y * width + x
+                covered = grid[index]
+                grid[index] = covered + 1
+                if covered:
+                    suspects.append(snake)
+            else:
+                strays.append(snake)
+        return eaters, suspects, strays
+
+    def _judge(self, suspects: list[Snake], strays: list[Snake]) -> dict[int, Cause]:
+        deaths: dict[int, Cause] = {snake.id: "wall" for snake in strays}
+        if self.rules.bodies_collide:
+            deaths |= find_collisions(self.board, self.snakes.values(), suspects)
+        for id in deaths:
+            self._bury(self.snakes.pop(id))
+        return dict(sorted(deaths.items()))
+
+    def _bury(self, snake: Snake) -> None:
+        """A dead snake leaves the grid, and lies where it was before the move."""
+        self.board.uncover(filter(self.board.contains, snake.body))
+        snake.body.popleft()
+        if snake.vacated:
+            snake.body.append(snake.vacated)
+        if self.rules.dead_snakes == "stay":
+            self.corpses[snake.id] = snake
+            self._corpse_cells.update(snake.body)
+
+    def _feed(self, eaters: list[Snake], deaths: dict[int, Cause]) -> list[int]:
+        survivors = [snake for snake in eaters if snake.id not in deaths]
+        for snake in survivors:
+            snake.score += 1
+            self.food.cells.pop(snake.body[0], None)
+        return sorted(snake.id for snake in survivors)
+
+    def _crown(self, fed: list[int]) -> list[int]:
+        winners = [id for id in fed if len(self.snakes[id].body) >= self.rules.goal]
+        if winners and self.rules.on_win == "restart":
+            self.restart_ms = self.rules.restart_pause_ms
+            return winners
+        for id in winners:
+            old = self.snakes[id]
+            self._lift(id)
+            if not self.spawn(id):
+                self._place(Snake(id, list(old.body)[: self.rules.snake_start_length], old.heading))
+        return winners
+
+    def _fits(self, body: tuple[Cell, ...]) -> bool:
+        board, solid = self.board, self.rules.bodies_collide
+        return all(board.contains(cell) and not (solid and board.count(cell)) for cell in body)
+
+    def _place(self, snake: Snake) -> None:
+        self.snakes[snake.id] = snake
+        self.board.cover(snake.body)
+        for cell in snake.body:
+            self.food.cells.pop(cell, None)
+
+    def _lift(self, id: int) -> None:
+        if snake := self.snakes.pop(id, None):
+            self.board.uncover(snake.body)
+        if corpse := self.corpses.pop(id, None):
+            self._corpse_cells -= Counter(corpse.body)

@@ -1,0 +1,120 @@
+"""Everything that can differ between two snake rooms, and the five presets."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+Side = Annotated[int, Meta(ge=1, le=4096)]
+TickMs = Annotated[int, Meta(ge=5, le=60_000)]
+Millis = Annotated[int, Meta(ge=0, le=3_600_000)]
+Seconds = Annotated[float, Meta(ge=0, le=86_400)]
+Color = Annotated[
+    str, Meta(pattern=r"^#[0-9A-Fa-f]{6}$", max_length=7, extra={"expected": 'like "#FF5733"'})
+]
+
+# Ordered so that the first few are the furthest apart. All are legible on a dark ground.
+PALETTE = (
+    "#3DDC84", "#4DA3FF", "#FF9F1C", "#F15BB5", "#FFE14D", "#22E0E0", "#A98BFF", "#FF5A52",
+    "#B6F23A", "#F2F2F2", "#00A88F", "#FFB3C7", "#C98B4B", "#6C74FF", "#A8E6FF", "#D63CFF",
+    "#8FAE3C", "#FFD3A1", "#E8336F", "#9AA7B8", "#B8FFCF", "#1FB82E", "#E6661A", "#E2C4FF",
+    "#2E9CC4", "#C9A800", "#FF8F7A", "#B56FB8", "#7DFF6B", "#FFF7AD", "#7FC4A8", "#C4707A",
+    "#FF8CF5", "#9DB8FF", "#BDB27F", "#00FFC2", "#9B5CFF", "#5C9E63", "#FF2BC7", "#7F8FD1",
+)  # fmt: skip
+
+
+class SnakeRules(Struct, frozen=True, kw_only=True, tag_field="game", tag="snake"):
+    """The defaults are the `crowns` preset. docs/configuration.md explains each key."""
+
+    board_width: Side = 64
+    board_height: Side = 32
+    edges: Literal["wrap", "kill"] = "wrap"
+    tick_ms: TickMs = 200
+    max_players: Annotated[int, Meta(ge=1, le=10_000)] = 32
+    snake_start_length: Side = 4
+    snake_win_length: Annotated[int, Meta(ge=0, le=1_000_000)] = 16
+    first_heading: Literal["up", "right", "down", "left", "random"] = "right"
+    spawn: Literal["random", "center"] = "random"
+    bodies_collide: bool = False
+    dead_snakes: Literal["vanish", "stay"] = "vanish"
+    food_count: Annotated[int, Meta(ge=0, le=10_000)] = 1
+    food_min_interval_ms: Millis = 0
+    food_max_interval_ms: Millis = 0
+    on_win: Literal["reborn", "restart"] = "reborn"
+    restart_pause_ms: Millis = 3000
+    dice: Literal["hash", "temper"] = "hash"
+    disconnect_timeout_s: Seconds = 60
+    max_held_seats: Annotated[int, Meta(ge=0, le=10_000)] = 256
+    leaderboard_interval_ticks: Annotated[int, Meta(ge=1, le=1_000_000)] = 25
+    palette: tuple[Color, ...] = PALETTE
+
+    @property
+    def goal(self) -> int:
+        """The length that wins. With none set, filling the board does."""
+        return self.snake_win_length or self.board_width * self.board_height
+
+    def contradiction(self) -> str | None:
+        """Why no game can be played by these rules, if that is so."""
+        lying, standing = self.board_width, self.board_height
+        spans = {"up": standing, "down": standing, "random": max(lying, standing)}
+        if self.snake_start_length > spans.get(self.first_heading, lying):
+            return (
+                f"snake_start_length ({self.snake_start_length}) does not fit on a "
+                f"{lying}x{standing} board heading {self.first_heading}"
+            )
+        if self.goal <= self.snake_start_length:
+            return (
+                f"snake_win_length ({self.goal}) must be more than snake_start_length "
+                f"({self.snake_start_length})"
+            )
+        if self.food_min_interval_ms > self.food_max_interval_ms:
+            return "food_min_interval_ms must not be more than food_max_interval_ms"
+        if not self.palette:
+            return 'palette needs at least one colour, such as ["#FF5733"]'
+        return None
+
+
+_DEADLY = SnakeRules(
+    edges="kill", bodies_collide=True, snake_start_length=3, snake_win_length=0, on_win="restart"
+)
+
+PRESETS = {
+    "crowns": SnakeRules(),
+    "race": replace(
+        _DEADLY,
+        board_width=99,
+        board_height=79,
+        tick_ms=160,
+        max_players=256,
+        first_heading="up",
+        food_count=20,
+        food_min_interval_ms=1000,
+        food_max_interval_ms=3000,
+        snake_win_length=15,
+    ),
+    "arena": replace(
+        _DEADLY,
+        board_width=80,
+        board_height=30,
+        max_players=64,
+        first_heading="random",
+        dead_snakes="stay",
+    ),
+    "survival": replace(
+        _DEADLY,
+        board_width=38,
+        board_height=38,
+        max_players=100,
+        snake_start_length=1,
+        food_count=20,
+    ),
+    "solo": replace(
+        _DEADLY,
+        board_width=20,
+        board_height=10,
+        max_players=1,
+        spawn="center",
+        dead_snakes="stay",
+        dice="temper",
+    ),
+}

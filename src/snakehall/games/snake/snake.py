@@ -1,0 +1,31 @@
+"""One snake, and the turns that it has yet to take."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from .board import Cell, Direction
+
+MAX_QUEUED_TURNS = 3
+
+
+class Snake:
+    __slots__ = ("body", "heading", "id", "score", "turns", "vacated")
+
+    def __init__(self, id: int, body: Iterable[Cell], heading: Direction, score: int = 0) -> None:
+        self.id = id
+        self.body = deque(body)  # head first
+        self.heading = heading
+        self.score = score
+        self.turns: list[Direction] = []
+        self.vacated: Cell | None = None  # the tail cell that the last move gave up
+
+    def turn(self, direction: Direction) -> None:
+        """What programs expect: the last legal turn of a tick counts."""
+        if direction != self.heading.opposite:
+            self.turns = [direction]
+
+    def queue_turn(self, direction: Direction) -> None:
+        """What fingers expect: one turn per tick, in order, and a repeating key adds nothing."""
+        last = self.turns[-1] if self.turns else self.heading
+        if direction not in (last, last.opposite) and len(self.turns) < MAX_QUEUED_TURNS:
+            self.turns.append(direction)

@@ -1,0 +1,1 @@
+"""Tic-tac-toe: the board, and who plays whom."""
