@@ -1,0 +1,1 @@
+"""Seats, rounds and standings: commands in, frames and notices out. No sockets."""

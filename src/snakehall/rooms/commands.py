@@ -1,0 +1,67 @@
+"""What a gateway tells a room."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..games.snake.board import Direction
+
+# (gateway, number). Number 0 is the gateway itself.
+ConnectionId = tuple[str, int]
+
+
+class _Action(Struct, frozen=True, tag=True, array_like=True):
+    pass
+
+
+class Join(_Action, frozen=True):
+    name: str | None = None  # None asks for a generated one
+    secret: str | None = None
+    anonymous: bool = False  # the seat ends with the connection
+    heading: Direction | None = None  # for clients that assume one
+    respawn: Literal["on-request", "on-turn", "automatic"] = "on-request"
+    address: str = ""
+    country: str | None = None
+    repeated: bool = False  # said again, because the room may have missed or forgotten it
+
+
+class Turn(_Action, frozen=True):
+    direction: Direction
+    queued: bool = False
+
+
+class Respawn(_Action, frozen=True):
+    pass
+
+
+class Click(_Action, frozen=True):
+    cell: int
+
+
+class Again(_Action, frozen=True):
+    pass
+
+
+class Leave(_Action, frozen=True):
+    """Give the seat up."""
+
+
+class Disconnect(_Action, frozen=True):
+    """The connection ended, so its seat is held."""
+
+
+class Follow(_Action, frozen=True):
+    """The gateway has connections in this room. A room that nobody follows sleeps."""
+
+
+class Unfollow(_Action, frozen=True):
+    """The gateway has none left, or is gone: a killed one sends no goodbyes."""
+
+
+Action = Join | Turn | Respawn | Click | Again | Leave | Disconnect | Follow | Unfollow
+
+
+class Command(Struct, frozen=True, tag=True, array_like=True):
+    room: str
+    sender: ConnectionId
+    action: Action

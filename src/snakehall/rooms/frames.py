@@ -1,0 +1,100 @@
+"""What a room tells everyone. `native` sends these as they are, so their fields are public."""
+
+from msgspec import Struct
+
+from ..games.snake.board import Cell, Direction
+from ..games.snake.collisions import Cause
+from ..games.tictactoe.board import Line, Mark
+
+
+class SnakeState(Struct, frozen=True, gc=False):
+    id: int
+    name: str
+    body: tuple[Cell, ...]
+    dir: Direction
+    alive: bool = True
+    score: int = 0
+    crowns: int = 0
+    color: str = "#FFFFFF"
+    country: str | None = None
+    bot: bool = False
+
+
+class Status(Struct, frozen=True):
+    tick_ms: int
+    paused: bool = False
+    restarting: bool = False
+
+
+class State(Struct, frozen=True, tag="state"):
+    """A snake room after a tick. `snakes` is ordered by id, `foods` by age."""
+
+    tick: int
+    width: int
+    height: int
+    foods: tuple[Cell, ...]
+    snakes: tuple[SnakeState, ...]
+    status: Status
+
+
+class MatchState(Struct, frozen=True, tag="match"):
+    """One tic-tac-toe match. `turn` is null once the game is over."""
+
+    id: int
+    x: str
+    o: str
+    board: str
+    turn: Mark | None
+    winner: Mark | None = None
+    line: Line | None = None
+    rematch: tuple[Mark, ...] = ()
+    you: Mark | None = None
+
+
+class Matches(Struct, frozen=True, tag="matches"):
+    """A tic-tac-toe room as spectators see it: how many matches there are, and the oldest."""
+
+    waiting: str | None
+    count: int
+    matches: tuple[MatchState, ...]
+
+
+class Crown(Struct, frozen=True, tag="crown"):
+    name: str
+    crowns: int
+
+
+class Death(Struct, frozen=True, tag="death"):
+    name: str
+    cause: Cause
+
+
+class Restart(Struct, frozen=True, tag="restart"):
+    """Someone has won, and everyone is reborn after the pause."""
+
+    winners: tuple[str, ...]
+    pause_ms: int
+
+
+class Standing(Struct, frozen=True):
+    name: str
+    crowns: int
+    length: int
+    alive: bool
+    country: str | None = None
+
+
+class Leaderboard(Struct, frozen=True, tag="leaderboard"):
+    players: tuple[Standing, ...]
+
+
+Event = Crown | Death | Restart
+
+
+class Frame(Struct, frozen=True, tag="frame"):
+    """A client that falls behind may skip the state and the leaderboard, but never an event."""
+
+    state: State | Matches
+    events: tuple[Event, ...] = ()
+    leaderboard: Leaderboard | None = None
+    last_food: Cell = (0, 0)  # the oldest food, or where it was when there last was one

@@ -1,0 +1,28 @@
+"""Which names are allowed, and which are the same name."""
+
+import re
+import unicodedata
+
+from ..hints import quote
+from .notices import RefusedError
+
+MAX_LENGTH = 64
+# Controls, direction overrides and isolates, and lone surrogates.
+_FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def name_key(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip())
+
+
+def check_name(name: str) -> None:
+    expectation = f"A name is 1 to {MAX_LENGTH} characters, without control characters."
+    if not name.strip():
+        raise RefusedError("empty_name", f"The name {quote(name)} is empty. {expectation}")
+    # Normalising is quadratic in a run of accents, and composes at most four characters into one.
+    if len(name) > 4 * MAX_LENGTH or len(unicodedata.normalize("NFC", name)) > MAX_LENGTH:
+        raise RefusedError("invalid_name", f"This name has {len(name)} characters. {expectation}")
+    if found := _FORBIDDEN.search(name):
+        raise RefusedError(
+            "invalid_name", f"The name {quote(name)} holds U+{ord(found[0]):04X}. {expectation}"
+        )

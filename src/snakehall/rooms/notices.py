@@ -1,0 +1,103 @@
+"""What a room, or a gateway, tells one connection."""
+
+from msgspec import Struct
+
+from ..games.snake.collisions import Cause
+from .commands import ConnectionId
+from .frames import MatchState
+
+
+class Joined(Struct, frozen=True, tag="joined"):
+    id: int
+    name: str
+
+
+class Left(Struct, frozen=True, tag="left"):
+    """The seat has been given up; the connection is a spectator again."""
+
+
+class Died(Struct, frozen=True, tag="died"):
+    cause: Cause | None  # the older protocols give none
+
+
+class Finished(Struct, frozen=True, tag="finished"):
+    """The room is about to restart."""
+
+    won: bool
+
+
+class Waiting(Struct, frozen=True, tag="waiting"):
+    """In the tic-tac-toe queue."""
+
+
+class OpponentLeft(Struct, frozen=True, tag="opponent_left"):
+    """The match is over; `again` enters the queue."""
+
+
+class Refusal(Struct, frozen=True, tag="error"):
+    """`code` is for programs; `hint` says what came and what was expected."""
+
+    code: str
+    msg: str
+    hint: str
+
+
+Message = Joined | Left | Died | Finished | Waiting | MatchState | OpponentLeft | Refusal
+
+
+class Notice(Struct, frozen=True, tag="notice", array_like=True):
+    to: ConnectionId
+    message: Message
+
+
+# Oxidar's clients compare these texts, so they never change.
+JOIN_REFUSALS = {
+    "name_taken": "username already connected",
+    "empty_name": "empty username",
+    "invalid_name": "invalid username",
+    "wrong_secret": "wrong secret",
+    "too_many_guesses": "too many wrong secrets",
+    "at_capacity": "server at capacity",
+}
+# The connection is closed after one of these.
+FINAL_REFUSALS = {
+    "replaced": "seat taken over",
+    "too_slow": "no move in time",
+    "too_big": "message too big",
+    "flooding": "flooding",
+    "broken_stream": "unreadable stream",
+    "timed_out": "timed out",
+    "too_many_connections": "too many connections",
+    "unknown_room": "no such room",
+    "bad_address": "bad address",
+    "shutting_down": "server shutting down",
+}
+_MESSAGES = {
+    **JOIN_REFUSALS,
+    **FINAL_REFUSALS,
+    "not_joined": "spectators cannot send turns",
+    "already_joined": "already joined",
+    "malformed": "malformed message",
+    "expected_binary": "expected binary frames",
+    "too_fast": "too many messages",
+    "wrong_game": "not part of this game",
+    "illegal_move": "illegal move",
+    "no_room": "no room on the board",
+}
+
+
+def refusal(code: str, hint: str) -> Refusal:
+    return Refusal(code, _MESSAGES[code], hint)
+
+
+def code_of(msg: str) -> str:
+    """For clients of protocols that send only the text."""
+    return next((code for code, text in _MESSAGES.items() if text == msg), "unknown")
+
+
+class RefusedError(Exception):
+    """The peer's fault, never ours."""
+
+    def __init__(self, code: str, hint: str) -> None:
+        super().__init__(hint)
+        self.refusal = refusal(code, hint)

@@ -1,0 +1,16 @@
+"""Which kind of room plays which game."""
+
+from . import checkpoints
+from .config import RoomConfig
+from .room import Room
+from .snake_room import SnakeRoom
+from .tictactoe_room import TicTacToeRoom
+
+_ROOMS: dict[str, type[Room]] = {"snake": SnakeRoom, "tictactoe": TicTacToeRoom}
+
+
+def open_room(config: RoomConfig, checkpoint: bytes | None, now: float) -> Room:
+    room = _ROOMS[config.game](config)
+    if checkpoint:
+        room.restore(checkpoints.unpack(checkpoint), now)
+    return room

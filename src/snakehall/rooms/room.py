@@ -1,0 +1,89 @@
+"""What every room does, whatever its game: take commands, and keep the seats."""
+
+from abc import ABC, abstractmethod
+
+from .checkpoints import Checkpoint
+from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Unfollow
+from .config import RoomConfig
+from .frames import Frame, Matches, State
+from .notices import Left, Message, Notice, RefusedError
+from .seats import Seat, Seats
+
+Output = Frame | Notice
+
+
+class Room(ABC):
+    """A room knows no clock: it is told the time, and leaves what it has to say in `outbox`."""
+
+    period_ms: int  # how often `advance` is due
+
+    def __init__(self, config: RoomConfig) -> None:
+        self.config = config
+        self.seats = Seats(config.rules)
+        self.outbox: list[Output] = []
+
+    def handle(self, sender: ConnectionId, action: Action, now: float) -> None:
+        try:
+            match action:
+                case Join():
+                    if not (action.repeated and sender in self.seats.by_connection):
+                        self._join(sender, action, now)
+                case Disconnect():
+                    if seat := self.seats.by_connection.get(sender):
+                        self._hold(seat, now)
+                case Leave():
+                    self.release(self.seats.of(sender))
+                    self.outbox.append(Notice(sender, Left()))
+                case Follow():
+                    self._greet_follower()
+                case Unfollow():
+                    for seat in self.seats.at_gateway(sender[0]):
+                        self._hold(seat, now)
+                case _:
+                    self._play(self.seats.of(sender), action, now)
+        except RefusedError as error:
+            self.outbox.append(Notice(sender, error.refusal))
+
+    def release(self, seat: Seat) -> None:
+        if not self.seats.is_held(seat):
+            self._withdraw(seat)
+        self.seats.release(seat)
+
+    def drain(self) -> list[Output]:
+        outputs, self.outbox = self.outbox, []
+        return outputs
+
+    def _hold(self, seat: Seat, now: float) -> None:
+        self._withdraw(seat)
+        self.seats.hold(seat, now)
+
+    def _tell(self, seat: Seat, message: Message) -> None:
+        if seat.connection:
+            self.outbox.append(Notice(seat.connection, message))
+
+    @abstractmethod
+    def advance(self, now: float) -> None: ...
+
+    @abstractmethod
+    def state(self) -> State | Matches: ...
+
+    @abstractmethod
+    def checkpoint(self) -> Checkpoint: ...
+
+    @abstractmethod
+    def restore(self, checkpoint: Checkpoint, now: float) -> None:
+        """Carry on from a checkpoint. One from another game is ignored."""
+
+    @abstractmethod
+    def _join(self, connection: ConnectionId, join: Join, now: float) -> None: ...
+
+    @abstractmethod
+    def _play(self, seat: Seat, action: Action, now: float) -> None: ...
+
+    @abstractmethod
+    def _withdraw(self, seat: Seat) -> None:
+        """Take a seat's player out of the game."""
+
+    @abstractmethod
+    def _greet_follower(self) -> None:
+        """Make sure that a frame comes soon, even if nothing changes."""

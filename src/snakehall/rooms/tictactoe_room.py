@@ -1,0 +1,127 @@
+"""A room that holds the tic-tac-toe queue and all of its matches."""
+
+from itertools import islice
+
+from ..games.tictactoe.board import Mark
+from ..games.tictactoe.pairing import Match, Pairing
+from ..games.tictactoe.rules import TicTacToeRules
+from .checkpoints import Checkpoint, TicTacToeCheckpoint
+from .commands import Action, Again, Click, ConnectionId, Join
+from .config import RoomConfig
+from .frames import Frame, Matches, MatchState
+from .notices import OpponentLeft, RefusedError, Waiting, refusal
+from .room import Room
+from .seats import Seat
+
+SHOWN_MATCHES = 32
+
+
+class TicTacToeRoom(Room):
+    # Moves take effect at once. This only paces the spectators' view and the move clocks.
+    period_ms = 100
+
+    def __init__(self, config: RoomConfig) -> None:
+        assert isinstance(config.rules, TicTacToeRules)
+        super().__init__(config)
+        self.rules = config.rules
+        self._pairing = Pairing()
+        self._last_moves: dict[Match, float] = {}  # of running games, longest ago first
+        self._shown: Matches | None = None
+
+    def advance(self, now: float) -> None:
+        self.seats.expire(now)
+        self._dismiss_slow_movers(now)
+        state = self.state()
+        if state != self._shown:
+            self._shown = state
+            self.outbox.append(Frame(state))
+
+    def state(self) -> Matches:
+        matches, waiting = self._pairing.matches, self._pairing.waiting
+        shown = tuple(self._view(match) for match in islice(matches.values(), SHOWN_MATCHES))
+        name = None if waiting is None else self.seats.by_id[waiting].name
+        return Matches(name, len(matches), shown)
+
+    def checkpoint(self) -> TicTacToeCheckpoint:
+        return TicTacToeCheckpoint(self.seats.guests)
+
+    def restore(self, checkpoint: Checkpoint, now: float) -> None:
+        if isinstance(checkpoint, TicTacToeCheckpoint):
+            self.seats.guests = checkpoint.guests
+
+    def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
+        seat = self.seats.find(connection, join, now)
+        self.outbox += self.seats.take(seat, connection, join, now)
+        if match := self._pairing.match_of.get(seat.id):
+            self._tell(seat, self._view(match, match.mark(seat.id)))
+        else:
+            self._enter(seat, now)
+
+    def _play(self, seat: Seat, action: Action, now: float) -> None:
+        match = self._pairing.match_of.get(seat.id)
+        if isinstance(action, Click):
+            self._click(seat, match, action.cell, now)
+        elif not isinstance(action, Again):
+            raise RefusedError("wrong_game", "That is for snake; this room plays tic-tac-toe.")
+        elif match is None:
+            self._enter(seat, now)
+        elif match.turn:
+            raise RefusedError("illegal_move", '"again" came, but this game is not over yet.')
+        elif seat.id not in match.rematch:
+            match.ask_again(seat.id)
+            self._show(match, now)
+
+    def _withdraw(self, seat: Seat) -> None:
+        if match := self._pairing.leave(seat.id):
+            self._last_moves.pop(match, None)
+            self._tell(self.seats.by_id[match.opponent(seat.id)], OpponentLeft())
+
+    def _greet_follower(self) -> None:
+        self._shown = None
+
+    def _enter(self, seat: Seat, now: float) -> None:
+        if match := self._pairing.enter(seat.id):
+            self._show(match, now)
+        else:
+            self._tell(seat, Waiting())
+
+    def _click(self, seat: Seat, match: Match | None, cell: int, now: float) -> None:
+        if match is None:
+            problem = "you have no opponent yet. Wait for a match"
+        elif match.turn is None:
+            problem = 'this game is over. Send "again" for a rematch'
+        elif match.mover != seat.id:
+            problem = "it is your opponent's turn. Wait for yours"
+        elif match.board[cell] != ".":
+            free = ", ".join(str(n) for n, mark in enumerate(match.board) if mark == ".")
+            problem = f"that cell is taken. These are free: {free}"
+        else:
+            match.click(cell)
+            return self._show(match, now)
+        raise RefusedError("illegal_move", f"A click on cell {cell} came, but {problem}.")
+
+    def _show(self, match: Match, now: float) -> None:
+        self._last_moves.pop(match, None)
+        if match.turn:
+            self._last_moves[match] = now
+        self._tell(self.seats.by_id[match.x], self._view(match, "x"))
+        self._tell(self.seats.by_id[match.o], self._view(match, "o"))
+
+    def _view(self, match: Match, you: Mark | None = None) -> MatchState:
+        x, o = self.seats.by_id[match.x].name, self.seats.by_id[match.o].name
+        rematch = tuple(map(match.mark, match.rematch))
+        return MatchState(
+            match.id, x, o, match.board, match.turn, match.winner, match.line, rematch, you
+        )
+
+    def _dismiss_slow_movers(self, now: float) -> None:
+        limit = self.rules.move_timeout_s
+        while limit and self._last_moves:
+            match, moved_at = next(iter(self._last_moves.items()))
+            if now - moved_at < limit:
+                break
+            assert match.mover is not None
+            seat = self.seats.by_id[match.mover]
+            hint = f"No move came for {limit:g} seconds (move_timeout_s), so the match is over."
+            self._tell(seat, refusal("too_slow", hint))
+            self._hold(seat, now)
