@@ -1,0 +1,154 @@
+"""Reading the `{"type": ...}` maps of `oxidar` and `native`, and explaining the wrong ones."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import FieldInfo, replace
+
+from ..hints import expected, one_of, quote, suggest
+from ..rooms.notices import JOIN_REFUSALS, Refusal, RefusedError
+
+MessageT = TypeVar("MessageT", bound=Struct)
+
+_UNREADABLE = (ValueError, TypeError, OverflowError, RecursionError)
+_MSGPACKR_RECORD = b"\xd4\x72"
+
+
+class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
+    """Take a seat. A seat made with a `secret` needs the same one to be resumed."""
+
+    username: str
+    secret: (
+        Annotated[str, Meta(max_length=1024, extra={"expected": "text, 1,024 characters at most"})]
+        | None
+    ) = None
+
+
+class Vocabulary(Generic[MessageT]):
+    """The messages that a client may send, each given by a correct example."""
+
+    def __init__(self, *examples: MessageT) -> None:
+        self.examples = {str(example.__struct_config__.tag): example for example in examples}
+
+    def example(self, tag: str) -> str:
+        return json.dumps(msgspec.to_builtins(self.examples[tag]))
+
+    def read_json(self, text: str) -> MessageT:
+        try:
+            return self._read(msgspec.json.decode(text))
+        except _UNREADABLE as error:
+            raise self.malformed(f"The text {quote(text)} is not JSON ({_why(error)}).") from None
+
+    def read_msgpack(self, data: bytes, json_advice: str) -> MessageT:
+        if looks_like_json(data):
+            raise self.malformed(
+                f"JSON came in a binary frame, which is for MessagePack. {json_advice}"
+            )
+        if data.startswith(_MSGPACKR_RECORD):
+            raise self.malformed(
+                "This is msgpackr's record extension, not a plain map. "
+                "Encode with new Packr({ useRecords: false })."
+            )
+        try:
+            return self._read(msgspec.msgpack.decode(data))
+        except _UNREADABLE as error:
+            problem = f"The frame ({quote(data)}) is not MessagePack ({_why(error)})."
+            if "trailing" in str(error):
+                problem = (
+                    f"The frame has {len(data)} bytes, with trailing bytes after its first value. "
+                    "Send one message per frame; in JavaScript, send the encoded Uint8Array "
+                    "itself, not its .buffer."
+                )
+            raise self.malformed(problem) from None
+
+    def malformed(self, problem: str, tag: str = "join") -> RefusedError:
+        return RefusedError("malformed", f"{problem} Send {self.example(tag)}.")
+
+    def with_example(self, refusal: Refusal, move: str) -> Refusal:
+        """Complete a room's hint, which knows no protocol. `move` is this game's usual message."""
+        if refusal.code in JOIN_REFUSALS or refusal.code == "not_joined":
+            return replace(
+                refusal, hint=f"{refusal.hint} A join looks like {self.example('join')}."
+            )
+        if refusal.code in ("already_joined", "wrong_game", "illegal_move", "too_fast", "too_big"):
+            return replace(refusal, hint=f"{refusal.hint} A move looks like {self.example(move)}.")
+        return refusal
+
+    def _read(self, value: object) -> MessageT:
+        if isinstance(value, list) and value and self._tag(value[0]) in self.examples:
+            names = (field.name for field in _fields(type(self.examples[self._tag(value[0])])))
+            value = dict(zip(("type", *names), value, strict=False))
+        if not isinstance(value, dict):
+            raise self.malformed(f'A message is a map with a "type", but this is {quote(value)}.')
+        message = {_plain(key): item for key, item in value.items()}
+        if "type" not in message:
+            raise self.malformed(
+                f'A message needs "type" ({one_of(self.examples)}), '
+                f"but this one has {_keys(message)}."
+            )
+        tag = self._tag(message.pop("type"))
+        if tag not in self.examples:
+            raise self.malformed(
+                f"There is no message type {quote(tag)}. {suggest(tag, self.examples)}"
+            )
+        return self._build(tag, message)
+
+    def _build(self, tag: str, message: Mapping[object, object]) -> MessageT:
+        kind = type(self.examples[tag])
+        values: dict[str, Any] = {}
+        for field in _fields(kind):
+            if field.name in message:
+                value = _plain(message[field.name])
+                try:
+                    values[field.name] = msgspec.convert(value, field.type)
+                except msgspec.ValidationError:
+                    raise self.malformed(_wrong_value(tag, field, value), tag) from None
+            elif field.required:
+                problem = f'{tag} needs "{field.name}", but this one has {_keys(message)}.'
+                raise self.malformed(problem, tag)
+        return kind(**values)
+
+    @staticmethod
+    def _tag(value: object) -> str:
+        plain = _plain(value)
+        return plain if isinstance(plain, str) else quote(plain)
+
+
+def looks_like_json(data: bytes) -> bool:
+    return data.lstrip()[:1] in (b"{", b"[")
+
+
+@cache
+def _fields(kind: type[Struct]) -> tuple[FieldInfo, ...]:
+    return msgspec.structs.fields(kind)
+
+
+def _plain(value: object) -> object:
+    """Some encoders have no integers, and some write strings as bin."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            pass
+    return value
+
+
+def _wrong_value(tag: str, field: FieldInfo, value: object) -> str:
+    came = "something else" if field.name == "secret" else quote(value)
+    if isinstance(value, bytes):
+        came += ", which is not UTF-8"
+    return f'"{field.name}" in {tag} must be {expected(field.type)}, but this one is {came}.'
+
+
+def _keys(message: Mapping[object, object]) -> str:
+    return ", ".join(quote(key) for key in list(message)[:5]) or "no other key"
+
+
+def _why(error: Exception) -> str:
+    return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)[:100]

@@ -1,0 +1,159 @@
+"""Tic-tac-toe as lines of text over TCP. See docs/protocols/tictactoe.md."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from ..games.tictactoe.board import EMPTY, Mark, winning_line
+from ..hints import quote
+from ..rooms.commands import Action, Again, Click, Join
+from ..rooms.frames import MatchState
+from ..rooms.notices import Joined, OpponentLeft, Refusal, refusal
+from .wire import (
+    ClientSide,
+    Data,
+    Encoder,
+    Inbound,
+    Outbound,
+    Ping,
+    Pong,
+    Private,
+    Said,
+    ServerSide,
+    Wire,
+)
+
+_TO_DIGITS, _FROM_DIGITS = str.maketrans(".xo", "012"), str.maketrans("012", ".xo")
+_MEANINGS: dict[bytes, Inbound] = {
+    b"": None,
+    b"pong": None,
+    b"ping": Ping(),
+    b"again": Again(),
+    **{b"click:%d" % cell: Click(cell) for cell in range(9)},
+}
+
+
+class TicTacToeServer(ServerSide):
+    encoder = Encoder()  # nothing is broadcast
+    _unread = b""
+    _match: MatchState | None = None
+
+    def on_connect(self) -> Iterable[Action]:
+        return [Join(anonymous=True)]
+
+    def receive(self, data: Data) -> Iterator[Inbound]:
+        assert isinstance(data, bytes)
+        *lines, self._unread = (self._unread + data).split(b"\n")
+        for line in lines:
+            if len(line) > self.max_bytes:
+                self._unread = line
+                break
+            if (word := line.strip().lower()) in _MEANINGS:
+                yield _MEANINGS[word]
+            else:
+                came = quote(line.decode(errors="replace").strip())
+                hint = f"{came} is not a command. Send click:0 to click:8, again or ping."
+                yield refusal("malformed", hint)
+        if len(self._unread) > self.max_bytes:
+            hint = f"A line ran past {self.max_bytes} bytes. End each with LF, as in click:4\\n."
+            yield refusal("too_big", hint)
+
+    def send(self, message: Private) -> bytes | None:
+        match message:
+            case _ if self._ends_match(message):
+                return b"opponent-disconnected\n"
+            case MatchState():
+                before, self._match = self._match, message
+                return _lines(before, message).encode()
+            case Pong():
+                return b"pong\n"
+            case Refusal(hint=hint):
+                return f"hint: {hint}\n".encode()
+        return None
+
+    def closes_after(self, message: Private) -> bool:
+        return self._ends_match(message) or super().closes_after(message)
+
+    def _ends_match(self, message: Private) -> bool:
+        # A paired player joins again only when the room has lost its matches.
+        return self._match is not None and isinstance(message, OpponentLeft | Joined)
+
+
+def _lines(before: MatchState | None, match: MatchState) -> str:
+    if before is None:
+        first = f"match-found:{match.you}"
+    elif before.board != match.board:
+        first = f"board:{match.board.translate(_TO_DIGITS)}"
+    else:
+        return ""  # one player has asked for a rematch
+    if match.turn:
+        second = "your-turn" if match.turn == match.you else "their-turn"
+    elif match.line:
+        outcome = "winner" if match.winner == match.you else "loser"
+        second = f"{outcome}:{''.join(map(str, match.line))}"
+    else:
+        second = "tie"
+    return f"{first}\n{second}\n"
+
+
+class TicTacToeClient(ClientSide):
+    def __init__(self) -> None:
+        self._unread = b""
+        self._match = MatchState(0, "X", "O", EMPTY, None)
+
+    def send(self, message: Said) -> bytes | None:
+        match message:
+            case Click(cell):
+                return b"click:%d\n" % cell
+            case Again():
+                return b"again\n"
+            case Ping():
+                return b"ping\n"
+            case Pong():
+                return b"pong\n"
+        return None
+
+    def receive(self, data: Data) -> Iterator[Outbound]:
+        assert isinstance(data, bytes)
+        *lines, self._unread = (self._unread + data).split(b"\n")
+        for line in lines:
+            if message := self._message(line.decode(errors="replace").strip()):
+                yield message
+
+    def _message(self, line: str) -> Outbound | None:
+        word, _, rest = line.partition(":")
+        you: Mark = "o" if self._match.you == "o" else "x"
+        them: Mark = "x" if you == "o" else "o"
+        match word:
+            case "match-found":
+                self._match = replace(self._match, you="o" if rest == "o" else "x")
+            case "board":
+                if len(rest) != 9 or rest.strip("012"):
+                    raise ValueError(f"a board is nine of 0, 1 and 2, not {quote(rest)}")
+                self._match = replace(self._match, board=rest.translate(_FROM_DIGITS))
+            case "your-turn" | "their-turn":
+                return replace(self._match, turn=you if word == "your-turn" else them)
+            case "winner" | "loser" | "tie":
+                winner = {"winner": you, "loser": them}.get(word)
+                return replace(self._match, winner=winner, line=winning_line(self._match.board))
+            case "opponent-disconnected":
+                return OpponentLeft()
+            case "ping":
+                return Ping()
+            case "pong":
+                return Pong()
+            case "hint" | "error":
+                return Refusal("unknown", word, rest.strip())
+        return None
+
+
+WIRE = Wire(
+    "tictactoe",
+    games=("tictactoe",),
+    websocket=False,
+    port=7531,
+    room="tictactoe",
+    has_spectators=False,
+    server=TicTacToeServer,
+    client=TicTacToeClient,
+)

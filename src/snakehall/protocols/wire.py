@@ -1,0 +1,151 @@
+"""What a protocol provides: a server side, a client side and an encoder of broadcasts."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from msgspec import Struct
+
+from ..rooms.commands import Action
+from ..rooms.config import RoomConfig, Rules
+from ..rooms.frames import Event, Frame, Leaderboard, Matches, State
+from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Message, Refusal, code_of
+
+# One WebSocket message (text is `str`), or any piece of a TCP stream.
+Data = bytes | str
+
+
+class Hello(Struct, frozen=True, tag="hello"):
+    protocol: int
+    room: str
+    game: str
+    rules: Rules
+
+
+class Ping(Struct, frozen=True, tag="ping"):
+    """Answered by `pong`, with the same `id`."""
+
+    id: int | float | str | None = None
+
+
+class Pong(Struct, frozen=True, tag="pong"):
+    id: int | float | str | None = None
+
+
+class Hangup(Struct, frozen=True, tag="hangup"):
+    """The client asks to be disconnected."""
+
+
+# None is a message that means nothing, though it counts towards the rate limit.
+Inbound = Action | Ping | Hangup | Refusal | None
+Private = Message | Pong
+Said = Action | Ping | Pong  # by a client
+Outbound = Hello | Ping | Private | State | Matches | Event | Leaderboard
+
+
+class Encoder:
+    """Encodes a frame for all of a protocol's clients at once, so it cannot see a connection."""
+
+    text = False  # whether WebSocket messages are text
+
+    def state(self, frame: Frame, previous: Frame | None) -> bytes | None:
+        """`previous` is the frame that the clients saw last, or None if they need everything."""
+        return None
+
+    def event(self, event: Event | Leaderboard) -> bytes | None:
+        return None
+
+
+class ServerSide:
+    """The server's half of one connection."""
+
+    # The client sends something this often, so the connection needs no other keep-alive.
+    silence_limit_s: ClassVar[float | None] = None
+    can_retry_join: ClassVar[bool] = False
+
+    encoder: Encoder
+    watching = False  # whether broadcasts are sent to it now
+
+    def __init__(self, room: RoomConfig, max_bytes: int) -> None:
+        self.room = room
+        self.max_bytes = max_bytes
+
+    @staticmethod
+    def unfit(rules: Rules) -> str | None:
+        """Why this protocol cannot show a room of its game, if it cannot."""
+        return None
+
+    @staticmethod
+    def caveat(rules: Rules) -> str | None:
+        """What a host should know before pointing this protocol at a room."""
+        return None
+
+    def choose(self, options: Mapping[str, str]) -> None:
+        """Apply the query of a WebSocket address, or raise RefusedError."""
+
+    def greeting(self) -> bytes | None:
+        return None
+
+    def on_connect(self) -> Iterable[Action]:
+        return ()
+
+    def receive(self, data: Data) -> Iterator[Inbound]:
+        raise NotImplementedError
+
+    def send(self, message: Private) -> bytes | None:
+        raise NotImplementedError
+
+    def closes_after(self, message: Private) -> bool:
+        return isinstance(message, Refusal) and (
+            message.code in FINAL_REFUSALS
+            or (message.code in JOIN_REFUSALS and not self.can_retry_join)
+        )
+
+
+class ClientSide:
+    """The client's half of one connection. It turns any protocol into `native`'s messages."""
+
+    heartbeat_s: ClassVar[float | None] = None
+
+    def path(self, room: str) -> str:
+        return "/"
+
+    def watch(self) -> Data | None:
+        """What a spectator sends first."""
+        return None
+
+    def send(self, message: Said) -> Data | None:
+        """None for what this protocol cannot say."""
+        raise NotImplementedError
+
+    def receive(self, data: Data) -> Iterator[Outbound]:
+        """Raises ValueError for what the protocol's server would never send."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Wire:
+    name: str
+    games: tuple[str, ...]
+    websocket: bool
+    port: int
+    room: str
+    has_spectators: bool
+    server: type[ServerSide]
+    client: type[ClientSide]
+
+    def unfit(self, room: RoomConfig) -> str | None:
+        if room.game not in self.games:
+            return f"{self.name} plays {' and '.join(self.games)}, not {room.game}"
+        return self.server.unfit(room.rules)
+
+
+def snake_state(frame: Frame) -> State:
+    assert isinstance(frame.state, State)
+    return frame.state
+
+
+def read_refusal(text: str) -> Refusal:
+    """The client's side of a refusal that was sent as "msg: hint"."""
+    msg, _, hint = text.strip().partition(": ")
+    return Refusal(code_of(msg), msg, hint)

@@ -1,0 +1,144 @@
+"""What real encoders, and beginners, send on `oxidar` and `native`."""
+
+import json
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from snakehall.games.snake.board import Direction
+from snakehall.protocols import PROTOCOLS
+from snakehall.protocols.wire import Ping
+from snakehall.rooms.commands import Join, Turn
+from snakehall.rooms.config import PRESETS, RoomConfig
+from snakehall.rooms.notices import Refusal
+
+pack = msgspec.msgpack.encode
+both = pytest.mark.parametrize("protocol", ["oxidar", "native"])
+
+
+def decode(protocol, data):
+    side = PROTOCOLS[protocol].server(RoomConfig("main", "crowns", PRESETS["crowns"]), 65536)
+    (inbound,) = side.receive(data)
+    return inbound
+
+
+@both
+@pytest.mark.parametrize(
+    "data",
+    [
+        bytes.fromhex("82a474797065a47475726ea364697201"),
+        bytes.fromhex("82a474797065a47475726ea3646972cb3ff0000000000000"),
+        pack(["turn", 1]),
+        pack({"type": "turn", "dir": 1, "extra": [1, {}]}),
+        pack({b"type": b"turn", b"dir": 1}),
+    ],
+)
+def test_turns_that_are_accepted(protocol, data):
+    assert decode(protocol, data) == Turn(Direction.RIGHT)
+
+
+@both
+@pytest.mark.parametrize(
+    "data",
+    [bytes.fromhex("82a474797065a46a6f696ea8757365726e616d65c403616e61"), pack(["join", "ana"])],
+)
+def test_joins_that_are_accepted(protocol, data):
+    join = decode(protocol, data)
+    assert isinstance(join, Join) and join.name == "ana"
+
+
+@both
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        *[
+            (pack({"type": "turn", "dir": bad}), ['"dir"', '"type": "turn"'])
+            for bad in (1.5, float("nan"), True, None, [])
+        ],
+        (pack({"type": "join", "username": b"\xff\xfe"}), ["username", "UTF-8"]),
+        (
+            bytes.fromhex("d4724092a474797065a3646972a47475726e01"),
+            ["msgpackr", "useRecords: false"],
+        ),
+        (pack({"type": "turn", "dir": 1}) + bytes(2000), ["trailing bytes", ".buffer"]),
+        (
+            pack({"type": "join", "name": "ana"}),
+            ['needs "username"', 'has "name"', '{"type": "join", "username": "ana"}'],
+        ),
+        (pack({"type": "move"}), ['"move"', '"turn"', "Send {"]),
+        (pack({"type": "Join"}), ['Did you mean "join"?']),
+        (pack({"username": "ana"}), ['needs "type"']),
+        (pack(7), ["a map", "7"]),
+        (b"", ["not MessagePack"]),
+        (b"\x91" * 60_000, ["nested too deeply"]),
+        (b"\xdd\xff\xff\xff\xff", ["not MessagePack"]),
+    ],
+    ids=lambda value: None if isinstance(value, list) else value[:24].hex(),
+)
+def test_mistakes_get_a_hint(protocol, data, words):
+    refused = decode(protocol, data)
+    assert refused.msg == "malformed message"
+    assert [word for word in words if word not in refused.hint] == []
+
+
+def test_json_on_oxidars_path_is_pointed_to_the_right_one():
+    text = '{"type": "join", "username": "ana"}'
+    as_text, as_binary = decode("oxidar", text), decode("oxidar", text.encode())
+    assert (as_text.msg, as_binary.msg) == ("expected binary frames", "malformed message")
+    assert "/ws/main" in as_text.hint and "/ws/main" in as_binary.hint
+
+
+@pytest.mark.parametrize("number", [-1, 4, 255, 2**40])
+def test_a_direction_out_of_range_is_ignored_by_oxidar_and_explained_by_native(number):
+    assert decode("oxidar", pack({"type": "turn", "dir": number})) is None
+    assert '"up"' in decode("native", pack({"type": "turn", "dir": number})).hint
+
+
+def test_native_takes_names_queues_and_timestamps():
+    assert decode("native", '{"type":"turn","dir":"left","queue":true}') == Turn(
+        Direction.LEFT, True
+    )
+    ping = decode("native", '{"type":"ping","id":1700000000000}')
+    assert ping == Ping(1_700_000_000_000) and isinstance(ping.id, float)
+
+
+@both
+@pytest.mark.parametrize(
+    "data",
+    [
+        '{"secret":"hunter2","type":"join",}',
+        "{'type': 'join', 'secret': 'hunter2'}",
+        pack({"secret": "hunter2", "type": "join"}),
+        pack({"secret": "hunter2"}) + b"\0",
+        pack({"type": "join", "username": "a", "secret": "hunter2" * 200}),
+        pack('{"type":"join","secret":"hunter2"}'),
+    ],
+    ids=range(6),
+)
+def test_no_hint_repeats_a_secret(protocol, data):
+    hint = decode(protocol, data).hint
+    assert "hunter2" not in hint and b"hunter2".hex(" ")[:5] not in hint
+
+
+values = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-(2**63), 2**64 - 1)
+    | st.floats()
+    | st.text(max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=4,
+)
+
+
+@both
+@given(st.sampled_from(["join", "turn", "ping", "click"]), values)
+def test_any_value_in_any_field_is_taken_or_explained(protocol, type, value):
+    message = {"type": type, "username": value, "dir": value, "id": value, "cell": value}
+    for data in pack(message), json.dumps(message), pack(value):
+        if isinstance(inbound := decode(protocol, data), Refusal):
+            assert '{"type": ' in inbound.hint and len(inbound.hint) < 500
