@@ -1,0 +1,32 @@
+"""The `snakehall` command. Each command imports what it needs when it runs, so --help is quick."""
+
+import sys
+
+import typer
+
+from . import serve
+
+app = typer.Typer(
+    help="Host, play and write bots for multiplayer snake and tic-tac-toe.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(serve.serve)
+
+
+@app.callback()
+def _group() -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app(prog_name="snakehall")
+    except Exception as error:
+        from ..hints import MistakeError
+
+        if not isinstance(error, MistakeError):
+            raise
+        sys.exit(str(error))

@@ -1,0 +1,111 @@
+"""Fan-out: one room's frames to this gateway's connections, encoded once per protocol."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ..protocols.wire import Encoder
+from ..rooms.frames import Frame, State
+
+if TYPE_CHECKING:
+    from .connection import Connection
+
+
+class Tally:
+    """A gateway's running totals."""
+
+    frames_sent = 0
+    frames_skipped = 0
+
+
+class Audience:
+    """The connections of one room that get the same bytes."""
+
+    def __init__(self, encoder: Encoder, wrap: Callable[[bytes | None], bytes]) -> None:
+        self._encoder = encoder
+        self._wrap = wrap
+        # The fast path: these have been handed every frame, and the kernel took it all.
+        self._in_step: dict[Connection, Callable[[bytes], None]] = {}
+        # These are new or were backed up. True if one has missed a frame.
+        self._behind: dict[Connection, bool] = {}
+
+    def __len__(self) -> int:
+        return len(self._in_step) + len(self._behind)
+
+    def add(self, connection: "Connection") -> None:
+        self._behind[connection] = True
+
+    def remove(self, connection: "Connection") -> None:
+        self._in_step.pop(connection, None)
+        self._behind.pop(connection, None)
+
+    def hold_back(self, connection: "Connection") -> None:
+        if self._in_step.pop(connection, None):
+            self._behind[connection] = False
+
+    def catch_up(self, connection: "Connection", frame: Frame) -> None:
+        """Send a state that has been broadcast already, if the connection missed it."""
+        if self._behind.get(connection) and not connection.backed_up:
+            self._behind[connection] = False
+            connection.write(self._wrap(self._encoder.state(frame, None)))
+
+    def broadcast(self, frame: Frame, previous: Frame | None, tally: Tally) -> None:
+        encoder, wrap = self._encoder, self._wrap
+        events = b"".join(wrap(encoder.event(event)) for event in frame.events)
+        standings = wrap(encoder.event(frame.leaderboard)) if frame.leaderboard else b""
+        update = events + wrap(encoder.state(frame, previous)) + standings
+        whole = None
+
+        behind = list(self._behind.items())
+        writers = list(self._in_step.values()) if update else []
+        for write in writers:
+            try:  # noqa: SIM105 (contextlib.suppress would cost more than the loop itself)
+                write(update)
+            except RuntimeError:
+                pass  # uvloop has closed this one, and is about to tell us
+        tally.frames_sent += len(writers)
+
+        for connection, missed in behind:
+            if connection.backed_up:
+                self._behind[connection] = True
+                connection.frames_skipped += 1
+                tally.frames_skipped += 1
+                connection.write(events)
+                continue
+            if missed and whole is None:
+                whole = events + wrap(encoder.state(frame, None)) + standings
+            del self._behind[connection]
+            self._in_step[connection] = connection.transport.write
+            connection.write(whole if missed and whole else update)
+            tally.frames_sent += 1
+
+
+class Feed:
+    """One room, as a gateway sees it."""
+
+    def __init__(self, tally: Tally) -> None:
+        self.members: set[Connection] = set()
+        self._tally = tally
+        self._audiences: dict[Encoder, Audience] = {}
+        self._latest: Frame | None = None
+
+    def audience(self, connection: "Connection") -> Audience:
+        encoder = connection.side.encoder
+        if encoder not in self._audiences:
+            self._audiences[encoder] = Audience(encoder, connection.wrapper())
+        return self._audiences[encoder]
+
+    @property
+    def still(self) -> Frame | None:
+        """The latest frame, if the next one may be a long time coming."""
+        state = self._latest and self._latest.state
+        return None if isinstance(state, State) and not state.status.paused else self._latest
+
+    def forget_frames(self) -> None:
+        """The next frame goes out whole: the room may have changed in ways no delta can tell."""
+        self._latest = None
+
+    def broadcast(self, frame: Frame) -> None:
+        previous, self._latest = self._latest, frame
+        for audience in self._audiences.values():
+            if audience:
+                audience.broadcast(frame, previous, self._tally)

@@ -1,0 +1,122 @@
+"""All of one process's connections, and what reaches them from the backplane."""
+
+import itertools
+import logging
+from collections import Counter
+from ipaddress import ip_network
+
+from ..backplane.interface import Backplane
+from ..backplane.messages import Bulletin, Directory, News
+from ..clock import Clock
+from ..hints import quote, suggest
+from ..rooms.commands import Action, Command, Follow, Unfollow
+from ..rooms.config import PRESETS, RoomConfig
+from ..rooms.frames import Frame
+from ..rooms.notices import Notice, RefusedError, refusal
+from .connection import Connection
+from .doorway import Doorway
+from .feed import Feed, Tally
+from .limits import Limits
+
+log = logging.getLogger(__name__)
+
+
+class Gateway:
+    def __init__(self, backplane: Backplane, limits: Limits, clock: Clock) -> None:
+        self.backplane = backplane
+        self.limits = limits
+        self.clock = clock
+        self.trusted_proxies = [ip_network(proxy, strict=False) for proxy in limits.trusted_proxies]
+        self.directory = Directory({})
+        self.doorway = Doorway(clock, limits.max_http_connections)
+        self.connections: dict[int, Connection] = {}
+        self.tally = Tally()
+        self.refusals: Counter[str] = Counter()
+        self._feeds: dict[str, Feed] = {}
+        self._per_address: Counter[str] = Counter()
+        self._numbers = itertools.count(1)
+
+    def room_config(self, room: str) -> RoomConfig:
+        """A stand-in for a room that does not exist lets a protocol say so."""
+        return self.directory.rooms.get(room) or RoomConfig("main", "crowns", PRESETS["crowns"])
+
+    def admit(self, connection: Connection) -> None:
+        self._check(connection)
+        connection.number = next(self._numbers)
+        self.connections[connection.number] = connection
+        self._per_address[connection.address] += 1
+        if connection.room not in self._feeds:
+            self._feeds[connection.room] = Feed(self.tally)
+            self._send_as_gateway(connection.room, Follow())
+        connection.feed = self._feeds[connection.room]
+        connection.feed.members.add(connection)
+
+    def release(self, connection: Connection) -> None:
+        del self.connections[connection.number]
+        self._per_address[connection.address] -= 1
+        if not self._per_address[connection.address]:
+            del self._per_address[connection.address]
+        feed, connection.feed = self._feeds[connection.room], None
+        feed.members.remove(connection)
+        if not feed.members:
+            del self._feeds[connection.room]
+            self._send_as_gateway(connection.room, Unfollow())
+
+    def dismiss(self, connection: Connection) -> None:
+        connection.tell(refusal("shutting_down", "The server is stopping. Connect again soon."))
+
+    def send(self, connection: Connection, action: Action) -> None:
+        sender = (self.backplane.name, connection.number)
+        self.backplane.send(Command(connection.room, sender, action))
+
+    def receive(self, news: News) -> None:
+        try:
+            if isinstance(news, Bulletin):
+                self._deliver(news)
+            else:
+                self.directory = news
+        except Exception:
+            log.exception("a fault while delivering to clients")
+
+    def _deliver(self, bulletin: Bulletin) -> None:
+        for output in bulletin.outputs:
+            if isinstance(output, Notice):
+                gateway, number = output.to
+                if gateway == self.backplane.name and number in self.connections:
+                    self.connections[number].tell(output.message)
+            elif feed := self._feeds.get(bulletin.room):
+                if isinstance(output, Frame):
+                    feed.broadcast(output)
+                else:
+                    self._reintroduce(bulletin.room, feed)
+
+    def _reintroduce(self, room: str, feed: Feed) -> None:
+        feed.forget_frames()
+        self._send_as_gateway(room, Follow())
+        for connection in sorted(feed.members, key=lambda member: member.number):
+            connection.rejoin()
+
+    def _send_as_gateway(self, room: str, action: Action) -> None:
+        self.backplane.send(Command(room, (self.backplane.name, 0), action))
+
+    def _check(self, connection: Connection) -> None:
+        rooms, limits, address = self.directory.rooms, self.limits, connection.address
+        if connection.room not in rooms:
+            advice = suggest(connection.room, rooms)
+            raise RefusedError(
+                "unknown_room", f"There is no room {quote(connection.room)}. {advice}"
+            )
+        if reason := connection.wire.unfit(rooms[connection.room]):
+            raise RefusedError("bad_address", f"The room cannot be played this way: {reason}.")
+        if len(self.connections) >= limits.max_connections:
+            raise RefusedError(
+                "too_many_connections",
+                f"The server has {limits.max_connections} connections, its limit "
+                "(max_connections). Connect again later.",
+            )
+        if 0 < limits.max_connections_per_address <= self._per_address[address]:
+            raise RefusedError(
+                "too_many_connections",
+                f"{address} has {limits.max_connections_per_address} connections, its limit "
+                "(max_connections_per_address). Close one first.",
+            )

@@ -1,0 +1,53 @@
+"""A connection that speaks a raw TCP protocol."""
+
+import asyncio
+import math
+import socket
+from collections.abc import Callable
+
+from ..protocols.wire import Wire
+from .addresses import parse_address
+from .connection import Connection
+from .gateway import Gateway
+
+
+def _as_is(payload: bytes | None) -> bytes:
+    return payload or b""
+
+
+class TcpConnection(Connection):
+    def __init__(self, gateway: Gateway, wire: Wire, room: str) -> None:
+        super().__init__(gateway)
+        self.wire, self.room = wire, room
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        peer = transport.get_extra_info("peername")
+        if not peer:
+            return self.drop("gone before it was accepted")
+        self._enter(self.wire, self.room, str(parse_address(peer[0])), {})
+        if limit_s := self.side.silence_limit_s:
+            self._watch_for_silence(limit_s, limit_s)
+        elif self.gateway.limits.keepalive_s and not self._closing:
+            self._keep_alive_by_tcp(math.ceil(self.gateway.limits.keepalive_s))
+        return None
+
+    def wrapper(self) -> Callable[[bytes | None], bytes]:
+        return _as_is
+
+    def _parse(self, data: bytes) -> None:
+        self._receive(data)
+
+    def _keep_alive_by_tcp(self, every_s: int) -> None:
+        self._set_option(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        options = {
+            "TCP_KEEPIDLE": every_s,
+            "TCP_KEEPALIVE": every_s,  # macOS's name for the same
+            "TCP_KEEPINTVL": every_s,
+            "TCP_KEEPCNT": 2,
+            # No probe is sent while a broadcast waits to be acknowledged.
+            "TCP_USER_TIMEOUT": 3000 * every_s,
+        }
+        for name, value in options.items():
+            if hasattr(socket, name):
+                self._set_option(socket.IPPROTO_TCP, getattr(socket, name), value)

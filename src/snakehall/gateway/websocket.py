@@ -1,0 +1,152 @@
+"""A WebSocket connection. uvicorn hands it every upgrade, bypassing the web app."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import parse_qsl, unquote
+
+from uvicorn.server import ServerState
+from websockets.exceptions import PayloadTooBig
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from ..hints import quote
+from ..protocols.wire import Wire
+from ..rooms.notices import refusal
+from .addresses import client_address
+from .connection import Connection
+from .gateway import Gateway
+
+log = logging.getLogger(__name__)
+
+# Given a local port and a path: the protocol and the room there, or what to try instead.
+Router = Callable[[int, str], tuple[Wire, str] | str]
+
+_CLOSE_CODES = {
+    "": CloseCode.NORMAL_CLOSURE,
+    "shutting_down": CloseCode.GOING_AWAY,
+    "timed_out": CloseCode.GOING_AWAY,
+    "broken_stream": CloseCode.INVALID_DATA,
+    "too_big": CloseCode.MESSAGE_TOO_BIG,
+    "at_capacity": CloseCode.TRY_AGAIN_LATER,
+    "too_many_connections": CloseCode.TRY_AGAIN_LATER,
+}
+
+
+def _frame(opcode: Opcode, payload: bytes | None) -> bytes:
+    return Frame(opcode, payload).serialize(mask=False) if payload else b""
+
+
+_WRAPPERS = {True: partial(_frame, Opcode.TEXT), False: partial(_frame, Opcode.BINARY)}
+
+
+class WebSocketConnection(Connection):
+    _sign_of_life = "an answer to our WebSocket ping (keep reading from the socket)"
+
+    def __init__(
+        self, gateway: Gateway, route: Router, *, server_state: ServerState, **_: object
+    ) -> None:
+        super().__init__(gateway)
+        self._route = route
+        self._uvicorn_connections: set[object] = server_state.connections  # type: ignore[assignment]
+        self._socket = ServerProtocol(max_size=gateway.limits.max_message_bytes)
+        self._fragments = b""
+        self._is_text = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._uvicorn_connections.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._uvicorn_connections.discard(self)
+
+    def shutdown(self) -> None:
+        """Called by uvicorn, which then waits until the connection is lost."""
+        if self.feed:
+            self.gateway.dismiss(self)
+        else:
+            self.close("shutting down")
+
+    def retire(self, within: float) -> None:
+        """Called by uvicorn. A WebSocket has no way to ask its client to reconnect."""
+
+    def wrapper(self) -> Callable[[bytes | None], bytes]:
+        return _WRAPPERS[self.side.encoder.text]
+
+    def _parse(self, data: bytes) -> None:
+        self.heard_at = self.gateway.clock.now()
+        self._socket.receive_data(data)
+        for event in self._socket.events_received():
+            if isinstance(event, Request):
+                self._handshake(event)
+            elif isinstance(event, Frame) and not self._closing:
+                self._on_frame(event)
+        # Each of these goes out before the close frame that the library has queued.
+        error = self._socket.parser_exc
+        if self.feed and isinstance(error, PayloadTooBig):
+            limit = self.gateway.limits.max_message_bytes
+            hint = f"A message of over {limit} bytes came (max_message_bytes)."
+            self.tell(refusal("too_big", hint))
+        elif self.feed and error:
+            hint = f"The WebSocket framing is wrong: {error}. Use a WebSocket library."
+            self.tell(refusal("broken_stream", hint))
+        if self._socket.close_expected():
+            self.close("disconnected")
+        elif not self._closing:
+            self._flush()
+
+    def _handshake(self, request: Request) -> None:
+        peer, local = map(self.transport.get_extra_info, ("peername", "sockname"))
+        if not peer:
+            return self.drop("gone before its handshake")
+        forwarded_for = request.headers.get_all("X-Forwarded-For")
+        address = client_address(peer[0], forwarded_for, self.gateway.trusted_proxies)
+        path, _, query = request.path.partition("?")
+        target = self._route(local[1], unquote(path))
+        if isinstance(target, str):
+            response = self._socket.reject(404, f"No game is at {quote(path)}. {target}\n")
+        else:
+            response = self._socket.accept(request)
+        self._socket.send_response(response)
+        self._flush()
+        if isinstance(target, str) or response.status_code != 101:
+            log.warning("%s was refused: %s", address, response.body.decode().partition("\n")[0])
+            return None
+        self._enter(*target, address, dict(parse_qsl(query)))
+        every_s = self.gateway.limits.keepalive_s
+        return self._watch_for_silence(every_s, 2.5 * every_s)
+
+    def _on_frame(self, frame: Frame) -> None:
+        if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
+            self._is_text = frame.opcode is Opcode.TEXT
+        elif frame.opcode is not Opcode.CONT:
+            return self._count(message=False)
+        self._fragments += frame.data
+        if not frame.fin:
+            return self._count(message=False)
+        message, self._fragments = self._fragments, b""
+        try:
+            data = message.decode() if self._is_text else message
+        except UnicodeDecodeError:
+            hint = (
+                f"A text frame must be UTF-8, but this one is {quote(message)}. Send MessagePack "
+                "in a binary frame."
+            )
+            return self.tell(refusal("broken_stream", hint))
+        return self._receive(data)
+
+    def _ping(self) -> None:
+        self._socket.send_ping(b"")
+        self._flush()
+
+    def _say_goodbye(self, code: str) -> None:
+        if self._socket.state is State.OPEN:
+            self._socket.send_close(_CLOSE_CODES.get(code, CloseCode.POLICY_VIOLATION), code)
+        self._flush()
+
+    def _flush(self) -> None:
+        self.write(b"".join(self._socket.data_to_send()))

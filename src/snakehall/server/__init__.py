@@ -1,0 +1,1 @@
+"""Putting the parts together: config, the tick clock, start-up and shutdown."""

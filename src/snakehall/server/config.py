@@ -1,0 +1,178 @@
+"""config.toml, with the environment and the flags on top."""
+
+import tomllib
+from collections.abc import Mapping
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from ..gateway.limits import Limits
+from ..hints import MistakeError, apply_table, quote, suggest
+from ..protocols import PROTOCOLS
+from ..rooms.config import PRESETS, RoomConfig, read_room
+
+DEFAULT_FILE = Path("config.toml")
+_MAX_FILE_BYTES = 1 << 20
+_DEFAULT_ROOMS = ("main", "race", "arena", "survival", "tictactoe")
+_DEFAULT_LISTENERS = ("temper", "slash", "packet", "tictactoe")
+
+Port = Annotated[int, Meta(ge=0, le=65535)]
+
+
+class ServerSettings(Limits, frozen=True, kw_only=True):
+    """The [server] table. Port 0 means any free one."""
+
+    host: str = "0.0.0.0"
+    port: Port = 9001
+    health_port: Port = 9002
+    public_url: Annotated[
+        str,
+        Meta(
+            pattern=r"^(https?://[A-Za-z0-9.:\[\]-]+/?)?$",
+            extra={"expected": 'an address such as "https://snake.example.org"'},
+        ),
+    ] = ""
+    max_board_side: Annotated[int, Meta(ge=1, le=4096)] = 1024
+    max_rooms: Annotated[int, Meta(ge=1, le=10_000)] = 64
+
+
+class Listener(Struct, frozen=True):
+    """One of the [[listeners]]."""
+
+    protocol: str
+    port: Port
+    room: str
+
+
+class Config(Struct, frozen=True):
+    server: ServerSettings
+    rooms: dict[str, RoomConfig]
+    listeners: tuple[Listener, ...]
+    # Extra ports that nobody asked for by name are skipped if they are taken.
+    listeners_named: bool
+    health_port_named: bool
+
+
+def load_config(
+    path: Path | None,
+    server_flags: Mapping[str, object] = {},
+    room_flags: Mapping[str, Mapping[str, object]] = {},
+) -> Config:
+    """With no path, reads config.toml from the working directory if it is there."""
+    if path is None and not DEFAULT_FILE.exists():
+        return read_config({}, server_flags, room_flags)
+    path = path or DEFAULT_FILE
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_FILE_BYTES + 1)
+        if len(data) > _MAX_FILE_BYTES:
+            raise MistakeError("is over 1 MiB, too big for a config.")
+        return read_config(parse_toml(data), server_flags, room_flags)
+    except OSError as error:
+        raise MistakeError(f"{path}: {error.strerror}.") from None
+    except MistakeError as error:
+        raise MistakeError(f"{path}: {error}") from None
+
+
+def parse_toml(data: bytes) -> dict[str, Any]:
+    try:
+        text = data.decode("utf-8-sig")
+        return tomllib.loads(text)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MistakeError(f"line {line} is not UTF-8. Save the file as UTF-8.") from None
+    except RecursionError:
+        raise MistakeError("is nested too deeply.") from None
+    except ValueError as error:
+        last_line = f"line {len(text.splitlines())}, the end of the file"
+        reason = str(error).replace("end of document", last_line)
+        raise MistakeError(f"is not valid TOML: {reason}.") from None
+
+
+def read_config(
+    document: Mapping[str, Any],
+    server_flags: Mapping[str, object] = {},
+    room_flags: Mapping[str, Mapping[str, object]] = {},
+) -> Config:
+    tables = ("game", "server", "rooms", "listeners")
+    for key in document.keys() - tables:
+        raise MistakeError(
+            f"there is no table {quote(key)}, and every key belongs under one. "
+            f"{suggest(key, tables)}"
+        )
+    server = apply_table(ServerSettings(), document.get("server", {}), "[server]")
+    server = apply_table(server, dict(server_flags), "The option")
+    for proxy in server.trusted_proxies:
+        try:
+            ip_network(proxy, strict=False)
+        except ValueError:
+            raise MistakeError(
+                '[server] trusted_proxies must hold addresses such as "127.0.0.1" or '
+                f'"10.0.0.0/8", not {quote(proxy)}.'
+            ) from None
+    rooms = _read_rooms(document, server, room_flags)
+    listeners = _read_listeners(document.get("listeners"), rooms)
+    named = "health_port" in document.get("server", {})
+    return Config(server, rooms, listeners, "listeners" in document, named)
+
+
+def _read_rooms(
+    document: Mapping[str, Any], server: ServerSettings, flags: Mapping[str, Mapping[str, object]]
+) -> dict[str, RoomConfig]:
+    written = document.get("rooms", {})
+    if not isinstance(written, dict):
+        raise MistakeError("rooms are written as tables, such as [rooms.finals].")
+    if "main" in written and "game" in document:
+        raise MistakeError('[game] and [rooms.main] are both the room "main". Keep one.')
+    tables: dict[str, object] = {name: {} for name in _DEFAULT_ROOMS}
+    tables |= {"main": document.get("game", {}), **written}
+    if len(tables) > server.max_rooms:
+        raise MistakeError(
+            f"there are {len(tables)} rooms, over the limit of {server.max_rooms} ([server] "
+            "max_rooms)."
+        )
+    rooms = {}
+    for name, table in tables.items():
+        where = "[game]" if name == "main" and name not in written else f"[rooms.{name}]"
+        if isinstance(table, dict):
+            table = {**table, **flags.get(name, {})}
+        preset = name if name in PRESETS else "crowns"
+        rooms[name] = read_room(name, table, where, preset, server.max_board_side)
+    if rooms["main"].game != "snake":
+        raise MistakeError('the room "main" must play snake: Oxidar\'s clients connect to it.')
+    return rooms
+
+
+def _read_listeners(tables: object, rooms: Mapping[str, RoomConfig]) -> tuple[Listener, ...]:
+    advice = ""
+    if tables is None:
+        tables = [{"protocol": protocol} for protocol in _DEFAULT_LISTENERS]
+        advice = " Change the room, or replace the default listeners with [[listeners]]."
+    if not isinstance(tables, list):
+        raise MistakeError("each listener is a table under [[listeners]], with double brackets.")
+    listeners: list[Listener] = []
+    for number, table in enumerate(tables, 1):
+        where = f"[[listeners]] number {number}"
+        protocol = apply_table(Listener("", 0, ""), table, where).protocol
+        if protocol not in PROTOCOLS:
+            raise MistakeError(
+                f"{where} has protocol {quote(protocol)}. {suggest(protocol, PROTOCOLS)}"
+            )
+        wire = PROTOCOLS[protocol]
+        listener = apply_table(Listener(protocol, wire.port, wire.room), table, where)
+        if listener.room not in rooms:
+            raise MistakeError(
+                f"{where} has no such room as {quote(listener.room)}. "
+                f"{suggest(listener.room, rooms)}"
+            )
+        if reason := wire.unfit(rooms[listener.room]):
+            raise MistakeError(
+                f'the listener on port {listener.port} cannot serve the room "{listener.room}": '
+                f"{reason}.{advice}"
+            )
+        if listener.port and any(other.port == listener.port for other in listeners):
+            raise MistakeError(f"{where} has port {listener.port}, as an earlier one does.")
+        listeners.append(listener)
+    return tuple(listeners)

@@ -1,0 +1,35 @@
+from contextlib import AsyncExitStack, ExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.in_process import start_server
+from tests.processes import start_process
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+async def host(tmp_path, caplog):
+    """Starts servers in this process, on real sockets and a fake clock."""
+    async with AsyncExitStack() as stack:
+        yield lambda config="": stack.enter_async_context(start_server(config, tmp_path))
+    faults = [record for record in caplog.get_records("call") if record.exc_info]
+    assert [f for f in faults if "on purpose" not in str(f.exc_info[1])] == []
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts `snakehall serve` as its own process."""
+    with ExitStack() as stack:
+        yield lambda *args, **options: stack.enter_context(
+            start_process(tmp_path, *args, **options)
+        )

@@ -1,0 +1,99 @@
+"""The real command, run as users run it."""
+
+import itertools
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import httpx
+
+from tests.in_process import PATIENCE_S, connect
+
+SNAKEHALL = [sys.executable, "-m", "snakehall"]
+TOKEN = "test-token-0123456789"
+_numbers = itertools.count()
+
+
+def environment(**extra):
+    inherited = {key: value for key, value in os.environ.items() if key != "PORT"}
+    return {**inherited, "SNAKEHALL_ADMIN_TOKEN": TOKEN, **extra}
+
+
+def run(*args, cwd, env=None, timeout=60):
+    command = [*SNAKEHALL, *map(str, args)]
+    env = environment(**env or {})
+    return subprocess.run(
+        command, cwd=cwd, env=env, capture_output=True, timeout=timeout, text=True
+    )
+
+
+def wait_for(condition, patience_s=PATIENCE_S):
+    deadline = time.monotonic() + patience_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return result
+
+
+class Process:
+    def __init__(self, popen, output):
+        self.popen, self._output = popen, output
+        wait_for(lambda: "Ctrl+C" in self.output or popen.poll() is not None, 40)
+        assert popen.poll() is None, self.output
+        self.port = int(re.search(r"ws://[^:]+:(\d+)/ws/main", self.output)[1])
+        self.address = f"127.0.0.1:{self.port}"
+        self.url = f"http://{self.address}"
+        self.ports = {p: int(n) for p, n in re.findall(r"(\w+) +\w+://[^:]+:(\d+)\n", self.output)}
+        self.http = httpx.Client(
+            base_url=self.url,
+            trust_env=False,
+            verify=False,
+            timeout=PATIENCE_S,
+            headers={"Authorization": f"Bearer {TOKEN}"},
+        )
+
+    @property
+    def output(self):
+        return self._output.read_text()
+
+    async def connect(self, path="/ws/main"):
+        return await connect(f"ws://{self.address}{path}")
+
+    async def player(self, name, path="/ws/main", **fields):
+        peer = await self.connect(path)
+        answer = await peer.join(name, **fields)
+        assert answer["type"] == "joined", answer
+        return peer
+
+    def stop(self):
+        self.popen.terminate()
+        return self.popen.wait(PATIENCE_S)
+
+    def kill(self):
+        self.popen.kill()
+        self.popen.wait()
+
+
+@contextmanager
+def start_process(folder, config="", *flags, server="", port=0, env=None):
+    """`server` is the body of the [server] table, and `config` the rest of the file."""
+    number = next(_numbers)
+    path, output = folder / f"config-{number}.toml", folder / f"output-{number}.txt"
+    no_listeners = "" if "[[listeners]]" in config else "listeners = []\n"
+    path.write_text(f"{no_listeners}[server]\nhealth_port = 0\n{server}\n{config}")
+    command = [*SNAKEHALL, "serve", path, "--host", "127.0.0.1", "--port", str(port), *flags]
+    with output.open("w") as sink:
+        popen = subprocess.Popen(
+            command, cwd=folder, env=environment(**env or {}), stdout=sink, stderr=sink
+        )
+    try:
+        process = Process(popen, output)
+        with process.http:
+            yield process
+    finally:
+        popen.kill()
+        popen.wait()
+    assert "Traceback" not in output.read_text()

@@ -1,0 +1,104 @@
+import pytest
+
+from snakehall.hints import MistakeError
+from snakehall.server.config import Listener, load_config
+
+OXIDARS_KEYS = """
+[game]
+board_width = 64
+board_height = 32
+max_players = 32
+tick_ms = 150
+snake_start_length = 4
+snake_win_length = 16
+disconnect_timeout_s = 60
+leaderboard_interval_ticks = 25
+palette = ["#FF5733", "#33FF57"]
+[server]
+host = "0.0.0.0"
+port = 9001
+health_port = 9002
+"""
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def load(text, **flags):
+        (tmp_path / "config.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return load_config(None, flags)
+
+    return load
+
+
+def test_the_defaults(load):
+    config = load("")
+    assert list(config.rooms) == ["main", "race", "arena", "survival", "tictactoe"]
+    assert [(at.protocol, at.port, at.room) for at in config.listeners] == [
+        ("temper", 8080, "arena"),
+        ("slash", 7070, "race"),
+        ("packet", 8888, "survival"),
+        ("tictactoe", 7531, "tictactoe"),
+    ]
+
+
+def test_oxidars_keys_however_the_file_was_saved(load):
+    clean = load(OXIDARS_KEYS)
+    assert clean.rooms["main"].rules.palette == ("#FF5733", "#33FF57")
+    assert load("\ufeff" + OXIDARS_KEYS.replace("\n", "\r\n")) == clean
+
+
+def test_rooms_listeners_and_flags(load):
+    config = load(
+        '[server]\nport = 1\n[rooms.finals]\nrules = "race"\nboard_width = '
+        '40\n[[listeners]]\nprotocol = "slash"\nroom = "finals"',
+        port=2,
+    )
+    rules = config.rooms["finals"].rules
+    assert (rules.board_width, rules.board_height, config.server.port) == (40, 79, 2)
+    assert config.listeners == (Listener("slash", 7070, "finals"),)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[game]\nboard_widht = 3", '[game] has no key "board_widht". Did you mean "board_width"?'),
+        ("[game]\nsead = 3", 'Did you mean "seed"?'),
+        ('[game]\ntick_ms = "fast"', 'tick_ms must be a whole number from 5 to 60000, not "fast"'),
+        ("[game]\ntick_ms = 0", "tick_ms must be"),
+        ("[game]\ndisconnect_timeout_s = nan", "disconnect_timeout_s must be"),
+        ('[game]\nedges = "bounce"', '"kill" or "wrap"'),
+        ('[game]\npalette = ["#FFFFFF", "red"]', 'like "#FF5733", not "red"'),
+        ("[game]\npalette = []", "at least one colour"),
+        ("[game]\nboard_width = 1025", "max_board_side"),
+        ("[game]\nboard_width = 3", "snake_start_length (4) does not fit"),
+        ("[game]\nsnake_win_length = 4", "must be more than snake_start_length"),
+        ('[game]\nrules = "rase"', 'Did you mean "race"?'),
+        ('[game]\nrules = "tictactoe"', "must play snake"),
+        ("[game]\n\ntick_ms = = 3", "line 3"),
+        ('[game]\nrules = "', "line 2"),
+        (b"[game]\n# caf\xe9", "line 2 is not UTF-8"),
+        ("[game]".encode("utf-16"), "Save the file as UTF-8"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("#" * (1 << 21), "over 1 MiB"),
+        ("[gmae]", 'Did you mean "game"?'),
+        ("game = 3", "[game] must be a table"),
+        ("[server]\nport = 70000", "port must be a whole number from 0 to 65535"),
+        ('[server]\ntrusted_proxies = ["proxy"]', "trusted_proxies"),
+        ("[rooms.Finals]", "cannot name a room"),
+        ("[rooms.tictactoe]\ntick_ms = 5", 'no key "tick_ms"'),
+        ("[game]\n[rooms.main]", "Keep one"),
+        ("[listeners]", "double brackets"),
+        ('[[listeners]]\nprotocol = "slsh"', 'Did you mean "slash"?'),
+        ('[[listeners]]\nprotocol = "slash"\nroom = "nowhere"', '"nowhere"'),
+        ('[[listeners]]\nprotocol = "packet"\nroom = "main"', "38x38"),
+        ('[[listeners]]\nprotocol = "temper"\nroom = "tictactoe"', "plays snake"),
+        ('[[listeners]]\nprotocol = "slash"\n' * 2, "port 7070, as an earlier one"),
+    ],
+    ids=lambda value: str(value[:30]),
+)
+def test_mistakes(load, text, words):
+    with pytest.raises(MistakeError) as caught:
+        load(text)
+    assert str(caught.value).startswith("config.toml: ") and words in str(caught.value)
