@@ -1,0 +1,95 @@
+"""The examples in the docs are real."""
+
+import json
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import msgspec
+import pytest
+from msgspec.structs import fields
+
+from snakehall.protocols import PROTOCOLS, native
+from snakehall.rooms.config import PRESETS
+from snakehall.rooms.notices import Refusal
+from snakehall.server.config import ServerSettings, read_config
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+
+
+def blocks(language):
+    return [
+        pytest.param(words.split(), body, id=f"{page.stem}-{n}")
+        for page in PAGES
+        for n, (words, body) in enumerate(
+            re.findall(rf"(?ms)^```{language}\b(.*?)\n(.*?)^```", page.read_text())
+        )
+    ]
+
+
+def heard(protocol, sender, data):
+    wire = PROTOCOLS[protocol]
+    side = (
+        wire.server(read_config({}).rooms[wire.room], 65536)
+        if sender == "client"
+        else wire.client()
+    )
+    return [message for message in side.receive(data) if message]
+
+
+@pytest.mark.parametrize(("words", "body"), blocks("toml"))
+def test_configs_load(words, body):
+    assert read_config(tomllib.loads(body)).rooms
+
+
+@pytest.mark.parametrize(("words", "body"), blocks("hex"))
+def test_bytes_decode(words, body):
+    data = bytes.fromhex(re.sub(r"#.*", "", body))
+    messages = heard(*words, data.decode() if words[0] == "temper" else data)
+    assert messages and not any(isinstance(message, Refusal) for message in messages)
+
+
+@pytest.mark.parametrize(("words", "body"), blocks("jsonl"))
+def test_native_messages_decode_with_no_key_left_over(words, body):
+    kind = native.ClientMessage if words[1] == "client" else native.ServerMessage
+    for line in body.splitlines():
+        assert (
+            json.loads(line).keys()
+            == msgspec.to_builtins(msgspec.json.decode(line, type=kind)).keys()
+        )
+
+
+def test_every_config_key_is_documented():
+    page = (ROOT / "docs/configuration.md").read_text()
+    keys = {field.name for table in (ServerSettings, *PRESETS.values()) for field in fields(table)}
+    assert [key for key in keys if f"`{key}`" not in page] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+async def test_the_bot_with_no_sdk_eats(serve):
+    (source,) = re.findall(
+        r"(?s)```python\n(.*?)```", (ROOT / "docs/protocols/native.md").read_text()
+    )
+    assert len(source.splitlines()) <= 20
+    server = serve("[game]\ntick_ms = 20\nboard_width = 12\nboard_height = 8")
+    watcher = await server.connect()
+    with subprocess.Popen([sys.executable, "-c", source, f"ws://{server.address}/ws/main"]) as bot:
+        try:
+            state = await watcher.expect(
+                "state", where=lambda s: s["snakes"] and s["snakes"][0]["score"] > 3
+            )
+        finally:
+            bot.kill()
+    assert state["snakes"][0]["name"] == "ana"
