@@ -10,11 +10,17 @@ run: .venv/run-ready
 test: .venv/dev-ready
 	$(BIN)/pytest -q -n 3 $(ARGS)
 
-lint: .venv/dev-ready
+lint: .venv/dev-ready node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx tsc -p .
+	npx biome ci
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund --loglevel error
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,3 +1,5 @@
+import os
+import shutil
 from contextlib import AsyncExitStack, ExitStack
 
 import pytest
@@ -15,6 +17,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    """`@pytest.mark.needs("program")` skips a test where that is missing, except in CI."""
+    for program in (program for mark in item.iter_markers("needs") for program in mark.args):
+        if not shutil.which(program):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{item.name} needs {program}")
 
 
 @pytest.fixture

@@ -151,9 +151,9 @@ def listener(protocol, room=None):
 
 
 @asynccontextmanager
-async def start_server(toml, folder):
+async def start_server(toml, folder, port=0):
     document = {"listeners": [], **tomllib.loads(toml)}
-    config = read_config(document, {"host": "127.0.0.1", "port": 0, "health_port": 0})
+    config = read_config(document, {"host": "127.0.0.1", "port": port, "health_port": 0})
     ports, clock = bind_ports(config), FakeClock()
     hall = Hall(config, clock)
     async with open_front(config, ports, LocalBackplane(hall), clock) as gateway:

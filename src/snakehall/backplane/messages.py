@@ -42,7 +42,7 @@ class Look(RoomRequest, frozen=True):
 Request = Describe | Look
 
 
-class RoomInfo(Struct, frozen=True, tag=True):
+class RoomInfo(Struct, frozen=True, tag="room"):
     name: str
     game: str
     preset: str

@@ -1,25 +1,37 @@
-"""The routes."""
+"""The routes, put together."""
 
-import asyncio
-
-import msgspec
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
+from starlette.responses import Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
 
-from ..backplane.messages import Describe, RoomInfo
 from ..gateway.gateway import Gateway
+from . import api, manual, pages
+from .asking import json_response
 from .site import Site
 
 
 def make_app(gateway: Gateway, site: Site) -> Starlette:
-    async def health(request: Request) -> Response:
-        return PlainTextResponse("ok")
+    app = Starlette(
+        routes=[
+            *api.ROUTES,
+            *pages.ROUTES,
+            *manual.ROUTES,
+            Mount("/static", StaticFiles(directory=pages.STATIC)),
+        ],
+        exception_handlers={HTTPException: _explain},
+    )
+    app.state.gateway, app.state.site = gateway, site
+    return app
 
-    async def rooms(request: Request) -> Response:
-        asked = (gateway.backplane.request(Describe(name)) for name in gateway.directory.rooms)
-        infos = [info for info in await asyncio.gather(*asked) if isinstance(info, RoomInfo)]
-        return Response(msgspec.json.encode(infos), media_type="application/json")
 
-    return Starlette(routes=[Route("/health", health), Route("/api/rooms", rooms)])
+async def _explain(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    if request.url.path.startswith("/api/"):
+        response = json_response({"error": error.detail}, error.status_code)
+    else:
+        response = pages.error_page(request, error.status_code, error.detail)
+    response.headers.update(error.headers or {})
+    return response

@@ -1,11 +1,16 @@
 """Where this server can be reached."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
-from urllib.parse import urlsplit
+
+from starlette.requests import Request
 
 from ..protocols import PROTOCOLS
 from ..protocols.wire import Wire
+
+_HOST = re.compile(r"([A-Za-z0-9][A-Za-z0-9.-]{0,252}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?")
+_THIS_MACHINE = re.compile(r"(.*\.)?localhost|127\.[0-9.]+|0\.0\.0\.0|\[::1?\]", re.IGNORECASE)
 
 
 class Door(NamedTuple):
@@ -27,6 +32,20 @@ class Site:
     def url(self) -> str:
         return self.public_url or f"http://{self.host}:{self.port}"
 
+    def url_for(self, request: Request) -> str:
+        """The address to show whoever sent this request: one that others can use too.
+
+        It ends up in pages and in source code, so a `Host` is used only if it is plainly one.
+        """
+        host = _HOST.fullmatch(request.headers.get("host", ""))
+        if self.public_url or not host or _THIS_MACHINE.fullmatch(host[1]):
+            return self.url
+        if host[2] in [f":{d.port}" for d in self.doors]:
+            return f"http://{host[1]}:{self.port}"
+        # Anyone can send this header, but it changes only what they themselves are shown.
+        secure = request.headers.get("x-forwarded-proto") == "https"
+        return f"{'https' if secure else 'http'}://{host[0]}"
+
     def route(self, port: int, path: str) -> tuple[Wire, str] | str:
         """The protocol and room of a WebSocket address, or what to try instead."""
         for door in self.doors:
@@ -41,8 +60,7 @@ class Site:
     def addresses(self, room: str, url: str) -> list[tuple[str, str]]:
         """Each way into a room, as (protocol, address), for someone who reached us at `url`."""
         base = "ws" + url.removeprefix("http")
-        host = urlsplit(url).hostname or ""
-        host = f"[{host}]" if ":" in host else host
+        host = re.sub(r":[0-9]+$", "", url.partition("://")[2])
         found = [("native", f"{base}/ws/{room}")]
         if room == "main":
             found.append(("oxidar", f"{base}/"))
@@ -50,3 +68,8 @@ class Site:
             if door_room == room:
                 found.append((wire.name, f"{'ws' if wire.websocket else 'tcp'}://{host}:{port}"))
         return found
+
+
+def site_of(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site

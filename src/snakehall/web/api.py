@@ -1,0 +1,37 @@
+"""The JSON API that needs no token."""
+
+from typing import Any
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from ..rooms.summary import summarise
+from .asking import describe_rooms, gateway_of, json_response
+from .site import site_of
+
+
+async def list_rooms(request: Request) -> list[dict[str, Any]]:
+    site = site_of(request)
+    url = site.url_for(request)
+    return [
+        {
+            **msgspec.to_builtins(room),
+            "summary": summarise(room.rules),
+            "play_url": f"{url}/play/{room.name}",
+            "addresses": [{"protocol": p, "address": a} for p, a in site.addresses(room.name, url)],
+        }
+        for room in await describe_rooms(gateway_of(request))
+    ]
+
+
+async def rooms(request: Request) -> Response:
+    return json_response(await list_rooms(request))
+
+
+async def health(request: Request) -> Response:
+    return PlainTextResponse("ok")
+
+
+ROUTES = [Route("/health", health), Route("/api/rooms", rooms)]

@@ -1,0 +1,55 @@
+"""The manual, rendered from the same Markdown as the repository's docs."""
+
+import re
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from urllib.parse import urljoin
+
+from markdown_it import MarkdownIt
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ..hints import quote
+from .pages import Markup, page
+
+
+@cache
+def sources() -> dict[str, str]:
+    """Each page's Markdown, by its path without the extension."""
+    package = Path(__file__).parent.parent
+    # A wheel carries docs/ inside the package; a checkout has it at the top.
+    folder = (
+        package / "docs" if package.joinpath("docs").is_dir() else package.parent.parent / "docs"
+    )
+    return {
+        path.relative_to(folder).with_suffix("").as_posix(): path.read_text("utf-8")
+        for path in folder.rglob("*.md")
+    }
+
+
+@cache
+def _render(name: str) -> tuple[str, Markup]:
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = markdown.parse(sources()[name])
+    headings = []
+    for token, following in pairwise(tokens):
+        if token.type == "heading_open":
+            headings.append(following.content)
+            token.attrSet("id", re.sub(r"[^\w -]", "", following.content.lower()).replace(" ", "-"))
+        for link in (child for child in token.children or () if child.type == "link_open"):
+            link.attrSet("href", urljoin(f"/docs/{name}", str(link.attrs["href"])))
+    return headings[0], Markup(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+async def manual_page(request: Request) -> Response:
+    name = request.path_params.get("page", "").removesuffix(".md") or "README"
+    if name not in sources():
+        raise HTTPException(404, f"The manual has no page {quote(name)}.")
+    title, article = _render(name)
+    return page("manual", title, article=article)
+
+
+ROUTES = [Route("/docs", manual_page), Route("/docs/{page:path}", manual_page)]

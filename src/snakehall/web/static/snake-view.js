@@ -1,0 +1,89 @@
+// A snake room on the screen, for players and spectators alike.
+/** @import {Message, Standing, State} from "./types.js" */
+import { Board } from "./board.js";
+import { applyDelta } from "./deltas.js";
+import { byId, element, fill } from "./dom.js";
+import { showStandings } from "./standings.js";
+
+const NEWS_MS = 4000;
+const NEWS_LINES = 3;
+
+/** @type {Record<string, string>} */
+const CAUSES = {
+  wall: "hit the wall",
+  self: "bit their own tail",
+  snake: "ran into another snake",
+  "head-on": "crashed head-on",
+  "no-room": "found no room on the board",
+};
+
+export class SnakeView {
+  board = new Board(/** @type {HTMLCanvasElement} */ (byId("board")));
+  /** @type {Standing[]} */
+  #leaderboard = [];
+  /** @type {string[]} */
+  #winners = [];
+  #rows;
+
+  /** @param {() => number} rows how many standings fit */
+  constructor(rows) {
+    this.#rows = rows;
+  }
+
+  /** @param {Message} message */
+  receive(message) {
+    switch (message.type) {
+      case "hello":
+        this.board.wraps = message.rules.edges === "wrap";
+        break;
+      case "state":
+        this.show(message);
+        break;
+      case "delta":
+        if (this.board.state) this.show(applyDelta(this.board.state, message));
+        break;
+      case "leaderboard":
+        this.#leaderboard = message.players;
+        break;
+      case "crown":
+        this.board.flash(message.name, "#ffd24d");
+        report("gold", "♛ ", element("bdi", {}, message.name), " wins a crown");
+        break;
+      case "death":
+        this.board.flash(message.name, "#ff4d5e");
+        report("", element("bdi", {}, message.name), ` ${CAUSES[message.cause] ?? "died"}`);
+        break;
+      case "restart":
+        this.#winners = message.winners;
+        break;
+    }
+  }
+
+  /** @param {State} state @param {number} tickMs */
+  show(state, tickMs = state.status.tick_ms) {
+    this.board.show(state, tickMs);
+    showStandings(state, this.#leaderboard, this.board.me, this.#rows());
+    const { paused, restarting } = state.status;
+    const banner = byId("banner");
+    fill(banner, [paused, restarting && this.#winners], () => {
+      if (paused) return [element("h1", {}, "Paused")];
+      if (!restarting) return [];
+      const title = this.#winners.includes(this.board.me ?? "")
+        ? "You win!"
+        : `${this.#winners.join(" and ") || "Someone"} won!`;
+      return [
+        element("h1", {}, `♛ ${title}`),
+        element("p", {}, "Everyone starts again in a moment"),
+      ];
+    });
+    banner.hidden = !banner.hasChildNodes();
+  }
+}
+
+/** @param {string} className @param {...(Node | string)} words */
+function report(className, ...words) {
+  const news = byId("news");
+  const line = news.appendChild(element("li", { className }, ...words));
+  if (news.children.length > NEWS_LINES) news.firstChild?.remove();
+  setTimeout(() => line.remove(), NEWS_MS);
+}

@@ -1,0 +1,42 @@
+import re
+
+import pytest
+from starlette.requests import Request
+
+from snakehall.web.site import Site
+
+
+async def test_an_unknown_room_is_a_404_that_lists_the_real_ones(host):
+    response = await (await host("[rooms.finals]")).http.get("/play/<b>fnals")
+    assert response.status_code == 404
+    assert 'href="/play/finals"' in response.text and "<b>" not in response.text
+    assert "default-src 'self'" in response.headers["content-security-policy"]
+
+
+async def test_every_link_from_the_lobby_and_the_manual_leads_somewhere(host):
+    http, todo, seen = (await host()).http, {"/", "/watch/main"}, set()
+    while todo:
+        seen.add(path := todo.pop())
+        response = await http.get(path)
+        assert response.status_code == 200, path
+        if "html" in response.headers["content-type"]:
+            todo |= set(re.findall(r'(?:href|src)="([^"#]+)', response.text)) - seen
+    assert {"/docs/protocols/slash.md", "/qr/main.svg"} <= seen
+    assert all(path.startswith("/") for path in seen)
+
+
+@pytest.mark.parametrize(
+    ("headers", "url"),
+    [
+        ({"host": "localhost:9001"}, "http://192.168.1.5:9001"),
+        ({"host": "[::1]:9001"}, "http://192.168.1.5:9001"),
+        ({"host": "laptop.local:9001"}, "http://laptop.local:9001"),
+        ({"host": "snake.example", "x-forwarded-proto": "https"}, "https://snake.example"),
+        ({"host": 'x";system("id")'}, "http://192.168.1.5:9001"),
+    ],
+)
+def test_the_address_shown(headers, url):
+    request = Request(
+        {"type": "http", "headers": [(k.encode(), v.encode()) for k, v in headers.items()]}
+    )
+    assert Site("192.168.1.5", 9001, ()).url_for(request) == url
