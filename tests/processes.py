@@ -30,6 +30,15 @@ def run(*args, cwd, env=None, timeout=60):
     )
 
 
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, env=environment(TERM="xterm-256color"), **options) as popen:
+        try:
+            yield popen
+        finally:
+            popen.kill()
+
+
 def wait_for(condition, patience_s=PATIENCE_S):
     deadline = time.monotonic() + patience_s
     while not (result := condition()):

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 import sys
 import tomllib
 from pathlib import Path
@@ -15,6 +14,7 @@ from snakehall.protocols import PROTOCOLS, native
 from snakehall.rooms.config import PRESETS
 from snakehall.rooms.notices import Refusal
 from snakehall.server.config import ServerSettings, read_config
+from tests.processes import SNAKEHALL, running
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -78,18 +78,15 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
-async def test_the_bot_with_no_sdk_eats(serve):
-    (source,) = re.findall(
-        r"(?s)```python\n(.*?)```", (ROOT / "docs/protocols/native.md").read_text()
-    )
-    assert len(source.splitlines()) <= 20
+@pytest.mark.parametrize(("words", "body"), blocks("python"))
+async def test_every_bot_eats(serve, tmp_path, words, body):
+    assert len(body.splitlines()) <= (5 if words == ["brain"] else 20)
+    (tmp_path / "ana.py").write_text(body)
     server = serve("[game]\ntick_ms = 20\nboard_width = 12\nboard_height = 8")
     watcher = await server.connect()
-    with subprocess.Popen([sys.executable, "-c", source, f"ws://{server.address}/ws/main"]) as bot:
-        try:
-            state = await watcher.expect(
-                "state", where=lambda s: s["snakes"] and s["snakes"][0]["score"] > 3
-            )
-        finally:
-            bot.kill()
+    runner = [*SNAKEHALL, "bot"] if words == ["brain"] else [sys.executable]
+    with running(*runner, tmp_path / "ana.py", f"ws://{server.address}/ws/main"):
+        state = await watcher.expect(
+            "state", where=lambda s: s["snakes"] and s["snakes"][0]["score"] > 3
+        )
     assert state["snakes"][0]["name"] == "ana"

@@ -27,4 +27,5 @@ async def test_two_browsers_by_mouse_and_keyboard(host, visit):
     await bo.close()
     await expect(ana.locator("#status")).to_have_text("Your opponent left")
     await ana.click("#again")
-    await expect(ana.locator("#status")).to_contain_text("Waiting")
+    await ana.click("#bot")
+    await expect(ana.locator("#o")).to_contain_text("perfect-bot")

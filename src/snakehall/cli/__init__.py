@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import serve
+from . import bot, play, serve, solo
 
 app = typer.Typer(
     help="Host, play and write bots for multiplayer snake and tic-tac-toe.",
@@ -13,12 +13,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-app.command()(serve.serve)
-
-
-@app.callback()
-def _group() -> None:
-    pass
+for command in serve.serve, play.play, play.watch, solo.solo, bot.bot:
+    app.command()(command)
 
 
 def main() -> None:

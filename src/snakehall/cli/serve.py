@@ -17,6 +17,7 @@ def serve(
     port: Annotated[
         int | None, Option(envvar="PORT", min=0, max=65535, help="The main port. Default: 9001.")
     ] = None,
+    bots: Annotated[int | None, Option(min=0, max=100, help="House bots in the main room.")] = None,
     fit_terminal: Annotated[
         bool, Option("--fit-terminal", help="Size the arena room to this terminal.")
     ] = False,
@@ -28,6 +29,8 @@ def serve(
 
     flags = {key: value for key, value in {"host": host, "port": port}.items() if value is not None}
     rooms: dict[str, dict[str, object]] = {}
+    if bots is not None:
+        rooms["main"] = {"bots": bots}
     if fit_terminal:
         columns, rows = shutil.get_terminal_size()
         rooms["arena"] = {

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from ..games.snake.board import DIRECTION_NAMES, DIRECTIONS
 from ..hints import one_of, quote
 from ..rooms import deltas
-from ..rooms.commands import Action, Again, Click, Join, Leave, Respawn, Turn
+from ..rooms.commands import Action, Again, AskForBot, Click, Join, Leave, Respawn, Turn
 from ..rooms.frames import Event, Frame, Leaderboard, Matches, MatchState, State
 from ..rooms.notices import (
     Died,
@@ -80,6 +80,10 @@ class AgainMessage(Struct, frozen=True, tag="again"):
     """Ask for a tic-tac-toe rematch or, with no opponent, enter the queue."""
 
 
+class BotMessage(Struct, frozen=True, tag="bot"):
+    """Stop waiting for a tic-tac-toe opponent, and play the house bot."""
+
+
 ClientMessage = (
     JoinMessage
     | TurnMessage
@@ -88,6 +92,7 @@ ClientMessage = (
     | PingMessage
     | ClickMessage
     | AgainMessage
+    | BotMessage
 )
 ServerMessage = (
     Hello
@@ -113,12 +118,14 @@ VOCABULARY = Vocabulary[ClientMessage](
     PingMessage(1),
     ClickMessage(4),
     AgainMessage(),
+    BotMessage(),
 )
 # The messages that carry nothing, and the action that each one means.
 _BARE: dict[ClientMessage, Action] = {
     RespawnMessage(): Respawn(),
     LeaveMessage(): Leave(),
     AgainMessage(): Again(),
+    BotMessage(): AskForBot(),
 }
 
 _decode_json = msgspec.json.Decoder(ServerMessage).decode

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..games.snake.board import Cell, Direction
 from ..games.snake.rules import PALETTE
-from ..rooms.commands import Join, Turn
+from ..rooms.commands import Join, Respawn, Turn
 from ..rooms.frames import Frame, SnakeState, State, Status
 from ..rooms.notices import Joined, Refusal
 from .wire import (
@@ -103,6 +103,8 @@ class TemperClient(ClientSide):
         if isinstance(message, Join):
             self._joining = True
             return "join"
+        if isinstance(message, Respawn):
+            return "r"
         return _LETTERS[message.direction] if isinstance(message, Turn) else None
 
     def receive(self, data: Data) -> Iterator[Outbound]:

@@ -8,7 +8,7 @@ from ..games.tictactoe.board import EMPTY, Mark, winning_line
 from ..hints import quote
 from ..rooms.commands import Action, Again, Click, Join
 from ..rooms.frames import MatchState
-from ..rooms.notices import Joined, OpponentLeft, Refusal, refusal
+from ..rooms.notices import Joined, OpponentLeft, Refusal, Waiting, refusal
 from .wire import (
     ClientSide,
     Data,
@@ -99,6 +99,7 @@ def _lines(before: MatchState | None, match: MatchState) -> str:
 class TicTacToeClient(ClientSide):
     def __init__(self) -> None:
         self._unread = b""
+        self._greeted = False
         self._match = MatchState(0, "X", "O", EMPTY, None)
 
     def send(self, message: Said) -> bytes | None:
@@ -117,6 +118,9 @@ class TicTacToeClient(ClientSide):
         assert isinstance(data, bytes)
         *lines, self._unread = (self._unread + data).split(b"\n")
         for line in lines:
+            if line == b"pong" and self._match.you is None and not self._greeted:
+                self._greeted = True
+                yield Waiting()  # the protocol has no word for it
             if message := self._message(line.decode(errors="replace").strip()):
                 yield message
 

@@ -8,6 +8,8 @@ from ..games.snake.board import Direction
 
 # (gateway, number). Number 0 is the gateway itself.
 ConnectionId = tuple[str, int]
+# House bots sit down like anyone else, from a gateway of this name.
+HOUSE = "house"
 
 
 class _Action(Struct, frozen=True, tag=True, array_like=True):
@@ -22,6 +24,7 @@ class Join(_Action, frozen=True):
     respawn: Literal["on-request", "on-turn", "automatic"] = "on-request"
     address: str = ""
     country: str | None = None
+    bot: str | None = None  # which house bot this is
     repeated: bool = False  # said again, because the room may have missed or forgotten it
 
 
@@ -42,6 +45,10 @@ class Again(_Action, frozen=True):
     pass
 
 
+class AskForBot(_Action, frozen=True):
+    pass
+
+
 class Leave(_Action, frozen=True):
     """Give the seat up."""
 
@@ -58,7 +65,7 @@ class Unfollow(_Action, frozen=True):
     """The gateway has none left, or is gone: a killed one sends no goodbyes."""
 
 
-Action = Join | Turn | Respawn | Click | Again | Leave | Disconnect | Follow | Unfollow
+Action = Join | Turn | Respawn | Click | Again | AskForBot | Leave | Disconnect | Follow | Unfollow
 
 
 class Command(Struct, frozen=True, tag=True, array_like=True):

@@ -1,7 +1,8 @@
 """A room's settings, read from the table that a host wrote."""
 
 import re
-from typing import Annotated
+from itertools import cycle, islice
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import fields
@@ -12,7 +13,10 @@ from ..games.tictactoe.rules import TicTacToeRules
 from ..hints import MistakeError, apply_table, quote, suggest
 
 Rules = SnakeRules | TicTacToeRules
+BotName = Literal["careful", "greedy", "random"]
 
+ROOM_NAME = r"[a-z0-9-]{1,32}"
+MAX_BOTS = 100
 PRESETS: dict[str, Rules] = {**SNAKE_PRESETS, "tictactoe": TicTacToeRules()}
 
 
@@ -21,6 +25,7 @@ class RoomConfig(Struct, frozen=True):
     preset: str
     rules: Rules  # the part that clients are shown
     seed: int | None = None
+    bots: tuple[str, ...] = ()
 
     @property
     def game(self) -> str:
@@ -32,10 +37,14 @@ class _HostKeys(Struct, frozen=True):
 
     rules: str
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
+    bots: (
+        Annotated[int, Meta(ge=0, le=MAX_BOTS)]
+        | Annotated[tuple[BotName, ...], Meta(max_length=MAX_BOTS)]
+    ) = 0
 
 
 def read_room(name: str, table: object, where: str, preset: str, max_side: int) -> RoomConfig:
-    if not re.fullmatch(r"[a-z0-9-]{1,32}", name):
+    if not re.fullmatch(ROOM_NAME, name):
         raise MistakeError(
             f"{quote(name)} cannot name a room. Use 1 to 32 of a-z, 0-9 and -, such as finals-2."
         )
@@ -57,4 +66,6 @@ def read_room(name: str, table: object, where: str, preset: str, max_side: int) 
                 )
         if contradiction := rules.contradiction():
             raise MistakeError(f"{where} {contradiction}.")
-    return RoomConfig(name, keys.rules, rules, keys.seed)
+    mixed = cycle(get_args(BotName))
+    bots = tuple(islice(mixed, keys.bots)) if isinstance(keys.bots, int) else keys.bots
+    return RoomConfig(name, keys.rules, rules, keys.seed, bots)

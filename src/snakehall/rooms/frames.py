@@ -49,6 +49,7 @@ class MatchState(Struct, frozen=True, tag="match"):
     line: Line | None = None
     rematch: tuple[Mark, ...] = ()
     you: Mark | None = None
+    bot: bool = False  # whether `o` is the house bot
 
 
 class Matches(Struct, frozen=True, tag="matches"):

@@ -13,4 +13,6 @@ def open_room(config: RoomConfig, checkpoint: bytes | None, now: float) -> Room:
     room = _ROOMS[config.game](config)
     if checkpoint:
         room.restore(checkpoints.unpack(checkpoint), now)
+    if isinstance(room, SnakeRoom):
+        room.seat_bots(now)
     return room

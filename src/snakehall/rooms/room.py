@@ -27,7 +27,7 @@ class Room(ABC):
             match action:
                 case Join():
                     if not (action.repeated and sender in self.seats.by_connection):
-                        self._join(sender, action, now)
+                        self._make_room_and_join(sender, action, now)
                 case Disconnect():
                     if seat := self.seats.by_connection.get(sender):
                         self._hold(seat, now)
@@ -53,12 +53,22 @@ class Room(ABC):
         outputs, self.outbox = self.outbox, []
         return outputs
 
+    def _make_room_and_join(self, connection: ConnectionId, join: Join, now: float) -> None:
+        """House bots give their seats up to people."""
+        while True:
+            try:
+                return self._join(connection, join, now)
+            except RefusedError as error:
+                if error.refusal.code != "at_capacity" or not self.seats.bots:
+                    raise
+                self._hold(self.seats.bots[max(self.seats.bots)], now)
+
     def _hold(self, seat: Seat, now: float) -> None:
         self._withdraw(seat)
         self.seats.hold(seat, now)
 
     def _tell(self, seat: Seat, message: Message) -> None:
-        if seat.connection:
+        if seat.connection and not seat.join.bot:
             self.outbox.append(Notice(seat.connection, message))
 
     @abstractmethod

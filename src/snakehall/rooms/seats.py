@@ -34,6 +34,7 @@ class Seats:
         self._rules = rules
         self.by_id: dict[int, Seat] = {}
         self.by_connection: dict[ConnectionId, Seat] = {}
+        self.bots: dict[int, Seat] = {}  # those of `by_connection` that are house bots, by id
         self.guests = 0  # how many names have been generated
         self._by_key: dict[str, Seat] = {}
         self._held: dict[int, float] = {}  # id -> expiry, soonest first
@@ -69,7 +70,7 @@ class Seats:
                 "Each player needs a connection of their own.",
             )
         self.expire(now)
-        name = self._guest_name() if join.name is None else join.name
+        name = self._generate_name(join.bot or "guest") if join.name is None else join.name
         check_name(name)
         if seat := self.named(name):
             self._check_claim(seat, join, now)
@@ -96,6 +97,9 @@ class Seats:
         seat.join, seat.connection, seat.taken_at = join, connection, now
         self.by_id[seat.id] = self.by_connection[connection] = seat
         self._by_key[name_key(seat.name)] = seat
+        if join.bot:
+            self.bots[seat.id] = seat
+            return []
         return [*notices, Notice(connection, Joined(seat.id, seat.name))]
 
     def hold(self, seat: Seat, now: float) -> None:
@@ -134,13 +138,14 @@ class Seats:
     def _unplug(self, seat: Seat) -> None:
         if seat.connection:
             del self.by_connection[seat.connection]
+            self.bots.pop(seat.id, None)
             seat.connection = None
 
-    def _guest_name(self) -> str:
+    def _generate_name(self, prefix: str) -> str:
         self.guests += 1
-        while self.named(f"guest-{self.guests}"):
+        while self.named(f"{prefix}-{self.guests}"):
             self.guests += 1
-        return f"guest-{self.guests}"
+        return f"{prefix}-{self.guests}"
 
     def _check_claim(self, seat: Seat, join: Join, now: float) -> None:
         name = quote(seat.name)

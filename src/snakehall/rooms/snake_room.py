@@ -1,6 +1,7 @@
 """A room that plays snake."""
 
 import secrets
+from contextlib import suppress
 
 from msgspec.structs import astuple
 
@@ -8,7 +9,7 @@ from ..games.snake.board import Cell
 from ..games.snake.engine import Outcome, SnakeGame
 from ..games.snake.rules import SnakeRules
 from .checkpoints import TICK_MARGIN, Checkpoint, SavedSeat, SnakeCheckpoint
-from .commands import Action, ConnectionId, Join, Respawn, Turn
+from .commands import HOUSE, Action, ConnectionId, Join, Respawn, Turn
 from .config import RoomConfig
 from .frames import (
     Crown,
@@ -39,6 +40,7 @@ class SnakeRoom(Room):
             self.rules, secrets.randbits(63) if config.seed is None else config.seed
         )
         self.tick = 0
+        self.bots = list(config.bots)  # those that should be here, seats allowing
         self._played_ms = 0
         self._died_at: dict[int, int] = {}  # of players without a living snake
         self._events: list[Event] = []
@@ -46,6 +48,7 @@ class SnakeRoom(Room):
 
     def advance(self, now: float) -> None:
         self.seats.expire(now)
+        self.seat_bots(now)
         self._played_ms += self.period_ms
         was_restarting = self.game.restart_ms is not None
         outcome = self.game.step(self.period_ms)
@@ -58,6 +61,18 @@ class SnakeRoom(Room):
         if outcome.winners and self.game.restart_ms is not None:
             for seat in self.seats.by_connection.values():
                 self._tell(seat, Finished(won=seat.id in outcome.winners))
+
+    def seat_bots(self, now: float) -> None:
+        for number, bot in enumerate(self.bots, 1):
+            if self.seats.playing >= self.rules.max_players:
+                break
+            if (HOUSE, number) not in self.seats.by_connection:
+                with suppress(RefusedError):  # no room on the board, or a person has its name
+                    self._join(
+                        (HOUSE, number),
+                        Join(f"{bot}-bot-{number}", bot=bot, respawn="automatic"),
+                        now,
+                    )
 
     def state(self) -> State:
         game, seats, palette = self.game, self.seats.by_id, self.rules.palette
@@ -76,6 +91,7 @@ class SnakeRoom(Room):
                     seat.crowns,
                     palette[id % len(palette)],
                     seat.country,
+                    id in self.seats.bots,
                 )
             )
         status = Status(self.period_ms, restarting=game.restart_ms is not None)

@@ -1,12 +1,14 @@
 """A room that holds the tic-tac-toe queue and all of its matches."""
 
+from contextlib import suppress
 from itertools import islice
 
 from ..games.tictactoe.board import Mark
 from ..games.tictactoe.pairing import Match, Pairing
+from ..games.tictactoe.perfect import best_cell
 from ..games.tictactoe.rules import TicTacToeRules
 from .checkpoints import Checkpoint, TicTacToeCheckpoint
-from .commands import Action, Again, Click, ConnectionId, Join
+from .commands import HOUSE, Action, Again, AskForBot, Click, ConnectionId, Join
 from .config import RoomConfig
 from .frames import Frame, Matches, MatchState
 from .notices import OpponentLeft, RefusedError, Waiting, refusal
@@ -14,6 +16,8 @@ from .room import Room
 from .seats import Seat
 
 SHOWN_MATCHES = 32
+# In a room with `bots`, someone who has waited this long is given one.
+BOT_AFTER_S = 3
 
 
 class TicTacToeRoom(Room):
@@ -27,10 +31,15 @@ class TicTacToeRoom(Room):
         self._pairing = Pairing()
         self._last_moves: dict[Match, float] = {}  # of running games, longest ago first
         self._shown: Matches | None = None
+        self._waiting_since = 0.0
 
     def advance(self, now: float) -> None:
         self.seats.expire(now)
         self._dismiss_slow_movers(now)
+        waited = self._pairing.waiting is not None and now - self._waiting_since >= BOT_AFTER_S
+        if waited and len(self.seats.bots) < len(self.config.bots):
+            with suppress(RefusedError):
+                self._bring_bot(now)
         state = self.state()
         if state != self._shown:
             self._shown = state
@@ -61,6 +70,12 @@ class TicTacToeRoom(Room):
         match = self._pairing.match_of.get(seat.id)
         if isinstance(action, Click):
             self._click(seat, match, action.cell, now)
+        elif isinstance(action, AskForBot):
+            if self._pairing.waiting != seat.id:
+                raise RefusedError(
+                    "illegal_move", '"bot" came, but only someone who is waiting can ask for it.'
+                )
+            self._bring_bot(now)
         elif not isinstance(action, Again):
             raise RefusedError("wrong_game", "That is for snake; this room plays tic-tac-toe.")
         elif match is None:
@@ -69,12 +84,17 @@ class TicTacToeRoom(Room):
             raise RefusedError("illegal_move", '"again" came, but this game is not over yet.')
         elif seat.id not in match.rematch:
             match.ask_again(seat.id)
+            if match.o in self.seats.bots:
+                match.ask_again(match.o)
             self._show(match, now)
 
     def _withdraw(self, seat: Seat) -> None:
         if match := self._pairing.leave(seat.id):
             self._last_moves.pop(match, None)
-            self._tell(self.seats.by_id[match.opponent(seat.id)], OpponentLeft())
+            opponent = self.seats.by_id[match.opponent(seat.id)]
+            self._tell(opponent, OpponentLeft())
+            if opponent.join.bot:
+                self.seats.release(opponent)
 
     def _greet_follower(self) -> None:
         self._shown = None
@@ -83,7 +103,11 @@ class TicTacToeRoom(Room):
         if match := self._pairing.enter(seat.id):
             self._show(match, now)
         else:
+            self._waiting_since = now
             self._tell(seat, Waiting())
+
+    def _bring_bot(self, now: float) -> None:
+        self._join((HOUSE, self.seats.guests + 1), Join(anonymous=True, bot="perfect-bot"), now)
 
     def _click(self, seat: Seat, match: Match | None, cell: int, now: float) -> None:
         if match is None:
@@ -106,12 +130,24 @@ class TicTacToeRoom(Room):
             self._last_moves[match] = now
         self._tell(self.seats.by_id[match.x], self._view(match, "x"))
         self._tell(self.seats.by_id[match.o], self._view(match, "o"))
+        if match.mover in self.seats.bots:
+            match.click(best_cell(match.board))
+            self._show(match, now)
 
     def _view(self, match: Match, you: Mark | None = None) -> MatchState:
         x, o = self.seats.by_id[match.x].name, self.seats.by_id[match.o].name
         rematch = tuple(map(match.mark, match.rematch))
         return MatchState(
-            match.id, x, o, match.board, match.turn, match.winner, match.line, rematch, you
+            match.id,
+            x,
+            o,
+            match.board,
+            match.turn,
+            match.winner,
+            match.line,
+            rematch,
+            you,
+            match.o in self.seats.bots,
         )
 
     def _dismiss_slow_movers(self, now: float) -> None:

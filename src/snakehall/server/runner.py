@@ -5,9 +5,12 @@ from collections.abc import Callable
 
 from ..backplane.messages import Bulletin, Describe, Reply, RoomInfo, RoomRequest
 from ..clock import Clock
+from ..protocols.wire import snake_state
 from ..rooms.commands import Command, Follow, Unfollow
 from ..rooms.frames import Frame
 from ..rooms.room import Room
+from ..rooms.snake_room import SnakeRoom
+from .pilot import steer_bots
 from .ticker import Ticker
 
 log = logging.getLogger(__name__)
@@ -52,9 +55,12 @@ class Runner:
     def _tick(self, late_s: float) -> None:
         try:
             self.room.advance(self._clock.now())
+            frames = [output for output in self.room.outbox if isinstance(output, Frame)]
+            self._settle()
+            if isinstance(self.room, SnakeRoom) and frames:
+                steer_bots(self.room, snake_state(frames[-1]), self._clock)
         except Exception:
             log.exception("%s: a fault in a tick", self._name)
-        self._settle()
 
     def _settle(self) -> None:
         if self._followers:

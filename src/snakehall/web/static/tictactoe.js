@@ -19,6 +19,7 @@ const seat = new Seat((message) => {
     paint(byId("grid"), { board: ".........", line: null });
     [byId("x").textContent, byId("o").textContent] = [`✕ ${seat.name}`, "◯ …"];
     offer("Waiting for an opponent…", "");
+    byId("bot").hidden = false;
   } else if (message.type === "match") {
     showMatch(message);
   } else if (message.type === "opponent_left") {
@@ -49,6 +50,7 @@ function offer(status, action, playable = "") {
   cells.forEach((cell, n) => {
     cell.ariaDisabled = String(playable[n] !== ".");
   });
+  byId("bot").hidden = true;
   const again = byId("again");
   [again.textContent, again.hidden] = [action, !action];
   if (action) again.focus();
@@ -60,6 +62,7 @@ function click(cell) {
 }
 
 byId("again").onclick = () => seat.connection.send({ type: "again" });
+byId("bot").onclick = () => seat.connection.send({ type: "bot" });
 onDirectionKey((direction) => {
   const at = cells.indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
   cells[at < 0 ? 4 : (at + FOCUS_STEPS[direction]) % 9].focus();

@@ -1,0 +1,1 @@
+"""House bots, brain files and tournaments."""

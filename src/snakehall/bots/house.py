@@ -1,0 +1,91 @@
+"""The house bots. The server runs them between ticks, so each search has a fixed bound."""
+
+import heapq
+import random
+from collections.abc import Callable
+
+from ..client.game import Game
+from ..games.snake.board import Cell, Direction
+
+Brain = Callable[[Game], Direction | None]
+
+_PATH_CELLS = 250
+_ROOM_CELLS = 200
+
+
+def make_random(chance: random.Random) -> Brain:
+    def move(game: Game) -> Direction | None:
+        moves = game.safe_moves()
+        return chance.choice(moves) if moves else None
+
+    return move
+
+
+def greedy(game: Game) -> Direction | None:
+    return game.toward(game.food)
+
+
+def careful(game: Game) -> Direction | None:
+    """Takes the shortest way to food that has room for its body and no other head in reach."""
+    moves = game.safe_moves()
+    scene = game._scene
+    if not scene.rules.bodies_collide or len(moves) < 2:
+        return game.toward(game.food)
+    best = _first_step(game, moves)
+    moves.sort(key=lambda way: way != best)
+    needed = min(2 * len(game.body), _ROOM_CELLS)
+    heads = {snake.body[0] for snake in scene.living.values()} - {game.head}
+
+    def prospects(way: Direction) -> tuple[int, bool]:
+        cell = game.next_cell(way)
+        return _room_at(game, cell, needed), heads.isdisjoint(scene.around(cell))
+
+    if prospects(moves[0]) == (needed, True):
+        return moves[0]
+    return max(moves, key=prospects)
+
+
+def _first_step(game: Game, moves: list[Direction]) -> Direction | None:
+    """A* to the nearest food. If the search runs out, the way to the nearest cell that it saw."""
+    food = game.food
+    if food is None:
+        return None
+    frontier: list[tuple[int, int, Cell, Direction]] = []
+    seen: set[Cell] = set()
+
+    def reach(cell: Cell, steps: int, first: Direction) -> None:
+        seen.add(cell)
+        left = game.distance(cell, food)
+        heapq.heappush(frontier, (steps + left, left, cell, first))
+
+    for way in moves:
+        reach(game.next_cell(way), 1, way)
+    while frontier and len(seen) < _PATH_CELLS:
+        total, left, cell, first = heapq.heappop(frontier)
+        if not left:
+            return first
+        for near in game._scene.around(cell):
+            if near not in seen and game.is_safe(near):
+                reach(near, total - left + 1, first)
+    return min(frontier, key=lambda entry: entry[1])[3] if frontier else None
+
+
+def _room_at(game: Game, start: Cell, enough: int) -> int:
+    """How many cells can be reached from here. A way to its own tail is always enough."""
+    tail = game.body[-1]
+    found, seen = [start], {start}
+    for cell in found:
+        if len(found) >= enough or cell == tail:
+            return enough
+        for near in game._scene.around(cell):
+            if near not in seen and game.is_safe(near):
+                seen.add(near)
+                found.append(near)
+    return len(found)
+
+
+HOUSE_BOTS: dict[str, Callable[[random.Random], Brain]] = {
+    "careful": lambda _: careful,
+    "greedy": lambda _: greedy,
+    "random": make_random,
+}

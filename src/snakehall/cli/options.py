@@ -1,0 +1,12 @@
+"""Arguments that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+AddressArgument = Annotated[str, Argument(help="A host, host:port or a URL.")]
+RoomOption = Annotated[str | None, Option(help="Default: the one in the URL, or main.")]
+ProtocolOption = Annotated[str, Option(help="native, oxidar, temper, slash, packet or tictactoe.")]
+SecretOption = Annotated[
+    str | None, Option(envvar="SNAKEHALL_SECRET", help="Keeps others from taking your seat.")
+]

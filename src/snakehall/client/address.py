@@ -1,0 +1,59 @@
+"""Reading the ADDRESS that a person typed."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from ..hints import MistakeError, quote, suggest
+from ..protocols import PROTOCOLS
+from ..protocols.wire import Wire
+from ..rooms.config import ROOM_NAME
+
+
+@dataclass(frozen=True)
+class Address:
+    wire: Wire
+    host: str
+    port: int
+    secure: bool
+    room: str
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    def url(self, scheme: str) -> str:
+        """`scheme` is "http" or "ws"."""
+        return f"{scheme}{'s' * self.secure}://{self}"
+
+
+def read_address(text: str, room: str | None = None, protocol: str = "native") -> Address:
+    """Takes `host`, `host:port`, or any URL that the server shows, such as a room's page."""
+    if protocol not in PROTOCOLS:
+        raise MistakeError(
+            f"There is no protocol {quote(protocol)}. {suggest(protocol, PROTOCOLS)}"
+        )
+    wire = PROTOCOLS[protocol]
+    written = f"[{text}]" if re.fullmatch(r"[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}", text) else text
+    try:
+        parts = urlsplit(written if "://" in written else f"//{written}")
+        port, host = parts.port, parts.hostname or ""
+        if not re.fullmatch(r"[A-Za-z0-9_.:-]+", host) or parts.scheme not in (
+            "",
+            "tcp",
+            "http",
+            "https",
+            "ws",
+            "wss",
+        ):
+            raise ValueError
+    except ValueError:
+        raise MistakeError(
+            f"{quote(text)} is not an address. Give a host, host:port or a URL, such as "
+            "192.168.1.5:9001."
+        ) from None
+    secure = parts.scheme in ("https", "wss")
+    in_path = re.fullmatch(r"/(?:ws|play|watch)/([^/]+)/?", parts.path)
+    room = room or (in_path[1] if in_path else wire.room)
+    if not re.fullmatch(ROOM_NAME, room):
+        raise MistakeError(f"{quote(room)} cannot name a room: those are made of a-z, 0-9 and -.")
+    return Address(wire, host, port or (443 if secure else wire.port), secure, room)

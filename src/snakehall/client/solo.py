@@ -1,0 +1,42 @@
+"""A game for one, with no server: the same room, run by hand."""
+
+from ..games.snake.board import Direction
+from ..protocols.wire import snake_state
+from ..rooms.commands import Join, Turn
+from ..rooms.config import read_room
+from ..rooms.frames import Event, Frame
+from ..rooms.snake_room import SnakeRoom
+from .game import Game, Scene
+
+_PLAYER = ("solo", 1)
+
+
+class Solo:
+    def __init__(self, seed: int, width: int, height: int) -> None:
+        table = {"seed": seed % 2**31, "board_width": width, "board_height": height}
+        self._room = SnakeRoom(read_room("solo", table, "The", "solo", max_side=1024))
+        self._room.handle(_PLAYER, Join("you"), now=0)
+        self.state = self._room.state()
+
+    @property
+    def game(self) -> Game:
+        return Game(Scene(self.state, self._room.rules), 0)
+
+    @property
+    def score(self) -> int:
+        return self.state.snakes[0].score
+
+    @property
+    def over(self) -> bool:
+        """The snake has died, or has filled the board."""
+        return not self.state.snakes[0].alive or self.state.status.restarting
+
+    def turn(self, direction: Direction | None, queued: bool = False) -> None:
+        if direction is not None:
+            self._room.handle(_PLAYER, Turn(direction, queued), now=0)
+
+    def step(self) -> list[Event]:
+        self._room.advance(now=0)
+        (frame,) = (output for output in self._room.drain() if isinstance(output, Frame))
+        self.state = snake_state(frame)
+        return list(frame.events)

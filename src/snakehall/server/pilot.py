@@ -1,0 +1,29 @@
+"""Steers a room's house bots between ticks."""
+
+import random
+
+from ..bots.house import HOUSE_BOTS
+from ..client.game import Game, Scene
+from ..clock import Clock
+from ..rooms.commands import Turn
+from ..rooms.frames import State
+from ..rooms.snake_room import SnakeRoom
+
+# Past this much of a tick, the remaining bots go straight on.
+_SHARE_OF_TICK = 0.25
+
+_BRAINS = {name: make(random.Random()) for name, make in HOUSE_BOTS.items()}
+
+
+def steer_bots(room: SnakeRoom, state: State, clock: Clock) -> None:
+    seats = list(room.seats.bots.values())
+    if not seats:
+        return
+    scene = Scene(state, room.rules)
+    deadline = clock.now() + _SHARE_OF_TICK * room.period_ms / 1000
+    random.shuffle(seats)
+    for seat in seats:
+        if seat.id in scene.living and seat.connection and seat.join.bot and clock.now() < deadline:
+            direction = _BRAINS[seat.join.bot](Game(scene, seat.id))
+            if direction is not None:
+                room.handle(seat.connection, Turn(direction), clock.now())

@@ -1,0 +1,113 @@
+import hashlib
+import json
+import os
+import select
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.processes import SNAKEHALL, run, running, wait_for
+
+GAME = json.loads((Path(__file__).parent.parent / "vectors/solo.json").read_text())[4]
+
+
+def test_solo_plain_writes_exactly_the_recorded_game(tmp_path):
+    (tmp_path / "brain.py").write_text(
+        f"print('loading')\nmoves = iter({GAME['moves']!r})\n"
+        "def move(game):\n    print('thinking')\n"
+        "    return {'u': 'up', 'd': 'down', 'l': 'left', 'r': 'right'}[next(moves)]"
+    )
+    flags = [
+        "solo",
+        "--plain",
+        "--brain",
+        "brain.py",
+        "--tick-ms",
+        "0",
+        "--width",
+        "10",
+        "--height",
+        "10",
+    ]
+    output = subprocess.run(
+        [*SNAKEHALL, *flags], cwd=tmp_path, capture_output=True, check=True
+    ).stdout
+    frames, _, score = output.rpartition(b"\r\n")
+    assert hashlib.sha256(frames + b"\r\n").hexdigest() == GAME["frames_sha256"]
+    assert score == b"Final score: %d\n" % GAME["score"]
+
+
+async def test_a_bot_reloads_without_losing_its_seat(serve, tmp_path):
+    server, brain = serve("[game]\ntick_ms = 20"), tmp_path / "mine.py"
+    brain.write_text("def move(game):\n    return 'up'")
+    watcher = await server.connect()
+    with running(*SNAKEHALL, "bot", brain, server.address, "--count", "2"):
+        for source, heading in ("'up'", 0), ("'left'", 3):
+            brain.write_text(f"def move(game):\n    return {source}")
+            state = await watcher.expect(
+                "state", where=lambda s, way=heading: [n["dir"] for n in s["snakes"]] == [way] * 2
+            )
+    assert [snake["name"] for snake in state["snakes"]] == ["mine-1", "mine-2"]
+    assert server.output.count("joined") == 2
+
+
+async def test_the_perfect_bot_plays_online_and_serve_seats_house_bots(serve):
+    server = serve("", "--bots", "3")
+    assert [
+        snake["bot"] for snake in (await (await server.connect()).expect("state"))["snakes"]
+    ] == [True] * 3
+    ana = await server.player("ana", "/ws/tictactoe")
+    with running(*SNAKEHALL, "bot", "perfect", server.address):
+        await ana.expect("match")
+        await ana.send("click", cell=0)
+        assert (await ana.expect("match", where=lambda match: match["turn"] == "x"))[
+            "board"
+        ] == "x...o...."
+
+
+@pytest.mark.parametrize("command", [["play"], ["watch"], ["bot", "greedy"]])
+def test_no_server_is_one_line(tmp_path, command):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        result = run(*command, address, cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr == f"No server answers at {address}: connection refused.\n"
+
+
+@pytest.mark.parametrize("ending", ["q", "SIGTERM"])
+def test_a_real_terminal_is_played_in_and_restored(serve, ending):
+    import termios
+
+    server, (ours, theirs) = serve(), os.openpty()
+    before, screen = termios.tcgetattr(theirs), bytearray()
+
+    def shown(text):
+        while select.select([ours], [], [], 0)[0]:
+            screen.extend(os.read(ours, 65536))
+        return text.encode() in screen
+
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    with running(*SNAKEHALL, "play", server.address, "--name", "pty-ana", **streams) as play:
+        wait_for(lambda: shown("pty-ana"))
+        assert termios.tcgetattr(theirs) != before
+        os.write(ours, b"q") if ending == "q" else play.terminate()
+        wait_for(lambda: shown("\x1b[?1049l") and play.poll() is not None)
+    assert play.returncode == 0 and termios.tcgetattr(theirs) == before
+    os.close(ours), os.close(theirs)
+
+
+def test_nothing_needs_a_module_that_windows_lacks():
+    script = """
+import asyncio, importlib, pkgutil, subprocess, sys
+sys.modules.update(dict.fromkeys(["curses", "termios", "fcntl", "resource", "uvloop"]))
+import snakehall, snakehall.clock
+for module in pkgutil.walk_packages(snakehall.__path__, "snakehall."):
+    importlib.import_module(module.name)
+print(snakehall.clock.run(asyncio.sleep(0, "ran")))
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (result.stdout, result.stderr) == ("ran\n", "")

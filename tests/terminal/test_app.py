@@ -1,0 +1,107 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from snakehall.client.address import read_address
+from snakehall.client.session import Session
+from snakehall.games.snake.board import Direction
+from snakehall.terminal.app import GameApp
+from snakehall.terminal.board import OWN_HEAD, SnakeBoard
+from tests.in_process import listener, until
+
+
+@asynccontextmanager
+async def terminal(server, room, name="ana", protocol="native"):
+    port = server.ports.get(protocol, server.port)
+    session, inbox = (
+        Session(read_address(f"127.0.0.1:{port}", room, protocol), name),
+        asyncio.Queue(),
+    )
+    running = asyncio.create_task(session.run(inbox.put_nowait))
+    try:
+        async with GameApp(session, inbox, "").run_test(size=(80, 24)) as pilot:
+            await until(
+                lambda: server.room(room).seats.playing or (not name and server.gateway.connections)
+            )
+            yield pilot
+    finally:
+        running.cancel()
+
+
+async def shows(pilot, words):
+    await until(
+        lambda: (
+            words in "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+        )
+    )
+
+
+def own_head(pilot):
+    board = pilot.app.query_one(SnakeBoard)
+    for y in range(board.size.height):
+        x = 0
+        for text, style, _ in board.render_line(y):
+            if OWN_HEAD in (style.color.name, style.bgcolor.name):
+                return x - board.size.width // 2, y - board.size.height // 2
+            x += len(text)
+    return None
+
+
+@pytest.mark.parametrize("protocol", ["native", "oxidar", "temper", "slash", "packet"])
+async def test_steering_and_respawning_on_every_snake_protocol(host, protocol):
+    config = '[game]\nrules = "survival"\nfirst_heading = "up"\nfood_count = 0\nseed = 1\n'
+    server = await host(config + (listener(protocol, "main") if protocol != "native" else ""))
+    game = server.room().game
+    async with terminal(server, "main", protocol=protocol) as pilot:
+        server.tick()
+        await shows(pilot, "▶")
+        await pilot.press("a")
+        await until(lambda: game.snakes[0].turns == [Direction.LEFT])
+        while game.snakes:
+            server.tick()
+        await shows(pilot, "Space plays again")
+        server.tick(5)
+        await pilot.press("space")
+        await until(lambda: game.snakes)
+        await pilot.press("q")
+        assert pilot.app.return_code == 0
+
+
+async def test_the_camera_centres_on_the_head_also_after_a_resize(host):
+    server = await host("[game]\nboard_width = 300\nboard_height = 300")
+    async with terminal(server, "main", name="[red]x[/]") as pilot:
+        server.tick()
+        await shows(pilot, "[red]x[/]")
+        await shows(pilot, " ms")
+        assert own_head(pilot) == (0, 0)
+        await pilot.resize_terminal(120, 40)
+        assert own_head(pilot) == (0, 0) and pilot.app.query_one(SnakeBoard).size.height == 38
+
+
+async def test_tictactoe_against_the_bot_with_a_spectator(host):
+    server = await host()
+    async with terminal(server, "tictactoe") as pilot:
+        await shows(pilot, "Waiting for an opponent")
+        await pilot.press("b")
+        await shows(pilot, "Your turn")
+        await pilot.press("up", "enter", "1", "4")
+        await shows(pilot, "perfect-bot")
+        async with terminal(server, "tictactoe", name=None) as watcher:
+            await until(lambda: len(server.gateway.connections) == 2)
+            server.tick(room="tictactoe")
+            await shows(watcher, "ana vs perfect-bot")
+
+
+async def test_tictactoe_on_the_line_protocol(host):
+    server = await host(listener("tictactoe"))
+    async with terminal(server, "tictactoe", protocol="tictactoe") as pilot:
+        await shows(pilot, "Waiting for an opponent")
+        other = await server.player("bo", "/ws/tictactoe")
+        await shows(pilot, "Your turn")
+        await pilot.press("5")
+        await other.expect("match", where=lambda match: match["board"] == "....x....")
+        await other.socket.close()
+        await shows(pilot, "Your opponent left")
+        await pilot.press("space")
+        await shows(pilot, "Waiting for an opponent")
