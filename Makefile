@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint
+.PHONY: run test test-starters lint
 
 run: .venv/run-ready
 	$(BIN)/snakehall serve $(ARGS)
 
 test: .venv/dev-ready
 	$(BIN)/pytest -q -n 3 $(ARGS)
+
+test-starters: .venv/dev-ready
+	$(BIN)/pytest -q -n 2 tests/toolchains $(ARGS)
 
 lint: .venv/dev-ready node_modules
 	$(BIN)/ruff check .

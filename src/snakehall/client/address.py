@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from ..hints import MistakeError, quote, suggest
-from ..protocols import PROTOCOLS
+from ..hints import MistakeError, quote
+from ..protocols import find_protocol
 from ..protocols.wire import Wire
 from ..rooms.config import ROOM_NAME
 
@@ -28,11 +28,7 @@ class Address:
 
 def read_address(text: str, room: str | None = None, protocol: str = "native") -> Address:
     """Takes `host`, `host:port`, or any URL that the server shows, such as a room's page."""
-    if protocol not in PROTOCOLS:
-        raise MistakeError(
-            f"There is no protocol {quote(protocol)}. {suggest(protocol, PROTOCOLS)}"
-        )
-    wire = PROTOCOLS[protocol]
+    wire = find_protocol(protocol)
     written = f"[{text}]" if re.fullmatch(r"[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}", text) else text
     try:
         parts = urlsplit(written if "://" in written else f"//{written}")

@@ -1,8 +1,16 @@
 """The wire protocols: bytes to and from commands and frames. No I/O."""
 
+from ..hints import MistakeError, quote, suggest
 from . import native, oxidar, packet, slash, temper, tictactoe
+from .wire import Wire
 
 PROTOCOLS = {
     wire.name: wire
     for wire in (oxidar.WIRE, native.WIRE, temper.WIRE, slash.WIRE, packet.WIRE, tictactoe.WIRE)
 }
+
+
+def find_protocol(name: str) -> Wire:
+    if name not in PROTOCOLS:
+        raise MistakeError(f"There is no protocol {quote(name)}. {suggest(name, PROTOCOLS)}")
+    return PROTOCOLS[name]

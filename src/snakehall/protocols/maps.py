@@ -1,7 +1,7 @@
 """Reading the `{"type": ...}` maps of `oxidar` and `native`, and explaining the wrong ones."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -120,6 +120,26 @@ class Vocabulary(Generic[MessageT]):
 
 def looks_like_json(data: bytes) -> bool:
     return data.lstrip()[:1] in (b"{", b"[")
+
+
+def as_written(data: bytes) -> list[Any]:
+    value = msgspec.json.decode(data) if looks_like_json(data) else msgspec.msgpack.decode(data)
+    return [msgspec.to_builtins(value, str_keys=True)]
+
+
+def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
+    try:
+        fields = msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw])
+    except ValueError:
+        return  # JSON, or the positional form
+    start = 1 if data[0] < 0x90 else 3 if data[0] == 0xDE else 5
+    yield data[:start], f"a map of {len(fields)}"
+    for key, value in fields.items():
+        end = data.find(bytes(value), data.find(key.encode(), start) + len(key.encode())) + len(
+            value
+        )
+        yield data[start:end], f"{key}: {quote(msgspec.msgpack.decode(value))}"
+        start = end
 
 
 @cache

@@ -21,7 +21,7 @@ from ..rooms.notices import (
     RefusedError,
     Waiting,
 )
-from .maps import JoinMessage, Vocabulary
+from .maps import JoinMessage, Vocabulary, as_written, dissect
 from .wire import (
     ClientSide,
     Data,
@@ -173,9 +173,9 @@ class NativeServer(ServerSide):
     def receive(self, data: Data) -> Iterator[Inbound]:
         try:
             if isinstance(data, str):
-                yield _meaning(VOCABULARY.read_json(data))
+                yield meaning(VOCABULARY.read_json(data))
             else:
-                yield _meaning(VOCABULARY.read_msgpack(data, "Send JSON in a text frame."))
+                yield meaning(VOCABULARY.read_msgpack(data, "Send JSON in a text frame."))
         except RefusedError as error:
             yield error.refusal
 
@@ -195,7 +195,7 @@ class NativeServer(ServerSide):
         return "turn" if self.room.game == "snake" else "click"
 
 
-def _meaning(message: ClientMessage) -> Inbound:
+def meaning(message: ClientMessage) -> Action | Ping:
     match message:
         case TurnMessage(dir=way, queue=queued):
             return Turn(DIRECTIONS[way] if isinstance(way, int) else DIRECTION_NAMES[way], queued)
@@ -209,6 +209,19 @@ def _meaning(message: ClientMessage) -> Inbound:
     return _BARE[message]
 
 
+def message_for(meant: object) -> ClientMessage | None:
+    match meant:
+        case Turn(direction, queued):
+            return TurnMessage(_NUMBERS[direction], queued)
+        case Join(name, secret):
+            return JoinMessage(name or "", secret)
+        case Click(cell):
+            return ClickMessage(cell)
+        case Ping(id):
+            return PingMessage(id)
+    return next((bare for bare, action in _BARE.items() if action == meant), None)
+
+
 class NativeClient(ClientSide):
     """Asks for deltas, and hands out whole states."""
 
@@ -219,25 +232,12 @@ class NativeClient(ClientSide):
         return f"/ws/{room}?encoding=msgpack&updates=delta"
 
     def send(self, message: Said) -> bytes | None:
-        said: object
-        match message:
-            case Turn(direction, queued):
-                said = TurnMessage(_NUMBERS[direction], queued)
-            case Join(name, secret):
-                said = JoinMessage(name or "", secret)
-            case Click(cell):
-                said = ClickMessage(cell)
-            case Ping(id):
-                said = PingMessage(id)
-            case _:
-                said = next(bare for bare, action in _BARE.items() if action == message)
-        return msgspec.msgpack.encode(said)
+        said = message_for(message)
+        return msgspec.msgpack.encode(said) if said else None
 
     def receive(self, data: Data) -> Iterator[Outbound]:
         message = _decode_json(data) if isinstance(data, str) else _decode_msgpack(data)
-        if isinstance(message, deltas.Delta):
-            if self._state is None:
-                raise ValueError("a delta came before any state")
+        if isinstance(message, deltas.Delta) and self._state:
             message = deltas.apply(self._state, message)
         if isinstance(message, State):
             self._state = message
@@ -255,4 +255,6 @@ WIRE = Wire(
     has_spectators=True,
     server=NativeServer,
     client=NativeClient,
+    dissect=dissect,
+    as_written=as_written,
 )

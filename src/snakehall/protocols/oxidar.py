@@ -12,7 +12,7 @@ from ..hints import quote
 from ..rooms.commands import Join, Turn
 from ..rooms.frames import Crown, Event, Frame, Leaderboard, SnakeState, State, Status
 from ..rooms.notices import Joined, Refusal, RefusedError, code_of, refusal
-from .maps import JoinMessage, Vocabulary
+from .maps import JoinMessage, Vocabulary, as_written, dissect
 from .wire import (
     ClientSide,
     Data,
@@ -159,4 +159,6 @@ WIRE = Wire(
     has_spectators=True,
     server=OxidarServer,
     client=OxidarClient,
+    dissect=dissect,
+    as_written=as_written,
 )

@@ -228,6 +228,17 @@ class PacketClient(ClientSide):
         return State(self._tick, width, height, tuple(cells[_FOOD]), snakes, Status(200))
 
 
+def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
+    while len(data) >= _HEADER.size:
+        length, opcode, checksum = _HEADER.unpack_from(data)
+        yield data[:4], f"length {length}"
+        yield data[4:6], f"opcode {opcode}"
+        yield data[6:8], f"checksum {checksum}"
+        payload, data = data[8 : 8 + length], data[8 + length :]
+        if payload:
+            yield payload, f"payload; before the XOR, {quote(payload.translate(_XOR))}"
+
+
 WIRE = Wire(
     "packet",
     games=("snake",),
@@ -237,4 +248,5 @@ WIRE = Wire(
     has_spectators=False,
     server=PacketServer,
     client=PacketClient,
+    dissect=dissect,
 )

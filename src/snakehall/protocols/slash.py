@@ -1,5 +1,6 @@
 """Two-byte tags and big-endian integers over TCP. See docs/protocols/slash.md."""
 
+import re
 import struct
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -174,6 +175,15 @@ class SlashClient(ClientSide):
         return struct.unpack_from(f">{count}i", self._unread, start)
 
 
+def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
+    # No legal integer is large enough to begin with a slash.
+    for piece in re.findall(rb"(?s)/.|....", data):
+        yield (
+            piece,
+            f"tag {piece.decode('latin-1')}" if len(piece) == 2 else str(int.from_bytes(piece)),
+        )
+
+
 WIRE = Wire(
     "slash",
     games=("snake",),
@@ -183,4 +193,5 @@ WIRE = Wire(
     has_spectators=False,
     server=SlashServer,
     client=SlashClient,
+    dissect=dissect,
 )

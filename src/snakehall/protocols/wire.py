@@ -1,13 +1,15 @@
 """What a protocol provides: a server side, a client side and an encoder of broadcasts."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
+from ..hints import printable
 from ..rooms.commands import Action
 from ..rooms.config import RoomConfig, Rules
+from ..rooms.deltas import Delta
 from ..rooms.frames import Event, Frame, Leaderboard, Matches, State
 from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Message, Refusal, code_of
 
@@ -40,7 +42,7 @@ class Hangup(Struct, frozen=True, tag="hangup"):
 Inbound = Action | Ping | Hangup | Refusal | None
 Private = Message | Pong
 Said = Action | Ping | Pong  # by a client
-Outbound = Hello | Ping | Private | State | Matches | Event | Leaderboard
+Outbound = Hello | Ping | Private | State | Delta | Matches | Event | Leaderboard
 
 
 class Encoder:
@@ -123,6 +125,11 @@ class ClientSide:
         raise NotImplementedError
 
 
+def dissect_lines(data: bytes) -> Iterator[tuple[bytes, str]]:
+    for line in data.splitlines(keepends=True):
+        yield line, printable(line.decode(errors="replace"))
+
+
 @dataclass(frozen=True)
 class Wire:
     name: str
@@ -133,6 +140,9 @@ class Wire:
     has_spectators: bool
     server: type[ServerSide]
     client: type[ClientSide]
+    # For /inspect: legal bytes cut into labelled fields, and as a map if they name their fields.
+    dissect: Callable[[bytes], Iterator[tuple[bytes, str]]] = dissect_lines
+    as_written: Callable[[bytes], list[Any]] = lambda data: []
 
     def unfit(self, room: RoomConfig) -> str | None:
         if room.game not in self.games:

@@ -8,27 +8,34 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from ..gateway.gateway import Gateway
-from . import api, manual, pages
+from ..hints import MistakeError
+from . import api, learning, manual, pages
 from .asking import json_response
+from .mcp import make_mcp_app
 from .site import Site
 
 
 def make_app(gateway: Gateway, site: Site) -> Starlette:
+    mcp = make_mcp_app()
     app = Starlette(
         routes=[
             *api.ROUTES,
             *pages.ROUTES,
             *manual.ROUTES,
+            *learning.ROUTES,
+            *mcp.routes,
             Mount("/static", StaticFiles(directory=pages.STATIC)),
         ],
-        exception_handlers={HTTPException: _explain},
+        exception_handlers={HTTPException: _explain, MistakeError: _explain},
+        lifespan=mcp.router.lifespan_context,
     )
     app.state.gateway, app.state.site = gateway, site
     return app
 
 
 async def _explain(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
+    if not isinstance(error, HTTPException):
+        error = HTTPException(400, str(error))
     if request.url.path.startswith("/api/"):
         response = json_response({"error": error.detail}, error.status_code)
     else:

@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from ..starters import STARTERS
 from .asking import find_room, gateway_of
 from .site import site_of
 
@@ -55,7 +56,12 @@ def error_page(request: Request, status: int, reason: str) -> Response:
 
 
 async def lobby(request: Request) -> Response:
-    return page("lobby", "Lobby")
+    links = "".join(
+        f'<a class="button" href="/starters/{language}.zip">{starter.title}</a>'
+        for language, starter in STARTERS.items()
+    )
+    url = site_of(request).url_for(request)
+    return page("lobby", "Lobby", starters=Markup(links), url=url)
 
 
 async def play(request: Request) -> Response:

@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .options import RoomOption
+
+
+def new(
+    language: Annotated[str, Argument(help="python, javascript, rust, go, java, csharp or lua.")],
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    server: Annotated[str, Option(metavar="ADDRESS", help="Where it will play.")] = "localhost",
+    room: RoomOption = None,
+) -> None:
+    """Write a small bot project, ready to run."""
+    from ..client.address import read_address
+    from ..starters import STARTERS, make_project, write_project
+
+    write_project(make_project(language, read_address(server, room)), folder)
+    starter = STARTERS[language]
+    print(f"Wrote {folder}. It needs {starter.needs}.")
+    print(f"Run `{starter.command}` there, then edit move in {starter.source}.")

@@ -1,0 +1,79 @@
+"""An example of each message of each protocol, made by the real codecs."""
+
+import struct
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..games.snake.rules import SnakeRules
+from ..hints import MistakeError, quote, suggest
+from ..rooms.commands import Join
+from ..rooms.config import RoomConfig
+from ..rooms.frames import Crown, Death, Event, Frame, Leaderboard, Matches, State
+from ..rooms.notices import Notice, refusal
+from ..rooms.opening import open_room
+from ..rooms.snake_room import SnakeRoom
+from . import native
+from .inspection import MAX_BYTES
+from .wire import Data, Pong, Wire
+
+
+def encode_example(wire: Wire, room: RoomConfig, type: str, overrides: dict[str, Any]) -> bytes:
+    """Messages are named as in `native`, and so are their fields where a protocol names none."""
+    samples = {
+        name: sample for name, sample in _samples(room).items() if _encode(wire, room, sample)
+    }
+    if type not in samples:
+        raise MistakeError(f"{wire.name} has no message {quote(type)}. {suggest(type, samples)}")
+    data = _encode(wire, room, samples[type])
+    if written := wire.as_written(data):
+        # Not checked, so that people can see what a wrong message looks like too.
+        return msgspec.msgpack.encode(written[0] | overrides)
+    try:
+        changed = msgspec.convert(
+            msgspec.to_builtins(samples[type]) | overrides, samples[type].__class__
+        )
+        return _encode(wire, room, changed)
+    except (ValueError, IndexError, OverflowError, struct.error) as error:
+        raise MistakeError(f"Those overrides do not fit {type}: {error}.") from None
+
+
+def _samples(config: RoomConfig) -> dict[str, Struct]:
+    room = open_room(replace(config, bots=(), seed=1), None, 0)
+    for number, name in enumerate(("ana", "bo"), 1):
+        room.handle(("example", number), Join(name), 0)
+    samples: list[Struct] = [
+        *native.VOCABULARY.examples.values(),
+        *(output.message for output in reversed(room.drain()) if isinstance(output, Notice)),
+        room.state(),
+        refusal("name_taken", '"ana" is playing right now. Pick another name.'),
+        Pong(1),
+    ]
+    if isinstance(room, SnakeRoom):
+        samples += Crown("ana", 1), Death("ana", "wall"), room.leaderboard()
+    return {str(sample.__struct_config__.tag): sample for sample in samples}
+
+
+def _encode(wire: Wire, room: RoomConfig, message: Any) -> bytes:
+    server = wire.server(room, MAX_BYTES)
+    server.choose({"encoding": "msgpack"})
+    data: Data | None
+    if isinstance(message, native.ClientMessage):
+        data = wire.client().send(native.meaning(message))
+    elif isinstance(message, State):
+        if isinstance(
+            room.rules, SnakeRules
+        ):  # overrides must not be able to ask for a huge picture
+            message = replace(message, width=room.rules.board_width, height=room.rules.board_height)
+        data = server.encoder.state(
+            Frame(message, last_food=next(iter(message.foods), (0, 0))), None
+        )
+    elif isinstance(message, Matches):
+        data = server.encoder.state(Frame(message), None)
+    elif isinstance(message, Event | Leaderboard):
+        data = server.encoder.event(message)
+    else:
+        data = server.send(message)
+    return data.encode() if isinstance(data, str) else data or b""

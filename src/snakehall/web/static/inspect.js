@@ -1,0 +1,34 @@
+// /inspect: bytes in, an explanation out.
+import { byId, element, tableRow } from "./dom.js";
+
+/** @typedef {{sender: string | null, messages: object[], parts: {hex: string, field: string}[], error: string | {msg: string, hint: string} | null}} Inspection */
+
+const form = /** @type {HTMLFormElement} */ (byId("form"));
+
+/** @param {Inspection} inspection */
+function explain({ sender, messages, parts, error }) {
+  if (typeof error === "string") return [element("p", { className: "problem" }, error)];
+  if (error)
+    return [element("h2", { className: "problem" }, error.msg), element("p", {}, error.hint)];
+  const lines = messages.map((message) => JSON.stringify(message)).join("\n");
+  return [
+    element("h2", {}, `From the ${sender}`),
+    element("pre", { className: "wrap" }, lines || "It is legal, and has no effect."),
+    element(
+      "table",
+      {},
+      ...parts.map(({ hex, field }) => tableRow(element("code", {}, hex), field)),
+    ),
+  ];
+}
+
+form.onsubmit = async (event) => {
+  event.preventDefault();
+  const body = JSON.stringify(Object.fromEntries(new FormData(form)));
+  const inspection = await fetch("/api/inspect", { method: "POST", body }).then(
+    (response) => response.json(),
+    () => ({ error: "The server is not answering." }),
+  );
+  byId("result").replaceChildren(...explain(inspection));
+  byId("result").hidden = false;
+};
