@@ -4,7 +4,7 @@ import asyncio
 import json
 import socket
 import tomllib
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import httpx
 import msgspec
@@ -15,9 +15,11 @@ from snakehall.server.config import read_config
 from snakehall.server.front import open_front
 from snakehall.server.hall import Hall
 from snakehall.server.ports import bind_ports, port_of
+from snakehall.storage.sqlite import SqliteStore
 from tests.fake_clock import FakeClock
 
 PATIENCE_S = 20
+TOKEN = "test-token-0123456789"
 
 
 async def until(condition):
@@ -95,6 +97,16 @@ class Server:
         )
         self.clients = []
 
+    async def admin(self, method, path, status=200, **body):
+        response = await self.http.request(
+            method, f"/api{path}", json=body or None, headers={"Authorization": f"Bearer {TOKEN}"}
+        )
+        assert response.status_code == status, response.text
+        return response.json() if "json" in response.headers["content-type"] else response.content
+
+    async def saved(self):
+        await self.gateway.backplane.scribe.flush()
+
     def room(self, name="main"):
         return self.hall.runners[name].room
 
@@ -155,9 +167,15 @@ async def start_server(toml, folder, port=0):
     document = {"listeners": [], **tomllib.loads(toml)}
     config = read_config(document, {"host": "127.0.0.1", "port": port, "health_port": 0})
     ports, clock = bind_ports(config), FakeClock()
-    hall = Hall(config, clock)
-    async with open_front(config, ports, LocalBackplane(hall), clock) as gateway:
+    store = SqliteStore(folder, config.server.max_replay_bytes)
+    hall = Hall(config, clock, store)
+    async with AsyncExitStack() as stack:
+        stack.callback(store.close)
+        gateway = await stack.enter_async_context(
+            open_front(config, ports, LocalBackplane(hall, store), clock, TOKEN)
+        )
         server = Server(ports, clock, hall, gateway)
+        server.store = store
         try:
             yield server
         finally:

@@ -10,10 +10,9 @@ from contextlib import contextmanager
 
 import httpx
 
-from tests.in_process import PATIENCE_S, connect
+from tests.in_process import PATIENCE_S, TOKEN, connect
 
 SNAKEHALL = [sys.executable, "-m", "snakehall"]
-TOKEN = "test-token-0123456789"
 _numbers = itertools.count()
 
 

@@ -47,7 +47,9 @@ def test_bots_give_their_seats_up_and_come_back():
 
 
 async def test_the_server_steers_its_bots(host):
-    server = await host('[game]\nbots = ["greedy"]\nsnake_win_length = 7')
+    server = await host(
+        '[game]\nbots = ["greedy"]\nsnake_win_length = 7\n[server]\nkeepalive_s = 0'
+    )
     watcher = await server.connect()
     server.tick(200)
     assert (await watcher.expect("crown"))["name"] == "greedy-bot-1"

@@ -6,9 +6,12 @@ import pytest
 from snakehall.client.address import read_address
 from snakehall.client.session import Session
 from snakehall.games.snake.board import Direction
+from snakehall.rooms.commands import Respawn
 from snakehall.terminal.app import GameApp
 from snakehall.terminal.board import OWN_HEAD, SnakeBoard
+from snakehall.terminal.replay import ReplaySource
 from tests.in_process import listener, until
+from tests.storage.test_replays import record
 
 
 @asynccontextmanager
@@ -105,3 +108,16 @@ async def test_tictactoe_on_the_line_protocol(host):
         await shows(pilot, "Your opponent left")
         await pilot.press("space")
         await shows(pilot, "Waiting for an opponent")
+
+
+async def test_a_replay_steps_both_ways(tmp_path):
+    (tmp_path / "r.jsonl.gz").write_bytes(record()[0])
+    source, inbox = ReplaySource(tmp_path / "r.jsonl.gz"), asyncio.Queue()
+    source.send(Respawn())
+    running = asyncio.create_task(source.run(inbox.put_nowait))
+    async with GameApp(source, inbox, "").run_test(size=(80, 24)) as pilot:
+        await pilot.press("right", "right", "left")
+        await shows(pilot, "tick 2  ·  paused")
+        await pilot.press("up", "up", "up", "space")
+        await shows(pilot, "tick 30  ·  paused")
+    running.cancel()

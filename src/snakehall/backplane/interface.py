@@ -1,39 +1,18 @@
 """A backplane stands between gateways and the hall that runs the rooms."""
 
-from collections.abc import Callable
 from typing import Protocol
 
 from ..rooms.commands import Command
-from .messages import News, Reply, Request
-
-
-class Subscriber(Protocol):
-    """A gateway, as a backplane sees it."""
-
-    def receive(self, news: News) -> None:
-        """Never raises."""
-
-
-class RoomHost(Protocol):
-    """A hall, as a backplane sees it."""
-
-    async def start(self, announce: Callable[[News], None]) -> None: ...
-
-    async def stop(self) -> None: ...
-
-    def handle(self, command: Command) -> None:
-        """Never raises."""
-
-    def forget(self, gateway: str) -> None:
-        """The gateway is gone, and every connection with it."""
-
-    async def answer(self, request: Request) -> Reply: ...
+from ..storage.store import Save
+from .messages import Census, News, Reply, Request, Survey
 
 
 class Backplane(Protocol):
+    """As a gateway sees it."""
+
     name: str  # of this gateway, and never used again
 
-    async def start(self, gateway: Subscriber) -> None:
+    async def start(self, gateway: "Subscriber") -> None:
         """Returns once the gateway has the directory. Each room's bulletins follow in order."""
 
     async def stop(self) -> None: ...
@@ -42,3 +21,41 @@ class Backplane(Protocol):
         """Never waits. Commands for one room arrive in order."""
 
     async def request(self, request: Request) -> Reply: ...
+
+    async def survey(self, survey: Survey) -> list[Census]:
+        """Asks every gateway, this one too."""
+
+
+class Publisher(Protocol):
+    """As a hall sees it."""
+
+    problem: str | None  # why scores are not being saved
+
+    def publish(self, news: News, save: Save | None = None) -> None:
+        """Never waits. An urgent save is stored before this news, or any later from its room."""
+
+
+class Subscriber(Protocol):
+    """A gateway, as a backplane sees it."""
+
+    def receive(self, news: News) -> None:
+        """Never raises."""
+
+    def answer(self, survey: Survey) -> Census: ...
+
+
+class RoomHost(Protocol):
+    """A hall, as a backplane sees it."""
+
+    async def start(self, publisher: Publisher) -> None: ...
+
+    def stop(self) -> None:
+        """Publishes a last save of every room."""
+
+    def handle(self, command: Command) -> None:
+        """Never raises."""
+
+    def forget(self, gateway: str) -> None:
+        """The gateway is gone, and every connection with it."""
+
+    async def answer(self, request: Request) -> Reply: ...

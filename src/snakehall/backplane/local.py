@@ -3,24 +3,29 @@
 from collections import deque
 
 from ..rooms.commands import Command
+from ..storage.sqlite import SqliteStore
 from .interface import RoomHost, Subscriber
-from .messages import News, Reply, Request
+from .messages import Census, News, Reply, Request, Survey
+from .scribe import Scribe
 
 
 class LocalBackplane:
     name = "local"
     _gateway: Subscriber
 
-    def __init__(self, hall: RoomHost) -> None:
+    def __init__(self, hall: RoomHost, store: SqliteStore) -> None:
         self._hall = hall
+        self.scribe = Scribe(store, self.send)
         self._in_transit: deque[Command | News] = deque()
 
     async def start(self, gateway: Subscriber) -> None:
         self._gateway = gateway
-        await self._hall.start(self.send)
+        await self._hall.start(self.scribe)
+        await self.scribe.flush()
 
     async def stop(self) -> None:
-        await self._hall.stop()
+        self._hall.stop()
+        await self.scribe.flush()
 
     def send(self, message: Command | News) -> None:
         """What a delivery sets off waits its turn, as it would on a wire."""
@@ -37,3 +42,6 @@ class LocalBackplane:
 
     async def request(self, request: Request) -> Reply:
         return await self._hall.answer(request)
+
+    async def survey(self, survey: Survey) -> list[Census]:
+        return [self._gateway.answer(survey)]

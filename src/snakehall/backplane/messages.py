@@ -1,45 +1,48 @@
 """Everything that crosses the backplane, besides the rooms' own commands, frames and notices."""
 
-from msgspec import Struct
+from bisect import bisect_left
 
+from msgspec import Struct, field
+
+from ..rooms.commands import ConnectionId
 from ..rooms.config import RoomConfig, Rules
-from ..rooms.frames import Frame
-from ..rooms.notices import Notice
+from ..rooms.frames import Frame, Status
+from ..rooms.notices import Notice, Refusal
+from ..rooms.orders import Order
+from ..storage.store import AllTime
 
 
-class Reopened(Struct, frozen=True, tag=True):
+class _Message(Struct, frozen=True, tag=True):
+    pass
+
+
+# News, from the hall to every gateway
+
+
+class Reopened(_Message, frozen=True):
     """The room has started from its checkpoint, and knows none of its connections."""
 
 
-class Bulletin(Struct, frozen=True, tag=True, array_like=True):
+class Bulletin(_Message, frozen=True):
     room: str
     outputs: list[Frame | Notice | Reopened]
 
 
-class Directory(Struct, frozen=True, tag=True):
+class Directory(_Message, frozen=True):
     """What a gateway must know to let a connection in."""
 
     rooms: dict[str, RoomConfig]
+    blocked: frozenset[str] = frozenset()
 
 
 News = Bulletin | Directory
 
 
-class RoomRequest(Struct, frozen=True, tag=True):
-    """Goes to whichever process runs the room."""
+# Requests to whichever process runs a room, each with its reply
 
+
+class Describe(_Message, frozen=True):
     room: str
-
-
-class Describe(RoomRequest, frozen=True):
-    """Answered by RoomInfo."""
-
-
-class Look(RoomRequest, frozen=True):
-    """Answered by a Frame of the room as it is now."""
-
-
-Request = Describe | Look
 
 
 class RoomInfo(Struct, frozen=True, tag="room"):
@@ -48,11 +51,141 @@ class RoomInfo(Struct, frozen=True, tag="room"):
     preset: str
     rules: Rules
     players: int
+    bots: list[str]
+    held: list[str]
+    status: Status | None  # of a snake room
 
 
-class Failure(Struct, frozen=True, tag=True):
+class Look(_Message, frozen=True):
+    """Answered by a Frame of the room as it is now."""
+
+    room: str
+
+
+class Measure(_Message, frozen=True):
+    room: str
+
+
+BUCKETS_S = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0)
+
+
+class Histogram(Struct):
+    counts: list[int] = field(default_factory=lambda: [0] * (len(BUCKETS_S) + 1))
+    total: float = 0
+
+    def observe(self, seconds: float) -> None:
+        self.counts[bisect_left(BUCKETS_S, seconds)] += 1
+        self.total += seconds
+
+
+class TickTimes(_Message, frozen=True):
+    taken: Histogram
+    late: Histogram
+
+
+class Control(_Message, frozen=True):
+    """Answered by RoomInfo."""
+
+    room: str
+    order: Order
+
+
+RoomRequest = Describe | Look | Measure | Control
+
+
+# Requests that any hall can answer
+
+
+class CheckHealth(_Message, frozen=True):
+    """Answered by Done, or by a Failure that says what is wrong."""
+
+
+class CreateRoom(_Message, frozen=True):
+    config: RoomConfig
+
+
+class CloseRoom(_Message, frozen=True):
+    name: str
+
+
+class Block(_Message, frozen=True):
+    address: str
+    blocked: bool
+
+
+class ReadStandings(_Message, frozen=True):
+    pass
+
+
+class Standings(_Message, frozen=True):
+    by_room: dict[str, list[AllTime]]
+
+
+class ReadResults(_Message, frozen=True):
+    games: tuple[str, ...]
+
+
+class ListReplays(_Message, frozen=True):
+    pass
+
+
+class ReadReplay(_Message, frozen=True):
+    id: str
+
+
+class Stored(_Message, frozen=True):
+    """Results as JSON, replays' ids, or one replay."""
+
+    items: list[bytes]
+
+
+class Done(_Message, frozen=True):
+    pass
+
+
+class Failure(_Message, frozen=True):
     status: int  # as in HTTP
     reason: str
 
 
-Reply = RoomInfo | Frame | Failure
+HallRequest = (
+    CheckHealth
+    | CreateRoom
+    | CloseRoom
+    | Block
+    | ReadStandings
+    | ReadResults
+    | ListReplays
+    | ReadReplay
+)
+Request = RoomRequest | HallRequest
+Reply = RoomInfo | Frame | TickTimes | Standings | Stored | Done | Failure
+
+
+# A survey of every gateway
+
+
+class Survey(_Message, frozen=True):
+    with_connections: bool = False
+    kick: tuple[ConnectionId, ...] = ()
+
+
+class ConnectionInfo(Struct, frozen=True):
+    id: str
+    address: str
+    protocol: str
+    room: str
+    name: str | None
+    open: bool
+    age_s: int
+    lag_ms: int
+    frames_skipped: int
+    last_refusal: Refusal | None
+
+
+class Census(_Message, frozen=True):
+    connections: dict[str, int]  # by protocol
+    frames_sent: int
+    frames_skipped: int
+    refusals: dict[str, int]  # by code
+    listing: list[ConnectionInfo]

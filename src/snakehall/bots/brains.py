@@ -28,11 +28,15 @@ def open_brain(name: str, report: Report = report_to_stderr, seed: int | None = 
     """A house bot by its name, or a file."""
     if name in HOUSE_BOTS:
         return HOUSE_BOTS[name](random.Random(seed))
-    if not Path(name).is_file():
+    check_brain_exists(name)
+    return BrainFile(Path(name), report)
+
+
+def check_brain_exists(name: str) -> None:
+    if name not in HOUSE_BOTS and not Path(name).is_file():
         raise MistakeError(
             f"There is no file {name}. A brain is a Python file, or {one_of(HOUSE_BOTS)}."
         )
-    return BrainFile(Path(name), report)
 
 
 def timed(brain: Brain, report: Report, limit_ms: int | None = None) -> Brain:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import bot, new, play, serve, solo
+from . import admin, bot, new, play, replay, serve, solo, tournament
 
 app = typer.Typer(
     help="Host, play and write bots for multiplayer snake and tic-tac-toe.",
@@ -13,7 +13,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in serve.serve, play.play, play.watch, solo.solo, bot.bot, new.new:
+for command in (
+    serve.serve,
+    admin.admin,
+    play.play,
+    play.watch,
+    solo.solo,
+    bot.bot,
+    new.new,
+    tournament.tournament,
+    replay.replay,
+):
     app.command()(command)
 
 

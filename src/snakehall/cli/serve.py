@@ -4,6 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from .options import DEFAULT_DATA, DataOption
+
 # Around the board: its ring of wall, and lines for the players.
 _MARGIN_COLUMNS, _MARGIN_ROWS = 4, 8
 _SMALLEST_SIDE = 10
@@ -18,6 +20,7 @@ def serve(
         int | None, Option(envvar="PORT", min=0, max=65535, help="The main port. Default: 9001.")
     ] = None,
     bots: Annotated[int | None, Option(min=0, max=100, help="House bots in the main room.")] = None,
+    data: DataOption = DEFAULT_DATA,
     fit_terminal: Annotated[
         bool, Option("--fit-terminal", help="Size the arena room to this terminal.")
     ] = False,
@@ -37,4 +40,4 @@ def serve(
             "board_width": max(columns - _MARGIN_COLUMNS, _SMALLEST_SIDE),
             "board_height": max(rows - _MARGIN_ROWS, _SMALLEST_SIDE),
         }
-    serve(load_config(config, flags, rooms), trace)
+    serve(load_config(config, flags, rooms), data, trace)

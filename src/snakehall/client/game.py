@@ -99,6 +99,12 @@ class Game:
         return self._scene.state.status.tick_ms
 
     @property
+    def seconds_left(self) -> int | None:
+        """Of a timed round, while one is being played."""
+        clock = self._scene.state.status.round
+        return clock.seconds_left if clock and clock.phase == "playing" else None
+
+    @property
     def width(self) -> int:
         return self._scene.state.width
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from ..backplane.messages import ConnectionInfo
 from ..clock import Timer
 from ..hints import quote
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
@@ -47,7 +48,8 @@ class Connection(asyncio.Protocol):
         self.last_refusal: Refusal | None = None
         self.backed_up = False
         self.frames_skipped = 0
-        self.heard_at = gateway.clock.now()
+        self.began_at = self.heard_at = self._backed_up_at = gateway.clock.now()
+        self.round_trip_s = 0.0
         self._join: Join | None = None  # the one that won, or may yet win, a seat
         self._unanswered = False
         self._audience: Audience | None = None
@@ -59,6 +61,22 @@ class Connection(asyncio.Protocol):
     def __str__(self) -> str:
         who = quote(self.seat.name) if self.seat else "a client"
         return f"{self.room[:32]}: {who} ({self.wire.name}, {self.address})"
+
+    def describe(self) -> ConnectionInfo:
+        now = self.gateway.clock.now()
+        lag_s = max(self.round_trip_s, now - self._backed_up_at if self.backed_up else 0)
+        return ConnectionInfo(
+            id=f"{self.gateway.backplane.name}/{self.number}",
+            address=self.address,
+            protocol=self.wire.name,
+            room=self.room[:32],
+            name=self.seat.name if self.seat else None,
+            open=not self._closing,
+            age_s=round(now - self.began_at),
+            lag_ms=round(lag_s * 1000),
+            frames_skipped=self.frames_skipped,
+            last_refusal=self.last_refusal,
+        )
 
     def wrapper(self) -> Callable[[bytes | None], bytes]:
         """Frames a message for this kind of transport. It cannot see the connection."""
@@ -124,6 +142,8 @@ class Connection(asyncio.Protocol):
             self._timer.cancel()
         if self._audience is not None:
             self._audience.remove(self)
+        if self.last_refusal and self.last_refusal.code != "shutting_down":
+            self.gateway.turned_away.append(self.describe())
         if self.feed:
             if self._join or self.seat:
                 self.gateway.send(self, Disconnect())
@@ -258,7 +278,7 @@ class Connection(asyncio.Protocol):
         return self.transport.write(data)
 
     def pause_writing(self) -> None:
-        self.backed_up = True
+        self.backed_up, self._backed_up_at = True, self.gateway.clock.now()
         if self._audience is not None:
             self._audience.hold_back(self)
 

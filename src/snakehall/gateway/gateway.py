@@ -2,11 +2,11 @@
 
 import itertools
 import logging
-from collections import Counter
+from collections import Counter, deque
 from ipaddress import ip_network
 
 from ..backplane.interface import Backplane
-from ..backplane.messages import Bulletin, Directory, News
+from ..backplane.messages import Bulletin, Census, ConnectionInfo, Directory, News, Survey
 from ..clock import Clock
 from ..hints import quote, suggest
 from ..rooms.commands import Action, Command, Follow, Unfollow
@@ -20,6 +20,10 @@ from .limits import Limits
 
 log = logging.getLogger(__name__)
 
+# Closed connections that were refused something are remembered for the host, up to this many.
+MAX_TURNED_AWAY = 100
+_BLOCKED = "The host has blocked this address."
+
 
 class Gateway:
     def __init__(self, backplane: Backplane, limits: Limits, clock: Clock) -> None:
@@ -32,6 +36,7 @@ class Gateway:
         self.connections: dict[int, Connection] = {}
         self.tally = Tally()
         self.refusals: Counter[str] = Counter()
+        self.turned_away: deque[ConnectionInfo] = deque(maxlen=MAX_TURNED_AWAY)
         self._feeds: dict[str, Feed] = {}
         self._per_address: Counter[str] = Counter()
         self._numbers = itertools.count(1)
@@ -74,9 +79,33 @@ class Gateway:
             if isinstance(news, Bulletin):
                 self._deliver(news)
             else:
-                self.directory = news
+                self._follow_directory(news)
         except Exception:
             log.exception("a fault while delivering to clients")
+
+    def answer(self, survey: Survey) -> Census:
+        for gateway, number in survey.kick:
+            if gateway == self.backplane.name and number in self.connections:
+                self.connections[number].tell(refusal("kicked", "The host has removed you."))
+        connections = self.connections.values()
+        listed = survey.with_connections
+        return Census(
+            connections=dict(Counter(connection.wire.name for connection in connections)),
+            frames_sent=self.tally.frames_sent,
+            frames_skipped=self.tally.frames_skipped,
+            refusals=dict(self.refusals),
+            listing=[*(c.describe() for c in connections), *reversed(self.turned_away)]
+            if listed
+            else [],
+        )
+
+    def _follow_directory(self, directory: Directory) -> None:
+        self.directory = directory
+        for connection in list(self.connections.values()):
+            if connection.address in directory.blocked:
+                connection.tell(refusal("blocked", _BLOCKED))
+            elif connection.room not in directory.rooms:
+                connection.tell(refusal("room_closed", "The host has closed this room."))
 
     def _deliver(self, bulletin: Bulletin) -> None:
         for output in bulletin.outputs:
@@ -101,6 +130,8 @@ class Gateway:
 
     def _check(self, connection: Connection) -> None:
         rooms, limits, address = self.directory.rooms, self.limits, connection.address
+        if address in self.directory.blocked:
+            raise RefusedError("blocked", _BLOCKED)
         if connection.room not in rooms:
             advice = suggest(connection.room, rooms)
             raise RefusedError(

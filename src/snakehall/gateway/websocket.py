@@ -1,7 +1,6 @@
 """A WebSocket connection. uvicorn hands it every upgrade, bypassing the web app."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from functools import partial
 from urllib.parse import parse_qsl, unquote
@@ -14,13 +13,12 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from ..hints import quote
+from ..protocols import PROTOCOLS
 from ..protocols.wire import Wire
 from ..rooms.notices import refusal
 from .addresses import client_address
 from .connection import Connection
 from .gateway import Gateway
-
-log = logging.getLogger(__name__)
 
 # Given a local port and a path: the protocol and the room there, or what to try instead.
 Router = Callable[[int, str], tuple[Wire, str] | str]
@@ -55,6 +53,7 @@ class WebSocketConnection(Connection):
         self._socket = ServerProtocol(max_size=gateway.limits.max_message_bytes)
         self._fragments = b""
         self._is_text = False
+        self._pinged_at: float | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -114,8 +113,8 @@ class WebSocketConnection(Connection):
         self._socket.send_response(response)
         self._flush()
         if isinstance(target, str) or response.status_code != 101:
-            log.warning("%s was refused: %s", address, response.body.decode().partition("\n")[0])
-            return None
+            self.wire, self.room, self.address = PROTOCOLS["native"], path, address
+            return self._note(refusal("bad_address", response.body.decode().strip()[:300]))
         self._enter(*target, address, dict(parse_qsl(query)))
         every_s = self.gateway.limits.keepalive_s
         return self._watch_for_silence(every_s, 2.5 * every_s)
@@ -124,6 +123,8 @@ class WebSocketConnection(Connection):
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
             self._is_text = frame.opcode is Opcode.TEXT
         elif frame.opcode is not Opcode.CONT:
+            if frame.opcode is Opcode.PONG and self._pinged_at is not None:
+                self.round_trip_s, self._pinged_at = self.heard_at - self._pinged_at, None
             return self._count(message=False)
         self._fragments += frame.data
         if not frame.fin:
@@ -140,6 +141,7 @@ class WebSocketConnection(Connection):
         return self._receive(data)
 
     def _ping(self) -> None:
+        self._pinged_at = self._pinged_at or self.gateway.clock.now()
         self._socket.send_ping(b"")
         self._flush()
 

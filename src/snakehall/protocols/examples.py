@@ -15,6 +15,7 @@ from ..rooms.frames import Crown, Death, Event, Frame, Leaderboard, Matches, Sta
 from ..rooms.notices import Notice, refusal
 from ..rooms.opening import open_room
 from ..rooms.snake_room import SnakeRoom
+from ..rooms.snake_view import leaderboard_of
 from . import native
 from .inspection import MAX_BYTES
 from .wire import Data, Pong, Wire
@@ -52,7 +53,7 @@ def _samples(config: RoomConfig) -> dict[str, Struct]:
         Pong(1),
     ]
     if isinstance(room, SnakeRoom):
-        samples += Crown("ana", 1), Death("ana", "wall"), room.leaderboard()
+        samples += Crown("ana", 1), Death("ana", "wall"), leaderboard_of(room.game, room.seats)
     return {str(sample.__struct_config__.tag): sample for sample in samples}
 
 

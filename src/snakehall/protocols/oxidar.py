@@ -10,7 +10,7 @@ from ..games.snake.board import DIRECTIONS, Cell, Direction
 from ..games.snake.rules import PRESETS
 from ..hints import quote
 from ..rooms.commands import Join, Turn
-from ..rooms.frames import Crown, Event, Frame, Leaderboard, SnakeState, State, Status
+from ..rooms.frames import Crown, Event, Frame, Leaderboard, RoundClock, SnakeState, State, Status
 from ..rooms.notices import Joined, Refusal, RefusedError, code_of, refusal
 from .maps import JoinMessage, Vocabulary, as_written, dissect
 from .wire import (
@@ -40,11 +40,12 @@ class SnakeMessage(Struct, frozen=True, gc=False):
     country: str | None = None
 
 
-class StateMessage(Struct, frozen=True, tag="state"):
+class StateMessage(Struct, frozen=True, omit_defaults=True, tag="state"):
     tick: int
     food: Cell
     snakes: list[SnakeMessage]
     foods: tuple[Cell, ...] | None = None
+    round: RoundClock | None = None
 
 
 class ErrorMessage(Struct, frozen=True, tag="error"):
@@ -66,7 +67,9 @@ class OxidarEncoder(Encoder):
             for s in state.snakes
             if s.alive
         ]
-        return _encode(StateMessage(state.tick, frame.last_food, snakes, state.foods))
+        return _encode(
+            StateMessage(state.tick, frame.last_food, snakes, state.foods, state.status.round)
+        )
 
     def event(self, event: Event | Leaderboard) -> bytes | None:
         # Existing clients fail on a type that they don't know.
@@ -147,7 +150,9 @@ class OxidarClient(ClientSide):
             )
             for s in message.snakes
         )
-        return State(message.tick, self._width, self._height, foods, snakes, Status(200))
+        return State(
+            message.tick, self._width, self._height, foods, snakes, Status(200, round=message.round)
+        )
 
 
 WIRE = Wire(

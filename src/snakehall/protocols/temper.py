@@ -35,6 +35,8 @@ def picture(state: State) -> bytes:
         % (s.id, _HEADS[min(s.id, 4)], s.score, b"Playing" if s.alive else b"DEAD")
         for s in state.snakes
     ]
+    if state.status.round:
+        lines.append(f"{state.status.round}\r\n".encode())
     return b"".join((_CLEAR, _draw(state), *lines))
 
 

@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from ..games.snake.engine import SavedGame, SavedSnake
 from ..hints import MistakeError
+from .rounds import Round
 
 VERSION = 1
 # Far more ticks than pass between two checkpoints, so a restored room never repeats one.
@@ -25,12 +26,18 @@ class SnakeCheckpoint(Struct, frozen=True, tag="snake"):
     game: SavedGame
     seats: tuple[SavedSeat, ...]
     guests: int
+    round: Round | None
+    paused: bool
+    configured: tuple[int, tuple[str, ...]]  # the config's tick_ms and bots
+    tick_ms: int
+    bots: dict[int, str]
 
 
 class TicTacToeCheckpoint(Struct, frozen=True, tag="tictactoe"):
     """Matches are not saved: only their results are."""
 
     guests: int
+    games: int
 
 
 Checkpoint = SnakeCheckpoint | TicTacToeCheckpoint

@@ -64,6 +64,14 @@ def diff(old: State, new: State) -> Delta:
 
 
 def apply(state: State, delta: Delta) -> State:
+    """Raises ValueError if the delta was not made from this state."""
+    try:
+        return _apply(state, delta)
+    except (LookupError, ZeroDivisionError):
+        raise ValueError("the delta does not fit the state before it") from None
+
+
+def _apply(state: State, delta: Delta) -> State:
     snakes = {
         snake.id: _moved(snake, move, state)
         for snake, move in zip(state.snakes, delta.moves, strict=True)

@@ -1,5 +1,7 @@
 """What a room tells everyone. `native` sends these as they are, so their fields are public."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from ..games.snake.board import Cell, Direction
@@ -20,10 +22,38 @@ class SnakeState(Struct, frozen=True, gc=False):
     bot: bool = False
 
 
+class Placing(Struct, frozen=True):
+    rank: int
+    name: str
+    crowns: int
+    food: int = 0
+    deaths: int = 0
+    bot: bool = False
+
+
+Phase = Literal["countdown", "playing", "over"]
+
+
+class RoundClock(Struct, frozen=True):
+    """`seconds_left` is of this phase. Snakes move only while it is "playing"."""
+
+    id: str
+    phase: Phase
+    seconds_left: int
+    leaders: tuple[Placing, ...]
+
+    def __str__(self) -> str:
+        if self.phase == "over":
+            return "Round over: " + ", ".join(f"{p.rank}. {p.name}" for p in self.leaders[:3])
+        label = "Round starts in" if self.phase == "countdown" else "Round ends in"
+        return f"{label} {self.seconds_left // 60}:{self.seconds_left % 60:02}"
+
+
 class Status(Struct, frozen=True):
     tick_ms: int
     paused: bool = False
     restarting: bool = False
+    round: RoundClock | None = None
 
 
 class State(Struct, frozen=True, tag="state"):
@@ -77,6 +107,13 @@ class Restart(Struct, frozen=True, tag="restart"):
     pause_ms: int
 
 
+class Result(Struct, frozen=True, tag="result"):
+    """A timed round has ended."""
+
+    id: str
+    standings: tuple[Placing, ...]
+
+
 class Standing(Struct, frozen=True):
     name: str
     crowns: int
@@ -89,7 +126,7 @@ class Leaderboard(Struct, frozen=True, tag="leaderboard"):
     players: tuple[Standing, ...]
 
 
-Event = Crown | Death | Restart
+Event = Crown | Death | Restart | Result
 
 
 class Frame(Struct, frozen=True, tag="frame"):

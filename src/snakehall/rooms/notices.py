@@ -62,6 +62,9 @@ JOIN_REFUSALS = {
 # The connection is closed after one of these.
 FINAL_REFUSALS = {
     "replaced": "seat taken over",
+    "kicked": "removed by the host",
+    "blocked": "address blocked",
+    "room_closed": "room closed",
     "too_slow": "no move in time",
     "too_big": "message too big",
     "flooding": "flooding",

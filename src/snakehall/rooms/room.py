@@ -1,15 +1,28 @@
 """What every room does, whatever its game: take commands, and keep the seats."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 
+from msgspec import Struct, field
+
+from ..hints import MistakeError, quote
 from .checkpoints import Checkpoint
 from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Unfollow
 from .config import RoomConfig
-from .frames import Frame, Matches, State
-from .notices import Left, Message, Notice, RefusedError
+from .frames import Frame, Matches, Result, State
+from .names import name_key
+from .notices import Left, Message, Notice, RefusedError, refusal
+from .orders import Order, Release
 from .seats import Seat, Seats
 
 Output = Frame | Notice
+
+
+class Scores(Struct):
+    """What must be stored before the outbox is published."""
+
+    crowns: Counter[str] = field(default_factory=Counter)  # for the all-time standings
+    results: list[Result] = field(default_factory=list)
 
 
 class Room(ABC):
@@ -21,6 +34,12 @@ class Room(ABC):
         self.config = config
         self.seats = Seats(config.rules)
         self.outbox: list[Output] = []
+        self.scores = Scores()
+
+    @property
+    def busy(self) -> bool:
+        """Whether it must go on with nobody in it."""
+        return False
 
     def handle(self, sender: ConnectionId, action: Action, now: float) -> None:
         try:
@@ -44,6 +63,18 @@ class Room(ABC):
         except RefusedError as error:
             self.outbox.append(Notice(sender, error.refusal))
 
+    def obey(self, order: Order, now: float) -> None:
+        """Raises MistakeError if the order makes no sense now."""
+        if not isinstance(order, Release):
+            raise MistakeError(f"That is for snake rooms, and this one plays {self.config.game}.")
+        if not (seat := self.seats.named(order.name)):
+            raise MistakeError(f"Nobody has the name {quote(order.name)} here.")
+        self._tell(seat, refusal("kicked", "The host has released your name."))
+        self.release(seat)
+
+    def wind_up(self) -> None:  # noqa: B027 (most rooms have nothing to finish)
+        """The room is about to be closed for good."""
+
     def release(self, seat: Seat) -> None:
         if not self.seats.is_held(seat):
             self._withdraw(seat)
@@ -62,6 +93,10 @@ class Room(ABC):
                 if error.refusal.code != "at_capacity" or not self.seats.bots:
                     raise
                 self._hold(self.seats.bots[max(self.seats.bots)], now)
+
+    def _crown(self, seat: Seat) -> None:
+        seat.crowns += 1
+        self.scores.crowns[name_key(seat.name)] += 1
 
     def _hold(self, seat: Seat, now: float) -> None:
         self._withdraw(seat)

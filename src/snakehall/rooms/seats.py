@@ -35,6 +35,7 @@ class Seats:
         self.by_id: dict[int, Seat] = {}
         self.by_connection: dict[ConnectionId, Seat] = {}
         self.bots: dict[int, Seat] = {}  # those of `by_connection` that are house bots, by id
+        self.changes = 0  # grows whenever a seat is made or ends
         self.guests = 0  # how many names have been generated
         self._by_key: dict[str, Seat] = {}
         self._held: dict[int, float] = {}  # id -> expiry, soonest first
@@ -47,6 +48,9 @@ class Seats:
 
     def is_held(self, seat: Seat) -> bool:
         return seat.id in self._held
+
+    def held_names(self) -> list[str]:
+        return [self.by_id[id].name for id in self._held]
 
     def named(self, name: str) -> Seat | None:
         return self._by_key.get(name_key(name))
@@ -90,8 +94,10 @@ class Seats:
             hint = f"Another connection has joined as {quote(seat.name)} with this seat's secret."
             notices.append(Notice(seat.connection, refusal("replaced", hint)))
             del self.by_connection[seat.connection]
-        if seat.id not in self.by_id and self._free_ids:
-            heapq.heappop(self._free_ids)
+        if seat.id not in self.by_id:
+            self.changes += 1
+            if self._free_ids:
+                heapq.heappop(self._free_ids)
         self._held.pop(seat.id, None)
         seat.name, seat.country, seat.snake = join.name or seat.name, join.country, None
         seat.join, seat.connection, seat.taken_at = join, connection, now
@@ -118,6 +124,7 @@ class Seats:
         self._unplug(seat)
         self._held.pop(seat.id, None)
         del self.by_id[seat.id], self._by_key[name_key(seat.name)]
+        self.changes += 1
         heapq.heappush(self._free_ids, seat.id)
 
     def expire(self, now: float) -> None:

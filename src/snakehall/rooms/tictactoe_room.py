@@ -10,7 +10,7 @@ from ..games.tictactoe.rules import TicTacToeRules
 from .checkpoints import Checkpoint, TicTacToeCheckpoint
 from .commands import HOUSE, Action, Again, AskForBot, Click, ConnectionId, Join
 from .config import RoomConfig
-from .frames import Frame, Matches, MatchState
+from .frames import Frame, Matches, MatchState, Placing, Result
 from .notices import OpponentLeft, RefusedError, Waiting, refusal
 from .room import Room
 from .seats import Seat
@@ -32,6 +32,7 @@ class TicTacToeRoom(Room):
         self._last_moves: dict[Match, float] = {}  # of running games, longest ago first
         self._shown: Matches | None = None
         self._waiting_since = 0.0
+        self._games = 0
 
     def advance(self, now: float) -> None:
         self.seats.expire(now)
@@ -52,11 +53,11 @@ class TicTacToeRoom(Room):
         return Matches(name, len(matches), shown)
 
     def checkpoint(self) -> TicTacToeCheckpoint:
-        return TicTacToeCheckpoint(self.seats.guests)
+        return TicTacToeCheckpoint(self.seats.guests, self._games)
 
     def restore(self, checkpoint: Checkpoint, now: float) -> None:
         if isinstance(checkpoint, TicTacToeCheckpoint):
-            self.seats.guests = checkpoint.guests
+            self.seats.guests, self._games = checkpoint.guests, checkpoint.games
 
     def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
         seat = self.seats.find(connection, join, now)
@@ -128,11 +129,25 @@ class TicTacToeRoom(Room):
         self._last_moves.pop(match, None)
         if match.turn:
             self._last_moves[match] = now
+        elif not match.rematch:
+            self._record(match)
         self._tell(self.seats.by_id[match.x], self._view(match, "x"))
         self._tell(self.seats.by_id[match.o], self._view(match, "o"))
         if match.mover in self.seats.bots:
             match.click(best_cell(match.board))
             self._show(match, now)
+
+    def _record(self, match: Match) -> None:
+        placings = []
+        for seat in self.seats.by_id[match.x], self.seats.by_id[match.o]:
+            won = match.winner == match.mark(seat.id)
+            if won and not seat.join.anonymous:
+                self._crown(seat)
+            rank = 1 if won or not match.winner else 2
+            placings.append(Placing(rank, seat.name, int(won), bot=bool(seat.join.bot)))
+        self._games += 1
+        id = f"{self.config.name}-{self._games}"
+        self.scores.results.append(Result(id, tuple(sorted(placings, key=lambda p: p.rank))))
 
     def _view(self, match: Match, you: Mark | None = None) -> MatchState:
         x, o = self.seats.by_id[match.x].name, self.seats.by_id[match.o].name

@@ -14,5 +14,9 @@ def print_banner(site: Site, rooms: Mapping[str, RoomConfig]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     print(
-        f"\nSnakehall is open at {site.url}\n", *table, "\nCtrl+C stops it.\n", sep="\n", flush=True
+        f"\nSnakehall is open at {site.url}\n",
+        *table,
+        "\n`snakehall admin` gives the host's controls. Ctrl+C stops the server.\n",
+        sep="\n",
+        flush=True,
     )

@@ -34,7 +34,7 @@ class ServerSettings(Limits, frozen=True, kw_only=True):
             extra={"expected": 'an address such as "https://snake.example.org"'},
         ),
     ] = ""
-    max_board_side: Annotated[int, Meta(ge=1, le=4096)] = 1024
+    max_replay_bytes: Annotated[int, Meta(ge=0, le=1 << 40)] = 200_000_000
     max_rooms: Annotated[int, Meta(ge=1, le=10_000)] = 64
 
 

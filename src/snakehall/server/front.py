@@ -45,14 +45,14 @@ def describe_site(config: Config, ports: Ports) -> Site:
 
 @asynccontextmanager
 async def open_front(
-    config: Config, ports: Ports, backplane: Backplane, clock: Clock
+    config: Config, ports: Ports, backplane: Backplane, clock: Clock, token: str
 ) -> AsyncIterator[Gateway]:
     """Serves while the context lasts, then says goodbye to every client."""
     gateway = Gateway(backplane, config.server, clock)
     site = describe_site(config, ports)
     web = _WebServer(
         uvicorn.Config(
-            make_app(gateway, site),
+            make_app(gateway, site, token),
             http=partial(HttpConnection, gateway),  # type: ignore[arg-type]
             ws=partial(WebSocketConnection, gateway, site.route),  # type: ignore[arg-type]
             backlog=BACKLOG,

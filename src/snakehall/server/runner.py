@@ -1,15 +1,26 @@
 """Runs one room: gives it commands and ticks, and publishes what it has to say."""
 
 import logging
-from collections.abc import Callable
 
-from ..backplane.messages import Bulletin, Describe, Reply, RoomInfo, RoomRequest
+from ..backplane.interface import Publisher
+from ..backplane.messages import (
+    Bulletin,
+    Control,
+    Histogram,
+    Look,
+    Measure,
+    Reopened,
+    Reply,
+    RoomInfo,
+    RoomRequest,
+    TickTimes,
+)
 from ..clock import Clock
-from ..protocols.wire import snake_state
 from ..rooms.commands import Command, Follow, Unfollow
-from ..rooms.frames import Frame
+from ..rooms.frames import Frame, State
 from ..rooms.room import Room
 from ..rooms.snake_room import SnakeRoom
+from .journal import Journal
 from .pilot import steer_bots
 from .ticker import Ticker
 
@@ -19,53 +30,97 @@ log = logging.getLogger(__name__)
 class Runner:
     """A fault in a room is logged here, and goes no further."""
 
-    def __init__(self, room: Room, clock: Clock, publish: Callable[[Bulletin], None]) -> None:
+    def __init__(self, room: Room, clock: Clock, publisher: Publisher) -> None:
         self.room = room
+        self.followers: set[str] = set()
         self._name = room.config.name
         self._clock = clock
-        self._publish = publish
-        self._followers: set[str] = set()
+        self._publisher = publisher
+        self._journal = Journal(room, clock.now())
         self._ticker = Ticker(clock, self._tick)
+        self._times = TickTimes(Histogram(), Histogram())
 
-    def stop(self) -> None:
+    def start(self) -> None:
+        """The first save comes first, so that not even a second crash takes `tick` back."""
+        self._pace()
+        save = self._journal.save(self._clock.now(), urgent=True)
+        self._publisher.publish(Bulletin(self._name, [Reopened()]), save)
+
+    def stop(self, save: bool = True) -> None:
         self._ticker.stop()
+        if save:
+            self._publish(save=True)
 
     def handle(self, command: Command) -> None:
         gateway, action = command.sender[0], command.action
         if isinstance(action, Follow):
-            self._followers.add(gateway)
-        elif gateway not in self._followers:
+            self.followers.add(gateway)
+        elif gateway not in self.followers:
             return  # sent before the room reopened: the gateway will introduce itself again
         elif isinstance(action, Unfollow):
-            self._followers.remove(gateway)
+            self.followers.remove(gateway)
         try:
             self.room.handle(command.sender, action, self._clock.now())
+            if isinstance(action, Follow | Unfollow):
+                self._pace()
+            self._publish(save=not self.followers)
         except Exception:
             log.exception("%s: a fault while handling a %s", self._name, type(action).__name__)
-        self._settle()
 
     def answer(self, request: RoomRequest) -> Reply:
-        if isinstance(request, Describe):
-            config = self.room.config
-            return RoomInfo(
-                config.name, config.game, config.preset, config.rules, self.room.seats.playing
-            )
-        return Frame(self.room.state())
+        match request:
+            case Look():
+                return Frame(self.room.state())
+            case Measure():
+                return self._times
+            case Control(order=order):
+                self.room.obey(order, self._clock.now())
+                log.info("%s: the host ordered %r", self._name, order)
+                self._pace()
+                self._publish(save=True)
+        return self._describe()
+
+    def _describe(self) -> RoomInfo:
+        room, config, seats = self.room, self.room.config, self.room.seats
+        seats.expire(self._clock.now())
+        return RoomInfo(
+            name=config.name,
+            game=config.game,
+            preset=config.preset,
+            rules=config.rules,
+            players=seats.playing,
+            bots=[seat.name for seat in seats.bots.values()],
+            held=seats.held_names(),
+            status=room.status() if isinstance(room, SnakeRoom) else None,
+        )
 
     def _tick(self, late_s: float) -> None:
+        began = self._clock.now()
         try:
-            self.room.advance(self._clock.now())
-            frames = [output for output in self.room.outbox if isinstance(output, Frame)]
-            self._settle()
-            if isinstance(self.room, SnakeRoom) and frames:
-                steer_bots(self.room, snake_state(frames[-1]), self._clock)
+            self.room.advance(began)
+            self._pace()
+            self._publish(ticked=True, save=not (self.followers or self.room.busy))
         except Exception:
             log.exception("%s: a fault in a tick", self._name)
+        self._times.late.observe(late_s)
+        self._times.taken.observe(self._clock.now() - began)
 
-    def _settle(self) -> None:
-        if self._followers:
+    def _pace(self) -> None:
+        if self.followers or self.room.busy:
             self._ticker.run(self.room.period_ms)
         else:
             self._ticker.stop()
-        if outputs := self.room.drain():
-            self._publish(Bulletin(self._name, list(outputs)))
+
+    def _publish(self, *, save: bool, ticked: bool = False) -> None:
+        if not (self.room.outbox or save or ticked):
+            return
+        outputs, now = self.room.drain(), self._clock.now()
+        saved = self._journal.note(outputs, now, ticked)
+        if save and not saved:
+            saved = self._journal.save(now, urgent=False)
+        if outputs or saved:
+            self._publisher.publish(Bulletin(self._name, list(outputs)), saved)
+        if isinstance(self.room, SnakeRoom):
+            for output in outputs:
+                if isinstance(output, Frame) and isinstance(output.state, State):
+                    steer_bots(self.room, output.state, self._clock)

@@ -180,6 +180,7 @@ class GameApp(App[None]):
         elif source.latency_ms is not None:
             facts.append(f"{source.latency_ms:.0f} ms")
         if state:
+            facts.append(str(state.status.round or ""))
             facts.append("paused" * state.status.paused)
             facts.append(panels.food_bearing(state, self._my_id))
         self._top.update(Text(printable("  ·  ".join(filter(None, facts))), no_wrap=True))

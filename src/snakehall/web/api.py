@@ -7,8 +7,9 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from ..backplane.messages import CheckHealth, Failure, ReadStandings, Standings
 from ..rooms.summary import summarise
-from .asking import describe_rooms, gateway_of, json_response
+from .asking import ask, describe_rooms, gateway_of, json_response
 from .site import site_of
 
 
@@ -31,7 +32,14 @@ async def rooms(request: Request) -> Response:
 
 
 async def health(request: Request) -> Response:
+    reply = await gateway_of(request).backplane.request(CheckHealth())
+    if isinstance(reply, Failure):
+        return PlainTextResponse(reply.reason, reply.status)
     return PlainTextResponse("ok")
 
 
-ROUTES = [Route("/health", health), Route("/api/rooms", rooms)]
+async def standings(request: Request) -> Response:
+    return json_response((await ask(gateway_of(request), ReadStandings(), Standings)).by_room)
+
+
+ROUTES = [Route("/health", health), Route("/api/rooms", rooms), Route("/api/standings", standings)]

@@ -9,13 +9,14 @@ from starlette.staticfiles import StaticFiles
 
 from ..gateway.gateway import Gateway
 from ..hints import MistakeError
-from . import api, learning, manual, pages
+from . import admin, api, learning, manual, metrics, pages, replays
 from .asking import json_response
-from .mcp import make_mcp_app
 from .site import Site
 
 
-def make_app(gateway: Gateway, site: Site) -> Starlette:
+def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
+    from .mcp import make_mcp_app  # the SDK takes over half a second to import
+
     mcp = make_mcp_app()
     app = Starlette(
         routes=[
@@ -23,13 +24,16 @@ def make_app(gateway: Gateway, site: Site) -> Starlette:
             *pages.ROUTES,
             *manual.ROUTES,
             *learning.ROUTES,
+            *admin.ROUTES,
+            *replays.ROUTES,
+            *metrics.ROUTES,
             *mcp.routes,
             Mount("/static", StaticFiles(directory=pages.STATIC)),
         ],
         exception_handlers={HTTPException: _explain, MistakeError: _explain},
         lifespan=mcp.router.lifespan_context,
     )
-    app.state.gateway, app.state.site = gateway, site
+    app.state.gateway, app.state.site, app.state.token = gateway, site, token
     return app
 
 

@@ -7,9 +7,16 @@ export const ROOM = location.pathname.split("/")[2] ?? "";
 const PING_EVERY_MS = 3000;
 const MISSED_PINGS = 3;
 
+/** @param {string} path */
+export async function fetchJson(path) {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+  return response.json();
+}
+
 /** @returns {Promise<Room[]>} */
-export async function fetchRooms() {
-  return (await fetch("/api/rooms")).json();
+export function fetchRooms() {
+  return fetchJson("/api/rooms");
 }
 
 /** @param {(room: Room) => void} show */

@@ -1,6 +1,6 @@
 // /: the rooms, and how to connect to them.
 /** @import {Room} from "./types.js" */
-import { fetchRooms } from "./connection.js";
+import { fetchJson, fetchRooms } from "./connection.js";
 import { byId, element, fill, poll, tableRow } from "./dom.js";
 
 const REFRESH_MS = 2000;
@@ -49,4 +49,33 @@ async function refresh() {
   );
 }
 
+async function refreshHistory() {
+  /** @type {[Record<string, {name: string, crowns: number}[]>, string[]]} */
+  const [standings, replays] = await Promise.all([
+    fetchJson("/api/standings"),
+    fetchJson("/api/replays"),
+  ]);
+  const rooms = Object.entries(standings).filter(([, players]) => players.length);
+  byId("history").hidden = !rooms.length && !replays.length;
+  fill(byId("all-time"), rooms, () =>
+    rooms.map(([room, players]) => {
+      const rows = players.map(({ name, crowns }) =>
+        tableRow(element("bdi", {}, name), `♛ ${crowns}`),
+      );
+      return element(
+        "div",
+        {},
+        element("h3", { className: "muted" }, room),
+        element("table", { className: "wrap" }, ...rows),
+      );
+    }),
+  );
+  fill(byId("replays"), replays, () =>
+    replays
+      .slice(0, 6)
+      .map((id) => element("a", { className: "button small", href: `/replay/${id}` }, `▶ ${id}`)),
+  );
+}
+
 poll(refresh, REFRESH_MS);
+poll(refreshHistory, 5 * REFRESH_MS);

@@ -2,8 +2,9 @@
 /** @import {Message, Standing, State} from "./types.js" */
 import { Board } from "./board.js";
 import { applyDelta } from "./deltas.js";
-import { byId, element, fill } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { showStandings } from "./standings.js";
+import { showStatus } from "./status.js";
 
 const NEWS_MS = 4000;
 const NEWS_LINES = 3;
@@ -34,6 +35,7 @@ export class SnakeView {
   receive(message) {
     switch (message.type) {
       case "hello":
+      case "replay":
         this.board.wraps = message.rules.edges === "wrap";
         break;
       case "state":
@@ -63,20 +65,7 @@ export class SnakeView {
   show(state, tickMs = state.status.tick_ms) {
     this.board.show(state, tickMs);
     showStandings(state, this.#leaderboard, this.board.me, this.#rows());
-    const { paused, restarting } = state.status;
-    const banner = byId("banner");
-    fill(banner, [paused, restarting && this.#winners], () => {
-      if (paused) return [element("h1", {}, "Paused")];
-      if (!restarting) return [];
-      const title = this.#winners.includes(this.board.me ?? "")
-        ? "You win!"
-        : `${this.#winners.join(" and ") || "Someone"} won!`;
-      return [
-        element("h1", {}, `♛ ${title}`),
-        element("p", {}, "Everyone starts again in a moment"),
-      ];
-    });
-    banner.hidden = !banner.hasChildNodes();
+    showStatus(state.status, this.#winners, this.board.me);
   }
 }
 

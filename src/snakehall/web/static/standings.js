@@ -11,6 +11,9 @@ export function showStandings(state, leaderboard, me, most) {
   const absent = leaderboard.filter(
     ({ name, crowns }) => !drawn.has(name) && (crowns || name === me),
   );
+  // In a round, the server's own ranking goes first: it knows the tie-breaks.
+  const ranks = new Map(state.status.round?.leaders.map(({ name, rank }) => [name, rank]));
+  const place = (/** @type {string} */ name) => ranks.get(name) ?? ranks.size + 1;
   const players = [
     ...state.snakes.map(({ name, crowns, country, color, alive, bot, body }) => ({
       name,
@@ -23,7 +26,7 @@ export function showStandings(state, leaderboard, me, most) {
     })),
     ...absent.map((player) => ({ ...player, color: "", alive: false, bot: false, length: 0 })),
   ]
-    .sort((a, b) => b.crowns - a.crowns || b.length - a.length)
+    .sort((a, b) => place(a.name) - place(b.name) || b.crowns - a.crowns || b.length - a.length)
     .map((player, n) => ({ ...player, rank: n + 1 }));
   const shown = players.slice(0, most);
   const mine = players.find(({ name }) => name === me);

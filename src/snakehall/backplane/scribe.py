@@ -1,0 +1,95 @@
+"""Commit, then announce: a crown or a result goes out only once SQLite has it."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
+
+from ..storage.sqlite import SqliteStore
+from ..storage.store import Save, StorageError
+from .messages import Bulletin, News
+
+log = logging.getLogger(__name__)
+
+# A disk that is slower than this counts as failing, and play goes on without it.
+PATIENCE_S = 2
+_RETRY_S = 1
+
+
+class Scribe:
+    """Saves are written in batches, one transaction each, numbered from 1."""
+
+    def __init__(self, store: SqliteStore, announce: Callable[[News], None]) -> None:
+        self.problem: str | None = None
+        self._store = store
+        self._announce = announce
+        self._unsaved: dict[str, Save] = {}
+        self._next_batch = 1
+        self._waiting: dict[str, deque[tuple[int, Bulletin]]] = {}  # with the batch each needs
+        self._writer: asyncio.Task[None] | None = None
+        self._retry: asyncio.TimerHandle | None = None
+
+    def publish(self, news: News, save: Save | None = None) -> None:
+        if save:
+            self._keep(save)
+            self._write_soon()
+        urgent = save is not None and save.urgent and not self.problem
+        if isinstance(news, Bulletin) and (urgent or news.room in self._waiting):
+            self._waiting.setdefault(news.room, deque()).append((self._next_batch * urgent, news))
+        else:
+            self._announce(news)
+
+    async def flush(self) -> None:
+        """Returns when everything has been tried."""
+        self._write_soon()
+        while self._writer:
+            await self._writer
+        if self._retry:
+            self._retry.cancel()
+
+    def _keep(self, save: Save) -> None:
+        if self._unsaved.setdefault(save.room, save) is not save:
+            self._unsaved[save.room].absorb(save)
+
+    def _write_soon(self) -> None:
+        if self._unsaved and not self._writer:
+            self._writer = asyncio.create_task(self._write())
+
+    async def _write(self) -> None:
+        if self._retry:
+            self._retry.cancel()
+        saves, self._unsaved = self._unsaved, {}
+        batch, self._next_batch = self._next_batch, self._next_batch + 1
+        too_slow = asyncio.get_running_loop().call_later(
+            PATIENCE_S, self._fail, "the disk is not answering"
+        )
+        try:
+            await self._store.commit(saves.values())
+        except StorageError as error:
+            later, self._unsaved = self._unsaved, saves
+            for save in later.values():
+                self._keep(save)
+            self._writer = None
+            self._retry = asyncio.get_running_loop().call_later(_RETRY_S, self._write_soon)
+            self._fail(str(error))
+        else:
+            if self.problem:
+                log.info("Scores are being saved again.")
+            self.problem = self._writer = None
+            self._write_soon()
+            self._release(batch)
+        finally:
+            too_slow.cancel()
+
+    def _fail(self, reason: str) -> None:
+        if not self.problem:
+            log.error("Scores are not being saved: %s. Play goes on.", reason)
+        self.problem = f"scores are not being saved: {reason}"
+        self._release(self._next_batch)
+
+    def _release(self, batch: int) -> None:
+        for room, queue in list(self._waiting.items()):
+            while queue and queue[0][0] <= batch:
+                self._announce(queue.popleft()[1])
+            if not queue:
+                del self._waiting[room]

@@ -1,0 +1,32 @@
+from typing import Annotated
+
+from typer import Argument
+
+from .options import DEFAULT_DATA, DataOption
+
+
+def admin(
+    address: Annotated[
+        str | None, Argument(help="Default: the server that last used --data.")
+    ] = None,
+    data: DataOption = DEFAULT_DATA,
+) -> None:
+    """Print the link to the host's controls. Keep it off the projector."""
+    from urllib.parse import quote
+
+    from ..client.address import read_address
+    from ..hints import MistakeError
+    from ..storage.folder import ADDRESS_FILE, known_token
+
+    token = known_token(data)
+    if not token:
+        raise MistakeError(
+            f"There is no token in {data}. Run this where the server runs, give its --data, or "
+            "set SNAKEHALL_ADMIN_TOKEN."
+        )
+    if address is None and (data / ADDRESS_FILE).exists():
+        url = (data / ADDRESS_FILE).read_text()
+    else:
+        url = read_address(address or "localhost").url("http")
+    # A browser never sends the fragment, so the token reaches no log.
+    print(f"{url}/admin#token={quote(token, safe='')}")

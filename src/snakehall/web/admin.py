@@ -1,0 +1,184 @@
+"""The host's controls: a JSON API behind a token, and the page that drives it."""
+
+import asyncio
+import hmac
+import secrets
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ..backplane.messages import (
+    Block,
+    CheckHealth,
+    CloseRoom,
+    ConnectionInfo,
+    Control,
+    CreateRoom,
+    Done,
+    Failure,
+    ReadResults,
+    RoomInfo,
+    Stored,
+    Survey,
+)
+from ..gateway.addresses import parse_address
+from ..hints import MistakeError, apply_table, quote
+from ..rooms import orders
+from ..rooms.config import PRESETS, read_room
+from ..rooms.names import name_key
+from .asking import ask, describe_rooms, gateway_of, json_response, read_body
+from .exports import results_as_csv, results_as_json
+from .pages import Markup, page
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+class _Kick(Struct, frozen=True):
+    """One connection by its id, or a player by room and name."""
+
+    id: str = ""
+    room: str = "main"
+    name: str = ""
+    block: bool = False
+
+
+def _guarded(path: str, method: str, endpoint: Endpoint) -> Route:
+    async def check_token(request: Request) -> Response:
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        # Starlette decodes headers as Latin-1, so this gives back the bytes that were sent.
+        matches = hmac.compare_digest(given.encode("latin-1"), request.app.state.token.encode())
+        if scheme.lower() != "bearer" or not matches:
+            raise HTTPException(
+                401,
+                "This needs the header Authorization: Bearer TOKEN. `snakehall admin` shows the "
+                "token.",
+                {"WWW-Authenticate": "Bearer"},
+            )
+        return await endpoint(request)
+
+    return Route(f"/api{path}", check_token, methods=[method])
+
+
+def _order(default: orders.Order) -> Endpoint:
+    async def give(request: Request) -> Response:
+        room = request.path_params["room"]
+        named = {"name": request.path_params["name"]} if "name" in request.path_params else {}
+        order = apply_table(default, await read_body(request) | named, "The request")
+        if isinstance(order, orders.StartRound):
+            order = replace(
+                order, id=f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{room}-{secrets.token_hex(2)}"
+            )
+        return json_response(await ask(gateway_of(request), Control(room, order), RoomInfo))
+
+    return give
+
+
+async def overview(request: Request) -> Response:
+    gateway = gateway_of(request)
+    health = await gateway.backplane.request(CheckHealth())
+    return json_response(
+        {
+            "problem": health.reason if isinstance(health, Failure) else None,
+            "rooms": await describe_rooms(gateway),
+            "blocked": sorted(gateway.directory.blocked),
+        }
+    )
+
+
+async def create_room(request: Request) -> Response:
+    gateway, table = gateway_of(request), await read_body(request)
+    name = table.pop("name", None)
+    if not isinstance(name, str):
+        raise MistakeError('A room needs a name, as in {"name": "finals", "rules": "race"}.')
+    preset = name if name in PRESETS else "crowns"
+    config = read_room(name, table, "The room", preset, gateway.limits.max_board_side)
+    await ask(gateway, CreateRoom(config), Done)
+    return json_response({"name": name}, 201)
+
+
+async def close_room(request: Request) -> Response:
+    await ask(gateway_of(request), CloseRoom(request.path_params["room"]), Done)
+    return json_response({})
+
+
+async def _list_connections(request: Request) -> list[ConnectionInfo]:
+    censuses = await gateway_of(request).backplane.survey(Survey(with_connections=True))
+    return [connection for census in censuses for connection in census.listing]
+
+
+async def connections(request: Request) -> Response:
+    return json_response(await _list_connections(request))
+
+
+async def kick(request: Request) -> Response:
+    gateway, whom = (
+        gateway_of(request),
+        apply_table(_Kick(), await read_body(request), "The request"),
+    )
+    for found in await _list_connections(request):
+        named = found.name and (found.room, name_key(found.name)) == (
+            whom.room,
+            name_key(whom.name),
+        )
+        if found.open and (found.id == whom.id or named):
+            at, _, number = found.id.rpartition("/")
+            await gateway.backplane.survey(Survey(kick=((at, int(number)),)))
+            if whom.block:
+                await ask(gateway, Block(found.address, True), Done)
+            return json_response(found)
+    raise HTTPException(404, f"Nobody is connected as {quote(whom.id or whom.name)}.")
+
+
+async def block(request: Request) -> Response:
+    try:
+        address = str(parse_address(request.path_params["address"]))
+    except ValueError:
+        raise MistakeError(
+            f"{quote(request.path_params['address'])} is not an IP address."
+        ) from None
+    await ask(gateway_of(request), Block(address, request.method == "PUT"), Done)
+    return json_response({})
+
+
+def _results(write: Callable[[list[bytes]], bytes], media_type: str) -> Endpoint:
+    async def export(request: Request) -> Response:
+        games = tuple(request.query_params.getlist("game")[:2]) or ("snake", "tictactoe")
+        records = await ask(gateway_of(request), ReadResults(games), Stored)
+        return Response(await asyncio.to_thread(write, records.items), media_type=media_type)
+
+    return export
+
+
+async def admin_page(request: Request) -> Response:
+    return page(
+        "admin", "Admin", presets=Markup("".join(f"<option>{name}</option>" for name in PRESETS))
+    )
+
+
+GUARDED = [
+    _guarded("/overview", "GET", overview),
+    _guarded("/rooms", "POST", create_room),
+    _guarded("/rooms/{room}", "DELETE", close_room),
+    _guarded("/rooms/{room}/rounds", "POST", _order(orders.StartRound())),
+    _guarded("/rooms/{room}/rounds", "DELETE", _order(orders.StopRound())),
+    _guarded("/rooms/{room}/pause", "POST", _order(orders.Pause())),
+    _guarded("/rooms/{room}/resume", "POST", _order(orders.Resume())),
+    _guarded("/rooms/{room}/step", "POST", _order(orders.Step())),
+    _guarded("/rooms/{room}/speed", "POST", _order(orders.SetSpeed())),
+    _guarded("/rooms/{room}/bots", "POST", _order(orders.AddBot())),
+    _guarded("/rooms/{room}/bots/{name}", "DELETE", _order(orders.RemoveBot())),
+    _guarded("/rooms/{room}/release", "POST", _order(orders.Release())),
+    _guarded("/connections", "GET", connections),
+    _guarded("/kick", "POST", kick),
+    _guarded("/blocked/{address}", "PUT", block),
+    _guarded("/blocked/{address}", "DELETE", block),
+    _guarded("/results.csv", "GET", _results(results_as_csv, "text/csv")),
+    _guarded("/results.json", "GET", _results(results_as_json, "application/json")),
+]
+ROUTES = [Route("/admin", admin_page), *GUARDED]

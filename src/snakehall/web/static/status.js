@@ -1,0 +1,53 @@
+// The clock, and the banner over the board: a countdown, a podium, a pause or a win.
+/** @import {Placing, RoundClock, Status} from "./types.js" */
+import { byId, element, fill } from "./dom.js";
+
+/** @param {RoundClock | null} round */
+export function clockText(round) {
+  if (round?.phase !== "playing") return "";
+  return `${Math.floor(round.seconds_left / 60)}:${String(round.seconds_left % 60).padStart(2, "0")}`;
+}
+
+/** @param {Status} status @param {string[]} winners of the latest race @param {string | null} me */
+export function showStatus({ paused, restarting, round }, winners, me) {
+  // A pause is for looking at the board, so it covers nothing.
+  byId("clock").textContent = `${paused ? "Paused " : ""}${clockText(round)}`;
+  const banner = byId("banner");
+  const shown = { countdown: round?.seconds_left, over: round?.leaders }[round?.phase ?? ""];
+  fill(banner, [shown, restarting && winners], () => {
+    if (round?.phase === "countdown") {
+      return [
+        element("p", {}, "The round starts in"),
+        element("p", { className: "countdown" }, String(round.seconds_left)),
+      ];
+    }
+    if (round?.phase === "over") return podium(round.leaders);
+    if (!restarting) return [];
+    const title = winners.includes(me ?? "")
+      ? "You win!"
+      : `${winners.join(" and ") || "Someone"} won!`;
+    return [element("h1", {}, `♛ ${title}`), element("p", {}, "Everyone starts again in a moment")];
+  });
+  banner.hidden = !banner.hasChildNodes();
+}
+
+/** @param {Placing[]} leaders */
+function podium(leaders) {
+  const steps = leaders.slice(0, 3).map(({ rank, name, crowns, food, deaths }) => {
+    const score = `♛${crowns} · ${food} food${deaths ? ` · died ${deaths}×` : ""}`;
+    const step = element(
+      "li",
+      {},
+      element("bdi", {}, name),
+      element("small", {}, score),
+      element("b", {}, String(rank)),
+    );
+    step.dataset.rank = String(rank);
+    return step;
+  });
+  return [
+    element("h1", {}, "Round over"),
+    element("ol", { className: "podium" }, ...steps),
+    element("p", { className: "tie-breaks" }, "Most crowns, then most food, then fewest deaths"),
+  ];
+}

@@ -1,0 +1,49 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.in_process import TOKEN
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+async def test_a_round_from_the_admin_page_to_its_replay(host, visit):
+    server = await host("[game]\nboard_width = 12\nboard_height = 1\nsnake_win_length = 5")
+    player, projector = await visit(server, "/play/main", "ana"), await visit(server, "/watch/main")
+    admin = await visit(server, f"/admin#token={TOKEN}")
+    card = admin.get_by_role("article", name="main")
+    await card.get_by_label("Seconds", exact=True).fill("8")
+    await card.get_by_text("Start round").click()
+    assert TOKEN not in admin.url
+    await expect(projector.locator(".countdown")).to_have_text("3")
+    server.tick(20)
+    await expect(player.locator("#clock")).to_have_text("0:07")
+    server.tick(35)
+    await expect(projector.locator('.podium [data-rank="1"] bdi')).to_have_text("ana")
+    async with admin.expect_download() as download:
+        await admin.click("#csv")
+    assert '"ana"' in (await (await download.value).path()).read_text()
+    await admin.get_by_role("row", name="ana").get_by_text("Kick").click()
+    await expect(player.locator("#stopped")).to_contain_text("The host removed you")
+
+    await projector.goto(projector.url.replace("/watch/main", "/"))
+    await expect(projector.locator("#all-time")).to_contain_text("ana")
+    await projector.click("#replays a")
+    await expect(projector.locator("#scrubber")).to_have_attribute("max", "55")
+    await projector.locator("#scrubber").fill("54")
+    await expect(projector.locator("#clock")).to_have_text("0:01")
+    await projector.click("#forward")
+    await expect(projector.locator(".podium")).to_be_visible()
+    await projector.select_option("#speed", "8")
+    await projector.locator("#scrubber").fill("30")
+    await projector.click("#play")
+    await expect(projector.locator("#scrubber")).to_have_value("55")
+
+
+async def test_the_admin_page_asks_for_the_token(host, visit):
+    server = await host()
+    page = await visit(server, "/admin#token=wrong")
+    await page.fill("#token", TOKEN)
+    await page.keyboard.press("Enter")
+    await page.fill("#create input", "finals")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("article", name="finals")).to_be_visible()

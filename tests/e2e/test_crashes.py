@@ -1,0 +1,64 @@
+import contextlib
+import random
+
+import websockets
+
+from tests.processes import run
+
+CROWN_MILL = (
+    "[game]\ntick_ms = 5\nboard_width = 8\nboard_height = 1\nsnake_start_length = "
+    "1\nsnake_win_length = 2"
+)
+
+
+async def test_no_announced_crown_is_lost_to_kill_9_and_the_round_carries_on(serve):
+    chance, told, last_tick, round_id = random.Random(1), 0, 0, None
+    for _ in range(5):
+        server = serve(CROWN_MILL)
+        if not round_id:
+            started = server.http.post(
+                "/api/rooms/main/rounds", json={"seconds": 600, "countdown_s": 0}
+            )
+            round_id = started.json()["status"]["round"]["id"]
+        stored = server.http.get("/api/standings").json()["main"]
+        assert sum(entry["crowns"] for entry in stored) >= told
+        if told:
+            assert (await (await server.connect()).join("ana"))["code"] == "wrong_secret"
+        ana = await server.player("ana", secret="key")
+        state = await ana.expect("state", where=lambda state: state["snakes"])
+        assert state["snakes"][0]["crowns"] >= told and state["tick"] > last_tick
+        assert state["status"]["round"]["id"] == round_id
+
+        told = (await ana.expect("crown"))["crowns"]
+        with contextlib.suppress(websockets.ConnectionClosed):
+            for countdown in range(chance.randrange(60), -1000, -1):
+                if countdown == 0:
+                    server.kill()
+                message = await ana.receive()
+                told, last_tick = message.get("crowns", told), message.get("tick", last_tick)
+
+    server = serve(CROWN_MILL)
+    watcher = await server.connect()
+    server.http.delete("/api/rooms/main/rounds")
+    result = await watcher.expect("result")
+    server.kill()
+    server = serve(CROWN_MILL)
+    assert result["standings"][0]["crowns"] >= told
+    assert server.http.get("/api/results.json").json()[0]["standings"] == result["standings"]
+    assert server.http.get(f"/api/replays/{round_id}.jsonl").text.count('"type":"crown"') >= told
+
+
+def test_one_server_per_folder_and_a_token_that_only_admin_shows(serve, tmp_path):
+    unset = {"SNAKEHALL_ADMIN_TOKEN": ""}
+    assert "no token" in run("admin", cwd=tmp_path, env=unset).stderr
+    server = serve(env=unset)
+    file = tmp_path / "snakehall-data/admin-token"
+    token = file.read_text()
+    assert file.stat().st_mode & 0o777 == 0o600 and token not in server.output
+    assert run("admin", cwd=tmp_path, env=unset).stdout == f"{server.url}/admin#token={token}\n"
+    assert server.http.get("/api/overview").status_code == 401
+    assert server.http.get("/api/overview", headers={"Authorization": f"Bearer {token}"}).is_success
+
+    second = run("serve", "--host", "127.0.0.1", "--port", "0", cwd=tmp_path)
+    assert second.returncode == 1 and second.stderr.startswith("Another Snakehall is using")
+    assert run("admin", cwd=tmp_path, env=unset).stdout.startswith(server.url)

@@ -1,0 +1,79 @@
+import json
+
+from snakehall.bots.tournament import name_brains
+from snakehall.storage.replays import play_back
+from tests.processes import run
+
+BRAINS = {
+    "noisy": (
+        "import random\ndef move(game):\n    print('{')\n    return game.toward(game.food if "
+        "random.random() < 0.9 else None)"
+    ),
+    "hangs": "def move(game):\n    while True: pass",
+    "raises": "def move(game):\n    return 1 / 0",
+    "exits": "import os\ndef move(game):\n    os._exit(3)",
+    "typo": "def move(game)",
+}
+
+
+def tournament(folder, *args):
+    for name, source in BRAINS.items():
+        (folder / f"{name}.py").write_text(source)
+    result = run("tournament", *args, "--json", cwd=folder)
+    assert (result.returncode, result.stderr.strip()) == (0, "")
+    return json.loads(result.stdout)
+
+
+def test_a_seed_repeats_a_tournament_and_every_game_is_recorded(tmp_path):
+    args = (
+        "random",
+        "noisy.py",
+        "careful",
+        "--games",
+        4,
+        "--ticks",
+        300,
+        "--move-ms",
+        10_000,
+        "--seed",
+    )
+    first = tournament(tmp_path, *args, 1)
+    assert first == tournament(tmp_path, *args, 1)
+    assert first["standings"][-1]["name"] == "random" and first["standings"][0]["uncertainty"] > 0
+    for id in first["replays"]:
+        with (tmp_path / f"snakehall-data/replays/{id}.jsonl.gz").open("rb") as file:
+            assert list(play_back(file))[-1].status.round.phase == "over"
+
+
+def test_bad_brains_spoil_nothing(tmp_path):
+    args = (
+        "greedy",
+        "hangs.py",
+        "raises.py",
+        "exits.py",
+        "typo.py",
+        "--games",
+        1,
+        "--ticks",
+        300,
+        "--seed",
+        1,
+    )
+    standings = tournament(tmp_path, *args, "--move-ms", 500)["standings"]
+    faults = {entry["name"]: entry["first_fault"] for entry in standings}
+    assert (standings[0]["name"], standings[0]["wins"], faults["greedy"]) == ("greedy", 1, None)
+    for name, words in {
+        "hangs": "500 ms",
+        "raises": "line 2",
+        "exits": "died",
+        "typo": "SyntaxError",
+    }.items():
+        assert words in faults[name]
+
+
+def test_names_are_told_apart(tmp_path):
+    for folder in "ana", "bo":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "bot.py").touch()
+    brains = ["greedy", "greedy", str(tmp_path / "ana/bot.py"), str(tmp_path / "bo/bot.py")]
+    assert list(name_brains(brains)) == ["greedy", "greedy-2", "ana/bot", "bo/bot"]

@@ -1,0 +1,76 @@
+import pytest
+
+from snakehall.hints import MistakeError
+from snakehall.rooms import checkpoints
+from snakehall.rooms.commands import Disconnect
+from snakehall.rooms.frames import Placing, Result
+from snakehall.rooms.orders import Pause, Resume, SetSpeed, StartRound, Step, StopRound
+from snakehall.rooms.rounds import Tally, rank
+from tests.rooms.table import Table
+
+KEYS = {"snake_win_length": 6, "food_count": 0}
+
+
+def test_a_round_from_countdown_to_podium():
+    table = Table(**KEYS)
+    table.join(1, "ana"), table.join(2, "bo")
+    table.feed(1), table.tick(), table.feed(1), table.tick()
+    table.room.obey(StartRound(2, 1, "r"), 0)
+    start = table.snake("ana").body
+    assert table.snake("bo").crowns == 0
+    assert (table.tick(5).state.status.round.phase, table.snake("ana").body) == ("playing", start)
+    table.feed(0), table.tick(), table.do(1, Disconnect()), table.join(3, "late")
+    assert table.tick(4).state.status.round.seconds_left == 1
+    table.tick(5)
+    assert table.events == [
+        Result("r", (Placing(1, "ana", 0, 1), Placing(2, "bo", 0), Placing(2, "late", 0)))
+    ]
+    assert table.room.scores.results == table.events
+    assert table.tick(49).state.status.round.phase == "over"
+    assert table.tick().state.status.round is None
+
+
+def test_the_tie_breaks():
+    tallies = [
+        Tally("d", False, 0, 9, 0),
+        Tally("c", False, 1, 2, 1),
+        Tally("b", False, 1, 2, 0),
+        Tally("a", False, 1, 3, 5),
+    ]
+    assert [(p.rank, p.name) for p in rank(tallies)] == [(1, "a"), (2, "b"), (3, "c"), (4, "d")]
+
+
+def test_one_round_at_a_time_and_a_called_off_countdown_has_no_result():
+    room = Table().room
+    room.obey(StartRound(), 0)
+    with pytest.raises(MistakeError, match="under way"):
+        room.obey(StartRound(), 0)
+    room.obey(StopRound(), 0)
+    assert (room.round, room.scores.results) == (None, [])
+
+
+def test_a_pause_stops_snakes_and_clock_and_shows_only_changes():
+    table = Table()
+    table.room.obey(StartRound(1, 0, "r"), 0), table.room.obey(Pause(), 0)
+    assert table.tick().state.status.paused and table.tick(50) is None
+    table.join(1, "ana")
+    (before,) = table.tick().state.snakes
+    table.room.obey(Step(), 0), table.room.obey(Step(), 0)
+    assert table.snake("ana").body[1] == before.body[0]
+    table.room.obey(Resume(), 0)
+    assert table.tick(3).state.status.round.phase == "playing"
+
+
+def test_a_round_and_a_speed_survive_a_checkpoint_but_a_new_config_wins():
+    table = Table(**KEYS)
+    (
+        table.join(1, "ana"),
+        table.room.obey(StartRound(10, 0, "r"), 0),
+        table.tick(),
+        table.feed(0),
+        table.tick(10),
+    )
+    table.room.obey(SetSpeed(100), 0)
+    saved = checkpoints.pack(table.room.checkpoint())
+    assert Table(checkpoint=saved, **KEYS).room.status() == table.room.status()
+    assert Table(checkpoint=saved, tick_ms=50).room.period_ms == 50

@@ -1,0 +1,69 @@
+import gzip
+import io
+import os
+
+import pytest
+
+from snakehall.hints import MistakeError
+from snakehall.rooms.frames import State
+from snakehall.storage.replays import Recorder, play_back
+from snakehall.storage.shelf import Shelf
+from tests.rooms.table import Table
+
+
+def record(ticks=30):
+    """In pieces, with the recorder replaced halfway as after a crash."""
+    table, pieces, states = Table("survival", edges="wrap"), [], []
+    table.join(1, "ana")
+    for tick in range(ticks):
+        if tick in (0, ticks // 2):
+            recorder = Recorder("r", "main", table.room.rules)
+        recorder.add(frame := table.tick())
+        states.append(frame.state)
+        pieces += recorder.take()
+    return b"".join(piece for _, piece, _ in pieces), states
+
+
+def test_a_replay_plays_back_every_state():
+    data, states = record()
+    assert [
+        message for message in play_back(io.BytesIO(data)) if isinstance(message, State)
+    ] == states
+    assert gzip.decompress(data).count(b'"type":"state"') == 2
+
+
+LINES = gzip.decompress(record()[0]).splitlines(keepends=True)
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "no game"),
+        (b"not gzip", "not a whole replay"),
+        (record()[0][:-5], "not a whole replay"),
+        (gzip.compress(b'{"type":"replay","version":2}\n'), "format 2"),
+        (gzip.compress(LINES[0] + LINES[2]), "before any state"),
+        (
+            gzip.compress(
+                LINES[0] + LINES[1] + b'{"type":"delta","tick":2,"moves":"u","gone":[9]}\n'
+            ),
+            "line 3",
+        ),
+        (gzip.compress(bytes(20 << 20), 1), "a line of over"),
+    ],
+    ids=range(7),
+)
+def test_files_that_are_refused(data, words):
+    with pytest.raises(MistakeError, match=words):
+        list(play_back(io.BytesIO(data)))
+
+
+def test_the_shelf_deletes_the_oldest_and_never_starts_a_file_in_the_middle(tmp_path):
+    shelf = Shelf(tmp_path, max_bytes=25)
+    for age, id in enumerate("abc"):
+        shelf.put(id, bytes(10))
+        os.utime(shelf.path(id), (age, age))
+    assert shelf.ids() == ["c", "b"]
+    with shelf.appending([("a", b"rest", False), ("c", b"rest", False)]):
+        pass
+    assert (shelf.ids(), len(shelf.read("c")), shelf.read("../c")) == (["c", "b"], 14, None)

@@ -1,0 +1,108 @@
+"""Commit, then announce; and what happens when the commit cannot be made."""
+
+import sqlite3
+import threading
+
+import pytest
+
+from snakehall.backplane import scribe
+from snakehall.hints import MistakeError
+from snakehall.storage.folder import occupy
+
+# On a board one cell high, a snake eats without steering.
+CORRIDOR = (
+    "[game]\nboard_width = 8\nboard_height = 1\nsnake_start_length = 1\nsnake_win_length = 2\n"
+)
+
+
+def tick_until_crowned(server):
+    seat = server.room().seats.by_id[0]
+    before = seat.crowns
+    while seat.crowns == before:
+        server.tick()
+
+
+async def test_a_crown_waits_for_its_commit_and_other_rooms_do_not(host):
+    server = await host(CORRIDOR)
+    ana, bo = await server.player("ana"), await server.player("bo", "/ws/arena")
+    disk = threading.Event()
+    server.store._thread.submit(disk.wait, 20)
+    tick_until_crowned(server), server.tick(3)
+    await bo.expect("state", where=lambda state: state["tick"] == server.room("arena").tick)
+    await ana.send("ping")
+    assert (await ana.expect("crown", "pong"))["type"] == "pong"
+    disk.set()
+    await ana.expect("crown")
+    assert (await server.http.get("/api/standings")).json()["main"][0]["name"] == "ana"
+
+
+async def test_a_disk_that_hangs_does_not_stop_the_game(host, monkeypatch):
+    server = await host(CORRIDOR)
+    monkeypatch.setattr(scribe, "PATIENCE_S", 0.01)
+    ana, disk = await server.player("ana"), threading.Event()
+    server.store._thread.submit(disk.wait, 20)
+    tick_until_crowned(server)
+    await ana.expect("crown")
+    assert "not answering" in (await server.http.get("/health")).text
+    disk.set()
+
+
+async def test_a_full_disk_is_reported_and_nothing_is_lost_once_there_is_room(host, caplog):
+    server = await host(CORRIDOR + "[rooms.tiny]")
+    database = server.store._database
+    database.execute("CREATE TABLE ballast (data BLOB)")
+    database.execute(
+        "CREATE TRIGGER heavy BEFORE INSERT ON checkpoints BEGIN INSERT INTO ballast VALUES "
+        "(zeroblob(20000)); END"
+    )
+    database.execute("PRAGMA max_page_count = 1")
+    ana = await server.player("ana")
+    await server.admin("POST", "/rooms/main/rounds", seconds=60, countdown_s=0)
+    for crowns in 1, 2:
+        tick_until_crowned(server)
+        assert (await ana.expect("crown"))["crowns"] == crowns
+    await server.saved()
+    health = await server.http.get("/health")
+    assert (health.status_code, health.text) == (
+        503,
+        "scores are not being saved: database or disk is full",
+    )
+    assert (await server.admin("GET", "/overview"))["problem"] == health.text
+    assert caplog.text.count("Scores are not being saved") == 1
+
+    database.execute("PRAGMA max_page_count = 100000")
+    await server.saved()
+    assert (await server.http.get("/health")).text == "ok"
+    assert (await server.http.get("/api/standings")).json()["main"] == [
+        {"name": "ana", "crowns": 2}
+    ]
+    (id,) = (await server.http.get("/api/replays")).json()
+    assert (await server.http.get(f"/api/replays/{id}.jsonl")).text.count('"type":"crown"') == 2
+
+
+async def test_tictactoe_results_are_stored(host):
+    server = await host()
+    players = [await server.player(name, "/ws/tictactoe") for name in ("ana", "bo")]
+    for n, cell in enumerate([0, 3, 1, 4, 2]):
+        await players[n % 2].send("click", cell=cell)
+        await players[n % 2].settle()
+    await players[0].expect("match", where=lambda match: match["winner"])
+    (record,) = await server.admin("GET", "/results.json")
+    assert [(p["rank"], p["name"]) for p in record["standings"]] == [(1, "ana"), (2, "bo")]
+    assert await server.admin("GET", "/results.json?game=snake") == []
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_newer_or_damaged_data_is_refused_and_left_untouched(tmp_path):
+    database = sqlite3.connect(tmp_path / "snakehall.db")
+    database.executescript("PRAGMA journal_mode = WAL; PRAGMA user_version = 2;")
+    database.close()
+    for words in "newer Snakehall", "not a database":
+        before = contents(tmp_path)
+        with pytest.raises(MistakeError, match=words), occupy(tmp_path):
+            pass
+        assert contents(tmp_path) == before
+        (tmp_path / "snakehall.db").write_text("a shopping list" * 100)
