@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test test-starters lint
+.PHONY: run test test-starters lint bench
 
 run: .venv/run-ready
 	$(BIN)/snakehall serve $(ARGS)
@@ -12,6 +12,9 @@ test: .venv/dev-ready
 
 test-starters: .venv/dev-ready
 	$(BIN)/pytest -q -n 2 tests/toolchains $(ARGS)
+
+bench: .venv/run-ready
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/dev-ready node_modules
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
 from collections.abc import Callable
 
@@ -14,6 +15,8 @@ log = logging.getLogger(__name__)
 # A disk that is slower than this counts as failing, and play goes on without it.
 PATIENCE_S = 2
 _RETRY_S = 1
+# When results pour in, commits are this far apart, so that each takes many.
+_BETWEEN_COMMITS_S = 0.025
 
 
 class Scribe:
@@ -25,6 +28,7 @@ class Scribe:
         self._announce = announce
         self._unsaved: dict[str, Save] = {}
         self._next_batch = 1
+        self._began_at = 0.0
         self._waiting: dict[str, deque[tuple[int, Bulletin]]] = {}  # with the batch each needs
         self._writer: asyncio.Task[None] | None = None
         self._retry: asyncio.TimerHandle | None = None
@@ -56,6 +60,8 @@ class Scribe:
             self._writer = asyncio.create_task(self._write())
 
     async def _write(self) -> None:
+        await asyncio.sleep(self._began_at + _BETWEEN_COMMITS_S - time.monotonic())
+        self._began_at = time.monotonic()
         if self._retry:
             self._retry.cancel()
         saves, self._unsaved = self._unsaved, {}

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import admin, bot, new, play, replay, serve, solo, tournament
+from . import admin, bot, new, play, replay, serve, solo, stress, tournament
 
 app = typer.Typer(
     help="Host, play and write bots for multiplayer snake and tic-tac-toe.",
@@ -23,6 +23,7 @@ for command in (
     new.new,
     tournament.tournament,
     replay.replay,
+    stress.stress,
 ):
     app.command()(command)
 

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ..backplane.messages import ConnectionInfo
-from ..clock import Timer
 from ..hints import quote
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
-from ..rooms.commands import Disconnect, Join
+from ..rooms.commands import Disconnect, Join, Move
 from ..rooms.locks import disguise
 from ..rooms.notices import JOIN_REFUSALS, Joined, Left, Refusal, RefusedError, refusal
 from .addresses import country_of
@@ -28,6 +27,7 @@ log = logging.getLogger(__name__)
 
 # Closing a socket with unread input resets it, which can destroy our last words.
 _LINGER_S = 2
+_ABOUT_THE_SEAT = Joined | Left | Refusal
 
 
 class Connection(asyncio.Protocol):
@@ -38,7 +38,6 @@ class Connection(asyncio.Protocol):
     side: ServerSide
     address: str
     room: str
-    _sign_of_life = "a heartbeat"
 
     def __init__(self, gateway: "Gateway") -> None:
         self.gateway = gateway
@@ -55,7 +54,6 @@ class Connection(asyncio.Protocol):
         self._audience: Audience | None = None
         self._backlog = 0
         self._closing = False
-        self._timer: Timer | None = None
         self._meter = Meter(gateway.limits, self.heard_at)
 
     def __str__(self) -> str:
@@ -85,8 +83,8 @@ class Connection(asyncio.Protocol):
     def _parse(self, data: bytes) -> None:
         raise NotImplementedError
 
-    def _ping(self) -> None:
-        """Prompt a silent client, where the transport has a way to."""
+    def keep_alive(self, now: float, every_s: float) -> None:
+        """Called this often, for a transport that can prompt a silent client."""
 
     def _say_goodbye(self, code: str) -> None:
         """Whatever the transport sends before it closes."""
@@ -138,8 +136,6 @@ class Connection(asyncio.Protocol):
         if self._closing:
             return
         self._closing = True
-        if self._timer:
-            self._timer.cancel()
         if self._audience is not None:
             self._audience.remove(self)
         if self.last_refusal and self.last_refusal.code != "shutting_down":
@@ -150,18 +146,10 @@ class Connection(asyncio.Protocol):
             self.gateway.release(self)
             log.log(logging.INFO if self.seat else logging.DEBUG, "%s left: %s", self, reason)
 
-    def _watch_for_silence(self, every_s: float, limit_s: float) -> None:
-        def check() -> None:
-            silence = self.gateway.clock.now() - self.heard_at
-            if silence >= limit_s:
-                hint = f"Nothing came for {silence:.0f} seconds; {self._sign_of_life} was expected."
-                self.tell(refusal("timed_out", hint))
-            else:
-                self._timer = self.gateway.clock.call_later(min(every_s, limit_s - silence), check)
-                self._ping()
-
-        if self.gateway.limits.keepalive_s and not self._closing:
-            self._timer = self.gateway.clock.call_later(every_s, check)
+    def _time_out(self, expected: str) -> None:
+        silence_s = self.gateway.clock.now() - self.heard_at
+        hint = f"Nothing came for {silence_s:.0f} seconds; {expected} was expected."
+        self.tell(refusal("timed_out", hint))
 
     def _set_option(self, level: int, option: int, value: int) -> None:
         with suppress(OSError):  # the client may have gone already
@@ -184,18 +172,21 @@ class Connection(asyncio.Protocol):
             self.transport.resume_reading()
 
     def _count(self, *, message: bool) -> None:
-        if self.feed and (refused := self._meter.count(self.gateway.clock.now(), message=message)):
+        now = self.gateway.clock.now()
+        if message:
+            self.heard_at = now
+        if self.feed and (refused := self._meter.count(now, message=message)):
             self.tell(refused)
 
     def _receive(self, data: Data) -> None:
         for inbound in self.side.receive(data):
-            self.heard_at = self.gateway.clock.now()
             self._count(message=True)
             if self._closing:
                 return
             if not self._meter.over_limit or self._is_final(inbound):
                 self._dispatch(inbound)
-        self._follow_broadcasts()
+        if self.side.watching and self._audience is None:
+            self._follow_broadcasts()
 
     def _is_final(self, inbound: Inbound) -> bool:
         return isinstance(inbound, Refusal) and self.side.closes_after(inbound)
@@ -209,6 +200,8 @@ class Connection(asyncio.Protocol):
             )
             log.debug("%s sent %.300r", self, masked or "a message with no effect")
         match inbound:
+            case _ if isinstance(inbound, Move):
+                self.gateway.send(self, inbound)
             case Join():
                 self._send_join(inbound)
             case Ping(id):
@@ -239,24 +232,31 @@ class Connection(asyncio.Protocol):
     def tell(self, message: Private) -> None:
         if self._closing:
             return
-        match message:
-            case Joined() if message == self.seat and self.side.room.game == "snake":
-                return  # the answer to a rejoin, and no news to the client
-            case Joined():
-                self.seat, self._unanswered = message, False
-                log.info("%s joined", self)
-            case Left():
-                log.info("%s gave up the seat", self)
-                self.seat = None
-            case Refusal():
-                self._note(message)
-        self.write(self.wrapper()(self.side.send(message)))
-        if not self.side.closes_after(message):
-            self._follow_broadcasts()
+        if isinstance(message, _ABOUT_THE_SEAT) and not self._note_seat(message):
+            return
+        side = self.side
+        self.write(self.wrapper()(side.send(message)))
+        if not side.closes_after(message):
+            if side.watching or self._audience is not None:
+                self._follow_broadcasts()
         elif isinstance(message, Refusal):
             self.close(message.msg, message.code)
         else:
             self.close("the game is over")
+
+    def _note_seat(self, message: Joined | Left | Refusal) -> bool:
+        """False if it is no news to the client."""
+        if isinstance(message, Refusal):
+            self._note(message)
+        elif isinstance(message, Left):
+            log.info("%s gave up the seat", self)
+            self.seat = None
+        elif message == self.seat and self.side.room.game == "snake":
+            return False  # the answer to a rejoin
+        else:
+            self.seat, self._unanswered = message, False
+            log.info("%s joined", self)
+        return True
 
     def _note(self, refused: Refusal) -> None:
         self.gateway.refusals[refused.code] += 1

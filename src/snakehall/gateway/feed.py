@@ -1,5 +1,6 @@
 """Fan-out: one room's frames to this gateway's connections, encoded once per protocol."""
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -25,8 +26,10 @@ class Audience:
         self._wrap = wrap
         # The fast path: these have been handed every frame, and the kernel took it all.
         self._in_step: dict[Connection, Callable[[bytes], None]] = {}
+        self._writers: list[Callable[[bytes], None]] | None = None  # their values, until a change
         # These are new or were backed up. True if one has missed a frame.
         self._behind: dict[Connection, bool] = {}
+        self._ping: Callable[[], bytes] | None = None
 
     def __len__(self) -> int:
         return len(self._in_step) + len(self._behind)
@@ -36,11 +39,21 @@ class Audience:
 
     def remove(self, connection: "Connection") -> None:
         self._in_step.pop(connection, None)
+        self._writers = None
         self._behind.pop(connection, None)
 
     def hold_back(self, connection: "Connection") -> None:
         if self._in_step.pop(connection, None):
-            self._behind[connection] = False
+            self._behind[connection], self._writers = False, None
+
+    def carry(self, connection: "Connection", ping: Callable[[], bytes]) -> bool:
+        """Send a ping to everyone along with the next frame, if that would reach this one.
+
+        A ping that rides on a broadcast costs no system call, and its answers come together.
+        """
+        if connection in self._in_step:
+            self._ping = ping
+        return connection in self._in_step
 
     def catch_up(self, connection: "Connection", frame: Frame) -> None:
         """Send a state that has been broadcast already, if the connection missed it."""
@@ -56,10 +69,12 @@ class Audience:
         whole = None
 
         behind = list(self._behind.items())
-        writers = list(self._in_step.values()) if update else []
+        loaded, self._ping = update + self._ping() if self._ping else update, None
+        self._writers = self._writers or list(self._in_step.values())
+        writers = self._writers if loaded else []
         for write in writers:
             try:  # noqa: SIM105 (contextlib.suppress would cost more than the loop itself)
-                write(update)
+                write(loaded)
             except RuntimeError:
                 pass  # uvloop has closed this one, and is about to tell us
         tally.frames_sent += len(writers)
@@ -74,7 +89,7 @@ class Audience:
             if missed and whole is None:
                 whole = events + wrap(encoder.state(frame, None)) + standings
             del self._behind[connection]
-            self._in_step[connection] = connection.transport.write
+            self._in_step[connection], self._writers = connection.transport.write, None
             connection.write(whole if missed and whole else update)
             tally.frames_sent += 1
 
@@ -97,8 +112,15 @@ class Feed:
     @property
     def still(self) -> Frame | None:
         """The latest frame, if the next one may be a long time coming."""
+        return self._latest if self.next_frame_s == math.inf else None
+
+    @property
+    def next_frame_s(self) -> float:
+        """How soon the next frame is sure to come."""
         state = self._latest and self._latest.state
-        return None if isinstance(state, State) and not state.status.paused else self._latest
+        if isinstance(state, State) and not state.status.paused:
+            return state.status.tick_ms / 1000
+        return math.inf
 
     def forget_frames(self) -> None:
         """The next frame goes out whole: the room may have changed in ways no delta can tell."""

@@ -7,7 +7,7 @@ from ipaddress import ip_network
 
 from ..backplane.interface import Backplane
 from ..backplane.messages import Bulletin, Census, ConnectionInfo, Directory, News, Survey
-from ..clock import Clock
+from ..clock import Clock, Timer
 from ..hints import quote, suggest
 from ..rooms.commands import Action, Command, Follow, Unfollow
 from ..rooms.config import PRESETS, RoomConfig
@@ -40,6 +40,7 @@ class Gateway:
         self._feeds: dict[str, Feed] = {}
         self._per_address: Counter[str] = Counter()
         self._numbers = itertools.count(1)
+        self._next_round: Timer | None = None  # of keep-alives, while anyone is connected
 
     def room_config(self, room: str) -> RoomConfig:
         """A stand-in for a room that does not exist lets a protocol say so."""
@@ -55,6 +56,8 @@ class Gateway:
             self._send_as_gateway(connection.room, Follow())
         connection.feed = self._feeds[connection.room]
         connection.feed.members.add(connection)
+        if self.limits.keepalive_s and not self._next_round:
+            self._next_round = self.clock.call_later(self.limits.keepalive_s, self._keep_alive)
 
     def release(self, connection: Connection) -> None:
         del self.connections[connection.number]
@@ -97,6 +100,14 @@ class Gateway:
             listing=[*(c.describe() for c in connections), *reversed(self.turned_away)]
             if listed
             else [],
+        )
+
+    def _keep_alive(self) -> None:
+        now, every_s = self.clock.now(), self.limits.keepalive_s
+        for connection in list(self.connections.values()):
+            connection.keep_alive(now, every_s)
+        self._next_round = (
+            self.clock.call_later(every_s, self._keep_alive) if self.connections else None
         )
 
     def _follow_directory(self, directory: Directory) -> None:

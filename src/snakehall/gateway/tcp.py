@@ -5,6 +5,7 @@ import math
 import socket
 from collections.abc import Callable
 
+from ..clock import Timer
 from ..protocols.wire import Wire
 from .addresses import parse_address
 from .connection import Connection
@@ -19,6 +20,7 @@ class TcpConnection(Connection):
     def __init__(self, gateway: Gateway, wire: Wire, room: str) -> None:
         super().__init__(gateway)
         self.wire, self.room = wire, room
+        self._heartbeat_due: Timer | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -26,17 +28,30 @@ class TcpConnection(Connection):
         if not peer:
             return self.drop("gone before it was accepted")
         self._enter(self.wire, self.room, str(parse_address(peer[0])), {})
-        if limit_s := self.side.silence_limit_s:
-            self._watch_for_silence(limit_s, limit_s)
-        elif self.gateway.limits.keepalive_s and not self._closing:
-            self._keep_alive_by_tcp(math.ceil(self.gateway.limits.keepalive_s))
+        if self.feed and self.gateway.limits.keepalive_s:
+            if self.side.silence_limit_s:
+                self._expect_heartbeat()
+            else:
+                self._keep_alive_by_tcp(math.ceil(self.gateway.limits.keepalive_s))
         return None
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        if self._heartbeat_due:
+            self._heartbeat_due.cancel()
 
     def wrapper(self) -> Callable[[bytes | None], bytes]:
         return _as_is
 
     def _parse(self, data: bytes) -> None:
         self._receive(data)
+
+    def _expect_heartbeat(self) -> None:
+        left_s = self.heard_at + self.side.silence_limit_s - self.gateway.clock.now()
+        if left_s > 0:
+            self._heartbeat_due = self.gateway.clock.call_later(left_s, self._expect_heartbeat)
+        else:
+            self._time_out("a heartbeat")
 
     def _keep_alive_by_tcp(self, every_s: int) -> None:
         self._set_option(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)

@@ -1,6 +1,7 @@
 """A WebSocket connection. uvicorn hands it every upgrade, bypassing the web app."""
 
 import asyncio
+import struct
 from collections.abc import Callable
 from functools import partial
 from urllib.parse import parse_qsl, unquote
@@ -38,12 +39,11 @@ def _frame(opcode: Opcode, payload: bytes | None) -> bytes:
     return Frame(opcode, payload).serialize(mask=False) if payload else b""
 
 
+_TIME = struct.Struct("d")
 _WRAPPERS = {True: partial(_frame, Opcode.TEXT), False: partial(_frame, Opcode.BINARY)}
 
 
 class WebSocketConnection(Connection):
-    _sign_of_life = "an answer to our WebSocket ping (keep reading from the socket)"
-
     def __init__(
         self, gateway: Gateway, route: Router, *, server_state: ServerState, **_: object
     ) -> None:
@@ -53,7 +53,6 @@ class WebSocketConnection(Connection):
         self._socket = ServerProtocol(max_size=gateway.limits.max_message_bytes)
         self._fragments = b""
         self._is_text = False
-        self._pinged_at: float | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -75,6 +74,18 @@ class WebSocketConnection(Connection):
 
     def wrapper(self) -> Callable[[bytes | None], bytes]:
         return _WRAPPERS[self.side.encoder.text]
+
+    def keep_alive(self, now: float, every_s: float) -> None:
+        if now - self.heard_at >= 2 * every_s:
+            return self._time_out("an answer to our WebSocket ping (keep reading from the socket)")
+        soon = self.feed and self.feed.next_frame_s < every_s / 4
+        if not (soon and self._audience and self._audience.carry(self, self._ping)):
+            self.write(self._ping())
+        return None
+
+    def _ping(self) -> bytes:
+        """It holds the time, which the pong brings back."""
+        return _frame(Opcode.PING, _TIME.pack(self.gateway.clock.now()))
 
     def _parse(self, data: bytes) -> None:
         self.heard_at = self.gateway.clock.now()
@@ -115,16 +126,15 @@ class WebSocketConnection(Connection):
         if isinstance(target, str) or response.status_code != 101:
             self.wire, self.room, self.address = PROTOCOLS["native"], path, address
             return self._note(refusal("bad_address", response.body.decode().strip()[:300]))
-        self._enter(*target, address, dict(parse_qsl(query)))
-        every_s = self.gateway.limits.keepalive_s
-        return self._watch_for_silence(every_s, 2.5 * every_s)
+        return self._enter(*target, address, dict(parse_qsl(query)))
 
     def _on_frame(self, frame: Frame) -> None:
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
             self._is_text = frame.opcode is Opcode.TEXT
         elif frame.opcode is not Opcode.CONT:
-            if frame.opcode is Opcode.PONG and self._pinged_at is not None:
-                self.round_trip_s, self._pinged_at = self.heard_at - self._pinged_at, None
+            if frame.opcode is Opcode.PONG and len(frame.data) == _TIME.size:
+                lag_s = self.heard_at - _TIME.unpack(frame.data)[0]
+                self.round_trip_s = lag_s if 0 <= lag_s <= self.heard_at - self.began_at else 0
             return self._count(message=False)
         self._fragments += frame.data
         if not frame.fin:
@@ -139,11 +149,6 @@ class WebSocketConnection(Connection):
             )
             return self.tell(refusal("broken_stream", hint))
         return self._receive(data)
-
-    def _ping(self) -> None:
-        self._pinged_at = self._pinged_at or self.gateway.clock.now()
-        self._socket.send_ping(b"")
-        self._flush()
 
     def _say_goodbye(self, code: str) -> None:
         if self._socket.state is State.OPEN:

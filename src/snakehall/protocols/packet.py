@@ -59,13 +59,13 @@ def pack(opcode: Opcode, payload: bytes = b"") -> bytes:
 class PacketReader:
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = max_bytes
-        self._unread = bytearray()
+        self.unread = bytearray()
 
     def read(self, data: Data) -> Iterator[tuple[int, bytes]]:
         assert isinstance(data, bytes)
-        self._unread += data
-        while len(self._unread) >= _HEADER.size:
-            length, opcode, checksum = _HEADER.unpack_from(self._unread)
+        self.unread += data
+        while len(self.unread) >= _HEADER.size:
+            length, opcode, checksum = _HEADER.unpack_from(self.unread)
             if length > self._max_bytes:
                 raise RefusedError(
                     "too_big",
@@ -73,16 +73,16 @@ class PacketReader:
                     f"The header is big-endian: {_EXAMPLE}",
                 )
             end = _HEADER.size + length
-            if len(self._unread) < end:
+            if len(self.unread) < end:
                 return
-            payload = bytes(self._unread[_HEADER.size : end].translate(_XOR))
+            payload = bytes(self.unread[_HEADER.size : end].translate(_XOR))
             if checksum != sum(payload) % 65536:
                 raise RefusedError(
                     "broken_stream",
                     f"The checksum is {checksum}, but the payload sums to {sum(payload) % 65536}. "
                     f"Add up its bytes first, then XOR each with 0x5A: {_EXAMPLE}",
                 )
-            del self._unread[:end]
+            del self.unread[:end]
             yield opcode, payload
 
 
@@ -173,6 +173,10 @@ class PacketClient(ClientSide):
         self._reader = PacketReader(max_bytes=1 << 18)
         self._bodies: dict[int, tuple[Cell, ...]] = {}
         self._tick = 0
+
+    @property
+    def mid_message(self) -> bool:
+        return bool(self._reader.unread)
 
     def send(self, message: Said) -> bytes | None:
         match message:

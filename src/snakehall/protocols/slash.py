@@ -122,6 +122,10 @@ class SlashClient(ClientSide):
         self._foods: tuple[Cell, ...] = ()
         self._tick = 0
 
+    @property
+    def mid_message(self) -> bool:
+        return bool(self._unread)
+
     def send(self, message: Said) -> bytes | None:
         if isinstance(message, Turn):
             return _TURN.pack(b"/A", _DIRECTIONS.index(message.direction))

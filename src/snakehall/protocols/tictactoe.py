@@ -1,6 +1,7 @@
 """Tic-tac-toe as lines of text over TCP. See docs/protocols/tictactoe.md."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -60,8 +61,6 @@ class TicTacToeServer(ServerSide):
 
     def send(self, message: Private) -> bytes | None:
         match message:
-            case _ if self._ends_match(message):
-                return b"opponent-disconnected\n"
             case MatchState():
                 before, self._match = self._match, message
                 return _lines(before, message).encode()
@@ -69,9 +68,13 @@ class TicTacToeServer(ServerSide):
                 return b"pong\n"
             case Refusal(hint=hint):
                 return f"hint: {hint}\n".encode()
+            case _ if self._ends_match(message):
+                return b"opponent-disconnected\n"
         return None
 
     def closes_after(self, message: Private) -> bool:
+        if isinstance(message, MatchState):
+            return False
         return self._ends_match(message) or super().closes_after(message)
 
     def _ends_match(self, message: Private) -> bool:
@@ -79,11 +82,16 @@ class TicTacToeServer(ServerSide):
         return self._match is not None and isinstance(message, OpponentLeft | Joined)
 
 
+@cache
+def _in_digits(board: str) -> str:
+    return board.translate(_TO_DIGITS)
+
+
 def _lines(before: MatchState | None, match: MatchState) -> str:
     if before is None:
         first = f"match-found:{match.you}"
     elif before.board != match.board:
-        first = f"board:{match.board.translate(_TO_DIGITS)}"
+        first = f"board:{_in_digits(match.board)}"
     else:
         return ""  # one player has asked for a rematch
     if match.turn:

@@ -62,7 +62,7 @@ class ServerSide:
     """The server's half of one connection."""
 
     # The client sends something this often, so the connection needs no other keep-alive.
-    silence_limit_s: ClassVar[float | None] = None
+    silence_limit_s: ClassVar[float] = 0
     can_retry_join: ClassVar[bool] = False
 
     encoder: Encoder
@@ -108,6 +108,11 @@ class ClientSide:
     """The client's half of one connection. It turns any protocol into `native`'s messages."""
 
     heartbeat_s: ClassVar[float | None] = None
+
+    @property
+    def mid_message(self) -> bool:
+        """Whether part of a message is waiting for the rest."""
+        return False
 
     def path(self, room: str) -> str:
         return "/"

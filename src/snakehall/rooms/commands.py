@@ -65,10 +65,11 @@ class Unfollow(_Action, frozen=True):
     """The gateway has none left, or is gone: a killed one sends no goodbyes."""
 
 
-Action = Join | Turn | Respawn | Click | Again | AskForBot | Leave | Disconnect | Follow | Unfollow
+Move = Turn | Click | Again | Respawn | AskForBot
+Action = Move | Join | Leave | Disconnect | Follow | Unfollow
 
 
-class Command(Struct, frozen=True, tag=True, array_like=True):
+class Command(Struct, frozen=True, gc=False, tag=True, array_like=True):
     room: str
     sender: ConnectionId
     action: Action

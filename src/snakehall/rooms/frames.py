@@ -22,7 +22,7 @@ class SnakeState(Struct, frozen=True, gc=False):
     bot: bool = False
 
 
-class Placing(Struct, frozen=True):
+class Placing(Struct, frozen=True, gc=False):
     rank: int
     name: str
     crowns: int
@@ -67,7 +67,7 @@ class State(Struct, frozen=True, tag="state"):
     status: Status
 
 
-class MatchState(Struct, frozen=True, tag="match"):
+class MatchState(Struct, frozen=True, gc=False, tag="match"):
     """One tic-tac-toe match. `turn` is null once the game is over."""
 
     id: int

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from ..hints import MistakeError, quote
 from .checkpoints import Checkpoint
-from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Unfollow
+from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Move, Unfollow
 from .config import RoomConfig
 from .frames import Frame, Matches, Result, State
 from .names import name_key
@@ -43,6 +43,8 @@ class Room(ABC):
 
     def handle(self, sender: ConnectionId, action: Action, now: float) -> None:
         try:
+            if isinstance(action, Move):
+                return self._play(self.seats.of(sender), action, now)
             match action:
                 case Join():
                     if not (action.repeated and sender in self.seats.by_connection):
@@ -58,10 +60,9 @@ class Room(ABC):
                 case Unfollow():
                     for seat in self.seats.at_gateway(sender[0]):
                         self._hold(seat, now)
-                case _:
-                    self._play(self.seats.of(sender), action, now)
         except RefusedError as error:
             self.outbox.append(Notice(sender, error.refusal))
+        return None
 
     def obey(self, order: Order, now: float) -> None:
         """Raises MistakeError if the order makes no sense now."""
@@ -123,7 +124,7 @@ class Room(ABC):
     def _join(self, connection: ConnectionId, join: Join, now: float) -> None: ...
 
     @abstractmethod
-    def _play(self, seat: Seat, action: Action, now: float) -> None: ...
+    def _play(self, seat: Seat, action: Move, now: float) -> None: ...
 
     @abstractmethod
     def _withdraw(self, seat: Seat) -> None:

@@ -10,7 +10,7 @@ from ..games.snake.engine import Outcome, SnakeGame
 from ..games.snake.rules import SnakeRules
 from ..hints import MistakeError
 from .checkpoints import TICK_MARGIN, Checkpoint, SavedSeat, SnakeCheckpoint
-from .commands import Action, ConnectionId, Join, Respawn, Turn
+from .commands import ConnectionId, Join, Move, Respawn, Turn
 from .config import RoomConfig
 from .frames import Crown, Death, Event, Frame, Restart, Result, State, Status
 from .house import House
@@ -139,7 +139,7 @@ class SnakeRoom(Room):
         if self.round and self.round.phase != "over":
             self.round.tally(seat)
 
-    def _play(self, seat: Seat, action: Action, now: float) -> None:
+    def _play(self, seat: Seat, action: Move, now: float) -> None:
         snake = self.game.snakes.get(seat.id)
         match action:
             case Turn(direction, queued) if snake:

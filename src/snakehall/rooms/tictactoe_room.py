@@ -8,7 +8,7 @@ from ..games.tictactoe.pairing import Match, Pairing
 from ..games.tictactoe.perfect import best_cell
 from ..games.tictactoe.rules import TicTacToeRules
 from .checkpoints import Checkpoint, TicTacToeCheckpoint
-from .commands import HOUSE, Action, Again, AskForBot, Click, ConnectionId, Join
+from .commands import HOUSE, Again, AskForBot, Click, ConnectionId, Join, Move
 from .config import RoomConfig
 from .frames import Frame, Matches, MatchState, Placing, Result
 from .notices import OpponentLeft, RefusedError, Waiting, refusal
@@ -67,7 +67,7 @@ class TicTacToeRoom(Room):
         else:
             self._enter(seat, now)
 
-    def _play(self, seat: Seat, action: Action, now: float) -> None:
+    def _play(self, seat: Seat, action: Move, now: float) -> None:
         match = self._pairing.match_of.get(seat.id)
         if isinstance(action, Click):
             self._click(seat, match, action.cell, now)
@@ -151,7 +151,7 @@ class TicTacToeRoom(Room):
 
     def _view(self, match: Match, you: Mark | None = None) -> MatchState:
         x, o = self.seats.by_id[match.x].name, self.seats.by_id[match.o].name
-        rematch = tuple(map(match.mark, match.rematch))
+        rematch = tuple(map(match.mark, match.rematch)) if match.rematch else ()
         return MatchState(
             match.id,
             x,

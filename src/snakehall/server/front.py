@@ -1,6 +1,7 @@
 """A gateway and the web app, listening on the ports."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
@@ -82,6 +83,8 @@ async def open_front(
         serving = asyncio.create_task(web.serve(web_sockets))
         serving.add_done_callback(lambda _: web.listening.set())
         await web.listening.wait()
+        # Otherwise every full collection would walk all of the libraries, in the middle of a tick.
+        gc.freeze()
         try:
             if not serving.done():
                 yield gateway

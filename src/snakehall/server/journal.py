@@ -1,6 +1,6 @@
 """Decides when a room is saved, and gathers what goes into each save."""
 
-from datetime import UTC, datetime
+import time
 
 from ..rooms import checkpoints
 from ..rooms.frames import Frame, State
@@ -22,13 +22,15 @@ class Journal:
 
     def note(self, outputs: list[Output], now: float, ticked: bool) -> Save | None:
         """Scores are saved at once. Seats wait for a tick, and positions for a second."""
-        frames = [output for output in outputs if isinstance(output, Frame)]
-        for frame in frames:
-            self._record(frame)
+        framed = False
+        for output in outputs:
+            if isinstance(output, Frame):
+                self._record(output)
+                framed = True
         scores = self._room.scores
         if scores.crowns or scores.results:
             return self.save(now, urgent=True)
-        stale = frames and now - self._saved_at >= SAVE_EVERY_S
+        stale = framed and now - self._saved_at >= SAVE_EVERY_S
         if ticked and (stale or self._room.seats.changes != self._saved_seats):
             return self.save(now, urgent=False)
         return None
@@ -38,7 +40,7 @@ class Journal:
         scores, room.scores = room.scores, Scores()
         pieces, self._pieces = self._pieces, []
         self._saved_at, self._saved_seats = now, room.seats.changes
-        ended_at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        ended_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         return Save(
             room=config.name,
             checkpoint=checkpoints.pack(room.checkpoint()),

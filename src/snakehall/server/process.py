@@ -3,12 +3,11 @@
 import asyncio
 import logging
 import signal
-import sys
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 
 from msgspec.structs import replace
 
+from .. import open_files
 from ..clock import run
 from .config import Config
 
@@ -33,20 +32,9 @@ def run_until_signalled(main: Callable[[asyncio.Event], Coroutine[None, None, No
 
 def fit_to_open_file_limit(config: Config) -> Config:
     """Raise the limit as far as it goes. If that is too low, keep files free for /admin."""
-    if sys.platform == "win32":
-        return config
-    import resource
-
     server = config.server
     needed = server.max_connections + server.max_http_connections + _OTHER_FILES
-    limit, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    # macOS reports no hard limit, yet refuses more than its kernel's.
-    for wanted in hard, needed, 10_240:
-        if limit != resource.RLIM_INFINITY and wanted > limit:
-            with suppress(ValueError, OSError, OverflowError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-                limit = wanted
-    if limit == resource.RLIM_INFINITY or limit >= needed:
+    if (limit := open_files.raise_limit(needed)) == needed:
         return config
     http = min(server.max_http_connections, max(limit // 8, 1))
     connections = min(server.max_connections, max(limit - http - _OTHER_FILES, 1))

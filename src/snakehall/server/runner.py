@@ -49,21 +49,23 @@ class Runner:
     def stop(self, save: bool = True) -> None:
         self._ticker.stop()
         if save:
-            self._publish(save=True)
+            self._publish(self._clock.now(), save=True)
 
     def handle(self, command: Command) -> None:
         gateway, action = command.sender[0], command.action
         if isinstance(action, Follow):
             self.followers.add(gateway)
+            self._pace()
         elif gateway not in self.followers:
             return  # sent before the room reopened: the gateway will introduce itself again
         elif isinstance(action, Unfollow):
             self.followers.remove(gateway)
+            self._pace()
         try:
-            self.room.handle(command.sender, action, self._clock.now())
-            if isinstance(action, Follow | Unfollow):
-                self._pace()
-            self._publish(save=not self.followers)
+            now = self._clock.now()
+            self.room.handle(command.sender, action, now)
+            if self.room.outbox or not self.followers:
+                self._publish(now, save=not self.followers)
         except Exception:
             log.exception("%s: a fault while handling a %s", self._name, type(action).__name__)
 
@@ -77,7 +79,7 @@ class Runner:
                 self.room.obey(order, self._clock.now())
                 log.info("%s: the host ordered %r", self._name, order)
                 self._pace()
-                self._publish(save=True)
+                self._publish(self._clock.now(), save=True)
         return self._describe()
 
     def _describe(self) -> RoomInfo:
@@ -99,7 +101,7 @@ class Runner:
         try:
             self.room.advance(began)
             self._pace()
-            self._publish(ticked=True, save=not (self.followers or self.room.busy))
+            self._publish(began, ticked=True, save=not (self.followers or self.room.busy))
         except Exception:
             log.exception("%s: a fault in a tick", self._name)
         self._times.late.observe(late_s)
@@ -111,10 +113,8 @@ class Runner:
         else:
             self._ticker.stop()
 
-    def _publish(self, *, save: bool, ticked: bool = False) -> None:
-        if not (self.room.outbox or save or ticked):
-            return
-        outputs, now = self.room.drain(), self._clock.now()
+    def _publish(self, now: float, *, save: bool, ticked: bool = False) -> None:
+        outputs = self.room.drain()
         saved = self._journal.note(outputs, now, ticked)
         if save and not saved:
             saved = self._journal.save(now, urgent=False)

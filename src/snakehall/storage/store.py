@@ -43,7 +43,7 @@ class Save(Struct):
 
     def absorb(self, later: "Save") -> None:
         self.checkpoint = later.checkpoint
-        self.crowns += later.crowns
+        self.crowns.update(later.crowns)
         self.records += later.records
         del self.records[:-MAX_RESULTS]
         self.replays += later.replays

@@ -17,9 +17,8 @@ def find_collisions(
         return {}
     watched = {cell for snake in suspects for cell in (snake.body[0], _came_from(snake))}
     heads: dict[Cell, list[Snake]] = {cell: [] for cell in watched}
-    for snake in moved:
-        if snake.body[0] in watched:
-            heads[snake.body[0]].append(snake)
+    for snake in [snake for snake in moved if snake.body[0] in watched]:
+        heads[snake.body[0]].append(snake)
 
     deaths: dict[int, Cause] = {}
     for snake in suspects:

@@ -1,5 +1,6 @@
 """The board is nine characters in reading order: "x", "o" or "." for an empty cell."""
 
+from functools import cache
 from typing import Literal
 
 Mark = Literal["x", "o"]
@@ -20,6 +21,7 @@ def play(board: str, cell: int) -> str:
     return board[:cell] + whose_turn(board) + board[cell + 1 :]
 
 
+@cache
 def winning_line(board: str) -> Line | None:
     for a, b, c in LINES:
         if board[a] == board[b] == board[c] != ".":

@@ -1,0 +1,34 @@
+import argparse
+
+from snakehall import open_files
+from snakehall.clock import run
+
+from .broadcast import broadcast, clients
+from .capacity import capacity, crowded
+from .engine import engine, picture, start
+from .matches import matches
+from .servers import peer
+
+BENCHMARKS = {
+    b.__name__: b for b in (broadcast, clients, capacity, crowded, engine, picture, matches, start)
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks")
+parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; all by default")
+parser.add_argument(
+    "--peer",
+    type=peer,
+    action="append",
+    default=[],
+    metavar="PORT:PID",
+    help="another server on loopback, for broadcast (oxidar) or matches (tictactoe)",
+)
+arguments = parser.parse_args()
+if unknown := set(arguments.names) - set(BENCHMARKS):
+    parser.error(f"no such benchmark: {', '.join(unknown)}")
+
+if open_files.raise_limit(13_000) < 13_000:
+    parser.error("the open-file limit is too low: raise it with ulimit -n")
+for name in arguments.names or BENCHMARKS:
+    print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
+    run(BENCHMARKS[name](arguments.peer))

@@ -1,0 +1,84 @@
+"""What needs no sockets: the engine's tick, a picture, and starting the command."""
+
+import random
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+
+from snakehall.games.snake.board import DIRECTIONS
+from snakehall.protocols import native, temper
+from snakehall.rooms.commands import Join
+from snakehall.rooms.config import read_room
+from snakehall.rooms.frames import Frame
+from snakehall.rooms.snake_room import SnakeRoom
+
+from .servers import SNAKEHALL, Server, spread
+
+CROWDED = {"board_width": 512, "board_height": 512, "max_players": 1000, "snake_start_length": 10}
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return (time.perf_counter() - began) * 1000
+
+
+def _room(preset: str, snakes: int, **keys: object) -> SnakeRoom:
+    room = SnakeRoom(read_room("bench", {"seed": 1, **keys}, "", preset, 1024))
+    for number in range(snakes):
+        room.handle(("bench", number), Join(f"player{number}"), 0)
+    return room
+
+
+def _steer(room: SnakeRoom) -> None:
+    for id in room.seats.by_id:
+        if id in room.game.snakes or room.game.spawn(id):
+            snake = room.game.snakes[id]
+            snake.turn(DIRECTIONS[(snake.heading + random.choice((1, 3))) % 4])
+
+
+def _median(values: list[float]) -> float:
+    return sorted(values)[len(values) // 2]
+
+
+async def engine(peers: Sequence[Server]) -> None:
+    """a tick of 1,000 snakes of length 10, all turning, on 512x512"""
+    for preset in "crowns", "survival":
+        small, large = _room(preset, 100, **CROWDED), _room(preset, 1000, **CROWDED)
+        medians: dict[SnakeRoom, list[float]] = {small: [], large: []}
+        for _ in range(5):
+            for room, results in medians.items():
+                times = []
+                for _ in range(60):
+                    _steer(room)
+                    times.append(_milliseconds(lambda game=room.game: game.step(200)))  # type: ignore[misc]
+                results.append(_median(times))
+        ratios = [many / few for few, many in zip(medians[small], medians[large], strict=True)]
+        print(
+            f"{preset}: {spread(medians[large])} ms; {spread(ratios, 1)} times that of 100 snakes"
+        )
+
+    room, encoder = _room("crowns", 1000, **CROWDED), native.ENCODERS["json", "delta"]
+    frames = [Frame(room.state())]
+
+    def whole_tick() -> None:
+        room.advance(0)
+        frames.append(next(o for o in room.drain() if isinstance(o, Frame)))
+        encoder.state(frames[-1], frames.pop(0))
+
+    times = [(_steer(room), _milliseconds(whole_tick))[1] for _ in range(100)]  # type: ignore[func-returns-value]
+    print(f"with its state and its encoded delta: {_median(times):.2f} ms")
+
+
+async def picture(peers: Sequence[Server]) -> None:
+    """temper's picture, 80x30, 64 snakes"""
+    state = _room("arena", 64).state()
+    print(f"{_median([_milliseconds(lambda: temper.picture(state)) for _ in range(2000)]):.3f} ms")
+
+
+async def start(peers: Sequence[Server]) -> None:
+    """snakehall --help"""
+    times = [
+        _milliseconds(lambda: subprocess.check_output([*SNAKEHALL, "--help"])) for _ in range(11)
+    ]
+    print(spread(times, 0), "ms")

@@ -1,0 +1,83 @@
+"""Starting servers, and reading what they have used."""
+
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+SNAKEHALL = (sys.executable, "-m", "snakehall")
+
+
+@dataclass(frozen=True)
+class Server:
+    name: str
+    port: int  # on loopback
+    pids: tuple[int, ...]  # their children count too
+
+    def processes(self) -> list[Path]:
+        found = [Path(f"/proc/{pid}") for pid in self.pids]
+        for process in found:
+            for children in process.glob("task/*/children"):
+                found += (Path(f"/proc/{pid}") for pid in children.read_text().split())
+        return found
+
+    def cpu_s(self) -> float:
+        threads = (
+            path for process in self.processes() for path in process.glob("task/*/schedstat")
+        )
+        return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
+
+    def resident_kib(self) -> int:
+        statuses = ((process / "status").read_text() for process in self.processes())
+        return sum(int(status.split("VmRSS:")[1].split()[0]) for status in statuses)
+
+
+def peer(text: str) -> Server:
+    """Any other server, as PORT:PID."""
+    port, pid = text.split(":")
+    return Server("peer", int(port), (int(pid),))
+
+
+@contextmanager
+def running(*command: str, **options: object) -> Iterator["subprocess.Popen[str]"]:
+    with subprocess.Popen(command, text=True, **options) as process:  # type: ignore[call-overload]
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def snakehall(
+    config: str, *flags: str, name: str = "snakehall", protocol: str = "oxidar"
+) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder:
+        listeners = "" if "[[listeners]]" in config else "listeners = []\n"
+        Path(folder, "config.toml").write_text(f"{listeners}[server]\nhealth_port = 0\n{config}")
+        log = Path(folder, "log")
+        command = (*SNAKEHALL, "serve", "--host", "127.0.0.1", "--port", "0", *flags)
+        with (
+            log.open("w") as sink,
+            running(*command, cwd=folder, stdout=sink, stderr=sink) as process,
+        ):
+            while not (
+                found := re.search(rf"{protocol} +\w+://127.0.0.1:(\d+)/?\n", log.read_text())
+            ):
+                if process.poll() is not None:
+                    sys.exit(log.read_text())
+                time.sleep(0.05)
+            yield Server(name, int(found[1]), (process.pid,))
+
+
+def spread(values: Sequence[float], digits: int = 2) -> str:
+    """The median, and the range."""
+    low, middle, high = (
+        f"{v:.{digits}f}" for v in (min(values), statistics.median(values), max(values))
+    )
+    return f"{middle} ({low}-{high})"
