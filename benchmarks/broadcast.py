@@ -3,11 +3,12 @@
 import asyncio
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from .crowd import ROOM, Crowd
+from .crowd import PLAYERS, ROOM, Crowd
 from .servers import Server, running, snakehall, spread
 
 # Each window holds one round of keep-alive pings.
@@ -28,25 +29,23 @@ def c_loop(clients: int, frame_bytes: int) -> Iterator[Server]:
 
 async def compare(servers: Sequence[Server], clients: int, with_floor: bool = True) -> None:
     """All run at the same time, as the machine's speed drifts. Ratios are to the first printed."""
-    crowds: dict[Server, Crowd] = {}
-    memory: dict[Server, float] = {}
-
-    async def fill(server: Server) -> None:
-        crowds[server], before = Crowd(), server.resident_kib()
-        await crowds[server].gather(server.port, clients)
-        await asyncio.sleep(2)
-        memory[server] = (server.resident_kib() - before) / clients
-
+    crowds = {server: Crowd() for server in servers}
+    for server, crowd in crowds.items():
+        await crowd.gather(server.port, PLAYERS)
+    await asyncio.sleep(1)
     with ExitStack() as stack:
-        for server in servers:
-            await fill(server)
         if with_floor:
-            servers = [
-                stack.enter_context(c_loop(clients, crowds[servers[0]].frame_bytes)),
-                *servers,
-            ]
-            await fill(servers[0])
-        costs = await cost_per_frame({server: crowds[server] for server in servers})
+            floor = stack.enter_context(c_loop(clients, crowds[servers[0]].frame_bytes))
+            servers, crowds[floor] = [floor, *servers], Crowd()
+            await crowds[floor].gather(floor.port, PLAYERS)
+        before = {server: server.resident_kib() for server in servers}
+        # In turns, so that no server's sockets are older than another's.
+        for size in [*range(100, clients, 100), clients]:
+            for server, crowd in crowds.items():
+                await crowd.gather(server.port, size)
+        await asyncio.sleep(2)
+        memory = {s: (s.resident_kib() - before[s]) / (clients - PLAYERS) for s in servers}
+        costs = await cost_per_frame(crowds)
         for crowd in crowds.values():
             crowd.leave()
 
@@ -64,7 +63,11 @@ async def cost_per_frame(crowds: dict[Server, Crowd]) -> dict[Server, list[float
     costs: dict[Server, list[float]] = {server: [] for server in crowds}
     for _ in range(WINDOWS):
         before = {server: (server.cpu_s(), crowd.frames) for server, crowd in crowds.items()}
-        await asyncio.sleep(WINDOW_S)
+        # The clients never sleep. Otherwise a server would pay for waking them, or not, by the
+        # luck of whether its tick overlaps another's.
+        end = time.monotonic() + WINDOW_S
+        while time.monotonic() < end:
+            await asyncio.sleep(0)
         for server, (cpu_s, frames) in before.items():
             costs[server].append((server.cpu_s() - cpu_s) * 1e6 / (crowds[server].frames - frames))
     return costs

@@ -23,18 +23,19 @@ class Crowd:
         self.frame_bytes = 0
         self.members: list[_Member] = []
 
-    async def gather(self, port: int, clients: int, players: int = PLAYERS) -> None:
+    async def gather(self, port: int, clients: int) -> None:
+        """Grow to this many. The first few play, and the rest watch."""
         loop = asyncio.get_running_loop()
 
         async def arrive(number: int) -> None:
             _, member = await loop.create_connection(lambda: _Member(self), "127.0.0.1", port)
             self.members.append(member)
             await member.accepted.wait()
-            if number < players:
+            if number < PLAYERS:
                 join = msgspec.msgpack.encode({"type": "join", "username": f"player{number}"})
                 member.transport.write(_masked(0x82, join))
 
-        for first in range(0, clients, 50):
+        for first in range(len(self.members), clients, 50):
             async with asyncio.timeout(30):
                 await asyncio.gather(*map(arrive, range(first, min(first + 50, clients))))
 

@@ -33,8 +33,9 @@ int main(int argc, char **argv) {
     struct timespec due;
     clock_gettime(CLOCK_MONOTONIC, &due);
     for (;;) {
-        /* A little off the others' period, so that it overlaps with every phase of theirs. */
-        due.tv_nsec += 196000000;
+        /* Exactly the others' period: near the 200 ms retransmission timeout, a few percent
+         * either way changes what the kernel does for each frame. */
+        due.tv_nsec += 200000000;
         due.tv_sec += due.tv_nsec / 1000000000;
         due.tv_nsec %= 1000000000;
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
