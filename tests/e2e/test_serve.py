@@ -1,6 +1,8 @@
 import asyncio
 import signal
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -70,3 +72,18 @@ def test_a_taken_port_that_nobody_named_is_skipped(caplog):
         ports = bind_ports(read_config({"listeners": []}, flags))
     ports.main.close()
     assert ports.health is None and "skipped" in caplog.text
+
+
+@pytest.mark.parametrize(("hard", "warned"), [(256, True), (4096, False)])
+def test_the_open_file_limit_is_raised_or_reported(hard, warned):
+    script = f"""
+import resource
+from snakehall.server.config import read_config
+from snakehall.server.process import fit_to_open_file_limit
+resource.setrlimit(resource.RLIMIT_NOFILE, (128, {hard}))
+config = fit_to_open_file_limit(read_config({{"server": {{"max_connections": 1000}}}}))
+print(resource.getrlimit(resource.RLIMIT_NOFILE)[0], config.server.max_connections)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.stdout.split() == [str(hard), "160" if warned else "1000"]
+    assert ("ulimit -n" in result.stderr) == warned

@@ -2,11 +2,15 @@
 
 import asyncio
 import inspect
+import socket
 
 import httpx
+import pytest
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.server import Server
 
+from snakehall import clock
+from snakehall.gateway.feed import BorrowedSocket
 from snakehall.gateway.websocket import WebSocketConnection
 from tests.in_process import start_server, until
 
@@ -43,3 +47,33 @@ async def test_a_half_sent_second_request_has_a_deadline_too(host):
     await reader.readuntil(b"\r\n\r\nok")
     server.clock.advance(10)
     await until(lambda: not len(server.gateway.doorway))
+
+
+@pytest.mark.parametrize("run", [asyncio.run, clock.run], ids=["asyncio", "uvloop"])
+def test_a_borrowed_socket_is_ours_until_the_connection_is_lost(run):
+    """And a transport says at once when it holds anything, which the fast path relies on too."""
+    seen = []
+
+    class Watcher(asyncio.Protocol):
+        def connection_made(self, transport):
+            self.borrowed = BorrowedSocket(fileno=transport.get_extra_info("socket").fileno())
+
+        def pause_writing(self):
+            seen.append("paused")
+
+        def connection_lost(self, exc):
+            seen.append(self.borrowed.getsockname() == "")
+
+    async def main():
+        ours, theirs = socket.socketpair()
+        transport, _ = await asyncio.get_running_loop().create_connection(Watcher, sock=ours)
+        transport.set_write_buffer_limits(high=0)
+        transport.write(b"x")
+        assert (theirs.recv(9, socket.MSG_DONTWAIT), seen) == (b"x", [])
+        transport.write(bytes(1 << 24))
+        assert seen == ["paused"]
+        theirs.close()
+        await until(lambda: len(seen) == 2)
+
+    run(main())
+    assert seen == ["paused", True]

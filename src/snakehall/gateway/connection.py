@@ -16,7 +16,7 @@ from ..rooms.commands import Disconnect, Join, Move
 from ..rooms.locks import disguise
 from ..rooms.notices import JOIN_REFUSALS, Joined, Left, Refusal, RefusedError, refusal
 from .addresses import country_of
-from .feed import Audience, Feed
+from .feed import Audience, BorrowedSocket, Feed
 from .limits import SEND_BUFFER_BYTES
 from .rate import SLICE_BYTES, Meter
 
@@ -93,7 +93,10 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = transport  # type: ignore[assignment]
+        # So that `pause_writing` is called as soon as the kernel leaves one byte with us.
         self.transport.set_write_buffer_limits(high=0)
+        own = transport.get_extra_info("socket")
+        self.socket = BorrowedSocket(own.family, own.type, own.proto, own.fileno())
         self._set_option(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._set_option(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
 
@@ -153,7 +156,7 @@ class Connection(asyncio.Protocol):
 
     def _set_option(self, level: int, option: int, value: int) -> None:
         with suppress(OSError):  # the client may have gone already
-            self.transport.get_extra_info("socket").setsockopt(level, option, value)
+            self.socket.setsockopt(level, option, value)
 
     # In
 

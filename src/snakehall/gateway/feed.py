@@ -1,6 +1,7 @@
 """Fan-out: one room's frames to this gateway's connections, encoded once per protocol."""
 
 import math
+import socket
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,15 @@ class Tally:
     frames_skipped = 0
 
 
+class BorrowedSocket(socket.socket):
+    """A transport's socket, to send on directly. It stays open until `connection_lost` is over."""
+
+    __slots__ = ()
+
+    def __del__(self) -> None:
+        self.detach()
+
+
 class Audience:
     """The connections of one room that get the same bytes."""
 
@@ -25,8 +35,7 @@ class Audience:
         self._encoder = encoder
         self._wrap = wrap
         # The fast path: these have been handed every frame, and the kernel took it all.
-        self._in_step: dict[Connection, Callable[[bytes], None]] = {}
-        self._writers: list[Callable[[bytes], None]] | None = None  # their values, until a change
+        self._in_step: dict[BorrowedSocket, Connection] = {}
         # These are new or were backed up. True if one has missed a frame.
         self._behind: dict[Connection, bool] = {}
         self._ping: Callable[[], bytes] | None = None
@@ -38,22 +47,21 @@ class Audience:
         self._behind[connection] = True
 
     def remove(self, connection: "Connection") -> None:
-        self._in_step.pop(connection, None)
-        self._writers = None
+        self._in_step.pop(connection.socket, None)
         self._behind.pop(connection, None)
 
     def hold_back(self, connection: "Connection") -> None:
-        if self._in_step.pop(connection, None):
-            self._behind[connection], self._writers = False, None
+        if self._in_step.pop(connection.socket, None):
+            self._behind[connection] = False
 
     def carry(self, connection: "Connection", ping: Callable[[], bytes]) -> bool:
         """Send a ping to everyone along with the next frame, if that would reach this one.
 
         A ping that rides on a broadcast costs no system call, and its answers come together.
         """
-        if connection in self._in_step:
+        if connection.socket in self._in_step:
             self._ping = ping
-        return connection in self._in_step
+        return connection.socket in self._in_step
 
     def catch_up(self, connection: "Connection", frame: Frame) -> None:
         """Send a state that has been broadcast already, if the connection missed it."""
@@ -69,15 +77,10 @@ class Audience:
         whole = None
 
         behind = list(self._behind.items())
-        loaded, self._ping = update + self._ping() if self._ping else update, None
-        self._writers = self._writers or list(self._in_step.values())
-        writers = self._writers if loaded else []
-        for write in writers:
-            try:  # noqa: SIM105 (contextlib.suppress would cost more than the loop itself)
-                write(loaded)
-            except RuntimeError:
-                pass  # uvloop has closed this one, and is about to tell us
-        tally.frames_sent += len(writers)
+        ping, self._ping = self._ping() if self._ping else b"", None
+        if update or ping:
+            tally.frames_sent += len(self._in_step)
+            self._send_to_those_in_step(update + ping)
 
         for connection, missed in behind:
             if connection.backed_up:
@@ -89,9 +92,22 @@ class Audience:
             if missed and whole is None:
                 whole = events + wrap(encoder.state(frame, None)) + standings
             del self._behind[connection]
-            self._in_step[connection], self._writers = connection.transport.write, None
+            self._in_step[connection.socket] = connection
             connection.write(whole if missed and whole else update)
             tally.frames_sent += 1
+
+    def _send_to_those_in_step(self, data: bytes) -> None:
+        """The server's hot loop. Their transports hold nothing, so it can go around them."""
+        size, short = len(data), []
+        for client in self._in_step:
+            try:
+                if (sent := client.send(data)) < size:
+                    short.append((client, sent))
+            except OSError:
+                short.append((client, 0))
+        # A transport keeps the rest, or finds out what is wrong.
+        for client, sent in short:
+            self._in_step[client].write(data[sent:])
 
 
 class Feed:
