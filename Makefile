@@ -13,7 +13,7 @@ test: .venv/dev-ready
 test-starters: .venv/dev-ready
 	$(BIN)/pytest -q -n 2 tests/toolchains $(ARGS)
 
-bench: .venv/run-ready
+bench: .venv/dev-ready
 	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/dev-ready node_modules

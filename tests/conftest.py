@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.in_process import start_server
-from tests.processes import start_process
+from tests.processes import RedisServer, start_process
 
 settings.register_profile(
     "seeded",
@@ -33,6 +33,13 @@ async def host(tmp_path, caplog):
         yield lambda config="": stack.enter_async_context(start_server(config, tmp_path))
     faults = [record for record in caplog.get_records("call") if record.exc_info]
     assert [f for f in faults if "on purpose" not in str(f.exc_info[1])] == []
+
+
+@pytest.fixture
+def redis_server(tmp_path):
+    server = RedisServer(tmp_path)
+    yield server
+    server.kill()
 
 
 @pytest.fixture

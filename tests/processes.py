@@ -3,12 +3,14 @@
 import itertools
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 
 import httpx
+import redis
 
 from tests.in_process import PATIENCE_S, TOKEN, connect
 
@@ -76,6 +78,10 @@ class Process:
         assert answer["type"] == "joined", answer
         return peer
 
+    def child(self, title):
+        """The newest process with this title, such as "worker 1"."""
+        return int(re.findall(rf"The {title} is process (\d+)", self.output)[-1])
+
     def stop(self):
         self.popen.terminate()
         return self.popen.wait(PATIENCE_S)
@@ -83,6 +89,46 @@ class Process:
     def kill(self):
         self.popen.kill()
         self.popen.wait()
+
+
+class RedisServer:
+    """On a free port, with a password and no persistence."""
+
+    def __init__(self, folder):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.url = f"redis://:hunter2@127.0.0.1:{self.port}/3"
+        self.client = redis.Redis.from_url(self.url)
+        self._folder = folder
+        self.start()
+
+    def start(self):
+        options = [
+            "--port",
+            str(self.port),
+            "--bind",
+            "127.0.0.1",
+            "--save",
+            "",
+            "--requirepass",
+            "hunter2",
+        ]
+        self.popen = subprocess.Popen(
+            ["redis-server", *options], cwd=self._folder, stdout=subprocess.DEVNULL
+        )
+
+        def listening():
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+        wait_for(listening)
+
+    def kill(self):
+        self.popen.kill()
+        self.popen.wait()
+
+    def owner(self, room):
+        return (self.client.get(f"snakehall:1:lease:{room}") or b"").decode().partition(" ")[0]
 
 
 @contextmanager

@@ -62,3 +62,19 @@ def test_one_server_per_folder_and_a_token_that_only_admin_shows(serve, tmp_path
     second = run("serve", "--host", "127.0.0.1", "--port", "0", cwd=tmp_path)
     assert second.returncode == 1 and second.stderr.startswith("Another Snakehall is using")
     assert run("admin", cwd=tmp_path, env=unset).stdout.startswith(server.url)
+
+
+async def sees_the_room_carry_on(player, crowns, ticks=30):
+    """Reads through a reopening, on one connection: no tick or crown may go back."""
+    tick = (await player.expect("state"))["tick"]
+    reopened_at = tick + 5000
+    while ticks:
+        message = await player.expect("state", "crown", "error")
+        if message["type"] == "state":
+            assert message["tick"] > tick
+            tick = message["tick"]
+            ticks -= tick > reopened_at and bool(message["snakes"])
+        else:
+            assert message["crowns"] > crowns
+            crowns = message["crowns"]
+    return crowns

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from ..rooms.commands import Command
 from ..storage.store import Save
-from .messages import Census, News, Reply, Request, Survey
+from .messages import Census, Directory, News, Reply, Request, Survey
 
 
 class Backplane(Protocol):
@@ -41,13 +41,29 @@ class Subscriber(Protocol):
     def receive(self, news: News) -> None:
         """Never raises."""
 
+    def follows(self, room: str) -> bool:
+        """If not, the room's bulletins need not be decoded."""
+
+    def reintroduce(self, room: str | None = None) -> None:
+        """The room, or every room, may have forgotten this gateway's connections."""
+
     def answer(self, survey: Survey) -> Census: ...
 
 
 class RoomHost(Protocol):
     """A hall, as a backplane sees it."""
 
+    directory: Directory
+
     async def start(self, publisher: Publisher) -> None: ...
+
+    async def refresh(self) -> None:
+        """Reads the directory again, and claims any room that it can."""
+
+    def is_idle(self, room: str) -> bool: ...
+
+    def release(self, room: str, save: bool) -> None:
+        """Stops running a room, which goes on elsewhere."""
 
     def stop(self) -> None:
         """Publishes a last save of every room."""

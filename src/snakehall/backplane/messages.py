@@ -148,6 +148,8 @@ class Failure(_Message, frozen=True):
     reason: str
 
 
+MOVING = Failure(503, "The room is moving to another node. Try again.")
+
 HallRequest = (
     CheckHealth
     | CreateRoom

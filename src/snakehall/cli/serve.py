@@ -21,14 +21,22 @@ def serve(
     ] = None,
     bots: Annotated[int | None, Option(min=0, max=100, help="House bots in the main room.")] = None,
     data: DataOption = DEFAULT_DATA,
+    workers: Annotated[
+        int | None, Option(min=1, max=256, help="Share the clients among this many processes.")
+    ] = None,
+    redis: Annotated[
+        str | None,
+        Option(metavar="URL", envvar="SNAKEHALL_REDIS_URL", help="Be one of several nodes."),
+    ] = None,
     fit_terminal: Annotated[
         bool, Option("--fit-terminal", help="Size the arena room to this terminal.")
     ] = False,
     trace: Annotated[bool, Option("--trace", help="Log every message from clients.")] = False,
 ) -> None:
     """Host the games."""
+    from ..hints import MistakeError
     from ..server.config import load_config
-    from ..server.serve import serve
+    from ..server.serve import serve_alone, serve_on_redis, serve_with_workers
 
     flags = {key: value for key, value in {"host": host, "port": port}.items() if value is not None}
     rooms: dict[str, dict[str, object]] = {}
@@ -40,4 +48,14 @@ def serve(
             "board_width": max(columns - _MARGIN_COLUMNS, _SMALLEST_SIDE),
             "board_height": max(rows - _MARGIN_ROWS, _SMALLEST_SIDE),
         }
-    serve(load_config(config, flags, rooms), data, trace)
+    settings = load_config(config, flags, rooms)
+    if workers and redis:
+        raise MistakeError(
+            "Choose --workers or --redis. For more cores on Redis, start more nodes."
+        )
+    if redis:
+        serve_on_redis(settings, data, trace, redis)
+    elif workers:
+        serve_with_workers(settings, data, trace, workers)
+    else:
+        serve_alone(settings, data, trace)

@@ -86,6 +86,17 @@ class Gateway:
         except Exception:
             log.exception("a fault while delivering to clients")
 
+    def follows(self, room: str) -> bool:
+        return room in self._feeds
+
+    def reintroduce(self, room: str | None = None) -> None:
+        for name, feed in list(self._feeds.items()):
+            if room in (None, name):
+                feed.forget_frames()
+                self._send_as_gateway(name, Follow())
+                for connection in sorted(feed.members, key=lambda member: member.number):
+                    connection.rejoin()
+
     def answer(self, survey: Survey) -> Census:
         for gateway, number in survey.kick:
             if gateway == self.backplane.name and number in self.connections:
@@ -128,13 +139,7 @@ class Gateway:
                 if isinstance(output, Frame):
                     feed.broadcast(output)
                 else:
-                    self._reintroduce(bulletin.room, feed)
-
-    def _reintroduce(self, room: str, feed: Feed) -> None:
-        feed.forget_frames()
-        self._send_as_gateway(room, Follow())
-        for connection in sorted(feed.members, key=lambda member: member.number):
-            connection.rejoin()
+                    self.reintroduce(bulletin.room)
 
     def _send_as_gateway(self, room: str, action: Action) -> None:
         self.backplane.send(Command(room, (self.backplane.name, 0), action))

@@ -69,7 +69,7 @@ Move = Turn | Click | Again | Respawn | AskForBot
 Action = Move | Join | Leave | Disconnect | Follow | Unfollow
 
 
-class Command(Struct, frozen=True, gc=False, tag=True, array_like=True):
+class Command(Struct, frozen=True, gc=False, tag=True):
     room: str
     sender: ConnectionId
     action: Action

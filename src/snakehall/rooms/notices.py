@@ -45,7 +45,7 @@ class Refusal(Struct, frozen=True, tag="error"):
 Message = Joined | Left | Died | Finished | Waiting | MatchState | OpponentLeft | Refusal
 
 
-class Notice(Struct, frozen=True, gc=False, tag="notice", array_like=True):
+class Notice(Struct, frozen=True, gc=False, tag="notice"):
     to: ConnectionId
     message: Message
 

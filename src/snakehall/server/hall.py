@@ -7,6 +7,7 @@ import msgspec
 
 from ..backplane.interface import Publisher
 from ..backplane.messages import (
+    MOVING,
     Block,
     CheckHealth,
     CloseRoom,
@@ -57,7 +58,7 @@ class Hall:
 
     def stop(self) -> None:
         for name in list(self.runners):
-            self.runners.pop(name).stop()
+            self.release(name, save=True)
 
     async def refresh(self) -> None:
         """Run every room that should be open and that the store lets us claim, and no other."""
@@ -65,7 +66,8 @@ class Hall:
             directory = self._read_directory(await self._store.settings())
             for name, runner in list(self.runners.items()):
                 if directory.rooms.get(name) != runner.room.config:
-                    self._close(name)
+                    runner.room.wind_up()
+                    self.release(name, save=True)
             if directory != self.directory:
                 self.directory = directory
                 self._publisher.publish(directory)
@@ -74,6 +76,14 @@ class Hall:
                     room = open_room(config, claim.checkpoint, self._clock.now())
                     self.runners[name] = Runner(room, self._clock, self._publisher)
                     self.runners[name].start()
+
+    def is_idle(self, room: str) -> bool:
+        runner = self.runners.get(room)
+        return runner is None or not (runner.followers or runner.room.busy)
+
+    def release(self, room: str, save: bool) -> None:
+        if runner := self.runners.pop(room, None):
+            runner.stop(save)
 
     def handle(self, command: Command) -> None:
         if runner := self.runners.get(command.room):
@@ -133,11 +143,6 @@ class Hall:
             raise MistakeError(f"There are {limit} rooms, the limit (max_rooms). Close one first.")
         await self._store.change_setting(_CREATED + name, msgspec.json.encode(config).decode())
 
-    def _close(self, name: str) -> None:
-        runner = self.runners.pop(name)
-        runner.room.wind_up()
-        runner.stop()
-
     def _config_mark(self, name: str) -> str:
         """A configured room stays closed until its config changes, or the host makes it anew."""
         return msgspec.json.encode(self._config.rooms[name]).decode()
@@ -157,7 +162,7 @@ class Hall:
 
     def _no_such_room(self, name: str) -> Failure:
         if name in self.directory.rooms:
-            return Failure(503, f'The room "{name}" is moving to another node. Try again.')
+            return MOVING
         return Failure(
             404, f"There is no room {quote(name)}. {suggest(name, self.directory.rooms)}"
         )

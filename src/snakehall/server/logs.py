@@ -71,14 +71,14 @@ class _BackgroundHandler(logging.Handler):
 
 
 @contextmanager
-def logging_to_stderr(trace: bool) -> Iterator[None]:
-    handler = _BackgroundHandler()
+def logging_to_stderr(trace: bool, threaded: bool = True) -> Iterator[None]:
+    handler = _BackgroundHandler() if threaded else logging.StreamHandler()
     handler.setFormatter(_LineFormatter())
     handler.addFilter(Throttle())
-    logging.root.addHandler(handler)
+    before, logging.root.handlers = logging.root.handlers, [handler]
     logging.getLogger("snakehall").setLevel(logging.DEBUG if trace else logging.INFO)
     try:
         yield
     finally:
-        logging.root.removeHandler(handler)
+        logging.root.handlers = before
         handler.close()

@@ -1,11 +1,18 @@
-"""From a config to a running server, and back down."""
+"""From a config to a running server: in one process, in several, or as a node on Redis."""
 
 import asyncio
+import importlib.util
+import os
+from collections.abc import Callable
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
+from ..backplane.interface import Backplane
 from ..backplane.local import LocalBackplane
+from ..backplane.shared_memory import GameSide, Junction, SharedMemoryBackplane
 from ..clock import Clock
+from ..hints import MistakeError
 from ..storage.folder import occupy, publish_for_admin
 from ..storage.sqlite import SqliteStore
 from .banner import print_banner
@@ -13,23 +20,83 @@ from .config import Config
 from .front import describe_site, open_front
 from .hall import Hall
 from .logs import logging_to_stderr
-from .ports import bind_ports
+from .master import Job, Master
+from .ports import Ports, bind_ports
 from .process import fit_to_open_file_limit, run_until_signalled
 
 
-def serve(config: Config, data: Path, trace: bool) -> None:
-    with logging_to_stderr(trace), occupy(data):
+@dataclass(frozen=True)
+class _Venue:
+    """What is settled before any way of serving starts."""
+
+    config: Config
+    ports: Ports
+    token: str
+
+    @classmethod
+    def prepare(cls, config: Config, data: Path, token: str | None = None) -> "_Venue":
         ports = bind_ports(config)
-        config = fit_to_open_file_limit(config)
-        site = describe_site(config, ports)
-        token = publish_for_admin(data, site.url)
+        token = token or publish_for_admin(data, describe_site(config, ports).url)
+        return cls(fit_to_open_file_limit(config), ports, token)
 
-        async def main(stop: asyncio.Event) -> None:
-            clock = Clock()
+    async def serve(
+        self, backplane: Backplane, stop: asyncio.Event, ready: Callable[[], None] | None = None
+    ) -> None:
+        async with open_front(self.config, self.ports, backplane, Clock(), self.token) as gateway:
+            if ready:
+                ready()
+            else:
+                print_banner(describe_site(self.config, self.ports), gateway.directory.rooms)
+            await stop.wait()
+
+
+def serve_alone(config: Config, data: Path, trace: bool) -> None:
+    with logging_to_stderr(trace), occupy(data):
+        venue = _Venue.prepare(config, data)
+        with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
+            backplane = LocalBackplane(Hall(config, Clock(), store), store)
+            run_until_signalled(lambda stop: venue.serve(backplane, stop))
+
+
+def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) -> None:
+    if not hasattr(os, "fork"):
+        raise MistakeError(
+            "--workers needs fork, which this platform lacks. Leave it out, or use --redis."
+        )
+    # A thread does not survive a fork, so the master logs without one.
+    with logging_to_stderr(trace, threaded=False), occupy(data):
+        venue, junction = _Venue.prepare(config, data), Junction()
+
+        async def game(stop: asyncio.Event, ready: Callable[[], None]) -> None:
             with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
-                backplane = LocalBackplane(Hall(config, clock, store), store)
-                async with open_front(config, ports, backplane, clock, token) as gateway:
-                    print_banner(site, gateway.directory.rooms)
-                    await stop.wait()
+                side = GameSide(junction, Hall(config, Clock(), store), store)
+                await side.start()
+                ready()
+                await stop.wait()
+                await side.stop()
 
-        run_until_signalled(main)
+        async def worker(stop: asyncio.Event, ready: Callable[[], None]) -> None:
+            await venue.serve(SharedMemoryBackplane(junction, stop.set), stop, ready)
+
+        importlib.import_module("..web.mcp", __package__)  # once, for every worker to share
+        jobs: dict[str, Job] = {
+            "game process": game,
+            **{f"worker {n + 1}": worker for n in range(workers)},
+        }
+        site = describe_site(config, venue.ports)
+        Master(jobs, trace).run(on_ready=lambda: print_banner(site, config.rooms))
+
+
+def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
+    if not importlib.util.find_spec("redis"):
+        raise MistakeError('--redis needs the redis extra. In the checkout: pip install ".[redis]"')
+    from ..backplane.redis import RedisBackplane
+    from ..storage.leases import Leases
+    from ..storage.redis import RedisStore, connect
+
+    with logging_to_stderr(trace):
+        client, token = connect(url), os.environ.get("SNAKEHALL_ADMIN_TOKEN")
+        venue = _Venue.prepare(config, data, token)
+        leases = Leases(client, config.rooms, config.server.max_replay_bytes)
+        hall = Hall(config, Clock(), RedisStore(client, leases.claim))
+        run_until_signalled(lambda stop: venue.serve(RedisBackplane(client, leases, hall), stop))

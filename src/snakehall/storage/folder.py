@@ -63,6 +63,7 @@ def known_token(folder: Path) -> str | None:
 def publish_for_admin(folder: Path, url: str) -> str:
     """Leaves what `snakehall admin` needs, and returns the token."""
     try:
+        folder.mkdir(parents=True, exist_ok=True)
         (folder / ADDRESS_FILE).write_text(url)
         if token := known_token(folder):
             return token

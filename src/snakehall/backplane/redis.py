@@ -1,0 +1,307 @@
+"""Any number of nodes on one Redis. Each is a gateway, and runs the rooms whose lease it holds."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
+
+from ..hints import MistakeError
+from ..rooms.commands import Command
+from ..storage.leases import LEASE_MS, Lease, Leases
+from ..storage.redis import TIMEOUT_S, as_storage_error, channel, location
+from ..storage.store import Save, StorageError
+from .calls import Answer, Ask, Calls
+from .interface import RoomHost, Subscriber
+from .messages import (
+    MOVING,
+    Bulletin,
+    Census,
+    Directory,
+    Failure,
+    News,
+    Reply,
+    Request,
+    RoomRequest,
+    Survey,
+)
+
+log = logging.getLogger(__name__)
+
+BEAT_S = 0.5
+
+
+class _Envelope(Struct, array_like=True):
+    node: str
+    epoch: int
+    sequence: int
+    bulletin: msgspec.Raw  # decoded only by nodes with someone in the room
+
+
+class _Write(NamedTuple):
+    command: tuple[Any, ...]
+    room: str = ""  # if it is made as that room's owner
+    epoch: int = 0
+    checkpoint: bytes = b""
+
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode_envelope = msgspec.msgpack.Decoder(_Envelope).decode
+_decode_bulletin = msgspec.msgpack.Decoder(Bulletin).decode
+_decode_mail = msgspec.msgpack.Decoder(Command | Ask | Answer).decode
+
+
+async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
+    """Insists: redis-py sends with `wait_for`, which on Python 3.11 can swallow a cancellation."""
+    while running := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(running, timeout=0.1)
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+class RedisBackplane:
+    """Any fault ends the connection, and the next one starts by putting everything right again."""
+
+    _gateway: Subscriber
+    _running: asyncio.Task[None]
+
+    def __init__(self, client: Redis, leases: Leases, hall: RoomHost) -> None:
+        self.name = leases.node
+        self.problem: str | None = None
+        self._client = client
+        self._leases = leases
+        self._hall = hall
+        self._calls = Calls(self.name)
+        self._owners: dict[str, Lease] = {}
+        self._sent: Counter[tuple[str, int]] = Counter()  # the last sequence, by room and epoch
+        self._heard: dict[str, tuple[int, int]] = {}  # the last epoch and sequence, by room
+        self._outbox: asyncio.Queue[_Write] = asyncio.Queue()
+        self._jobs: list[asyncio.Task[None]] = []  # of the present connection
+        self._wake = asyncio.Event()
+        self._started = asyncio.Event()
+        self._prefix = len(channel(client, ""))
+
+    async def start(self, gateway: Subscriber) -> None:
+        self._gateway = gateway
+        self._running = asyncio.create_task(self._stay_connected())
+        self._running.add_done_callback(lambda _: self._started.set())
+        await self._started.wait()
+        if self._running.done():
+            await self._client.aclose()
+            self._running.result()
+
+    async def stop(self) -> None:
+        """Gives the rooms up, so that other nodes need not wait for the leases to run out."""
+        await _cancel([self._running, *self._jobs])
+        if not self.problem:
+            for room in list(self._leases.held):
+                self._hand_over(room)
+            for command in self._leases.farewell():
+                self._outbox.put_nowait(_Write(command))
+            self._post("gone", self.name.encode())
+            with suppress(StorageError), as_storage_error():
+                await self._flush()
+        await self._client.aclose()
+
+    def send(self, command: Command) -> None:
+        """With no owner it is dropped: the gateway introduces itself again to the next."""
+        if owner := self._owners.get(command.room):
+            if owner.node == self.name:
+                self._hall.handle(command)
+            else:
+                self._post(f"node:{owner.node}", _encode(command))
+
+    async def request(self, request: Request) -> Reply:
+        if not isinstance(request, RoomRequest):
+            return await self._hall.answer(request)
+        deadline = time.monotonic() + LEASE_MS / 1000
+        while (reply := await self._ask_owner(request)) == MOVING and time.monotonic() < deadline:
+            await asyncio.sleep(0.05)
+        return reply
+
+    async def survey(self, survey: Survey) -> list[Census]:
+        if self.problem:
+            return [self._gateway.answer(survey)]
+        return await self._calls.survey(
+            survey, lambda ask: self._post("all", _encode(ask)), len(self._leases.nodes)
+        )
+
+    def publish(self, news: News, save: Save | None = None) -> None:
+        if isinstance(news, Directory):
+            return self._gateway.receive(news)
+        room, payload = news.room, b""
+        if epoch := self._leases.held.get(room):
+            if news.outputs:
+                self._sent[room, epoch] += 1
+                payload = _encode(
+                    _Envelope(self.name, epoch, self._sent[room, epoch], msgspec.Raw(_encode(news)))
+                )
+            checkpoint = save.checkpoint if save else b""
+            self._outbox.put_nowait(
+                _Write(self._leases.write(room, payload, save), room, epoch, checkpoint)
+            )
+        return None
+
+    async def _ask_owner(self, request: RoomRequest) -> Reply:
+        if self.problem:
+            return Failure(503, self.problem)
+        owner = self._owners.get(request.room)
+        if owner is None or owner.node == self.name or owner.node not in self._leases.nodes:
+            return await self._hall.answer(request)
+        return await self._calls.request(
+            request, lambda ask: self._post(f"node:{owner.node}", _encode(ask)), TIMEOUT_S
+        )
+
+    # The connection
+
+    async def _stay_connected(self) -> None:
+        while True:
+            try:
+                with as_storage_error():
+                    await self._converse()
+            except (StorageError, MistakeError) as error:
+                problem = str(error)
+                if isinstance(error, StorageError):
+                    problem = f"Redis at {location(self._client)} is not available: {error}."
+                if not self._started.is_set():
+                    raise MistakeError(problem) from None
+                if not self.problem:
+                    log.error("%s Play resumes when it is back.", problem)
+                self.problem = problem
+            for room in list(self._leases.held):
+                self._hall.release(room, save=False)
+            self._owners.clear()
+            self._heard.clear()
+            self._outbox = asyncio.Queue()
+            await self._client.connection_pool.disconnect()
+            await asyncio.sleep(BEAT_S)
+
+    async def _converse(self) -> None:
+        await self._leases.begin()
+        async with self._client.pubsub() as pubsub:
+            names = ("room:*", f"node:{self.name}", "all", "gone", "wake")
+            await pubsub.psubscribe(*(channel(self._client, name) for name in names))
+            await pubsub.get_message(timeout=TIMEOUT_S)
+            if self.problem:
+                log.info("Redis is back.")
+            self.problem = None
+            # Disconnections that we could not report must not leave their seats taken.
+            self._post("gone", self.name.encode())
+            await self._flush()
+            await self._hall.start(self)
+            jobs = self._listen(pubsub), self._write(), self._beat()
+            self._jobs = [asyncio.create_task(job) for job in jobs]
+            try:
+                ended, _ = await asyncio.wait(self._jobs, return_when=asyncio.FIRST_COMPLETED)
+                ended.pop().result()
+            finally:
+                await _cancel(self._jobs)
+
+    async def _beat(self) -> None:
+        while True:
+            self._wake.clear()
+            was_absent, leases = await self._leases.beat(list(self._hall.directory.rooms))
+            for room, lease in leases.items():
+                self._note_owner(room, lease)
+            if was_absent:
+                self._gateway.reintroduce()
+                self._post("wake", b"")
+            await self._hall.refresh()
+            for room, epoch in list(self._leases.held.items()):
+                closed = room not in self._hall.directory.rooms
+                if closed or (self._hall.is_idle(room) and not self._leases.prefers_us(room)):
+                    self._hand_over(room)
+                else:
+                    self._outbox.put_nowait(_Write(self._leases.write(room), room, epoch))
+            self._post(f"node:{self.name}", b"")  # shows that the subscription is alive
+            self._started.set()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(BEAT_S):
+                    await self._wake.wait()
+
+    def _hand_over(self, room: str) -> None:
+        self._hall.release(room, save=True)
+        self._outbox.put_nowait(_Write(self._leases.write(room, keep=False)))
+        self._sent.pop((room, self._leases.held[room]), None)
+        self._leases.forget(room)
+        self._post("wake", b"")
+
+    def _note_owner(self, room: str, lease: Lease) -> None:
+        if lease.epoch > self._owners.get(room, (0,))[0]:
+            self._owners[room] = lease
+            self._gateway.reintroduce(room)
+
+    # Out
+
+    def _post(self, name: str, data: bytes) -> None:
+        if not self.problem:
+            self._outbox.put_nowait(_Write(("PUBLISH", channel(self._client, name), data)))
+
+    async def _write(self) -> None:
+        while True:
+            await self._flush()
+
+    async def _flush(self) -> None:
+        """All that is waiting, in order and in one round trip."""
+        writes = [await self._outbox.get()]
+        writes += (self._outbox.get_nowait() for _ in range(self._outbox.qsize()))
+        pipeline = self._client.pipeline(transaction=False)
+        for write in writes:
+            pipeline.execute_command(*write.command)
+        for write, accepted in zip(writes, await pipeline.execute(), strict=True):
+            if write.checkpoint and accepted:
+                self._leases.stored(write.room, write.epoch, write.checkpoint)
+            elif not accepted and self._leases.held.get(write.room) == write.epoch:
+                log.warning(
+                    "%s: this node has lost the room's lease, and stops running it.", write.room
+                )
+                self._hall.release(write.room, save=False)
+                self._leases.forget(write.room)
+
+    # In
+
+    async def _listen(self, pubsub: PubSub) -> None:
+        while message := await pubsub.get_message(timeout=LEASE_MS / 1000):
+            if message["type"] != "pmessage":
+                continue
+            kind, _, room = message["channel"][self._prefix :].decode().partition(":")
+            data = message["data"]
+            if kind == "room":
+                self._hear(room, _decode_envelope(data))
+            elif kind in ("gone", "wake"):
+                self._hall.forget(data.decode())
+                self._wake.set()
+            elif data:
+                self._read_mail(_decode_mail(data))
+        raise StorageError("the subscription went silent")
+
+    def _hear(self, room: str, envelope: _Envelope) -> None:
+        epoch, sequence = self._heard.get(room, (0, 0))
+        if envelope.epoch == epoch and envelope.sequence != sequence + 1:
+            raise StorageError(f"a bulletin from {room} went missing")
+        self._heard[room] = envelope.epoch, envelope.sequence
+        self._note_owner(room, Lease(envelope.epoch, envelope.node))
+        if self._gateway.follows(room):
+            self._gateway.receive(_decode_bulletin(envelope.bulletin))
+
+    def _read_mail(self, mail: Command | Ask | Answer) -> None:
+        if isinstance(mail, Command):
+            self._hall.handle(mail)
+        elif isinstance(mail, Answer):
+            self._calls.receive(mail)
+        else:
+            self._calls.answer(
+                mail,
+                self._reply_to(mail.question),
+                lambda answer: self._post(f"node:{mail.asker}", _encode(answer)),
+            )
+
+    async def _reply_to(self, question: Request | Survey) -> Reply | list[Census]:
+        if isinstance(question, Survey):
+            return [self._gateway.answer(question)]
+        return await self._hall.answer(question)

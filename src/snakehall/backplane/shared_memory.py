@@ -1,0 +1,221 @@
+"""One game process and several workers: frames through a ring, all else through a socket each."""
+
+import asyncio
+import logging
+import os
+import socket
+from collections.abc import Callable
+
+import msgspec
+from msgspec import Struct
+
+from ..rooms.commands import Command
+from ..rooms.frames import Frame
+from ..storage.sqlite import SqliteStore
+from .calls import SURVEY_TIMEOUT_S, Answer, Ask, Calls
+from .interface import RoomHost, Subscriber
+from .messages import Bulletin, Census, Directory, Failure, News, Reply, Request, Survey
+from .ring import Ring
+from .scribe import Scribe
+
+log = logging.getLogger(__name__)
+
+RING_BYTES = 16 << 20
+_MAX_UNSENT_BYTES = 256 << 20
+_AWAY = Failure(503, "the game process is not answering")
+
+
+class _InRing(Struct, frozen=True, tag=True):
+    """A wake-up: a bulletin is waiting in the ring."""
+
+    room: str
+    sequence: int
+    length: int
+
+
+_Message = Command | Bulletin | Directory | _InRing | Ask | Answer
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(_Message).decode
+
+
+class Junction:
+    """What the master makes before forking, and every child inherits.
+
+    A worker connects by passing one end of a new socket through the door. It waits there if the
+    game process is being replaced, and nothing ever has a name that could be left behind.
+    """
+
+    def __init__(self, ring_bytes: int = RING_BYTES) -> None:
+        self.ring = Ring(ring_bytes)
+        self.inside, self.outside = socket.socketpair(type=socket.SOCK_DGRAM)
+
+
+class _Pipe(asyncio.Protocol):
+    """Messages, each after its length."""
+
+    _transport: asyncio.Transport
+
+    def __init__(self, receive: Callable[[_Message], None]) -> None:
+        self.lost = asyncio.Event()
+        self._receive = receive
+        self._unread = bytearray()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = transport  # type: ignore[assignment]
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.lost.set()
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def send(self, message: _Message) -> None:
+        if self._transport.get_write_buffer_size() > _MAX_UNSENT_BYTES:
+            self._transport.abort()
+        if not self._transport.is_closing():
+            data = _encode(message)
+            self._transport.write(len(data).to_bytes(4) + data)
+
+    def data_received(self, data: bytes) -> None:
+        unread = self._unread
+        unread += data
+        while len(unread) >= (end := 4 + int.from_bytes(unread[:4])):
+            message = _decode(unread[4:end])
+            del unread[:end]
+            self._receive(message)
+
+
+class GameSide:
+    """The game process's end."""
+
+    def __init__(self, junction: Junction, hall: RoomHost, store: SqliteStore) -> None:
+        self._junction = junction
+        self._hall = hall
+        self._scribe = Scribe(store, self._announce)
+        self._calls = Calls("game")
+        self._workers: dict[str, _Pipe] = {}
+        self._attending: set[asyncio.Task[None]] = set()
+
+    async def start(self) -> None:
+        await self._hall.start(self._scribe)
+        await self._scribe.flush()
+        asyncio.get_running_loop().add_reader(self._junction.inside.fileno(), self._open_door)
+
+    async def stop(self) -> None:
+        asyncio.get_running_loop().remove_reader(self._junction.inside.fileno())
+        self._hall.stop()
+        await self._scribe.flush()
+        for pipe in self._workers.values():
+            pipe.close()
+        await asyncio.gather(*self._attending)
+
+    def _open_door(self) -> None:
+        name, (descriptor,), *_ = socket.recv_fds(self._junction.inside, 256, 1)
+        task = asyncio.create_task(self._attend(name.decode(), socket.socket(fileno=descriptor)))
+        self._attending.add(task)
+        task.add_done_callback(self._attending.discard)
+
+    async def _attend(self, worker: str, connection: socket.socket) -> None:
+        def receive(message: _Message) -> None:
+            if isinstance(message, Command):
+                self._hall.handle(message)
+            elif isinstance(message, Answer):
+                self._calls.receive(message)
+            elif isinstance(message, Ask):
+                self._calls.answer(message, self._reply_to(message.question), pipe.send)
+
+        pipe = _Pipe(receive)
+        await asyncio.get_running_loop().create_unix_connection(lambda: pipe, sock=connection)
+        self._workers[worker] = pipe
+        pipe.send(self._hall.directory)
+        await pipe.lost.wait()
+        del self._workers[worker]
+        self._hall.forget(worker)
+
+    async def _reply_to(self, question: Request | Survey) -> Reply | list[Census]:
+        if isinstance(question, Survey):
+            return await self._calls.survey(question, self._tell_all, len(self._workers))
+        return await self._hall.answer(question)
+
+    def _announce(self, news: News) -> None:
+        if isinstance(news, Bulletin) and any(isinstance(output, Frame) for output in news.outputs):
+            ring, entry = self._junction.ring, _encode(news)
+            if len(entry) <= ring.size // 8:
+                return self._tell_all(_InRing(news.room, ring.write(entry), len(entry)))
+        return self._tell_all(news)
+
+    def _tell_all(self, message: _Message) -> None:
+        for pipe in self._workers.values():
+            pipe.send(message)
+
+
+class SharedMemoryBackplane:
+    """A worker's end."""
+
+    _gateway: Subscriber
+    _pipe: _Pipe
+    _connecting: asyncio.Task[None]
+
+    def __init__(self, junction: Junction, give_up: Callable[[], None]) -> None:
+        self.name = f"worker-{os.getpid()}-{os.urandom(2).hex()}"
+        self._junction = junction
+        self._give_up = give_up
+        self._calls = Calls(self.name)
+        self._attached = asyncio.Event()
+
+    async def start(self, gateway: Subscriber) -> None:
+        self._gateway = gateway
+        self._connecting = asyncio.create_task(self._stay_connected())
+        await self._attached.wait()
+
+    async def stop(self) -> None:
+        self._connecting.cancel()
+        self._pipe.close()
+
+    def send(self, command: Command) -> None:
+        if self._attached.is_set():
+            self._pipe.send(command)
+
+    async def request(self, request: Request) -> Reply:
+        return (
+            await self._calls.request(request, self._pipe.send)
+            if self._attached.is_set()
+            else _AWAY
+        )
+
+    async def survey(self, survey: Survey) -> list[Census]:
+        if not self._attached.is_set():
+            return [self._gateway.answer(survey)]
+        return await self._calls.survey(survey, self._pipe.send, 1, SURVEY_TIMEOUT_S + 1)
+
+    async def _stay_connected(self) -> None:
+        while True:
+            ours, theirs = socket.socketpair()
+            self._pipe = pipe = _Pipe(self._receive)
+            await asyncio.get_running_loop().create_unix_connection(lambda: self._pipe, sock=ours)
+            with theirs:
+                socket.send_fds(self._junction.outside, [self.name.encode()], [theirs.fileno()])
+            await pipe.lost.wait()
+            self._attached.clear()
+            self._calls.fail_all(_AWAY)
+
+    def _receive(self, message: _Message) -> None:
+        match message:
+            case _InRing(room, sequence, length) if self._gateway.follows(room):
+                if entry := self._junction.ring.read(sequence, length):
+                    self._receive(_decode(entry))
+                else:
+                    # Its clients may have missed a death or a result, so they must start afresh.
+                    log.error("This worker fell a whole ring behind, and is stopping.")
+                    self._give_up()
+            case Bulletin():
+                self._gateway.receive(message)
+            case Directory():
+                self._gateway.receive(message)
+                if not self._attached.is_set():
+                    self._attached.set()
+                    self._gateway.reintroduce()
+            case Answer():
+                self._calls.receive(message)
+            case Ask(id, _, Survey() as survey):
+                self._pipe.send(Answer(id, [self._gateway.answer(survey)]))

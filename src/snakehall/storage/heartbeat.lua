@@ -1,0 +1,24 @@
+-- A node says that it is alive, retires those that are not, and learns who runs what.
+local prefix, node, config, lease_ms, gone_channel = unpack(ARGV, 1, 5)
+local nodes, configs = prefix .. "nodes", prefix .. "configs"
+local time = redis.call("TIME")
+local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
+
+-- Published from here, so that it is ordered with whatever that node sends if it comes back.
+for _, dead in ipairs(redis.call("ZRANGEBYSCORE", nodes, "-inf", now_ms)) do
+  redis.call("ZREM", nodes, dead)
+  redis.call("HDEL", configs, dead)
+  redis.call("PUBLISH", gone_channel, dead)
+end
+
+for _, other in ipairs(redis.call("HVALS", configs)) do
+  if other ~= config then return { other, 0, {}, {} } end
+end
+redis.call("HSET", configs, node, config)
+local was_absent = redis.call("ZADD", nodes, now_ms + lease_ms, node)
+
+local leases = {}
+for n = 6, #ARGV do
+  leases[#leases + 1] = redis.call("GET", prefix .. "lease:" .. ARGV[n]) or ""
+end
+return { config, was_absent, redis.call("ZRANGE", nodes, 0, -1), leases }

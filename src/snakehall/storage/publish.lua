@@ -1,0 +1,42 @@
+-- Checks the lease, renews it, stores a save and publishes a bulletin, all at once or not at all.
+-- The bulletin and the save may each be empty. A lease of 0 ms gives the room up.
+local prefix, room, holder, lease_ms, channel, bulletin, checkpoint, scores = unpack(ARGV, 1, 8)
+local lease = prefix .. "lease:" .. room
+if redis.call("GET", lease) ~= holder then return 0 end
+redis.call("PEXPIRE", lease, lease_ms)
+
+if checkpoint ~= "" then
+  redis.call("SET", prefix .. "checkpoint:" .. room, checkpoint)
+  scores = cjson.decode(scores)
+  for name, crowns in pairs(scores.crowns) do
+    redis.call("ZINCRBY", prefix .. "crowns:" .. room, crowns, name)
+  end
+  for _, record in ipairs(scores.records) do
+    local results = prefix .. "results:" .. record[1]
+    redis.call("RPUSH", results, record[2])
+    redis.call("LTRIM", results, -scores.max_results, -1)
+  end
+
+  local replays = prefix .. "replays"
+  for n = 9, #ARGV, 3 do
+    local id, piece, opens = unpack(ARGV, n, n + 2)
+    if opens == "1" or redis.call("ZSCORE", replays, id) then
+      redis.call("APPEND", prefix .. "replay:" .. id, piece)
+      local time = redis.call("TIME")
+      redis.call("ZADD", replays, time[1] + time[2] / 1e6, id)
+    end
+  end
+  if #ARGV >= 9 then
+    local total = 0
+    for _, id in ipairs(redis.call("ZREVRANGE", replays, 0, -1)) do
+      total = total + redis.call("STRLEN", prefix .. "replay:" .. id)
+      if total > scores.max_replay_bytes then
+        redis.call("DEL", prefix .. "replay:" .. id)
+        redis.call("ZREM", replays, id)
+      end
+    end
+  end
+end
+
+if bulletin ~= "" then redis.call("PUBLISH", channel, bulletin) end
+return 1

@@ -1,0 +1,107 @@
+"""The store of many machines. Only the holder of a room's lease writes: see leases.py."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from redis.asyncio import Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from ..hints import MistakeError
+from .store import ALL_TIME_ROWS, AllTime, Claim, StorageError
+
+VERSION = 1
+VERSION_KEY = "snakehall:version"
+PREFIX = f"snakehall:{VERSION}:"
+TIMEOUT_S = 2
+
+
+def connect(url: str) -> Redis:
+    """No error repeats the URL, which may hold a password."""
+    try:
+        parts = urlsplit(url)
+        if "@" in parts.path + parts.query + parts.fragment:
+            raise ValueError
+        # A script that ran but whose reply was lost must not be run again, so nothing is retried.
+        client: Redis = Redis.from_url(
+            url,
+            retry=Retry(NoBackoff(), 0),
+            socket_timeout=TIMEOUT_S,
+            socket_connect_timeout=TIMEOUT_S,
+            max_connections=1 << 16,
+            protocol=2,
+        )
+        client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
+    except (ValueError, TypeError):
+        raise MistakeError(
+            "--redis needs a URL such as redis://:PASSWORD@localhost:6379/0, with any / # ? or @ "
+            "in the password percent-encoded."
+        ) from None
+    return client
+
+
+def location(client: Redis) -> str:
+    options = client.connection_pool.connection_kwargs
+    return str(
+        options.get("path") or f"{options.get('host', 'localhost')}:{options.get('port', 6379)}"
+    )
+
+
+def channel(client: Redis, name: str) -> str:
+    """Channels are shared by all of a server's databases, so ours name theirs."""
+    return f"{PREFIX}db{client.connection_pool.connection_kwargs.get('db', 0)}:{name}"
+
+
+@contextmanager
+def as_storage_error() -> Iterator[None]:
+    try:
+        yield
+    except (RedisError, OSError) as error:
+        raise StorageError(str(error).rstrip(".") or type(error).__name__) from error
+
+
+class RedisStore:
+    def __init__(self, client: Redis, claim: Callable[[str], Awaitable[Claim | None]]) -> None:
+        self._client = client
+        self._claim = claim
+
+    async def claim(self, room: str) -> Claim | None:
+        with as_storage_error():
+            return await self._claim(room)
+
+    async def settings(self) -> dict[str, str]:
+        settings = await self._do("HGETALL", PREFIX + "settings")
+        return {key.decode(): value.decode() for key, value in settings.items()}
+
+    async def change_setting(self, key: str, value: str | None) -> None:
+        if value is None:
+            await self._do("HDEL", PREFIX + "settings", key)
+        else:
+            await self._do("HSET", PREFIX + "settings", key, value)
+        await self._do("PUBLISH", channel(self._client, "wake"), "")
+
+    async def all_time(self, room: str) -> list[AllTime]:
+        best = await self._do(
+            "ZREVRANGE", f"{PREFIX}crowns:{room}", 0, ALL_TIME_ROWS - 1, "WITHSCORES"
+        )
+        return [
+            AllTime(name.decode(), int(crowns))
+            for name, crowns in zip(best[::2], best[1::2], strict=True)
+        ]
+
+    async def records(self, game: str) -> list[bytes]:
+        return list(await self._do("LRANGE", f"{PREFIX}results:{game}", 0, -1))
+
+    async def replay(self, id: str) -> bytes | None:
+        replay: bytes | None = await self._do("GET", f"{PREFIX}replay:{id}")
+        return replay
+
+    async def replay_ids(self) -> list[str]:
+        return [id.decode() for id in await self._do("ZREVRANGE", PREFIX + "replays", 0, -1)]
+
+    async def _do(self, *command: str | int) -> Any:
+        with as_storage_error():
+            return await self._client.execute_command(*command)  # type: ignore[no-untyped-call]
