@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+FUZZ_TARGETS ?= native oxidar temper slash packet tictactoe config replay
+FUZZ_SECONDS ?= 180
 
-.PHONY: run test test-starters lint bench
+.PHONY: run test test-starters test-package lint bench fuzz
 
 run: .venv/run-ready
 	$(BIN)/snakehall serve $(ARGS)
@@ -12,6 +14,13 @@ test: .venv/dev-ready
 
 test-starters: .venv/dev-ready
 	$(BIN)/pytest -q -n 2 tests/toolchains $(ARGS)
+
+test-package: .venv/dev-ready
+	$(BIN)/pytest -q -n 2 tests/packaging $(ARGS)
+
+fuzz: .venv/dev-ready
+	$(INSTALL) atheris
+	set -e; for target in $(FUZZ_TARGETS); do $(BIN)/python -m tests.fuzz $$target $(FUZZ_SECONDS); done
 
 bench: .venv/dev-ready
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -7,14 +7,17 @@ from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
 from .engine import engine, picture, start
 from .matches import matches
+from .scaling import modes, traffic
 from .servers import peer
+from .soak import soak
 
-BENCHMARKS = {
-    b.__name__: b for b in (broadcast, clients, capacity, crowded, engine, picture, matches, start)
-}
+_USUAL = broadcast, clients, capacity, crowded, engine, picture, matches, start, modes, traffic
+BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak)}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
-parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; all by default")
+parser.add_argument(
+    "names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all but soak"
+)
 parser.add_argument(
     "--peer",
     type=peer,
@@ -29,6 +32,6 @@ if unknown := set(arguments.names) - set(BENCHMARKS):
 
 if open_files.raise_limit(13_000) < 13_000:
     parser.error("the open-file limit is too low: raise it with ulimit -n")
-for name in arguments.names or BENCHMARKS:
+for name in arguments.names or [benchmark.__name__ for benchmark in _USUAL]:
     print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
     run(BENCHMARKS[name](arguments.peer))

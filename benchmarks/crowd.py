@@ -1,11 +1,11 @@
-"""Thousands of `oxidar` clients that cost next to nothing: they count frames and answer pings."""
+"""Thousands of WebSocket clients that cost next to nothing: they count frames and answer pings."""
 
 import asyncio
 
 import msgspec
 
-_HANDSHAKE = (
-    b"GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+HANDSHAKE = (
+    b"GET %s HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
 PLAYERS = 32
@@ -13,12 +13,13 @@ PLAYERS = 32
 ROOM = "[game]\nsnake_start_length = 10\nsnake_win_length = 1000\n"
 
 
-def _masked(first_byte: int, payload: bytes) -> bytes:
+def masked(first_byte: int, payload: bytes) -> bytes:
     return bytes([first_byte, 0x80 | len(payload), 0, 0, 0, 0]) + payload
 
 
 class Crowd:
-    def __init__(self) -> None:
+    def __init__(self, path: str = "/", players: int = PLAYERS) -> None:
+        self.path, self.players = path, players
         self.frames = 0  # states; a leaderboard is not counted
         self.frame_bytes = 0
         self.members: list[_Member] = []
@@ -31,9 +32,9 @@ class Crowd:
             _, member = await loop.create_connection(lambda: _Member(self), "127.0.0.1", port)
             self.members.append(member)
             await member.accepted.wait()
-            if number < PLAYERS:
+            if number < self.players:
                 join = msgspec.msgpack.encode({"type": "join", "username": f"player{number}"})
-                member.transport.write(_masked(0x82, join))
+                member.transport.write(masked(0x82, join))
 
         for first in range(len(self.members), clients, 50):
             async with asyncio.timeout(30):
@@ -52,7 +53,7 @@ class _Member(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport: asyncio.Transport = transport  # type: ignore[assignment]
-        self.transport.write(_HANDSHAKE)
+        self.transport.write(HANDSHAKE % self._crowd.path.encode())
 
     def data_received(self, data: bytes) -> None:
         data = self._unread + data
@@ -64,7 +65,7 @@ class _Member(asyncio.Protocol):
             if len(data) < start + length:
                 break
             if data[0] == 0x89:
-                self.transport.write(_masked(0x8A, data[start : start + length]))
+                self.transport.write(masked(0x8A, data[start : start + length]))
             elif data[start + 7 : start + 12] != b"leade":
                 self._crowd.frames += 1
                 self._crowd.frame_bytes = length

@@ -4,6 +4,7 @@ import random
 import subprocess
 import time
 from collections.abc import Callable, Sequence
+from statistics import median
 
 from snakehall.games.snake.board import DIRECTIONS
 from snakehall.protocols import native, temper
@@ -24,7 +25,7 @@ def _milliseconds(work: Callable[[], object]) -> float:
 
 
 def _room(preset: str, snakes: int, **keys: object) -> SnakeRoom:
-    room = SnakeRoom(read_room("bench", {"seed": 1, **keys}, "", preset, 1024))
+    room = SnakeRoom(read_room("bench", {"rules": preset, "seed": 1, **keys}, "", 1024))
     for number in range(snakes):
         room.handle(("bench", number), Join(f"player{number}"), 0)
     return room
@@ -35,10 +36,6 @@ def _steer(room: SnakeRoom) -> None:
         if id in room.game.snakes or room.game.spawn(id):
             snake = room.game.snakes[id]
             snake.turn(DIRECTIONS[(snake.heading + random.choice((1, 3))) % 4])
-
-
-def _median(values: list[float]) -> float:
-    return sorted(values)[len(values) // 2]
 
 
 async def engine(peers: Sequence[Server]) -> None:
@@ -52,7 +49,7 @@ async def engine(peers: Sequence[Server]) -> None:
                 for _ in range(60):
                     _steer(room)
                     times.append(_milliseconds(lambda game=room.game: game.step(200)))  # type: ignore[misc]
-                results.append(_median(times))
+                results.append(median(times))
         ratios = [many / few for few, many in zip(medians[small], medians[large], strict=True)]
         print(
             f"{preset}: {spread(medians[large])} ms; {spread(ratios, 1)} times that of 100 snakes"
@@ -67,13 +64,13 @@ async def engine(peers: Sequence[Server]) -> None:
         encoder.state(frames[-1], frames.pop(0))
 
     times = [(_steer(room), _milliseconds(whole_tick))[1] for _ in range(100)]  # type: ignore[func-returns-value]
-    print(f"with its state and its encoded delta: {_median(times):.2f} ms")
+    print(f"with its state and its encoded delta: {median(times):.2f} ms")
 
 
 async def picture(peers: Sequence[Server]) -> None:
     """temper's picture, 80x30, 64 snakes"""
     state = _room("arena", 64).state()
-    print(f"{_median([_milliseconds(lambda: temper.picture(state)) for _ in range(2000)]):.3f} ms")
+    print(f"{median([_milliseconds(lambda: temper.picture(state)) for _ in range(2000)]):.3f} ms")
 
 
 async def start(peers: Sequence[Server]) -> None:

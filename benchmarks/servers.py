@@ -19,6 +19,7 @@ class Server:
     name: str
     port: int  # on loopback
     pids: tuple[int, ...]  # their children count too
+    log: Path = Path()  # of a Snakehall, whose data folder is beside it
 
     def processes(self) -> list[Path]:
         found = [Path(f"/proc/{pid}") for pid in self.pids]
@@ -72,7 +73,7 @@ def snakehall(
                 if process.poll() is not None:
                     sys.exit(log.read_text())
                 time.sleep(0.05)
-            yield Server(name, int(found[1]), (process.pid,))
+            yield Server(name, int(found[1]), (process.pid,), log)
 
 
 def spread(values: Sequence[float], digits: int = 2) -> str:

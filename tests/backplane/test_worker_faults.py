@@ -28,9 +28,8 @@ async def test_a_killed_worker_is_replaced_and_its_player_resumes(serve):
     os.kill(server.child("worker 1"), signal.SIGKILL)
     await ana.close_code()
     again = await server.player("ana")
-    assert (await again.expect("state", where=lambda state: state["snakes"]))["snakes"][0][
-        "crowns"
-    ] >= told
+    state = await again.expect("state", where=lambda state: state["snakes"])
+    assert state["snakes"][0]["crowns"] >= told
 
 
 async def test_a_killed_game_process_carries_on_and_clients_stay_seated(serve):

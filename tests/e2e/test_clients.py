@@ -63,9 +63,8 @@ async def test_the_perfect_bot_plays_online_and_serve_seats_house_bots(serve):
     with running(*SNAKEHALL, "bot", "perfect", server.address):
         await ana.expect("match")
         await ana.send("click", cell=0)
-        assert (await ana.expect("match", where=lambda match: match["turn"] == "x"))[
-            "board"
-        ] == "x...o...."
+        answered = await ana.expect("match", where=lambda match: match["turn"] == "x")
+        assert answered["board"] == "x...o...."
 
 
 @pytest.mark.parametrize("command", [["play"], ["watch"], ["bot", "greedy"]])

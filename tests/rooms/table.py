@@ -12,7 +12,7 @@ class Table:
     def __init__(self, preset="crowns", checkpoint=None, **keys):
         self.now = 0.0
         self.room = open_room(
-            read_room("t", {"seed": 1, **keys}, "[t]", preset, 1024), checkpoint, 0
+            read_room("t", {"rules": preset, "seed": 1, **keys}, "[t]", 1024), checkpoint, 0
         )
         self.heard = {}
 

@@ -177,11 +177,9 @@ class SharedMemoryBackplane:
             self._pipe.send(command)
 
     async def request(self, request: Request) -> Reply:
-        return (
-            await self._calls.request(request, self._pipe.send)
-            if self._attached.is_set()
-            else _AWAY
-        )
+        if not self._attached.is_set():
+            return _AWAY
+        return await self._calls.request(request, self._pipe.send)
 
     async def survey(self, survey: Survey) -> list[Census]:
         if not self._attached.is_set():

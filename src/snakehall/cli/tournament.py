@@ -27,14 +27,12 @@ def tournament(
 
     from ..bots.tournament import Tournament, name_brains, standings
     from ..hints import MistakeError, printable, quote, suggest
-    from ..rooms.config import PRESETS, RoomConfig
+    from ..rooms.config import PRESETS, default_room
     from ..server.config import load_config
     from ..storage.shelf import Shelf
 
     config = load_config(None)
-    known = {
-        name: RoomConfig(name, name, preset) for name, preset in PRESETS.items()
-    } | config.rooms
+    known = {name: default_room(name) for name in PRESETS} | config.rooms
     rooms = {name: room for name, room in known.items() if room.game == "snake"}
     if rules not in rooms:
         raise MistakeError(f"There are no snake rules {quote(rules)}. {suggest(rules, rooms)}")
@@ -61,15 +59,8 @@ def tournament(
         return print(msgspec.json.encode({**summary, "replays": [g.id for g in played]}).decode())
     table = Table("#", "brain", "wins", "rating", "crowns", "food", "games with faults")
     for place, e in enumerate(entries, 1):
-        cells = (
-            place,
-            e.name,
-            e.wins,
-            f"{e.rating:.1f} ± {e.uncertainty:.1f}",
-            e.crowns,
-            e.food,
-            e.faults,
-        )
+        rating = f"{e.rating:.1f} ± {e.uncertainty:.1f}"
+        cells = place, e.name, e.wins, rating, e.crowns, e.food, e.faults
         table.add_row(*(Text(str(cell)) for cell in cells))
     Console().print(table)
     print(f"{games} games of {rules}, --seed {seed}. Replays: {shelf.path(id + '-N')}")

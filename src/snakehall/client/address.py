@@ -9,6 +9,8 @@ from ..protocols import find_protocol
 from ..protocols.wire import Wire
 from ..rooms.config import ROOM_NAME
 
+_SCHEMES = ("", "tcp", "http", "https", "ws", "wss")
+
 
 @dataclass(frozen=True)
 class Address:
@@ -33,14 +35,7 @@ def read_address(text: str, room: str | None = None, protocol: str = "native") -
     try:
         parts = urlsplit(written if "://" in written else f"//{written}")
         port, host = parts.port, parts.hostname or ""
-        if not re.fullmatch(r"[A-Za-z0-9_.:-]+", host) or parts.scheme not in (
-            "",
-            "tcp",
-            "http",
-            "https",
-            "ws",
-            "wss",
-        ):
+        if not re.fullmatch(r"[A-Za-z0-9_.:-]+", host) or parts.scheme not in _SCHEMES:
             raise ValueError
     except ValueError:
         raise MistakeError(

@@ -14,7 +14,7 @@ _PLAYER = ("solo", 1)
 class Solo:
     def __init__(self, seed: int, width: int, height: int) -> None:
         table = {"seed": seed % 2**31, "board_width": width, "board_height": height}
-        self._room = SnakeRoom(read_room("solo", table, "The", "solo", max_side=1024))
+        self._room = SnakeRoom(read_room("solo", table, "The", max_side=1024))
         self._room.handle(_PLAYER, Join("you"), now=0)
         self.state = self._room.state()
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ..backplane.messages import ConnectionInfo
 from ..hints import quote
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
-from ..rooms.commands import Disconnect, Join, Move
+from ..rooms.commands import Disconnect, Join, Leave, Move
 from ..rooms.locks import disguise
 from ..rooms.notices import JOIN_REFUSALS, Joined, Left, Refusal, RefusedError, refusal
 from .addresses import country_of
@@ -196,15 +196,10 @@ class Connection(asyncio.Protocol):
 
     def _dispatch(self, inbound: Inbound) -> None:
         if log.isEnabledFor(logging.DEBUG):
-            masked = (
-                replace(inbound, secret="***")
-                if isinstance(inbound, Join) and inbound.secret
-                else inbound
-            )
-            log.debug("%s sent %.300r", self, masked or "a message with no effect")
+            self._trace(inbound)
+        if isinstance(inbound, Move):
+            return self.gateway.send(self, inbound)
         match inbound:
-            case _ if isinstance(inbound, Move):
-                self.gateway.send(self, inbound)
             case Join():
                 self._send_join(inbound)
             case Ping(id):
@@ -213,8 +208,14 @@ class Connection(asyncio.Protocol):
                 self.tell(inbound)
             case Hangup():
                 self.close("logged out")
-            case _ if inbound is not None:
+            case Leave():
                 self.gateway.send(self, inbound)
+        return None
+
+    def _trace(self, inbound: Inbound) -> None:
+        if isinstance(inbound, Join) and inbound.secret:
+            inbound = replace(inbound, secret="***")
+        log.debug("%s sent %.300r", self, inbound or "a message with no effect")
 
     def _send_join(self, join: Join) -> None:
         secret = disguise(join.name or "", join.secret) if join.secret else None

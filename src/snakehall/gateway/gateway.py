@@ -10,7 +10,7 @@ from ..backplane.messages import Bulletin, Census, ConnectionInfo, Directory, Ne
 from ..clock import Clock, Timer
 from ..hints import quote, suggest
 from ..rooms.commands import Action, Command, Follow, Unfollow
-from ..rooms.config import PRESETS, RoomConfig
+from ..rooms.config import RoomConfig, default_room
 from ..rooms.frames import Frame
 from ..rooms.notices import Notice, RefusedError, refusal
 from .connection import Connection
@@ -44,7 +44,7 @@ class Gateway:
 
     def room_config(self, room: str) -> RoomConfig:
         """A stand-in for a room that does not exist lets a protocol say so."""
-        return self.directory.rooms.get(room) or RoomConfig("main", "crowns", PRESETS["crowns"])
+        return self.directory.rooms.get(room) or default_room("main")
 
     def admit(self, connection: Connection) -> None:
         self._check(connection)
@@ -102,15 +102,15 @@ class Gateway:
             if gateway == self.backplane.name and number in self.connections:
                 self.connections[number].tell(refusal("kicked", "The host has removed you."))
         connections = self.connections.values()
-        listed = survey.with_connections
+        listing = []
+        if survey.with_connections:
+            listing = [*(c.describe() for c in connections), *reversed(self.turned_away)]
         return Census(
             connections=dict(Counter(connection.wire.name for connection in connections)),
             frames_sent=self.tally.frames_sent,
             frames_skipped=self.tally.frames_skipped,
             refusals=dict(self.refusals),
-            listing=[*(c.describe() for c in connections), *reversed(self.turned_away)]
-            if listed
-            else [],
+            listing=listing,
         )
 
     def _keep_alive(self) -> None:

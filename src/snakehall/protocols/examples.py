@@ -64,13 +64,11 @@ def _encode(wire: Wire, room: RoomConfig, message: Any) -> bytes:
     if isinstance(message, native.ClientMessage):
         data = wire.client().send(native.meaning(message))
     elif isinstance(message, State):
-        if isinstance(
-            room.rules, SnakeRules
-        ):  # overrides must not be able to ask for a huge picture
+        # Overrides must not be able to ask for a huge picture.
+        if isinstance(room.rules, SnakeRules):
             message = replace(message, width=room.rules.board_width, height=room.rules.board_height)
-        data = server.encoder.state(
-            Frame(message, last_food=next(iter(message.foods), (0, 0))), None
-        )
+        frame = Frame(message, last_food=next(iter(message.foods), (0, 0)))
+        data = server.encoder.state(frame, None)
     elif isinstance(message, Matches):
         data = server.encoder.state(Frame(message), None)
     elif isinstance(message, Event | Leaderboard):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -123,23 +124,24 @@ def looks_like_json(data: bytes) -> bool:
 
 
 def as_written(data: bytes) -> list[Any]:
-    value = msgspec.json.decode(data) if looks_like_json(data) else msgspec.msgpack.decode(data)
-    return [msgspec.to_builtins(value, str_keys=True)]
+    """Nothing if JSON cannot show it: an unknown key, which is ignored, may hold anything."""
+    decode = msgspec.json.decode if looks_like_json(data) else msgspec.msgpack.decode
+    with suppress(*_UNREADABLE):
+        return [msgspec.to_builtins(decode(data), str_keys=True)]
+    return []
 
 
 def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
-    try:
+    """As far as it is a MessagePack map with text keys."""
+    with suppress(*_UNREADABLE):
         fields = msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw])
-    except ValueError:
-        return  # JSON, or the positional form
-    start = 1 if data[0] < 0x90 else 3 if data[0] == 0xDE else 5
-    yield data[:start], f"a map of {len(fields)}"
-    for key, value in fields.items():
-        end = data.find(bytes(value), data.find(key.encode(), start) + len(key.encode())) + len(
-            value
-        )
-        yield data[start:end], f"{key}: {quote(msgspec.msgpack.decode(value))}"
-        start = end
+        start = 1 if data[0] < 0x90 else 3 if data[0] == 0xDE else 5
+        yield data[:start], f"a map of {len(fields)}"
+        for key, value in fields.items():
+            key_end = data.find(key.encode(), start) + len(key.encode())
+            end = data.find(bytes(value), key_end) + len(value)
+            yield data[start:end], f"{key}: {quote(msgspec.msgpack.decode(value))}"
+            start = end
 
 
 @cache

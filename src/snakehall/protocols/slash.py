@@ -72,12 +72,10 @@ class SlashServer(ServerSide):
 
     @staticmethod
     def caveat(rules: Rules) -> str | None:
-        if isinstance(rules, SnakeRules) and (rules.board_width, rules.board_height) != (
-            WIDTH,
-            HEIGHT,
-        ):
-            size = f"{rules.board_width}x{rules.board_height}"
-            return f"its original client draws a {WIDTH}x{HEIGHT} border, but this board is {size}"
+        assert isinstance(rules, SnakeRules)
+        size, drawn = f"{rules.board_width}x{rules.board_height}", f"{WIDTH}x{HEIGHT}"
+        if size != drawn:
+            return f"its original client draws a {drawn} border, but this board is {size}"
         return None
 
     def on_connect(self) -> Iterable[Action]:

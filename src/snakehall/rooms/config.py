@@ -32,6 +32,12 @@ class RoomConfig(Struct, frozen=True):
         return str(self.rules.__struct_config__.tag)
 
 
+def default_room(name: str) -> RoomConfig:
+    """What a room of this name is when nothing else is said."""
+    preset = name if name in PRESETS else "crowns"
+    return RoomConfig(name, preset, PRESETS[preset])
+
+
 class _HostKeys(Struct, frozen=True):
     """The keys of a room that are not rules."""
 
@@ -43,7 +49,7 @@ class _HostKeys(Struct, frozen=True):
     ) = 0
 
 
-def read_room(name: str, table: object, where: str, preset: str, max_side: int) -> RoomConfig:
+def read_room(name: str, table: object, where: str, max_side: int) -> RoomConfig:
     if not re.fullmatch(ROOM_NAME, name):
         raise MistakeError(
             f"{quote(name)} cannot name a room. Use 1 to 32 of a-z, 0-9 and -, such as finals-2."
@@ -51,7 +57,8 @@ def read_room(name: str, table: object, where: str, preset: str, max_side: int) 
     if not isinstance(table, dict):
         raise MistakeError(f"{where} must be a table of keys, not {quote(table)}.")
     own = [field.name for field in fields(_HostKeys)]
-    keys = apply_table(_HostKeys(preset), {k: v for k, v in table.items() if k in own}, where)
+    defaults = _HostKeys(default_room(name).preset)
+    keys = apply_table(defaults, {k: v for k, v in table.items() if k in own}, where)
     if keys.rules not in PRESETS:
         raise MistakeError(
             f"{where} has unknown rules {quote(keys.rules)}. {suggest(keys.rules, PRESETS)}"

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from ..gateway.limits import Limits
 from ..hints import MistakeError, apply_table, quote, suggest
 from ..protocols import PROTOCOLS
-from ..rooms.config import PRESETS, RoomConfig, read_room
+from ..rooms.config import RoomConfig, read_room
 
 DEFAULT_FILE = Path("config.toml")
 _MAX_FILE_BYTES = 1 << 20
@@ -138,8 +138,7 @@ def _read_rooms(
         where = "[game]" if name == "main" and name not in written else f"[rooms.{name}]"
         if isinstance(table, dict):
             table = {**table, **flags.get(name, {})}
-        preset = name if name in PRESETS else "crowns"
-        rooms[name] = read_room(name, table, where, preset, server.max_board_side)
+        rooms[name] = read_room(name, table, where, server.max_board_side)
     if rooms["main"].game != "snake":
         raise MistakeError('the room "main" must play snake: Oxidar\'s clients connect to it.')
     return rooms

@@ -150,7 +150,7 @@ class Hall:
     def _read_directory(self, settings: dict[str, str]) -> Directory:
         rooms = dict(self._config.rooms)
         for name in self._config.rooms:
-            if _CLOSED + name in settings and settings[_CLOSED + name] == self._config_mark(name):
+            if settings.get(_CLOSED + name) == self._config_mark(name):
                 del rooms[name]
         for key, value in sorted(settings.items()):
             if key.startswith(_CREATED):

@@ -14,7 +14,7 @@ from redis.asyncio import Redis
 from ..hints import MistakeError
 from ..rooms.config import RoomConfig
 from .redis import PREFIX, VERSION, VERSION_KEY, channel
-from .store import MAX_RESULTS, Claim, Save
+from .store import MAX_ALL_TIME_NAMES, MAX_RESULTS, Claim, Save
 
 LEASE_MS = 3000
 # A vacant room is left to its preferred node for this long, and up to half as long again.
@@ -73,9 +73,8 @@ class Leases:
             channel(self._client, "gone"),
             *rooms,
         )
-        if differing := sorted(
-            {room for room, _ in msgspec.json.decode(config).items() ^ self._config.items()}
-        ):
+        differences = msgspec.json.decode(config).items() ^ self._config.items()
+        if differing := sorted({room for room, _ in differences}):
             raise MistakeError(
                 "This node's room configs differ from those of the running nodes, in: "
                 f"{', '.join(differing)}. Give every node the same config and flags."
@@ -106,9 +105,8 @@ class Leases:
         now = time.monotonic()
         my_epoch, my_checkpoint = self._last_stored.get(room, (0, None))
         our_turn = self.prefers_us(room) or now >= self._vacant.get(room, now)
-        if room not in self._vacant or not (
-            my_epoch or (our_turn and now >= self._hold_back_until)
-        ):
+        entitled = my_epoch or (our_turn and now >= self._hold_back_until)
+        if room not in self._vacant or not entitled:
             return None
         if not (granted := await self._run("claim", room, self.node, LEASE_MS, my_epoch)):
             return None
@@ -129,6 +127,7 @@ class Leases:
                     (record.game, msgspec.json.encode(record).decode()) for record in save.records
                 ],
                 "max_results": MAX_RESULTS,
+                "max_names": MAX_ALL_TIME_NAMES,
                 "max_replay_bytes": self._max_replay_bytes,
             }
             stored = [save.checkpoint, msgspec.json.encode(scores)]

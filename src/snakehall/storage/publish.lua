@@ -11,6 +11,7 @@ if checkpoint ~= "" then
   for name, crowns in pairs(scores.crowns) do
     redis.call("ZINCRBY", prefix .. "crowns:" .. room, crowns, name)
   end
+  redis.call("ZREMRANGEBYRANK", prefix .. "crowns:" .. room, 0, -scores.max_names - 1)
   for _, record in ipairs(scores.records) do
     local results = prefix .. "results:" .. record[1]
     redis.call("RPUSH", results, record[2])

@@ -70,17 +70,19 @@ def read_lines(file: BinaryIO) -> Iterator[bytes]:
         raise MistakeError(f"it is not a whole replay ({error})") from None
 
 
+def _check_version(line: bytes) -> None:
+    if (found := msgspec.json.decode(line, type=_Versioned).version) != VERSION:
+        raise MistakeError(f"it has format {found}, and this Snakehall reads {VERSION}")
+
+
 def play_back(file: BinaryIO) -> Iterator[Header | State | Event]:
     """The header first, and deltas as whole states. Raises MistakeError where the file is wrong."""
     state: State | None = None
     number = 0
     for number, line in enumerate(read_lines(file), 1):
         try:
-            if (
-                number == 1
-                and (found := msgspec.json.decode(line, type=_Versioned).version) != VERSION
-            ):
-                raise MistakeError(f"it has format {found}, and this Snakehall reads {VERSION}")
+            if number == 1:
+                _check_version(line)
             message = _decode(line)
             if number == 1 and not isinstance(message, Header):
                 raise ValueError("no header")

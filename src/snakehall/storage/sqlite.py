@@ -10,7 +10,16 @@ from typing import Any, TypeVar
 import msgspec
 
 from .shelf import Shelf
-from .store import ALL_TIME_ROWS, MAX_RESULTS, AllTime, Claim, Save, StorageError
+from .store import (
+    ALL_TIME_ROWS,
+    MAX_ALL_TIME_NAMES,
+    MAX_RESULTS,
+    AllTime,
+    Claim,
+    Record,
+    Save,
+    StorageError,
+)
 
 T = TypeVar("T")
 
@@ -101,26 +110,31 @@ class SqliteStore:
                 database.execute(
                     "INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", (save.room, save.checkpoint)
                 )
-                database.executemany(
-                    "INSERT INTO crowns VALUES (?, ?, ?) "
-                    "ON CONFLICT (room, name) DO UPDATE SET crowns = crowns + excluded.crowns",
-                    [(save.room, name, crowns) for name, crowns in save.crowns.items()],
-                )
+                if save.crowns:
+                    self._add_crowns(save)
                 for game in {record.game for record in save.records}:
-                    self._append_records(
-                        game,
-                        [msgspec.json.encode(r).decode() for r in save.records if r.game == game],
-                    )
+                    self._append_records(game, [r for r in save.records if r.game == game])
 
-    def _append_records(self, game: str, records: list[str]) -> None:
-        database = self._database
-        newest = (
-            database.execute("SELECT max(number) FROM results WHERE game = ?", (game,)).fetchone()[
-                0
-            ]
-            or 0
+    def _add_crowns(self, save: Save) -> None:
+        self._database.executemany(
+            "INSERT INTO crowns VALUES (?, ?, ?) "
+            "ON CONFLICT (room, name) DO UPDATE SET crowns = crowns + excluded.crowns",
+            [(save.room, name, crowns) for name, crowns in save.crowns.items()],
         )
-        rows = [(game, number, record) for number, record in enumerate(records, newest + 1)]
+        self._database.execute(
+            "DELETE FROM crowns WHERE rowid IN (SELECT rowid FROM crowns WHERE room = ? "
+            "ORDER BY crowns DESC, name LIMIT -1 OFFSET ?)",
+            (save.room, MAX_ALL_TIME_NAMES),
+        )
+
+    def _append_records(self, game: str, records: list[Record]) -> None:
+        database = self._database
+        query = "SELECT coalesce(max(number), 0) FROM results WHERE game = ?"
+        (newest,) = database.execute(query, (game,)).fetchone()
+        rows = [
+            (game, number, msgspec.json.encode(record).decode())
+            for number, record in enumerate(records, newest + 1)
+        ]
         database.executemany("INSERT INTO results VALUES (?, ?, ?)", rows)
         database.execute(
             "DELETE FROM results WHERE game = ? AND number <= ?", (game, rows[-1][1] - MAX_RESULTS)

@@ -9,6 +9,7 @@ from ..rooms.frames import Placing
 
 # For each game. Rounds never come near it; two fast tic-tac-toe bots would.
 MAX_RESULTS = 100_000
+MAX_ALL_TIME_NAMES = 100_000  # for each room; those with the fewest crowns make way
 ALL_TIME_ROWS = 10
 
 

@@ -47,6 +47,10 @@ class _Kick(Struct, frozen=True):
     name: str = ""
     block: bool = False
 
+    def means(self, found: ConnectionInfo) -> bool:
+        named = found.name is not None and name_key(found.name) == name_key(self.name)
+        return found.open and (found.id == self.id or (named and found.room == self.room))
+
 
 def _guarded(path: str, method: str, endpoint: Endpoint) -> Route:
     async def check_token(request: Request) -> Response:
@@ -96,8 +100,7 @@ async def create_room(request: Request) -> Response:
     name = table.pop("name", None)
     if not isinstance(name, str):
         raise MistakeError('A room needs a name, as in {"name": "finals", "rules": "race"}.')
-    preset = name if name in PRESETS else "crowns"
-    config = read_room(name, table, "The room", preset, gateway.limits.max_board_side)
+    config = read_room(name, table, "The room", gateway.limits.max_board_side)
     await ask(gateway, CreateRoom(config), Done)
     return json_response({"name": name}, 201)
 
@@ -117,16 +120,10 @@ async def connections(request: Request) -> Response:
 
 
 async def kick(request: Request) -> Response:
-    gateway, whom = (
-        gateway_of(request),
-        apply_table(_Kick(), await read_body(request), "The request"),
-    )
+    gateway = gateway_of(request)
+    whom = apply_table(_Kick(), await read_body(request), "The request")
     for found in await _list_connections(request):
-        named = found.name and (found.room, name_key(found.name)) == (
-            whom.room,
-            name_key(whom.name),
-        )
-        if found.open and (found.id == whom.id or named):
+        if whom.means(found):
             at, _, number = found.id.rpartition("/")
             await gateway.backplane.survey(Survey(kick=((at, int(number)),)))
             if whom.block:

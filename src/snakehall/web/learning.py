@@ -16,7 +16,7 @@ from ..client.address import read_address
 from ..hints import MistakeError, apply_table, quote, suggest
 from ..protocols import PROTOCOLS, find_protocol, inspection, native
 from ..protocols.wire import Wire
-from ..rooms.config import PRESETS, RoomConfig
+from ..rooms.config import RoomConfig, default_room
 from ..starters import STARTERS, make_project
 from .asking import find_room, gateway_of, json_response, read_body
 from .pages import Markup, page
@@ -34,10 +34,7 @@ def find_pairing(request: Request, protocol: str, room: str | None) -> tuple[Wir
     wire, gateway = find_protocol(protocol), gateway_of(request)
     if room is None:
         own = gateway.directory.rooms.get(wire.room)
-        preset = wire.room if wire.room in PRESETS else "crowns"
-        return wire, own if own and not wire.unfit(own) else RoomConfig(
-            wire.room, preset, PRESETS[preset]
-        )
+        return wire, own if own and not wire.unfit(own) else default_room(wire.room)
     config = find_room(gateway, room)
     if reason := wire.unfit(config):
         raise MistakeError(f"That does not suit the room {room}: {reason}.")
@@ -61,11 +58,10 @@ async def starter_zip(request: Request) -> Response:
         raise HTTPException(
             404, f"There is no starter for {quote(language)}. {suggest(language, STARTERS)}"
         )
+    project = project_for(request, language, request.query_params.get("room", "main"))
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as files:
-        for name, text in project_for(
-            request, language, request.query_params.get("room", "main")
-        ).items():
+        for name, text in project.items():
             files.writestr(f"snakehall-{language}/{name}", text)
     disposition = f'attachment; filename="snakehall-{language}.zip"'
     return Response(

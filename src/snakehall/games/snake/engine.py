@@ -163,8 +163,9 @@ class SnakeGame:
 
     def _bury(self, snake: Snake) -> None:
         """A dead snake leaves the grid, and lies where it was before the move."""
-        self.board.uncover(filter(self.board.contains, snake.body))
-        snake.body.popleft()
+        if self.board.contains(head := snake.body.popleft()):
+            self.board.uncover([head])
+        self.board.uncover(snake.body)
         if snake.vacated:
             snake.body.append(snake.vacated)
         if self.rules.dead_snakes == "stay":

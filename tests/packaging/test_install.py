@@ -1,0 +1,60 @@
+"""Snakehall installs from a wheel and from a git URL, and runs away from its checkout."""
+
+import io
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from snakehall.starters import STARTERS
+from tests import processes
+
+ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.timeout(900)
+
+
+def files_in(folder):
+    paths = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix() for path in paths if path.is_file()}
+
+
+def wheel(source):
+    subprocess.run([sys.executable, "-m", "build", source], check=True, cwd=source.parent)
+    return next(source.glob("dist/*.whl"))
+
+
+def git_url(source):
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for command in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Copy"]:
+        subprocess.run([*git, *command], check=True, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [wheel, pytest.param(git_url, marks=pytest.mark.needs("git"))])
+async def test_an_installed_copy_has_everything(package, serve, tmp_path, monkeypatch):
+    source, venv = tmp_path / "source", tmp_path / "venv"
+    ignored = shutil.ignore_patterns(".git", ".venv", "node_modules", "dist")
+    shutil.copytree(ROOT, source, ignore=ignored)
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    install = [venv / "bin/pip", "install", "-c", ROOT / "constraints.txt", package(source)]
+    subprocess.run(install, check=True)
+    shutil.rmtree(source)
+
+    (installed,) = venv.glob("lib/*/site-packages/snakehall")
+    docs = {f"docs/{name}" for name in files_in(ROOT / "docs")}
+    assert files_in(installed) == files_in(ROOT / "src/snakehall") | docs
+
+    monkeypatch.setattr(processes, "SNAKEHALL", [venv / "bin/snakehall"])
+    server = serve("", "--bots", "1")
+    await (await server.player("ana")).expect("state", where=lambda s: len(s["snakes"]) == 2)
+    for path in "/", "/play/main", "/static/play.js", "/docs/protocols/native", "/admin":
+        assert server.http.get(path).status_code == 200
+    for language in STARTERS:
+        starter = zipfile.ZipFile(io.BytesIO(server.http.get(f"/starters/{language}.zip").content))
+        assert len(starter.namelist()) >= 2
+    solo = ["solo", "--brain", "random", "--plain", "--tick-ms", "0", "--width", "6"]
+    assert "Final score" in processes.run(*solo, cwd=tmp_path).stdout
+    assert "redis extra" in processes.run("serve", "--redis", "redis://", cwd=tmp_path).stderr
