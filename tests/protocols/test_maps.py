@@ -142,3 +142,9 @@ def test_any_value_in_any_field_is_taken_or_explained(protocol, type, value):
     for data in pack(message), json.dumps(message), pack(value):
         if isinstance(inbound := decode(protocol, data), Refusal):
             assert '{"type": ' in inbound.hint and len(inbound.hint) < 500
+
+
+@pytest.mark.parametrize("msg", ["server at capacity", "server full"])
+def test_our_oxidar_client_knows_a_full_server_by_either_text(msg):
+    (refused,) = PROTOCOLS["oxidar"].client().receive(pack({"type": "error", "msg": msg}))
+    assert refused.code == "at_capacity"

@@ -124,7 +124,9 @@ class OxidarClient(ClientSide):
         message = _decode(data.encode() if isinstance(data, str) else data)
         if isinstance(message, ErrorMessage):
             self._joining = None
-            yield Refusal(code_of(message.msg), message.msg, message.hint)
+            # Oxidar's README gives the text that we send, but its server sends this one.
+            code = "at_capacity" if message.msg == "server full" else code_of(message.msg)
+            yield Refusal(code, message.msg, message.hint)
         elif isinstance(message, StateMessage):
             state = self._translate(message)
             if self._joining in self._ids:

@@ -45,6 +45,7 @@ def open_database(folder: Path) -> sqlite3.Connection:
     database = sqlite3.connect(folder / FILE, check_same_thread=False)
     database.execute("PRAGMA journal_mode = WAL")
     database.execute("PRAGMA synchronous = FULL")  # NORMAL could lose a commit with the battery
+    database.execute("PRAGMA fullfsync = ON")  # as could macOS's ordinary fsync
     if schema_version(database) == 0:
         database.executescript(_SCHEMA)
     return database
