@@ -70,7 +70,9 @@ async def starter_zip(request: Request) -> Response:
 
 
 async def inspect_page(request: Request) -> Response:
-    options = "".join(f"<option>{name}</option>" for name in PROTOCOLS)
+    options = "".join(
+        f"<option{' selected' * (name == _Pasted().protocol)}>{name}</option>" for name in PROTOCOLS
+    )
     return page("inspect", "Inspect", protocols=Markup(options))
 
 

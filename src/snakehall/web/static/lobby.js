@@ -73,7 +73,9 @@ async function refreshHistory() {
   fill(byId("replays"), replays, () =>
     replays
       .slice(0, 6)
-      .map((id) => element("a", { className: "button small", href: `/replay/${id}` }, `▶ ${id}`)),
+      .map((id) =>
+        element("a", { className: "button small", href: `/replay/${id}` }, `▶ Replay ${id}`),
+      ),
   );
 }
 

@@ -13,7 +13,8 @@ new Connection((message) => {
   if (message.type !== "hello") return;
   // The server may have come back on another network.
   describeRoom((room) => {
-    byId("address").textContent = room.play_url.replace("http://", "");
+    const [host, path] = room.play_url.replace("http://", "").split(/(?=\/play\/[^/]+$)/);
+    byId("address").replaceChildren(host, element("wbr", {}), path);
     byId("summary").textContent = room.summary;
     byId("qr").setAttribute("src", `/qr/${ROOM}.svg?${encodeURIComponent(room.play_url)}`);
   });
@@ -22,7 +23,7 @@ new Connection((message) => {
 /** @param {Matches} room */
 function showMatches({ matches, count, waiting }) {
   const wall = byId("matches");
-  const columns = Math.ceil(Math.sqrt(matches.length * 1.6)) || 1;
+  const columns = Math.min(Math.ceil(Math.sqrt(matches.length * 1.6)), matches.length) || 1;
   wall.hidden = false;
   wall.style.gridTemplate = `repeat(${Math.ceil(matches.length / columns) || 1}, minmax(0, 1fr)) / repeat(${columns}, minmax(0, 1fr))`;
   wall.replaceChildren(
