@@ -6,8 +6,9 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
 
 from ..client.game import Game, read_direction
 from ..games.snake.board import Direction
@@ -99,7 +100,9 @@ class BrainFile:
             self._report(f"{error}\nThe previous version plays on.")
 
     def _load(self) -> Callable[[Game], object]:
-        module = sys.modules[self._module_name] = ModuleType(self._module_name)
+        name = self._module_name
+        spec = ModuleSpec(name, SourceFileLoader(name, str(self._path)))
+        module = sys.modules[name] = module_from_spec(spec)
         module.__file__ = str(self._path)
         try:
             source = self._path.read_bytes()
