@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from snakehall.games.snake.board import DIRECTIONS
+from snakehall.games.snake.board import HEADINGS
 from snakehall.protocols import native, temper
 from snakehall.rooms.commands import Join
 from snakehall.rooms.config import read_room
@@ -35,7 +35,7 @@ def _steer(room: SnakeRoom) -> None:
     for id in room.seats.by_id:
         if id in room.game.snakes or room.game.spawn(id):
             snake = room.game.snakes[id]
-            snake.turn(DIRECTIONS[(snake.heading + random.choice((1, 3))) % 4])
+            snake.turn(HEADINGS[(snake.heading + random.choice((1, 3))) % 4])
 
 
 async def engine(peers: Sequence[Server]) -> None:

@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager, suppress
 
 from snakehall.client.address import Address, read_address
 from snakehall.client.session import Session
-from snakehall.games.snake.board import DIRECTIONS
+from snakehall.games.snake.board import HEADINGS
 from snakehall.protocols.wire import Outbound
 from snakehall.rooms.commands import Click, Join, Turn
 from snakehall.rooms.frames import State
@@ -73,7 +73,7 @@ async def half_handshake(at: Address) -> None:
 
 
 async def flood(at: Address) -> None:
-    move = Click(4) if at.wire.name == "tictactoe" else Turn(DIRECTIONS[0])
+    move = Click(4) if at.wire.name == "tictactoe" else Turn(HEADINGS[0])
     async with _connected(at) as writer:
         writer.write(_framed(at, at.wire.client().send(move)) * 100_000)
         await asyncio.sleep(2)
@@ -97,7 +97,7 @@ async def _play(at: Address, name: str, counts: Counter[str]) -> None:
             counts["ticks"] += 1
             counts["ticks lost"] += message.tick - last_tick - 1 if last_tick else 0
             last_tick = message.tick
-            session.send(Turn(random.choice(DIRECTIONS)))
+            session.send(Turn(random.choice(HEADINGS)))
 
     await session.run(receive)
 

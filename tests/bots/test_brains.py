@@ -1,9 +1,12 @@
+from threading import Thread
+
 import pytest
 
 from snakehall import Direction
-from snakehall.bots import brains
+from snakehall.bots import brains, watchdog
 from snakehall.client.solo import Solo
 from snakehall.hints import MistakeError
+from tests.processes import wait_for
 
 GAME = Solo(42, 20, 10).game
 
@@ -38,6 +41,7 @@ def test_answers(load, source, direction):
         ("return game.next_cell('north')", ["line 2", "north"]),
         ("raise SystemExit", ["line 2"]),
         ("return 'north'", ["must return a direction", "north"]),
+        ("return game.safe_moves()", ["not a list of 3"]),
     ],
 )
 def test_a_brain_that_fails_goes_straight_on_and_is_told_once(load, line, words):
@@ -69,6 +73,16 @@ def test_saving_reloads_and_a_broken_save_keeps_the_old_one(load):
     assert brain(GAME) is Direction.DOWN and "previous version" in load.reports[-1]
     load.path.unlink()
     assert brain(GAME) is Direction.DOWN
+
+
+def test_an_endless_loop_is_pointed_out_and_ended_by_saving(load, monkeypatch):
+    monkeypatch.setattr(watchdog, "STUCK_S", 0.02)
+    brain, answers = load("def move(game):\n    while True: pass"), []
+    Thread(target=lambda: answers.append(brain(GAME)), daemon=True).start()
+    wait_for(lambda: load.reports)
+    assert "line 2" in load.reports[0] and "endless loop" in load.reports[0] and not answers
+    load.path.write_text("def move(game): return 'up'")
+    assert wait_for(lambda: answers) == [None] and brain(GAME) == "up"
 
 
 def test_a_slow_brain_is_told_so(monkeypatch):

@@ -39,6 +39,21 @@ async def test_a_round_from_the_admin_page_to_its_replay(host, visit):
     await expect(projector.locator("#scrubber")).to_have_value("55")
 
 
+async def test_a_tie_for_the_podium_leaves_nobody_out(host, visit):
+    server = await host("[game]\nseed = 1\nboard_width = 200\nboard_height = 200")
+    projector = await visit(server, "/watch/main")
+    for name in "abcde":
+        await server.player(name)
+    admin = await visit(server, f"/admin#token={TOKEN}")
+    card = admin.get_by_role("article", name="main")
+    await card.get_by_label("Seconds", exact=True).fill("1")
+    await card.get_by_text("Start round").click()
+    await expect(projector.locator(".countdown")).to_have_text("3")
+    server.tick(21)
+    await expect(projector.locator(".level")).to_have_text("Also in place 1 · d · e")
+    await expect(projector.locator("#standings .rank")).to_have_text(["1"] * 5)
+
+
 async def test_the_admin_page_asks_for_the_token(host, visit):
     server = await host()
     page = await visit(server, "/admin#token=wrong")

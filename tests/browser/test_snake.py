@@ -8,7 +8,7 @@ import pytest
 import trustme
 from playwright.async_api import expect
 
-from snakehall.games.snake.board import DIRECTIONS, Direction
+from snakehall.games.snake.board import HEADINGS, Heading
 from snakehall.rooms import deltas
 from snakehall.rooms.commands import Respawn, Turn
 from tests.in_process import start_server, until
@@ -27,7 +27,7 @@ async def test_join_steer_die_and_respawn(host, visit):
     game = server.room("arena").game
     await page.evaluate("dispatchEvent(new KeyboardEvent('keydown', {key: 'ц', code: 'KeyW'}))")
     await page.keyboard.press("ArrowLeft")
-    await until(lambda: game.snakes[0].turns == [Direction.UP, Direction.LEFT])
+    await until(lambda: game.snakes[0].turns == [Heading.UP, Heading.LEFT])
     server.tick(85)
     await expect(page.locator("#cause")).to_have_text("You hit the wall")
     await expect(page.locator("#dead")).to_be_visible()
@@ -49,7 +49,7 @@ async def test_a_phone_gets_a_sharp_camera_and_swipes(host, visit):
         await touch.send(
             "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
         )
-    await until(lambda: server.room().game.snakes[0].turns == [Direction.DOWN, Direction.LEFT])
+    await until(lambda: server.room().game.snakes[0].turns == [Heading.DOWN, Heading.LEFT])
 
 
 async def test_player_and_projector_come_back_after_a_restart(tmp_path, visit):
@@ -136,7 +136,7 @@ async def test_the_page_applies_deltas_as_the_server_means_them(host, visit):
     states = []
     for tick in range(200):
         table.join(tick % 5 + 1, f"p{tick % 5}"), table.do(tick % 5 + 1, Respawn())
-        table.do(chance.randint(1, 5), Turn(chance.choice(DIRECTIONS)))
+        table.do(chance.randint(1, 5), Turn(chance.choice(HEADINGS)))
         states.append(table.tick().state)
     sent = [states[0], *map(deltas.diff, states, states[1:])]
     page = await visit(await host(), "/")

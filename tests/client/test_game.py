@@ -3,13 +3,14 @@ import pytest
 from snakehall import Direction, Game
 from snakehall.client.address import read_address
 from snakehall.client.game import Scene
+from snakehall.games.snake.board import Heading
 from snakehall.games.snake.rules import PRESETS
 from snakehall.hints import MistakeError
 from snakehall.rooms.frames import SnakeState, State, Status
 
 
 def game(preset, foods, *bodies):
-    snakes = tuple(SnakeState(n, f"s{n}", body, Direction.RIGHT) for n, body in enumerate(bodies))
+    snakes = tuple(SnakeState(n, f"s{n}", body, Heading.RIGHT) for n, body in enumerate(bodies))
     return Game(Scene(State(1, 10, 10, foods, snakes, Status(200)), PRESETS[preset]), 0)
 
 
@@ -24,6 +25,12 @@ def test_helpers_know_whether_edges_wrap():
     assert wrapping.safe_moves() == [Direction.RIGHT, Direction.DOWN, Direction.UP]
     assert (walled.food.x, walled.safe_moves(), walled.toward(walled.food)) == (5, [], None)
     assert [other.head for other in walled.others] == [(9, 1)]
+
+
+def test_a_direction_is_its_name():
+    seen = game("arena", (), ((1, 1), (0, 1)))
+    assert seen.direction == f"{seen.direction}" == "right" and "up" in seen.safe_moves()
+    assert {"left": 1}[seen.direction.opposite] and all(Direction)
 
 
 def test_a_tail_is_safe_unless_its_snake_may_eat():

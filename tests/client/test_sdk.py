@@ -4,6 +4,7 @@ import socket
 import pytest
 
 import snakehall
+from snakehall.games.snake.board import Heading
 from tests.in_process import start_server, until
 
 
@@ -19,7 +20,7 @@ async def test_slow_code_gets_the_newest_state_and_can_steer(host):
         game = next(iter(client))
         assert (game.tick, game.body) == (5, tuple(server.room().game.snakes[0].body))
         client.turn("up")
-        await until(lambda: server.room().game.snakes[0].turns == [snakehall.Direction.UP])
+        await until(lambda: server.room().game.snakes[0].turns == [Heading.UP])
         with pytest.raises(ValueError, match="north"):
             client.turn("north")
     assert list(client) == []

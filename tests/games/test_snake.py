@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from snakehall.games.snake.board import DIRECTIONS, STEPS
+from snakehall.games.snake.board import HEADINGS, STEPS
 from snakehall.games.snake.dice import TemperDice
 from snakehall.games.snake.engine import SavedSnake, SnakeGame
 from snakehall.games.snake.rules import PALETTE, PRESETS
 
-UP, RIGHT, DOWN, LEFT = DIRECTIONS
+UP, RIGHT, DOWN, LEFT = HEADINGS
 ARROWS = {"^": UP, ">": RIGHT, "v": DOWN, "<": LEFT}
 
 
@@ -36,7 +36,7 @@ def game_from(*rows, preset="arena", order=sorted, **rules):
             if len(body) == 1 or glyphs[cell] == glyphs[body[1]]
         ]:
             body.append(trail[0])
-            ways = DIRECTIONS
+            ways = HEADINGS
         snakes.append(SavedSnake(tuple(body), heading, 0))
     for id in order(range(len(snakes))):
         game.add(id, None, snakes[id])
@@ -208,7 +208,7 @@ def play(game, ids, seed, ticks=40):
     chance = random.Random(seed)
     for _ in range(ticks):
         for id in ids:
-            direction = chance.choice(DIRECTIONS)
+            direction = chance.choice(HEADINGS)
             if id in game.snakes or (direction is UP and game.spawn(id)):
                 game.snakes[id].turn(direction)
         yield game.step(200)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snakehall.games.snake.board import Direction
+from snakehall.games.snake.board import Heading
 from snakehall.protocols import PROTOCOLS
 from snakehall.protocols.wire import Ping
 from snakehall.rooms.commands import Join, Turn
@@ -36,7 +36,7 @@ def decode(protocol, data):
     ],
 )
 def test_turns_that_are_accepted(protocol, data):
-    assert decode(protocol, data) == Turn(Direction.RIGHT)
+    assert decode(protocol, data) == Turn(Heading.RIGHT)
 
 
 @both
@@ -97,9 +97,7 @@ def test_a_direction_out_of_range_is_ignored_by_oxidar_and_explained_by_native(n
 
 
 def test_native_takes_names_queues_and_timestamps():
-    assert decode("native", '{"type":"turn","dir":"left","queue":true}') == Turn(
-        Direction.LEFT, True
-    )
+    assert decode("native", '{"type":"turn","dir":"left","queue":true}') == Turn(Heading.LEFT, True)
     ping = decode("native", '{"type":"ping","id":1700000000000}')
     assert ping == Ping(1_700_000_000_000) and isinstance(ping.id, float)
 
@@ -148,3 +146,9 @@ def test_any_value_in_any_field_is_taken_or_explained(protocol, type, value):
 def test_our_oxidar_client_knows_a_full_server_by_either_text(msg):
     (refused,) = PROTOCOLS["oxidar"].client().receive(pack({"type": "error", "msg": msg}))
     assert refused.code == "at_capacity"
+
+
+@pytest.mark.parametrize("protocol", ["oxidar", "native"])
+@pytest.mark.parametrize("message", [{"type": "move", "dir": 1}, {"dir": 1}])
+def test_the_example_is_of_the_message_that_was_meant(protocol, message):
+    assert 'Send {"type": "turn"' in decode(protocol, pack(message)).hint

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snakehall.games.snake.board import Direction
+from snakehall.games.snake.board import Heading
 from snakehall.protocols import PROTOCOLS, packet, temper
 from snakehall.protocols.packet import Opcode
 from snakehall.protocols.wire import Hangup, Ping
@@ -77,9 +77,9 @@ def test_the_client_hears_the_same_however_the_input_is_cut(protocol, data):
 @pytest.mark.parametrize(
     ("protocol", "data", "meaning"),
     [
-        ("slash", bytes.fromhex("2f4100000001"), Turn(Direction.LEFT, True)),
-        ("slash", bytes.fromhex("2f4100000003"), Turn(Direction.RIGHT, True)),
-        ("packet", bytes.fromhex("00000001 0003 0057 0d"), Turn(Direction.UP, True)),
+        ("slash", bytes.fromhex("2f4100000001"), Turn(Heading.LEFT, True)),
+        ("slash", bytes.fromhex("2f4100000003"), Turn(Heading.RIGHT, True)),
+        ("packet", bytes.fromhex("00000001 0003 0057 0d"), Turn(Heading.UP, True)),
         ("packet", bytes.fromhex("00000000 0001 0000"), Join(anonymous=True)),
         ("packet", bytes.fromhex("00000000 0006 0000"), Hangup()),
         ("packet", bytes.fromhex("00000000 0008 0000"), Ping()),
@@ -127,7 +127,7 @@ def test_a_small_board_is_padded_with_wall():
 def test_the_recorded_temper_frame():
     vector = json.loads((VECTORS / "temper-frame.json").read_text())
     snakes = tuple(
-        SnakeState(s["id"], "", tuple(map(tuple, s["body"])), Direction.UP, s["alive"], s["score"])
+        SnakeState(s["id"], "", tuple(map(tuple, s["body"])), Heading.UP, s["alive"], s["score"])
         for s in vector["snakes"]
     )
     state = State(
@@ -144,7 +144,7 @@ def test_solo_reproduces_temper_snake(game):
     table.join(1, "me")
     frames, foods = [], [table.room.state().foods[0]]
     for move in game["moves"]:
-        table.do(1, Turn(Direction("urdl".index(move))))
+        table.do(1, Turn(Heading("urdl".index(move))))
         state = table.tick().state
         frames.append(temper.solo_picture(state, over=not state.snakes[0].alive))
         foods += [food for food in state.foods if food != foods[-1]]

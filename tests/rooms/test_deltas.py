@@ -2,14 +2,14 @@ import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snakehall.games.snake.board import DIRECTIONS
+from snakehall.games.snake.board import HEADINGS
 from snakehall.rooms import deltas
 from snakehall.rooms.commands import Disconnect, Join, Leave, Respawn, Turn
 from tests.rooms.table import Table
 
 actions = st.one_of(
     st.builds(Join, st.sampled_from(["a", "b", "c", " a"])),
-    st.builds(Turn, st.sampled_from(DIRECTIONS)),
+    st.builds(Turn, st.sampled_from(HEADINGS)),
     st.sampled_from([Respawn(), Leave(), Disconnect()]),
 )
 steps = st.lists(st.tuples(st.integers(1, 3), actions, st.integers(1, 3)), min_size=10, max_size=60)
@@ -49,7 +49,7 @@ def test_a_delta_is_a_twentieth_of_a_state():
     previous = table.tick().state
     for tick in range(200):
         for number in range(32):
-            table.do(number + 1, Turn(DIRECTIONS[(number + tick // 7) % 4]))
+            table.do(number + 1, Turn(HEADINGS[(number + tick // 7) % 4]))
         state = table.tick().state
         assert len(msgspec.json.encode(deltas.diff(previous, state))) * 20 <= len(
             msgspec.json.encode(state)

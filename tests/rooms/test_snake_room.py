@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from snakehall.games.snake.board import Direction
+from snakehall.games.snake.board import Heading
 from snakehall.hints import MistakeError
 from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Click, Disconnect, Respawn, Turn
@@ -17,7 +17,7 @@ def run_into_the_wall(table):
 
 def test_spectators_cannot_steer_and_players_cannot_join_twice_or_click():
     table = Table()
-    assert table.do(1, Turn(Direction.UP)) == ["not_joined"]
+    assert table.do(1, Turn(Heading.UP)) == ["not_joined"]
     table.join(1, "ana")
     assert table.join(1, "bo") == "already_joined"
     assert table.do(1, Click(0)) == ["wrong_game"]
@@ -48,11 +48,11 @@ def test_a_death_and_a_respawn(preset, drawn):
 def test_protocols_with_no_respawn_message_wait_a_second(policy):
     table = Table("arena")
     table.join(1, "ana", respawn=policy), run_into_the_wall(table)
-    table.tick(4), table.do(1, Turn(Direction.UP))
+    table.tick(4), table.do(1, Turn(Heading.UP))
     assert not table.snake("ana").alive
     table.tick()
     assert table.snake("ana").alive == (policy == "automatic")
-    table.do(1, Turn(Direction.UP))
+    table.do(1, Turn(Heading.UP))
     assert table.snake("ana").alive
 
 

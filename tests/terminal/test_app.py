@@ -5,7 +5,7 @@ import pytest
 
 from snakehall.client.address import read_address
 from snakehall.client.session import Session
-from snakehall.games.snake.board import Direction
+from snakehall.games.snake.board import Heading
 from snakehall.rooms.commands import Respawn
 from snakehall.terminal.app import GameApp
 from snakehall.terminal.board import OWN_HEAD, SnakeBoard
@@ -60,7 +60,7 @@ async def test_steering_and_respawning_on_every_snake_protocol(host, protocol):
         server.tick()
         await shows(pilot, "▶")
         await pilot.press("a")
-        await until(lambda: game.snakes[0].turns == [Direction.LEFT])
+        await until(lambda: game.snakes[0].turns == [Heading.LEFT])
         while game.snakes:
             server.tick()
         await shows(pilot, "Space plays again")

@@ -9,11 +9,12 @@ from collections.abc import Callable
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
+from types import FrameType
 
-from ..client.game import Game, read_direction
-from ..games.snake.board import Direction
+from ..client.game import Direction, Game, read_direction
 from ..hints import MistakeError, one_of
 from .house import HOUSE_BOTS, Brain
+from .watchdog import Interrupted, Watchdog
 
 Report = Callable[[str], None]
 
@@ -70,11 +71,16 @@ class BrainFile:
         if str(self._path.parent) not in sys.path:
             sys.path.append(str(self._path.parent))
         self._move = self._load()
+        self._watchdog = Watchdog(self._report_stuck, self._was_saved)
 
     def __call__(self, game: Game) -> Direction | None:
-        self._reload_if_saved()
+        if self._was_saved():
+            self._reload()
         try:
-            answer = self._move(game)
+            with self._watchdog.watching():
+                answer = self._move(game)
+        except Interrupted:
+            answer = None
         except (Exception, SystemExit) as error:
             answer = None
             self._complain(f"{self._explain(error)}\nThe snake goes straight on.")
@@ -84,18 +90,21 @@ class BrainFile:
             self._complain(f"{self._path}: move() must return a direction or None: {error}.")
             return None
 
-    def _saved_version(self) -> tuple[int, int]:
-        status = self._path.stat()
+    def _saved_version(self) -> tuple[int, int] | None:
+        try:
+            status = self._path.stat()
+        except OSError:
+            return None  # some editors remove a file for a moment when they save it
         return status.st_mtime_ns, status.st_size
 
-    def _reload_if_saved(self) -> None:
+    def _was_saved(self) -> bool:
+        return self._saved_version() not in (None, self._version)
+
+    def _reload(self) -> None:
+        self._version = self._saved_version()
         try:
-            if (version := self._saved_version()) != self._version:
-                self._version = version
-                self._move = self._load()
-                self._report(f"Reloaded {self._path.name}.")
-        except OSError:
-            pass  # some editors remove a file for a moment when they save it
+            self._move = self._load()
+            self._report(f"Reloaded {self._path.name}.")
         except MistakeError as error:
             self._report(f"{error}\nThe previous version plays on.")
 
@@ -117,6 +126,11 @@ class BrainFile:
         if not callable(move):
             raise MistakeError(f"{self._path} needs a function: def move(game):")
         return move
+
+    def _report_stuck(self, frame: FrameType) -> None:
+        stack = [f for f in traceback.extract_stack(frame) if f.filename == str(self._path)]
+        where = "".join(traceback.format_list(stack[-1:]))
+        self._report(f"move() has not returned:\n{where}Is that an endless loop? Fix it and save.")
 
     def _explain(self, error: BaseException) -> str:
         """A traceback of the user's own lines."""

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from ..client.game import Game, Scene
-from ..games.snake.board import Direction
+from ..client.game import Direction, Game, Scene
 from ..games.snake.rules import SnakeRules
 from ..hints import MistakeError
 from ..rooms.frames import State

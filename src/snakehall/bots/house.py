@@ -4,8 +4,8 @@ import heapq
 import random
 from collections.abc import Callable
 
-from ..client.game import Game
-from ..games.snake.board import Cell, Direction
+from ..client.game import Direction, Game
+from ..games.snake.board import Cell
 
 Brain = Callable[[Game], Direction | None]
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..client.game import Game, Scene
+from ..client.game import Game, Scene, heading_of
 from ..hints import MistakeError, printable
 from ..rooms.commands import Join, Turn
 from ..rooms.config import RoomConfig
@@ -81,8 +81,8 @@ class Tournament:
             while not room.scores.results:
                 scene = Scene(room.state(), room.rules)
                 for seat in scene.living:
-                    if (direction := brains[seat](Game(scene, seat))) is not None:
-                        room.handle(("tournament", seat), Turn(direction), now=0)
+                    if direction := brains[seat](Game(scene, seat)):
+                        room.handle(("tournament", seat), Turn(heading_of(direction)), now=0)
                 if scene.living:
                     room.advance(now=0)
                 else:

@@ -1,7 +1,12 @@
 from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
 
 
-def replay(file: Path) -> None:
+def replay(
+    file: Annotated[Path, Argument(help="One of snakehall-data/replays/*.jsonl.gz")],
+) -> None:
     """Play a replay file in this terminal."""
     import asyncio
 

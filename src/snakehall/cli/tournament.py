@@ -18,6 +18,7 @@ def tournament(
     """Rank brains over many games. It runs their code as you: it is no sandbox."""
     import secrets
     import zlib
+    from itertools import pairwise
 
     import msgspec
     from rich.console import Console
@@ -63,7 +64,9 @@ def tournament(
         cells = place, e.name, e.wins, rating, e.crowns, e.food, e.faults
         table.add_row(*(Text(str(cell)) for cell in cells))
     Console().print(table)
-    print(f"{games} games of {rules}, --seed {seed}. Replays: {shelf.path(id + '-N')}")
+    if any(a.rating - a.uncertainty < b.rating + b.uncertainty for a, b in pairwise(entries)):
+        print("Where ratings overlap, the order may be luck: play more --games.")
+    print(f"--rules {rules} --games {games} --seed {seed}. Replays: {shelf.path(id + '-N')}")
     for entry in entries:
         if entry.first_fault:
             errors.print(

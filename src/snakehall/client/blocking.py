@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Self
 
-from ..games.snake.board import Direction
 from ..games.snake.rules import SnakeRules
 from ..protocols.wire import Hello, Outbound
 from ..rooms.commands import Respawn, Turn
 from ..rooms.frames import State
 from ..rooms.notices import Joined
 from .address import read_address
-from .game import Game, Scene, read_direction
+from .game import Direction, Game, Scene, heading_of
 from .link import ConnectError
 from .session import Session
 
@@ -46,7 +45,7 @@ class Client:
     def turn(self, direction: Direction | str | None) -> None:
         """Steer. None goes straight on."""
         if direction is not None:
-            turn = Turn(read_direction(direction))
+            turn = Turn(heading_of(direction))
             with suppress(RuntimeError):  # closed: the iterator says why
                 self._loop.call_soon_threadsafe(self._session.send, turn)
 

@@ -1,12 +1,30 @@
 """The game as a brain sees it."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from ..games.snake.board import DIRECTION_NAMES, DIRECTIONS, STEPS, Cell, Direction
+from ..games.snake.board import HEADING_NAMES, STEPS, Cell, Heading
 from ..games.snake.rules import SnakeRules
+from ..hints import quote
 from ..rooms.frames import SnakeState, State
+
+
+class Direction(StrEnum):
+    """Each is equal to its name, so a brain can use either."""
+
+    UP = "up"
+    RIGHT = "right"
+    DOWN = "down"
+    LEFT = "left"
+
+    @property
+    def opposite(self) -> "Direction":
+        return _DIRECTIONS[heading_of(self).opposite]
+
+
+_DIRECTIONS = tuple(Direction)  # by Heading
 
 
 class Point(NamedTuple):
@@ -29,15 +47,15 @@ class Snake:
         return self.body[0]
 
 
-def read_direction(direction: object) -> Direction:
+def heading_of(direction: object) -> Heading:
     """From a Direction or its name."""
-    if isinstance(direction, str) and direction.lower() in DIRECTION_NAMES:
-        return DIRECTION_NAMES[direction.lower()]
-    if isinstance(direction, Direction):
-        return direction
-    raise ValueError(
-        f'a direction is "up", "right", "down", "left" or a Direction, not {direction!r:.60}'
-    )
+    if isinstance(direction, str) and direction.lower() in HEADING_NAMES:
+        return HEADING_NAMES[direction.lower()]
+    raise ValueError(f'a direction is "up", "right", "down" or "left", not {quote(direction)}')
+
+
+def read_direction(direction: object) -> Direction:
+    return _DIRECTIONS[heading_of(direction)]
 
 
 class Scene:
@@ -49,7 +67,7 @@ class Scene:
         self.living = {snake.id: snake for snake in state.snakes if snake.alive}
 
     def around(self, cell: Cell) -> list[Cell]:
-        """The four next cells, in Direction's order."""
+        """The four next cells, by Heading."""
         x, y = cell
         if self.rules.edges == "wrap":
             return [((x + dx) % self.state.width, (y + dy) % self.state.height) for dx, dy in STEPS]
@@ -71,9 +89,8 @@ class Scene:
 
 
 def _snake(state: SnakeState) -> Snake:
-    return Snake(
-        state.name, tuple(map(Point._make, state.body)), state.dir, state.score, state.crowns
-    )
+    body = tuple(map(Point._make, state.body))
+    return Snake(state.name, body, _DIRECTIONS[state.dir], state.score, state.crowns)
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,9 +101,7 @@ class Game:
     _id: int | None
 
     def __repr__(self) -> str:
-        mine = (
-            f", head={self.head}, direction={self.direction.name}" if self._id is not None else ""
-        )
+        mine = f", head={self.head}, direction={self.direction}" if self._id is not None else ""
         return f"Game(tick={self.tick}{mine}, foods={len(self.foods)}, others={len(self.others)})"
 
     @property
@@ -160,7 +175,7 @@ class Game:
 
     def next_cell(self, direction: Direction | str, start: Cell | None = None) -> Point:
         """One step from `start`, or from your head. Past a wall, it is off the board."""
-        return Point._make(self._scene.around(start or self.head)[read_direction(direction)])
+        return Point._make(self._scene.around(start or self.head)[heading_of(direction)])
 
     def is_safe(self, cell: Cell) -> bool:
         """Whether a head could be there after this tick, unless another head goes there too."""
@@ -173,7 +188,8 @@ class Game:
 
     def safe_moves(self) -> list[Direction]:
         """The legal moves that hit no wall or body, straight on first."""
-        ways = (DIRECTIONS[(self.direction + turn) % 4] for turn in (0, 1, 3))
+        ahead = heading_of(self.direction)
+        ways = (_DIRECTIONS[(ahead + turn) % 4] for turn in (0, 1, 3))
         return [way for way in ways if self.is_safe(self.next_cell(way))]
 
     def toward(self, cell: Cell | None) -> Direction | None:

@@ -1,12 +1,12 @@
 """A game for one, with no server: the same room, run by hand."""
 
-from ..games.snake.board import Direction
+from ..games.snake.board import Heading
 from ..protocols.wire import snake_state
 from ..rooms.commands import Join, Turn
 from ..rooms.config import read_room
 from ..rooms.frames import Event, Frame
 from ..rooms.snake_room import SnakeRoom
-from .game import Game, Scene
+from .game import Direction, Game, Scene, heading_of
 
 _PLAYER = ("solo", 1)
 
@@ -31,9 +31,12 @@ class Solo:
         """The snake has died, or has filled the board."""
         return not self.state.snakes[0].alive or self.state.status.restarting
 
-    def turn(self, direction: Direction | None, queued: bool = False) -> None:
-        if direction is not None:
-            self._room.handle(_PLAYER, Turn(direction, queued), now=0)
+    def turn(self, direction: Direction | None) -> None:
+        if direction:
+            self._room.handle(_PLAYER, Turn(heading_of(direction)), now=0)
+
+    def press(self, key: Heading) -> None:
+        self._room.handle(_PLAYER, Turn(key, queued=True), now=0)
 
     def step(self) -> list[Event]:
         self._room.advance(now=0)

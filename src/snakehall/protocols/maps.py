@@ -89,14 +89,23 @@ class Vocabulary(Generic[MessageT]):
         if "type" not in message:
             raise self.malformed(
                 f'A message needs "type" ({one_of(self.examples)}), '
-                f"but this one has {_keys(message)}."
+                f"but this one has {_keys(message)}.",
+                self._likeliest(message),
             )
         tag = self._tag(message.pop("type"))
         if tag not in self.examples:
             raise self.malformed(
-                f"There is no message type {quote(tag)}. {suggest(tag, self.examples)}"
+                f"There is no message type {quote(tag)}. {suggest(tag, self.examples)}",
+                self._likeliest(message),
             )
         return self._build(tag, message)
+
+    def _likeliest(self, message: Mapping[object, object]) -> str:
+        """The type that was meant, going by its keys."""
+        for tag, example in self.examples.items():
+            if any(field.name in message for field in _fields(type(example))):
+                return tag
+        return "join"
 
     def _build(self, tag: str, message: Mapping[object, object]) -> MessageT:
         kind = type(self.examples[tag])

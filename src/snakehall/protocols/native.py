@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from ..games.snake.board import DIRECTION_NAMES, DIRECTIONS
+from ..games.snake.board import HEADING_NAMES, HEADINGS
 from ..hints import one_of, quote
 from ..rooms import deltas
 from ..rooms.commands import Action, Again, AskForBot, Click, Join, Leave, Respawn, Turn
@@ -198,7 +198,7 @@ class NativeServer(ServerSide):
 def meaning(message: ClientMessage) -> Action | Ping:
     match message:
         case TurnMessage(dir=way, queue=queued):
-            return Turn(DIRECTIONS[way] if isinstance(way, int) else DIRECTION_NAMES[way], queued)
+            return Turn(HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way], queued)
         case JoinMessage(username, secret):
             return Join(username, secret)
         case ClickMessage(cell):

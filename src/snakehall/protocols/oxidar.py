@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from ..games.snake.board import DIRECTIONS, Cell, Direction
+from ..games.snake.board import HEADINGS, Cell, Heading
 from ..games.snake.rules import PRESETS
 from ..hints import quote
 from ..rooms.commands import Join, Turn
@@ -34,7 +34,7 @@ class TurnMessage(Struct, frozen=True, tag="turn"):
 class SnakeMessage(Struct, frozen=True, gc=False):
     name: str
     body: tuple[Cell, ...]
-    dir: Direction
+    dir: Heading
     crowns: int
     color: str
     country: str | None = None
@@ -98,7 +98,7 @@ class OxidarServer(ServerSide):
         if isinstance(message, JoinMessage):
             yield Join(message.username, message.secret, respawn="automatic")
         else:
-            yield Turn(DIRECTIONS[message.dir]) if 0 <= message.dir <= 3 else None
+            yield Turn(HEADINGS[message.dir]) if 0 <= message.dir <= 3 else None
 
     def send(self, message: Private) -> bytes | None:
         if isinstance(message, Refusal):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
 
-from ..games.snake.board import Cell, Direction
+from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE, SnakeRules
 from ..hints import quote
 from ..rooms.commands import Join, Leave, Turn
@@ -35,7 +35,7 @@ _HEADER = struct.Struct(">IHH")
 _MAP = struct.Struct(f"<{SIDE * SIDE}i")
 _XOR = bytes(byte ^ 0x5A for byte in range(256))
 _EMPTY, _WALL, _FOOD, _FIRST_SNAKE = 0, 1, 2, 10
-_KEYS = (b"W", b"D", b"S", b"A")  # in Direction's order
+_KEYS = (b"W", b"D", b"S", b"A")  # in Heading's order
 _FULL = "Server Full"
 _EXAMPLE = "00 00 00 01 00 03 00 57 0d is a move up."
 
@@ -148,7 +148,7 @@ class PacketServer(ServerSide):
 def _meaning(opcode: int, payload: bytes) -> Inbound:
     match opcode:
         case Opcode.MOVE if payload in _KEYS:
-            return Turn(Direction(_KEYS.index(payload)), queued=True)
+            return Turn(Heading(_KEYS.index(payload)), queued=True)
         case Opcode.MOVE:
             return refusal("malformed", f"A move is W, A, S or D, not {quote(payload)}. {_EXAMPLE}")
         case Opcode.HEARTBEAT:
@@ -224,7 +224,7 @@ class PacketClient(ClientSide):
             if (id := value - _FIRST_SNAKE) >= 0
         }
         snakes = tuple(
-            SnakeState(id, f"P{id}", body, Direction.RIGHT, color=PALETTE[id % len(PALETTE)])
+            SnakeState(id, f"P{id}", body, Heading.RIGHT, color=PALETTE[id % len(PALETTE)])
             for id, body in self._bodies.items()
         )
         width = height = SIDE - 2

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from ..games.snake.board import Cell, Direction
+from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE, SnakeRules
 from ..hints import quote
 from ..rooms.commands import Action, Join, Turn
@@ -26,8 +26,8 @@ from .wire import (
 )
 
 WIDTH, HEIGHT = 99, 79
-# Left and right are the other way round from Direction's numbers.
-_DIRECTIONS = (Direction.UP, Direction.LEFT, Direction.DOWN, Direction.RIGHT)
+# Left and right are the other way round from Heading's numbers.
+_DIRECTIONS = (Heading.UP, Heading.LEFT, Heading.DOWN, Heading.RIGHT)
 _TURN = struct.Struct(">2si")
 _EXAMPLE = "Send /A and a big-endian int32: 2f 41 00 00 00 01 turns left."
 
@@ -79,7 +79,7 @@ class SlashServer(ServerSide):
         return None
 
     def on_connect(self) -> Iterable[Action]:
-        return [Join(anonymous=True, heading=Direction.UP)]
+        return [Join(anonymous=True, heading=Heading.UP)]
 
     def receive(self, data: Data) -> Iterator[Inbound]:
         assert isinstance(data, bytes)

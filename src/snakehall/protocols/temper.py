@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..games.snake.board import Cell, Direction
+from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE
 from ..rooms.commands import Join, Respawn, Turn
 from ..rooms.frames import Frame, SnakeState, State, Status
@@ -25,7 +25,7 @@ from .wire import (
 _CLEAR = b"\x1b[2J\x1b[H"
 _HEADS, _BODIES = b"@#$%&", b"o+~=."
 _LETTERS = "urdl"
-_TURNS = {letter: Turn(Direction(n), queued=True) for n, letter in enumerate(_LETTERS)}
+_TURNS = {letter: Turn(Heading(n), queued=True) for n, letter in enumerate(_LETTERS)}
 _PLAYER_LINE = re.compile(r"P(\d{1,9}) .: (\d{1,9})  (Playing|DEAD)")
 
 
@@ -136,7 +136,7 @@ class TemperClient(ClientSide):
             id, look = int(player[1]), min(int(player[1]), 4)
             body = (*cells.pop(_HEADS[look], ()), *cells.pop(_BODIES[look], ()))
             alive, score, color = player[3] == "Playing", int(player[2]), PALETTE[look]
-            snakes.append(SnakeState(id, f"P{id}", body, Direction.RIGHT, alive, score, 0, color))
+            snakes.append(SnakeState(id, f"P{id}", body, Heading.RIGHT, alive, score, 0, color))
         foods = tuple(cells[ord("*")])
         return State(self._tick, len(rows[0]), len(rows), foods, tuple(snakes), Status(200))
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..games.snake.board import Direction
+from ..games.snake.board import Heading
 
 # (gateway, number). Number 0 is the gateway itself.
 ConnectionId = tuple[str, int]
@@ -20,7 +20,7 @@ class Join(_Action, frozen=True):
     name: str | None = None  # None asks for a generated one
     secret: str | None = None
     anonymous: bool = False  # the seat ends with the connection
-    heading: Direction | None = None  # for clients that assume one
+    heading: Heading | None = None  # for clients that assume one
     respawn: Literal["on-request", "on-turn", "automatic"] = "on-request"
     address: str = ""
     country: str | None = None
@@ -29,7 +29,7 @@ class Join(_Action, frozen=True):
 
 
 class Turn(_Action, frozen=True):
-    direction: Direction
+    direction: Heading
     queued: bool = False
 
 

@@ -49,6 +49,9 @@ class _HostKeys(Struct, frozen=True):
     ) = 0
 
 
+ROOM_KEYS = {field.name for table in (_HostKeys, *get_args(Rules)) for field in fields(table)}
+
+
 def read_room(name: str, table: object, where: str, max_side: int) -> RoomConfig:
     if not re.fullmatch(ROOM_NAME, name):
         raise MistakeError(

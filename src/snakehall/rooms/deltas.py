@@ -3,7 +3,7 @@
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from ..games.snake.board import DIRECTIONS, STEPS, Cell
+from ..games.snake.board import HEADINGS, STEPS, Cell
 from .frames import SnakeState, State, Status
 
 _SLIDE, _GROW, _STAY = "urdl", "URDL", "."
@@ -112,7 +112,7 @@ def _move_between(old: SnakeState, new: SnakeState, board: State) -> str | None:
 def _moved(snake: SnakeState, move: str, board: State) -> SnakeState:
     if move == _STAY:
         return snake
-    direction = DIRECTIONS[_SLIDE.index(move.lower())]
+    direction = HEADINGS[_SLIDE.index(move.lower())]
     behind = snake.body if move in _GROW else snake.body[:-1]
     return replace(snake, body=(_ahead(snake.body[0], direction, board), *behind), dir=direction)
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..games.snake.board import Cell, Direction
+from ..games.snake.board import Cell, Heading
 from ..games.snake.collisions import Cause
 from ..games.tictactoe.board import Line, Mark
 
@@ -13,7 +13,7 @@ class SnakeState(Struct, frozen=True, gc=False):
     id: int
     name: str
     body: tuple[Cell, ...]
-    dir: Direction
+    dir: Heading
     alive: bool = True
     score: int = 0
     crowns: int = 0
@@ -44,7 +44,8 @@ class RoundClock(Struct, frozen=True):
 
     def __str__(self) -> str:
         if self.phase == "over":
-            return "Round over: " + ", ".join(f"{p.rank}. {p.name}" for p in self.leaders[:3])
+            placed = (f"{p.rank}. {p.name}" for p in self.leaders if p.rank <= 3)
+            return "Round over: " + ", ".join(placed)
         label = "Round starts in" if self.phase == "countdown" else "Round ends in"
         return f"{label} {self.seconds_left // 60}:{self.seconds_left % 60:02}"
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import fields
 
 from ..gateway.limits import Limits
 from ..hints import MistakeError, apply_table, quote, suggest
 from ..protocols import PROTOCOLS
-from ..rooms.config import RoomConfig, read_room
+from ..rooms.config import ROOM_KEYS, RoomConfig, read_room
 
 DEFAULT_FILE = Path("config.toml")
 _MAX_FILE_BYTES = 1 << 20
@@ -44,6 +45,14 @@ class Listener(Struct, frozen=True):
     protocol: str
     port: Port
     room: str
+
+
+_TOP, _SERVER, _ROOM = "at the top of the file", "under [server]", "under [game] or [rooms.NAME]"
+_PLACES = {
+    "listeners": _TOP,
+    **{field.name: _SERVER for field in fields(ServerSettings)},
+    **dict.fromkeys(ROOM_KEYS, _ROOM),
+}
 
 
 class Config(Struct, frozen=True):
@@ -97,6 +106,8 @@ def read_config(
     room_flags: Mapping[str, Mapping[str, object]] = {},
 ) -> Config:
     tables = ("game", "server", "rooms", "listeners")
+    _check_placement(document, _TOP, "the top of the file")
+    _check_placement(document.get("server"), _SERVER, "[server]")
     for key in document.keys() - tables:
         raise MistakeError(
             f"there is no table {quote(key)}, and every key belongs under one. "
@@ -118,6 +129,12 @@ def read_config(
     return Config(server, rooms, listeners, "listeners" in document, named)
 
 
+def _check_placement(table: object, place: str, where: str) -> None:
+    for key in table if isinstance(table, dict) else ():
+        if _PLACES.get(key, place) != place:
+            raise MistakeError(f"{where} has {quote(key)}, which belongs {_PLACES[key]}.")
+
+
 def _read_rooms(
     document: Mapping[str, Any], server: ServerSettings, flags: Mapping[str, Mapping[str, object]]
 ) -> dict[str, RoomConfig]:
@@ -136,6 +153,7 @@ def _read_rooms(
     rooms = {}
     for name, table in tables.items():
         where = "[game]" if name == "main" and name not in written else f"[rooms.{name}]"
+        _check_placement(table, _ROOM, where)
         if isinstance(table, dict):
             table = {**table, **flags.get(name, {})}
         rooms[name] = read_room(name, table, where, server.max_board_side)

@@ -3,7 +3,7 @@
 import random
 
 from ..bots.house import HOUSE_BOTS
-from ..client.game import Game, Scene
+from ..client.game import Game, Scene, heading_of
 from ..clock import Clock
 from ..rooms.commands import Turn
 from ..rooms.frames import State
@@ -26,4 +26,4 @@ def steer_bots(room: SnakeRoom, state: State, clock: Clock) -> None:
         if seat.id in scene.living and seat.connection and seat.join.bot and clock.now() < deadline:
             direction = _BRAINS[seat.join.bot](Game(scene, seat.id))
             if direction is not None:
-                room.handle(seat.connection, Turn(direction), clock.now())
+                room.handle(seat.connection, Turn(heading_of(direction)), clock.now())

@@ -89,7 +89,10 @@ def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) ->
 
 def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
     if not importlib.util.find_spec("redis"):
-        raise MistakeError('--redis needs the redis extra. In the checkout: pip install ".[redis]"')
+        raise MistakeError(
+            '--redis needs the redis extra. In the checkout: .venv/bin/pip install -e ".[redis]", '
+            'or pipx install --force ".[redis]"'
+        )
     from ..backplane.redis import RedisBackplane
     from ..storage.leases import Leases
     from ..storage.redis import RedisStore, connect

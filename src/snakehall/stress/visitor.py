@@ -6,7 +6,7 @@ from time import perf_counter
 
 from ..client.address import Address
 from ..client.link import ConnectError, Link
-from ..games.snake.board import DIRECTIONS
+from ..games.snake.board import HEADINGS
 from ..protocols.wire import ClientSide, Data, Outbound, Ping, Pong
 from ..rooms.commands import Again, Click, Join, Respawn, Turn
 from ..rooms.deltas import Delta
@@ -106,7 +106,7 @@ class Visitor:
 
     def _act(self) -> None:
         if self._name and not self._refused:
-            self._link.say(Turn(random.choice(DIRECTIONS)))
+            self._link.say(Turn(random.choice(HEADINGS)))
         if self._asked_at is None and self._counts.measuring:
             self._asked_at = perf_counter()
             self._awaits_frame = not self._link.ping()

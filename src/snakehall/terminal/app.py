@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from ..games.snake.board import DIRECTIONS
+from ..games.snake.board import HEADINGS
 from ..games.snake.rules import SnakeRules
 from ..hints import MistakeError, printable
 from ..protocols.wire import Hello, Outbound, Said
@@ -102,7 +102,7 @@ class GameApp(App[None]):
             self._cursor = (self._cursor + (6, 1, 3, 8)[direction]) % 9
             self._show_text(panels.match_picture(self._match, self._cursor))
         elif self._source.playing and self._is_snake:
-            self._source.send(Turn(DIRECTIONS[direction], queued=True))
+            self._source.send(Turn(HEADINGS[direction], queued=True))
 
     def action_confirm(self) -> None:
         if self._match and self._match.turn:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from ..games.snake.board import Direction
+from ..games.snake.board import Heading
 from ..hints import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
 from ..rooms.commands import Respawn, Turn
@@ -54,12 +54,12 @@ class ReplaySource:
             case Respawn():
                 self._paused = not self._paused
                 self._steps.put_nowait(0)
-            case Turn(Direction.UP | Direction.DOWN as way):
-                self._speed = min(max(self._speed * (2 if way is Direction.UP else 0.5), 0.25), 16)
+            case Turn(Heading.UP | Heading.DOWN as way):
+                self._speed = min(max(self._speed * (2 if way is Heading.UP else 0.5), 0.25), 16)
                 self._steps.put_nowait(0)
             case Turn(way):
                 self._paused = True
-                self._steps.put_nowait(1 if way is Direction.RIGHT else -1)
+                self._steps.put_nowait(1 if way is Heading.RIGHT else -1)
 
     async def _linger(self, receive: Callable[[Outbound], None]) -> None:
         """Shows what has been read, until the next tick is wanted."""

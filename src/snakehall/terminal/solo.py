@@ -12,8 +12,9 @@ from queue import SimpleQueue
 from threading import Thread
 
 from ..bots.house import Brain
+from ..client.game import Direction
 from ..client.solo import Solo
-from ..games.snake.board import DIRECTIONS, Direction
+from ..games.snake.board import HEADINGS, Heading
 from ..protocols.temper import solo_picture
 from ..protocols.wire import Outbound, Said
 from ..rooms.commands import Respawn, Turn
@@ -22,7 +23,7 @@ from ..rooms.notices import Finished, Joined, Refusal
 _KEYS = dict(
     zip(
         [b"w", b"d", b"s", b"a", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D"],
-        DIRECTIONS * 2,
+        HEADINGS * 2,
         strict=True,
     )
 )
@@ -40,10 +41,10 @@ class SoloSource:
         self._new_game = new_game
         self._tick_s = tick_ms / 1000
         self._again = asyncio.Event()
+        self._reports_shown = 0
 
     async def run(self, receive: Callable[[Outbound], None]) -> None:
         receive(Joined(0, "you"))
-        told = 0
         while True:
             self.title = f"solo  ·  score {self.solo.score}"
             receive(self.solo.state)
@@ -54,27 +55,30 @@ class SoloSource:
                 await self._again.wait()
                 self.solo = self._new_game()
                 continue
-            await asyncio.gather(asyncio.sleep(self._tick_s), self._think())
-            for report in self.reports[told:]:
-                receive(Refusal("brain", "", " ".join(report.split())))
-            told = len(self.reports)
+            await asyncio.gather(asyncio.sleep(self._tick_s), self._think(receive))
             for event in self.solo.step():
                 receive(event)
 
     def send(self, message: Said) -> None:
         if isinstance(message, Turn) and not self.brain:
-            self.solo.turn(message.direction, queued=True)
+            self.solo.press(message.direction)
         elif isinstance(message, Respawn):
             self._again.set()
 
-    async def _think(self) -> None:
+    async def _think(self, receive: Callable[[Outbound], None]) -> None:
         if brain := self.brain:
             answer: Future[Direction | None] = Future()
             answer.set_running_or_notify_cancel()
             game = self.solo.game
             # A daemon, so that q still quits if the brain never returns.
             Thread(target=lambda: answer.set_result(brain(game)), daemon=True).start()
-            self.solo.turn(await asyncio.wrap_future(answer))
+            answered = asyncio.wrap_future(answer)
+            while not answered.done():  # a brain that is stuck is reported meanwhile
+                await asyncio.wait([answered], timeout=0.5)
+                for report in self.reports[self._reports_shown :]:
+                    receive(Refusal("brain", "", " ".join(report.split())))
+                    self._reports_shown += 1
+            self.solo.turn(answered.result())
 
 
 def play_plainly(solo: Solo, brain: Brain | None, tick_ms: int) -> None:
@@ -87,7 +91,7 @@ def play_plainly(solo: Solo, brain: Brain | None, tick_ms: int) -> None:
                 solo.turn(brain(solo.game))
             time.sleep(max(due - time.monotonic(), 0))
             while not keys.empty():
-                solo.turn(keys.get(), queued=True)
+                solo.press(keys.get())
             solo.step()
             out.write(solo_picture(solo.state, solo.over))
             out.flush()
@@ -96,9 +100,9 @@ def play_plainly(solo: Solo, brain: Brain | None, tick_ms: int) -> None:
 
 
 @contextmanager
-def _keyboard(wanted: bool) -> Iterator[SimpleQueue[Direction]]:
+def _keyboard(wanted: bool) -> Iterator[SimpleQueue[Heading]]:
     """Keys as they are pressed; on Windows, or from a pipe, as they arrive."""
-    keys: SimpleQueue[Direction] = SimpleQueue()
+    keys: SimpleQueue[Heading] = SimpleQueue()
 
     def read() -> None:
         while data := os.read(0, 64):

@@ -6,19 +6,21 @@ from enum import IntEnum
 Cell = tuple[int, int]
 
 
-class Direction(IntEnum):
+class Heading(IntEnum):
+    """A direction as the engine and the protocols number it."""
+
     UP = 0
     RIGHT = 1
     DOWN = 2
     LEFT = 3
 
     @property
-    def opposite(self) -> "Direction":
-        return DIRECTIONS[self ^ 2]
+    def opposite(self) -> "Heading":
+        return HEADINGS[self ^ 2]
 
 
-DIRECTIONS = tuple(Direction)
-DIRECTION_NAMES = {direction.name.lower(): direction for direction in Direction}
+HEADINGS = tuple(Heading)
+HEADING_NAMES = {heading.name.lower(): heading for heading in Heading}
 STEPS: tuple[Cell, ...] = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 

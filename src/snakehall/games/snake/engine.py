@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from .board import DIRECTION_NAMES, DIRECTIONS, STEPS, Board, Cell, Direction
+from .board import HEADING_NAMES, HEADINGS, STEPS, Board, Cell, Heading
 from .collisions import Cause, find_collisions
 from .dice import DICE
 from .food import Food
@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
 
 class SavedSnake(Struct, frozen=True):
     body: tuple[Cell, ...]
-    heading: Direction
+    heading: Heading
     score: int
 
 
@@ -47,7 +47,7 @@ class SnakeGame:
         self.corpses: dict[int, Snake] = {}  # still drawn, not solid
         self.restart_ms: int | None = None  # what is left of the pause after a win
         self._corpse_cells: Counter[Cell] = Counter()
-        self._players: dict[int, Direction | None] = {}  # with the heading each must start in
+        self._players: dict[int, Heading | None] = {}  # with the heading each must start in
 
     def step(self, elapsed_ms: int) -> Outcome:
         """Advance every snake at once, so that join order never decides a collision."""
@@ -61,7 +61,7 @@ class SnakeGame:
         self.food.restock(elapsed_ms if self.snakes else 0, self._corpse_cells)
         return Outcome(deaths, fed, winners)
 
-    def add(self, id: int, heading: Direction | None, saved: SavedSnake | None = None) -> bool:
+    def add(self, id: int, heading: Heading | None, saved: SavedSnake | None = None) -> bool:
         """Put a player's snake on the board, where it was if it can. False if there is no room."""
         self._players[id] = heading
         if saved and self._fits(saved.body):
@@ -80,8 +80,8 @@ class SnakeGame:
         """Give a player who has no living snake a new one. False if there is no room."""
         heading = self._players[id]
         if heading is None:
-            heading = DIRECTION_NAMES.get(self.rules.first_heading)
-        headings = DIRECTIONS if heading is None else (heading,)
+            heading = HEADING_NAMES.get(self.rules.first_heading)
+        headings = HEADINGS if heading is None else (heading,)
         length = self.rules.snake_start_length
         spot = (
             centre_spot(self.board, length, headings[0]) if self.rules.spawn == "center" else None

@@ -2,24 +2,24 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from .board import STEPS, Board, Cell, Direction
+from .board import STEPS, Board, Cell, Heading
 from .dice import Dice
 
 CLEAR_AHEAD = 5
 _MARGIN = 2
 _GUESSES = 30
 
-Spot = tuple[list[Cell], Direction]
+Spot = tuple[list[Cell], Heading]
 
 
-def centre_spot(board: Board, length: int, heading: Direction) -> Spot | None:
+def centre_spot(board: Board, length: int, heading: Heading) -> Spot | None:
     body = _line((board.width // 2, board.height // 2), heading.opposite, length)
     free = all(board.contains(cell) and not board.count(cell) for cell in body)
     return (body, heading) if free else None
 
 
 def find_spot(
-    board: Board, foods: Container[Cell], dice: Dice, length: int, headings: Sequence[Direction]
+    board: Board, foods: Container[Cell], dice: Dice, length: int, headings: Sequence[Heading]
 ) -> Spot | None:
     """A straight body on free cells with a clear run ahead, or as much of one as there is."""
     for _ in range(_GUESSES):
@@ -33,7 +33,7 @@ def find_spot(
     return (run[length - 1 :: -1], heading) if len(run) >= length else None
 
 
-def _line(start: Cell, direction: Direction, length: int) -> list[Cell]:
+def _line(start: Cell, direction: Heading, length: int) -> list[Cell]:
     dx, dy = STEPS[direction]
     return [(start[0] + dx * n, start[1] + dy * n) for n in range(length)]
 
@@ -48,7 +48,7 @@ def _is_secluded(board: Board, lane: list[Cell]) -> bool:
     return not any(any(board.grid[y * board.width + left : y * board.width + right]) for y in rows)
 
 
-def _free_runs(board: Board, foods: Container[Cell], heading: Direction) -> Iterator[list[Cell]]:
+def _free_runs(board: Board, foods: Container[Cell], heading: Heading) -> Iterator[list[Cell]]:
     """Every unbroken stretch of free cells, each in the order that `heading` passes them."""
     dx, dy = STEPS[heading]
     if dx:

@@ -70,6 +70,8 @@ async function refreshHistory() {
       );
     }),
   );
+  // One tournament would crowd out all of the rounds.
+  replays.sort((a, b) => Number(a.startsWith("tournament")) - Number(b.startsWith("tournament")));
   fill(byId("replays"), replays, () =>
     replays
       .slice(0, 6)

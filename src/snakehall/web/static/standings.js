@@ -14,6 +14,7 @@ export function showStandings(state, leaderboard, me, most) {
   // In a round, the server's own ranking goes first: it knows the tie-breaks.
   const ranks = new Map(state.status.round?.leaders.map(({ name, rank }) => [name, rank]));
   const place = (/** @type {string} */ name) => ranks.get(name) ?? ranks.size + 1;
+  const final = state.status.round?.phase === "over";
   const players = [
     ...state.snakes.map(({ name, crowns, country, color, alive, bot, body }) => ({
       name,
@@ -27,7 +28,7 @@ export function showStandings(state, leaderboard, me, most) {
     ...absent.map((player) => ({ ...player, color: "", alive: false, bot: false, length: 0 })),
   ]
     .sort((a, b) => place(a.name) - place(b.name) || b.crowns - a.crowns || b.length - a.length)
-    .map((player, n) => ({ ...player, rank: n + 1 }));
+    .map((player, n) => ({ ...player, rank: (final && ranks.get(player.name)) || n + 1 }));
   const shown = players.slice(0, most);
   const mine = players.find(({ name }) => name === me);
   if (mine && !shown.includes(mine)) shown[most - 1] = mine;

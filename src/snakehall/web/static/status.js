@@ -2,6 +2,8 @@
 /** @import {Placing, RoundClock, Status} from "./types.js" */
 import { byId, element, fill } from "./dom.js";
 
+const LEADERS = 10;
+
 /** @param {RoundClock | null} round */
 export function clockText(round) {
   if (round?.phase !== "playing") return "";
@@ -45,9 +47,20 @@ function podium(leaders) {
     step.dataset.rank = String(rank);
     return step;
   });
+  const level = leaders.slice(3).filter(({ rank }) => rank <= 3);
+  const names = level.flatMap(({ name }) => [" · ", element("bdi", {}, name)]);
+  // Only so many leaders are sent, so the tie may go on past the last of them.
+  const more = level.length === LEADERS - 3 ? " · …" : "";
   return [
     element("h1", {}, "Round over"),
     element("ol", { className: "podium" }, ...steps),
+    element(
+      "p",
+      { className: "level", hidden: !level.length },
+      `Also in place ${level[0]?.rank}`,
+      ...names,
+      more,
+    ),
     element("p", { className: "tie-breaks" }, "Most crowns, then most food, then fewest deaths"),
   ];
 }
