@@ -64,10 +64,10 @@ def test_one_server_per_folder_and_a_token_that_only_admin_shows(serve, tmp_path
     assert run("admin", cwd=tmp_path, env=unset).stdout.startswith(server.url)
 
 
-async def sees_the_room_carry_on(player, crowns, ticks=30):
+async def sees_the_room_carry_on(player, crowns):
     """Reads through a reopening, on one connection: no tick or crown may go back."""
     tick = (await player.expect("state"))["tick"]
-    reopened_at = tick + 5000
+    reopened_at, ticks = tick + 5000, 30
     while ticks:
         message = await player.expect("state", "crown", "error")
         if message["type"] == "state":
@@ -77,4 +77,3 @@ async def sees_the_room_carry_on(player, crowns, ticks=30):
         else:
             assert message["crowns"] > crowns
             crowns = message["crowns"]
-    return crowns

@@ -11,7 +11,7 @@ from snakehall.games.snake.board import Heading
 from snakehall.protocols import PROTOCOLS
 from snakehall.protocols.wire import Ping
 from snakehall.rooms.commands import Join, Turn
-from snakehall.rooms.config import PRESETS, RoomConfig
+from snakehall.rooms.config import default_room
 from snakehall.rooms.notices import Refusal
 
 pack = msgspec.msgpack.encode
@@ -19,7 +19,7 @@ both = pytest.mark.parametrize("protocol", ["oxidar", "native"])
 
 
 def decode(protocol, data):
-    side = PROTOCOLS[protocol].server(RoomConfig("main", "crowns", PRESETS["crowns"]), 65536)
+    side = PROTOCOLS[protocol].server(default_room("main"), 65536)
     (inbound,) = side.receive(data)
     return inbound
 

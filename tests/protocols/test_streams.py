@@ -15,7 +15,7 @@ from snakehall.protocols import PROTOCOLS, packet, temper
 from snakehall.protocols.packet import Opcode
 from snakehall.protocols.wire import Hangup, Ping
 from snakehall.rooms.commands import Again, Click, Join, Turn
-from snakehall.rooms.config import PRESETS, RoomConfig
+from snakehall.rooms.config import default_room
 from snakehall.rooms.frames import SnakeState, State, Status
 from snakehall.rooms.notices import Joined, Refusal
 from tests.rooms.table import Table
@@ -35,7 +35,7 @@ PIECES = {
 
 def read(protocol, *pieces):
     """All that the server hears, up to the refusal that would close the connection."""
-    side = PROTOCOLS[protocol].server(RoomConfig("r", "race", PRESETS["race"]), 64)
+    side = PROTOCOLS[protocol].server(default_room("race"), 64)
     heard = []
     for inbound in (inbound for piece in pieces for inbound in side.receive(piece)):
         heard.append(inbound)

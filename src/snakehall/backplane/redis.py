@@ -212,12 +212,12 @@ class RedisBackplane:
                 self._gateway.reintroduce()
                 self._post("wake", b"")
             await self._hall.refresh()
-            for room, epoch in list(self._leases.held.items()):
+            for room in list(self._leases.held):
                 closed = room not in self._hall.directory.rooms
                 if closed or (self._hall.is_idle(room) and not self._leases.prefers_us(room)):
                     self._hand_over(room)
                 else:
-                    self._outbox.put_nowait(_Write(self._leases.write(room), room, epoch))
+                    self.publish(Bulletin(room, []))  # renews the lease
             self._post(f"node:{self.name}", b"")  # shows that the subscription is alive
             self._started.set()
             with suppress(TimeoutError):
@@ -273,8 +273,10 @@ class RedisBackplane:
             data = message["data"]
             if kind == "room":
                 self._hear(room, _decode_envelope(data))
-            elif kind in ("gone", "wake"):
+            elif kind == "gone":
                 self._hall.forget(data.decode())
+                self._wake.set()
+            elif kind == "wake":
                 self._wake.set()
             elif data:
                 self._read_mail(_decode_mail(data))

@@ -20,7 +20,7 @@ from .scribe import Scribe
 
 log = logging.getLogger(__name__)
 
-RING_BYTES = 16 << 20
+_RING_BYTES = 16 << 20
 _MAX_UNSENT_BYTES = 256 << 20
 _AWAY = Failure(503, "the game process is not answering")
 
@@ -45,8 +45,8 @@ class Junction:
     game process is being replaced, and nothing ever has a name that could be left behind.
     """
 
-    def __init__(self, ring_bytes: int = RING_BYTES) -> None:
-        self.ring = Ring(ring_bytes)
+    def __init__(self) -> None:
+        self.ring = Ring(_RING_BYTES)
         self.inside, self.outside = socket.socketpair(type=socket.SOCK_DGRAM)
 
 
@@ -70,10 +70,12 @@ class _Pipe(asyncio.Protocol):
         self._transport.close()
 
     def send(self, message: _Message) -> None:
+        self.send_encoded(_encode(message))
+
+    def send_encoded(self, data: bytes) -> None:
         if self._transport.get_write_buffer_size() > _MAX_UNSENT_BYTES:
             self._transport.abort()
         if not self._transport.is_closing():
-            data = _encode(message)
             self._transport.write(len(data).to_bytes(4) + data)
 
     def data_received(self, data: bytes) -> None:
@@ -134,19 +136,24 @@ class GameSide:
 
     async def _reply_to(self, question: Request | Survey) -> Reply | list[Census]:
         if isinstance(question, Survey):
-            return await self._calls.survey(question, self._tell_all, len(self._workers))
+            return await self._calls.survey(
+                question, lambda ask: self._tell_all(_encode(ask)), len(self._workers)
+            )
         return await self._hall.answer(question)
 
     def _announce(self, news: News) -> None:
-        if isinstance(news, Bulletin) and any(isinstance(output, Frame) for output in news.outputs):
-            ring, entry = self._junction.ring, _encode(news)
-            if len(entry) <= ring.size // 8:
-                return self._tell_all(_InRing(news.room, ring.write(entry), len(entry)))
-        return self._tell_all(news)
+        ring, data = self._junction.ring, _encode(news)
+        if (
+            isinstance(news, Bulletin)
+            and len(data) <= ring.size // 8
+            and any(isinstance(output, Frame) for output in news.outputs)
+        ):
+            data = _encode(_InRing(news.room, ring.write(data), len(data)))
+        self._tell_all(data)
 
-    def _tell_all(self, message: _Message) -> None:
+    def _tell_all(self, data: bytes) -> None:
         for pipe in self._workers.values():
-            pipe.send(message)
+            pipe.send_encoded(data)
 
 
 class SharedMemoryBackplane:

@@ -15,6 +15,7 @@ from ..clock import Clock
 from ..hints import MistakeError
 from ..storage.folder import occupy, publish_for_admin
 from ..storage.sqlite import SqliteStore
+from ..web.site import Site
 from .banner import print_banner
 from .config import Config
 from .front import describe_site, open_front
@@ -31,13 +32,15 @@ class _Venue:
 
     config: Config
     ports: Ports
+    site: Site
     token: str
 
     @classmethod
     def prepare(cls, config: Config, data: Path, token: str | None = None) -> "_Venue":
         ports = bind_ports(config)
-        token = token or publish_for_admin(data, describe_site(config, ports).url)
-        return cls(fit_to_open_file_limit(config), ports, token)
+        site = describe_site(config, ports)
+        token = token or publish_for_admin(data, site.url)
+        return cls(fit_to_open_file_limit(config), ports, site, token)
 
     async def serve(
         self, backplane: Backplane, stop: asyncio.Event, ready: Callable[[], None] | None = None
@@ -46,7 +49,7 @@ class _Venue:
             if ready:
                 ready()
             else:
-                print_banner(describe_site(self.config, self.ports), gateway.directory.rooms)
+                print_banner(self.site, gateway.directory.rooms)
             await stop.wait()
 
 
@@ -83,8 +86,7 @@ def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) ->
             "game process": game,
             **{f"worker {n + 1}": worker for n in range(workers)},
         }
-        site = describe_site(config, venue.ports)
-        Master(jobs, trace).run(on_ready=lambda: print_banner(site, config.rooms))
+        Master(jobs, trace).run(on_ready=lambda: print_banner(venue.site, config.rooms))
 
 
 def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
