@@ -37,6 +37,16 @@ async def test_the_banner_the_listing_and_the_trace(serve):
     assert "sent Join(name='ana', secret='***'" in server.output
 
 
+@pytest.mark.parametrize("flags", [(), ("--workers", "1")])
+def test_the_banner_lists_the_rooms_as_the_host_left_them(serve, flags):
+    server = serve()
+    server.http.post("/api/rooms", json={"name": "finals"}).raise_for_status()
+    server.http.delete("/api/rooms/race").raise_for_status()
+    server.stop()
+    banner = serve("", *flags).output
+    assert "/ws/finals" in banner and "/ws/race" not in banner
+
+
 def test_fit_terminal_sizes_the_arena(serve):
     server = serve("", "--fit-terminal", env={"COLUMNS": "120", "LINES": "50"})
     rules = server.http.get("/api/rooms").json()[2]["rules"]

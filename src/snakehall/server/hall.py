@@ -63,7 +63,7 @@ class Hall:
     async def refresh(self) -> None:
         """Run every room that should be open and that the store lets us claim, and no other."""
         async with self._refreshing:
-            directory = self._read_directory(await self._store.settings())
+            directory = await self.read_directory()
             for name, runner in list(self.runners.items()):
                 if directory.rooms.get(name) != runner.room.config:
                     runner.room.wind_up()
@@ -76,6 +76,20 @@ class Hall:
                     room = open_room(config, claim.checkpoint, self._clock.now())
                     self.runners[name] = Runner(room, self._clock, self._publisher)
                     self.runners[name].start()
+
+    async def read_directory(self) -> Directory:
+        """The config, as the host's stored changes leave it."""
+        rooms, settings = dict(self._config.rooms), await self._store.settings()
+        for name in self._config.rooms:
+            if settings.get(_CLOSED + name) == self._config_mark(name):
+                del rooms[name]
+        for key, value in sorted(settings.items()):
+            if key.startswith(_CREATED):
+                rooms.setdefault(
+                    key.removeprefix(_CREATED), msgspec.json.decode(value, type=RoomConfig)
+                )
+        blocked = (key.removeprefix(_BLOCKED) for key in settings if key.startswith(_BLOCKED))
+        return Directory(rooms, frozenset(blocked))
 
     def is_idle(self, room: str) -> bool:
         runner = self.runners.get(room)
@@ -146,19 +160,6 @@ class Hall:
     def _config_mark(self, name: str) -> str:
         """A configured room stays closed until its config changes, or the host makes it anew."""
         return msgspec.json.encode(self._config.rooms[name]).decode()
-
-    def _read_directory(self, settings: dict[str, str]) -> Directory:
-        rooms = dict(self._config.rooms)
-        for name in self._config.rooms:
-            if settings.get(_CLOSED + name) == self._config_mark(name):
-                del rooms[name]
-        for key, value in sorted(settings.items()):
-            if key.startswith(_CREATED):
-                rooms.setdefault(
-                    key.removeprefix(_CREATED), msgspec.json.decode(value, type=RoomConfig)
-                )
-        blocked = (key.removeprefix(_BLOCKED) for key in settings if key.startswith(_BLOCKED))
-        return Directory(rooms, frozenset(blocked))
 
     def _no_such_room(self, name: str) -> Failure:
         if name in self.directory.rooms:

@@ -81,12 +81,17 @@ def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) ->
         async def worker(stop: asyncio.Event, ready: Callable[[], None]) -> None:
             await venue.serve(SharedMemoryBackplane(junction, stop.set), stop, ready)
 
+        def announce() -> None:
+            with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
+                directory = asyncio.run(Hall(config, Clock(), store).read_directory())
+            print_banner(venue.site, directory.rooms)
+
         importlib.import_module("..web.mcp", __package__)  # once, for every worker to share
         jobs: dict[str, Job] = {
             "game process": game,
             **{f"worker {n + 1}": worker for n in range(workers)},
         }
-        Master(jobs, trace).run(on_ready=lambda: print_banner(venue.site, config.rooms))
+        Master(jobs, trace).run(on_ready=announce)
 
 
 def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
