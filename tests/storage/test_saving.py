@@ -106,3 +106,16 @@ def test_newer_or_damaged_data_is_refused_and_left_untouched(tmp_path):
             pass
         assert contents(tmp_path) == before
         (tmp_path / "snakehall.db").write_text("a shopping list" * 100)
+
+
+@pytest.mark.parametrize("page", range(1, 10))
+def test_damage_to_any_table_is_found_before_serving(tmp_path, page):
+    with occupy(tmp_path):
+        pass
+    with (tmp_path / "snakehall.db").open("r+b") as file:
+        file.seek(page * 4096)
+        file.write(b"x" * 4096)
+    before = contents(tmp_path)
+    with pytest.raises(MistakeError, match=r"damaged|malformed"), occupy(tmp_path):
+        pass
+    assert contents(tmp_path) == before

@@ -20,7 +20,7 @@ def occupy(folder: Path) -> Iterator[None]:
     with ExitStack() as held:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            _check_version(folder)
+            _check_database(folder)
             # SQLite's lock works on every platform, and dies with its process.
             lock = held.enter_context(closing(sqlite3.connect(folder / "lock", timeout=1)))
             lock.execute("PRAGMA journal_mode = OFF")
@@ -38,7 +38,7 @@ def occupy(folder: Path) -> Iterator[None]:
         yield
 
 
-def _check_version(folder: Path) -> None:
+def _check_database(folder: Path) -> None:
     if (folder / FILE).exists():
         with closing(sqlite3.connect(folder / FILE)) as database:
             if (version := schema_version(database)) > VERSION:
@@ -46,6 +46,8 @@ def _check_version(folder: Path) -> None:
                     f"{folder} holds data of version {version}, from a newer Snakehall; this one "
                     f"reads {VERSION}. Upgrade, or choose another folder with --data."
                 )
+            if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError(f"{FILE} is damaged")
 
 
 def known_token(folder: Path) -> str | None:
