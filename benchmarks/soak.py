@@ -129,10 +129,12 @@ async def soak(peers: Sequence[Server]) -> None:
     with snakehall(_CONFIG) as server:
         ports = dict(re.findall(r"(\w+) +\w+://127.0.0.1:(\d+)", server.log.read_text()))
         del ports["at"]  # the web address
-        doors = [read_address(f"127.0.0.1:{port}", None, name) for name, port in ports.items()]
-        jobs = [_play(doors[n % 2], f"honest-{n}", honest) for n in range(HONEST)]
+        extra_ports = [
+            read_address(f"127.0.0.1:{port}", None, name) for name, port in ports.items()
+        ]
+        jobs = [_play(extra_ports[n % 2], f"honest-{n}", honest) for n in range(HONEST)]
         crew = [churn] * 3 + [stall] * 10 + [half_handshake] * 10 + [flood, garbage, garbage]
-        jobs += (misbehave(deed, at) for deed in crew for at in doors)
+        jobs += (misbehave(deed, at) for deed in crew for at in extra_ports)
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(job) for job in (*jobs, _hold_rounds(server))]
             began = time.monotonic()

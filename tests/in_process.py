@@ -105,7 +105,7 @@ class Server:
         return response.json() if "json" in response.headers["content-type"] else response.content
 
     async def saved(self):
-        await self.gateway.backplane.scribe.flush()
+        await self.gateway.backplane.commits.flush()
 
     def room(self, name="main"):
         return self.hall.runners[name].room

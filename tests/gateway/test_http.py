@@ -46,7 +46,7 @@ async def test_a_half_sent_second_request_has_a_deadline_too(host):
     writer.write(b"GET /health HTTP/1.1\r\nHost: test\r\n\r\nGET /hea")
     await reader.readuntil(b"\r\n\r\nok")
     server.clock.advance(10)
-    await until(lambda: not len(server.gateway.doorway))
+    await until(lambda: not len(server.gateway.pending))
 
 
 @pytest.mark.parametrize("run", [asyncio.run, clock.run], ids=["asyncio", "uvloop"])

@@ -158,7 +158,7 @@ async def test_idle_sockets_make_way(host):
     server = await host("[server]\nmax_http_connections = 5")
     idle = [await server.tcp() for _ in range(12)]
     await server.player("ana")
-    assert await idle[0][0].read() == b"" and len(server.gateway.doorway) <= 5
+    assert await idle[0][0].read() == b"" and len(server.gateway.pending) <= 5
 
 
 async def test_a_class_behind_one_address_fits_the_defaults(host):
@@ -187,6 +187,6 @@ async def test_an_empty_room_sleeps(host):
     client = await server.player("ana")
     server.tick(2)
     await client.socket.close()
-    await until(lambda: not server.gateway.connections and not len(server.gateway.doorway))
+    await until(lambda: not server.gateway.connections and not len(server.gateway.pending))
     server.clock.advance(100)
     assert (server.room().tick, server.room("race").tick, server.clock.pending) == (2, 0, 0)

@@ -5,7 +5,7 @@ from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Disconnect
 from snakehall.rooms.frames import Placing, Result
 from snakehall.rooms.orders import Pause, Resume, SetSpeed, StartRound, Step, StopRound
-from snakehall.rooms.rounds import Tally, rank
+from snakehall.rooms.rounds import RoundScore, rank
 from tests.rooms.table import Table
 
 KEYS = {"snake_win_length": 6, "food_count": 0}
@@ -32,10 +32,10 @@ def test_a_round_from_countdown_to_podium():
 
 def test_the_tie_breaks():
     tallies = [
-        Tally("d", False, 0, 9, 0),
-        Tally("c", False, 1, 2, 1),
-        Tally("b", False, 1, 2, 0),
-        Tally("a", False, 1, 3, 5),
+        RoundScore("d", False, 0, 9, 0),
+        RoundScore("c", False, 1, 2, 1),
+        RoundScore("b", False, 1, 2, 0),
+        RoundScore("a", False, 1, 3, 5),
     ]
     assert [(p.rank, p.name) for p in rank(tallies)] == [(1, "a"), (2, "b"), (3, "c"), (4, "d")]
 

@@ -6,8 +6,8 @@ import pytest
 
 from snakehall.hints import MistakeError
 from snakehall.rooms.frames import State
+from snakehall.storage.replay_folder import ReplayFolder
 from snakehall.storage.replays import Recorder, play_back
-from snakehall.storage.shelf import Shelf
 from tests.rooms.table import Table
 
 
@@ -58,12 +58,12 @@ def test_files_that_are_refused(data, words):
         list(play_back(io.BytesIO(data)))
 
 
-def test_the_shelf_deletes_the_oldest_and_never_starts_a_file_in_the_middle(tmp_path):
-    shelf = Shelf(tmp_path, max_bytes=25)
+def test_the_folder_deletes_the_oldest_and_never_starts_a_file_in_the_middle(tmp_path):
+    folder = ReplayFolder(tmp_path, max_bytes=25)
     for age, id in enumerate("abc"):
-        shelf.put(id, bytes(10))
-        os.utime(shelf.path(id), (age, age))
-    assert shelf.ids() == ["c", "b"]
-    with shelf.appending([("a", b"rest", False), ("c", b"rest", False)]):
+        folder.put(id, bytes(10))
+        os.utime(folder.path(id), (age, age))
+    assert folder.ids() == ["c", "b"]
+    with folder.appending([("a", b"rest", False), ("c", b"rest", False)]):
         pass
-    assert (shelf.ids(), len(shelf.read("c")), shelf.read("../c")) == (["c", "b"], 14, None)
+    assert (folder.ids(), len(folder.read("c")), folder.read("../c")) == (["c", "b"], 14, None)

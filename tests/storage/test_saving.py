@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from snakehall.backplane import scribe
+from snakehall.backplane import commits
 from snakehall.hints import MistakeError
 from snakehall.storage.folder import occupy
 
@@ -38,7 +38,7 @@ async def test_a_crown_waits_for_its_commit_and_other_rooms_do_not(host):
 
 async def test_a_disk_that_hangs_does_not_stop_the_game(host, monkeypatch):
     server = await host(CORRIDOR)
-    monkeypatch.setattr(scribe, "PATIENCE_S", 0.01)
+    monkeypatch.setattr(commits, "PATIENCE_S", 0.01)
     ana, disk = await server.player("ana"), threading.Event()
     server.store._thread.submit(disk.wait, 20)
     tick_until_crowned(server)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from .messages import Census, Failure, Reply, Request, Survey
+from .messages import Failure, GatewayReport, Reply, Request, Survey
 
 REQUEST_TIMEOUT_S = 10
 SURVEY_TIMEOUT_S = 2
@@ -21,14 +21,14 @@ class Ask(Struct, frozen=True, tag=True):
 
 class Answer(Struct, frozen=True, tag=True):
     id: int
-    reply: Reply | list[Census]
+    reply: Reply | list[GatewayReport]
 
 
 class Calls:
     def __init__(self, name: str) -> None:
         self._name = name
         self._ids = itertools.count()
-        self._open: dict[int, asyncio.Queue[Reply | list[Census]]] = {}
+        self._open: dict[int, asyncio.Queue[Reply | list[GatewayReport]]] = {}
         self._answering: set[asyncio.Task[None]] = set()
 
     async def request(
@@ -45,10 +45,10 @@ class Calls:
         send: Callable[[Ask], object],
         answers: int,
         timeout_s: float = SURVEY_TIMEOUT_S,
-    ) -> list[Census]:
+    ) -> list[GatewayReport]:
         """A gateway that does not answer in time is left out."""
         replies = await self._call(survey, send, answers, timeout_s)
-        return [census for reply in replies if isinstance(reply, list) for census in reply]
+        return [report for reply in replies if isinstance(reply, list) for report in reply]
 
     def receive(self, answer: Answer) -> None:
         if queue := self._open.get(answer.id):
@@ -59,7 +59,10 @@ class Calls:
             queue.put_nowait(failure)
 
     def answer(
-        self, ask: Ask, reply: Awaitable[Reply | list[Census]], send: Callable[[Answer], object]
+        self,
+        ask: Ask,
+        reply: Awaitable[Reply | list[GatewayReport]],
+        send: Callable[[Answer], object],
     ) -> None:
         async def work() -> None:
             send(Answer(ask.id, await reply))
@@ -74,7 +77,7 @@ class Calls:
         send: Callable[[Ask], object],
         answers: int,
         timeout_s: float,
-    ) -> list[Reply | list[Census]]:
+    ) -> list[Reply | list[GatewayReport]]:
         id, replies = next(self._ids), []
         queue = self._open[id] = asyncio.Queue()
         try:

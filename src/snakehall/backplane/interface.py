@@ -4,7 +4,7 @@ from typing import Protocol
 
 from ..rooms.commands import Command
 from ..storage.store import Save
-from .messages import Census, Directory, News, Reply, Request, Survey
+from .messages import Directory, GatewayReport, News, Reply, Request, Survey
 
 
 class Backplane(Protocol):
@@ -22,7 +22,7 @@ class Backplane(Protocol):
 
     async def request(self, request: Request) -> Reply: ...
 
-    async def survey(self, survey: Survey) -> list[Census]:
+    async def survey(self, survey: Survey) -> list[GatewayReport]:
         """Asks every gateway, this one too."""
 
 
@@ -47,7 +47,7 @@ class Subscriber(Protocol):
     def reintroduce(self, room: str | None = None) -> None:
         """The room, or every room, may have forgotten this gateway's connections."""
 
-    def answer(self, survey: Survey) -> Census: ...
+    def answer(self, survey: Survey) -> GatewayReport: ...
 
 
 class RoomHost(Protocol):

@@ -4,9 +4,9 @@ from collections import deque
 
 from ..rooms.commands import Command
 from ..storage.sqlite import SqliteStore
+from .commits import CommitQueue
 from .interface import RoomHost, Subscriber
-from .messages import Census, News, Reply, Request, Survey
-from .scribe import Scribe
+from .messages import GatewayReport, News, Reply, Request, Survey
 
 
 class LocalBackplane:
@@ -15,17 +15,17 @@ class LocalBackplane:
 
     def __init__(self, hall: RoomHost, store: SqliteStore) -> None:
         self._hall = hall
-        self.scribe = Scribe(store, self.send)
+        self.commits = CommitQueue(store, self.send)
         self._in_transit: deque[Command | News] = deque()
 
     async def start(self, gateway: Subscriber) -> None:
         self._gateway = gateway
-        await self._hall.start(self.scribe)
-        await self.scribe.flush()
+        await self._hall.start(self.commits)
+        await self.commits.flush()
 
     async def stop(self) -> None:
         self._hall.stop()
-        await self.scribe.flush()
+        await self.commits.flush()
 
     def send(self, message: Command | News) -> None:
         """What a delivery sets off waits its turn, as it would on a wire."""
@@ -43,5 +43,5 @@ class LocalBackplane:
     async def request(self, request: Request) -> Reply:
         return await self._hall.answer(request)
 
-    async def survey(self, survey: Survey) -> list[Census]:
+    async def survey(self, survey: Survey) -> list[GatewayReport]:
         return [self._gateway.answer(survey)]

@@ -185,7 +185,7 @@ class ConnectionInfo(Struct, frozen=True):
     last_refusal: Refusal | None
 
 
-class Census(_Message, frozen=True):
+class GatewayReport(_Message, frozen=True):
     connections: dict[str, int]  # by protocol
     frames_sent: int
     frames_skipped: int

@@ -22,9 +22,9 @@ from .interface import RoomHost, Subscriber
 from .messages import (
     MOVING,
     Bulletin,
-    Census,
     Directory,
     Failure,
+    GatewayReport,
     News,
     Reply,
     Request,
@@ -124,7 +124,7 @@ class RedisBackplane:
             await asyncio.sleep(0.05)
         return reply
 
-    async def survey(self, survey: Survey) -> list[Census]:
+    async def survey(self, survey: Survey) -> list[GatewayReport]:
         if self.problem:
             return [self._gateway.answer(survey)]
         return await self._calls.survey(
@@ -303,7 +303,7 @@ class RedisBackplane:
                 lambda answer: self._post(f"node:{mail.asker}", _encode(answer)),
             )
 
-    async def _reply_to(self, question: Request | Survey) -> Reply | list[Census]:
+    async def _reply_to(self, question: Request | Survey) -> Reply | list[GatewayReport]:
         if isinstance(question, Survey):
             return [self._gateway.answer(question)]
         return await self._hall.answer(question)

@@ -13,10 +13,10 @@ from ..rooms.commands import Command
 from ..rooms.frames import Frame
 from ..storage.sqlite import SqliteStore
 from .calls import SURVEY_TIMEOUT_S, Answer, Ask, Calls
+from .commits import CommitQueue
 from .interface import RoomHost, Subscriber
-from .messages import Bulletin, Census, Directory, Failure, News, Reply, Request, Survey
+from .messages import Bulletin, Directory, Failure, GatewayReport, News, Reply, Request, Survey
 from .ring import Ring
-from .scribe import Scribe
 
 log = logging.getLogger(__name__)
 
@@ -38,10 +38,10 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(_Message).decode
 
 
-class Junction:
+class SharedChannels:
     """What the master makes before forking, and every child inherits.
 
-    A worker connects by passing one end of a new socket through the door. It waits there if the
+    A worker connects by passing one end of a new socket through `outside`. It waits there if the
     game process is being replaced, and nothing ever has a name that could be left behind.
     """
 
@@ -90,29 +90,29 @@ class _Pipe(asyncio.Protocol):
 class GameSide:
     """The game process's end."""
 
-    def __init__(self, junction: Junction, hall: RoomHost, store: SqliteStore) -> None:
-        self._junction = junction
+    def __init__(self, channels: SharedChannels, hall: RoomHost, store: SqliteStore) -> None:
+        self._channels = channels
         self._hall = hall
-        self._scribe = Scribe(store, self._announce)
+        self._commits = CommitQueue(store, self._announce)
         self._calls = Calls("game")
         self._workers: dict[str, _Pipe] = {}
         self._attending: set[asyncio.Task[None]] = set()
 
     async def start(self) -> None:
-        await self._hall.start(self._scribe)
-        await self._scribe.flush()
-        asyncio.get_running_loop().add_reader(self._junction.inside.fileno(), self._open_door)
+        await self._hall.start(self._commits)
+        await self._commits.flush()
+        asyncio.get_running_loop().add_reader(self._channels.inside.fileno(), self._accept_worker)
 
     async def stop(self) -> None:
-        asyncio.get_running_loop().remove_reader(self._junction.inside.fileno())
+        asyncio.get_running_loop().remove_reader(self._channels.inside.fileno())
         self._hall.stop()
-        await self._scribe.flush()
+        await self._commits.flush()
         for pipe in self._workers.values():
             pipe.close()
         await asyncio.gather(*self._attending)
 
-    def _open_door(self) -> None:
-        name, (descriptor,), *_ = socket.recv_fds(self._junction.inside, 256, 1)
+    def _accept_worker(self) -> None:
+        name, (descriptor,), *_ = socket.recv_fds(self._channels.inside, 256, 1)
         task = asyncio.create_task(self._attend(name.decode(), socket.socket(fileno=descriptor)))
         self._attending.add(task)
         task.add_done_callback(self._attending.discard)
@@ -134,7 +134,7 @@ class GameSide:
         del self._workers[worker]
         self._hall.forget(worker)
 
-    async def _reply_to(self, question: Request | Survey) -> Reply | list[Census]:
+    async def _reply_to(self, question: Request | Survey) -> Reply | list[GatewayReport]:
         if isinstance(question, Survey):
             return await self._calls.survey(
                 question, lambda ask: self._tell_all(_encode(ask)), len(self._workers)
@@ -142,7 +142,7 @@ class GameSide:
         return await self._hall.answer(question)
 
     def _announce(self, news: News) -> None:
-        ring, data = self._junction.ring, _encode(news)
+        ring, data = self._channels.ring, _encode(news)
         if (
             isinstance(news, Bulletin)
             and len(data) <= ring.size // 8
@@ -163,9 +163,9 @@ class SharedMemoryBackplane:
     _pipe: _Pipe
     _connecting: asyncio.Task[None]
 
-    def __init__(self, junction: Junction, give_up: Callable[[], None]) -> None:
+    def __init__(self, channels: SharedChannels, give_up: Callable[[], None]) -> None:
         self.name = f"worker-{os.getpid()}-{os.urandom(2).hex()}"
-        self._junction = junction
+        self._channels = channels
         self._give_up = give_up
         self._calls = Calls(self.name)
         self._attached = asyncio.Event()
@@ -188,7 +188,7 @@ class SharedMemoryBackplane:
             return _AWAY
         return await self._calls.request(request, self._pipe.send)
 
-    async def survey(self, survey: Survey) -> list[Census]:
+    async def survey(self, survey: Survey) -> list[GatewayReport]:
         if not self._attached.is_set():
             return [self._gateway.answer(survey)]
         return await self._calls.survey(survey, self._pipe.send, 1, SURVEY_TIMEOUT_S + 1)
@@ -199,7 +199,7 @@ class SharedMemoryBackplane:
             self._pipe = pipe = _Pipe(self._receive)
             await asyncio.get_running_loop().create_unix_connection(lambda: self._pipe, sock=ours)
             with theirs:
-                socket.send_fds(self._junction.outside, [self.name.encode()], [theirs.fileno()])
+                socket.send_fds(self._channels.outside, [self.name.encode()], [theirs.fileno()])
             await pipe.lost.wait()
             self._attached.clear()
             self._calls.fail_all(_AWAY)
@@ -207,7 +207,7 @@ class SharedMemoryBackplane:
     def _receive(self, message: _Message) -> None:
         match message:
             case _InRing(room, sequence, length) if self._gateway.follows(room):
-                if entry := self._junction.ring.read(sequence, length):
+                if entry := self._channels.ring.read(sequence, length):
                     self._receive(_decode(entry))
                 else:
                     # Its clients may have missed a death or a result, so they must start afresh.

@@ -1,1 +1,1 @@
-"""House bots, brain files and tournaments."""
+"""BotSeats bots, brain files and tournaments."""

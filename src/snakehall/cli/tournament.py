@@ -30,7 +30,7 @@ def tournament(
     from ..hints import MistakeError, printable, quote, suggest
     from ..rooms.config import PRESETS, default_room
     from ..server.config import load_config
-    from ..storage.shelf import Shelf
+    from ..storage.replay_folder import ReplayFolder
 
     config = load_config(None)
     known = {name: default_room(name) for name in PRESETS} | config.rooms
@@ -45,10 +45,10 @@ def tournament(
     playing = Tournament(id, name_brains(brains), room, seed, ticks, move_ms).play_all(games)
 
     errors, played = Console(stderr=True), []
-    shelf = Shelf(data / "replays", config.server.max_replay_bytes)
+    folder = ReplayFolder(data / "replays", config.server.max_replay_bytes)
     for game in track(playing, "Playing", games, console=errors, transient=True):
         try:
-            shelf.put(game.id, game.replay)
+            folder.put(game.id, game.replay)
         except OSError as error:
             errors.print(Text(f"{game.id} was not recorded: {error}"))
         game.replay = b""
@@ -66,7 +66,7 @@ def tournament(
     Console().print(table)
     if any(a.rating - a.uncertainty < b.rating + b.uncertainty for a, b in pairwise(entries)):
         print("Where ratings overlap, the order may be luck: play more --games.")
-    print(f"--rules {rules} --games {games} --seed {seed}. Replays: {shelf.path(id + '-N')}")
+    print(f"--rules {rules} --games {games} --seed {seed}. Replays: {folder.path(id + '-N')}")
     for entry in entries:
         if entry.first_fault:
             errors.print(

@@ -13,7 +13,7 @@ from ..backplane.messages import ConnectionInfo
 from ..hints import quote
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
 from ..rooms.commands import Disconnect, Join, Leave, Move
-from ..rooms.locks import disguise
+from ..rooms.locks import hash_secret
 from ..rooms.notices import JOIN_REFUSALS, Joined, Left, Refusal, RefusedError, refusal
 from .addresses import country_of
 from .feed import Audience, BorrowedSocket, Feed
@@ -124,7 +124,7 @@ class Connection(asyncio.Protocol):
             self._say_goodbye(code)
             with suppress(OSError, RuntimeError):
                 self.transport.write_eof()
-            self.gateway.doorway.enter(self.transport, _LINGER_S)
+            self.gateway.pending.enter(self.transport, _LINGER_S)
 
     def drop(self, reason: str) -> None:
         """For a client that would never hear a goodbye."""
@@ -133,7 +133,7 @@ class Connection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._exit("connection lost" if exc else "disconnected")
-        self.gateway.doorway.leave(self.transport)
+        self.gateway.pending.leave(self.transport)
 
     def _exit(self, reason: str) -> None:
         if self._closing:
@@ -218,7 +218,7 @@ class Connection(asyncio.Protocol):
         log.debug("%s sent %.300r", self, inbound or "a message with no effect")
 
     def _send_join(self, join: Join) -> None:
-        secret = disguise(join.name or "", join.secret) if join.secret else None
+        secret = hash_secret(join.name or "", join.secret) if join.secret else None
         join = replace(join, secret=secret, address=self.address, country=country_of(self.address))
         if not self.seat:
             self._join = join

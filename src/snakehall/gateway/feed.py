@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from .connection import Connection
 
 
-class Tally:
+class FrameCounts:
     """A gateway's running totals."""
 
-    frames_sent = 0
-    frames_skipped = 0
+    sent = 0
+    skipped = 0
 
 
 class BorrowedSocket(socket.socket):
@@ -69,7 +69,7 @@ class Audience:
             self._behind[connection] = False
             connection.write(self._wrap(self._encoder.state(frame, None)))
 
-    def broadcast(self, frame: Frame, previous: Frame | None, tally: Tally) -> None:
+    def broadcast(self, frame: Frame, previous: Frame | None, frames: FrameCounts) -> None:
         encoder, wrap = self._encoder, self._wrap
         events = b"".join(wrap(encoder.event(event)) for event in frame.events)
         standings = wrap(encoder.event(frame.leaderboard)) if frame.leaderboard else b""
@@ -79,14 +79,14 @@ class Audience:
         behind = list(self._behind.items())
         ping, self._ping = self._ping() if self._ping else b"", None
         if update or ping:
-            tally.frames_sent += len(self._in_step)
+            frames.sent += len(self._in_step)
             self._send_to_those_in_step(update + ping)
 
         for connection, missed in behind:
             if connection.backed_up:
                 self._behind[connection] = True
                 connection.frames_skipped += 1
-                tally.frames_skipped += 1
+                frames.skipped += 1
                 connection.write(events)
                 continue
             if missed and whole is None:
@@ -94,7 +94,7 @@ class Audience:
             del self._behind[connection]
             self._in_step[connection.socket] = connection
             connection.write(whole if missed and whole else update)
-            tally.frames_sent += 1
+            frames.sent += 1
 
     def _send_to_those_in_step(self, data: bytes) -> None:
         """The server's hot loop. Their transports hold nothing, so it can go around them."""
@@ -113,9 +113,9 @@ class Audience:
 class Feed:
     """One room, as a gateway sees it."""
 
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, frames: FrameCounts) -> None:
         self.members: set[Connection] = set()
-        self._tally = tally
+        self._frames = frames
         self._audiences: dict[Encoder, Audience] = {}
         self._latest: Frame | None = None
 
@@ -146,4 +146,4 @@ class Feed:
         previous, self._latest = self._latest, frame
         for audience in self._audiences.values():
             if audience:
-                audience.broadcast(frame, previous, self._tally)
+                audience.broadcast(frame, previous, self._frames)

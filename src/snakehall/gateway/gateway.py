@@ -6,7 +6,7 @@ from collections import Counter, deque
 from ipaddress import ip_network
 
 from ..backplane.interface import Backplane
-from ..backplane.messages import Bulletin, Census, ConnectionInfo, Directory, News, Survey
+from ..backplane.messages import Bulletin, ConnectionInfo, Directory, GatewayReport, News, Survey
 from ..clock import Clock, Timer
 from ..hints import quote, suggest
 from ..rooms.commands import Action, Command, Follow, Unfollow
@@ -14,9 +14,9 @@ from ..rooms.config import RoomConfig, default_room
 from ..rooms.frames import Frame
 from ..rooms.notices import Notice, RefusedError, refusal
 from .connection import Connection
-from .doorway import Doorway
-from .feed import Feed, Tally
+from .feed import Feed, FrameCounts
 from .limits import Limits
+from .pending import PendingSockets
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +32,9 @@ class Gateway:
         self.clock = clock
         self.trusted_proxies = [ip_network(proxy, strict=False) for proxy in limits.trusted_proxies]
         self.directory = Directory({})
-        self.doorway = Doorway(clock, limits.max_http_connections)
+        self.pending = PendingSockets(clock, limits.max_http_connections)
         self.connections: dict[int, Connection] = {}
-        self.tally = Tally()
+        self.frames = FrameCounts()
         self.refusals: Counter[str] = Counter()
         self.turned_away: deque[ConnectionInfo] = deque(maxlen=MAX_TURNED_AWAY)
         self._feeds: dict[str, Feed] = {}
@@ -52,7 +52,7 @@ class Gateway:
         self.connections[connection.number] = connection
         self._per_address[connection.address] += 1
         if connection.room not in self._feeds:
-            self._feeds[connection.room] = Feed(self.tally)
+            self._feeds[connection.room] = Feed(self.frames)
             self._send_as_gateway(connection.room, Follow())
         connection.feed = self._feeds[connection.room]
         connection.feed.members.add(connection)
@@ -97,7 +97,7 @@ class Gateway:
                 for connection in sorted(feed.members, key=lambda member: member.number):
                     connection.rejoin()
 
-    def answer(self, survey: Survey) -> Census:
+    def answer(self, survey: Survey) -> GatewayReport:
         for gateway, number in survey.kick:
             if gateway == self.backplane.name and number in self.connections:
                 self.connections[number].tell(refusal("kicked", "The host has removed you."))
@@ -105,10 +105,10 @@ class Gateway:
         listing = []
         if survey.with_connections:
             listing = [*(c.describe() for c in connections), *reversed(self.turned_away)]
-        return Census(
+        return GatewayReport(
             connections=dict(Counter(connection.wire.name for connection in connections)),
-            frames_sent=self.tally.frames_sent,
-            frames_skipped=self.tally.frames_skipped,
+            frames_sent=self.frames.sent,
+            frames_skipped=self.frames.skipped,
             refusals=dict(self.refusals),
             listing=listing,
         )

@@ -15,7 +15,7 @@ _RESPONSE_TIMEOUT_S = 120
 class HttpConnection(H11Protocol):
     def __init__(self, gateway: Gateway, **uvicorn_arguments: Any) -> None:
         super().__init__(**uvicorn_arguments)
-        self._doorway = gateway.doorway
+        self._pending = gateway.pending
         self._patience_s = gateway.limits.handshake_timeout_s
         self._answering = False
 
@@ -23,7 +23,7 @@ class HttpConnection(H11Protocol):
         super().connection_made(transport)
         body = f"No whole request came within {self._patience_s:g} s (handshake_timeout_s).\n"
         farewell = f"HTTP/1.1 408 Request Timeout\r\nconnection: close\r\n\r\n{body}"
-        self._doorway.enter(transport, self._patience_s, farewell.encode())
+        self._pending.enter(transport, self._patience_s, farewell.encode())
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
@@ -31,19 +31,19 @@ class HttpConnection(H11Protocol):
             self.cycle.more_body or self.cycle.response_complete or self._answering
         ):
             self._answering = True
-            self._doorway.enter(self.transport, _RESPONSE_TIMEOUT_S)
+            self._pending.enter(self.transport, _RESPONSE_TIMEOUT_S)
 
     def on_response_complete(self) -> None:
         self._answering = False
         if not self.transport.is_closing():
             unread = self.transport.get_write_buffer_size()
-            self._doorway.enter(self.transport, _RESPONSE_TIMEOUT_S if unread else self._patience_s)
+            self._pending.enter(self.transport, _RESPONSE_TIMEOUT_S if unread else self._patience_s)
         super().on_response_complete()
 
     def handle_websocket_upgrade(self, event: h11.Request) -> None:
-        self._doorway.leave(self.transport)
+        self._pending.leave(self.transport)
         super().handle_websocket_upgrade(event)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._doorway.leave(self.transport)
+        self._pending.leave(self.transport)

@@ -8,7 +8,7 @@ from ..games.snake.board import Heading
 
 # (gateway, number). Number 0 is the gateway itself.
 ConnectionId = tuple[str, int]
-# House bots sit down like anyone else, from a gateway of this name.
+# BotSeats bots sit down like anyone else, from a gateway of this name.
 HOUSE = "house"
 
 

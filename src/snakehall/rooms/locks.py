@@ -11,7 +11,7 @@ _MAX_GUESSERS = 4096
 _SALT_BYTES = 16
 
 
-def disguise(name: str, secret: str) -> str:
+def hash_secret(name: str, secret: str) -> str:
     """What a gateway passes on in a secret's place, so that the secret itself goes no further."""
     return hmac.new(name_key(name[:256]).encode(), secret.encode(), "sha256").hexdigest()
 

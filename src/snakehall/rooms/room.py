@@ -86,7 +86,7 @@ class Room(ABC):
         return outputs
 
     def _make_room_and_join(self, connection: ConnectionId, join: Join, now: float) -> None:
-        """House bots give their seats up to people."""
+        """BotSeats bots give their seats up to people."""
         while True:
             try:
                 return self._join(connection, join, now)

@@ -16,7 +16,7 @@ LEADERS = 10
 _KEPT_TALLIES = 256
 
 
-class Tally(Struct):
+class RoundScore(Struct):
     name: str
     bot: bool
     crowns: int = 0
@@ -36,10 +36,12 @@ class Round(Struct):
     seconds: float
     left_ms: int
     phase: Phase = "countdown"
-    tallies: dict[str, Tally] = field(default_factory=dict)
+    tallies: dict[str, RoundScore] = field(default_factory=dict)
 
-    def tally(self, seat: Seat) -> Tally:
-        return self.tallies.setdefault(name_key(seat.name), Tally(seat.name, bool(seat.join.bot)))
+    def tally(self, seat: Seat) -> RoundScore:
+        return self.tallies.setdefault(
+            name_key(seat.name), RoundScore(seat.name, bool(seat.join.bot))
+        )
 
     def count(self, outcome: Outcome, seats: Mapping[int, Seat]) -> None:
         for id in outcome.winners:
@@ -65,7 +67,7 @@ class Round(Struct):
         return RoundClock(self.id, self.phase, seconds_left, rank(self.tallies.values())[:LEADERS])
 
 
-def rank(tallies: Iterable[Tally]) -> tuple[Placing, ...]:
+def rank(tallies: Iterable[RoundScore]) -> tuple[Placing, ...]:
     """Equal merit shares a rank."""
     placings: list[Placing] = []
     merit = None

@@ -9,11 +9,11 @@ from ..games.snake.board import Cell
 from ..games.snake.engine import Outcome, SnakeGame
 from ..games.snake.rules import SnakeRules
 from ..hints import MistakeError
+from .bot_seats import BotSeats
 from .checkpoints import TICK_MARGIN, Checkpoint, SavedSeat, SnakeCheckpoint
 from .commands import ConnectionId, Join, Move, Respawn, Turn
 from .config import RoomConfig
 from .frames import Crown, Death, Event, Frame, Restart, Result, State, Status
-from .house import House
 from .notices import Died, Finished, RefusedError
 from .orders import AddBot, Order, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
 from .room import Room
@@ -36,7 +36,7 @@ class SnakeRoom(Room):
         self.tick = 0
         self.paused = False
         self.round: Round | None = None
-        self.house = House(config.bots)
+        self.bot_seats = BotSeats(config.bots)
         self._played_ms = 0
         self._died_at: dict[int, int] = {}  # of players without a living snake
         self._events: list[Event] = []
@@ -61,7 +61,7 @@ class SnakeRoom(Room):
             self._publish()
 
     def seat_bots(self, now: float) -> None:
-        for connection, join in self.house.joins():
+        for connection, join in self.bot_seats.joins():
             if connection not in self.seats.by_connection:
                 with suppress(RefusedError):  # the room is full, or a person has its name
                     self._join(connection, join, now)
@@ -80,10 +80,10 @@ class SnakeRoom(Room):
             case SetSpeed(tick_ms):
                 self.period_ms = tick_ms
             case AddBot(name):
-                self.house.add(name)
+                self.bot_seats.add(name)
                 self.seat_bots(now)
             case RemoveBot(name):
-                if seat := self.seats.by_connection.get(self.house.remove(name)):
+                if seat := self.seats.by_connection.get(self.bot_seats.remove(name)):
                     self.release(seat)
             case _:
                 super().obey(order, now)
@@ -110,7 +110,7 @@ class SnakeRoom(Room):
             paused=self.paused,
             configured=(self.rules.tick_ms, self.config.bots),
             tick_ms=self.period_ms,
-            bots=self.house.kinds,
+            bots=self.bot_seats.kinds,
         )
 
     def restore(self, checkpoint: Checkpoint, now: float) -> None:
@@ -123,7 +123,7 @@ class SnakeRoom(Room):
         self.round, self.paused = checkpoint.round, checkpoint.paused
         # What the host changed while it ran lasts until the config itself is changed.
         if checkpoint.configured == (self.rules.tick_ms, self.config.bots):
-            self.period_ms, self.house.kinds = checkpoint.tick_ms, checkpoint.bots
+            self.period_ms, self.bot_seats.kinds = checkpoint.tick_ms, checkpoint.bots
 
     # Players
 

@@ -17,7 +17,7 @@ from ..gateway.tcp import TcpConnection
 from ..gateway.websocket import WebSocketConnection
 from ..protocols import PROTOCOLS
 from ..web.app import make_app
-from ..web.site import Door, Site
+from ..web.site import ExtraPort, Site
 from .config import Config
 from .ports import BACKLOG, Ports, lan_host, port_of
 
@@ -39,9 +39,13 @@ class _WebServer(uvicorn.Server):
 
 
 def describe_site(config: Config, ports: Ports) -> Site:
-    doors = tuple(Door(PROTOCOLS[at.protocol], at.port, at.room) for at in ports.listeners)
+    extra_ports = tuple(
+        ExtraPort(PROTOCOLS[at.protocol], at.port, at.room) for at in ports.listeners
+    )
     server = config.server
-    return Site(lan_host(server.host), port_of(ports.main), doors, server.public_url.rstrip("/"))
+    return Site(
+        lan_host(server.host), port_of(ports.main), extra_ports, server.public_url.rstrip("/")
+    )
 
 
 @asynccontextmanager

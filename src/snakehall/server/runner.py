@@ -20,8 +20,8 @@ from ..rooms.commands import Command, Follow, Unfollow
 from ..rooms.frames import Frame, State
 from ..rooms.room import Room
 from ..rooms.snake_room import SnakeRoom
-from .journal import Journal
-from .pilot import steer_bots
+from .saving import PendingSave
+from .steering import steer_bots
 from .ticker import Ticker
 
 log = logging.getLogger(__name__)
@@ -36,14 +36,14 @@ class Runner:
         self._name = room.config.name
         self._clock = clock
         self._publisher = publisher
-        self._journal = Journal(room, clock.now())
+        self._pending = PendingSave(room, clock.now())
         self._ticker = Ticker(clock, self._tick)
         self._times = TickTimes(Histogram(), Histogram())
 
     def start(self) -> None:
         """The first save comes first, so that not even a second crash takes `tick` back."""
         self._pace()
-        save = self._journal.save(self._clock.now(), urgent=True)
+        save = self._pending.save(self._clock.now(), urgent=True)
         self._publisher.publish(Bulletin(self._name, [Reopened()]), save)
 
     def stop(self, save: bool = True) -> None:
@@ -115,9 +115,9 @@ class Runner:
 
     def _publish(self, now: float, *, save: bool, ticked: bool = False) -> None:
         outputs = self.room.drain()
-        saved = self._journal.note(outputs, now, ticked)
+        saved = self._pending.note(outputs, now, ticked)
         if save and not saved:
-            saved = self._journal.save(now, urgent=False)
+            saved = self._pending.save(now, urgent=False)
         if outputs or saved:
             self._publisher.publish(Bulletin(self._name, list(outputs)), saved)
         if isinstance(self.room, SnakeRoom):

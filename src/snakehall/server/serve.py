@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..backplane.interface import Backplane
 from ..backplane.local import LocalBackplane
-from ..backplane.shared_memory import GameSide, Junction, SharedMemoryBackplane
+from ..backplane.shared_memory import GameSide, SharedChannels, SharedMemoryBackplane
 from ..clock import Clock
 from ..hints import MistakeError
 from ..storage.folder import occupy, publish_for_admin
@@ -27,7 +27,7 @@ from .process import fit_to_open_file_limit, run_until_signalled
 
 
 @dataclass(frozen=True)
-class _Venue:
+class _Setup:
     """What is settled before any way of serving starts."""
 
     config: Config
@@ -36,7 +36,7 @@ class _Venue:
     token: str
 
     @classmethod
-    def prepare(cls, config: Config, data: Path, token: str | None = None) -> "_Venue":
+    def prepare(cls, config: Config, data: Path, token: str | None = None) -> "_Setup":
         ports = bind_ports(config)
         site = describe_site(config, ports)
         token = token or publish_for_admin(data, site.url)
@@ -55,10 +55,10 @@ class _Venue:
 
 def serve_alone(config: Config, data: Path, trace: bool) -> None:
     with logging_to_stderr(trace), occupy(data):
-        venue = _Venue.prepare(config, data)
+        setup = _Setup.prepare(config, data)
         with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
             backplane = LocalBackplane(Hall(config, Clock(), store), store)
-            run_until_signalled(lambda stop: venue.serve(backplane, stop))
+            run_until_signalled(lambda stop: setup.serve(backplane, stop))
 
 
 def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) -> None:
@@ -68,23 +68,23 @@ def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) ->
         )
     # A thread does not survive a fork, so the master logs without one.
     with logging_to_stderr(trace, threaded=False), occupy(data):
-        venue, junction = _Venue.prepare(config, data), Junction()
+        setup, channels = _Setup.prepare(config, data), SharedChannels()
 
         async def game(stop: asyncio.Event, ready: Callable[[], None]) -> None:
             with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
-                side = GameSide(junction, Hall(config, Clock(), store), store)
+                side = GameSide(channels, Hall(config, Clock(), store), store)
                 await side.start()
                 ready()
                 await stop.wait()
                 await side.stop()
 
         async def worker(stop: asyncio.Event, ready: Callable[[], None]) -> None:
-            await venue.serve(SharedMemoryBackplane(junction, stop.set), stop, ready)
+            await setup.serve(SharedMemoryBackplane(channels, stop.set), stop, ready)
 
         def announce() -> None:
             with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
                 directory = asyncio.run(Hall(config, Clock(), store).read_directory())
-            print_banner(venue.site, directory.rooms)
+            print_banner(setup.site, directory.rooms)
 
         importlib.import_module("..web.mcp", __package__)  # once, for every worker to share
         jobs: dict[str, Job] = {
@@ -106,7 +106,7 @@ def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
 
     with logging_to_stderr(trace):
         client, token = connect(url), os.environ.get("SNAKEHALL_ADMIN_TOKEN")
-        venue = _Venue.prepare(config, data, token)
+        setup = _Setup.prepare(config, data, token)
         leases = Leases(client, config.rooms, config.server.max_replay_bytes)
         hall = Hall(config, Clock(), RedisStore(client, leases.claim))
-        run_until_signalled(lambda stop: venue.serve(RedisBackplane(client, leases, hall), stop))
+        run_until_signalled(lambda stop: setup.serve(RedisBackplane(client, leases, hall), stop))

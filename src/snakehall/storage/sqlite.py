@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from .shelf import Shelf
+from .replay_folder import ReplayFolder
 from .store import (
     ALL_TIME_ROWS,
     MAX_ALL_TIME_NAMES,
@@ -54,7 +54,7 @@ def open_database(folder: Path) -> sqlite3.Connection:
 class SqliteStore:
     def __init__(self, folder: Path, max_replay_bytes: int) -> None:
         self._database = open_database(folder)
-        self._shelf = Shelf(folder / "replays", max_replay_bytes)
+        self._replays = ReplayFolder(folder / "replays", max_replay_bytes)
         self._thread = ThreadPoolExecutor(1, "storage")
 
     def close(self) -> None:
@@ -86,10 +86,10 @@ class SqliteStore:
         return [record for (record,) in await self._query(query, game)]
 
     async def replay(self, id: str) -> bytes | None:
-        return await self._run(lambda: self._shelf.read(id))
+        return await self._run(lambda: self._replays.read(id))
 
     async def replay_ids(self) -> list[str]:
-        return await self._run(self._shelf.ids)
+        return await self._run(self._replays.ids)
 
     async def _query(self, query: str, *values: object) -> list[Any]:
         def run() -> list[Any]:
@@ -106,7 +106,7 @@ class SqliteStore:
 
     def _write(self, saves: list[Save]) -> None:
         pieces = (piece for save in saves for piece in save.replays)
-        with self._shelf.appending(pieces), self._database as database:
+        with self._replays.appending(pieces), self._database as database:
             for save in saves:
                 database.execute(
                     "INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", (save.room, save.checkpoint)

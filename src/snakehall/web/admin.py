@@ -111,8 +111,8 @@ async def close_room(request: Request) -> Response:
 
 
 async def _list_connections(request: Request) -> list[ConnectionInfo]:
-    censuses = await gateway_of(request).backplane.survey(Survey(with_connections=True))
-    return [connection for census in censuses for connection in census.listing]
+    reports = await gateway_of(request).backplane.survey(Survey(with_connections=True))
+    return [connection for report in reports for connection in report.listing]
 
 
 async def connections(request: Request) -> Response:

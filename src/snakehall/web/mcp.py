@@ -111,7 +111,8 @@ async def test_connection(ctx: Context, room: str = "main", protocol: str | None
     if wire.name not in ways:
         raise MistakeError(f"The room {room} is served on {one_of(ways)}, not {wire.name}.")
     port = next(
-        (door.port for door in site.doors if (door.wire, door.room) == (wire, room)), site.port
+        (extra.port for extra in site.extra_ports if (extra.wire, extra.room) == (wire, room)),
+        site.port,
     )
     # The socket that this request came in on is surely ours, whatever its headers say.
     session = Session(Address(wire, request.scope["server"][0], port, False, room), name=None)

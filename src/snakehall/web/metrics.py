@@ -12,27 +12,25 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..backplane.messages import BUCKETS_S, Census, Measure, Survey, TickTimes
+from ..backplane.messages import BUCKETS_S, GatewayReport, Measure, Survey, TickTimes
 from ..protocols import PROTOCOLS
 from .asking import gateway_of
 
 
 class _Snapshot(Collector):
-    def __init__(self, censuses: list[Census], ticks: dict[str, TickTimes]) -> None:
-        self._censuses = censuses
+    def __init__(self, reports: list[GatewayReport], ticks: dict[str, TickTimes]) -> None:
+        self._reports = reports
         self._ticks = ticks
 
     def collect(self) -> Iterable[Metric]:
-        censuses = self._censuses
+        reports = self._reports
         connections = GaugeMetricFamily(
             "snakehall_connections", "Players and spectators.", labels=["protocol"]
         )
         for protocol in PROTOCOLS:
-            connections.add_metric(
-                [protocol], sum(c.connections.get(protocol, 0) for c in censuses)
-            )
+            connections.add_metric([protocol], sum(c.connections.get(protocol, 0) for c in reports))
         refusals = CounterMetricFamily("snakehall_refusals", "Refusals, by cause.", labels=["code"])
-        for code, count in sum((Counter(c.refusals) for c in censuses), Counter[str]()).items():
+        for code, count in sum((Counter(c.refusals) for c in reports), Counter[str]()).items():
             refusals.add_metric([code], count)
         taken = HistogramMetricFamily(
             "snakehall_tick_seconds", "How long ticks take.", labels=["room"]
@@ -48,8 +46,8 @@ class _Snapshot(Collector):
                     list(zip(bounds, accumulate(histogram.counts), strict=True)),
                     histogram.total,
                 )
-        sent = sum(c.frames_sent for c in censuses)
-        skipped = sum(c.frames_skipped for c in censuses)
+        sent = sum(c.frames_sent for c in reports)
+        skipped = sum(c.frames_skipped for c in reports)
         return [
             connections,
             refusals,

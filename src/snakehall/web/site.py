@@ -13,7 +13,7 @@ _HOST = re.compile(r"([A-Za-z0-9][A-Za-z0-9.-]{0,252}|\[[0-9A-Fa-f:.]{2,45}\])(:
 _THIS_MACHINE = re.compile(r"(.*\.)?localhost|127\.[0-9.]+|0\.0\.0\.0|\[::1?\]", re.IGNORECASE)
 
 
-class Door(NamedTuple):
+class ExtraPort(NamedTuple):
     """A port besides the main one."""
 
     wire: Wire
@@ -25,7 +25,7 @@ class Door(NamedTuple):
 class Site:
     host: str
     port: int
-    doors: tuple[Door, ...]
+    extra_ports: tuple[ExtraPort, ...]
     public_url: str = ""
 
     @property
@@ -40,7 +40,7 @@ class Site:
         host = _HOST.fullmatch(request.headers.get("host", ""))
         if self.public_url or not host or _THIS_MACHINE.fullmatch(host[1]):
             return self.url
-        if host[2] in [f":{d.port}" for d in self.doors]:
+        if host[2] in [f":{d.port}" for d in self.extra_ports]:
             return f"http://{host[1]}:{self.port}"
         # Anyone can send this header, but it changes only what they themselves are shown.
         secure = request.headers.get("x-forwarded-proto") == "https"
@@ -48,9 +48,9 @@ class Site:
 
     def route(self, port: int, path: str) -> tuple[Wire, str] | str:
         """The protocol and room of a WebSocket address, or what to try instead."""
-        for door in self.doors:
-            if door.port == port:
-                return door.wire, door.room
+        for extra in self.extra_ports:
+            if extra.port == port:
+                return extra.wire, extra.room
         if port == self.port and path == "/":
             return PROTOCOLS["oxidar"], "main"
         if port == self.port and path.startswith("/ws/"):
@@ -64,8 +64,8 @@ class Site:
         found = [("native", f"{base}/ws/{room}")]
         if room == "main":
             found.append(("oxidar", f"{base}/"))
-        for wire, port, door_room in self.doors:
-            if door_room == room:
+        for wire, port, port_room in self.extra_ports:
+            if port_room == room:
                 found.append((wire.name, f"{'ws' if wire.websocket else 'tcp'}://{host}:{port}"))
         return found
 

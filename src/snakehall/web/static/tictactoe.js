@@ -1,7 +1,7 @@
 // /play/ROOM, for tic-tac-toe.
 /** @import {Match} from "./types.js" */
 import { byId, element } from "./dom.js";
-import { paint } from "./noughts.js";
+import { paint } from "./tictactoe-board.js";
 import { Seat } from "./seat.js";
 import { isForTheGame, onDirectionKey } from "./steering.js";
 

@@ -2,7 +2,7 @@
 /** @import {Matches} from "./types.js" */
 import { Connection, describeRoom, ROOM } from "./connection.js";
 import { byId, element } from "./dom.js";
-import { paint } from "./noughts.js";
+import { paint } from "./tictactoe-board.js";
 import { SnakeView } from "./snake-view.js";
 
 const view = new SnakeView(() => 40);

@@ -12,7 +12,7 @@ from ..storage.store import Record, Save
 SAVE_EVERY_S = 1
 
 
-class Journal:
+class PendingSave:
     def __init__(self, room: Room, now: float) -> None:
         self._room = room
         self._recorder: Recorder | None = None

@@ -11,7 +11,7 @@ from .replays import REPLAY_ID
 SUFFIX = ".jsonl.gz"
 
 
-class Shelf:
+class ReplayFolder:
     def __init__(self, folder: Path, max_bytes: int) -> None:
         self._folder = folder
         self._max_bytes = max_bytes
@@ -25,7 +25,7 @@ class Shelf:
         sizes: dict[Path, int] = {}
         try:
             for id, piece, opens in pieces:
-                if opens or self.path(id).exists():  # else it has outgrown the shelf
+                if opens or self.path(id).exists():  # else it has outgrown the folder
                     self._folder.mkdir(parents=True, exist_ok=True)
                     with self.path(id).open("ab") as file:
                         sizes.setdefault(self.path(id), file.tell())

@@ -8,7 +8,7 @@ from ..clock import Clock, Timer
 log = logging.getLogger(__name__)
 
 
-class Doorway:
+class PendingSockets:
     """Each has a deadline, and the oldest makes way, so idle sockets cannot lock anyone out."""
 
     def __init__(self, clock: Clock, capacity: int) -> None:

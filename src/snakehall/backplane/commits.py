@@ -19,7 +19,7 @@ _RETRY_S = 1
 _BETWEEN_COMMITS_S = 0.025
 
 
-class Scribe:
+class CommitQueue:
     """Saves are written in batches, one transaction each, numbered from 1."""
 
     def __init__(self, store: SqliteStore, announce: Callable[[News], None]) -> None:

@@ -8,7 +8,7 @@ from .commands import HOUSE, ConnectionId, Join
 from .config import MAX_BOTS
 
 
-class House:
+class BotSeats:
     def __init__(self, kinds: Iterable[str]) -> None:
         self.kinds = dict(enumerate(kinds, 1))  # by number, which is part of a bot's name
 
