@@ -7,7 +7,7 @@ from contextlib import closing, nullcontext
 
 import pytest
 
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from snakehall.protocols import PROTOCOLS, packet
 from snakehall.rooms.commands import Disconnect
 from snakehall.rooms.notices import Refusal

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from snakehall.server.config import read_config
 from snakehall.server.serve import serve_with_workers
 from tests.e2e.test_crashes import CROWN_MILL, sees_the_room_carry_on

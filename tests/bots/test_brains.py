@@ -5,7 +5,7 @@ import pytest
 from snakehall import Direction
 from snakehall.bots import brains, watchdog
 from snakehall.client.solo import Solo
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from tests.processes import wait_for
 
 GAME = Solo(42, 20, 10).game

@@ -5,7 +5,7 @@ from snakehall.client.address import read_address
 from snakehall.client.game import Scene
 from snakehall.games.snake.board import Heading
 from snakehall.games.snake.rules import PRESETS
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from snakehall.rooms.frames import SnakeState, State, Status
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from snakehall.protocols import PROTOCOLS, inspection
 from snakehall.protocols.wire import Ping, Pong
 from snakehall.rooms import checkpoints

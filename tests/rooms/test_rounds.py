@@ -1,6 +1,6 @@
 import pytest
 
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Disconnect
 from snakehall.rooms.frames import Placing, Result

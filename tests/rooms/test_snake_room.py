@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from snakehall.games.snake.board import Heading
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Click, Disconnect, Respawn, Turn
 from snakehall.rooms.frames import Crown, Death, Restart

@@ -1,6 +1,6 @@
 import pytest
 
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from snakehall.server.config import Listener, load_config
 
 OXIDARS_KEYS = """

@@ -1,6 +1,6 @@
 import logging
 
-from snakehall.hints import printable
+from snakehall.quoting import printable
 from snakehall.server.logs import BURST_LINES, Throttle
 from tests.fake_clock import FakeClock
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from snakehall.rooms.frames import State
 from snakehall.storage.replay_folder import ReplayFolder
 from snakehall.storage.replays import Recorder, play_back

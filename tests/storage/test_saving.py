@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from snakehall.backplane import commits
-from snakehall.hints import MistakeError
+from snakehall.mistakes import MistakeError
 from snakehall.storage.folder import occupy
 
 # On a board one cell high, a snake eats without steering.

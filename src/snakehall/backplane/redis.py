@@ -12,7 +12,7 @@ from msgspec import Struct
 from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from ..rooms.commands import Command
 from ..storage.leases import LEASE_MS, Lease, Leases
 from ..storage.redis import TIMEOUT_S, as_storage_error, channel, location

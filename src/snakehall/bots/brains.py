@@ -12,7 +12,8 @@ from pathlib import Path
 from types import FrameType
 
 from ..client.game import Direction, Game, read_direction
-from ..hints import MistakeError, one_of
+from ..mistakes import MistakeError
+from ..suggestions import one_of
 from .house import HOUSE_BOTS, Brain
 from .watchdog import Interrupted, Watchdog
 

@@ -11,7 +11,7 @@ import msgspec
 
 from ..client.game import Direction, Game, Scene
 from ..games.snake.rules import SnakeRules
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from ..rooms.frames import State
 from .brains import BrainFile
 

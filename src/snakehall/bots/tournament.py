@@ -15,7 +15,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..client.game import Game, Scene, heading_of
-from ..hints import MistakeError, printable
+from ..mistakes import MistakeError
+from ..quoting import printable
 from ..rooms.commands import Join, Turn
 from ..rooms.config import RoomConfig
 from ..rooms.frames import Frame, Placing

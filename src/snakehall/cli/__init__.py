@@ -32,7 +32,7 @@ def main() -> None:
     try:
         app(prog_name="snakehall")
     except Exception as error:
-        from ..hints import MistakeError
+        from ..mistakes import MistakeError
 
         if not isinstance(error, MistakeError):
             raise

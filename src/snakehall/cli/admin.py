@@ -15,7 +15,7 @@ def admin(
     from urllib.parse import quote
 
     from ..client.address import read_address
-    from ..hints import MistakeError
+    from ..mistakes import MistakeError
     from ..storage.folder import ADDRESS_FILE, known_token
 
     token = known_token(data)

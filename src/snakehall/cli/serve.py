@@ -36,7 +36,7 @@ def serve(
     trace: Annotated[bool, Option("--trace", help="Log every message from clients.")] = False,
 ) -> None:
     """Host the games."""
-    from ..hints import MistakeError
+    from ..mistakes import MistakeError
     from ..server.config import load_config
     from ..server.serve import serve_alone, serve_on_redis, serve_with_workers
 

@@ -29,7 +29,7 @@ def stress(
 
     from ..client.address import read_address
     from ..clock import run
-    from ..hints import printable
+    from ..quoting import printable
     from ..stress.run import stress
 
     target, rate = read_address(address, room, protocol), rate or (0.5 if spectators else 5)

@@ -27,10 +27,12 @@ def tournament(
     from rich.text import Text
 
     from ..bots.tournament import Tournament, name_brains, standings
-    from ..hints import MistakeError, printable, quote, suggest
+    from ..mistakes import MistakeError
+    from ..quoting import printable, quote
     from ..rooms.config import PRESETS, default_room
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
+    from ..suggestions import suggest
 
     config = load_config(None)
     known = {name: default_room(name) for name in PRESETS} | config.rooms

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from ..hints import MistakeError, quote
+from ..mistakes import MistakeError
 from ..protocols import find_protocol
 from ..protocols.wire import Wire
+from ..quoting import quote
 from ..rooms.config import ROOM_NAME
 
 _SCHEMES = ("", "tcp", "http", "https", "ws", "wss")

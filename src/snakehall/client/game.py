@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..games.snake.board import HEADING_NAMES, STEPS, Cell, Heading
 from ..games.snake.rules import SnakeRules
-from ..hints import quote
+from ..quoting import quote
 from ..rooms.frames import SnakeState, State
 
 

@@ -10,7 +10,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from ..protocols.wire import Data, Ping, Said
 from .address import Address
 

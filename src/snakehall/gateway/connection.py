@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ..backplane.messages import ConnectionInfo
-from ..hints import quote
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
+from ..quoting import quote
 from ..rooms.commands import Disconnect, Join, Leave, Move
 from ..rooms.locks import hash_secret
 from ..rooms.notices import JOIN_REFUSALS, Joined, Left, Refusal, RefusedError, refusal

@@ -8,11 +8,12 @@ from ipaddress import ip_network
 from ..backplane.interface import Backplane
 from ..backplane.messages import Bulletin, ConnectionInfo, Directory, GatewayReport, News, Survey
 from ..clock import Clock, Timer
-from ..hints import quote, suggest
+from ..quoting import quote
 from ..rooms.commands import Action, Command, Follow, Unfollow
 from ..rooms.config import RoomConfig, default_room
 from ..rooms.frames import Frame
 from ..rooms.notices import Notice, RefusedError, refusal
+from ..suggestions import suggest
 from .connection import Connection
 from .feed import Feed, FrameCounts
 from .limits import Limits

@@ -13,9 +13,9 @@ from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from ..hints import quote
 from ..protocols import PROTOCOLS
 from ..protocols.wire import Wire
+from ..quoting import quote
 from ..rooms.notices import refusal
 from .addresses import client_address
 from .connection import Connection

@@ -1,6 +1,8 @@
 """The wire protocols: bytes to and from commands and frames. No I/O."""
 
-from ..hints import MistakeError, quote, suggest
+from ..mistakes import MistakeError
+from ..quoting import quote
+from ..suggestions import suggest
 from . import native, oxidar, packet, slash, temper, tictactoe
 from .wire import Wire
 

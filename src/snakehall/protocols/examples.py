@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..games.snake.rules import SnakeRules
-from ..hints import MistakeError, quote, suggest
+from ..mistakes import MistakeError
+from ..quoting import quote
 from ..rooms.commands import Join
 from ..rooms.config import RoomConfig
 from ..rooms.frames import Crown, Death, Event, Frame, Leaderboard, Matches, State
@@ -16,6 +17,7 @@ from ..rooms.notices import Notice, refusal
 from ..rooms.opening import open_room
 from ..rooms.snake_room import SnakeRoom
 from ..rooms.snake_view import leaderboard_of
+from ..suggestions import suggest
 from . import native
 from .inspection import MAX_BYTES
 from .wire import Data, Pong, Wire

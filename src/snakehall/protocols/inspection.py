@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..hints import MistakeError, quote
+from ..mistakes import MistakeError
+from ..quoting import quote
 from ..rooms.config import RoomConfig
 from ..rooms.frames import State
 from ..rooms.notices import Refusal, refusal

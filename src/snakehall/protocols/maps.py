@@ -10,8 +10,10 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import FieldInfo, replace
 
-from ..hints import expected, one_of, quote, suggest
+from ..quoting import quote
 from ..rooms.notices import JOIN_REFUSALS, Refusal, RefusedError
+from ..suggestions import one_of, suggest
+from ..validation import expected
 
 MessageT = TypeVar("MessageT", bound=Struct)
 

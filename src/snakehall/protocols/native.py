@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ..games.snake.board import HEADING_NAMES, HEADINGS
-from ..hints import one_of, quote
+from ..quoting import quote
 from ..rooms import deltas
 from ..rooms.commands import Action, Again, AskForBot, Click, Join, Leave, Respawn, Turn
 from ..rooms.frames import Event, Frame, Leaderboard, Matches, MatchState, State
@@ -21,6 +21,7 @@ from ..rooms.notices import (
     RefusedError,
     Waiting,
 )
+from ..suggestions import one_of
 from .maps import JoinMessage, Vocabulary, as_written, dissect
 from .wire import (
     ClientSide,

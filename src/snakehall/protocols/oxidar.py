@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from ..games.snake.board import HEADINGS, Cell, Heading
 from ..games.snake.rules import PRESETS
-from ..hints import quote
+from ..quoting import quote
 from ..rooms.commands import Join, Turn
 from ..rooms.frames import Crown, Event, Frame, Leaderboard, RoundClock, SnakeState, State, Status
 from ..rooms.notices import Joined, Refusal, RefusedError, code_of, refusal

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE, SnakeRules
-from ..hints import quote
+from ..quoting import quote
 from ..rooms.commands import Join, Leave, Turn
 from ..rooms.config import Rules
 from ..rooms.frames import Frame, SnakeState, State, Status

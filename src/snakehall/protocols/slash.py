@@ -7,7 +7,7 @@ from itertools import chain
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE, SnakeRules
-from ..hints import quote
+from ..quoting import quote
 from ..rooms.commands import Action, Join, Turn
 from ..rooms.config import Rules
 from ..rooms.frames import Frame, SnakeState, State, Status

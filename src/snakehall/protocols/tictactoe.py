@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from ..games.tictactoe.board import EMPTY, Mark, winning_line
-from ..hints import quote
+from ..quoting import quote
 from ..rooms.commands import Action, Again, Click, Join
 from ..rooms.frames import MatchState
 from ..rooms.notices import Joined, OpponentLeft, Refusal, Waiting, refusal

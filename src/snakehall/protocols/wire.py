@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from ..hints import printable
+from ..quoting import printable
 from ..rooms.commands import Action
 from ..rooms.config import RoomConfig, Rules
 from ..rooms.deltas import Delta

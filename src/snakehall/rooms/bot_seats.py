@@ -3,7 +3,9 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from ..hints import MistakeError, one_of, quote
+from ..mistakes import MistakeError
+from ..quoting import quote
+from ..suggestions import one_of
 from .commands import HOUSE, ConnectionId, Join
 from .config import MAX_BOTS
 

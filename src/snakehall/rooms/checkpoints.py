@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from ..games.snake.engine import SavedGame, SavedSnake
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from .rounds import Round
 
 VERSION = 1

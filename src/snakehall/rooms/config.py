@@ -10,7 +10,10 @@ from msgspec.structs import fields
 from ..games.snake.rules import PRESETS as SNAKE_PRESETS
 from ..games.snake.rules import SnakeRules
 from ..games.tictactoe.rules import TicTacToeRules
-from ..hints import MistakeError, apply_table, quote, suggest
+from ..mistakes import MistakeError
+from ..quoting import quote
+from ..suggestions import suggest
+from ..validation import apply_table
 
 Rules = SnakeRules | TicTacToeRules
 BotName = Literal["careful", "greedy", "random"]

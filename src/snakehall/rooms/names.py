@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ..hints import quote
+from ..quoting import quote
 from .notices import RefusedError
 
 MAX_LENGTH = 64

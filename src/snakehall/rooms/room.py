@@ -5,7 +5,8 @@ from collections import Counter
 
 from msgspec import Struct, field
 
-from ..hints import MistakeError, quote
+from ..mistakes import MistakeError
+from ..quoting import quote
 from .checkpoints import Checkpoint
 from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Move, Unfollow
 from .config import RoomConfig

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from ..games.snake.engine import SavedSnake
-from ..hints import quote
+from ..quoting import quote
 from .commands import ConnectionId, Join
 from .config import Rules
 from .locks import GUESS_WINDOW_S, MAX_GUESSES, Guesses, make_lock, opens

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from ..games.snake.board import Cell
 from ..games.snake.engine import Outcome, SnakeGame
 from ..games.snake.rules import SnakeRules
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from .bot_seats import BotSeats
 from .checkpoints import TICK_MARGIN, Checkpoint, SavedSeat, SnakeCheckpoint
 from .commands import ConnectionId, Join, Move, Respawn, Turn

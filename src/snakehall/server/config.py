@@ -10,9 +10,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import fields
 
 from ..gateway.limits import Limits
-from ..hints import MistakeError, apply_table, quote, suggest
+from ..mistakes import MistakeError
 from ..protocols import PROTOCOLS
+from ..quoting import quote
 from ..rooms.config import ROOM_KEYS, RoomConfig, read_room
+from ..suggestions import suggest
+from ..validation import apply_table
 
 DEFAULT_FILE = Path("config.toml")
 _MAX_FILE_BYTES = 1 << 20

@@ -27,11 +27,13 @@ from ..backplane.messages import (
     Stored,
 )
 from ..clock import Clock
-from ..hints import MistakeError, quote, suggest
+from ..mistakes import MistakeError
+from ..quoting import quote
 from ..rooms.commands import Command, Unfollow
 from ..rooms.config import RoomConfig
 from ..rooms.opening import open_room
 from ..storage.store import StorageError, Store
+from ..suggestions import suggest
 from .config import Config
 from .runner import Runner
 

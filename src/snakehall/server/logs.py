@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from ..hints import printable
+from ..quoting import printable
 
 BURST_LINES = 500
 LINES_PER_S = 10

@@ -12,7 +12,7 @@ from collections.abc import Callable, Coroutine
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from .logs import logging_to_stderr
 from .process import run_until_signalled
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import ifaddr
 from msgspec.structs import replace
 
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from ..protocols import PROTOCOLS
 from .config import Config, Listener
 

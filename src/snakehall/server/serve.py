@@ -12,7 +12,7 @@ from ..backplane.interface import Backplane
 from ..backplane.local import LocalBackplane
 from ..backplane.shared_memory import GameSide, SharedChannels, SharedMemoryBackplane
 from ..clock import Clock
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from ..storage.folder import occupy, publish_for_admin
 from ..storage.sqlite import SqliteStore
 from ..web.site import Site

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..client.address import Address
-from ..hints import MistakeError, quote, suggest
+from ..mistakes import MistakeError
+from ..quoting import quote
+from ..suggestions import suggest
 
 
 class Starter(NamedTuple):

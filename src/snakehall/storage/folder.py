@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from .sqlite import FILE, VERSION, open_database, schema_version
 
 TOKEN_FILE = "admin-token"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import msgspec
 from redis.asyncio import Redis
 
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from ..rooms.config import RoomConfig
 from .redis import PREFIX, VERSION, VERSION_KEY, channel
 from .store import MAX_ALL_TIME_NAMES, MAX_RESULTS, Claim, Save

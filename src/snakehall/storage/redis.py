@@ -10,7 +10,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from .store import ALL_TIME_ROWS, AllTime, Claim, StorageError
 
 VERSION = 1

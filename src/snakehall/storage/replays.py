@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from ..games.snake.rules import SnakeRules
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from ..rooms import deltas
 from ..rooms.frames import Event, Frame, State
 

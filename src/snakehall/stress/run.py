@@ -9,7 +9,7 @@ from collections.abc import Callable
 from .. import open_files
 from ..client.address import Address
 from ..client.link import ConnectError
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from .report import Counts, Report, in_microseconds
 from .visitor import Decoder, Visitor, round_trip_of
 

@@ -14,8 +14,9 @@ from textual.widgets import Static
 
 from ..games.snake.board import HEADINGS
 from ..games.snake.rules import SnakeRules
-from ..hints import MistakeError, printable
+from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
+from ..quoting import printable
 from ..rooms.commands import Again, AskForBot, Click, Respawn, Turn
 from ..rooms.frames import Crown, Death, Matches, MatchState, Restart, State
 from ..rooms.notices import Died, Finished, Joined, OpponentLeft, Refusal, Waiting

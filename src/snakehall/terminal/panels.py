@@ -3,7 +3,7 @@
 from rich.cells import set_cell_size
 from rich.text import Text
 
-from ..hints import printable
+from ..quoting import printable
 from ..rooms.frames import Matches, MatchState, State
 from .board import safe_color
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..games.snake.board import Heading
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
 from ..rooms.commands import Respawn, Turn
 from ..rooms.frames import State

@@ -28,13 +28,16 @@ from ..backplane.messages import (
     Survey,
 )
 from ..gateway.addresses import parse_address
-from ..hints import MistakeError, apply_table, quote
+from ..mistakes import MistakeError
+from ..quoting import quote
 from ..rooms import orders
 from ..rooms.config import PRESETS, read_room
 from ..rooms.names import name_key
-from .asking import ask, describe_rooms, gateway_of, json_response, read_body
+from ..validation import apply_table
+from .bodies import json_response, read_body
 from .exports import results_as_csv, results_as_json
 from .pages import Markup, page
+from .room_requests import ask, describe_rooms, gateway_of
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 

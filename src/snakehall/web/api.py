@@ -9,7 +9,8 @@ from starlette.routing import Route
 
 from ..backplane.messages import CheckHealth, Failure, ReadStandings, Standings
 from ..rooms.summary import summarise
-from .asking import ask, describe_rooms, gateway_of, json_response
+from .bodies import json_response
+from .room_requests import ask, describe_rooms, gateway_of
 from .site import site_of
 
 

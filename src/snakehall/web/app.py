@@ -8,9 +8,9 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from ..gateway.gateway import Gateway
-from ..hints import MistakeError
-from . import admin, api, learning, manual, metrics, pages, replays
-from .asking import json_response
+from ..mistakes import MistakeError
+from . import admin, api, inspector, manual, metrics, pages, replays, schema, starter_zips
+from .bodies import json_response
 from .site import Site
 
 
@@ -23,7 +23,9 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
             *api.ROUTES,
             *pages.ROUTES,
             *manual.ROUTES,
-            *learning.ROUTES,
+            *starter_zips.ROUTES,
+            *inspector.ROUTES,
+            *schema.ROUTES,
             *admin.ROUTES,
             *replays.ROUTES,
             *metrics.ROUTES,

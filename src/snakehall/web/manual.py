@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..hints import quote
+from ..quoting import quote
 from .pages import Markup, page
 
 

@@ -19,17 +19,19 @@ from starlette.requests import Request
 from ..backplane.messages import Look
 from ..client.address import Address
 from ..client.session import Session
-from ..hints import MistakeError, one_of
+from ..mistakes import MistakeError
 from ..protocols import examples, inspection
 from ..protocols.wire import Outbound
 from ..rooms.frames import Frame, Matches, State
 from ..rooms.summary import summarise
 from ..starters import STARTERS
+from ..suggestions import one_of
 from . import api
-from .asking import ask, find_room, gateway_of
-from .learning import find_pairing, project_for
+from .inspector import find_pairing
 from .manual import sources
+from .room_requests import ask, find_room, gateway_of
 from .site import site_of
+from .starter_zips import project_for
 
 P = ParamSpec("P")
 

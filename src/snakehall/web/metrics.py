@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from ..backplane.messages import BUCKETS_S, GatewayReport, Measure, Survey, TickTimes
 from ..protocols import PROTOCOLS
-from .asking import gateway_of
+from .room_requests import gateway_of
 
 
 class _Snapshot(Collector):

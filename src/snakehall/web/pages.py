@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from ..starters import STARTERS
-from .asking import find_room, gateway_of
+from .room_requests import find_room, gateway_of
 from .site import site_of
 
 STATIC = Path(__file__).with_name("static")

@@ -10,10 +10,11 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from ..backplane.messages import ListReplays, ReadReplay, Stored
-from ..hints import MistakeError
+from ..mistakes import MistakeError
 from ..storage.replays import read_lines
-from .asking import ask, gateway_of, json_response
+from .bodies import json_response
 from .pages import page
+from .room_requests import ask, gateway_of
 
 _LISTED = 100
 

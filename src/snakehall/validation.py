@@ -1,59 +1,17 @@
-"""Words for telling people what they sent and what was expected."""
+"""Checking a table that a person wrote against a type, and saying what is wrong with it."""
 
-import difflib
-import json
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
-_QUOTE_LENGTH = 60
+from .mistakes import MistakeError
+from .quoting import quote
+from .suggestions import one_of, suggest
 
 StructT = TypeVar("StructT", bound=msgspec.Struct)
-
-
-class MistakeError(Exception):
-    """Something that a person can put right. Its text says how, so it needs no traceback."""
-
-
-def quote(value: object) -> str:
-    """Show a value briefly, as JSON would. Hints get logged, so it stops short of any secret."""
-    match value:
-        case str():
-            text = re.sub(r"(?is)(secret).+", r"\1...", value[: _QUOTE_LENGTH + 1])
-            clipped = text if len(text) <= _QUOTE_LENGTH else text[:_QUOTE_LENGTH] + "..."
-            return printable(json.dumps(clipped, ensure_ascii=False))
-        case bytes():
-            return f"the bytes {value[:8].hex(' ')}{' ...' if len(value) > 8 else ''}".strip()
-        case list() | tuple():
-            return f"a list of {len(value)}"
-        case dict():
-            return "a map"
-        case bool() | int() | float() | None:
-            return json.dumps(value)[:_QUOTE_LENGTH]
-        case _:
-            return f"a value of type {type(value).__name__}"
-
-
-def printable(text: str) -> str:
-    """Escape whatever could move the cursor, end the line or reorder the text around it."""
-    return re.sub(
-        r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
-        lambda match: f"\\u{ord(match[0]):04x}",
-        text,
-    )
-
-
-def one_of(choices: Iterable[object]) -> str:
-    *others, last = [json.dumps(choice) for choice in choices] or ["nothing"]
-    return f"{', '.join(others)} or {last}" if others else last
-
-
-def suggest(wrong: str, choices: Collection[str]) -> str:
-    close = difflib.get_close_matches(wrong[:_QUOTE_LENGTH].lower(), choices, n=1)
-    return f'Did you mean "{close[0]}"?' if close else f"Use {one_of(choices)}."
 
 
 def expected(annotation: object) -> str:

@@ -1,0 +1,49 @@
+"""Starter projects that point at this server."""
+
+import io
+import zipfile
+from dataclasses import replace
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ..client.address import read_address
+from ..mistakes import MistakeError
+from ..quoting import quote
+from ..starters import STARTERS, make_project
+from ..suggestions import suggest
+from .room_requests import find_room, gateway_of
+from .site import site_of
+
+
+def project_for(request: Request, language: str, room: str) -> dict[str, str]:
+    if find_room(gateway_of(request), room).game != "snake":
+        raise MistakeError(f"The starters play snake, and the room {room} does not.")
+    url = site_of(request).url_for(request)
+    address = read_address(url, room)
+    # An http:// address with no port means 80 here, not the default port.
+    if not address.secure and not url.endswith(f":{address.port}"):
+        address = replace(address, port=80)
+    return make_project(language, address)
+
+
+async def starter_zip(request: Request) -> Response:
+    language = request.path_params["language"]
+    if language not in STARTERS:
+        raise HTTPException(
+            404, f"There is no starter for {quote(language)}. {suggest(language, STARTERS)}"
+        )
+    project = project_for(request, language, request.query_params.get("room", "main"))
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as files:
+        for name, text in project.items():
+            files.writestr(f"snakehall-{language}/{name}", text)
+    disposition = f'attachment; filename="snakehall-{language}.zip"'
+    return Response(
+        archive.getvalue(), 200, {"Content-Disposition": disposition}, "application/zip"
+    )
+
+
+ROUTES = [Route("/starters/{language}.zip", starter_zip)]
