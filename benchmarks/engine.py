@@ -11,7 +11,7 @@ from snakehall.protocols import native, temper
 from snakehall.rooms.commands import Join
 from snakehall.rooms.config import read_room
 from snakehall.rooms.frames import Frame
-from snakehall.rooms.snake_room import SnakeRoom
+from snakehall.rooms.snake.room import SnakeRoom
 
 from .servers import SNAKEHALL, Server, spread
 

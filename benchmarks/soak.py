@@ -15,8 +15,8 @@ from snakehall.client.session import Session
 from snakehall.games.snake.board import HEADINGS
 from snakehall.protocols.wire import Outbound
 from snakehall.rooms.commands import Click, Join, Turn
-from snakehall.rooms.frames import State
 from snakehall.rooms.notices import Joined
+from snakehall.rooms.snake.frames import State
 
 from .crowd import HANDSHAKE, masked
 from .servers import Server, snakehall

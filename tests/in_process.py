@@ -11,9 +11,9 @@ import msgspec
 import websockets
 
 from snakehall.backplane.local import LocalBackplane
+from snakehall.runtime.hall import Hall
 from snakehall.server.config import read_config
 from snakehall.server.front import open_front
-from snakehall.server.hall import Hall
 from snakehall.server.ports import bind_ports, port_of
 from snakehall.storage.sqlite import SqliteStore
 from tests.fake_clock import FakeClock

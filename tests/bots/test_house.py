@@ -1,7 +1,7 @@
 from typing import get_args
 
 from snakehall.bots.brains import open_brain
-from snakehall.bots.house import HOUSE_BOTS
+from snakehall.brains.house_bots import HOUSE_BOTS
 from snakehall.client.solo import Solo
 from snakehall.games.tictactoe.board import EMPTY, play, whose_turn, winning_line
 from snakehall.games.tictactoe.perfect import best_cell

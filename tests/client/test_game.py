@@ -1,12 +1,12 @@
 import pytest
 
 from snakehall import Direction, Game
+from snakehall.brains.game import Scene
 from snakehall.client.address import read_address
-from snakehall.client.game import Scene
 from snakehall.games.snake.board import Heading
 from snakehall.games.snake.rules import PRESETS
 from snakehall.mistakes import MistakeError
-from snakehall.rooms.frames import SnakeState, State, Status
+from snakehall.rooms.snake.frames import SnakeState, State, Status
 
 
 def game(preset, foods, *bodies):

@@ -1,7 +1,7 @@
 import json
 
 from snakehall.bots.tournament import name_brains
-from snakehall.storage.replays import play_back
+from snakehall.rooms.snake.replays import play_back
 from tests.processes import run
 
 BRAINS = {

@@ -16,12 +16,13 @@ from snakehall.protocols.wire import Ping, Pong
 from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Action, Command, Join
 from snakehall.rooms.config import default_room, read_room
-from snakehall.rooms.frames import Frame, State
+from snakehall.rooms.frames import Frame
 from snakehall.rooms.notices import Refusal
 from snakehall.rooms.opening import open_room
 from snakehall.rooms.orders import StartRound
+from snakehall.rooms.snake.frames import State
+from snakehall.rooms.snake.replays import Recorder, play_back
 from snakehall.server.config import ServerSettings, parse_toml, read_config
-from snakehall.storage.replays import Recorder, play_back
 from snakehall.terminal.panels import food_bearing, standings
 
 CUT = b"\xff\xff\xfe"  # between two messages, or two pieces of a stream

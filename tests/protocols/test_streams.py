@@ -16,8 +16,8 @@ from snakehall.protocols.packet import Opcode
 from snakehall.protocols.wire import Hangup, Ping
 from snakehall.rooms.commands import Again, Click, Join, Turn
 from snakehall.rooms.config import default_room
-from snakehall.rooms.frames import SnakeState, State, Status
 from snakehall.rooms.notices import Joined, Refusal
+from snakehall.rooms.snake.frames import SnakeState, State, Status
 from tests.rooms.table import Table
 
 VECTORS = Path(__file__).parent.parent / "vectors"

@@ -3,9 +3,9 @@ import pytest
 from snakehall.mistakes import MistakeError
 from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Disconnect
-from snakehall.rooms.frames import Placing, Result
 from snakehall.rooms.orders import Pause, Resume, SetSpeed, StartRound, Step, StopRound
-from snakehall.rooms.rounds import RoundScore, rank
+from snakehall.rooms.results import Placing, Result
+from snakehall.rooms.snake.rounds import RoundScore, rank
 from tests.rooms.table import Table
 
 KEYS = {"snake_win_length": 6, "food_count": 0}

@@ -2,8 +2,8 @@ import pytest
 
 from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Disconnect, Leave, Unfollow
-from snakehall.rooms.frames import Standing
 from snakehall.rooms.notices import Joined, Left
+from snakehall.rooms.snake.frames import Standing
 from tests.rooms.table import Table
 
 

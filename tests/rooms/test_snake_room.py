@@ -5,8 +5,8 @@ from snakehall.games.snake.board import Heading
 from snakehall.mistakes import MistakeError
 from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Click, Disconnect, Respawn, Turn
-from snakehall.rooms.frames import Crown, Death, Restart
-from snakehall.rooms.notices import Died, Finished
+from snakehall.rooms.snake.frames import Crown, Death, Restart
+from snakehall.rooms.snake.messages import Died, Finished
 from tests.rooms.table import Table
 
 

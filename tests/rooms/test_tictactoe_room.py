@@ -1,5 +1,5 @@
 from snakehall.rooms.commands import Again, Click, Disconnect, Respawn
-from snakehall.rooms.notices import OpponentLeft, Waiting
+from snakehall.rooms.tictactoe.messages import OpponentLeft, Waiting
 from tests.rooms.table import Table
 
 

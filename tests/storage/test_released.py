@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from snakehall.rooms.frames import State
-from snakehall.storage.replays import play_back
+from snakehall.rooms.snake.frames import State
+from snakehall.rooms.snake.replays import play_back
 
 RELEASE = Path(__file__).parents[1] / "released/508608f"
 

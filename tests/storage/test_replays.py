@@ -5,9 +5,9 @@ import os
 import pytest
 
 from snakehall.mistakes import MistakeError
-from snakehall.rooms.frames import State
+from snakehall.rooms.snake.frames import State
+from snakehall.rooms.snake.replays import Recorder, play_back
 from snakehall.storage.replay_folder import ReplayFolder
-from snakehall.storage.replays import Recorder, play_back
 from tests.rooms.table import Table
 
 

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from snakehall.backplane import commits
 from snakehall.mistakes import MistakeError
+from snakehall.runtime import commits
 from snakehall.storage.folder import occupy
 
 # On a board one cell high, a snake eats without steering.

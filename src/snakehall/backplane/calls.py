@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from .messages import Failure, GatewayReport, Reply, Request, Survey
+from ..runtime.messages import Failure, Reply, Request
+from .surveys import GatewayReport, Survey
 
 REQUEST_TIMEOUT_S = 10
 SURVEY_TIMEOUT_S = 2

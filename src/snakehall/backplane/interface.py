@@ -3,8 +3,9 @@
 from typing import Protocol
 
 from ..rooms.commands import Command
+from ..runtime.messages import Directory, News, Reply, Request
 from ..storage.store import Save
-from .messages import Directory, GatewayReport, News, Reply, Request, Survey
+from .surveys import GatewayReport, Survey
 
 
 class Backplane(Protocol):

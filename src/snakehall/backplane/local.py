@@ -3,10 +3,11 @@
 from collections import deque
 
 from ..rooms.commands import Command
+from ..runtime.commits import CommitQueue
+from ..runtime.messages import News, Reply, Request
 from ..storage.sqlite import SqliteStore
-from .commits import CommitQueue
 from .interface import RoomHost, Subscriber
-from .messages import GatewayReport, News, Reply, Request, Survey
+from .surveys import GatewayReport, Survey
 
 
 class LocalBackplane:

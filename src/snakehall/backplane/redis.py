@@ -14,23 +14,22 @@ from redis.asyncio.client import PubSub
 
 from ..mistakes import MistakeError
 from ..rooms.commands import Command
+from ..runtime.messages import (
+    MOVING,
+    Bulletin,
+    Directory,
+    Failure,
+    News,
+    Reply,
+    Request,
+    RoomRequest,
+)
 from ..storage.leases import LEASE_MS, Lease, Leases
 from ..storage.redis import TIMEOUT_S, as_storage_error, channel, location
 from ..storage.store import Save, StorageError
 from .calls import Answer, Ask, Calls
 from .interface import RoomHost, Subscriber
-from .messages import (
-    MOVING,
-    Bulletin,
-    Directory,
-    Failure,
-    GatewayReport,
-    News,
-    Reply,
-    Request,
-    RoomRequest,
-    Survey,
-)
+from .surveys import GatewayReport, Survey
 
 log = logging.getLogger(__name__)
 

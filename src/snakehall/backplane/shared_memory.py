@@ -11,12 +11,13 @@ from msgspec import Struct
 
 from ..rooms.commands import Command
 from ..rooms.frames import Frame
+from ..runtime.commits import CommitQueue
+from ..runtime.messages import Bulletin, Directory, Failure, News, Reply, Request
 from ..storage.sqlite import SqliteStore
 from .calls import SURVEY_TIMEOUT_S, Answer, Ask, Calls
-from .commits import CommitQueue
 from .interface import RoomHost, Subscriber
-from .messages import Bulletin, Directory, Failure, GatewayReport, News, Reply, Request, Survey
 from .ring import Ring
+from .surveys import GatewayReport, Survey
 
 log = logging.getLogger(__name__)
 

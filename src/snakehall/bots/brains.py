@@ -11,10 +11,10 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from types import FrameType
 
-from ..client.game import Direction, Game, read_direction
+from ..brains.game import Direction, Game, read_direction
+from ..brains.house_bots import HOUSE_BOTS, Brain
 from ..mistakes import MistakeError
 from ..suggestions import one_of
-from .house import HOUSE_BOTS, Brain
 from .watchdog import Interrupted, Watchdog
 
 Report = Callable[[str], None]

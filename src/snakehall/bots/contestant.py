@@ -9,10 +9,10 @@ from pathlib import Path
 
 import msgspec
 
-from ..client.game import Direction, Game, Scene
+from ..brains.game import Direction, Game, Scene
 from ..games.snake.rules import SnakeRules
 from ..mistakes import MistakeError
-from ..rooms.frames import State
+from ..rooms.snake.frames import State
 from .brains import BrainFile
 
 _START_S = 60  # for Python itself, on a busy machine

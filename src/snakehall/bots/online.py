@@ -5,16 +5,15 @@ from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from contextlib import ExitStack
 from threading import Thread
 
+from ..brains.house_bots import Brain
 from ..client.address import Address
 from ..client.blocking import Client
 from ..client.session import Session
 from ..games.tictactoe.perfect import best_cell
 from ..protocols.wire import Outbound
 from ..rooms.commands import Again, Click
-from ..rooms.frames import MatchState
-from ..rooms.notices import OpponentLeft
+from ..rooms.tictactoe.messages import MatchState, OpponentLeft
 from .brains import open_brain, report_to_stderr, timed
-from .house import Brain
 
 
 def play_snake(brain_name: str, address: Address, names: list[str], secret: str | None) -> None:

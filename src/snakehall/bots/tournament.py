@@ -14,18 +14,19 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..client.game import Game, Scene, heading_of
+from ..brains.game import Game, Scene, heading_of
+from ..brains.house_bots import HOUSE_BOTS, Brain
 from ..mistakes import MistakeError
 from ..quoting import printable
 from ..rooms.commands import Join, Turn
 from ..rooms.config import RoomConfig
-from ..rooms.frames import Frame, Placing
+from ..rooms.frames import Frame
 from ..rooms.orders import StartRound, StopRound
-from ..rooms.snake_room import SnakeRoom
-from ..storage.replays import Recorder
+from ..rooms.results import Placing
+from ..rooms.snake.replays import Recorder
+from ..rooms.snake.room import SnakeRoom
 from .brains import check_brain_exists
 from .contestant import Contestant, die_with_parent
-from .house import HOUSE_BOTS, Brain
 
 
 class Played(Struct):

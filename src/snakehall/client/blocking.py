@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Self
 
+from ..brains.game import Direction, Game, Scene, heading_of
 from ..games.snake.rules import SnakeRules
 from ..protocols.wire import Hello, Outbound
 from ..rooms.commands import Respawn, Turn
-from ..rooms.frames import State
 from ..rooms.notices import Joined
+from ..rooms.snake.frames import State
 from .address import read_address
-from .game import Direction, Game, Scene, heading_of
 from .link import ConnectError
 from .session import Session
 

@@ -8,7 +8,9 @@ from contextlib import suppress
 
 from ..protocols.wire import Data, Outbound, Ping, Pong, Said
 from ..rooms.commands import Again, Join, Respawn
-from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Died, Joined, OpponentLeft, Refusal
+from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Joined, Refusal
+from ..rooms.snake.messages import Died
+from ..rooms.tictactoe.messages import OpponentLeft
 from .address import Address
 from .link import ConnectError, Link
 

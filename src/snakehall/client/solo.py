@@ -1,12 +1,13 @@
 """A game for one, with no server: the same room, run by hand."""
 
+from ..brains.game import Direction, Game, Scene, heading_of
 from ..games.snake.board import Heading
 from ..protocols.wire import snake_state
 from ..rooms.commands import Join, Turn
 from ..rooms.config import read_room
-from ..rooms.frames import Event, Frame
-from ..rooms.snake_room import SnakeRoom
-from .game import Direction, Game, Scene, heading_of
+from ..rooms.frames import Frame
+from ..rooms.snake.frames import Event
+from ..rooms.snake.room import SnakeRoom
 
 _PLAYER = ("solo", 1)
 

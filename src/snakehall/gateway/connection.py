@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ..backplane.messages import ConnectionInfo
+from ..backplane.surveys import ConnectionInfo
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
 from ..quoting import quote
 from ..rooms.commands import Disconnect, Join, Leave, Move

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..protocols.wire import Encoder
-from ..rooms.frames import Frame, State
+from ..rooms.frames import Frame
+from ..rooms.snake.frames import State
 
 if TYPE_CHECKING:
     from .connection import Connection

@@ -6,13 +6,14 @@ from collections import Counter, deque
 from ipaddress import ip_network
 
 from ..backplane.interface import Backplane
-from ..backplane.messages import Bulletin, ConnectionInfo, Directory, GatewayReport, News, Survey
+from ..backplane.surveys import ConnectionInfo, GatewayReport, Survey
 from ..clock import Clock, Timer
 from ..quoting import quote
 from ..rooms.commands import Action, Command, Follow, Unfollow
 from ..rooms.config import RoomConfig, default_room
 from ..rooms.frames import Frame
 from ..rooms.notices import Notice, RefusedError, refusal
+from ..runtime.messages import Bulletin, Directory, News
 from ..suggestions import suggest
 from .connection import Connection
 from .feed import Feed, FrameCounts

@@ -12,11 +12,13 @@ from ..mistakes import MistakeError
 from ..quoting import quote
 from ..rooms.commands import Join
 from ..rooms.config import RoomConfig
-from ..rooms.frames import Crown, Death, Event, Frame, Leaderboard, Matches, State
+from ..rooms.frames import Frame
 from ..rooms.notices import Notice, refusal
 from ..rooms.opening import open_room
-from ..rooms.snake_room import SnakeRoom
-from ..rooms.snake_view import leaderboard_of
+from ..rooms.snake.frames import Crown, Death, Event, Leaderboard, State
+from ..rooms.snake.room import SnakeRoom
+from ..rooms.snake.view import leaderboard_of
+from ..rooms.tictactoe.messages import Matches
 from ..suggestions import suggest
 from . import native
 from .inspection import MAX_BYTES

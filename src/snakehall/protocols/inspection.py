@@ -13,8 +13,8 @@ from msgspec import Struct
 from ..mistakes import MistakeError
 from ..quoting import quote
 from ..rooms.config import RoomConfig
-from ..rooms.frames import State
 from ..rooms.notices import Refusal, refusal
+from ..rooms.snake.frames import State
 from . import native
 from .maps import looks_like_json
 from .wire import Data, Wire

@@ -8,19 +8,13 @@ from msgspec import Meta, Struct
 
 from ..games.snake.board import HEADING_NAMES, HEADINGS
 from ..quoting import quote
-from ..rooms import deltas
 from ..rooms.commands import Action, Again, AskForBot, Click, Join, Leave, Respawn, Turn
-from ..rooms.frames import Event, Frame, Leaderboard, Matches, MatchState, State
-from ..rooms.notices import (
-    Died,
-    Finished,
-    Joined,
-    Left,
-    OpponentLeft,
-    Refusal,
-    RefusedError,
-    Waiting,
-)
+from ..rooms.frames import Frame
+from ..rooms.notices import Joined, Left, Refusal, RefusedError
+from ..rooms.snake import deltas
+from ..rooms.snake.frames import Event, Leaderboard, State
+from ..rooms.snake.messages import Died, Finished
+from ..rooms.tictactoe.messages import Matches, MatchState, OpponentLeft, Waiting
 from ..suggestions import one_of
 from .maps import JoinMessage, Vocabulary, as_written, dissect
 from .wire import (

@@ -10,8 +10,9 @@ from ..games.snake.board import HEADINGS, Cell, Heading
 from ..games.snake.rules import PRESETS
 from ..quoting import quote
 from ..rooms.commands import Join, Turn
-from ..rooms.frames import Crown, Event, Frame, Leaderboard, RoundClock, SnakeState, State, Status
+from ..rooms.frames import Frame
 from ..rooms.notices import Joined, Refusal, RefusedError, code_of, refusal
+from ..rooms.snake.frames import Crown, Event, Leaderboard, RoundClock, SnakeState, State, Status
 from .maps import JoinMessage, Vocabulary, as_written, dissect
 from .wire import (
     ClientSide,

@@ -11,8 +11,10 @@ from ..games.snake.rules import PALETTE, SnakeRules
 from ..quoting import quote
 from ..rooms.commands import Join, Leave, Turn
 from ..rooms.config import Rules
-from ..rooms.frames import Frame, SnakeState, State, Status
-from ..rooms.notices import Died, Joined, Refusal, RefusedError, refusal
+from ..rooms.frames import Frame
+from ..rooms.notices import Joined, Refusal, RefusedError, refusal
+from ..rooms.snake.frames import SnakeState, State, Status
+from ..rooms.snake.messages import Died
 from .wire import (
     ClientSide,
     Data,

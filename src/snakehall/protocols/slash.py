@@ -10,8 +10,10 @@ from ..games.snake.rules import PALETTE, SnakeRules
 from ..quoting import quote
 from ..rooms.commands import Action, Join, Turn
 from ..rooms.config import Rules
-from ..rooms.frames import Frame, SnakeState, State, Status
-from ..rooms.notices import Died, Finished, Joined, refusal
+from ..rooms.frames import Frame
+from ..rooms.notices import Joined, refusal
+from ..rooms.snake.frames import SnakeState, State, Status
+from ..rooms.snake.messages import Died, Finished
 from .wire import (
     ClientSide,
     Data,

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE
 from ..rooms.commands import Join, Respawn, Turn
-from ..rooms.frames import Frame, SnakeState, State, Status
+from ..rooms.frames import Frame
 from ..rooms.notices import Joined, Refusal
+from ..rooms.snake.frames import SnakeState, State, Status
 from .wire import (
     ClientSide,
     Data,

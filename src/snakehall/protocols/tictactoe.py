@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from ..games.tictactoe.board import EMPTY, Mark, winning_line
 from ..quoting import quote
 from ..rooms.commands import Action, Again, Click, Join
-from ..rooms.frames import MatchState
-from ..rooms.notices import Joined, OpponentLeft, Refusal, Waiting, refusal
+from ..rooms.notices import Joined, Refusal, refusal
+from ..rooms.tictactoe.messages import MatchState, OpponentLeft, Waiting
 from .wire import (
     ClientSide,
     Data,

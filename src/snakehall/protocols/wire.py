@@ -9,9 +9,11 @@ from msgspec import Struct
 from ..quoting import printable
 from ..rooms.commands import Action
 from ..rooms.config import RoomConfig, Rules
-from ..rooms.deltas import Delta
-from ..rooms.frames import Event, Frame, Leaderboard, Matches, State
+from ..rooms.frames import Frame
 from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Message, Refusal, code_of
+from ..rooms.snake.deltas import Delta
+from ..rooms.snake.frames import Event, Leaderboard, State
+from ..rooms.tictactoe.messages import Matches
 
 # One WebSocket message (text is `str`), or any piece of a TCP stream.
 Data = bytes | str

@@ -5,7 +5,8 @@ from msgspec import Struct
 
 from ..games.snake.engine import SavedGame, SavedSnake
 from ..mistakes import MistakeError
-from .rounds import Round
+from .snake.rounds import Round
+from .tictactoe.checkpoint import TicTacToeCheckpoint
 
 VERSION = 1
 # Far more ticks than pass between two checkpoints, so a restored room never repeats one.
@@ -31,13 +32,6 @@ class SnakeCheckpoint(Struct, frozen=True, tag="snake"):
     configured: tuple[int, tuple[str, ...]]  # the config's tick_ms and bots
     tick_ms: int
     bots: dict[int, str]
-
-
-class TicTacToeCheckpoint(Struct, frozen=True, tag="tictactoe"):
-    """Matches are not saved: only their results are."""
-
-    guests: int
-    games: int
 
 
 Checkpoint = SnakeCheckpoint | TicTacToeCheckpoint

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from ..games.snake.collisions import Cause
 from .commands import ConnectionId
-from .frames import MatchState
+from .snake.messages import Died, Finished
+from .tictactoe.messages import MatchState, OpponentLeft, Waiting
 
 
 class Joined(Struct, frozen=True, tag="joined"):
@@ -14,24 +14,6 @@ class Joined(Struct, frozen=True, tag="joined"):
 
 class Left(Struct, frozen=True, tag="left"):
     """The seat has been given up; the connection is a spectator again."""
-
-
-class Died(Struct, frozen=True, tag="died"):
-    cause: Cause | None  # the older protocols give none
-
-
-class Finished(Struct, frozen=True, tag="finished"):
-    """The room is about to restart."""
-
-    won: bool
-
-
-class Waiting(Struct, frozen=True, tag="waiting"):
-    """In the tic-tac-toe queue."""
-
-
-class OpponentLeft(Struct, frozen=True, tag="opponent_left"):
-    """The match is over; `again` enters the queue."""
 
 
 class Refusal(Struct, frozen=True, tag="error"):

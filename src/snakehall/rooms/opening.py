@@ -3,8 +3,8 @@
 from . import checkpoints
 from .config import RoomConfig
 from .room import Room
-from .snake_room import SnakeRoom
-from .tictactoe_room import TicTacToeRoom
+from .snake.room import SnakeRoom
+from .tictactoe.room import TicTacToeRoom
 
 _ROOMS: dict[str, type[Room]] = {"snake": SnakeRoom, "tictactoe": TicTacToeRoom}
 

@@ -10,11 +10,14 @@ from ..quoting import quote
 from .checkpoints import Checkpoint
 from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Move, Unfollow
 from .config import RoomConfig
-from .frames import Frame, Matches, Result, State
+from .frames import Frame
 from .names import name_key
 from .notices import Left, Message, Notice, RefusedError, refusal
 from .orders import Order, Release
+from .results import Result
 from .seats import Seat, Seats
+from .snake.frames import State
+from .tictactoe.messages import Matches
 
 Output = Frame | Notice
 

@@ -13,13 +13,13 @@ from ..backplane.local import LocalBackplane
 from ..backplane.shared_memory import GameSide, SharedChannels, SharedMemoryBackplane
 from ..clock import Clock
 from ..mistakes import MistakeError
+from ..runtime.hall import Hall
 from ..storage.folder import occupy, publish_for_admin
 from ..storage.sqlite import SqliteStore
 from ..web.site import Site
 from .banner import print_banner
 from .config import Config
 from .front import describe_site, open_front
-from .hall import Hall
 from .logs import logging_to_stderr
 from .master import Job, Master
 from .ports import Ports, bind_ports

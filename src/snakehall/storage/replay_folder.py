@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .replays import REPLAY_ID
-
+REPLAY_ID = r"[a-z0-9-]{1,80}"
 SUFFIX = ".jsonl.gz"
 
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from ..rooms.frames import Placing
+from ..rooms.results import Placing
 
 # For each game. Rounds never come near it; two fast tic-tac-toe bots would.
 MAX_RESULTS = 100_000

@@ -9,9 +9,11 @@ from ..client.link import ConnectError, Link
 from ..games.snake.board import HEADINGS
 from ..protocols.wire import ClientSide, Data, Outbound, Ping, Pong
 from ..rooms.commands import Again, Click, Join, Respawn, Turn
-from ..rooms.deltas import Delta
-from ..rooms.frames import Death, MatchState, State
-from ..rooms.notices import Died, Finished, OpponentLeft, Refusal
+from ..rooms.notices import Refusal
+from ..rooms.snake.deltas import Delta
+from ..rooms.snake.frames import Death, State
+from ..rooms.snake.messages import Died, Finished
+from ..rooms.tictactoe.messages import MatchState, OpponentLeft
 from .report import Counts
 
 _CACHED_MESSAGES = 256

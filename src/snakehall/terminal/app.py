@@ -18,8 +18,10 @@ from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
 from ..quoting import printable
 from ..rooms.commands import Again, AskForBot, Click, Respawn, Turn
-from ..rooms.frames import Crown, Death, Matches, MatchState, Restart, State
-from ..rooms.notices import Died, Finished, Joined, OpponentLeft, Refusal, Waiting
+from ..rooms.notices import Joined, Refusal
+from ..rooms.snake.frames import Crown, Death, Restart, State
+from ..rooms.snake.messages import Died, Finished
+from ..rooms.tictactoe.messages import Matches, MatchState, OpponentLeft, Waiting
 from . import panels
 from .board import GROUND, SnakeBoard
 

@@ -4,7 +4,8 @@ from rich.cells import set_cell_size
 from rich.text import Text
 
 from ..quoting import printable
-from ..rooms.frames import Matches, MatchState, State
+from ..rooms.snake.frames import State
+from ..rooms.tictactoe.messages import Matches, MatchState
 from .board import safe_color
 
 _MARKS = {"x": "bold #6cb4ff", "o": "bold #ffa94d"}

@@ -10,8 +10,8 @@ from ..games.snake.board import Heading
 from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
 from ..rooms.commands import Respawn, Turn
-from ..rooms.frames import State
-from ..storage.replays import Header, play_back
+from ..rooms.snake.frames import State
+from ..rooms.snake.replays import Header, play_back
 
 KEYS = "Space pause  ← → step  ↑ ↓ speed  q quit"
 _REWIND_TICKS = 1000

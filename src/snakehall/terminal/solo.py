@@ -11,14 +11,15 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from queue import SimpleQueue
 from threading import Thread
 
-from ..bots.house import Brain
-from ..client.game import Direction
+from ..brains.game import Direction
+from ..brains.house_bots import Brain
 from ..client.solo import Solo
 from ..games.snake.board import HEADINGS, Heading
 from ..protocols.temper import solo_picture
 from ..protocols.wire import Outbound, Said
 from ..rooms.commands import Respawn, Turn
-from ..rooms.notices import Finished, Joined, Refusal
+from ..rooms.notices import Joined, Refusal
+from ..rooms.snake.messages import Finished
 
 _KEYS = dict(
     zip(

@@ -13,11 +13,17 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..backplane.messages import (
+from ..backplane.surveys import ConnectionInfo, Survey
+from ..gateway.addresses import parse_address
+from ..mistakes import MistakeError
+from ..quoting import quote
+from ..rooms import orders
+from ..rooms.config import PRESETS, read_room
+from ..rooms.names import name_key
+from ..runtime.messages import (
     Block,
     CheckHealth,
     CloseRoom,
-    ConnectionInfo,
     Control,
     CreateRoom,
     Done,
@@ -25,14 +31,7 @@ from ..backplane.messages import (
     ReadResults,
     RoomInfo,
     Stored,
-    Survey,
 )
-from ..gateway.addresses import parse_address
-from ..mistakes import MistakeError
-from ..quoting import quote
-from ..rooms import orders
-from ..rooms.config import PRESETS, read_room
-from ..rooms.names import name_key
 from ..validation import apply_table
 from .bodies import json_response, read_body
 from .exports import results_as_csv, results_as_json

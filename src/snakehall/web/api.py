@@ -7,8 +7,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from ..backplane.messages import CheckHealth, Failure, ReadStandings, Standings
-from ..rooms.summary import summarise
+from ..rooms.snake.summary import summarise
+from ..runtime.messages import CheckHealth, Failure, ReadStandings, Standings
 from .bodies import json_response
 from .room_requests import ask, describe_rooms, gateway_of
 from .site import site_of

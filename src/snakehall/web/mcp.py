@@ -16,14 +16,16 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from ..backplane.messages import Look
 from ..client.address import Address
 from ..client.session import Session
 from ..mistakes import MistakeError
 from ..protocols import examples, inspection
 from ..protocols.wire import Outbound
-from ..rooms.frames import Frame, Matches, State
-from ..rooms.summary import summarise
+from ..rooms.frames import Frame
+from ..rooms.snake.frames import State
+from ..rooms.snake.summary import summarise
+from ..rooms.tictactoe.messages import Matches
+from ..runtime.messages import Look
 from ..starters import STARTERS
 from ..suggestions import one_of
 from . import api

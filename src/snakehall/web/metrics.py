@@ -12,8 +12,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..backplane.messages import BUCKETS_S, GatewayReport, Measure, Survey, TickTimes
+from ..backplane.surveys import GatewayReport, Survey
 from ..protocols import PROTOCOLS
+from ..runtime.messages import BUCKETS_S, Measure, TickTimes
 from .room_requests import gateway_of
 
 

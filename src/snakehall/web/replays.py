@@ -9,9 +9,9 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from ..backplane.messages import ListReplays, ReadReplay, Stored
 from ..mistakes import MistakeError
-from ..storage.replays import read_lines
+from ..rooms.snake.replays import read_lines
+from ..runtime.messages import ListReplays, ReadReplay, Stored
 from .bodies import json_response
 from .pages import page
 from .room_requests import ask, gateway_of

@@ -6,10 +6,10 @@ from typing import TypeVar
 from starlette.exceptions import HTTPException
 from starlette.requests import Request as WebRequest
 
-from ..backplane.messages import Describe, Failure, Request, RoomInfo
 from ..gateway.gateway import Gateway
 from ..quoting import quote
 from ..rooms.config import RoomConfig
+from ..runtime.messages import Describe, Failure, Request, RoomInfo
 from ..suggestions import suggest
 
 ReplyT = TypeVar("ReplyT")

@@ -3,7 +3,7 @@
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from ..games.snake.board import HEADINGS, STEPS, Cell
+from ...games.snake.board import HEADINGS, STEPS, Cell
 from .frames import SnakeState, State, Status
 
 _SLIDE, _GROW, _STAY = "urdl", "URDL", "."

@@ -1,8 +1,8 @@
 """A snake game and its seats, as everyone is shown them."""
 
-from ..games.snake.engine import SnakeGame
+from ...games.snake.engine import SnakeGame
+from ..seats import Seats
 from .frames import Leaderboard, SnakeState, Standing, State, Status
-from .seats import Seats
 
 
 def state_of(game: SnakeGame, seats: Seats, tick: int, status: Status) -> State:

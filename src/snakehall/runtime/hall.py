@@ -6,7 +6,16 @@ import logging
 import msgspec
 
 from ..backplane.interface import Publisher
-from ..backplane.messages import (
+from ..clock import Clock
+from ..mistakes import MistakeError
+from ..quoting import quote
+from ..rooms.commands import Command, Unfollow
+from ..rooms.config import RoomConfig
+from ..rooms.opening import open_room
+from ..server.config import Config
+from ..storage.store import StorageError, Store
+from ..suggestions import suggest
+from .messages import (
     MOVING,
     Block,
     CheckHealth,
@@ -26,15 +35,6 @@ from ..backplane.messages import (
     Standings,
     Stored,
 )
-from ..clock import Clock
-from ..mistakes import MistakeError
-from ..quoting import quote
-from ..rooms.commands import Command, Unfollow
-from ..rooms.config import RoomConfig
-from ..rooms.opening import open_room
-from ..storage.store import StorageError, Store
-from ..suggestions import suggest
-from .config import Config
 from .runner import Runner
 
 log = logging.getLogger(__name__)

@@ -5,21 +5,24 @@ from contextlib import suppress
 
 from msgspec.structs import astuple
 
-from ..games.snake.board import Cell
-from ..games.snake.engine import Outcome, SnakeGame
-from ..games.snake.rules import SnakeRules
-from ..mistakes import MistakeError
+from ...games.snake.board import Cell
+from ...games.snake.engine import Outcome, SnakeGame
+from ...games.snake.rules import SnakeRules
+from ...mistakes import MistakeError
+from ..checkpoints import TICK_MARGIN, Checkpoint, SavedSeat, SnakeCheckpoint
+from ..commands import ConnectionId, Join, Move, Respawn, Turn
+from ..config import RoomConfig
+from ..frames import Frame
+from ..notices import RefusedError
+from ..orders import AddBot, Order, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
+from ..results import Result
+from ..room import Room
+from ..seats import Seat
 from .bot_seats import BotSeats
-from .checkpoints import TICK_MARGIN, Checkpoint, SavedSeat, SnakeCheckpoint
-from .commands import ConnectionId, Join, Move, Respawn, Turn
-from .config import RoomConfig
-from .frames import Crown, Death, Event, Frame, Restart, Result, State, Status
-from .notices import Died, Finished, RefusedError
-from .orders import AddBot, Order, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
-from .room import Room
+from .frames import Crown, Death, Event, Restart, State, Status
+from .messages import Died, Finished
 from .rounds import Round, rank
-from .seats import Seat
-from .snake_view import leaderboard_of, state_of
+from .view import leaderboard_of, state_of
 
 RESPAWN_DELAY_MS = 1000
 

@@ -4,11 +4,11 @@ from bisect import bisect_left
 
 from msgspec import Struct, field
 
-from ..rooms.commands import ConnectionId
 from ..rooms.config import RoomConfig, Rules
-from ..rooms.frames import Frame, Status
-from ..rooms.notices import Notice, Refusal
+from ..rooms.frames import Frame
+from ..rooms.notices import Notice
 from ..rooms.orders import Order
+from ..rooms.snake.frames import Status
 from ..storage.store import AllTime
 
 
@@ -162,32 +162,3 @@ HallRequest = (
 )
 Request = RoomRequest | HallRequest
 Reply = RoomInfo | Frame | TickTimes | Standings | Stored | Done | Failure
-
-
-# A survey of every gateway
-
-
-class Survey(_Message, frozen=True):
-    with_connections: bool = False
-    kick: tuple[ConnectionId, ...] = ()
-
-
-class ConnectionInfo(Struct, frozen=True):
-    id: str
-    address: str
-    protocol: str
-    room: str
-    name: str | None
-    open: bool
-    age_s: int
-    lag_ms: int
-    frames_skipped: int
-    last_refusal: Refusal | None
-
-
-class GatewayReport(_Message, frozen=True):
-    connections: dict[str, int]  # by protocol
-    frames_sent: int
-    frames_skipped: int
-    refusals: dict[str, int]  # by code
-    listing: list[ConnectionInfo]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..games.snake.board import HEADING_NAMES, STEPS, Cell, Heading
 from ..games.snake.rules import SnakeRules
 from ..quoting import quote
-from ..rooms.frames import SnakeState, State
+from ..rooms.snake.frames import SnakeState, State
 
 
 class Direction(StrEnum):

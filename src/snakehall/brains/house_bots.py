@@ -4,8 +4,8 @@ import heapq
 import random
 from collections.abc import Callable
 
-from ..client.game import Direction, Game
 from ..games.snake.board import Cell
+from .game import Direction, Game
 
 Brain = Callable[[Game], Direction | None]
 

@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from ..mistakes import MistakeError
-from ..quoting import quote
-from ..suggestions import one_of
-from .commands import HOUSE, ConnectionId, Join
-from .config import MAX_BOTS
+from ...mistakes import MistakeError
+from ...quoting import quote
+from ...suggestions import one_of
+from ..commands import HOUSE, ConnectionId, Join
+from ..config import MAX_BOTS
 
 
 class BotSeats:

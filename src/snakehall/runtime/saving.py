@@ -3,10 +3,11 @@
 import time
 
 from ..rooms import checkpoints
-from ..rooms.frames import Frame, State
+from ..rooms.frames import Frame
 from ..rooms.room import Output, Room, Scores
-from ..rooms.snake_room import SnakeRoom
-from ..storage.replays import Recorder
+from ..rooms.snake.frames import State
+from ..rooms.snake.replays import Recorder
+from ..rooms.snake.room import SnakeRoom
 from ..storage.store import Record, Save
 
 SAVE_EVERY_S = 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..clock import Clock, Timer
+from ...clock import Clock, Timer
 
 
 class Ticker:

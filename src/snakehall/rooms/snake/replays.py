@@ -12,13 +12,13 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
-from ..games.snake.rules import SnakeRules
-from ..mistakes import MistakeError
-from ..rooms import deltas
-from ..rooms.frames import Event, Frame, State
+from ...games.snake.rules import SnakeRules
+from ...mistakes import MistakeError
+from ..frames import Frame
+from . import deltas
+from .frames import Event, State
 
 VERSION = 1
-REPLAY_ID = r"[a-z0-9-]{1,80}"
 _MAX_LINE_BYTES = 16 << 20
 
 

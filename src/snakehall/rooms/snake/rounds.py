@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct, field
 
-from ..games.snake.engine import Outcome
-from .frames import Phase, Placing, RoundClock
-from .names import name_key
-from .seats import Seat
+from ...games.snake.engine import Outcome
+from ..names import name_key
+from ..results import Placing
+from ..seats import Seat
+from .frames import Phase, RoundClock
 
 PODIUM_MS = 10_000
 LEADERS = 10

@@ -3,7 +3,15 @@
 import logging
 
 from ..backplane.interface import Publisher
-from ..backplane.messages import (
+from ..clock import Clock
+from ..rooms.commands import Command, Follow, Unfollow
+from ..rooms.frames import Frame
+from ..rooms.room import Room
+from ..rooms.snake.frames import State
+from ..rooms.snake.room import SnakeRoom
+from ..rooms.snake.steering import steer_bots
+from ..rooms.snake.ticker import Ticker
+from .messages import (
     Bulletin,
     Control,
     Histogram,
@@ -15,14 +23,7 @@ from ..backplane.messages import (
     RoomRequest,
     TickTimes,
 )
-from ..clock import Clock
-from ..rooms.commands import Command, Follow, Unfollow
-from ..rooms.frames import Frame, State
-from ..rooms.room import Room
-from ..rooms.snake_room import SnakeRoom
 from .saving import PendingSave
-from .steering import steer_bots
-from .ticker import Ticker
 
 log = logging.getLogger(__name__)
 

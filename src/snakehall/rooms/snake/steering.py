@@ -2,12 +2,12 @@
 
 import random
 
-from ..bots.house import HOUSE_BOTS
-from ..client.game import Game, Scene, heading_of
-from ..clock import Clock
-from ..rooms.commands import Turn
-from ..rooms.frames import State
-from ..rooms.snake_room import SnakeRoom
+from ...brains.game import Game, Scene, heading_of
+from ...brains.house_bots import HOUSE_BOTS
+from ...clock import Clock
+from ..commands import Turn
+from .frames import State
+from .room import SnakeRoom
 
 # Past this much of a tick, the remaining bots go straight on.
 _SHARE_OF_TICK = 0.25

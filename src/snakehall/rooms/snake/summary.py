@@ -1,7 +1,7 @@
 """A room's rules in a sentence."""
 
-from ..games.snake.rules import SnakeRules
-from .config import Rules
+from ...games.snake.rules import SnakeRules
+from ..config import Rules
 
 
 def summarise(rules: Rules) -> str:

@@ -3,17 +3,20 @@
 from contextlib import suppress
 from itertools import islice
 
-from ..games.tictactoe.board import Mark
-from ..games.tictactoe.pairing import Match, Pairing
-from ..games.tictactoe.perfect import best_cell
-from ..games.tictactoe.rules import TicTacToeRules
-from .checkpoints import Checkpoint, TicTacToeCheckpoint
-from .commands import HOUSE, Again, AskForBot, Click, ConnectionId, Join, Move
-from .config import RoomConfig
-from .frames import Frame, Matches, MatchState, Placing, Result
-from .notices import OpponentLeft, RefusedError, Waiting, refusal
-from .room import Room
-from .seats import Seat
+from ...games.tictactoe.board import Mark
+from ...games.tictactoe.pairing import Match, Pairing
+from ...games.tictactoe.perfect import best_cell
+from ...games.tictactoe.rules import TicTacToeRules
+from ..checkpoints import Checkpoint
+from ..commands import HOUSE, Again, AskForBot, Click, ConnectionId, Join, Move
+from ..config import RoomConfig
+from ..frames import Frame
+from ..notices import RefusedError, refusal
+from ..results import Placing, Result
+from ..room import Room
+from ..seats import Seat
+from .checkpoint import TicTacToeCheckpoint
+from .messages import Matches, MatchState, OpponentLeft, Waiting
 
 SHOWN_MATCHES = 32
 # In a room with `bots`, someone who has waited this long is given one.

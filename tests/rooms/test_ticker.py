@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from snakehall.server.ticker import Ticker
+from snakehall.rooms.snake.ticker import Ticker
 from tests.fake_clock import FakeClock
 
 

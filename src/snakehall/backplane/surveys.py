@@ -1,0 +1,32 @@
+"""A question for every gateway, and what each one answers."""
+
+from msgspec import Struct
+
+from ..rooms.commands import ConnectionId
+from ..rooms.notices import Refusal
+
+
+class Survey(Struct, frozen=True, tag=True):
+    with_connections: bool = False
+    kick: tuple[ConnectionId, ...] = ()
+
+
+class ConnectionInfo(Struct, frozen=True):
+    id: str
+    address: str
+    protocol: str
+    room: str
+    name: str | None
+    open: bool
+    age_s: int
+    lag_ms: int
+    frames_skipped: int
+    last_refusal: Refusal | None
+
+
+class GatewayReport(Struct, frozen=True, tag=True):
+    connections: dict[str, int]  # by protocol
+    frames_sent: int
+    frames_skipped: int
+    refusals: dict[str, int]  # by code
+    listing: list[ConnectionInfo]

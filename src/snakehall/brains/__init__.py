@@ -1,0 +1,1 @@
+"""What a brain sees, and the house bots."""

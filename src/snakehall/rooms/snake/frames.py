@@ -1,0 +1,91 @@
+"""What a snake room tells everyone. `native` sends these as they are, so they are public."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ...games.snake.board import Cell, Heading
+from ...games.snake.collisions import Cause
+from ..results import Placing, Result
+
+
+class SnakeState(Struct, frozen=True, gc=False):
+    id: int
+    name: str
+    body: tuple[Cell, ...]
+    dir: Heading
+    alive: bool = True
+    score: int = 0
+    crowns: int = 0
+    color: str = "#FFFFFF"
+    country: str | None = None
+    bot: bool = False
+
+
+Phase = Literal["countdown", "playing", "over"]
+
+
+class RoundClock(Struct, frozen=True):
+    """`seconds_left` is of this phase. Snakes move only while it is "playing"."""
+
+    id: str
+    phase: Phase
+    seconds_left: int
+    leaders: tuple[Placing, ...]
+
+    def __str__(self) -> str:
+        if self.phase == "over":
+            placed = (f"{p.rank}. {p.name}" for p in self.leaders if p.rank <= 3)
+            return "Round over: " + ", ".join(placed)
+        label = "Round starts in" if self.phase == "countdown" else "Round ends in"
+        return f"{label} {self.seconds_left // 60}:{self.seconds_left % 60:02}"
+
+
+class Status(Struct, frozen=True):
+    tick_ms: int
+    paused: bool = False
+    restarting: bool = False
+    round: RoundClock | None = None
+
+
+class State(Struct, frozen=True, tag="state"):
+    """A snake room after a tick. `snakes` is ordered by id, `foods` by age."""
+
+    tick: int
+    width: int
+    height: int
+    foods: tuple[Cell, ...]
+    snakes: tuple[SnakeState, ...]
+    status: Status
+
+
+class Crown(Struct, frozen=True, tag="crown"):
+    name: str
+    crowns: int
+
+
+class Death(Struct, frozen=True, tag="death"):
+    name: str
+    cause: Cause
+
+
+class Restart(Struct, frozen=True, tag="restart"):
+    """Someone has won, and everyone is reborn after the pause."""
+
+    winners: tuple[str, ...]
+    pause_ms: int
+
+
+class Standing(Struct, frozen=True):
+    name: str
+    crowns: int
+    length: int
+    alive: bool
+    country: str | None = None
+
+
+class Leaderboard(Struct, frozen=True, tag="leaderboard"):
+    players: tuple[Standing, ...]
+
+
+Event = Crown | Death | Restart | Result

@@ -1,0 +1,10 @@
+"""A tic-tac-toe room, as it is saved."""
+
+from msgspec import Struct
+
+
+class TicTacToeCheckpoint(Struct, frozen=True, tag="tictactoe"):
+    """Matches are not saved: only their results are."""
+
+    guests: int
+    games: int

@@ -1,0 +1,1 @@
+"""Runs rooms: the clock, saving, commit-then-announce, and what happens when one fails."""
