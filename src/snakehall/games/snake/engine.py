@@ -1,12 +1,12 @@
 """The snake game. A tick costs the same whatever the snakes' lengths and the board's size."""
 
 from collections import Counter
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from .board import HEADING_NAMES, HEADINGS, STEPS, Board, Cell, Heading
-from .collisions import Cause, find_collisions
+from .causes import Cause
+from .collisions import find_collisions
 from .dice import DICE
 from .food import Food
 from .rules import SnakeRules
@@ -22,13 +22,15 @@ class Outcome(NamedTuple):
     winners: list[int]
 
 
-class SavedSnake(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class SavedSnake:
     body: tuple[Cell, ...]
     heading: Heading
     score: int
 
 
-class SavedGame(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class SavedGame:
     """A game without its snakes, which are saved with their players."""
 
     dice: int
@@ -205,4 +207,7 @@ class SnakeGame:
         if snake := self.snakes.pop(id, None):
             self.board.uncover(snake.body)
         if corpse := self.corpses.pop(id, None):
-            self._corpse_cells -= Counter(corpse.body)
+            for cell in corpse.body:
+                self._corpse_cells[cell] -= 1
+                if not self._corpse_cells[cell]:
+                    del self._corpse_cells[cell]

@@ -1,13 +1,13 @@
-"""Finding room for a new snake."""
+"""Finding room for a new snake. A crowded board makes it no slower than a few dozen guesses."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from .board import STEPS, Board, Cell, Heading
 from .dice import Dice
 
 CLEAR_AHEAD = 5
 _MARGIN = 2
-_GUESSES = 30
+_PICKY_GUESSES, _GUESSES = 8, 40
 
 Spot = tuple[list[Cell], Heading]
 
@@ -19,18 +19,21 @@ def centre_spot(board: Board, length: int, heading: Heading) -> Spot | None:
 
 
 def find_spot(
-    board: Board, foods: Container[Cell], dice: Dice, length: int, headings: Sequence[Heading]
+    board: Board, foods: Collection[Cell], dice: Dice, length: int, headings: Sequence[Heading]
 ) -> Spot | None:
     """A straight body on free cells with a clear run ahead, or as much of one as there is."""
-    for _ in range(_GUESSES):
+    reach = length + CLEAR_AHEAD - 1
+    for guess in range(_GUESSES):
         heading = headings[dice.below(len(headings))]
-        lane = _line(board.cell_at(dice.below(len(board.grid))), heading, length + CLEAR_AHEAD)
-        body = lane[length - 1 :: -1]
-        if _is_secluded(board, lane) and not any(cell in foods for cell in body):
-            return body, heading
-    runs = ((run, heading) for heading in headings for run in _free_runs(board, foods, heading))
-    run, heading = max(runs, key=lambda found: len(found[0]))
-    return (run[length - 1 :: -1], heading) if len(run) >= length else None
+        tail, (dx, dy) = board.cell_at(dice.below(len(board.grid))), STEPS[heading]
+        end = tail[0] + dx * reach, tail[1] + dy * reach
+        # The margin keeps a new snake from appearing right in front of someone's head.
+        if board.contains(end) and _is_clear(board, tail, end, _MARGIN * (guess < _PICKY_GUESSES)):
+            body = _line(tail, heading, length)
+            if not any(cell in foods for cell in body):
+                return body[::-1], heading
+    run, tail, heading = _longest_run(board, foods, headings)
+    return (_line(tail, heading, length)[::-1], heading) if run >= length else None
 
 
 def _line(start: Cell, direction: Heading, length: int) -> list[Cell]:
@@ -38,29 +41,33 @@ def _line(start: Cell, direction: Heading, length: int) -> list[Cell]:
     return [(start[0] + dx * n, start[1] + dy * n) for n in range(length)]
 
 
-def _is_secluded(board: Board, lane: list[Cell]) -> bool:
-    """The margin keeps a new snake from appearing right in front of someone's head."""
-    if not board.contains(lane[-1]):
-        return False
-    (left, top), (right, bottom) = sorted((lane[0], lane[-1]))
-    left, right = max(left - _MARGIN, 0), min(right + _MARGIN + 1, board.width)
-    rows = range(max(top - _MARGIN, 0), min(bottom + _MARGIN + 1, board.height))
-    return not any(any(board.grid[y * board.width + left : y * board.width + right]) for y in rows)
+def _is_clear(board: Board, one_end: Cell, other_end: Cell, margin: int) -> bool:
+    (left, top), (right, bottom) = sorted((one_end, other_end))
+    left, right = max(left - margin, 0), min(right + margin + 1, board.width)
+    top, bottom = max(top - margin, 0), min(bottom + margin + 1, board.height)
+    grid, width = board.grid, board.width
+    if right - left < bottom - top:
+        return not any(
+            any(grid[top * width + x : bottom * width : width]) for x in range(left, right)
+        )
+    return not any(any(grid[y * width + left : y * width + right]) for y in range(top, bottom))
 
 
-def _free_runs(board: Board, foods: Container[Cell], heading: Heading) -> Iterator[list[Cell]]:
-    """Every unbroken stretch of free cells, each in the order that `heading` passes them."""
-    dx, dy = STEPS[heading]
-    if dx:
-        starts = [(0 if dx > 0 else board.width - 1, y) for y in range(board.height)]
-    else:
-        starts = [(x, 0 if dy > 0 else board.height - 1) for x in range(board.width)]
-    for start in starts:
-        run: list[Cell] = []
-        for cell in _line(start, heading, board.width if dx else board.height):
-            if board.count(cell) or cell in foods:
-                yield run
-                run = []
-            else:
-                run.append(cell)
-        yield run
+def _longest_run(
+    board: Board, foods: Iterable[Cell], headings: Sequence[Heading]
+) -> tuple[int, Cell, Heading]:
+    """Its length, its first cell and its direction. It is searched as bytes, which is quick."""
+    width, taken = board.width, bytearray(map(bool, board.grid))
+    for x, y in foods:
+        taken[y * width + x] = 1
+    runs = []
+    # Of two opposite headings, one will do.
+    for heading in {STEPS[heading][0] != 0: heading for heading in headings}.values():
+        dx, dy = STEPS[heading]
+        rows = (taken[start : start + width] for start in range(0, len(taken), width))
+        lines = b"\1".join(rows if dx else (taken[x::width] for x in range(width)))
+        run = max(lines.split(b"\1"), key=len)
+        start = lines.find(run) + (len(run) - 1 if dx + dy < 0 else 0)
+        line, along = divmod(start, (width if dx else board.height) + 1)
+        runs.append((len(run), (along, line) if dx else (line, along), heading))
+    return max(runs)
