@@ -4,20 +4,19 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Mount
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
 from . import admin, api, inspector, manual, metrics, pages, replays, schema, starter_zips
 from .bodies import json_response
+from .mcp_route import McpRoute
 from .site import Site
 
 
 def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
-    from .mcp import make_mcp_app  # the SDK takes over half a second to import
-
-    mcp = make_mcp_app()
+    mcp = McpRoute()
     app = Starlette(
         routes=[
             *api.ROUTES,
@@ -29,11 +28,11 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
             *admin.ROUTES,
             *replays.ROUTES,
             *metrics.ROUTES,
-            *mcp.routes,
+            Route("/mcp", mcp),
             Mount("/static", StaticFiles(directory=pages.STATIC)),
         ],
         exception_handlers={HTTPException: _explain, MistakeError: _explain},
-        lifespan=mcp.router.lifespan_context,
+        lifespan=mcp.lifespan,
     )
     app.state.gateway, app.state.site, app.state.token = gateway, site, token
     return app

@@ -1,0 +1,44 @@
+"""Tasks that cannot fail in silence."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+
+log = logging.getLogger(__name__)
+
+RESTART_S = 0.5
+
+
+async def keep_running(name: str, job: Callable[[], Awaitable[None]]) -> None:
+    """Until the job returns. A fault is logged, and the job is started again."""
+    while True:
+        try:
+            return await job()
+        except Exception:
+            log.exception("%s has failed, and is starting again", name)
+        await asyncio.sleep(RESTART_S)
+
+
+class Tasks:
+    """Holds on to tasks while they run, and logs any that fails."""
+
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[None]] = set()
+
+    def start(self, name: str, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work, name=name)
+        self._running.add(task)
+        task.add_done_callback(self._end)
+
+    async def wait(self) -> None:
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+    async def cancel(self) -> None:
+        for task in self._running:
+            task.cancel()
+        await self.wait()
+
+    def _end(self, task: asyncio.Task[None]) -> None:
+        self._running.remove(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("%s has failed", task.get_name(), exc_info=error)
