@@ -1,17 +1,30 @@
 """Snakehall's SDK. These names are the public interface; the subpackages are not."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .client import Client, ConnectError, Direction, Game, Point, Snake, connect
+    from .brains.directions import Direction, Point
+    from .brains.game import Game
+    from .brains.position import Snake
+    from .client.blocking import Client, connect
+    from .client.link import ConnectError
 
 __all__ = ["Client", "ConnectError", "Direction", "Game", "Point", "Snake", "connect"]
 
+_HOMES = {
+    "Client": ".client.blocking",
+    "ConnectError": ".client.link",
+    "Direction": ".brains.directions",
+    "Game": ".brains.game",
+    "Point": ".brains.directions",
+    "Snake": ".brains.position",
+    "connect": ".client.blocking",
+}
+
 
 def __getattr__(name: str) -> object:
-    # Imported on first use, so that the command starts quickly.
-    if name not in __all__:
+    # Imported on first use, so that the command starts quickly and a brain needs no library.
+    if name not in _HOMES:
         raise AttributeError(f"module 'snakehall' has no attribute {name!r}")
-    from . import client
-
-    return getattr(client, name)
+    return getattr(import_module(_HOMES[name], __name__), name)

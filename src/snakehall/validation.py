@@ -1,17 +1,21 @@
 """Checking a table that a person wrote against a type, and saying what is wrong with it."""
 
+import dataclasses
 import re
 from collections.abc import Collection
-from typing import Any, TypeVar
+from dataclasses import is_dataclass
+from typing import Annotated, Any, TypeVar, cast, get_args, get_type_hints
 
 import msgspec
-from msgspec import inspect
+from msgspec import Meta, inspect
 
+from .games.bounds import Between
 from .mistakes import MistakeError
 from .quoting import quote
 from .suggestions import one_of, suggest
 
-StructT = TypeVar("StructT", bound=msgspec.Struct)
+# A Struct, or a dataclass of `games`, which cannot import msgspec.
+TableT = TypeVar("TableT")
 
 
 def expected(annotation: object) -> str:
@@ -40,16 +44,29 @@ def _describe(info: inspect.Type) -> str:
             return "text"
 
 
+def keys_of(table: type) -> dict[str, Any]:
+    """The keys that a person may write, with their types. `game` only tells rules apart."""
+    hints = get_type_hints(table, include_extras=True)
+    return {key: _for_msgspec(hint) for key, hint in hints.items() if key != "game"}
+
+
+def _for_msgspec(annotation: Any) -> Any:
+    match get_args(annotation):
+        case kind, Between(low, high):
+            return Annotated[kind, Meta(ge=low, le=high)]
+    return annotation
+
+
 def apply_table(
-    defaults: StructT, table: object, where: str, elsewhere: Collection[str] = ()
-) -> StructT:
+    defaults: TableT, table: object, where: str, elsewhere: Collection[str] = ()
+) -> TableT:
     """Override `defaults` with a table that a person wrote, or say what is wrong with it.
 
     `elsewhere` names the table's keys that someone else reads.
     """
     if not isinstance(table, dict):
         raise MistakeError(f"{where} must be a table of keys, not {quote(table)}.")
-    types = {field.name: field.type for field in msgspec.structs.fields(defaults)}
+    types = keys_of(type(defaults))
     changes: dict[str, Any] = {}
     for key, value in table.items():
         if key in elsewhere:
@@ -65,4 +82,5 @@ def apply_table(
             raise MistakeError(
                 f"{where} {key} must be {expected(types[key])}, not {wrong}."
             ) from None
-    return msgspec.structs.replace(defaults, **changes)
+    replace: Any = dataclasses.replace if is_dataclass(defaults) else msgspec.structs.replace
+    return cast(TableT, replace(defaults, **changes))

@@ -1,17 +1,19 @@
+from dataclasses import replace
+
 import pytest
 
 from snakehall import Direction, Game
-from snakehall.brains.game import Scene
+from snakehall.brains.position import EngineSnake, Position
 from snakehall.client.address import read_address
 from snakehall.games.snake.board import Heading
 from snakehall.games.snake.rules import PRESETS
 from snakehall.mistakes import MistakeError
-from snakehall.rooms.snake.frames import SnakeState, State, Status
 
 
 def game(preset, foods, *bodies):
-    snakes = tuple(SnakeState(n, f"s{n}", body, Heading.RIGHT) for n, body in enumerate(bodies))
-    return Game(Scene(State(1, 10, 10, foods, snakes, Status(200)), PRESETS[preset]), 0)
+    snakes = {f"s{n}": EngineSnake(body, Heading.RIGHT) for n, body in enumerate(bodies)}
+    rules = replace(PRESETS[preset], board_width=10, board_height=10)
+    return Game(Position(rules, snakes, foods, 1, 200), "s0")
 
 
 def test_helpers_know_whether_edges_wrap():

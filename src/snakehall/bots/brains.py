@@ -11,7 +11,8 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from types import FrameType
 
-from ..brains.game import Direction, Game, read_direction
+from ..brains.directions import Direction, read_direction
+from ..brains.game import Game
 from ..brains.house_bots import HOUSE_BOTS, Brain
 from ..mistakes import MistakeError
 from ..suggestions import one_of

@@ -7,12 +7,9 @@ import threading
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-import msgspec
-
-from ..brains.game import Direction, Game, Scene
-from ..games.snake.rules import SnakeRules
+from ..brains.directions import Direction
+from ..brains.game import Game
 from ..mistakes import MistakeError
-from ..rooms.snake.frames import State
 from .brains import BrainFile
 
 _START_S = 60  # for Python itself, on a busy machine
@@ -23,14 +20,14 @@ MAX_LATE_MOVES = 5
 class Contestant:
     """Goes straight on whenever its brain gives no answer in time."""
 
-    def __init__(self, path: str, rules: SnakeRules, seed: int, move_ms: int) -> None:
+    def __init__(self, path: str, seed: int, move_ms: int) -> None:
         self.fault: str | None = None  # the first thing that went wrong
         self._move_ms = move_ms
         self._late_moves = 0
         self._thinking = self._out = self._loaded = False
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, path, rules, seed))
+        self._process = context.Process(target=_serve, args=(theirs, path, seed))
         self._process.start()
         theirs.close()
 
@@ -65,7 +62,7 @@ class Contestant:
         if self._thinking and self._pipe.poll(self._move_ms / 1000):
             self._receive()  # an answer to a tick that has passed
         if not self._thinking:
-            self._pipe.send_bytes(msgspec.msgpack.encode((game._scene.state, game._id)))
+            self._pipe.send(game)
             self._thinking = True
             if self._pipe.poll(self._move_ms / 1000):
                 return self._receive()
@@ -92,7 +89,7 @@ def die_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _serve(pipe: Connection, path: str, rules: SnakeRules, seed: int) -> None:
+def _serve(pipe: Connection, path: str, seed: int) -> None:
     die_with_parent()
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
@@ -106,6 +103,5 @@ def _serve(pipe: Connection, path: str, rules: SnakeRules, seed: int) -> None:
         return pipe.send((None, str(error)))
     pipe.send((None, None))
     while True:
-        state, id = msgspec.msgpack.decode(pipe.recv_bytes(), type=tuple[State, int])
-        direction = brain(Game(Scene(state, rules), id))
+        direction = brain(pipe.recv())
         pipe.send((direction, reports.pop() if reports else None))

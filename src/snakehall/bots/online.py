@@ -11,8 +11,7 @@ from ..client.blocking import Client
 from ..client.session import Session
 from ..games.tictactoe.perfect import best_cell
 from ..protocols.wire import Outbound
-from ..rooms.commands import Again, Click
-from ..rooms.tictactoe.messages import MatchState, OpponentLeft
+from ..rooms.tictactoe.messages import Again, Click, MatchState, OpponentLeft
 from .brains import open_brain, report_to_stderr, timed
 
 

@@ -14,17 +14,19 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..brains.game import Game, Scene, heading_of
+from ..brains.directions import heading_of
+from ..brains.game import Game
 from ..brains.house_bots import HOUSE_BOTS, Brain
 from ..mistakes import MistakeError
 from ..quoting import printable
-from ..rooms.commands import Join, Turn
+from ..rooms.commands import Join
 from ..rooms.config import RoomConfig
-from ..rooms.frames import Frame
-from ..rooms.orders import StartRound, StopRound
 from ..rooms.results import Placing
-from ..rooms.snake.replays import Recorder
+from ..rooms.snake.messages import Turn
+from ..rooms.snake.orders import StartRound, StopRound
 from ..rooms.snake.room import SnakeRoom
+from ..rooms.snake.view import position_of
+from ..storage.store import pack_replays
 from .brains import check_brain_exists
 from .contestant import Contestant, die_with_parent
 
@@ -69,44 +71,37 @@ class Tournament:
     def play(self, number: int) -> Played:
         """One round in which nobody respawns. It ends early when all are dead."""
         chance = random.Random(f"{self.seed}/{number}")
-        room = SnakeRoom(replace(self.room, seed=chance.getrandbits(63)))
-        recorder = Recorder(f"{self.id}-{number}", "tournament", room.rules)
+        room = SnakeRoom(replace(self.room, name="tournament", seed=chance.getrandbits(63)))
+        id = f"{self.id}-{number}"
         names = chance.sample(list(self.brains), len(self.brains))
         for seat, name in enumerate(names):
             room.handle(("tournament", seat), Join(name), now=0)
         if room.seats.playing < len(names):
             raise MistakeError(f"These rules have no room for {len(names)} snakes.")
-        room.obey(StartRound(self.ticks * room.period_ms / 1000, 0, recorder.id), now=0)
+        effects = room.obey(StartRound(self.ticks * room.period_ms / 1000, 0, id), now=0)
+        lines = effects.replays
 
         with ExitStack() as processes:
-            brains = [self._open(name, room, chance, processes) for name in names]
-            while not room.scores.results:
-                scene = Scene(room.state(), room.rules)
-                for seat in scene.living:
-                    if direction := brains[seat](Game(scene, seat)):
-                        room.handle(("tournament", seat), Turn(heading_of(direction)), now=0)
-                if scene.living:
-                    room.advance(now=0)
-                else:
-                    room.obey(StopRound(), now=0)
-                for output in room.drain():
-                    if isinstance(output, Frame):
-                        recorder.add(output)
+            brains = [self._open(name, chance, processes) for name in names]
+            while not effects.results:
+                position = position_of(room.state(), room.rules)
+                for seat, name in enumerate(names):
+                    if name in position.living and (way := brains[seat](Game(position, name))):
+                        room.handle(("tournament", seat), Turn(heading_of(way)), now=0)
+                effects = room.step() if position.living else room.obey(StopRound(), now=0)
+                lines += effects.replays
         faults = {
             n: b.fault
             for n, b in zip(names, brains, strict=True)
             if isinstance(b, Contestant) and b.fault
         }
-        ((_, replay, _),) = recorder.take()
-        return Played(recorder.id, room.scores.results[0].standings, faults, replay)
+        return Played(id, effects.results[0].standings, faults, pack_replays(lines)[0].data)
 
-    def _open(
-        self, name: str, room: SnakeRoom, chance: random.Random, processes: ExitStack
-    ) -> Brain:
+    def _open(self, name: str, chance: random.Random, processes: ExitStack) -> Brain:
         brain, seed = self.brains[name], chance.getrandbits(32)
         if brain in HOUSE_BOTS:
             return HOUSE_BOTS[brain](random.Random(seed))
-        return processes.enter_context(closing(Contestant(brain, room.rules, seed, self.move_ms)))
+        return processes.enter_context(closing(Contestant(brain, seed, self.move_ms)))
 
 
 def _prepare_worker() -> None:

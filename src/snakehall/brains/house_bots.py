@@ -5,10 +5,12 @@ import random
 from collections.abc import Callable
 
 from ..games.snake.board import Cell
-from .game import Direction, Game
+from .directions import Direction
+from .game import Game
 
 Brain = Callable[[Game], Direction | None]
 
+_WAYS = tuple(Direction)
 _PATH_CELLS = 250
 _ROOM_CELLS = 200
 
@@ -28,21 +30,24 @@ def greedy(game: Game) -> Direction | None:
 def careful(game: Game) -> Direction | None:
     """Takes the shortest way to food that has room for its body and no other head in reach."""
     moves = game.safe_moves()
-    scene = game._scene
-    if not scene.rules.bodies_collide or len(moves) < 2:
+    if not game.bodies_collide or len(moves) < 2:
         return game.toward(game.food)
     best = _first_step(game, moves)
     moves.sort(key=lambda way: way != best)
     needed = min(2 * len(game.body), _ROOM_CELLS)
-    heads = {snake.body[0] for snake in scene.living.values()} - {game.head}
+    heads = {snake.head for snake in game.others}
 
     def prospects(way: Direction) -> tuple[int, bool]:
         cell = game.next_cell(way)
-        return _room_at(game, cell, needed), heads.isdisjoint(scene.around(cell))
+        return _room_at(game, cell, needed), heads.isdisjoint(_around(game, cell))
 
     if prospects(moves[0]) == (needed, True):
         return moves[0]
     return max(moves, key=prospects)
+
+
+def _around(game: Game, cell: Cell) -> list[Cell]:
+    return [game.next_cell(way, cell) for way in _WAYS]
 
 
 def _first_step(game: Game, moves: list[Direction]) -> Direction | None:
@@ -64,7 +69,7 @@ def _first_step(game: Game, moves: list[Direction]) -> Direction | None:
         total, left, cell, first = heapq.heappop(frontier)
         if not left:
             return first
-        for near in game._scene.around(cell):
+        for near in _around(game, cell):
             if near not in seen and game.is_safe(near):
                 reach(near, total - left + 1, first)
     return min(frontier, key=lambda entry: entry[1])[3] if frontier else None
@@ -77,7 +82,7 @@ def _room_at(game: Game, start: Cell, enough: int) -> int:
     for cell in found:
         if len(found) >= enough or cell == tail:
             return enough
-        for near in game._scene.around(cell):
+        for near in _around(game, cell):
             if near not in seen and game.is_safe(near):
                 seen.add(near)
                 found.append(near)

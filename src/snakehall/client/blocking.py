@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Self
 
-from ..brains.game import Direction, Game, Scene, heading_of
+from ..brains.directions import Direction, heading_of
+from ..brains.game import Game
+from ..brains.position import Position
 from ..games.snake.rules import SnakeRules
 from ..protocols.wire import Hello, Outbound
-from ..rooms.commands import Respawn, Turn
 from ..rooms.notices import Joined
 from ..rooms.snake.frames import State
+from ..rooms.snake.messages import Respawn, Turn
+from ..rooms.snake.view import position_of
 from .address import read_address
 from .link import ConnectError
 from .session import Session
@@ -23,7 +26,7 @@ class Client:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._rules: SnakeRules | None = None
-        self._id: int | None = None
+        self._name: str | None = None
         self._changed = threading.Condition()
         self._newest: Game | None = None
         self._admitted = self._finished = False
@@ -86,21 +89,21 @@ class Client:
         with self._changed:
             match message:
                 case Hello(rules=SnakeRules() as rules):
-                    self._rules, self._id, self._newest = rules, None, None
+                    self._rules, self._name, self._newest = rules, None, None
                     self._admitted |= not self._session.playing
                 case Hello(room=room, game=game):
                     self._error = ConnectError(f'The room "{room}" plays {game}, not snake.')
                     self._task.cancel()
-                case Joined(id) if self._rules:
-                    self._id, self._admitted = id, True
+                case Joined(name=name) if self._rules:
+                    self._name, self._admitted = name, True
                 case State() if self._rules:
-                    self._newest = self._look(Scene(message, self._rules))
+                    self._newest = self._look(position_of(message, self._rules))
             self._changed.notify_all()
 
-    def _look(self, scene: Scene) -> Game | None:
-        if self._id in scene.living or not self._session.playing:
-            return Game(scene, self._id)
-        if self._id is not None:
+    def _look(self, position: Position) -> Game | None:
+        if self._name in position.living or not self._session.playing:
+            return Game(position, self._name)
+        if self._name is not None:
             self._session.send(Respawn())
         return None
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..protocols.wire import Data, Outbound, Ping, Pong, Said
-from ..rooms.commands import Again, Join, Respawn
+from ..rooms.commands import Join
 from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Joined, Refusal
-from ..rooms.snake.messages import Died
-from ..rooms.tictactoe.messages import OpponentLeft
+from ..rooms.snake.messages import Died, Respawn
+from ..rooms.tictactoe.messages import Again, OpponentLeft
 from .address import Address
 from .link import ConnectError, Link
 
@@ -109,7 +109,7 @@ class Session:
                 self._wanted.clear()
             case Refusal(code) if code in JOIN_REFUSALS or code in FINAL_REFUSALS:
                 if not (self._established and code in _PASSING):
-                    advice = message.hint.partition(" A join looks like")[0]
+                    advice = message.reason or message.hint
                     self._failure = ConnectError(
                         f"The server says: {message.msg}. {advice}".strip()
                     )

@@ -1,13 +1,14 @@
 """A game for one, with no server: the same room, run by hand."""
 
-from ..brains.game import Direction, Game, Scene, heading_of
+from ..brains.directions import Direction, heading_of
+from ..brains.game import Game
 from ..games.snake.board import Heading
-from ..protocols.wire import snake_state
-from ..rooms.commands import Join, Turn
-from ..rooms.config import read_room
-from ..rooms.frames import Frame
-from ..rooms.snake.frames import Event
+from ..rooms.commands import Join
+from ..rooms.reading import read_room
+from ..rooms.snake.frames import Event, SnakeFrame
+from ..rooms.snake.messages import Turn
 from ..rooms.snake.room import SnakeRoom
+from ..rooms.snake.view import position_of
 
 _PLAYER = ("solo", 1)
 
@@ -21,7 +22,7 @@ class Solo:
 
     @property
     def game(self) -> Game:
-        return Game(Scene(self.state, self._room.rules), 0)
+        return Game(position_of(self.state, self._room.rules), "you")
 
     @property
     def score(self) -> int:
@@ -40,7 +41,6 @@ class Solo:
         self._room.handle(_PLAYER, Turn(key, queued=True), now=0)
 
     def step(self) -> list[Event]:
-        self._room.advance(now=0)
-        (frame,) = (output for output in self._room.drain() if isinstance(output, Frame))
-        self.state = snake_state(frame)
+        (frame,) = (out for out in self._room.step().outputs if isinstance(out, SnakeFrame))
+        self.state = frame.state
         return list(frame.events)

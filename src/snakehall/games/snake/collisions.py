@@ -1,12 +1,10 @@
 """Who dies, judged on the board after every snake has moved."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from .board import Board, Cell
+from .causes import Cause
 from .snake import Snake
-
-Cause = Literal["wall", "self", "snake", "head-on", "no-room"]
 
 
 def find_collisions(

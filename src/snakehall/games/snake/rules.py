@@ -1,17 +1,16 @@
 """Everything that can differ between two snake rooms, and the five presets."""
 
+import re
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
-from msgspec.structs import replace
+from ...quoting import quote
+from ..bounds import Between
 
-Side = Annotated[int, Meta(ge=1, le=4096)]
-TickMs = Annotated[int, Meta(ge=5, le=60_000)]
-Millis = Annotated[int, Meta(ge=0, le=3_600_000)]
-Seconds = Annotated[float, Meta(ge=0, le=86_400)]
-Color = Annotated[
-    str, Meta(pattern=r"^#[0-9A-Fa-f]{6}$", max_length=7, extra={"expected": 'like "#FF5733"'})
-]
+Side = Annotated[int, Between(1, 4096)]
+TickMs = Annotated[int, Between(5, 60_000)]
+Millis = Annotated[int, Between(0, 3_600_000)]
+Seconds = Annotated[float, Between(0, 86_400)]
 
 # Ordered so that the first few are the furthest apart. All are legible on a dark ground.
 PALETTE = (
@@ -23,38 +22,54 @@ PALETTE = (
 )  # fmt: skip
 
 
-class SnakeRules(Struct, frozen=True, kw_only=True, tag_field="game", tag="snake"):
+@dataclass(frozen=True, kw_only=True)
+class SnakeRules:
     """The defaults are the `crowns` preset. docs/configuration.md explains each key."""
 
+    game: Literal["snake"] = "snake"
     board_width: Side = 64
     board_height: Side = 32
     edges: Literal["wrap", "kill"] = "wrap"
     tick_ms: TickMs = 200
-    max_players: Annotated[int, Meta(ge=1, le=10_000)] = 32
+    max_players: Annotated[int, Between(1, 10_000)] = 32
     snake_start_length: Side = 4
-    snake_win_length: Annotated[int, Meta(ge=0, le=1_000_000)] = 16
+    snake_win_length: Annotated[int, Between(0, 1_000_000)] = 16
     first_heading: Literal["up", "right", "down", "left", "random"] = "right"
     spawn: Literal["random", "center"] = "random"
     bodies_collide: bool = False
     dead_snakes: Literal["vanish", "stay"] = "vanish"
-    food_count: Annotated[int, Meta(ge=0, le=10_000)] = 1
+    food_count: Annotated[int, Between(0, 10_000)] = 1
     food_min_interval_ms: Millis = 0
     food_max_interval_ms: Millis = 0
     on_win: Literal["reborn", "restart"] = "reborn"
     restart_pause_ms: Millis = 3000
     dice: Literal["hash", "temper"] = "hash"
     disconnect_timeout_s: Seconds = 60
-    max_held_seats: Annotated[int, Meta(ge=0, le=10_000)] = 256
-    leaderboard_interval_ticks: Annotated[int, Meta(ge=1, le=1_000_000)] = 25
-    palette: tuple[Color, ...] = PALETTE
+    max_held_seats: Annotated[int, Between(0, 10_000)] = 256
+    leaderboard_interval_ticks: Annotated[int, Between(1, 1_000_000)] = 25
+    palette: tuple[str, ...] = PALETTE
 
     @property
     def goal(self) -> int:
         """The length that wins. With none set, filling the board does."""
         return self.snake_win_length or self.board_width * self.board_height
 
+    def summary(self) -> str:
+        if not self.snake_win_length:
+            goal = "Grow as long as you can"
+        elif self.on_win == "restart":
+            goal = f"Be the first to length {self.snake_win_length}"
+        else:
+            goal = f"Reach length {self.snake_win_length} for a crown"
+        dangers = {
+            ("wrap", False): "edges wrap and nothing can hurt you",
+            ("wrap", True): "edges wrap but snakes kill",
+            ("kill", False): "only the walls kill",
+            ("kill", True): "walls and snakes kill",
+        }[self.edges, self.bodies_collide]
+        return f"{goal}, on a {self.board_width}x{self.board_height} board where {dangers}."
+
     def contradiction(self) -> str | None:
-        """Why no game can be played by these rules, if that is so."""
         lying, standing = self.board_width, self.board_height
         spans = {"up": standing, "down": standing, "random": max(lying, standing)}
         if self.snake_start_length > spans.get(self.first_heading, lying):
@@ -71,6 +86,9 @@ class SnakeRules(Struct, frozen=True, kw_only=True, tag_field="game", tag="snake
             return "food_min_interval_ms must not be more than food_max_interval_ms"
         if not self.palette:
             return 'palette needs at least one colour, such as ["#FF5733"]'
+        for color in self.palette:
+            if not re.fullmatch(r"#[0-9A-Fa-f]{6}", color):
+                return f'palette must be a list, each item like "#FF5733", not {quote(color)}'
         return None
 
 

@@ -1,0 +1,8 @@
+"""The range of a rule, as an annotation. Whoever reads a config enforces it."""
+
+from typing import NamedTuple
+
+
+class Between(NamedTuple):
+    low: int
+    high: int
