@@ -1,10 +1,9 @@
 import pytest
 
 from snakehall.mistakes import MistakeError
-from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Disconnect
-from snakehall.rooms.orders import Pause, Resume, SetSpeed, StartRound, Step, StopRound
 from snakehall.rooms.results import Placing, Result
+from snakehall.rooms.snake.orders import Pause, Resume, SetSpeed, StartRound, Step, StopRound
 from snakehall.rooms.snake.rounds import RoundScore, rank
 from tests.rooms.table import Table
 
@@ -15,7 +14,7 @@ def test_a_round_from_countdown_to_podium():
     table = Table(**KEYS)
     table.join(1, "ana"), table.join(2, "bo")
     table.feed(1), table.tick(), table.feed(1), table.tick()
-    table.room.obey(StartRound(2, 1, "r"), 0)
+    table.obey(StartRound(2, 1, "r"))
     start = table.snake("ana").body
     assert table.snake("bo").crowns == 0
     assert (table.tick(5).state.status.round.phase, table.snake("ana").body) == ("playing", start)
@@ -25,7 +24,7 @@ def test_a_round_from_countdown_to_podium():
     assert table.events == [
         Result("r", (Placing(1, "ana", 0, 1), Placing(2, "bo", 0), Placing(2, "late", 0)))
     ]
-    assert table.room.scores.results == table.events
+    assert table.results == table.events
     assert table.tick(49).state.status.round.phase == "over"
     assert table.tick().state.status.round is None
 
@@ -45,19 +44,18 @@ def test_one_round_at_a_time_and_a_called_off_countdown_has_no_result():
     room.obey(StartRound(), 0)
     with pytest.raises(MistakeError, match="under way"):
         room.obey(StartRound(), 0)
-    room.obey(StopRound(), 0)
-    assert (room.round, room.scores.results) == (None, [])
+    assert (room.obey(StopRound(), 0).results, room.round) == ([], None)
 
 
 def test_a_pause_stops_snakes_and_clock_and_shows_only_changes():
     table = Table()
-    table.room.obey(StartRound(1, 0, "r"), 0), table.room.obey(Pause(), 0)
+    table.obey(StartRound(1, 0, "r")), table.obey(Pause())
     assert table.tick().state.status.paused and table.tick(50) is None
     table.join(1, "ana")
     (before,) = table.tick().state.snakes
-    table.room.obey(Step(), 0), table.room.obey(Step(), 0)
+    table.obey(Step()), table.obey(Step())
     assert table.snake("ana").body[1] == before.body[0]
-    table.room.obey(Resume(), 0)
+    table.obey(Resume())
     assert table.tick(3).state.status.round.phase == "playing"
 
 
@@ -65,12 +63,12 @@ def test_a_round_and_a_speed_survive_a_checkpoint_but_a_new_config_wins():
     table = Table(**KEYS)
     (
         table.join(1, "ana"),
-        table.room.obey(StartRound(10, 0, "r"), 0),
+        table.obey(StartRound(10, 0, "r")),
         table.tick(),
         table.feed(0),
         table.tick(10),
     )
-    table.room.obey(SetSpeed(100), 0)
-    saved = checkpoints.pack(table.room.checkpoint())
+    table.obey(SetSpeed(100))
+    saved = table.room.checkpoint()
     assert Table(checkpoint=saved, **KEYS).room.status() == table.room.status()
     assert Table(checkpoint=saved, tick_ms=50).room.period_ms == 50

@@ -1,6 +1,5 @@
 import pytest
 
-from snakehall.rooms import checkpoints
 from snakehall.rooms.commands import Disconnect, Leave, Unfollow
 from snakehall.rooms.notices import Joined, Left
 from snakehall.rooms.snake.frames import Standing
@@ -81,7 +80,7 @@ def test_a_locked_seat_needs_its_secret_and_an_open_one_never_gains_one():
     assert table.join(4, "open", "mine now") == "name_taken"
     table.do(3, Disconnect())
     assert table.join(4, "open") == Joined(1, "open")
-    assert b"key" not in checkpoints.pack(table.room.checkpoint())
+    assert b"key" not in table.room.checkpoint()
 
 
 def test_wrong_guesses_are_limited_but_do_not_lock_the_owner_out():

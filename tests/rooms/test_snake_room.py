@@ -2,11 +2,10 @@ import msgspec
 import pytest
 
 from snakehall.games.snake.board import Heading
-from snakehall.mistakes import MistakeError
-from snakehall.rooms import checkpoints
-from snakehall.rooms.commands import Click, Disconnect, Respawn, Turn
+from snakehall.rooms.commands import Disconnect
 from snakehall.rooms.snake.frames import Crown, Death, Restart
-from snakehall.rooms.snake.messages import Died, Finished
+from snakehall.rooms.snake.messages import Died, Finished, Respawn, Turn
+from snakehall.rooms.tictactoe.messages import Click
 from tests.rooms.table import Table
 
 
@@ -73,7 +72,7 @@ def test_a_room_carries_on_from_its_checkpoint_exactly(preset):
     keys = {"board_width": 12, "board_height": 12, "edges": "wrap", "food_count": 30}
     first = Table(preset, **keys)
     first.join(1, "ana", "key", respawn="automatic"), first.tick(20)
-    second = Table(preset, checkpoints.pack(first.room.checkpoint()), seed=99, **keys)
+    second = Table(preset, first.room.checkpoint(), seed=99, **keys)
     assert second.join(1, "ana") == "wrong_secret"
     second.join(1, "ana", "key", respawn="automatic")
     for _ in range(50):
@@ -87,7 +86,7 @@ def test_a_checkpoint_opens_under_changed_rules():
     first.join(1, "ana"), first.tick()
     second = Table(
         "survival",
-        checkpoints.pack(first.room.checkpoint()),
+        first.room.checkpoint(),
         board_width=2,
         board_height=2,
         food_count=1,
@@ -96,9 +95,9 @@ def test_a_checkpoint_opens_under_changed_rules():
     assert all(x < 2 and y < 2 for x, y in second.snake("ana").body + second.room.state().foods)
 
 
-def test_a_checkpoint_from_a_newer_version_is_refused():
-    with pytest.raises(MistakeError, match="newer"):
-        Table(checkpoint=msgspec.msgpack.encode((2, {})))
+def test_a_checkpoint_from_a_newer_version_is_not_guessed_at():
+    with pytest.raises(ValueError, match="format 3"):
+        Table(checkpoint=msgspec.msgpack.encode((3, {})))
 
 
 def test_unseeded_rooms_differ():

@@ -1,5 +1,6 @@
-from snakehall.rooms.commands import Again, Click, Disconnect, Respawn
-from snakehall.rooms.tictactoe.messages import OpponentLeft, Waiting
+from snakehall.rooms.commands import Disconnect
+from snakehall.rooms.snake.messages import Respawn
+from snakehall.rooms.tictactoe.messages import Again, Click, OpponentLeft, Waiting
 from tests.rooms.table import Table
 
 

@@ -1,16 +1,11 @@
-"""A room as bytes. A change to these structs needs a new version and a migration."""
+"""A room as bytes. A change to what is saved needs a new version and a migration."""
+
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from ..games.snake.engine import SavedGame, SavedSnake
-from ..mistakes import MistakeError
-from .snake.rounds import Round
-from .tictactoe.checkpoint import TicTacToeCheckpoint
-
-VERSION = 1
-# Far more ticks than pass between two checkpoints, so a restored room never repeats one.
-TICK_MARGIN = 10_000
+VERSION = 2
 
 
 class SavedSeat(Struct, frozen=True):
@@ -19,22 +14,14 @@ class SavedSeat(Struct, frozen=True):
     lock: bytes | None
     crowns: int
     country: str | None
-    snake: SavedSnake | None
 
 
-class SnakeCheckpoint(Struct, frozen=True, tag="snake"):
-    tick: int
-    game: SavedGame
-    seats: tuple[SavedSeat, ...]
+class Checkpoint(Struct, frozen=True):
+    game: str
+    generation: int
+    seats: list[SavedSeat]
     guests: int
-    round: Round | None
-    paused: bool
-    configured: tuple[int, tuple[str, ...]]  # the config's tick_ms and bots
-    tick_ms: int
-    bots: dict[int, str]
-
-
-Checkpoint = SnakeCheckpoint | TicTacToeCheckpoint
+    play: Any  # the kind's own checkpoint
 
 
 def pack(checkpoint: Checkpoint) -> bytes:
@@ -42,10 +29,22 @@ def pack(checkpoint: Checkpoint) -> bytes:
 
 
 def unpack(data: bytes) -> Checkpoint:
-    version, body = msgspec.msgpack.decode(data, type=tuple[int, msgspec.Raw])
-    if version != VERSION:
-        raise MistakeError(
-            f"A room was saved in format {version} by a newer Snakehall; this one reads {VERSION}."
-        )
-    checkpoint: Checkpoint = msgspec.msgpack.decode(body, type=Checkpoint)
-    return checkpoint
+    """`play` is left as plain values."""
+    version, body = msgspec.msgpack.decode(data, type=tuple[int, dict[str, Any]])
+    if version == 1:
+        body = _from_version_1(body)
+    elif version != VERSION:
+        raise ValueError(f"it has format {version}, and this Snakehall reads up to {VERSION}")
+    return msgspec.convert(body, Checkpoint)
+
+
+def _from_version_1(body: dict[str, Any]) -> dict[str, Any]:
+    """It was one flat map, and each seat held its snake."""
+    seats = body.get("seats", [])
+    return {
+        "game": body["type"],
+        "generation": 0,
+        "seats": seats,
+        "guests": body["guests"],
+        "play": body | {"snakes": {seat["id"]: seat["snake"] for seat in seats if seat["snake"]}},
+    }

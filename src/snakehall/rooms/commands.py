@@ -1,18 +1,32 @@
 """What a gateway tells a room."""
 
-from typing import Literal
-
 from msgspec import Struct
-
-from ..games.snake.board import Heading
 
 # (gateway, number). Number 0 is the gateway itself.
 ConnectionId = tuple[str, int]
-# BotSeats bots sit down like anyone else, from a gateway of this name.
+# House bots sit down like anyone else, from a gateway of this name.
 HOUSE = "house"
 
 
-class _Action(Struct, frozen=True, tag=True, array_like=True):
+class Action:
+    """Anything that a connection can do. Each is a tagged Struct."""
+
+    __slots__ = ()
+
+
+class Move(Action):
+    """An action of one game, which only a seated player can take."""
+
+    __slots__ = ()
+
+
+class JoinOptions:
+    """What a protocol asks of one kind of room for its players."""
+
+    __slots__ = ()
+
+
+class _Action(Struct, Action, frozen=True, tag=True):
     pass
 
 
@@ -20,33 +34,11 @@ class Join(_Action, frozen=True):
     name: str | None = None  # None asks for a generated one
     secret: str | None = None
     anonymous: bool = False  # the seat ends with the connection
-    heading: Heading | None = None  # for clients that assume one
-    respawn: Literal["on-request", "on-turn", "automatic"] = "on-request"
+    options: JoinOptions | None = None
     address: str = ""
     country: str | None = None
     bot: str | None = None  # which house bot this is
     repeated: bool = False  # said again, because the room may have missed or forgotten it
-
-
-class Turn(_Action, frozen=True):
-    direction: Heading
-    queued: bool = False
-
-
-class Respawn(_Action, frozen=True):
-    pass
-
-
-class Click(_Action, frozen=True):
-    cell: int
-
-
-class Again(_Action, frozen=True):
-    pass
-
-
-class AskForBot(_Action, frozen=True):
-    pass
 
 
 class Leave(_Action, frozen=True):
@@ -58,15 +50,11 @@ class Disconnect(_Action, frozen=True):
 
 
 class Follow(_Action, frozen=True):
-    """The gateway has connections in this room. A room that nobody follows sleeps."""
+    """The gateway has connections in this room. A room that nobody follows may sleep."""
 
 
 class Unfollow(_Action, frozen=True):
     """The gateway has none left, or is gone: a killed one sends no goodbyes."""
-
-
-Move = Turn | Click | Again | Respawn | AskForBot
-Action = Move | Join | Leave | Disconnect | Follow | Unfollow
 
 
 class Command(Struct, frozen=True, gc=False, tag=True):

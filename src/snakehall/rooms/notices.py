@@ -2,34 +2,28 @@
 
 from msgspec import Struct
 
-from .commands import ConnectionId
-from .snake.messages import Died, Finished
-from .tictactoe.messages import MatchState, OpponentLeft, Waiting
+from .outputs import Message
 
 
-class Joined(Struct, frozen=True, tag="joined"):
+class Joined(Struct, Message, frozen=True, tag="joined"):
     id: int
     name: str
 
 
-class Left(Struct, frozen=True, tag="left"):
+class Left(Struct, Message, frozen=True, tag="left"):
     """The seat has been given up; the connection is a spectator again."""
 
 
-class Refusal(Struct, frozen=True, tag="error"):
-    """`code` is for programs; `hint` says what came and what was expected."""
+class Refusal(Struct, Message, frozen=True, omit_defaults=True, tag="error"):
+    """`code` is for programs; `hint` says what came and what was expected.
+
+    Where a protocol adds an example to the hint, `reason` is the hint without it, for players.
+    """
 
     code: str
     msg: str
     hint: str
-
-
-Message = Joined | Left | Died | Finished | Waiting | MatchState | OpponentLeft | Refusal
-
-
-class Notice(Struct, frozen=True, gc=False, tag="notice"):
-    to: ConnectionId
-    message: Message
+    reason: str = ""
 
 
 # Oxidar's clients compare these texts, so they never change.

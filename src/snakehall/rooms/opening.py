@@ -1,18 +1,22 @@
-"""Which kind of room plays which game."""
+"""Making a room, new or as it was saved."""
+
+from typing import Any
+
+import msgspec
 
 from . import checkpoints
 from .config import RoomConfig
+from .kinds import kind_of
 from .room import Room
-from .snake.room import SnakeRoom
-from .tictactoe.room import TicTacToeRoom
-
-_ROOMS: dict[str, type[Room]] = {"snake": SnakeRoom, "tictactoe": TicTacToeRoom}
 
 
-def open_room(config: RoomConfig, checkpoint: bytes | None, now: float) -> Room:
-    room = _ROOMS[config.game](config)
-    if checkpoint:
-        room.restore(checkpoints.unpack(checkpoint), now)
-    if isinstance(room, SnakeRoom):
-        room.seat_bots(now)
+def open_room(config: RoomConfig, checkpoint: bytes | None, now: float) -> Room[Any, Any]:
+    """A checkpoint of another game, or of an earlier room of this name, is ignored."""
+    kind = kind_of(config.rules)
+    room = kind.room(config)
+    saved = None if checkpoint is None else checkpoints.unpack(checkpoint)
+    if saved and (saved.game, saved.generation) == (config.game, config.generation):
+        room.seats.restore(saved.seats, saved.guests, now)
+        room.restore(msgspec.convert(saved.play, kind.checkpoint), now)
+    room.begin(now)
     return room

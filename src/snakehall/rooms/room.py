@@ -1,96 +1,205 @@
-"""What every room does, whatever its game: take commands, and keep the seats."""
+"""What every room does, whatever its game: take commands, keep the seats, return effects."""
 
+import math
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections.abc import Iterable
+from typing import Generic, TypeVar, cast
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from ..mistakes import MistakeError
 from ..quoting import quote
+from . import checkpoints
 from .checkpoints import Checkpoint
 from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Move, Unfollow
-from .config import RoomConfig
-from .frames import Frame
+from .config import RoomConfig, Rules
+from .effects import Effects
 from .names import name_key
-from .notices import Left, Message, Notice, RefusedError, refusal
+from .notices import Left, RefusedError, refusal
 from .orders import Order, Release
+from .outputs import Frame, Message, Notice
 from .results import Result
 from .seats import Seat, Seats
-from .snake.frames import State
-from .tictactoe.messages import Matches
 
-Output = Frame | Notice
+RulesT = TypeVar("RulesT", bound=Rules)
+SavedT = TypeVar("SavedT", bound=Struct)
 
-
-class Scores(Struct):
-    """What must be stored before the outbox is published."""
-
-    crowns: Counter[str] = field(default_factory=Counter)  # for the all-time standings
-    results: list[Result] = field(default_factory=list)
+# The most that a crash may cost of each. It costs no crown, result or order.
+_SEATS_SAVED_WITHIN_S = 0.2
+_FRAMES_SAVED_WITHIN_S = 1
 
 
-class Room(ABC):
-    """A room knows no clock: it is told the time, and leaves what it has to say in `outbox`."""
-
-    period_ms: int  # how often `advance` is due
+class Room(ABC, Generic[RulesT, SavedT]):
+    """A room has no clock and no I/O. It is told the time, and says when it is next `due`."""
 
     def __init__(self, config: RoomConfig) -> None:
         self.config = config
+        self.rules = cast(RulesT, config.rules)
         self.seats = Seats(config.rules)
-        self.outbox: list[Output] = []
-        self.scores = Scores()
+        self.followers: set[str] = set()  # the gateways that have connections here
+        self._effects = Effects()
+        self._seat_changes = 0
+
+    # What the runtime calls
 
     @property
-    def busy(self) -> bool:
-        """Whether it must go on with nobody in it."""
-        return False
+    def due(self) -> float:
+        """When `advance` must be called, if no command comes first."""
+        return math.inf
 
-    def handle(self, sender: ConnectionId, action: Action, now: float) -> None:
+    def handle(self, sender: ConnectionId, action: Action, now: float) -> Effects:
         try:
             if isinstance(action, Move):
-                return self._play(self.seats.of(sender), action, now)
-            match action:
-                case Join():
-                    if not (action.repeated and sender in self.seats.by_connection):
-                        self._make_room_and_join(sender, action, now)
-                case Disconnect():
-                    if seat := self.seats.by_connection.get(sender):
-                        self._hold(seat, now)
-                case Leave():
-                    self.release(self.seats.of(sender))
-                    self.outbox.append(Notice(sender, Left()))
-                case Follow():
-                    self._greet_follower()
-                case Unfollow():
-                    for seat in self.seats.at_gateway(sender[0]):
-                        self._hold(seat, now)
+                self._play(self.seats.of(sender), action, now)
+            else:
+                self._come_or_go(sender, action, now)
         except RefusedError as error:
-            self.outbox.append(Notice(sender, error.refusal))
-        return None
+            self._effects.outputs.append(Notice(sender, error.refusal))
+        return self._take_effects()
 
-    def obey(self, order: Order, now: float) -> None:
+    def advance(self, now: float) -> Effects:
+        self.seats.expire(now)
+        self._advance(now)
+        return self._take_effects()
+
+    def obey(self, order: Order, now: float) -> Effects:
         """Raises MistakeError if the order makes no sense now."""
         if not isinstance(order, Release):
-            raise MistakeError(f"That is for snake rooms, and this one plays {self.config.game}.")
-        if not (seat := self.seats.named(order.name)):
+            self._obey(order, now)
+        elif seat := self.seats.named(order.name):
+            self._tell(seat, refusal("kicked", "The host has released your name."))
+            self._release(seat, now)
+        else:
             raise MistakeError(f"Nobody has the name {quote(order.name)} here.")
-        self._tell(seat, refusal("kicked", "The host has released your name."))
-        self.release(seat)
+        self._save_within(0)
+        return self._take_effects()
 
-    def wind_up(self) -> None:  # noqa: B027 (most rooms have nothing to finish)
-        """The room is about to be closed for good."""
+    def close(self, now: float) -> Effects:
+        """The room is closed for good, so whatever is under way gets its result."""
+        self._finish(now)
+        return self._take_effects()
 
-    def release(self, seat: Seat) -> None:
+    def checkpoint(self) -> bytes:
+        config, seats = self.config, [seat.save() for seat in self._seats_to_save()]
+        saved = Checkpoint(config.game, config.generation, seats, self.seats.guests, self._save())
+        return checkpoints.pack(saved)
+
+    # What a kind of room provides
+
+    @abstractmethod
+    def state(self) -> Struct:
+        """What a spectator would see now."""
+
+    @abstractmethod
+    def restore(self, saved: SavedT, now: float) -> None:
+        """Carry on from what `_save` gave. The seats are back already, all of them held."""
+
+    @abstractmethod
+    def _save(self) -> SavedT: ...
+
+    @abstractmethod
+    def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
+        """Find a seat with `seats.find`, and give it with `_seat`."""
+
+    @abstractmethod
+    def _play(self, seat: Seat, move: Move, now: float) -> None: ...
+
+    @abstractmethod
+    def _withdraw(self, seat: Seat, now: float) -> None:
+        """Take a seat's player out of the game."""
+
+    @abstractmethod
+    def _followers_changed(self, now: float) -> None:
+        """Make sure that a new follower gets a frame soon, even if nothing changes."""
+
+    def begin(self, now: float) -> None:
+        """The room is open, new or restored."""
+
+    def status(self) -> Struct | None:
+        """For the list of rooms."""
+        return None
+
+    def _advance(self, now: float) -> None:
+        """The room is due."""
+
+    def _obey(self, order: Order, now: float) -> None:
+        """One of the kind's own orders."""
+
+    def _finish(self, now: float) -> None:
+        """See `close`."""
+
+    def _seats_to_save(self) -> Iterable[Seat]:
+        return self.seats.by_id.values()
+
+    # What a kind of room can use
+
+    def _seat(self, seat: Seat, connection: ConnectionId, join: Join, now: float) -> None:
+        self._effects.outputs += self.seats.take(seat, connection, join, now)
+
+    def _hold(self, seat: Seat, now: float) -> None:
+        self._withdraw(seat, now)
+        self.seats.hold(seat, now)
+
+    def _release(self, seat: Seat, now: float) -> None:
         if not self.seats.is_held(seat):
-            self._withdraw(seat)
+            self._withdraw(seat, now)
         self.seats.release(seat)
 
-    def drain(self) -> list[Output]:
-        outputs, self.outbox = self.outbox, []
-        return outputs
+    def _tell(self, seat: Seat, message: Message) -> None:
+        if seat.connection and not seat.join.bot:
+            self._effects.outputs.append(Notice(seat.connection, message))
+
+    def _broadcast(self, frame: Frame) -> None:
+        self._effects.outputs.append(frame)
+        self._save_within(_FRAMES_SAVED_WITHIN_S)
+
+    def _crown(self, seat: Seat) -> None:
+        seat.crowns += 1
+        self._effects.crowns.append(name_key(seat.name))
+        self._save_within(0)
+
+    def _record(self, result: Result) -> None:
+        self._effects.results.append(result)
+        self._save_within(0)
+
+    def _save_within(self, seconds: float) -> None:
+        self._effects.save_within_s = min(self._effects.save_within_s, seconds)
+
+    def _wrong_game(self, move: Move) -> RefusedError:
+        sent = quote(cast(Struct, move).__struct_config__.tag)
+        return RefusedError("wrong_game", f"{sent} came, but this room plays {self.config.game}.")
+
+    def _take_effects(self) -> Effects:
+        if self._seat_changes != self.seats.changes:
+            self._seat_changes = self.seats.changes
+            self._save_within(_SEATS_SAVED_WITHIN_S)
+        effects, self._effects = self._effects, Effects()
+        return effects
+
+    # Seats
+
+    def _come_or_go(self, sender: ConnectionId, action: Action, now: float) -> None:
+        match action:
+            case Join():
+                if not (action.repeated and sender in self.seats.by_connection):
+                    self._make_room_and_join(sender, action, now)
+            case Disconnect():
+                if seat := self.seats.by_connection.get(sender):
+                    self._hold(seat, now)
+            case Leave():
+                self._release(self.seats.of(sender), now)
+                self._effects.outputs.append(Notice(sender, Left()))
+            case Follow():
+                self.followers.add(sender[0])
+                self._followers_changed(now)
+            case Unfollow():
+                for seat in self.seats.at_gateway(sender[0]):
+                    self._hold(seat, now)
+                self.followers.discard(sender[0])
+                self._followers_changed(now)
 
     def _make_room_and_join(self, connection: ConnectionId, join: Join, now: float) -> None:
-        """BotSeats bots give their seats up to people."""
+        """House bots give their seats up to people."""
         while True:
             try:
                 return self._join(connection, join, now)
@@ -98,42 +207,3 @@ class Room(ABC):
                 if error.refusal.code != "at_capacity" or not self.seats.bots:
                     raise
                 self._hold(self.seats.bots[max(self.seats.bots)], now)
-
-    def _crown(self, seat: Seat) -> None:
-        seat.crowns += 1
-        self.scores.crowns[name_key(seat.name)] += 1
-
-    def _hold(self, seat: Seat, now: float) -> None:
-        self._withdraw(seat)
-        self.seats.hold(seat, now)
-
-    def _tell(self, seat: Seat, message: Message) -> None:
-        if seat.connection and not seat.join.bot:
-            self.outbox.append(Notice(seat.connection, message))
-
-    @abstractmethod
-    def advance(self, now: float) -> None: ...
-
-    @abstractmethod
-    def state(self) -> State | Matches: ...
-
-    @abstractmethod
-    def checkpoint(self) -> Checkpoint: ...
-
-    @abstractmethod
-    def restore(self, checkpoint: Checkpoint, now: float) -> None:
-        """Carry on from a checkpoint. One from another game is ignored."""
-
-    @abstractmethod
-    def _join(self, connection: ConnectionId, join: Join, now: float) -> None: ...
-
-    @abstractmethod
-    def _play(self, seat: Seat, action: Move, now: float) -> None: ...
-
-    @abstractmethod
-    def _withdraw(self, seat: Seat) -> None:
-        """Take a seat's player out of the game."""
-
-    @abstractmethod
-    def _greet_follower(self) -> None:
-        """Make sure that a frame comes soon, even if nothing changes."""

@@ -5,14 +5,16 @@ import math
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from ..games.snake.engine import SavedSnake
 from ..quoting import quote
+from .checkpoints import SavedSeat
 from .commands import ConnectionId, Join
 from .config import Rules
 from .locks import GUESS_WINDOW_S, MAX_GUESSES, Guesses, make_lock, opens
 from .names import check_name, name_key
-from .notices import Joined, Notice, RefusedError, refusal
+from .notices import Joined, RefusedError, refusal
+from .outputs import Notice
 
 
 class Seat(Struct, eq=False):
@@ -21,12 +23,14 @@ class Seat(Struct, eq=False):
     lock: bytes | None = None
     crowns: int = 0
     country: str | None = None
-    snake: SavedSnake | None = None  # while the seat is held
     # The rest belongs to the present connection, and is not saved.
     join: Join = Join()
     connection: ConnectionId | None = None
     taken_at: float = 0
     played_s: float = 0
+
+    def save(self) -> SavedSeat:
+        return SavedSeat(self.id, self.name, self.lock, self.crowns, self.country)
 
 
 class Seats:
@@ -99,7 +103,7 @@ class Seats:
             if self._free_ids:
                 heapq.heappop(self._free_ids)
         self._held.pop(seat.id, None)
-        seat.name, seat.country, seat.snake = join.name or seat.name, join.country, None
+        seat.name, seat.country = join.name or seat.name, join.country
         seat.join, seat.connection, seat.taken_at = join, connection, now
         self.by_id[seat.id] = self.by_connection[connection] = seat
         self._by_key[name_key(seat.name)] = seat
@@ -134,9 +138,10 @@ class Seats:
                 break
             self.release(self.by_id[id])
 
-    def restore(self, seats: Iterable[Seat], now: float) -> None:
+    def restore(self, saved: Iterable[SavedSeat], guests: int, now: float) -> None:
         """Every seat is held afresh, and ahead of any newcomer's if there are too many."""
-        for seat in seats:
+        self.guests = guests
+        for seat in (Seat(*astuple(each)) for each in saved):
             seat.played_s = math.inf
             self.by_id[seat.id] = self._by_key[name_key(seat.name)] = seat
             self._held[seat.id] = now + self._rules.disconnect_timeout_s

@@ -8,6 +8,9 @@ from ...quoting import quote
 from ...suggestions import one_of
 from ..commands import HOUSE, ConnectionId, Join
 from ..config import MAX_BOTS
+from .messages import SnakeOptions
+
+_OPTIONS = SnakeOptions(respawn="automatic")
 
 
 class BotSeats:
@@ -16,7 +19,7 @@ class BotSeats:
 
     def joins(self) -> Iterator[tuple[ConnectionId, Join]]:
         for number, kind in self.kinds.items():
-            yield (HOUSE, number), Join(f"{kind}-bot-{number}", bot=kind, respawn="automatic")
+            yield (HOUSE, number), Join(f"{kind}-bot-{number}", options=_OPTIONS, bot=kind)
 
     def add(self, kind: str) -> None:
         if len(self.kinds) >= MAX_BOTS:

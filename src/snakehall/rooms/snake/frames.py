@@ -1,11 +1,13 @@
 """What a snake room tells everyone. `native` sends these as they are, so they are public."""
 
+import math
 from typing import Literal
 
 from msgspec import Struct
 
 from ...games.snake.board import Cell, Heading
-from ...games.snake.collisions import Cause
+from ...games.snake.causes import Cause
+from ..outputs import Frame
 from ..results import Placing, Result
 
 
@@ -89,3 +91,21 @@ class Leaderboard(Struct, frozen=True, tag="leaderboard"):
 
 
 Event = Crown | Death | Restart | Result
+
+
+class SnakeFrame(Struct, Frame, frozen=True, tag=True):
+    state: State
+    events: tuple[Event, ...] = ()
+    leaderboard: Leaderboard | None = None
+    last_food: Cell = (0, 0)  # the oldest food, or where it was when there last was one
+
+    @property
+    def next_s(self) -> float:
+        status = self.state.status
+        return math.inf if status.paused else status.tick_ms / 1000
+
+
+def snake_frame(frame: Frame) -> SnakeFrame:
+    """For the protocols that speak only snake."""
+    assert isinstance(frame, SnakeFrame)
+    return frame

@@ -1,15 +1,34 @@
 """What passes between a snake room and one player."""
 
+from typing import Literal
+
 from msgspec import Struct
 
-from ...games.snake.collisions import Cause
+from ...games.snake.board import Heading
+from ...games.snake.causes import Cause
+from ..commands import JoinOptions, Move
+from ..outputs import Message
 
 
-class Died(Struct, frozen=True, tag="died"):
+class SnakeOptions(Struct, JoinOptions, frozen=True, tag=True):
+    heading: Heading | None = None  # for clients that assume one
+    respawn: Literal["on-request", "on-turn", "automatic"] = "on-request"
+
+
+class Turn(Struct, Move, frozen=True, tag="turn"):
+    direction: Heading
+    queued: bool = False
+
+
+class Respawn(Struct, Move, frozen=True, tag="respawn"):
+    """Get a new snake after a death."""
+
+
+class Died(Struct, Message, frozen=True, tag="died"):
     cause: Cause | None  # the older protocols give none
 
 
-class Finished(Struct, frozen=True, tag="finished"):
+class Finished(Struct, Message, frozen=True, tag="finished"):
     """The room is about to restart."""
 
     won: bool

@@ -14,9 +14,10 @@ from msgspec import Struct
 
 from ...games.snake.rules import SnakeRules
 from ...mistakes import MistakeError
-from ..frames import Frame
+from ..effects import ReplayLines
+from ..results import Result
 from . import deltas
-from .frames import Event, State
+from .frames import Event, SnakeFrame, State
 
 VERSION = 1
 _MAX_LINE_BYTES = 16 << 20
@@ -37,24 +38,26 @@ _decode = msgspec.json.Decoder(Header | State | deltas.Delta | Event).decode
 
 
 class Recorder:
-    def __init__(self, id: str, room: str, rules: SnakeRules) -> None:
-        self.id = id
-        self._messages: list[Struct] = [Header(VERSION, id, room, rules)]
-        self._previous: State | None = None
+    """Records each round, from its countdown to the first frame of its podium."""
 
-    def add(self, frame: Frame) -> None:
-        assert isinstance(frame.state, State)
-        previous, self._previous = self._previous, frame.state
-        self._messages += frame.events
-        self._messages.append(deltas.diff(previous, frame.state) if previous else frame.state)
+    def __init__(self, room: str, rules: SnakeRules) -> None:
+        self._room = room
+        self._rules = rules
+        self._recording: tuple[str, State] | None = None  # its id, and its last state
 
-    def take(self) -> list[tuple[str, bytes, bool]]:
-        """The piece recorded since the last call, if any, as a Save holds it."""
-        messages, self._messages = self._messages, []
-        if not messages:
+    def record(self, frame: SnakeFrame) -> list[ReplayLines]:
+        state, clock = frame.state, frame.state.status.round
+        goes_on = clock is not None and clock.phase != "over"
+        if self._recording:
+            id, previous = self._recording
+            lines = ReplayLines(id, [*frame.events, deltas.diff(previous, state)], opens=False)
+        elif clock and (goes_on or any(isinstance(event, Result) for event in frame.events)):
+            header = Header(VERSION, clock.id, self._room, self._rules)
+            lines = ReplayLines(clock.id, [header, *frame.events, state], opens=True)
+        else:
             return []
-        piece = gzip.compress(msgspec.json.Encoder().encode_lines(messages), 6, mtime=0)
-        return [(self.id, piece, isinstance(messages[0], Header))]
+        self._recording = (lines.id, state) if goes_on else None
+        return [lines]
 
 
 def read_lines(file: BinaryIO) -> Iterator[bytes]:

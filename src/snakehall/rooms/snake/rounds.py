@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from ...games.snake.engine import Outcome
 from ..names import name_key
-from ..results import Placing
+from ..results import Placing, Result
 from ..seats import Seat
 from .frames import Phase, RoundClock
 
@@ -39,29 +39,34 @@ class Round(Struct):
     phase: Phase = "countdown"
     tallies: dict[str, RoundScore] = field(default_factory=dict)
 
-    def tally(self, seat: Seat) -> RoundScore:
+    def score_of(self, seat: Seat) -> RoundScore:
         return self.tallies.setdefault(
             name_key(seat.name), RoundScore(seat.name, bool(seat.join.bot))
         )
 
     def count(self, outcome: Outcome, seats: Mapping[int, Seat]) -> None:
         for id in outcome.winners:
-            self.tally(seats[id]).crowns += 1
+            self.score_of(seats[id]).crowns += 1
         for id in outcome.fed:
-            self.tally(seats[id]).food += 1
+            self.score_of(seats[id]).food += 1
         for id in outcome.deaths:
-            self.tally(seats[id]).deaths += 1
+            self.score_of(seats[id]).deaths += 1
 
     def note_leaving(self, seat: Seat) -> None:
         tally = self.tallies.get(key := name_key(seat.name))
         if tally and not tally.food and len(self.tallies) > _KEPT_TALLIES:
             del self.tallies[key]
 
-    def begin(self) -> None:
-        self.phase, self.left_ms = "playing", round(self.seconds * 1000)
+    def run_clock(self, elapsed_ms: int) -> bool:
+        """True when the play or the podium has had its time."""
+        self.left_ms -= elapsed_ms
+        if self.left_ms <= 0 and self.phase == "countdown":
+            self.phase, self.left_ms = "playing", round(self.seconds * 1000)
+        return self.left_ms <= 0
 
-    def end(self) -> None:
+    def end(self) -> Result:
         self.phase, self.left_ms = "over", PODIUM_MS
+        return Result(self.id, rank(self.tallies.values()))
 
     def clock(self) -> RoundClock:
         seconds_left = max(math.ceil(self.left_ms / 1000), 0)

@@ -1,40 +1,25 @@
-"""The tick clock."""
+"""When a snake room's next tick is due."""
 
-from collections.abc import Callable
-
-from ...clock import Clock, Timer
+import math
 
 
 class Ticker:
     """Ticks fall on absolute deadlines, so the time that they take does not add up."""
 
-    def __init__(self, clock: Clock, tick: Callable[[float], None]) -> None:
-        """`tick` is told how many seconds late it is."""
-        self._clock = clock
-        self._tick = tick
-        self._timer: Timer | None = None
+    def __init__(self) -> None:
+        self.due = math.inf
         self._period_s = 0.0
-        self._due = 0.0
 
-    def run(self, period_ms: int) -> None:
+    def run(self, period_ms: int, now: float) -> None:
         """Does nothing if it is running at this pace already."""
-        if self._timer is None or self._period_s != period_ms / 1000:
-            self.stop()
+        if self.due == math.inf or self._period_s != period_ms / 1000:
             self._period_s = period_ms / 1000
-            self._schedule(self._clock.now() + self._period_s)
+            self.due = now + self._period_s
 
     def stop(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
+        self.due = math.inf
 
-    def _schedule(self, due: float) -> None:
-        self._due = due
-        self._timer = self._clock.call_later(due - self._clock.now(), self._fire)
-
-    def _fire(self) -> None:
-        now = self._clock.now()
-        late = max(now - self._due, 0)
-        # Catching up after a stall would move snakes faster than anyone can steer.
-        self._schedule((now if late > self._period_s / 2 else self._due) + self._period_s)
-        self._tick(late)
+    def count(self, now: float) -> None:
+        """Catching up after a stall would move snakes faster than anyone can steer."""
+        stalled = now - self.due > self._period_s / 2
+        self.due = (now if stalled else self.due) + self._period_s

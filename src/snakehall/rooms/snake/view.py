@@ -1,6 +1,8 @@
 """A snake game and its seats, as everyone is shown them."""
 
+from ...brains.position import EngineSnake, Position
 from ...games.snake.engine import SnakeGame
+from ...games.snake.rules import SnakeRules
 from ..seats import Seats
 from .frames import Leaderboard, SnakeState, Standing, State, Status
 
@@ -35,3 +37,13 @@ def leaderboard_of(game: SnakeGame, seats: Seats) -> Leaderboard:
         for id, seat in seats.by_id.items()
     ]
     return Leaderboard(tuple(sorted(players, key=lambda p: (-p.crowns, -p.length, p.name))))
+
+
+def position_of(state: State, rules: SnakeRules) -> Position:
+    """A state as brains see it."""
+    living = {
+        s.name: EngineSnake(s.body, s.dir, s.score, s.crowns) for s in state.snakes if s.alive
+    }
+    clock = state.status.round
+    seconds_left = clock.seconds_left if clock and clock.phase == "playing" else None
+    return Position(rules, living, state.foods, state.tick, state.status.tick_ms, seconds_left)

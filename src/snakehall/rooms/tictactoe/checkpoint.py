@@ -3,8 +3,7 @@
 from msgspec import Struct
 
 
-class TicTacToeCheckpoint(Struct, frozen=True, tag="tictactoe"):
+class TicTacToeCheckpoint(Struct, frozen=True):
     """Matches are not saved: only their results are."""
 
-    guests: int
     games: int

@@ -1,11 +1,29 @@
 """What a tic-tac-toe room is told, and tells. `native` sends these as they are."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from ...games.tictactoe.board import Line, Mark
+from ..commands import Move
+from ..outputs import Frame, Message
 
 
-class MatchState(Struct, frozen=True, gc=False, tag="match"):
+class Click(Struct, Move, frozen=True, tag="click"):
+    """Mark a tic-tac-toe cell; they are numbered in reading order."""
+
+    cell: Annotated[int, Meta(ge=0, le=8)]
+
+
+class Again(Struct, Move, frozen=True, tag="again"):
+    """Ask for a tic-tac-toe rematch or, with no opponent, enter the queue."""
+
+
+class AskForBot(Struct, Move, frozen=True, tag="bot"):
+    """Stop waiting for a tic-tac-toe opponent, and play the house bot."""
+
+
+class MatchState(Struct, Message, frozen=True, gc=False, tag="match"):
     """One tic-tac-toe match. `turn` is null once the game is over."""
 
     id: int
@@ -28,9 +46,13 @@ class Matches(Struct, frozen=True, tag="matches"):
     matches: tuple[MatchState, ...]
 
 
-class Waiting(Struct, frozen=True, tag="waiting"):
+class Waiting(Struct, Message, frozen=True, tag="waiting"):
     """In the tic-tac-toe queue."""
 
 
-class OpponentLeft(Struct, frozen=True, tag="opponent_left"):
+class OpponentLeft(Struct, Message, frozen=True, tag="opponent_left"):
     """The match is over; `again` enters the queue."""
+
+
+class MatchesFrame(Struct, Frame, frozen=True, tag=True):
+    state: Matches

@@ -1,0 +1,53 @@
+"""The one table of the kinds of room, and the decoding that is built from it."""
+
+import operator
+from collections.abc import Iterable
+from functools import cache, reduce
+from typing import Any
+
+import msgspec
+
+from .commands import Disconnect, Follow, Join, Leave, Unfollow
+from .config import Rules
+from .kind import Kind
+from .notices import Joined, Left, Refusal
+from .orders import Release
+from .outputs import Closed, Notice, Reopened
+from .snake.kind import SNAKE
+from .tictactoe.kind import TICTACTOE
+
+KINDS = [
+    SNAKE,
+    TICTACTOE,
+]
+
+_COMMON = (
+    *(Join, Leave, Disconnect, Follow, Unfollow),
+    *(Notice, Reopened, Closed),
+    *(Joined, Left, Refusal),
+    Release,
+)
+
+
+def kind_of(rules: Rules) -> Kind:
+    return next(kind for kind in KINDS if type(rules) is kind.rules)
+
+
+def union_of(types: Iterable[type]) -> Any:
+    return reduce(operator.or_, types)
+
+
+def decode_member(family: type, value: Any) -> Any:
+    """msgspec's `dec_hook`. An envelope names a family, such as Action, and no game's own types."""
+    if family is Rules:
+        for kind in KINDS:
+            if isinstance(value, dict) and kind.game == value.get("game"):
+                return msgspec.convert(value, kind.rules)
+        raise ValueError("these are the rules of no known game")
+    return msgspec.convert(value, _members(family), dec_hook=decode_member)
+
+
+@cache
+def _members(family: type) -> Any:
+    types = (*_COMMON, *(each for kind in KINDS for each in kind.types))
+    return union_of(each for each in types if issubclass(each, family))

@@ -1,0 +1,33 @@
+"""Snake's line in the table of kinds."""
+
+from ...games.snake.board import Heading
+from ...games.snake.rules import PRESETS
+from ..kind import Kind
+from ..results import Result
+from .checkpoint import SnakeCheckpoint
+from .deltas import Delta
+from .frames import Crown, Death, Leaderboard, Restart, SnakeFrame, State
+from .messages import Died, Finished, Respawn, SnakeOptions, Turn
+from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
+from .room import SnakeRoom
+
+SNAKE = Kind(
+    presets=PRESETS,
+    room=SnakeRoom,
+    checkpoint=SnakeCheckpoint,
+    frame=SnakeFrame,
+    moves=(Turn(Heading.UP), Respawn()),
+    sent=(State, Delta, Crown, Death, Restart, Result, Leaderboard),
+    internal=(SnakeOptions, Died, Finished),
+    orders={
+        ("POST", "rounds"): StartRound(),
+        ("DELETE", "rounds"): StopRound(),
+        ("POST", "pause"): Pause(),
+        ("POST", "resume"): Resume(),
+        ("POST", "step"): Step(),
+        ("POST", "speed"): SetSpeed(),
+        ("POST", "bots"): AddBot(),
+        ("DELETE", "bots/{name}"): RemoveBot(),
+    },
+    pages={"play": "play", "watch": "watch"},
+)
