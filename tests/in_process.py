@@ -11,7 +11,7 @@ import msgspec
 import websockets
 
 from snakehall.backplane.local import LocalBackplane
-from snakehall.runtime.hall import Hall
+from snakehall.runtime.runtime import Runtime
 from snakehall.server.config import read_config
 from snakehall.server.front import open_front
 from snakehall.server.ports import bind_ports, port_of
@@ -87,11 +87,11 @@ def names(state):
 
 
 class Server:
-    def __init__(self, ports, clock, hall, gateway):
+    def __init__(self, ports, clock, runtime, gateway):
         self.port = port_of(ports.main)
         self.health_port = port_of(ports.health)
         self.ports = {listener.protocol: listener.port for listener in ports.listeners}
-        self.clock, self.hall, self.gateway = clock, hall, gateway
+        self.clock, self.runtime, self.gateway = clock, runtime, gateway
         self.http = httpx.AsyncClient(
             base_url=f"http://127.0.0.1:{self.port}", trust_env=False, verify=False
         )
@@ -108,10 +108,10 @@ class Server:
         await self.gateway.backplane.commits.flush()
 
     def room(self, name="main"):
-        return self.hall.runners[name].room
+        return self.runtime.runners[name].room
 
     def tick(self, count=1, room="main"):
-        self.clock.advance(count * self.room(room).period_ms / 1000)
+        self.clock.advance(count * getattr(self.room(room), "period_ms", 100) / 1000)
 
     async def connect(self, path="/ws/main", port=None, **options):
         peer = await connect(f"ws://127.0.0.1:{port or self.port}{path}", **options)
@@ -168,13 +168,13 @@ async def start_server(toml, folder, port=0):
     config = read_config(document, {"host": "127.0.0.1", "port": port, "health_port": 0})
     ports, clock = bind_ports(config), FakeClock()
     store = SqliteStore(folder, config.server.max_replay_bytes)
-    hall = Hall(config, clock, store)
+    runtime = Runtime(config.rooms, config.server.max_rooms, clock, store)
     async with AsyncExitStack() as stack:
         stack.callback(store.close)
         gateway = await stack.enter_async_context(
-            open_front(config, ports, LocalBackplane(hall, store), clock, TOKEN)
+            open_front(config, ports, LocalBackplane(runtime, store), clock, TOKEN)
         )
-        server = Server(ports, clock, hall, gateway)
+        server = Server(ports, clock, runtime, gateway)
         server.store = store
         try:
             yield server

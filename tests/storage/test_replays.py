@@ -6,22 +6,25 @@ import pytest
 
 from snakehall.mistakes import MistakeError
 from snakehall.rooms.snake.frames import State
-from snakehall.rooms.snake.replays import Recorder, play_back
+from snakehall.rooms.snake.orders import StartRound
+from snakehall.rooms.snake.replays import play_back
 from snakehall.storage.replay_folder import ReplayFolder
+from snakehall.storage.store import pack_replays
 from tests.rooms.table import Table
 
 
 def record(ticks=30):
-    """In pieces, with the recorder replaced halfway as after a crash."""
-    table, pieces, states = Table("survival", edges="wrap"), [], []
-    table.join(1, "ana")
-    for tick in range(ticks):
-        if tick in (0, ticks // 2):
-            recorder = Recorder("r", "main", table.room.rules)
-        recorder.add(frame := table.tick())
-        states.append(frame.state)
-        pieces += recorder.take()
-    return b"".join(piece for _, piece, _ in pieces), states
+    """In pieces, with the room reopened halfway as after a crash."""
+    table, lines, states = Table("survival", edges="wrap"), [], []
+    table.join(1, "ana"), table.obey(StartRound(600, 0, "r"))
+    states.append(table.room.state())
+    for tick in range(1, ticks):
+        if tick == ticks // 2:
+            lines += table.replays
+            table = Table("survival", table.room.checkpoint(), edges="wrap")
+            table.join(1, "ana")
+        states.append(table.tick().state)
+    return b"".join(pack_replays([each])[0].data for each in lines + table.replays), states
 
 
 def test_a_replay_plays_back_every_state():

@@ -26,7 +26,7 @@ async def test_a_crown_waits_for_its_commit_and_other_rooms_do_not(host):
     server = await host(CORRIDOR)
     ana, bo = await server.player("ana"), await server.player("bo", "/ws/arena")
     disk = threading.Event()
-    server.store._thread.submit(disk.wait, 20)
+    server.store._writer.submit(disk.wait, 20)
     tick_until_crowned(server), server.tick(3)
     await bo.expect("state", where=lambda state: state["tick"] == server.room("arena").tick)
     await ana.send("ping")
@@ -40,7 +40,7 @@ async def test_a_disk_that_hangs_does_not_stop_the_game(host, monkeypatch):
     server = await host(CORRIDOR)
     monkeypatch.setattr(commits, "PATIENCE_S", 0.01)
     ana, disk = await server.player("ana"), threading.Event()
-    server.store._thread.submit(disk.wait, 20)
+    server.store._writer.submit(disk.wait, 20)
     tick_until_crowned(server)
     await ana.expect("crown")
     assert "not answering" in (await server.http.get("/health")).text

@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from ..runtime.messages import Failure, Reply, Request
+from ..tasks import Tasks
 from .surveys import GatewayReport, Survey
 
 REQUEST_TIMEOUT_S = 10
@@ -30,7 +31,7 @@ class Calls:
         self._name = name
         self._ids = itertools.count()
         self._open: dict[int, asyncio.Queue[Reply | list[GatewayReport]]] = {}
-        self._answering: set[asyncio.Task[None]] = set()
+        self._answering = Tasks()
 
     async def request(
         self, request: Request, send: Callable[[Ask], object], timeout_s: float = REQUEST_TIMEOUT_S
@@ -68,9 +69,7 @@ class Calls:
         async def work() -> None:
             send(Answer(ask.id, await reply))
 
-        task = asyncio.create_task(work())
-        self._answering.add(task)
-        task.add_done_callback(self._answering.discard)
+        self._answering.start("answering another process", work())
 
     async def _call(
         self,

@@ -5,8 +5,9 @@ from collections import deque
 from ..rooms.commands import Command
 from ..runtime.commits import CommitQueue
 from ..runtime.messages import News, Reply, Request
+from ..runtime.runtime import Runtime
 from ..storage.sqlite import SqliteStore
-from .interface import RoomHost, Subscriber
+from .interface import Subscriber
 from .surveys import GatewayReport, Survey
 
 
@@ -14,18 +15,18 @@ class LocalBackplane:
     name = "local"
     _gateway: Subscriber
 
-    def __init__(self, hall: RoomHost, store: SqliteStore) -> None:
-        self._hall = hall
+    def __init__(self, runtime: Runtime, store: SqliteStore) -> None:
+        self._runtime = runtime
         self.commits = CommitQueue(store, self.send)
         self._in_transit: deque[Command | News] = deque()
 
     async def start(self, gateway: Subscriber) -> None:
         self._gateway = gateway
-        await self._hall.start(self.commits)
+        await self._runtime.start(self.commits)
         await self.commits.flush()
 
     async def stop(self) -> None:
-        self._hall.stop()
+        self._runtime.stop()
         await self.commits.flush()
 
     def send(self, message: Command | News) -> None:
@@ -36,13 +37,13 @@ class LocalBackplane:
         while self._in_transit:
             message = self._in_transit[0]
             if isinstance(message, Command):
-                self._hall.handle(message)
+                self._runtime.handle(message)
             else:
                 self._gateway.receive(message)
             self._in_transit.popleft()
 
     async def request(self, request: Request) -> Reply:
-        return await self._hall.answer(request)
+        return await self._runtime.answer(request)
 
     async def survey(self, survey: Survey) -> list[GatewayReport]:
         return [self._gateway.answer(survey)]

@@ -6,16 +6,18 @@ import os
 import socket
 from collections.abc import Callable
 
-import msgspec
 from msgspec import Struct
 
 from ..rooms.commands import Command
-from ..rooms.frames import Frame
+from ..rooms.outputs import Frame
 from ..runtime.commits import CommitQueue
 from ..runtime.messages import Bulletin, Directory, Failure, News, Reply, Request
+from ..runtime.runtime import Runtime
 from ..storage.sqlite import SqliteStore
+from ..tasks import Tasks, keep_running
 from .calls import SURVEY_TIMEOUT_S, Answer, Ask, Calls
-from .interface import RoomHost, Subscriber
+from .codec import decoder, encode
+from .interface import Subscriber
 from .ring import Ring
 from .surveys import GatewayReport, Survey
 
@@ -35,8 +37,7 @@ class _InRing(Struct, frozen=True, tag=True):
 
 
 _Message = Command | Bulletin | Directory | _InRing | Ask | Answer
-_encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(_Message).decode
+_decode = decoder(_Message)
 
 
 class SharedChannels:
@@ -71,7 +72,7 @@ class _Pipe(asyncio.Protocol):
         self._transport.close()
 
     def send(self, message: _Message) -> None:
-        self.send_encoded(_encode(message))
+        self.send_encoded(encode(message))
 
     def send_encoded(self, data: bytes) -> None:
         if self._transport.get_write_buffer_size() > _MAX_UNSENT_BYTES:
@@ -91,37 +92,36 @@ class _Pipe(asyncio.Protocol):
 class GameSide:
     """The game process's end."""
 
-    def __init__(self, channels: SharedChannels, hall: RoomHost, store: SqliteStore) -> None:
+    def __init__(self, channels: SharedChannels, runtime: Runtime, store: SqliteStore) -> None:
         self._channels = channels
-        self._hall = hall
+        self._runtime = runtime
         self._commits = CommitQueue(store, self._announce)
         self._calls = Calls("game")
         self._workers: dict[str, _Pipe] = {}
-        self._attending: set[asyncio.Task[None]] = set()
+        self._attending = Tasks()
 
     async def start(self) -> None:
-        await self._hall.start(self._commits)
+        await self._runtime.start(self._commits)
         await self._commits.flush()
         asyncio.get_running_loop().add_reader(self._channels.inside.fileno(), self._accept_worker)
 
     async def stop(self) -> None:
         asyncio.get_running_loop().remove_reader(self._channels.inside.fileno())
-        self._hall.stop()
+        self._runtime.stop()
         await self._commits.flush()
         for pipe in self._workers.values():
             pipe.close()
-        await asyncio.gather(*self._attending)
+        await self._attending.wait()
 
     def _accept_worker(self) -> None:
         name, (descriptor,), *_ = socket.recv_fds(self._channels.inside, 256, 1)
-        task = asyncio.create_task(self._attend(name.decode(), socket.socket(fileno=descriptor)))
-        self._attending.add(task)
-        task.add_done_callback(self._attending.discard)
+        worker, connection = name.decode(), socket.socket(fileno=descriptor)
+        self._attending.start(f"the link to {worker}", self._attend(worker, connection))
 
     async def _attend(self, worker: str, connection: socket.socket) -> None:
         def receive(message: _Message) -> None:
             if isinstance(message, Command):
-                self._hall.handle(message)
+                self._runtime.handle(message)
             elif isinstance(message, Answer):
                 self._calls.receive(message)
             elif isinstance(message, Ask):
@@ -130,26 +130,26 @@ class GameSide:
         pipe = _Pipe(receive)
         await asyncio.get_running_loop().create_unix_connection(lambda: pipe, sock=connection)
         self._workers[worker] = pipe
-        pipe.send(self._hall.directory)
+        pipe.send(self._runtime.directory)
         await pipe.lost.wait()
         del self._workers[worker]
-        self._hall.forget(worker)
+        self._runtime.forget(worker)
 
     async def _reply_to(self, question: Request | Survey) -> Reply | list[GatewayReport]:
         if isinstance(question, Survey):
             return await self._calls.survey(
-                question, lambda ask: self._tell_all(_encode(ask)), len(self._workers)
+                question, lambda ask: self._tell_all(encode(ask)), len(self._workers)
             )
-        return await self._hall.answer(question)
+        return await self._runtime.answer(question)
 
     def _announce(self, news: News) -> None:
-        ring, data = self._channels.ring, _encode(news)
+        ring, data = self._channels.ring, encode(news)
         if (
             isinstance(news, Bulletin)
             and len(data) <= ring.size // 8
             and any(isinstance(output, Frame) for output in news.outputs)
         ):
-            data = _encode(_InRing(news.room, ring.write(data), len(data)))
+            data = encode(_InRing(news.room, ring.write(data), len(data)))
         self._tell_all(data)
 
     def _tell_all(self, data: bytes) -> None:
@@ -173,7 +173,9 @@ class SharedMemoryBackplane:
 
     async def start(self, gateway: Subscriber) -> None:
         self._gateway = gateway
-        self._connecting = asyncio.create_task(self._stay_connected())
+        self._connecting = asyncio.create_task(
+            keep_running("the link to the game process", self._stay_connected)
+        )
         await self._attached.wait()
 
     async def stop(self) -> None:

@@ -5,6 +5,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from ..storage.sqlite import SqliteStore
 from ..storage.store import Save, StorageError
@@ -29,7 +30,9 @@ class CommitQueue:
         self._unsaved: dict[str, Save] = {}
         self._next_batch = 1
         self._began_at = 0.0
-        self._waiting: dict[str, deque[tuple[int, Bulletin]]] = {}  # with the batch each needs
+        self._waiting: dict[
+            str, deque[tuple[int, Callable[[], None]]]
+        ] = {}  # with the batch needed
         self._writer: asyncio.Task[None] | None = None
         self._retry: asyncio.TimerHandle | None = None
 
@@ -39,9 +42,17 @@ class CommitQueue:
             self._write_soon()
         urgent = save is not None and save.urgent and not self.problem
         if isinstance(news, Bulletin) and (urgent or news.room in self._waiting):
-            self._waiting.setdefault(news.room, deque()).append((self._next_batch * urgent, news))
+            waiting = self._waiting.setdefault(news.room, deque())
+            waiting.append((self._next_batch * urgent, partial(self._announce, news)))
         else:
             self._announce(news)
+
+    async def announced(self, room: str) -> bool:
+        if room in self._waiting:
+            released = asyncio.Event()
+            self._waiting[room].append((0, released.set))
+            await released.wait()
+        return True
 
     async def flush(self) -> None:
         """Returns when everything has been tried."""
@@ -71,13 +82,15 @@ class CommitQueue:
         )
         try:
             await self._store.commit(saves.values())
-        except StorageError as error:
+        except Exception as error:
+            if not isinstance(error, StorageError):
+                log.exception("a fault while saving")
             later, self._unsaved = self._unsaved, saves
             for save in later.values():
                 self._keep(save)
             self._writer = None
             self._retry = asyncio.get_running_loop().call_later(_RETRY_S, self._write_soon)
-            self._fail(str(error))
+            self._fail(str(error) or type(error).__name__)
         else:
             if self.problem:
                 log.info("Scores are being saved again.")
@@ -96,6 +109,6 @@ class CommitQueue:
     def _release(self, batch: int) -> None:
         for room, queue in list(self._waiting.items()):
             while queue and queue[0][0] <= batch:
-                self._announce(queue.popleft()[1])
+                queue.popleft()[1]()
             if not queue:
                 del self._waiting[room]

@@ -1,14 +1,13 @@
-"""Everything that crosses the backplane, besides the rooms' own commands, frames and notices."""
+"""What the runtime is asked, and what it answers and publishes."""
 
 from bisect import bisect_left
+from typing import Any
 
 from msgspec import Struct, field
 
 from ..rooms.config import RoomConfig, Rules
-from ..rooms.frames import Frame
-from ..rooms.notices import Notice
 from ..rooms.orders import Order
-from ..rooms.snake.frames import Status
+from ..rooms.outputs import Output
 from ..storage.store import AllTime
 
 
@@ -16,16 +15,12 @@ class _Message(Struct, frozen=True, tag=True):
     pass
 
 
-# News, from the hall to every gateway
-
-
-class Reopened(_Message, frozen=True):
-    """The room has started from its checkpoint, and knows none of its connections."""
+# News, from the runtime to every gateway
 
 
 class Bulletin(_Message, frozen=True):
     room: str
-    outputs: list[Frame | Notice | Reopened]
+    outputs: list[Output]
 
 
 class Directory(_Message, frozen=True):
@@ -33,6 +28,7 @@ class Directory(_Message, frozen=True):
 
     rooms: dict[str, RoomConfig]
     blocked: frozenset[str] = frozenset()
+    closed: frozenset[str] = frozenset()  # rooms that there once were
 
 
 News = Bulletin | Directory
@@ -45,7 +41,7 @@ class Describe(_Message, frozen=True):
     room: str
 
 
-class RoomInfo(Struct, frozen=True, tag="room"):
+class RoomInfo(Struct, frozen=True, omit_defaults=True, tag="room"):
     name: str
     game: str
     preset: str
@@ -53,13 +49,16 @@ class RoomInfo(Struct, frozen=True, tag="room"):
     players: int
     bots: list[str]
     held: list[str]
-    status: Status | None  # of a snake room
+    status: Any  # the kind's own
+    problem: str | None = None  # for the host
 
 
 class Look(_Message, frozen=True):
-    """Answered by a Frame of the room as it is now."""
-
     room: str
+
+
+class Seen(_Message, frozen=True):
+    state: Any  # the kind's own
 
 
 class Measure(_Message, frozen=True):
@@ -93,7 +92,7 @@ class Control(_Message, frozen=True):
 RoomRequest = Describe | Look | Measure | Control
 
 
-# Requests that any hall can answer
+# Requests that any runtime can answer
 
 
 class CheckHealth(_Message, frozen=True):
@@ -126,7 +125,7 @@ class ReadResults(_Message, frozen=True):
 
 
 class ListReplays(_Message, frozen=True):
-    pass
+    most: int
 
 
 class ReadReplay(_Message, frozen=True):
@@ -150,15 +149,7 @@ class Failure(_Message, frozen=True):
 
 MOVING = Failure(503, "The room is moving to another node. Try again.")
 
-HallRequest = (
-    CheckHealth
-    | CreateRoom
-    | CloseRoom
-    | Block
-    | ReadStandings
-    | ReadResults
-    | ListReplays
-    | ReadReplay
-)
-Request = RoomRequest | HallRequest
-Reply = RoomInfo | Frame | TickTimes | Standings | Stored | Done | Failure
+Change = CreateRoom | CloseRoom | Block
+Query = ReadStandings | ReadResults | ListReplays | ReadReplay
+Request = RoomRequest | CheckHealth | Change | Query
+Reply = RoomInfo | Seen | TickTimes | Standings | Stored | Done | Failure

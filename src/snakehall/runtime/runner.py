@@ -1,90 +1,135 @@
-"""Runs one room: gives it commands and ticks, and publishes what it has to say."""
+"""Runs one room: gives it commands, wakes it when it is due, and carries out its effects."""
 
 import logging
+import math
+from collections.abc import Callable
 
-from ..backplane.interface import Publisher
-from ..clock import Clock
-from ..rooms.commands import Command, Follow, Unfollow
-from ..rooms.frames import Frame
-from ..rooms.room import Room
-from ..rooms.snake.frames import State
-from ..rooms.snake.room import SnakeRoom
-from ..rooms.snake.steering import steer_bots
-from ..rooms.snake.ticker import Ticker
+from ..clock import Clock, Timer
+from ..mistakes import MistakeError
+from ..rooms.commands import Command, Follow
+from ..rooms.config import RoomConfig
+from ..rooms.effects import Effects
+from ..rooms.kinds import KINDS, kind_of
+from ..rooms.opening import open_room
+from ..rooms.orders import Order
+from ..rooms.outputs import Closed, Reopened
+from ..rooms.seats import Seats
 from .messages import (
     Bulletin,
     Control,
+    Failure,
     Histogram,
     Look,
     Measure,
-    Reopened,
     Reply,
     RoomInfo,
     RoomRequest,
+    Seen,
     TickTimes,
 )
+from .publisher import Publisher
 from .saving import PendingSave
 
 log = logging.getLogger(__name__)
 
+# After this many faults a room is reopened from its checkpoint, and after as many again, closed.
+MAX_FAULTS = 3
+FAULTS_FORGOTTEN_S = 10
+_BROKEN = "The room has been closed, because the server kept failing to run it. Tell the host."
+
 
 class Runner:
-    """A fault in a room is logged here, and goes no further."""
+    """A fault in a room is dealt with here, and goes no further.
 
-    def __init__(self, room: Room, clock: Clock, publisher: Publisher) -> None:
-        self.room = room
-        self.followers: set[str] = set()
-        self._name = room.config.name
+    Only faults in the room's own work count against it, not those in a command: no client
+    may be able to close a room.
+    """
+
+    def __init__(
+        self, config: RoomConfig, checkpoint: bytes | None, clock: Clock, publisher: Publisher
+    ) -> None:
+        """Raises whatever opening the room from this checkpoint does."""
+        self.room = open_room(config, checkpoint, clock.now())
+        self.config = config
+        self.warning: str | None = None  # for the host, about a room that works
+        self._checkpoint = self.room.checkpoint()  # the last that was taken
         self._clock = clock
         self._publisher = publisher
-        self._pending = PendingSave(room, clock.now())
-        self._ticker = Ticker(clock, self._tick)
+        self._unsaved = PendingSave(config)
+        self._timer: Timer | None = None
+        self._due = math.inf
         self._times = TickTimes(Histogram(), Histogram())
+        self._faults, self._faulted_at, self._failing = 0, 0.0, False
+
+    @property
+    def broken(self) -> bool:
+        return self._faults >= 2 * MAX_FAULTS
+
+    @property
+    def idle(self) -> bool:
+        return self.broken or (not self.room.followers and self.room.due == math.inf)
+
+    @property
+    def problem(self) -> str | None:
+        if self.broken:
+            return f"the room {self.config.name} kept failing, and is closed: see the log"
+        if self._failing and not self.idle:
+            return f"the room {self.config.name} is failing: see the log"
+        return None
 
     def start(self) -> None:
         """The first save comes first, so that not even a second crash takes `tick` back."""
-        self._pace()
-        save = self._pending.save(self._clock.now(), urgent=True)
-        self._publisher.publish(Bulletin(self._name, [Reopened()]), save)
+        self._carry_out(Effects([Reopened()], save_within_s=0), self._clock.now())
 
-    def stop(self, save: bool = True) -> None:
-        self._ticker.stop()
+    def stop(self, save: bool) -> None:
         if save:
-            self._publish(self._clock.now(), save=True)
+            self._conclude(lambda now: Effects())
+        self._wake_at(math.inf)
+
+    def close(self) -> None:
+        self._conclude(self.room.close)
+        self._send_everyone_away("The host has closed this room.")
 
     def handle(self, command: Command) -> None:
-        gateway, action = command.sender[0], command.action
-        if isinstance(action, Follow):
-            self.followers.add(gateway)
-            self._pace()
-        elif gateway not in self.followers:
-            return  # sent before the room reopened: the gateway will introduce itself again
-        elif isinstance(action, Unfollow):
-            self.followers.remove(gateway)
-            self._pace()
-        try:
-            now = self._clock.now()
-            self.room.handle(command.sender, action, now)
-            if self.room.outbox or not self.followers:
-                self._publish(now, save=not self.followers)
-        except Exception:
-            log.exception("%s: a fault while handling a %s", self._name, type(action).__name__)
+        action = command.action
+        if self.broken:
+            if isinstance(action, Follow):
+                self._send_everyone_away(_BROKEN)
+        # Anything else was sent before the room reopened: its gateway will introduce itself again.
+        elif command.sender[0] in self.room.followers or isinstance(action, Follow):
+            try:
+                now = self._clock.now()
+                self._carry_out(self.room.handle(command.sender, action, now), now)
+            except Exception:
+                log.exception(
+                    "%s: a fault while handling a %s", command.room, type(action).__name__
+                )
 
     def answer(self, request: RoomRequest) -> Reply:
         match request:
-            case Look():
-                return Frame(self.room.state())
             case Measure():
                 return self._times
+            case Look() | Control() if self.broken:
+                return Failure(503, _BROKEN)
+            case Look():
+                return Seen(self.room.state())
             case Control(order=order):
-                self.room.obey(order, self._clock.now())
-                log.info("%s: the host ordered %r", self._name, order)
-                self._pace()
-                self._publish(self._clock.now(), save=True)
+                self._obey(order)
         return self._describe()
 
+    def _obey(self, order: Order) -> None:
+        takers = [kind for kind in KINDS if type(order) in kind.types]
+        if takers and kind_of(self.config.rules) not in takers:
+            raise MistakeError(
+                f"That is for {takers[0].game} rooms, and this one plays {self.config.game}."
+            )
+        now = self._clock.now()
+        self._carry_out(self.room.obey(order, now), now)
+        log.info("%s: the host ordered %r", self.config.name, order)
+
     def _describe(self) -> RoomInfo:
-        room, config, seats = self.room, self.room.config, self.room.seats
+        config = self.config
+        seats = Seats(config.rules) if self.broken else self.room.seats
         seats.expire(self._clock.now())
         return RoomInfo(
             name=config.name,
@@ -94,34 +139,82 @@ class Runner:
             players=seats.playing,
             bots=[seat.name for seat in seats.bots.values()],
             held=seats.held_names(),
-            status=room.status() if isinstance(room, SnakeRoom) else None,
+            status=None if self.broken else self.room.status(),
+            problem=self.problem or self.warning,
         )
 
-    def _tick(self, late_s: float) -> None:
+    # Effects and time
+
+    def _carry_out(self, effects: Effects, now: float) -> None:
+        unsaved, save = self._unsaved, None
+        if effects.save_within_s < math.inf:
+            unsaved.add(effects, now)
+        if unsaved.due <= now:
+            self._checkpoint = self.room.checkpoint()
+            save = unsaved.take(self._checkpoint)
+        if (due := min(self.room.due, unsaved.due)) != self._due:
+            self._wake_at(due)
+        if effects.outputs or save:
+            self._publisher.publish(Bulletin(self.config.name, effects.outputs), save)
+
+    def _wake_at(self, due: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._due, delay_s = due, due - self._clock.now()
+        self._timer = None if due == math.inf else self._clock.call_later(delay_s, self._wake)
+
+    def _wake(self) -> None:
+        due, self._due = self._due, math.inf
         began = self._clock.now()
+        now = max(began, due)  # a timer may be a little early
         try:
-            self.room.advance(began)
-            self._pace()
-            self._publish(began, ticked=True, save=not (self.followers or self.room.busy))
+            advancing = self.room.due <= now
+            effects = self.room.advance(now) if advancing else Effects()
+            self._carry_out(effects, now)
         except Exception:
-            log.exception("%s: a fault in a tick", self._name)
-        self._times.late.observe(late_s)
-        self._times.taken.observe(self._clock.now() - began)
+            log.exception("%s: a fault in a tick", self.config.name)
+            return self._recover(now)
+        if advancing:
+            self._failing = False
+            if now - self._faulted_at > FAULTS_FORGOTTEN_S:
+                self._faults = 0
+        if effects.outputs:
+            self._times.late.observe(now - due)
+            self._times.taken.observe(self._clock.now() - began)
+        return None
 
-    def _pace(self) -> None:
-        if self.followers or self.room.busy:
-            self._ticker.run(self.room.period_ms)
-        else:
-            self._ticker.stop()
+    def _conclude(self, last_step: Callable[[float], Effects]) -> None:
+        if self.broken:
+            return
+        try:
+            now = self._clock.now()
+            effects = last_step(now)
+            effects.save_within_s = 0
+            self._carry_out(effects, now)
+        except Exception:
+            log.exception("%s: a fault while stopping", self.config.name)
 
-    def _publish(self, now: float, *, save: bool, ticked: bool = False) -> None:
-        outputs = self.room.drain()
-        saved = self._pending.note(outputs, now, ticked)
-        if save and not saved:
-            saved = self._pending.save(now, urgent=False)
-        if outputs or saved:
-            self._publisher.publish(Bulletin(self._name, list(outputs)), saved)
-        if isinstance(self.room, SnakeRoom):
-            for output in outputs:
-                if isinstance(output, Frame) and isinstance(output.state, State):
-                    steer_bots(self.room, output.state, self._clock)
+    # Faults
+
+    def _recover(self, now: float) -> None:
+        self._faults, self._faulted_at, self._failing = self._faults + 1, now, True
+        if self._faults == MAX_FAULTS:
+            log.error("%s keeps failing, and is reopened from its checkpoint.", self.config.name)
+            try:
+                self.room = open_room(self.config, self._checkpoint, now)
+                return self.start()
+            except Exception:
+                log.exception("%s: a fault while reopening", self.config.name)
+                self._faults = 2 * MAX_FAULTS
+        if self.broken:
+            log.error("%s still fails, and is closed until the server restarts.", self.config.name)
+            self._publisher.publish(
+                Bulletin(self.config.name, []), self._unsaved.take(self._checkpoint)
+            )
+            return self._send_everyone_away(_BROKEN)
+        return self._wake_at(min(self.room.due, self._unsaved.due))
+
+    def _send_everyone_away(self, reason: str) -> None:
+        self._wake_at(math.inf)
+        closed = Closed(self.config.generation, reason)
+        self._publisher.publish(Bulletin(self.config.name, [closed]))

@@ -13,7 +13,8 @@ from ..gateway.limits import Limits
 from ..mistakes import MistakeError
 from ..protocols import PROTOCOLS
 from ..quoting import quote
-from ..rooms.config import ROOM_KEYS, RoomConfig, read_room
+from ..rooms.config import RoomConfig
+from ..rooms.reading import ROOM_KEYS, read_room
 from ..suggestions import suggest
 from ..validation import apply_table
 

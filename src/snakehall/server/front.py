@@ -16,6 +16,7 @@ from ..gateway.http import HttpConnection
 from ..gateway.tcp import TcpConnection
 from ..gateway.websocket import WebSocketConnection
 from ..protocols import PROTOCOLS
+from ..tasks import keep_running
 from ..web.app import make_app
 from ..web.site import ExtraPort, Site
 from .config import Config
@@ -36,6 +37,9 @@ class _WebServer(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self.listening.set()
+
+    async def main_loop(self) -> None:
+        await keep_running("the web server", super().main_loop)
 
 
 def describe_site(config: Config, ports: Ports) -> Site:
@@ -59,7 +63,7 @@ async def open_front(
         uvicorn.Config(
             make_app(gateway, site, token),
             http=partial(HttpConnection, gateway),  # type: ignore[arg-type]
-            ws=partial(WebSocketConnection, gateway, site.route),  # type: ignore[arg-type]
+            ws=partial(WebSocketConnection, gateway, site.route, PROTOCOLS["native"]),  # type: ignore[arg-type]
             backlog=BACKLOG,
             log_config=None,
             access_log=False,

@@ -13,7 +13,8 @@ from ..backplane.local import LocalBackplane
 from ..backplane.shared_memory import GameSide, SharedChannels, SharedMemoryBackplane
 from ..clock import Clock
 from ..mistakes import MistakeError
-from ..runtime.hall import Hall
+from ..runtime.runtime import Runtime
+from ..runtime.settings import Settings
 from ..storage.folder import occupy, publish_for_admin
 from ..storage.sqlite import SqliteStore
 from ..web.site import Site
@@ -57,7 +58,9 @@ def serve_alone(config: Config, data: Path, trace: bool) -> None:
     with logging_to_stderr(trace), occupy(data):
         setup = _Setup.prepare(config, data)
         with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
-            backplane = LocalBackplane(Hall(config, Clock(), store), store)
+            backplane = LocalBackplane(
+                Runtime(config.rooms, config.server.max_rooms, Clock(), store), store
+            )
             run_until_signalled(lambda stop: setup.serve(backplane, stop))
 
 
@@ -72,7 +75,9 @@ def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) ->
 
         async def game(stop: asyncio.Event, ready: Callable[[], None]) -> None:
             with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
-                side = GameSide(channels, Hall(config, Clock(), store), store)
+                side = GameSide(
+                    channels, Runtime(config.rooms, config.server.max_rooms, Clock(), store), store
+                )
                 await side.start()
                 ready()
                 await stop.wait()
@@ -83,10 +88,10 @@ def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) ->
 
         def announce() -> None:
             with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
-                directory = asyncio.run(Hall(config, Clock(), store).read_directory())
+                settings = Settings(config.rooms, config.server.max_rooms, store)
+                directory = asyncio.run(settings.directory())
             print_banner(setup.site, directory.rooms)
 
-        importlib.import_module("..web.mcp", __package__)  # once, for every worker to share
         jobs: dict[str, Job] = {
             "game process": game,
             **{f"worker {n + 1}": worker for n in range(workers)},
@@ -108,5 +113,7 @@ def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
         client, token = connect(url), os.environ.get("SNAKEHALL_ADMIN_TOKEN")
         setup = _Setup.prepare(config, data, token)
         leases = Leases(client, config.rooms, config.server.max_replay_bytes)
-        hall = Hall(config, Clock(), RedisStore(client, leases.claim))
-        run_until_signalled(lambda stop: setup.serve(RedisBackplane(client, leases, hall), stop))
+        runtime = Runtime(
+            config.rooms, config.server.max_rooms, Clock(), RedisStore(client, leases.claim)
+        )
+        run_until_signalled(lambda stop: setup.serve(RedisBackplane(client, leases, runtime), stop))

@@ -18,22 +18,27 @@ if checkpoint ~= "" then
     redis.call("LTRIM", results, -scores.max_results, -1)
   end
 
-  local replays = prefix .. "replays"
+  local replays, size = prefix .. "replays", prefix .. "replay-bytes"
+  if #ARGV >= 9 and redis.call("SET", size, 0, "NX") then
+    for _, id in ipairs(redis.call("ZRANGE", replays, 0, -1)) do
+      redis.call("INCRBY", size, redis.call("STRLEN", prefix .. "replay:" .. id))
+    end
+  end
   for n = 9, #ARGV, 3 do
     local id, piece, opens = unpack(ARGV, n, n + 2)
     if opens == "1" or redis.call("ZSCORE", replays, id) then
       redis.call("APPEND", prefix .. "replay:" .. id, piece)
       local time = redis.call("TIME")
       redis.call("ZADD", replays, time[1] + time[2] / 1e6, id)
-    end
-  end
-  if #ARGV >= 9 then
-    local total = 0
-    for _, id in ipairs(redis.call("ZREVRANGE", replays, 0, -1)) do
-      total = total + redis.call("STRLEN", prefix .. "replay:" .. id)
-      if total > scores.max_replay_bytes then
-        redis.call("DEL", prefix .. "replay:" .. id)
-        redis.call("ZREM", replays, id)
+      local total = redis.call("INCRBY", size, #piece)
+      while total > scores.max_replay_bytes do
+        local oldest = redis.call("ZPOPMIN", replays)[1]
+        if not oldest then
+          redis.call("DEL", size)
+          break
+        end
+        total = redis.call("DECRBY", size, redis.call("STRLEN", prefix .. "replay:" .. oldest))
+        redis.call("DEL", prefix .. "replay:" .. oldest)
       end
     end
   end

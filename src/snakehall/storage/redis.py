@@ -11,12 +11,13 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from ..mistakes import MistakeError
-from .store import ALL_TIME_ROWS, AllTime, Claim, StorageError
+from .store import ALL_TIME_ROWS, AllTime, Claim, SettingsChange, StorageError, name_for
 
 VERSION = 1
 VERSION_KEY = "snakehall:version"
 PREFIX = f"snakehall:{VERSION}:"
 TIMEOUT_S = 2
+_SETTINGS = PREFIX + "settings"
 
 
 def connect(url: str) -> Redis:
@@ -63,6 +64,10 @@ def as_storage_error() -> Iterator[None]:
         raise StorageError(str(error).rstrip(".") or type(error).__name__) from error
 
 
+def _as_text(hash: dict[bytes, bytes]) -> dict[str, str]:
+    return {key.decode(): value.decode() for key, value in hash.items()}
+
+
 class RedisStore:
     def __init__(self, client: Redis, claim: Callable[[str], Awaitable[Claim | None]]) -> None:
         self._client = client
@@ -73,15 +78,27 @@ class RedisStore:
             return await self._claim(room)
 
     async def settings(self) -> dict[str, str]:
-        settings = await self._do("HGETALL", PREFIX + "settings")
-        return {key.decode(): value.decode() for key, value in settings.items()}
+        return _as_text(await self._do("HGETALL", _SETTINGS))
 
-    async def change_setting(self, key: str, value: str | None) -> None:
-        if value is None:
-            await self._do("HDEL", PREFIX + "settings", key)
-        else:
-            await self._do("HSET", PREFIX + "settings", key, value)
-        await self._do("PUBLISH", channel(self._client, "wake"), "")
+    async def change_settings(self, change: SettingsChange) -> None:
+        async def attempt(pipeline: Any) -> None:
+            """Run again whenever someone else has changed the settings meanwhile."""
+            changes = change(_as_text(await pipeline.hgetall(_SETTINGS)))
+            pipeline.multi()
+            for key, value in changes.items():
+                if value is None:
+                    pipeline.hdel(_SETTINGS, key)
+                else:
+                    pipeline.hset(_SETTINGS, key, value)
+            pipeline.publish(channel(self._client, "wake"), "")
+
+        with as_storage_error():
+            await self._client.transaction(attempt, _SETTINGS)
+
+    async def set_aside(self, room: str, checkpoint: bytes) -> str:
+        key = f"{PREFIX}unreadable:{room}:{name_for(checkpoint)}"
+        await self._do("SET", key, checkpoint)
+        return f"the Redis key {key}"
 
     async def all_time(self, room: str) -> list[AllTime]:
         best = await self._do(
@@ -99,9 +116,9 @@ class RedisStore:
         replay: bytes | None = await self._do("GET", f"{PREFIX}replay:{id}")
         return replay
 
-    async def replay_ids(self) -> list[str]:
-        return [id.decode() for id in await self._do("ZREVRANGE", PREFIX + "replays", 0, -1)]
+    async def replay_ids(self, most: int) -> list[str]:
+        return [id.decode() for id in await self._do("ZREVRANGE", PREFIX + "replays", 0, most - 1)]
 
-    async def _do(self, *command: str | int) -> Any:
+    async def _do(self, *command: str | bytes | int) -> Any:
         with as_storage_error():
             return await self._client.execute_command(*command)  # type: ignore[no-untyped-call]

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from .store import ReplayPiece
+
 REPLAY_ID = r"[a-z0-9-]{1,80}"
 SUFFIX = ".jsonl.gz"
 
@@ -14,35 +16,41 @@ class ReplayFolder:
     def __init__(self, folder: Path, max_bytes: int) -> None:
         self._folder = folder
         self._max_bytes = max_bytes
+        # Listing a large folder is slow, so it is tidied only when it may have grown too big.
+        self._written = self._tidy_past = 0
+
+    @property
+    def untidy(self) -> bool:
+        return self._written > self._tidy_past
 
     def path(self, id: str) -> Path:
         return self._folder / f"{id}{SUFFIX}"
 
     @contextmanager
-    def appending(self, pieces: Iterable[tuple[str, bytes, bool]]) -> Iterator[None]:
+    def appending(self, pieces: Iterable[ReplayPiece]) -> Iterator[None]:
         """Adds the pieces, and takes them back if that or the body fails, so it can be retried."""
         sizes: dict[Path, int] = {}
         try:
-            for id, piece, opens in pieces:
-                if opens or self.path(id).exists():  # else it has outgrown the folder
-                    self._folder.mkdir(parents=True, exist_ok=True)
-                    with self.path(id).open("ab") as file:
-                        sizes.setdefault(self.path(id), file.tell())
-                        file.write(piece)
+            for id, data, opens in pieces:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                # One that is gone has outgrown the folder, and must not start in the middle.
+                with (
+                    suppress(FileNotFoundError),
+                    self.path(id).open("ab" if opens else "r+b") as file,
+                ):
+                    sizes.setdefault(self.path(id), file.seek(0, os.SEEK_END))
+                    self._written += file.write(data)
             yield
         except BaseException:
             for path, size in sizes.items():
                 with suppress(OSError):
                     os.truncate(path, size)
             raise
-        if sizes:
-            with suppress(OSError):  # a tournament may be tidying the same folder
-                self._make_room()
 
     def put(self, id: str, replay: bytes) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        self.path(id).write_bytes(replay)
-        self._make_room()
+        self._written += self.path(id).write_bytes(replay)
+        self.tidy()
 
     def read(self, id: str) -> bytes | None:
         with suppress(FileNotFoundError):
@@ -50,15 +58,30 @@ class ReplayFolder:
         return None
 
     def ids(self) -> list[str]:
-        return [path.name.removesuffix(SUFFIX) for path in self._newest_first()]
+        return [id for _, id, _ in self._newest_first()]
 
-    def _newest_first(self) -> list[Path]:
-        files = self._folder.glob(f"*{SUFFIX}")
-        return sorted(files, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True)
+    def tidy(self) -> None:
+        """Deletes the oldest until the rest fit."""
+        if not self.untidy:
+            return
+        written, total, kept = self._written, 0, 0
+        for _, id, size in self._newest_first():
+            total += size
+            if total <= self._max_bytes:
+                kept = total
+            else:
+                with suppress(OSError):  # a tournament may be tidying the same folder
+                    self.path(id).unlink()
+        # Others may write here too, so it looks again well before its own writing fills it.
+        self._tidy_past = written + (self._max_bytes - kept) // 4
 
-    def _make_room(self) -> None:
-        total = 0
-        for path in self._newest_first():
-            total += path.stat().st_size
-            if total > self._max_bytes:
-                path.unlink()
+    def _newest_first(self) -> list[tuple[int, str, int]]:
+        """Each one's time, id and size."""
+        found = []
+        with suppress(FileNotFoundError), os.scandir(self._folder) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError):
+                    if entry.name.endswith(SUFFIX):
+                        status, id = entry.stat(), entry.name.removesuffix(SUFFIX)
+                        found.append((status.st_mtime_ns, id, status.st_size))
+        return sorted(found, reverse=True)

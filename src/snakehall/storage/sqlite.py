@@ -1,4 +1,4 @@
-"""The store of one machine: SQLite, on a thread of its own so that the game never waits for it."""
+"""The store of one machine: SQLite, on threads of its own so that the game never waits for it."""
 
 import asyncio
 import sqlite3
@@ -18,7 +18,9 @@ from .store import (
     Claim,
     Record,
     Save,
+    SettingsChange,
     StorageError,
+    name_for,
 )
 
 T = TypeVar("T")
@@ -51,58 +53,74 @@ def open_database(folder: Path) -> sqlite3.Connection:
     return database
 
 
+async def _run(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+    try:
+        return await asyncio.get_running_loop().run_in_executor(thread, work)
+    except (sqlite3.Error, OSError) as error:
+        raise StorageError(str(error)) from error
+
+
 class SqliteStore:
+    """Commits have one thread and long reads another, so no reader holds up a crown."""
+
     def __init__(self, folder: Path, max_replay_bytes: int) -> None:
-        self._database = open_database(folder)
+        self._folder = folder
         self._replays = ReplayFolder(folder / "replays", max_replay_bytes)
-        self._thread = ThreadPoolExecutor(1, "storage")
+        self._database, self._writer = open_database(folder), ThreadPoolExecutor(1, "writer")
+        self._reading, self._reader = open_database(folder), ThreadPoolExecutor(1, "reader")
 
     def close(self) -> None:
-        self._thread.submit(self._database.close)
-        self._thread.shutdown()
+        for database, thread in (self._reading, self._reader), (self._database, self._writer):
+            thread.submit(database.close)
+            thread.shutdown()
 
     async def commit(self, saves: Iterable[Save]) -> None:
-        await self._run(lambda: self._write(list(saves)))
+        await _run(self._writer, lambda: self._write(list(saves)))
+        if self._replays.untidy:
+            self._reader.submit(self._replays.tidy)
 
     async def claim(self, room: str) -> Claim:
-        rows = await self._query("SELECT data FROM checkpoints WHERE room = ?", room)
+        query = "SELECT CAST(data AS BLOB) FROM checkpoints WHERE room = ?"
+        rows = await _run(self._writer, lambda: self._database.execute(query, (room,)).fetchall())
         return Claim(rows[0][0] if rows else None)
 
     async def settings(self) -> dict[str, str]:
-        return dict(await self._query("SELECT key, value FROM settings"))
+        return await _run(self._writer, self._settings)
 
-    async def change_setting(self, key: str, value: str | None) -> None:
-        if value is None:
-            await self._query("DELETE FROM settings WHERE key = ?", key)
-        else:
-            await self._query("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, value)
+    async def change_settings(self, change: SettingsChange) -> None:
+        def write() -> None:
+            with self._database as database:
+                for key, value in change(self._settings()).items():
+                    database.execute("DELETE FROM settings WHERE key = ?", (key,))
+                    if value is not None:
+                        database.execute("INSERT INTO settings VALUES (?, ?)", (key, value))
+
+        await _run(self._writer, write)
+
+    async def set_aside(self, room: str, checkpoint: bytes) -> str:
+        path = self._folder / f"unreadable-{room}-{name_for(checkpoint)}.checkpoint"
+        await _run(self._writer, lambda: path.write_bytes(checkpoint))
+        return str(path)
 
     async def all_time(self, room: str) -> list[AllTime]:
         query = "SELECT name, crowns FROM crowns WHERE room = ? ORDER BY crowns DESC, name LIMIT ?"
-        return [AllTime(*row) for row in await self._query(query, room, ALL_TIME_ROWS)]
+        return [AllTime(*row) for row in await self._read(query, room, ALL_TIME_ROWS)]
 
     async def records(self, game: str) -> list[bytes]:
         query = "SELECT CAST(record AS BLOB) FROM results WHERE game = ? ORDER BY number"
-        return [record for (record,) in await self._query(query, game)]
+        return [record for (record,) in await self._read(query, game)]
 
     async def replay(self, id: str) -> bytes | None:
-        return await self._run(lambda: self._replays.read(id))
+        return await _run(self._reader, lambda: self._replays.read(id))
 
-    async def replay_ids(self) -> list[str]:
-        return await self._run(self._replays.ids)
+    async def replay_ids(self, most: int) -> list[str]:
+        return await _run(self._reader, lambda: self._replays.ids()[:most])
 
-    async def _query(self, query: str, *values: object) -> list[Any]:
-        def run() -> list[Any]:
-            with self._database:
-                return self._database.execute(query, values).fetchall()
+    async def _read(self, query: str, *values: object) -> list[Any]:
+        return await _run(self._reader, lambda: self._reading.execute(query, values).fetchall())
 
-        return await self._run(run)
-
-    async def _run(self, work: Callable[[], T]) -> T:
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
-        except (sqlite3.Error, OSError) as error:
-            raise StorageError(str(error)) from error
+    def _settings(self) -> dict[str, str]:
+        return dict(self._database.execute("SELECT key, value FROM settings").fetchall())
 
     def _write(self, saves: list[Save]) -> None:
         pieces = (piece for save in saves for piece in save.replays)

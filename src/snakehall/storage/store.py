@@ -1,10 +1,16 @@
-"""What a hall keeps, wherever it is kept."""
+"""What the runtime keeps, wherever it is kept."""
 
+import gzip
+import hashlib
 from collections import Counter
-from typing import Protocol
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import NamedTuple, Protocol
 
+import msgspec
 from msgspec import Struct
 
+from ..rooms.effects import ReplayLines
 from ..rooms.results import Placing
 
 # For each game. Rounds never come near it; two fast tic-tac-toe bots would.
@@ -32,6 +38,21 @@ class AllTime(Struct, frozen=True):
     crowns: int
 
 
+class ReplayPiece(NamedTuple):
+    id: str
+    data: bytes  # one gzip member
+    opens: bool  # whether it can start a file
+
+
+def pack_replays(lines: Iterable[ReplayLines]) -> list[ReplayPiece]:
+    pieces = []
+    for id, group in groupby(lines, lambda each: each.id):
+        run = list(group)
+        text = msgspec.json.Encoder().encode_lines(m for each in run for m in each.messages)
+        pieces.append(ReplayPiece(id, gzip.compress(text, 6, mtime=0), run[0].opens))
+    return pieces
+
+
 class Save(Struct):
     """What one room needs stored, all or nothing."""
 
@@ -39,7 +60,7 @@ class Save(Struct):
     checkpoint: bytes
     crowns: Counter[str]  # won since the last save
     records: list[Record]
-    replays: list[tuple[str, bytes, bool]]  # id, the next piece, and whether it can open a file
+    replays: list[ReplayPiece]
     urgent: bool  # it must be stored before anyone is told
 
     def absorb(self, later: "Save") -> None:
@@ -50,8 +71,17 @@ class Save(Struct):
         self.replays += later.replays
 
 
+def name_for(checkpoint: bytes) -> str:
+    """By its content, so that setting one aside overwrites no other."""
+    return hashlib.sha256(checkpoint).hexdigest()[:12]
+
+
 class Claim(Struct, frozen=True):
     checkpoint: bytes | None
+
+
+# Given the settings, the changes to make to them. None removes a key.
+SettingsChange = Callable[[dict[str, str]], dict[str, str | None]]
 
 
 class Store(Protocol):
@@ -63,7 +93,11 @@ class Store(Protocol):
     async def settings(self) -> dict[str, str]:
         """What the host has changed from the admin page."""
 
-    async def change_setting(self, key: str, value: str | None) -> None: ...
+    async def change_settings(self, change: SettingsChange) -> None:
+        """Nobody else's change comes between the reading and the writing."""
+
+    async def set_aside(self, room: str, checkpoint: bytes) -> str:
+        """Keeps a checkpoint that could not be read, and says where."""
 
     async def all_time(self, room: str) -> list[AllTime]: ...
 
@@ -72,5 +106,5 @@ class Store(Protocol):
 
     async def replay(self, id: str) -> bytes | None: ...
 
-    async def replay_ids(self) -> list[str]:
+    async def replay_ids(self, most: int) -> list[str]:
         """Newest first."""

@@ -1,0 +1,15 @@
+"""Messages as bytes, between processes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from ..rooms.kinds import decode_member
+
+encode = msgspec.msgpack.Encoder().encode
+
+
+def decoder(type: Any) -> Callable[[Any], Any]:
+    """What it returns raises ValueError for bytes that are no such message."""
+    return msgspec.msgpack.Decoder(type, dec_hook=decode_member).decode
