@@ -9,8 +9,8 @@ from statistics import median
 from snakehall.games.snake.board import HEADINGS
 from snakehall.protocols import native, temper
 from snakehall.rooms.commands import Join
-from snakehall.rooms.config import read_room
-from snakehall.rooms.frames import Frame
+from snakehall.rooms.reading import read_room
+from snakehall.rooms.snake.frames import SnakeFrame
 from snakehall.rooms.snake.room import SnakeRoom
 
 from .servers import SNAKEHALL, Server, spread
@@ -56,11 +56,10 @@ async def engine(peers: Sequence[Server]) -> None:
         )
 
     room, encoder = _room("crowns", 1000, **CROWDED), native.ENCODERS["json", "delta"]
-    frames = [Frame(room.state())]
+    frames = [SnakeFrame(room.state())]
 
     def whole_tick() -> None:
-        room.advance(0)
-        frames.append(next(o for o in room.drain() if isinstance(o, Frame)))
+        frames.append(next(o for o in room.step().outputs if isinstance(o, SnakeFrame)))
         encoder.state(frames[-1], frames.pop(0))
 
     times = [(_steer(room), _milliseconds(whole_tick))[1] for _ in range(100)]  # type: ignore[func-returns-value]

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from msgspec.structs import fields
 
 from snakehall.protocols import PROTOCOLS, native
-from snakehall.rooms.config import PRESETS
+from snakehall.rooms.kinds import decode_member
 from snakehall.rooms.notices import Refusal
+from snakehall.rooms.reading import ROOM_KEYS
 from snakehall.server.config import ServerSettings, read_config
+from snakehall.validation import keys_of
 from tests.processes import SNAKEHALL, running
 
 ROOT = Path(__file__).parent.parent
@@ -58,13 +59,15 @@ def test_native_messages_decode_with_no_key_left_over(words, body):
     for line in body.splitlines():
         assert (
             json.loads(line).keys()
-            == msgspec.to_builtins(msgspec.json.decode(line, type=kind)).keys()
+            == msgspec.to_builtins(
+                msgspec.json.decode(line, type=kind, dec_hook=decode_member)
+            ).keys()
         )
 
 
 def test_every_config_key_is_documented():
     page = (ROOT / "docs/configuration.md").read_text()
-    keys = {field.name for table in (ServerSettings, *PRESETS.values()) for field in fields(table)}
+    keys = ROOM_KEYS.union(keys_of(ServerSettings))
     assert [key for key in keys if f"`{key}`" not in page] == []
 
 

@@ -10,25 +10,28 @@ from pathlib import Path
 
 import msgspec
 
+from snakehall.backplane.codec import decoder, encode
 from snakehall.mistakes import MistakeError
 from snakehall.protocols import PROTOCOLS, inspection
 from snakehall.protocols.wire import Ping, Pong
-from snakehall.rooms import checkpoints
-from snakehall.rooms.commands import Action, Command, Join
-from snakehall.rooms.config import default_room, read_room
-from snakehall.rooms.frames import Frame
+from snakehall.rooms.commands import Action, Command, Follow, Join
 from snakehall.rooms.notices import Refusal
 from snakehall.rooms.opening import open_room
-from snakehall.rooms.orders import StartRound
+from snakehall.rooms.outputs import Frame
+from snakehall.rooms.reading import default_room, read_room
 from snakehall.rooms.snake.frames import State
-from snakehall.rooms.snake.replays import Recorder, play_back
+from snakehall.rooms.snake.orders import StartRound
+from snakehall.rooms.snake.replays import play_back
 from snakehall.server.config import ServerSettings, parse_toml, read_config
+from snakehall.storage.store import pack_replays
 from snakehall.terminal.panels import food_bearing, standings
+from snakehall.validation import keys_of
 
 CUT = b"\xff\xff\xfe"  # between two messages, or two pieces of a stream
 DOCS = Path(__file__).parents[2] / "docs"
 SNAKE = read_room("survival", {"board_width": 8, "board_height": 8, "seed": 1}, "", 8)
 TICTACTOE = default_room("tictactoe")
+decode_command = decoder(Command)
 # In MessagePack: an extension, a timestamp, NaN, bin, and a list, nil and a number as keys.
 ODD_ENTRIES = [
     bytes.fromhex(entry)
@@ -53,19 +56,19 @@ def messages(wire, data):
 def converse(wire, config, data):
     """Yields what the server sends to a client that sent this, with a tick after each piece."""
     room, side, previous = open_room(config, None, 0), wire.server(config, 1024), None
-    room.handle(("fuzz", 2), Join("opponent"), 0)
+    room.handle(("fuzz", 0), Follow(), 0), room.handle(("fuzz", 2), Join("opponent"), 0)
     for inbounds in (side.on_connect(), *map(side.receive, messages(wire, data))):
+        outputs = []
         for inbound in inbounds:
             if isinstance(inbound, Action):
                 command = Command("main", ("fuzz", 1), inbound)
-                crossed = msgspec.msgpack.decode(msgspec.msgpack.encode(command), type=Command)
-                room.handle(crossed.sender, crossed.action, 0)
+                crossed = decode_command(encode(command))
+                outputs += room.handle(crossed.sender, crossed.action, 0).outputs
             elif isinstance(inbound, Refusal | Ping):
                 yield side.send(Pong(inbound.id) if isinstance(inbound, Ping) else inbound)
                 if side.closes_after(inbound):
                     return
-        room.advance(0)
-        for output in room.drain():
+        for output in outputs + room.advance(min(room.due, 100)).outputs:
             if isinstance(output, Frame):
                 yield side.encoder.state(output, previous)
                 previous = output
@@ -93,9 +96,9 @@ def config(data):
         return
     for config in rooms.values():
         room = open_room(config, None, 0)
-        room.handle(("fuzz", 1), Join("ana"), 0)
-        room.advance(0)
-        open_room(config, checkpoints.pack(room.checkpoint()), 0)
+        room.handle(("fuzz", 1), Join("ana"), 0), room.handle(("fuzz", 0), Follow(), 0)
+        room.advance(room.due)
+        open_room(config, room.checkpoint(), 0)
 
 
 def replay(data):
@@ -119,19 +122,14 @@ def seeds(name):
         pages = "".join(page.read_text() for page in sorted(DOCS.glob("*.md")))
         blocks = re.findall(r"(?s)```toml\n(.*?)```", pages)
         for table, defaults in ("server", ServerSettings()), ("rooms.a", SNAKE.rules):
-            keys = msgspec.structs.asdict(defaults).items()
+            keys = [(key, getattr(defaults, key)) for key in keys_of(type(defaults))]
             blocks += (f"[{table}]\n{key} = {json.dumps(value)}" for key, value in keys)
         return [block.encode() for block in blocks]
     if name == "replay":
-        room, recorder = open_room(SNAKE, None, 0), Recorder("r", "main", SNAKE.rules)
+        room = open_room(SNAKE, None, 0)
         room.handle(("fuzz", 1), Join("ana"), 0)
-        room.obey(StartRound(0.6, 0), 0)
-        for _ in range(5):
-            room.advance(0)
-        for output in room.drain():
-            if isinstance(output, Frame):
-                recorder.add(output)
-        ((_, file, _),) = recorder.take()
+        ticks = room.obey(StartRound(0.6, 0), 0), *(room.step() for _ in range(5))
+        file = pack_replays(lines for effects in ticks for lines in effects.replays)[0].data
         return [file, gzip.decompress(file)]
     wire, page = PROTOCOLS[name], (DOCS / f"protocols/{name}.md").read_text()
     text = b"T" if wire.websocket and wire.server.encoder.text else b""

@@ -10,8 +10,8 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.server import Server
 
 from snakehall import clock
-from snakehall.gateway.feed import BorrowedSocket
 from snakehall.gateway.websocket import WebSocketConnection
+from snakehall.gateway.writer import BorrowedSocket
 from tests.in_process import start_server, until
 
 

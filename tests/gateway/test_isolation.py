@@ -52,13 +52,13 @@ async def test_one_stalled_reader_among_twenty(host):
         server.tick()
         assert [(await other.expect("state", "delta"))["tick"] for other in others] == [tick] * 19
         assert stalled.transport.get_write_buffer_size() < 100_000
-    assert stalled.frames_skipped > 30
+    assert stalled.writer.frames_skipped > 30
 
     writer.transport.resume_reading()
     heard = []
     while not any(message.get("name") == "p0" for message in heard):
         heard.append(json.loads((await read_frame(reader))[1]))
-    await until(lambda: not stalled.backed_up)
+    await until(lambda: not stalled.writer.backed_up)
     server.tick()
     while (message := json.loads((await read_frame(reader))[1])).get("tick", 0) <= 30:
         pass

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from snakehall.games.snake.board import Heading
 from snakehall.protocols import PROTOCOLS
 from snakehall.protocols.wire import Ping
-from snakehall.rooms.commands import Join, Turn
-from snakehall.rooms.config import default_room
+from snakehall.rooms.commands import Join
 from snakehall.rooms.notices import Refusal
+from snakehall.rooms.reading import default_room
+from snakehall.rooms.snake.messages import Turn
 
 pack = msgspec.msgpack.encode
 both = pytest.mark.parametrize("protocol", ["oxidar", "native"])

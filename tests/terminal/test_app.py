@@ -6,7 +6,7 @@ import pytest
 from snakehall.client.address import read_address
 from snakehall.client.session import Session
 from snakehall.games.snake.board import Heading
-from snakehall.rooms.commands import Respawn
+from snakehall.rooms.snake.messages import Respawn
 from snakehall.terminal.app import GameApp
 from snakehall.terminal.board import OWN_HEAD, SnakeBoard
 from snakehall.terminal.replay import ReplaySource
@@ -119,5 +119,5 @@ async def test_a_replay_steps_both_ways(tmp_path):
         await pilot.press("right", "right", "left")
         await shows(pilot, "tick 2  ·  paused")
         await pilot.press("up", "up", "up", "space")
-        await shows(pilot, "tick 30  ·  paused")
+        await shows(pilot, "tick 10030  ·  paused")
     running.cancel()

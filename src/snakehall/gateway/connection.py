@@ -2,10 +2,8 @@
 
 import asyncio
 import logging
-import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,15 +11,12 @@ from ..backplane.surveys import ConnectionInfo
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
 from ..quoting import quote
 from ..rooms.commands import Disconnect, Join, Leave, Move
-from ..rooms.locks import hash_secret
-from ..rooms.notices import JOIN_REFUSALS, Joined, Left, Refusal, RefusedError, refusal
-from .addresses import country_of
-from .feed import Audience, BorrowedSocket, Feed
-from .limits import SEND_BUFFER_BYTES
+from ..rooms.notices import Joined, Left, Refusal, RefusedError, refusal
+from .feed import Subscription, Wrapper
+from .gateway import Gateway
 from .rate import SLICE_BYTES, Meter
-
-if TYPE_CHECKING:
-    from .gateway import Gateway
+from .seat_tracker import SeatTracker
+from .writer import Writer
 
 log = logging.getLogger(__name__)
 
@@ -39,22 +34,20 @@ class Connection(asyncio.Protocol):
     address: str
     room: str
 
-    def __init__(self, gateway: "Gateway") -> None:
+    def __init__(self, gateway: Gateway) -> None:
         self.gateway = gateway
         self.number = 0
-        self.feed: Feed | None = None  # while it is in a room
-        self.seat: Joined | None = None
+        self.subscription: Subscription | None = None  # while it is in a room
         self.last_refusal: Refusal | None = None
-        self.backed_up = False
-        self.frames_skipped = 0
-        self.began_at = self.heard_at = self._backed_up_at = gateway.clock.now()
+        self.began_at = self.heard_at = gateway.clock.now()
         self.round_trip_s = 0.0
-        self._join: Join | None = None  # the one that won, or may yet win, a seat
-        self._unanswered = False
-        self._audience: Audience | None = None
-        self._backlog = 0
-        self._closing = False
+        self._tracker = SeatTracker()
         self._meter = Meter(gateway.limits, self.heard_at)
+        self._closing = False
+
+    @property
+    def seat(self) -> Joined | None:
+        return self._tracker.seat
 
     def __str__(self) -> str:
         who = quote(self.seat.name) if self.seat else "a client"
@@ -62,7 +55,8 @@ class Connection(asyncio.Protocol):
 
     def describe(self) -> ConnectionInfo:
         now = self.gateway.clock.now()
-        lag_s = max(self.round_trip_s, now - self._backed_up_at if self.backed_up else 0)
+        backed_up_at = self.writer.backed_up_at
+        lag_s = max(self.round_trip_s, 0 if backed_up_at is None else now - backed_up_at)
         return ConnectionInfo(
             id=f"{self.gateway.backplane.name}/{self.number}",
             address=self.address,
@@ -72,12 +66,12 @@ class Connection(asyncio.Protocol):
             open=not self._closing,
             age_s=round(now - self.began_at),
             lag_ms=round(lag_s * 1000),
-            frames_skipped=self.frames_skipped,
+            frames_skipped=self.writer.frames_skipped,
             last_refusal=self.last_refusal,
         )
 
-    def wrapper(self) -> Callable[[bytes | None], bytes]:
-        """Frames a message for this kind of transport. It cannot see the connection."""
+    def wrapper(self) -> Wrapper:
+        """It cannot see the connection, so that a broadcast is wrapped once for all."""
         raise NotImplementedError
 
     def _parse(self, data: bytes) -> None:
@@ -93,12 +87,7 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = transport  # type: ignore[assignment]
-        # So that `pause_writing` is called as soon as the kernel leaves one byte with us.
-        self.transport.set_write_buffer_limits(high=0)
-        own = transport.get_extra_info("socket")
-        self.socket = BorrowedSocket(own.family, own.type, own.proto, own.fileno())
-        self._set_option(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._set_option(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        self.writer = Writer(self.transport, self.gateway.limits.max_backlog_bytes)
 
     def _enter(self, wire: Wire, room: str, address: str, options: Mapping[str, str]) -> None:
         self.wire, self.room, self.address = wire, room, address
@@ -107,11 +96,12 @@ class Connection(asyncio.Protocol):
         )
         try:
             self.side.choose(options)
-            self.gateway.admit(self)
+            self.subscription = Subscription(self.gateway.admit(self), self.writer)
         except RefusedError as error:
             return self.tell(error.refusal)
-        self.write(self.wrapper()(self.side.greeting()))
+        self.writer.write(self.wrapper()(self.side.greeting()))
         self._follow_broadcasts()
+        self.gateway.introduce(self)
         for action in self.side.on_connect():
             self._dispatch(action)
         return None
@@ -132,6 +122,8 @@ class Connection(asyncio.Protocol):
         self.transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        if self.writer.overflowed:
+            self._exit("it stopped reading (max_backlog_bytes)")
         self._exit("connection lost" if exc else "disconnected")
         self.gateway.pending.leave(self.transport)
 
@@ -139,12 +131,12 @@ class Connection(asyncio.Protocol):
         if self._closing:
             return
         self._closing = True
-        if self._audience is not None:
-            self._audience.remove(self)
         if self.last_refusal and self.last_refusal.code != "shutting_down":
             self.gateway.turned_away.append(self.describe())
-        if self.feed:
-            if self._join or self.seat:
+        if self.subscription:
+            self.subscription.look_away()
+            self.subscription = None
+            if self._tracker.has_asked:
                 self.gateway.send(self, Disconnect())
             self.gateway.release(self)
             log.log(logging.INFO if self.seat else logging.DEBUG, "%s left: %s", self, reason)
@@ -153,10 +145,6 @@ class Connection(asyncio.Protocol):
         silence_s = self.gateway.clock.now() - self.heard_at
         hint = f"Nothing came for {silence_s:.0f} seconds; {expected} was expected."
         self.tell(refusal("timed_out", hint))
-
-    def _set_option(self, level: int, option: int, value: int) -> None:
-        with suppress(OSError):  # the client may have gone already
-            self.socket.setsockopt(level, option, value)
 
     # In
 
@@ -178,7 +166,7 @@ class Connection(asyncio.Protocol):
         now = self.gateway.clock.now()
         if message:
             self.heard_at = now
-        if self.feed and (refused := self._meter.count(now, message=message)):
+        if self.subscription and (refused := self._meter.count(now, message=message)):
             self.tell(refused)
 
     def _receive(self, data: Data) -> None:
@@ -188,7 +176,7 @@ class Connection(asyncio.Protocol):
                 return
             if not self._meter.over_limit or self._is_final(inbound):
                 self._dispatch(inbound)
-        if self.side.watching and self._audience is None:
+        if self.side.watching and self.subscription and not self.subscription.watching:
             self._follow_broadcasts()
 
     def _is_final(self, inbound: Inbound) -> bool:
@@ -201,7 +189,7 @@ class Connection(asyncio.Protocol):
             return self.gateway.send(self, inbound)
         match inbound:
             case Join():
-                self._send_join(inbound)
+                self.gateway.send(self, self._tracker.ask(inbound, self.address))
             case Ping(id):
                 self.tell(Pong(id))
             case Refusal():
@@ -217,89 +205,60 @@ class Connection(asyncio.Protocol):
             inbound = replace(inbound, secret="***")
         log.debug("%s sent %.300r", self, inbound or "a message with no effect")
 
-    def _send_join(self, join: Join) -> None:
-        secret = hash_secret(join.name or "", join.secret) if join.secret else None
-        join = replace(join, secret=secret, address=self.address, country=country_of(self.address))
-        if not self.seat:
-            self._join = join
-        self._unanswered = True
-        self.gateway.send(self, join)
-
     def rejoin(self) -> None:
-        """Tell a room that has forgotten this connection what it had, or had asked for."""
-        if self._join and (self.seat or self._unanswered):
-            name = self.seat.name if self.seat else self._join.name
-            self.gateway.send(self, replace(self._join, name=name, repeated=True))
+        if join := self._tracker.repeat():
+            self.gateway.send(self, join)
 
     # Out
 
     def tell(self, message: Private) -> None:
         if self._closing:
             return
-        if isinstance(message, _ABOUT_THE_SEAT) and not self._note_seat(message):
-            return
+        if isinstance(message, _ABOUT_THE_SEAT):
+            # Someone who watches can see that a rejoin has worked.
+            if message == self.seat and self.side.watching:
+                return
+            self._note(message)
         side = self.side
-        self.write(self.wrapper()(side.send(message)))
+        self.writer.write(self.wrapper()(side.send(message)))
         if not side.closes_after(message):
-            if side.watching or self._audience is not None:
-                self._follow_broadcasts()
+            self._follow_broadcasts()
         elif isinstance(message, Refusal):
             self.close(message.msg, message.code)
         else:
             self.close("the game is over")
 
-    def _note_seat(self, message: Joined | Left | Refusal) -> bool:
-        """False if it is no news to the client."""
+    def _note(self, message: Joined | Left | Refusal) -> None:
         if isinstance(message, Refusal):
-            self._note(message)
+            self.gateway.refusals[message.code] += 1
+            repeated = self.last_refusal and self.last_refusal.code == message.code
+            if not repeated and message.code != "shutting_down":
+                log.warning("%s was refused: %s. %s", self, message.msg, message.hint)
+            self.last_refusal = message
         elif isinstance(message, Left):
             log.info("%s gave up the seat", self)
-            self.seat = None
-        elif message == self.seat and self.side.room.game == "snake":
-            return False  # the answer to a rejoin
-        else:
-            self.seat, self._unanswered = message, False
+        self._tracker.note(message)
+        if isinstance(message, Joined):
             log.info("%s joined", self)
-        return True
-
-    def _note(self, refused: Refusal) -> None:
-        self.gateway.refusals[refused.code] += 1
-        repeated = self.last_refusal and self.last_refusal.code == refused.code
-        if not repeated and refused.code != "shutting_down":
-            log.warning("%s was refused: %s. %s", self, refused.msg, refused.hint)
-        self.last_refusal = refused
-        if refused.code in JOIN_REFUSALS:
-            self.seat, self._unanswered = None, False
-
-    def write(self, data: bytes) -> None:
-        """For what may not be skipped. It queues, up to a bound."""
-        if not data or self.transport.is_closing():
-            return None
-        if self.backed_up:
-            self._backlog += len(data)
-            if self._backlog > self.gateway.limits.max_backlog_bytes:
-                return self.drop("it stopped reading (max_backlog_bytes)")
-        return self.transport.write(data)
 
     def pause_writing(self) -> None:
-        self.backed_up, self._backed_up_at = True, self.gateway.clock.now()
-        if self._audience is not None:
-            self._audience.hold_back(self)
+        self.writer.backed_up_at = self.gateway.clock.now()
+        if self.subscription:
+            self.subscription.hold_back()
 
     def resume_writing(self) -> None:
-        self.backed_up, self._backlog = False, 0
+        self.writer.drained()
         asyncio.get_running_loop().call_soon(self._follow_broadcasts)
 
     def _follow_broadcasts(self) -> None:
-        """Be in the audience exactly when the protocol says that the client is watching."""
-        if self._closing or not self.feed:
+        """Get frames exactly when the protocol says that the client is watching."""
+        subscription, side = self.subscription, self.side
+        if not subscription or not (side.watching or subscription.watching):
             return
-        if self.side.watching and self._audience is None:
-            self._audience = self.feed.audience(self)
-            self._audience.add(self)
-        elif self._audience is not None and not self.side.watching:
-            self._audience.remove(self)
-            self._audience = None
+        if not side.watching:
+            subscription.look_away()
+        elif not subscription.watching:
+            subscription.watch(side.encoder, self.wrapper())
         # A protocol without spectators may only be sent states that hold its own snake.
-        if self._audience is not None and self.wire.has_spectators and (frame := self.feed.still):
-            self._audience.catch_up(self, frame)
+        if self.wire.has_spectators:
+            subscription.catch_up()

@@ -1,16 +1,14 @@
 """Fan-out: one room's frames to this gateway's connections, encoded once per protocol."""
 
 import math
-import socket
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ..protocols.wire import Encoder
-from ..rooms.frames import Frame
-from ..rooms.snake.frames import State
+from ..rooms.outputs import Frame
+from .writer import BorrowedSocket, Writer
 
-if TYPE_CHECKING:
-    from .connection import Connection
+# Frames a message for one kind of transport.
+Wrapper = Callable[[bytes | None], bytes]
 
 
 class FrameCounts:
@@ -20,55 +18,46 @@ class FrameCounts:
     skipped = 0
 
 
-class BorrowedSocket(socket.socket):
-    """A transport's socket, to send on directly. It stays open until `connection_lost` is over."""
-
-    __slots__ = ()
-
-    def __del__(self) -> None:
-        self.detach()
-
-
 class Audience:
     """The connections of one room that get the same bytes."""
 
-    def __init__(self, encoder: Encoder, wrap: Callable[[bytes | None], bytes]) -> None:
+    def __init__(self, encoder: Encoder, wrap: Wrapper) -> None:
         self._encoder = encoder
         self._wrap = wrap
         # The fast path: these have been handed every frame, and the kernel took it all.
-        self._in_step: dict[BorrowedSocket, Connection] = {}
+        self._in_step: dict[BorrowedSocket, Writer] = {}
         # These are new or were backed up. True if one has missed a frame.
-        self._behind: dict[Connection, bool] = {}
+        self._behind: dict[Writer, bool] = {}
         self._ping: Callable[[], bytes] | None = None
 
     def __len__(self) -> int:
         return len(self._in_step) + len(self._behind)
 
-    def add(self, connection: "Connection") -> None:
-        self._behind[connection] = True
+    def add(self, writer: Writer) -> None:
+        self._behind[writer] = True
 
-    def remove(self, connection: "Connection") -> None:
-        self._in_step.pop(connection.socket, None)
-        self._behind.pop(connection, None)
+    def remove(self, writer: Writer) -> None:
+        self._in_step.pop(writer.socket, None)
+        self._behind.pop(writer, None)
 
-    def hold_back(self, connection: "Connection") -> None:
-        if self._in_step.pop(connection.socket, None):
-            self._behind[connection] = False
+    def hold_back(self, writer: Writer) -> None:
+        if self._in_step.pop(writer.socket, None):
+            self._behind[writer] = False
 
-    def carry(self, connection: "Connection", ping: Callable[[], bytes]) -> bool:
+    def carry(self, writer: Writer, ping: Callable[[], bytes]) -> bool:
         """Send a ping to everyone along with the next frame, if that would reach this one.
 
         A ping that rides on a broadcast costs no system call, and its answers come together.
         """
-        if connection.socket in self._in_step:
+        if writer.socket in self._in_step:
             self._ping = ping
-        return connection.socket in self._in_step
+        return writer.socket in self._in_step
 
-    def catch_up(self, connection: "Connection", frame: Frame) -> None:
-        """Send a state that has been broadcast already, if the connection missed it."""
-        if self._behind.get(connection) and not connection.backed_up:
-            self._behind[connection] = False
-            connection.write(self._wrap(self._encoder.state(frame, None)))
+    def catch_up(self, writer: Writer, frame: Frame) -> None:
+        """Send a state that has been broadcast already, if the client missed it."""
+        if self._behind.get(writer) and not writer.backed_up:
+            self._behind[writer] = False
+            writer.write(self._wrap(self._encoder.state(frame, None)))
 
     def broadcast(self, frame: Frame, previous: Frame | None, frames: FrameCounts) -> None:
         encoder, wrap = self._encoder, self._wrap
@@ -83,18 +72,18 @@ class Audience:
             frames.sent += len(self._in_step)
             self._send_to_those_in_step(update + ping)
 
-        for connection, missed in behind:
-            if connection.backed_up:
-                self._behind[connection] = True
-                connection.frames_skipped += 1
+        for writer, missed in behind:
+            if writer.backed_up:
+                self._behind[writer] = True
+                writer.frames_skipped += 1
                 frames.skipped += 1
-                connection.write(events)
+                writer.write(events)
                 continue
             if missed and whole is None:
                 whole = events + wrap(encoder.state(frame, None)) + standings
-            del self._behind[connection]
-            self._in_step[connection.socket] = connection
-            connection.write(whole if missed and whole else update)
+            del self._behind[writer]
+            self._in_step[writer.socket] = writer
+            writer.write(whole if missed and whole else update)
             frames.sent += 1
 
     def _send_to_those_in_step(self, data: bytes) -> None:
@@ -112,39 +101,62 @@ class Audience:
 
 
 class Feed:
-    """One room, as a gateway sees it."""
+    """One room's frames, as a gateway sees them."""
 
     def __init__(self, frames: FrameCounts) -> None:
-        self.members: set[Connection] = set()
+        self.latest: Frame | None = None
         self._frames = frames
         self._audiences: dict[Encoder, Audience] = {}
-        self._latest: Frame | None = None
-
-    def audience(self, connection: "Connection") -> Audience:
-        encoder = connection.side.encoder
-        if encoder not in self._audiences:
-            self._audiences[encoder] = Audience(encoder, connection.wrapper())
-        return self._audiences[encoder]
-
-    @property
-    def still(self) -> Frame | None:
-        """The latest frame, if the next one may be a long time coming."""
-        return self._latest if self.next_frame_s == math.inf else None
 
     @property
     def next_frame_s(self) -> float:
-        """How soon the next frame is sure to come."""
-        state = self._latest and self._latest.state
-        if isinstance(state, State) and not state.status.paused:
-            return state.status.tick_ms / 1000
-        return math.inf
+        return self.latest.next_s if self.latest else math.inf
+
+    def audience(self, encoder: Encoder, wrap: Wrapper) -> Audience:
+        if encoder not in self._audiences:
+            self._audiences[encoder] = Audience(encoder, wrap)
+        return self._audiences[encoder]
 
     def forget_frames(self) -> None:
         """The next frame goes out whole: the room may have changed in ways no delta can tell."""
-        self._latest = None
+        self.latest = None
 
     def broadcast(self, frame: Frame) -> None:
-        previous, self._latest = self._latest, frame
+        previous, self.latest = self.latest, frame
         for audience in self._audiences.values():
             if audience:
                 audience.broadcast(frame, previous, self._frames)
+
+
+class Subscription:
+    """One client's place in a feed. It is in an audience only while it is watching."""
+
+    __slots__ = ("_audience", "_feed", "_writer", "watching")
+
+    def __init__(self, feed: Feed, writer: Writer) -> None:
+        self.watching = False
+        self._feed = feed
+        self._writer = writer
+
+    def watch(self, encoder: Encoder, wrap: Wrapper) -> None:
+        self.watching, self._audience = True, self._feed.audience(encoder, wrap)
+        self._audience.add(self._writer)
+
+    def look_away(self) -> None:
+        if self.watching:
+            self.watching = False
+            self._audience.remove(self._writer)
+
+    def hold_back(self) -> None:
+        if self.watching:
+            self._audience.hold_back(self._writer)
+
+    def catch_up(self) -> None:
+        """With the latest frame, if the next one may be a long time coming."""
+        if self.watching and self._feed.latest and self._feed.next_frame_s == math.inf:
+            self._audience.catch_up(self._writer, self._feed.latest)
+
+    def carry(self, ping: Callable[[], bytes], within_s: float) -> bool:
+        """Whether a frame will take the ping along in time."""
+        soon = self.watching and self._feed.next_frame_s < within_s
+        return soon and self._audience.carry(self._writer, ping)

@@ -3,19 +3,22 @@
 import itertools
 import logging
 from collections import Counter, deque
+from functools import partial
 from ipaddress import ip_network
+from typing import NamedTuple, Protocol
 
 from ..backplane.interface import Backplane
 from ..backplane.surveys import ConnectionInfo, GatewayReport, Survey
 from ..clock import Clock, Timer
+from ..protocols.wire import Private, Wire
 from ..quoting import quote
 from ..rooms.commands import Action, Command, Follow, Unfollow
-from ..rooms.config import RoomConfig, default_room
-from ..rooms.frames import Frame
-from ..rooms.notices import Notice, RefusedError, refusal
+from ..rooms.config import RoomConfig
+from ..rooms.notices import RefusedError, refusal
+from ..rooms.outputs import Closed, Frame, Notice, Reopened
+from ..rooms.reading import default_room
 from ..runtime.messages import Bulletin, Directory, News
 from ..suggestions import suggest
-from .connection import Connection
 from .feed import Feed, FrameCounts
 from .limits import Limits
 from .pending import PendingSockets
@@ -25,6 +28,38 @@ log = logging.getLogger(__name__)
 # Closed connections that were refused something are remembered for the host, up to this many.
 MAX_TURNED_AWAY = 100
 _BLOCKED = "The host has blocked this address."
+_CLOSED = "The host has closed this room."
+# A room that is closed says so itself, after its result. This is for one that nobody was running.
+LAST_WORD_S = 5
+
+
+class Member(Protocol):
+    """A connection, as its gateway sees it."""
+
+    number: int
+    wire: Wire
+    room: str
+    address: str
+
+    def tell(self, message: Private) -> None: ...
+
+    def rejoin(self) -> None: ...
+
+    def keep_alive(self, now: float, every_s: float) -> None: ...
+
+    def describe(self) -> ConnectionInfo: ...
+
+
+class _Followed(NamedTuple):
+    """A room that has connections here."""
+
+    generation: int
+    feed: Feed
+    members: dict[int, Member]
+
+    def dismiss(self, reason: str) -> None:
+        for member in list(self.members.values()):
+            member.tell(refusal("room_closed", reason))
 
 
 class Gateway:
@@ -35,11 +70,11 @@ class Gateway:
         self.trusted_proxies = [ip_network(proxy, strict=False) for proxy in limits.trusted_proxies]
         self.directory = Directory({})
         self.pending = PendingSockets(clock, limits.max_http_connections)
-        self.connections: dict[int, Connection] = {}
+        self.connections: dict[int, Member] = {}
         self.frames = FrameCounts()
         self.refusals: Counter[str] = Counter()
         self.turned_away: deque[ConnectionInfo] = deque(maxlen=MAX_TURNED_AWAY)
-        self._feeds: dict[str, Feed] = {}
+        self._followed: dict[str, _Followed] = {}
         self._per_address: Counter[str] = Counter()
         self._numbers = itertools.count(1)
         self._next_round: Timer | None = None  # of keep-alives, while anyone is connected
@@ -48,34 +83,42 @@ class Gateway:
         """A stand-in for a room that does not exist lets a protocol say so."""
         return self.directory.rooms.get(room) or default_room("main")
 
-    def admit(self, connection: Connection) -> None:
+    def admit(self, connection: Member) -> Feed:
         self._check(connection)
+        room = connection.room
+        if room in self._followed and not self._is_open(room):
+            self._followed[room].dismiss(_CLOSED)
         connection.number = next(self._numbers)
         self.connections[connection.number] = connection
         self._per_address[connection.address] += 1
-        if connection.room not in self._feeds:
-            self._feeds[connection.room] = Feed(self.frames)
-            self._send_as_gateway(connection.room, Follow())
-        connection.feed = self._feeds[connection.room]
-        connection.feed.members.add(connection)
+        if room not in self._followed:
+            generation = self.directory.rooms[room].generation
+            self._followed[room] = _Followed(generation, Feed(self.frames), {})
+        self._followed[room].members[connection.number] = connection
         if self.limits.keepalive_s and not self._next_round:
             self._next_round = self.clock.call_later(self.limits.keepalive_s, self._keep_alive)
+        return self._followed[room].feed
 
-    def release(self, connection: Connection) -> None:
+    def introduce(self, connection: Member) -> None:
+        """Once it has been greeted, since the room may answer at once."""
+        if len(self._followed[connection.room].members) == 1:
+            self._send_as_gateway(connection.room, Follow())
+
+    def release(self, connection: Member) -> None:
         del self.connections[connection.number]
         self._per_address[connection.address] -= 1
         if not self._per_address[connection.address]:
             del self._per_address[connection.address]
-        feed, connection.feed = self._feeds[connection.room], None
-        feed.members.remove(connection)
-        if not feed.members:
-            del self._feeds[connection.room]
+        members = self._followed[connection.room].members
+        del members[connection.number]
+        if not members:
+            del self._followed[connection.room]
             self._send_as_gateway(connection.room, Unfollow())
 
-    def dismiss(self, connection: Connection) -> None:
+    def dismiss(self, connection: Member) -> None:
         connection.tell(refusal("shutting_down", "The server is stopping. Connect again soon."))
 
-    def send(self, connection: Connection, action: Action) -> None:
+    def send(self, connection: Member, action: Action) -> None:
         sender = (self.backplane.name, connection.number)
         self.backplane.send(Command(connection.room, sender, action))
 
@@ -89,14 +132,14 @@ class Gateway:
             log.exception("a fault while delivering to clients")
 
     def follows(self, room: str) -> bool:
-        return room in self._feeds
+        return room in self._followed
 
     def reintroduce(self, room: str | None = None) -> None:
-        for name, feed in list(self._feeds.items()):
-            if room in (None, name):
-                feed.forget_frames()
+        for name, followed in list(self._followed.items()):
+            if room in (None, name) and self._is_open(name):
+                followed.feed.forget_frames()
                 self._send_as_gateway(name, Follow())
-                for connection in sorted(feed.members, key=lambda member: member.number):
+                for connection in list(followed.members.values()):
                     connection.rejoin()
 
     def answer(self, survey: Survey) -> GatewayReport:
@@ -117,19 +160,26 @@ class Gateway:
 
     def _keep_alive(self) -> None:
         now, every_s = self.clock.now(), self.limits.keepalive_s
-        for connection in list(self.connections.values()):
-            connection.keep_alive(now, every_s)
+        # First, so that a fault cannot end the rounds.
         self._next_round = (
             self.clock.call_later(every_s, self._keep_alive) if self.connections else None
         )
+        for connection in list(self.connections.values()):
+            connection.keep_alive(now, every_s)
 
     def _follow_directory(self, directory: Directory) -> None:
         self.directory = directory
         for connection in list(self.connections.values()):
             if connection.address in directory.blocked:
                 connection.tell(refusal("blocked", _BLOCKED))
-            elif connection.room not in directory.rooms:
-                connection.tell(refusal("room_closed", "The host has closed this room."))
+        for name, followed in self._followed.items():
+            if not self._is_open(name):
+                self.clock.call_later(LAST_WORD_S, partial(followed.dismiss, _CLOSED))
+
+    def _is_open(self, room: str) -> bool:
+        """Whether the room that we follow is the one that has this name now."""
+        config = self.directory.rooms.get(room)
+        return config is not None and config.generation == self._followed[room].generation
 
     def _deliver(self, bulletin: Bulletin) -> None:
         for output in bulletin.outputs:
@@ -137,16 +187,18 @@ class Gateway:
                 gateway, number = output.to
                 if gateway == self.backplane.name and number in self.connections:
                     self.connections[number].tell(output.message)
-            elif feed := self._feeds.get(bulletin.room):
+            elif followed := self._followed.get(bulletin.room):
                 if isinstance(output, Frame):
-                    feed.broadcast(output)
-                else:
+                    followed.feed.broadcast(output)
+                elif isinstance(output, Reopened):
                     self.reintroduce(bulletin.room)
+                elif isinstance(output, Closed) and output.generation == followed.generation:
+                    followed.dismiss(output.reason)
 
     def _send_as_gateway(self, room: str, action: Action) -> None:
         self.backplane.send(Command(room, (self.backplane.name, 0), action))
 
-    def _check(self, connection: Connection) -> None:
+    def _check(self, connection: Member) -> None:
         rooms, limits, address = self.directory.rooms, self.limits, connection.address
         if address in self.directory.blocked:
             raise RefusedError("blocked", _BLOCKED)

@@ -3,12 +3,12 @@
 import asyncio
 import math
 import socket
-from collections.abc import Callable
 
 from ..clock import Timer
 from ..protocols.wire import Wire
 from .addresses import parse_address
 from .connection import Connection
+from .feed import Wrapper
 from .gateway import Gateway
 
 
@@ -28,7 +28,7 @@ class TcpConnection(Connection):
         if not peer:
             return self.drop("gone before it was accepted")
         self._enter(self.wire, self.room, str(parse_address(peer[0])), {})
-        if self.feed and self.gateway.limits.keepalive_s:
+        if self.subscription and self.gateway.limits.keepalive_s:
             if self.side.silence_limit_s:
                 self._expect_heartbeat()
             else:
@@ -40,7 +40,7 @@ class TcpConnection(Connection):
         if self._heartbeat_due:
             self._heartbeat_due.cancel()
 
-    def wrapper(self) -> Callable[[bytes | None], bytes]:
+    def wrapper(self) -> Wrapper:
         return _as_is
 
     def _parse(self, data: bytes) -> None:
@@ -54,7 +54,7 @@ class TcpConnection(Connection):
             self._time_out("a heartbeat")
 
     def _keep_alive_by_tcp(self, every_s: int) -> None:
-        self._set_option(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        self.writer.set_option(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         options = {
             "TCP_KEEPIDLE": every_s,
             "TCP_KEEPALIVE": every_s,  # macOS's name for the same
@@ -65,4 +65,4 @@ class TcpConnection(Connection):
         }
         for name, value in options.items():
             if hasattr(socket, name):
-                self._set_option(socket.IPPROTO_TCP, getattr(socket, name), value)
+                self.writer.set_option(socket.IPPROTO_TCP, getattr(socket, name), value)

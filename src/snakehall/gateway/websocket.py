@@ -13,12 +13,12 @@ from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from ..protocols import PROTOCOLS
 from ..protocols.wire import Wire
 from ..quoting import quote
 from ..rooms.notices import refusal
 from .addresses import client_address
 from .connection import Connection
+from .feed import Wrapper
 from .gateway import Gateway
 
 # Given a local port and a path: the protocol and the room there, or what to try instead.
@@ -45,10 +45,18 @@ _WRAPPERS = {True: partial(_frame, Opcode.TEXT), False: partial(_frame, Opcode.B
 
 class WebSocketConnection(Connection):
     def __init__(
-        self, gateway: Gateway, route: Router, *, server_state: ServerState, **_: object
+        self,
+        gateway: Gateway,
+        route: Router,
+        usual_wire: Wire,
+        *,
+        server_state: ServerState,
+        **_: object,
     ) -> None:
+        """A failed handshake is listed under `usual_wire`."""
         super().__init__(gateway)
         self._route = route
+        self._usual_wire = usual_wire
         self._uvicorn_connections: set[object] = server_state.connections  # type: ignore[assignment]
         self._socket = ServerProtocol(max_size=gateway.limits.max_message_bytes)
         self._fragments = b""
@@ -64,7 +72,7 @@ class WebSocketConnection(Connection):
 
     def shutdown(self) -> None:
         """Called by uvicorn, which then waits until the connection is lost."""
-        if self.feed:
+        if self.subscription:
             self.gateway.dismiss(self)
         else:
             self.close("shutting down")
@@ -72,15 +80,14 @@ class WebSocketConnection(Connection):
     def retire(self, within: float) -> None:
         """Called by uvicorn. A WebSocket has no way to ask its client to reconnect."""
 
-    def wrapper(self) -> Callable[[bytes | None], bytes]:
+    def wrapper(self) -> Wrapper:
         return _WRAPPERS[self.side.encoder.text]
 
     def keep_alive(self, now: float, every_s: float) -> None:
         if now - self.heard_at >= 2 * every_s:
             return self._time_out("an answer to our WebSocket ping (keep reading from the socket)")
-        soon = self.feed and self.feed.next_frame_s < every_s / 4
-        if not (soon and self._audience and self._audience.carry(self, self._ping)):
-            self.write(self._ping())
+        if not (self.subscription and self.subscription.carry(self._ping, every_s / 4)):
+            self.writer.write(self._ping())
         return None
 
     def _ping(self) -> bytes:
@@ -97,11 +104,11 @@ class WebSocketConnection(Connection):
                 self._on_frame(event)
         # Each of these goes out before the close frame that the library has queued.
         error = self._socket.parser_exc
-        if self.feed and isinstance(error, PayloadTooBig):
+        if self.subscription and isinstance(error, PayloadTooBig):
             limit = self.gateway.limits.max_message_bytes
             hint = f"A message of over {limit} bytes came (max_message_bytes)."
             self.tell(refusal("too_big", hint))
-        elif self.feed and error:
+        elif self.subscription and error:
             hint = f"The WebSocket framing is wrong: {error}. Use a WebSocket library."
             self.tell(refusal("broken_stream", hint))
         if self._socket.close_expected():
@@ -124,7 +131,7 @@ class WebSocketConnection(Connection):
         self._socket.send_response(response)
         self._flush()
         if isinstance(target, str) or response.status_code != 101:
-            self.wire, self.room, self.address = PROTOCOLS["native"], path, address
+            self.wire, self.room, self.address = self._usual_wire, path, address
             return self._note(refusal("bad_address", response.body.decode().strip()[:300]))
         return self._enter(*target, address, dict(parse_qsl(query)))
 
@@ -156,4 +163,4 @@ class WebSocketConnection(Connection):
         self._flush()
 
     def _flush(self) -> None:
-        self.write(b"".join(self._socket.data_to_send()))
+        self.writer.write(b"".join(self._socket.data_to_send()))

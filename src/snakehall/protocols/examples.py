@@ -12,13 +12,13 @@ from ..mistakes import MistakeError
 from ..quoting import quote
 from ..rooms.commands import Join
 from ..rooms.config import RoomConfig
-from ..rooms.frames import Frame
-from ..rooms.notices import Notice, refusal
+from ..rooms.notices import refusal
 from ..rooms.opening import open_room
-from ..rooms.snake.frames import Crown, Death, Event, Leaderboard, State
+from ..rooms.outputs import Notice
+from ..rooms.snake.frames import Crown, Death, Event, Leaderboard, SnakeFrame, State
 from ..rooms.snake.room import SnakeRoom
 from ..rooms.snake.view import leaderboard_of
-from ..rooms.tictactoe.messages import Matches
+from ..rooms.tictactoe.messages import Matches, MatchesFrame
 from ..suggestions import suggest
 from . import native
 from .inspection import MAX_BYTES
@@ -47,11 +47,11 @@ def encode_example(wire: Wire, room: RoomConfig, type: str, overrides: dict[str,
 
 def _samples(config: RoomConfig) -> dict[str, Struct]:
     room = open_room(replace(config, bots=(), seed=1), None, 0)
-    for number, name in enumerate(("ana", "bo"), 1):
-        room.handle(("example", number), Join(name), 0)
-    samples: list[Struct] = [
+    joins = (room.handle(("example", n), Join(name), 0) for n, name in enumerate(("ana", "bo"), 1))
+    outputs = [output for effects in joins for output in effects.outputs]
+    samples: list[Any] = [
         *native.VOCABULARY.examples.values(),
-        *(output.message for output in reversed(room.drain()) if isinstance(output, Notice)),
+        *(output.message for output in reversed(outputs) if isinstance(output, Notice)),
         room.state(),
         refusal("name_taken", '"ana" is playing right now. Pick another name.'),
         Pong(1),
@@ -71,10 +71,10 @@ def _encode(wire: Wire, room: RoomConfig, message: Any) -> bytes:
         # Overrides must not be able to ask for a huge picture.
         if isinstance(room.rules, SnakeRules):
             message = replace(message, width=room.rules.board_width, height=room.rules.board_height)
-        frame = Frame(message, last_food=next(iter(message.foods), (0, 0)))
+        frame = SnakeFrame(message, last_food=next(iter(message.foods), (0, 0)))
         data = server.encoder.state(frame, None)
     elif isinstance(message, Matches):
-        data = server.encoder.state(Frame(message), None)
+        data = server.encoder.state(MatchesFrame(message), None)
     elif isinstance(message, Event | Leaderboard):
         data = server.encoder.event(message)
     else:

@@ -82,12 +82,12 @@ def _as_it_would_arrive(wire: Wire, raw: bytes) -> Data:
     return raw
 
 
-def _explained(sender: str, wire: Wire, raw: bytes, messages: Sequence[Struct]) -> Inspection:
+def _explained(sender: str, wire: Wire, raw: bytes, messages: Sequence[object]) -> Inspection:
     parts = [Part(piece.hex(" "), field) for piece, field in islice(wire.dissect(raw), 200)]
     return Inspection(sender, wire.as_written(raw) or [_plainly(m) for m in messages], parts)
 
 
-def _plainly(message: Struct) -> dict[str, Any]:
+def _plainly(message: object) -> dict[str, Any]:
     """A message in `native`'s words."""
     plain: dict[str, Any] = msgspec.to_builtins(native.message_for(message) or message)
     return plain

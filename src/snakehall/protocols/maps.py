@@ -74,12 +74,18 @@ class Vocabulary(Generic[MessageT]):
     def with_example(self, refusal: Refusal, move: str) -> Refusal:
         """Complete a room's hint, which knows no protocol. `move` is this game's usual message."""
         if refusal.code in JOIN_REFUSALS or refusal.code == "not_joined":
-            return replace(
-                refusal, hint=f"{refusal.hint} A join looks like {self.example('join')}."
-            )
-        if refusal.code in ("already_joined", "wrong_game", "illegal_move", "too_fast", "too_big"):
-            return replace(refusal, hint=f"{refusal.hint} A move looks like {self.example(move)}.")
-        return refusal
+            example = f"A join looks like {self.example('join')}."
+        elif refusal.code in (
+            "already_joined",
+            "wrong_game",
+            "illegal_move",
+            "too_fast",
+            "too_big",
+        ):
+            example = f"A move looks like {self.example(move)}."
+        else:
+            return refusal
+        return replace(refusal, hint=f"{refusal.hint} {example}", reason=refusal.hint)
 
     def _read(self, value: object) -> MessageT:
         if isinstance(value, list) and value and self._tag(value[0]) in self.examples:

@@ -1,20 +1,20 @@
 """Snakehall's own protocol: JSON or MessagePack over WebSocket. See docs/protocols/native.md."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, cast
 
 import msgspec
 from msgspec import Meta, Struct
 
 from ..games.snake.board import HEADING_NAMES, HEADINGS
 from ..quoting import quote
-from ..rooms.commands import Action, Again, AskForBot, Click, Join, Leave, Respawn, Turn
-from ..rooms.frames import Frame
+from ..rooms.commands import Action, Join, Leave, Move
+from ..rooms.kinds import KINDS, decode_member, kind_of, union_of
 from ..rooms.notices import Joined, Left, Refusal, RefusedError
+from ..rooms.outputs import Frame
 from ..rooms.snake import deltas
-from ..rooms.snake.frames import Event, Leaderboard, State
-from ..rooms.snake.messages import Died, Finished
-from ..rooms.tictactoe.messages import Matches, MatchState, OpponentLeft, Waiting
+from ..rooms.snake.frames import State
+from ..rooms.snake.messages import Turn
 from ..suggestions import one_of
 from .maps import JoinMessage, Vocabulary, as_written, dissect
 from .wire import (
@@ -46,10 +46,6 @@ class TurnMessage(Struct, frozen=True, omit_defaults=True, tag="turn"):
     queue: bool = False
 
 
-class RespawnMessage(Struct, frozen=True, tag="respawn"):
-    """Get a new snake after a death."""
-
-
 class LeaveMessage(Struct, frozen=True, tag="leave"):
     """Give the seat up, and go on watching."""
 
@@ -65,66 +61,18 @@ class PingMessage(Struct, frozen=True, tag="ping"):
     ) = None
 
 
-class ClickMessage(Struct, frozen=True, tag="click"):
-    """Mark a tic-tac-toe cell; they are numbered in reading order."""
-
-    cell: Annotated[int, Meta(ge=0, le=8)]
-
-
-class AgainMessage(Struct, frozen=True, tag="again"):
-    """Ask for a tic-tac-toe rematch or, with no opponent, enter the queue."""
-
-
-class BotMessage(Struct, frozen=True, tag="bot"):
-    """Stop waiting for a tic-tac-toe opponent, and play the house bot."""
-
-
-ClientMessage = (
-    JoinMessage
-    | TurnMessage
-    | RespawnMessage
-    | LeaveMessage
-    | PingMessage
-    | ClickMessage
-    | AgainMessage
-    | BotMessage
-)
-ServerMessage = (
-    Hello
-    | Joined
-    | Left
-    | State
-    | deltas.Delta
-    | Event
-    | Leaderboard
-    | Refusal
-    | Pong
-    | Waiting
-    | MatchState
-    | Matches
-    | OpponentLeft
+# A kind's moves are messages as they stand. Only a turn has more spellings on the wire.
+_MOVES: list[Any] = [
+    TurnMessage("up") if isinstance(move, Turn) else move for kind in KINDS for move in kind.moves
+]
+VOCABULARY = Vocabulary[Struct](JoinMessage("ana"), *_MOVES, LeaveMessage(), PingMessage(1))
+ClientMessage = union_of(map(type, VOCABULARY.examples.values()))
+ServerMessage = union_of(
+    (Hello, Joined, Left, Refusal, Pong, *(sent for kind in KINDS for sent in kind.sent))
 )
 
-VOCABULARY = Vocabulary[ClientMessage](
-    JoinMessage("ana"),
-    TurnMessage("up"),
-    RespawnMessage(),
-    LeaveMessage(),
-    PingMessage(1),
-    ClickMessage(4),
-    AgainMessage(),
-    BotMessage(),
-)
-# The messages that carry nothing, and the action that each one means.
-_BARE: dict[ClientMessage, Action] = {
-    RespawnMessage(): Respawn(),
-    LeaveMessage(): Leave(),
-    AgainMessage(): Again(),
-    BotMessage(): AskForBot(),
-}
-
-_decode_json = msgspec.json.Decoder(ServerMessage).decode
-_decode_msgpack = msgspec.msgpack.Decoder(ServerMessage).decode
+_decode_json = msgspec.json.Decoder(ServerMessage, dec_hook=decode_member).decode
+_decode_msgpack = msgspec.msgpack.Decoder(ServerMessage, dec_hook=decode_member).decode
 
 
 class NativeEncoder(Encoder):
@@ -139,7 +87,7 @@ class NativeEncoder(Encoder):
             return self.encode(deltas.diff(old, new))
         return self.encode(new)
 
-    def event(self, event: Event | Leaderboard) -> bytes:
+    def event(self, event: Struct) -> bytes:
         return self.encode(event)
 
 
@@ -175,46 +123,43 @@ class NativeServer(ServerSide):
             yield error.refusal
 
     def send(self, message: Private) -> bytes | None:
-        match message:
-            case Died() | Finished():
-                return None  # everyone is sent `death` and `restart`
-            case Refusal():
-                message = VOCABULARY.with_example(message, self._usual_move)
-            case Joined() | Left() if self.room.game == "tictactoe":
-                # Players see only their own match, so a move costs the same in a crowded room.
-                self.watching = isinstance(message, Left)
+        kind = kind_of(self.room.rules)
+        if isinstance(message, kind.internal):
+            return None
+        if isinstance(message, Refusal):
+            usual_move = cast(Struct, kind.moves[0]).__struct_config__.tag
+            message = VOCABULARY.with_example(message, str(usual_move))
+        elif isinstance(message, Joined | Left):
+            self.watching = kind.players_watch or isinstance(message, Left)
         return self.encoder.encode(message)
 
-    @property
-    def _usual_move(self) -> str:
-        return "turn" if self.room.game == "snake" else "click"
 
-
-def meaning(message: ClientMessage) -> Action | Ping:
+def meaning(message: Struct) -> Action | Ping:
     match message:
         case TurnMessage(dir=way, queue=queued):
             return Turn(HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way], queued)
         case JoinMessage(username, secret):
             return Join(username, secret)
-        case ClickMessage(cell):
-            return Click(cell)
+        case LeaveMessage():
+            return Leave()
         case PingMessage(id):
             # Timestamps are popular ids, and no integer that we send needs more than 32 bits.
             return Ping(float(id) if isinstance(id, int) and abs(id) >= 2**31 else id)
-    return _BARE[message]
+    assert isinstance(message, Move)
+    return message
 
 
-def message_for(meant: object) -> ClientMessage | None:
+def message_for(meant: object) -> Struct | None:
     match meant:
         case Turn(direction, queued):
             return TurnMessage(_NUMBERS[direction], queued)
         case Join(name, secret):
             return JoinMessage(name or "", secret)
-        case Click(cell):
-            return ClickMessage(cell)
+        case Leave():
+            return LeaveMessage()
         case Ping(id):
             return PingMessage(id)
-    return next((bare for bare, action in _BARE.items() if action == meant), None)
+    return cast(Struct, meant) if isinstance(meant, Move) else None
 
 
 class NativeClient(ClientSide):
@@ -243,7 +188,7 @@ _NUMBERS: tuple[Literal[0, 1, 2, 3], ...] = (0, 1, 2, 3)
 
 WIRE = Wire(
     "native",
-    games=("snake", "tictactoe"),
+    games=tuple(dict.fromkeys(kind.game for kind in KINDS)),
     websocket=True,
     port=9001,
     room="main",

@@ -9,23 +9,21 @@ from msgspec import Meta, Struct
 from ..games.snake.board import HEADINGS, Cell, Heading
 from ..games.snake.rules import PRESETS
 from ..quoting import quote
-from ..rooms.commands import Join, Turn
-from ..rooms.frames import Frame
+from ..rooms.commands import Join
 from ..rooms.notices import Joined, Refusal, RefusedError, code_of, refusal
-from ..rooms.snake.frames import Crown, Event, Leaderboard, RoundClock, SnakeState, State, Status
-from .maps import JoinMessage, Vocabulary, as_written, dissect
-from .wire import (
-    ClientSide,
-    Data,
-    Encoder,
-    Inbound,
-    Outbound,
-    Private,
-    Said,
-    ServerSide,
-    Wire,
-    snake_state,
+from ..rooms.outputs import Frame
+from ..rooms.snake.frames import (
+    Crown,
+    Leaderboard,
+    RoundClock,
+    SnakeState,
+    State,
+    Status,
+    snake_frame,
 )
+from ..rooms.snake.messages import SnakeOptions, Turn
+from .maps import JoinMessage, Vocabulary, as_written, dissect
+from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire
 
 
 class TurnMessage(Struct, frozen=True, tag="turn"):
@@ -49,9 +47,10 @@ class StateMessage(Struct, frozen=True, omit_defaults=True, tag="state"):
     round: RoundClock | None = None
 
 
-class ErrorMessage(Struct, frozen=True, tag="error"):
+class ErrorMessage(Struct, frozen=True, omit_defaults=True, tag="error"):
     msg: str
     hint: str = ""
+    reason: str = ""
 
 
 VOCABULARY = Vocabulary[JoinMessage | TurnMessage](JoinMessage("ana"), TurnMessage(1))
@@ -62,17 +61,19 @@ _decode = msgspec.msgpack.Decoder(StateMessage | Crown | Leaderboard | ErrorMess
 
 class OxidarEncoder(Encoder):
     def state(self, frame: Frame, previous: Frame | None) -> bytes:
-        state = snake_state(frame)
+        state = snake_frame(frame).state
         snakes = [
             SnakeMessage(s.name, s.body, s.dir, s.crowns, s.color, s.country)
             for s in state.snakes
             if s.alive
         ]
         return _encode(
-            StateMessage(state.tick, frame.last_food, snakes, state.foods, state.status.round)
+            StateMessage(
+                state.tick, snake_frame(frame).last_food, snakes, state.foods, state.status.round
+            )
         )
 
-    def event(self, event: Event | Leaderboard) -> bytes | None:
+    def event(self, event: Struct) -> bytes | None:
         # Existing clients fail on a type that they don't know.
         return _encode(event) if isinstance(event, Crown | Leaderboard) else None
 
@@ -97,13 +98,14 @@ class OxidarServer(ServerSide):
             yield error.refusal
             return
         if isinstance(message, JoinMessage):
-            yield Join(message.username, message.secret, respawn="automatic")
+            yield Join(message.username, message.secret, options=SnakeOptions(respawn="automatic"))
         else:
             yield Turn(HEADINGS[message.dir]) if 0 <= message.dir <= 3 else None
 
     def send(self, message: Private) -> bytes | None:
         if isinstance(message, Refusal):
-            return _encode(ErrorMessage(message.msg, VOCABULARY.with_example(message, "turn").hint))
+            told = VOCABULARY.with_example(message, "turn")
+            return _encode(ErrorMessage(told.msg, told.hint, told.reason))
         return None
 
 
@@ -127,7 +129,7 @@ class OxidarClient(ClientSide):
             self._joining = None
             # Oxidar's README gives the text that we send, but its server sends this one.
             code = "at_capacity" if message.msg == "server full" else code_of(message.msg)
-            yield Refusal(code, message.msg, message.hint)
+            yield Refusal(code, message.msg, message.hint, message.reason)
         elif isinstance(message, StateMessage):
             state = self._translate(message)
             if self._joining in self._ids:

@@ -9,12 +9,12 @@ from functools import cached_property
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE, SnakeRules
 from ..quoting import quote
-from ..rooms.commands import Join, Leave, Turn
+from ..rooms.commands import Join, Leave
 from ..rooms.config import Rules
-from ..rooms.frames import Frame
 from ..rooms.notices import Joined, Refusal, RefusedError, refusal
-from ..rooms.snake.frames import SnakeState, State, Status
-from ..rooms.snake.messages import Died
+from ..rooms.outputs import Frame
+from ..rooms.snake.frames import SnakeState, State, Status, snake_frame
+from ..rooms.snake.messages import Died, Turn
 from .wire import (
     ClientSide,
     Data,
@@ -29,7 +29,6 @@ from .wire import (
     ServerSide,
     Wire,
     read_refusal,
-    snake_state,
 )
 
 SIDE = 40
@@ -90,7 +89,7 @@ class PacketReader:
 
 class PacketEncoder(Encoder):
     def state(self, frame: Frame, previous: Frame | None) -> bytes:
-        state = snake_state(frame)
+        state = snake_frame(frame).state
         cells = [_WALL] * (SIDE * SIDE)
         for y in range(1, state.height + 1):
             cells[y * SIDE + 1 : y * SIDE + 1 + state.width] = [_EMPTY] * state.width

@@ -8,24 +8,13 @@ from itertools import chain
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE, SnakeRules
 from ..quoting import quote
-from ..rooms.commands import Action, Join, Turn
+from ..rooms.commands import Action, Join
 from ..rooms.config import Rules
-from ..rooms.frames import Frame
 from ..rooms.notices import Joined, refusal
-from ..rooms.snake.frames import SnakeState, State, Status
-from ..rooms.snake.messages import Died, Finished
-from .wire import (
-    ClientSide,
-    Data,
-    Encoder,
-    Inbound,
-    Outbound,
-    Private,
-    Said,
-    ServerSide,
-    Wire,
-    snake_state,
-)
+from ..rooms.outputs import Frame
+from ..rooms.snake.frames import SnakeState, State, Status, snake_frame
+from ..rooms.snake.messages import Died, Finished, SnakeOptions, Turn
+from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire
 
 WIDTH, HEIGHT = 99, 79
 # Left and right are the other way round from Heading's numbers.
@@ -40,10 +29,10 @@ def _pack(tag: bytes, numbers: list[int]) -> bytes:
 
 class SlashEncoder(Encoder):
     def state(self, frame: Frame, previous: Frame | None) -> bytes | None:
-        state = snake_state(frame)
+        state = snake_frame(frame).state
         if previous is None:
             return self._snakes(state) + self._foods(state)
-        before = snake_state(previous)
+        before = snake_frame(previous).state
         if before.status.restarting and state.status.restarting:
             return None  # the client is showing who won, and has forgotten its food
         if before.status.restarting or before.foods != state.foods:
@@ -81,7 +70,7 @@ class SlashServer(ServerSide):
         return None
 
     def on_connect(self) -> Iterable[Action]:
-        return [Join(anonymous=True, heading=Heading.UP)]
+        return [Join(anonymous=True, options=SnakeOptions(Heading.UP))]
 
     def receive(self, data: Data) -> Iterator[Inbound]:
         assert isinstance(data, bytes)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE
-from ..rooms.commands import Join, Respawn, Turn
-from ..rooms.frames import Frame
+from ..rooms.commands import Join
 from ..rooms.notices import Joined, Refusal
-from ..rooms.snake.frames import SnakeState, State, Status
+from ..rooms.outputs import Frame
+from ..rooms.snake.frames import SnakeState, State, Status, snake_frame
+from ..rooms.snake.messages import Respawn, SnakeOptions, Turn
 from .wire import (
     ClientSide,
     Data,
@@ -20,7 +21,6 @@ from .wire import (
     ServerSide,
     Wire,
     read_refusal,
-    snake_state,
 )
 
 _CLEAR = b"\x1b[2J\x1b[H"
@@ -68,7 +68,7 @@ class TemperEncoder(Encoder):
     text = True
 
     def state(self, frame: Frame, previous: Frame | None) -> bytes:
-        return picture(snake_state(frame))
+        return picture(snake_frame(frame).state)
 
 
 class TemperServer(ServerSide):
@@ -81,7 +81,7 @@ class TemperServer(ServerSide):
             self.watching = text == "spectate"
             self._role = "spectator" if self.watching else "player"
             if not self.watching:
-                yield Join(anonymous=True, respawn="on-turn")
+                yield Join(anonymous=True, options=SnakeOptions(respawn="on-turn"))
         yield _TURNS.get(text) if self._role == "player" else None
 
     def send(self, message: Private) -> bytes | None:

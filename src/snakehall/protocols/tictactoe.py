@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from ..games.tictactoe.board import EMPTY, Mark, winning_line
 from ..quoting import quote
-from ..rooms.commands import Action, Again, Click, Join
+from ..rooms.commands import Action, Join
 from ..rooms.notices import Joined, Refusal, refusal
-from ..rooms.tictactoe.messages import MatchState, OpponentLeft, Waiting
+from ..rooms.tictactoe.messages import Again, Click, MatchState, OpponentLeft, Waiting
 from .wire import (
     ClientSide,
     Data,

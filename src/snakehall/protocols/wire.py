@@ -9,11 +9,8 @@ from msgspec import Struct
 from ..quoting import printable
 from ..rooms.commands import Action
 from ..rooms.config import RoomConfig, Rules
-from ..rooms.frames import Frame
-from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Message, Refusal, code_of
-from ..rooms.snake.deltas import Delta
-from ..rooms.snake.frames import Event, Leaderboard, State
-from ..rooms.tictactoe.messages import Matches
+from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Refusal, code_of
+from ..rooms.outputs import Frame, Message
 
 # One WebSocket message (text is `str`), or any piece of a TCP stream.
 Data = bytes | str
@@ -44,7 +41,7 @@ class Hangup(Struct, frozen=True, tag="hangup"):
 Inbound = Action | Ping | Hangup | Refusal | None
 Private = Message | Pong
 Said = Action | Ping | Pong  # by a client
-Outbound = Hello | Ping | Private | State | Delta | Matches | Event | Leaderboard
+Outbound = Struct  # what a client hears, as `native` would say it
 
 
 class Encoder:
@@ -56,7 +53,7 @@ class Encoder:
         """`previous` is the frame that the clients saw last, or None if they need everything."""
         return None
 
-    def event(self, event: Event | Leaderboard) -> bytes | None:
+    def event(self, event: Struct) -> bytes | None:
         return None
 
 
@@ -155,11 +152,6 @@ class Wire:
         if room.game not in self.games:
             return f"{self.name} plays {' and '.join(self.games)}, not {room.game}"
         return self.server.unfit(room.rules)
-
-
-def snake_state(frame: Frame) -> State:
-    assert isinstance(frame.state, State)
-    return frame.state
 
 
 def read_refusal(text: str) -> Refusal:

@@ -13,24 +13,25 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from ..games.snake.board import HEADINGS
+from ..games.snake.causes import tell_death
 from ..games.snake.rules import SnakeRules
 from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
 from ..quoting import printable
-from ..rooms.commands import Again, AskForBot, Click, Respawn, Turn
 from ..rooms.notices import Joined, Refusal
 from ..rooms.snake.frames import Crown, Death, Restart, State
-from ..rooms.snake.messages import Died, Finished
-from ..rooms.tictactoe.messages import Matches, MatchState, OpponentLeft, Waiting
+from ..rooms.snake.messages import Died, Finished, Respawn, Turn
+from ..rooms.tictactoe.messages import (
+    Again,
+    AskForBot,
+    Click,
+    Matches,
+    MatchState,
+    OpponentLeft,
+    Waiting,
+)
 from . import panels
 from .board import GROUND, SnakeBoard
-
-_CAUSES = {
-    "wall": "hit the wall",
-    "self": "bit their own tail",
-    "snake": "ran into another snake",
-    "head-on": "crashed head-on",
-}
 
 
 class Source(Protocol):
@@ -148,7 +149,7 @@ class GameApp(App[None]):
         match message:
             case Death(name, cause) if not self._dead:
                 mine = self._me is not None and name == self._me.name
-                self._news = f"{name} {_CAUSES.get(cause, 'died')}."
+                self._news = f"{tell_death(None if mine else name, cause)}."
                 self._dead = mine
             case Died():
                 self._news, self._dead = "You died.", True
@@ -158,8 +159,8 @@ class GameApp(App[None]):
                 self._news = f"♛ {' and '.join(winners)} won! Everyone starts again."
             case Finished(won):
                 self._news = "You win!" if won else "Someone else won."
-            case Refusal(msg=msg, hint=hint):
-                self._news = hint.partition(" A move looks like")[0] or msg
+            case Refusal(msg=msg, hint=hint, reason=reason):
+                self._news = reason or hint or msg
 
     def _show_state(self, state: State) -> None:
         self._state, me = state, self._my_id

@@ -9,8 +9,8 @@ from pathlib import Path
 from ..games.snake.board import Heading
 from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
-from ..rooms.commands import Respawn, Turn
 from ..rooms.snake.frames import State
+from ..rooms.snake.messages import Respawn, Turn
 from ..rooms.snake.replays import Header, play_back
 
 KEYS = "Space pause  ← → step  ↑ ↓ speed  q quit"

@@ -11,15 +11,14 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from queue import SimpleQueue
 from threading import Thread
 
-from ..brains.game import Direction
+from ..brains.directions import Direction
 from ..brains.house_bots import Brain
 from ..client.solo import Solo
 from ..games.snake.board import HEADINGS, Heading
 from ..protocols.temper import solo_picture
 from ..protocols.wire import Outbound, Said
-from ..rooms.commands import Respawn, Turn
 from ..rooms.notices import Joined, Refusal
-from ..rooms.snake.messages import Finished
+from ..rooms.snake.messages import Finished, Respawn, Turn
 
 _KEYS = dict(
     zip(
