@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 FUZZ_TARGETS ?= native oxidar temper slash packet tictactoe config replay
 FUZZ_SECONDS ?= 180
 
-.PHONY: run test test-starters test-package lint bench fuzz
+.PHONY: run test test-starters test-package lint bench fuzz browser-protocol
 
 run: .venv/run-ready
 	$(BIN)/snakehall serve $(ARGS)
@@ -21,6 +21,9 @@ test-package: .venv/dev-ready
 fuzz: .venv/dev-ready
 	$(INSTALL) atheris
 	set -e; for target in $(FUZZ_TARGETS); do $(BIN)/python -m tests.fuzz $$target $(FUZZ_SECONDS); done
+
+browser-protocol: .venv/dev-ready
+	$(BIN)/python -m tests.web.browser_protocol
 
 bench: .venv/dev-ready
 	$(BIN)/python -m benchmarks $(ARGS)

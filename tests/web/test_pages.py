@@ -4,6 +4,7 @@ import pytest
 from starlette.requests import Request
 
 from snakehall.web.site import Site
+from tests.web import browser_protocol
 
 
 async def test_an_unknown_room_is_a_404_that_lists_the_real_ones(host):
@@ -40,3 +41,7 @@ def test_the_address_shown(headers, url):
         {"type": "http", "headers": [(k.encode(), v.encode()) for k, v in headers.items()]}
     )
     assert Site("192.168.1.5", 9001, ()).url_for(request) == url
+
+
+def test_the_browsers_types_and_words_are_the_servers():
+    assert browser_protocol.FILE.read_text() == browser_protocol.source(), "make browser-protocol"

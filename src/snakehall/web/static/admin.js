@@ -1,5 +1,6 @@
 // /admin
-/** @import {Refusal, Room} from "./types.js" */
+/** @import {Refusal} from "./protocol.js" */
+/** @import {Room} from "./types.js" */
 /** @typedef {{id: string, address: string, protocol: string, room: string, name: string | null, open: boolean, lag_ms: number, frames_skipped: number, last_refusal: Refusal | null}} Connection */
 import { button, roomCard } from "./admin-room.js";
 import { byId, element, fill, poll, tableRow } from "./dom.js";

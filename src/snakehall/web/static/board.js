@@ -1,5 +1,6 @@
 // The canvas: draws the latest state on every animation frame.
-/** @import {Cell, Snake, State} from "./types.js" */
+/** @import {SnakeState as Snake, State} from "./protocol.js" */
+/** @import {Cell} from "./types.js" */
 import { Camera } from "./camera.js";
 import { Labels } from "./labels.js";
 import { hasStepped, spine } from "./motion.js";

@@ -1,5 +1,6 @@
 // Which part of the board is on the screen. Positions are in cells, unless named as pixels.
-/** @import {Cell, State} from "./types.js" */
+/** @import {State} from "./protocol.js" */
+/** @import {Cell} from "./types.js" */
 
 const MARGIN_PX = 10;
 const LARGEST_CELL_PX = 64;

@@ -1,5 +1,6 @@
 // One room's WebSocket, which comes back by itself.
-/** @import {Message, Room} from "./types.js" */
+/** @import {Message} from "./protocol.js" */
+/** @import {Room} from "./types.js" */
 import { byId } from "./dom.js";
 
 export const ROOM = location.pathname.split("/")[2] ?? "";

@@ -1,4 +1,5 @@
-/** @import {Cell, Delta, Snake, State} from "./types.js" */
+/** @import {Delta, SnakeState as Snake, State} from "./protocol.js" */
+/** @import {Cell} from "./types.js" */
 
 /** Up, right, down, left. @type {Cell[]} */
 export const STEPS = [
@@ -40,7 +41,7 @@ export function applyDelta(state, delta) {
 
 /** @param {Snake} snake @param {string} move @param {State} board @returns {Snake} */
 function moved(snake, move, board) {
-  const dir = "urdl".indexOf(move.toLowerCase());
+  const dir = /** @type {Snake["dir"]} */ ("urdl".indexOf(move.toLowerCase()));
   if (dir < 0) return { ...snake };
   const [[x, y], [dx, dy]] = [snake.body[0], STEPS[dir]];
   const behind = "URDL".includes(move) ? snake.body : snake.body.slice(0, -1);

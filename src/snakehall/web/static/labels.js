@@ -1,5 +1,6 @@
 // Names over heads, in pixels, keeping out of each other's way where they can.
-/** @import {Cell, Snake} from "./types.js" */
+/** @import {SnakeState as Snake} from "./protocol.js" */
+/** @import {Cell} from "./types.js" */
 /** @typedef {{x: number, y: number, width: number}} Box */
 import { flag } from "./dom.js";
 import { GROUND } from "./sprites.js";

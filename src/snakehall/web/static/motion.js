@@ -1,5 +1,6 @@
 // Where a snake is between two ticks.
-/** @import {Cell, Snake, State} from "./types.js" */
+/** @import {SnakeState as Snake, State} from "./protocol.js" */
+/** @import {Cell} from "./types.js" */
 import { modulo, STEPS, sameCell } from "./deltas.js";
 
 /**

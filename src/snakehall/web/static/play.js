@@ -1,17 +1,10 @@
 // /play/ROOM, for snake.
+import { deathWords } from "./deaths.js";
 import { byId } from "./dom.js";
 import { Seat } from "./seat.js";
 import { SnakeView } from "./snake-view.js";
 import { isForTheGame, onDirectionKey, onSwipe } from "./steering.js";
 
-/** @type {Record<string, string>} */
-const CAUSES = {
-  wall: "You hit the wall",
-  self: "You bit your own tail",
-  snake: "You ran into another snake",
-  "head-on": "You crashed head-on",
-  "no-room": "The board had no room for you",
-};
 const ROW_PX = 29;
 
 let goal = 0;
@@ -19,10 +12,11 @@ const view = new SnakeView(() => Math.max(Math.floor((innerHeight - 150) / ROW_P
 const seat = new Seat((message) => {
   view.board.me = seat.name;
   view.receive(message);
-  if (message.type === "hello") goal = message.rules.snake_win_length;
+  if (message.type === "hello" && message.rules.game === "snake")
+    goal = message.rules.snake_win_length;
   if (message.type === "joined") byId("cause").textContent = "You are out";
   if (message.type === "death" && message.name === seat.name)
-    byId("cause").textContent = CAUSES[message.cause];
+    byId("cause").textContent = `You ${deathWords(message.cause, "your")}`;
   if (message.type === "state" || message.type === "delta") showOwnSnake();
   if (seat.name === null) byId("dead").hidden = true;
 });

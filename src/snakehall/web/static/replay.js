@@ -1,5 +1,5 @@
 // /replay/ID
-/** @import {Delta, Message, State} from "./types.js" */
+/** @import {Delta, Message, State} from "./protocol.js" */
 import { applyDelta } from "./deltas.js";
 import { byId } from "./dom.js";
 import { SnakeView } from "./snake-view.js";

@@ -1,7 +1,8 @@
 // Asking for a name, and keeping the seat across reloads and reconnections.
-/** @import {Message, Refusal} from "./types.js" */
+/** @import {Message, Refusal} from "./protocol.js" */
 import { Connection, describeRoom, ROOM } from "./connection.js";
 import { byId } from "./dom.js";
+import { JOIN_REFUSALS } from "./protocol.js";
 
 // Coming straight back after one of these would start a tug of war, or annoy the host.
 /** @type {Record<string, string>} */
@@ -13,14 +14,6 @@ const STAY_AWAY = {
   room_closed: "This room has closed",
   unknown_room: "This room has closed",
 };
-const JOIN_REFUSED = [
-  "name_taken",
-  "empty_name",
-  "invalid_name",
-  "wrong_secret",
-  "too_many_guesses",
-  "at_capacity",
-];
 const PLAYING_AS = `snakehall.playing.${ROOM}`;
 
 function storedSecret() {
@@ -80,9 +73,9 @@ export class Seat {
   }
 
   /** @param {Refusal} refusal */
-  #refused({ code, hint }) {
-    const advice = hint.split(" A join looks like")[0];
-    if (JOIN_REFUSED.includes(code)) {
+  #refused({ code, hint, reason }) {
+    const advice = reason || hint;
+    if (JOIN_REFUSALS.includes(code)) {
       this.#ask(
         code === "wrong_secret"
           ? "That name is being held for someone else. Pick another."

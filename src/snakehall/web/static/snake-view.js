@@ -1,6 +1,7 @@
 // A snake room on the screen, for players and spectators alike.
-/** @import {Message, Standing, State} from "./types.js" */
+/** @import {Message, Standing, State} from "./protocol.js" */
 import { Board } from "./board.js";
+import { deathWords } from "./deaths.js";
 import { applyDelta } from "./deltas.js";
 import { byId, element } from "./dom.js";
 import { showStandings } from "./standings.js";
@@ -8,15 +9,6 @@ import { showStatus } from "./status.js";
 
 const NEWS_MS = 4000;
 const NEWS_LINES = 3;
-
-/** @type {Record<string, string>} */
-const CAUSES = {
-  wall: "hit the wall",
-  self: "bit their own tail",
-  snake: "ran into another snake",
-  "head-on": "crashed head-on",
-  "no-room": "found no room on the board",
-};
 
 export class SnakeView {
   board = new Board(/** @type {HTMLCanvasElement} */ (byId("board")));
@@ -36,7 +28,7 @@ export class SnakeView {
     switch (message.type) {
       case "hello":
       case "replay":
-        this.board.wraps = message.rules.edges === "wrap";
+        this.board.wraps = message.rules.game === "snake" && message.rules.edges === "wrap";
         break;
       case "state":
         this.show(message);
@@ -53,7 +45,7 @@ export class SnakeView {
         break;
       case "death":
         this.board.flash(message.name, "#ff4d5e");
-        report("", element("bdi", {}, message.name), ` ${CAUSES[message.cause] ?? "died"}`);
+        report("", element("bdi", {}, message.name), ` ${deathWords(message.cause, "their")}`);
         break;
       case "restart":
         this.#winners = message.winners;

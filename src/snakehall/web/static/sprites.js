@@ -1,5 +1,6 @@
 // How things look. One unit is one cell, and (0, 0) is the middle of the top left one.
-/** @import {Cell, Snake} from "./types.js" */
+/** @import {SnakeState as Snake} from "./protocol.js" */
+/** @import {Cell} from "./types.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 export const GROUND = "#0a0f17";

@@ -1,5 +1,5 @@
 // The list beside the board.
-/** @import {Standing, State} from "./types.js" */
+/** @import {Standing, State} from "./protocol.js" */
 import { byId, element, fill, flag } from "./dom.js";
 
 /**

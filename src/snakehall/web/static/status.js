@@ -1,5 +1,5 @@
 // The clock, and the banner over the board: a countdown, a podium, a pause or a win.
-/** @import {Placing, RoundClock, Status} from "./types.js" */
+/** @import {Placing, RoundClock, Status} from "./protocol.js" */
 import { byId, element, fill } from "./dom.js";
 
 const LEADERS = 10;
@@ -15,7 +15,8 @@ export function showStatus({ paused, restarting, round }, winners, me) {
   // A pause is for looking at the board, so it covers nothing.
   byId("clock").textContent = `${paused ? "Paused " : ""}${clockText(round)}`;
   const banner = byId("banner");
-  const shown = { countdown: round?.seconds_left, over: round?.leaders }[round?.phase ?? ""];
+  const shown =
+    round && { countdown: round.seconds_left, playing: 0, over: round.leaders }[round.phase];
   fill(banner, [shown, restarting && winners], () => {
     if (round?.phase === "countdown") {
       return [

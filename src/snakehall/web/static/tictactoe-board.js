@@ -1,5 +1,5 @@
 // Drawing a tic-tac-toe board.
-/** @import {Match} from "./types.js" */
+/** @import {MatchState as Match} from "./protocol.js" */
 
 /** @type {Record<string, string>} */
 const SHAPES = { x: "M28 28 72 72M72 28 28 72", o: "M50 25a25 25 0 1 0 .01 0", ".": "" };

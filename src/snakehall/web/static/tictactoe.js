@@ -1,9 +1,9 @@
 // /play/ROOM, for tic-tac-toe.
-/** @import {Match} from "./types.js" */
+/** @import {MatchState as Match} from "./protocol.js" */
 import { byId, element } from "./dom.js";
-import { paint } from "./tictactoe-board.js";
 import { Seat } from "./seat.js";
 import { isForTheGame, onDirectionKey } from "./steering.js";
+import { paint } from "./tictactoe-board.js";
 
 /** @type {Record<string, number>} */
 const FOCUS_STEPS = { up: 6, right: 1, down: 3, left: 8 };
@@ -35,7 +35,7 @@ function showMatch(match) {
   byId("o").textContent = `◯ ${match.o}${you === "o" ? " (you)" : ""}`;
   if (turn) {
     offer(turn === you ? "Your turn" : "Their turn", "", turn === you ? match.board : "");
-  } else if (rematch.includes(you ?? "")) {
+  } else if (you && rematch.includes(you)) {
     offer("Waiting for their answer…", "");
   } else {
     const verdict = winner === you ? "You win!" : "You lose";

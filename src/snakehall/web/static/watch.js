@@ -1,9 +1,9 @@
 // /watch/ROOM: the projector.
-/** @import {Matches} from "./types.js" */
+/** @import {Matches} from "./protocol.js" */
 import { Connection, describeRoom, ROOM } from "./connection.js";
 import { byId, element } from "./dom.js";
-import { paint } from "./tictactoe-board.js";
 import { SnakeView } from "./snake-view.js";
+import { paint } from "./tictactoe-board.js";
 
 const view = new SnakeView(() => 40);
 
