@@ -5,8 +5,9 @@ from snakehall.brains.house_bots import HOUSE_BOTS
 from snakehall.client.solo import Solo
 from snakehall.games.tictactoe.board import EMPTY, play, whose_turn, winning_line
 from snakehall.games.tictactoe.perfect import best_cell
-from snakehall.rooms.commands import Again, AskForBot, Click, Disconnect, Leave
+from snakehall.rooms.commands import Disconnect, Leave
 from snakehall.rooms.config import BotName
+from snakehall.rooms.tictactoe.messages import Again, AskForBot, Click
 from tests.rooms.table import Table
 
 

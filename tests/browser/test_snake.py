@@ -9,8 +9,8 @@ import trustme
 from playwright.async_api import expect
 
 from snakehall.games.snake.board import HEADINGS, Heading
-from snakehall.rooms.commands import Respawn, Turn
 from snakehall.rooms.snake import deltas
+from snakehall.rooms.snake.messages import Respawn, Turn
 from tests.in_process import start_server, until
 from tests.rooms.table import Table
 

@@ -29,7 +29,7 @@ def tournament(
     from ..bots.tournament import Tournament, name_brains, standings
     from ..mistakes import MistakeError
     from ..quoting import printable, quote
-    from ..rooms.config import PRESETS, default_room
+    from ..rooms.reading import PRESETS, default_room
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
     from ..suggestions import suggest

@@ -8,12 +8,12 @@ from ..client.address import Address
 from ..client.link import ConnectError, Link
 from ..games.snake.board import HEADINGS
 from ..protocols.wire import ClientSide, Data, Outbound, Ping, Pong
-from ..rooms.commands import Again, Click, Join, Respawn, Turn
+from ..rooms.commands import Join
 from ..rooms.notices import Refusal
 from ..rooms.snake.deltas import Delta
 from ..rooms.snake.frames import Death, State
-from ..rooms.snake.messages import Died, Finished
-from ..rooms.tictactoe.messages import MatchState, OpponentLeft
+from ..rooms.snake.messages import Died, Finished, Respawn, Turn
+from ..rooms.tictactoe.messages import Again, Click, MatchState, OpponentLeft
 from .report import Counts
 
 _CACHED_MESSAGES = 256

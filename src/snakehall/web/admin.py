@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
 from msgspec import Struct
-from msgspec.structs import replace
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -17,9 +16,10 @@ from ..backplane.surveys import ConnectionInfo, Survey
 from ..gateway.addresses import parse_address
 from ..mistakes import MistakeError
 from ..quoting import quote
-from ..rooms import orders
-from ..rooms.config import PRESETS, read_room
+from ..rooms.kinds import KINDS
 from ..rooms.names import name_key
+from ..rooms.orders import Order, Release
+from ..rooms.reading import PRESETS, read_room
 from ..runtime.messages import (
     Block,
     CheckHealth,
@@ -35,7 +35,7 @@ from ..runtime.messages import (
 from ..validation import apply_table
 from .bodies import json_response, read_body
 from .exports import results_as_csv, results_as_json
-from .pages import Markup, page
+from .pages import page
 from .room_requests import ask, describe_rooms, gateway_of
 
 Endpoint = Callable[[Request], Awaitable[Response]]
@@ -71,15 +71,14 @@ def _guarded(path: str, method: str, endpoint: Endpoint) -> Route:
     return Route(f"/api{path}", check_token, methods=[method])
 
 
-def _order(default: orders.Order) -> Endpoint:
+def _order(default: Order) -> Endpoint:
     async def give(request: Request) -> Response:
         room = request.path_params["room"]
         named = {"name": request.path_params["name"]} if "name" in request.path_params else {}
         order = apply_table(default, await read_body(request) | named, "The request")
-        if isinstance(order, orders.StartRound):
-            order = replace(
-                order, id=f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{room}-{secrets.token_hex(2)}"
-            )
+        if hasattr(order, "id"):  # it starts something, and a room has no calendar to name it by
+            id = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{room}-{secrets.token_hex(2)}"
+            order = apply_table(order, {"id": id}, "The request")
         return json_response(await ask(gateway_of(request), Control(room, order), RoomInfo))
 
     return give
@@ -88,10 +87,13 @@ def _order(default: orders.Order) -> Endpoint:
 async def overview(request: Request) -> Response:
     gateway = gateway_of(request)
     health = await gateway.backplane.request(CheckHealth())
+    rooms = await describe_rooms(gateway)
+    unhealthy = health.reason if isinstance(health, Failure) else ""
+    problems = [room.problem for room in rooms if room.problem and room.problem not in unhealthy]
     return json_response(
         {
-            "problem": health.reason if isinstance(health, Failure) else None,
-            "rooms": await describe_rooms(gateway),
+            "problem": "; ".join(filter(None, [unhealthy, *problems])) or None,
+            "rooms": rooms,
             "blocked": sorted(gateway.directory.blocked),
         }
     )
@@ -147,7 +149,8 @@ async def block(request: Request) -> Response:
 
 def _results(write: Callable[[list[bytes]], bytes], media_type: str) -> Endpoint:
     async def export(request: Request) -> Response:
-        games = tuple(request.query_params.getlist("game")[:2]) or ("snake", "tictactoe")
+        asked = request.query_params.getlist("game") or [kind.game for kind in KINDS]
+        games = tuple(dict.fromkeys(asked))
         records = await ask(gateway_of(request), ReadResults(games), Stored)
         return Response(await asyncio.to_thread(write, records.items), media_type=media_type)
 
@@ -155,24 +158,19 @@ def _results(write: Callable[[list[bytes]], bytes], media_type: str) -> Endpoint
 
 
 async def admin_page(request: Request) -> Response:
-    return page(
-        "admin", "Admin", presets=Markup("".join(f"<option>{name}</option>" for name in PRESETS))
-    )
+    return page("admin", presets=PRESETS)
 
 
 GUARDED = [
     _guarded("/overview", "GET", overview),
     _guarded("/rooms", "POST", create_room),
     _guarded("/rooms/{room}", "DELETE", close_room),
-    _guarded("/rooms/{room}/rounds", "POST", _order(orders.StartRound())),
-    _guarded("/rooms/{room}/rounds", "DELETE", _order(orders.StopRound())),
-    _guarded("/rooms/{room}/pause", "POST", _order(orders.Pause())),
-    _guarded("/rooms/{room}/resume", "POST", _order(orders.Resume())),
-    _guarded("/rooms/{room}/step", "POST", _order(orders.Step())),
-    _guarded("/rooms/{room}/speed", "POST", _order(orders.SetSpeed())),
-    _guarded("/rooms/{room}/bots", "POST", _order(orders.AddBot())),
-    _guarded("/rooms/{room}/bots/{name}", "DELETE", _order(orders.RemoveBot())),
-    _guarded("/rooms/{room}/release", "POST", _order(orders.Release())),
+    *(
+        _guarded(f"/rooms/{{room}}/{path}", method, _order(order))
+        for kind in KINDS
+        for (method, path), order in kind.orders.items()
+    ),
+    _guarded("/rooms/{room}/release", "POST", _order(Release())),
     _guarded("/connections", "GET", connections),
     _guarded("/kick", "POST", kick),
     _guarded("/blocked/{address}", "PUT", block),

@@ -3,11 +3,11 @@
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from ..rooms.snake.summary import summarise
 from ..runtime.messages import CheckHealth, Failure, ReadStandings, Standings
 from .bodies import json_response
 from .room_requests import ask, describe_rooms, gateway_of
@@ -19,8 +19,8 @@ async def list_rooms(request: Request) -> list[dict[str, Any]]:
     url = site.url_for(request)
     return [
         {
-            **msgspec.to_builtins(room),
-            "summary": summarise(room.rules),
+            **msgspec.to_builtins(replace(room, problem=None)),  # that is for the host
+            "summary": room.rules.summary(),
             "play_url": f"{url}/play/{room.name}",
             "addresses": [{"protocol": p, "address": a} for p, a in site.addresses(room.name, url)],
         }

@@ -10,10 +10,11 @@ from starlette.routing import Route
 from ..mistakes import MistakeError
 from ..protocols import PROTOCOLS, find_protocol, inspection
 from ..protocols.wire import Wire
-from ..rooms.config import RoomConfig, default_room
+from ..rooms.config import RoomConfig
+from ..rooms.reading import default_room
 from ..validation import apply_table
 from .bodies import json_response, read_body
-from .pages import Markup, page
+from .pages import page
 from .room_requests import find_room, gateway_of
 
 
@@ -36,10 +37,7 @@ def find_pairing(request: Request, protocol: str, room: str | None) -> tuple[Wir
 
 
 async def inspect_page(request: Request) -> Response:
-    options = "".join(
-        f"<option{' selected' * (name == _Pasted().protocol)}>{name}</option>" for name in PROTOCOLS
-    )
-    return page("inspect", "Inspect", protocols=Markup(options))
+    return page("inspect", protocols=PROTOCOLS, usual=_Pasted().protocol)
 
 
 async def inspect_bytes(request: Request) -> Response:

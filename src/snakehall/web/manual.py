@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ..quoting import quote
-from .pages import Markup, page
+from .pages import page
 
 
 @cache
@@ -31,7 +31,7 @@ def sources() -> dict[str, str]:
 
 
 @cache
-def _render(name: str) -> tuple[str, Markup]:
+def _render(name: str) -> tuple[str, str]:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(sources()[name])
     headings = []
@@ -41,7 +41,7 @@ def _render(name: str) -> tuple[str, Markup]:
             token.attrSet("id", re.sub(r"[^\w -]", "", following.content.lower()).replace(" ", "-"))
         for link in (child for child in token.children or () if child.type == "link_open"):
             link.attrSet("href", urljoin(f"/docs/{name}", str(link.attrs["href"])))
-    return headings[0], Markup(markdown.renderer.render(tokens, markdown.options, {}))
+    return headings[0], markdown.renderer.render(tokens, markdown.options, {})
 
 
 async def manual_page(request: Request) -> Response:
@@ -49,7 +49,7 @@ async def manual_page(request: Request) -> Response:
     if name not in sources():
         raise HTTPException(404, f"The manual has no page {quote(name)}.")
     title, article = _render(name)
-    return page("manual", title, article=article)
+    return page("manual", title=title, article=article)
 
 
 ROUTES = [Route("/docs", manual_page), Route("/docs/{page:path}", manual_page)]

@@ -21,11 +21,9 @@ from ..client.session import Session
 from ..mistakes import MistakeError
 from ..protocols import examples, inspection
 from ..protocols.wire import Outbound
-from ..rooms.frames import Frame
 from ..rooms.snake.frames import State
-from ..rooms.snake.summary import summarise
 from ..rooms.tictactoe.messages import Matches
-from ..runtime.messages import Look
+from ..runtime.messages import Look, Seen
 from ..starters import STARTERS
 from ..suggestions import one_of
 from . import api
@@ -65,7 +63,7 @@ async def get_protocol(ctx: Context, protocol: str = "oxidar") -> str:
 async def get_game_rules(ctx: Context, room: str = "main") -> str:
     """The rules of a room as it is configured now, then the manual's page on the games."""
     rules = find_room(gateway_of(_request(ctx)), room).rules
-    return f"# The room {room}\n\n{summarise(rules)}\n\n{_json(rules)}\n\n{sources()['games']}"
+    return f"# The room {room}\n\n{rules.summary()}\n\n{_json(rules)}\n\n{sources()['games']}"
 
 
 async def encode_example(
@@ -158,7 +156,7 @@ async def list_rooms(ctx: Context) -> str:
 
 async def get_state(ctx: Context, room: str = "main") -> str:
     """A room's state right now, as the native protocol gives it."""
-    return _json((await ask(gateway_of(_request(ctx)), Look(room), Frame)).state)
+    return _json((await ask(gateway_of(_request(ctx)), Look(room), Seen)).state)
 
 
 def make_mcp_app() -> Starlette:

@@ -1,16 +1,17 @@
-"""The HTML pages. Each is a fragment in pages/, with the script of the same name in static/."""
+"""The HTML pages. Each is a template in pages/, with the script of the same name in static/."""
 
-import html
 import io
-from functools import cache
+from functools import partial
 from pathlib import Path
-from string import Template
 
 import segno
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from ..rooms.kinds import kind_of
 from ..starters import STARTERS
 from .room_requests import find_room, gateway_of
 from .site import site_of
@@ -24,55 +25,37 @@ _POLICY = (
 )
 
 
-class Markup(str):
-    """HTML that is ours, and so is not escaped."""
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("pages")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+)
 
 
-@cache
-def _template(name: str) -> Template:
-    return Template(Path(__file__).with_name("pages").joinpath(f"{name}.html").read_text("utf-8"))
-
-
-def fragment(name: str, **values: str) -> Markup:
-    safe = {k: v if isinstance(v, Markup) else html.escape(v) for k, v in values.items()}
-    return Markup(_template(name).substitute(safe))
-
-
-def page(name: str, title: str, status: int = 200, **values: str) -> Response:
-    has_script = STATIC.joinpath(f"{name}.js").exists()
-    script = Markup(f'<script type="module" src="/static/{name}.js"></script>' * has_script)
-    body = fragment(name, nav=fragment("nav"), **values)
+def page(name: str, status: int = 200, **values: object) -> Response:
     return HTMLResponse(
-        fragment("layout", page=name, title=title, script=script, body=body),
+        _templates.get_template(f"{name}.html").render(page=name, **values),
         status,
         {"Content-Security-Policy": _POLICY, "X-Content-Type-Options": "nosniff"},
     )
 
 
 def error_page(request: Request, status: int, reason: str) -> Response:
-    rooms = gateway_of(request).directory.rooms
-    links = "".join(f'<a class="button" href="/play/{n}">{n}</a>' for n in map(html.escape, rooms))
-    return page("error", str(status), status, code=str(status), reason=reason, rooms=Markup(links))
+    return page(
+        "error", status, code=status, reason=reason, rooms=gateway_of(request).directory.rooms
+    )
 
 
 async def lobby(request: Request) -> Response:
-    links = "".join(
-        f'<a class="button" href="/starters/{language}.zip">{starter.title}</a>'
-        for language, starter in STARTERS.items()
-    )
-    url = site_of(request).url_for(request)
-    return page("lobby", "Lobby", starters=Markup(links), url=url)
+    return page("lobby", starters=STARTERS, url=site_of(request).url_for(request))
 
 
-async def play(request: Request) -> Response:
+async def room_page(purpose: str, request: Request) -> Response:
     room = find_room(gateway_of(request), request.path_params["room"])
-    name = "play" if room.game == "snake" else room.game
-    return page(name, room.name, room=room.name, join=fragment("join", room=room.name))
-
-
-async def watch(request: Request) -> Response:
-    room = find_room(gateway_of(request), request.path_params["room"])
-    return page("watch", f"Watching {room.name}", room=room.name)
+    if template := kind_of(room.rules).pages.get(purpose):
+        return page(template, room=room.name)
+    raise HTTPException(404, f"There is no page for {room.game}. Connect to /ws/{room.name}.")
 
 
 async def qr_code(request: Request) -> Response:
@@ -85,7 +68,7 @@ async def qr_code(request: Request) -> Response:
 
 ROUTES = [
     Route("/", lobby),
-    Route("/play/{room}", play),
-    Route("/watch/{room}", watch),
+    Route("/play/{room}", partial(room_page, "play")),
+    Route("/watch/{room}", partial(room_page, "watch")),
     Route("/qr/{room}.svg", qr_code),
 ]

@@ -25,7 +25,7 @@ async def _read(request: Request) -> bytes:
 
 async def replay_page(request: Request) -> Response:
     await _read(request)
-    return page("replay", "Replay", id=request.path_params["id"])
+    return page("replay", id=request.path_params["id"])
 
 
 async def replay_file(request: Request) -> Response:
@@ -45,8 +45,8 @@ async def replay_lines(request: Request) -> Response:
 
 
 async def replay_ids(request: Request) -> Response:
-    ids = await ask(gateway_of(request), ListReplays(), Stored)
-    return json_response([id.decode() for id in ids.items[:_LISTED]])
+    ids = await ask(gateway_of(request), ListReplays(_LISTED), Stored)
+    return json_response([id.decode() for id in ids.items])
 
 
 ROUTES = [
