@@ -29,12 +29,18 @@ async def until(condition):
     return result
 
 
+# What a room that is playing sends all the time.
+TICKS = ("state", "delta", "leaderboard", "matches")
+
+
 class Peer:
     """A WebSocket client of `native` or `oxidar`."""
 
-    def __init__(self, socket, binary):
+    def __init__(self, socket, binary, routine):
         self.socket = socket
         self.binary = binary
+        self.routine = routine
+        self._greeted = False
 
     async def send(self, type, **fields):
         message = {"type": type, **fields}
@@ -44,12 +50,18 @@ class Peer:
 
     async def receive(self):
         data = await asyncio.wait_for(self.socket.recv(), PATIENCE_S)
+        self._greeted = True
         return json.loads(data) if isinstance(data, str) else msgspec.msgpack.decode(data)
 
-    async def expect(self, *types, where=lambda message: True):
+    async def expect(self, *types, where=lambda message: True, past=()):
+        """The next message of these types that fits. Any type that was not named fails the test.
+
+        Only a first `hello` needs no naming, and the `routine` of a server on a real clock.
+        """
+        allowed = {*types, *past, *self.routine, *(() if self._greeted else ["hello"])}
         async with asyncio.timeout(PATIENCE_S):
             while (message := await self.receive())["type"] not in types or not where(message):
-                pass
+                assert message["type"] in allowed, f"{message} came while waiting for {types}"
         return message
 
     async def join(self, username, **fields):
@@ -69,7 +81,7 @@ class Peer:
                 return self.socket.close_code
 
 
-async def connect(url, **options):
+async def connect(url, routine=(), **options):
     socket = await websockets.connect(
         url,
         proxy=None,
@@ -79,7 +91,7 @@ async def connect(url, **options):
         close_timeout=0.2,
         **options,
     )
-    return Peer(socket, binary="/ws/" not in url or "msgpack" in url)
+    return Peer(socket, binary="/ws/" not in url or "msgpack" in url, routine=routine)
 
 
 def names(state):

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 import httpx
 import redis
 
-from tests.in_process import PATIENCE_S, TOKEN, connect
+from tests.in_process import PATIENCE_S, TICKS, TOKEN, connect
 
 SNAKEHALL = [sys.executable, "-m", "snakehall"]
 _numbers = itertools.count()
@@ -49,7 +49,8 @@ def wait_for(condition, patience_s=PATIENCE_S):
 
 
 class Process:
-    def __init__(self, popen, output):
+    def __init__(self, popen, output, routine):
+        self._routine = (*TICKS, *routine)
         self.popen, self._output = popen, output
         wait_for(lambda: "Ctrl+C" in self.output or popen.poll() is not None, 40)
         assert popen.poll() is None, self.output
@@ -69,11 +70,11 @@ class Process:
     def output(self):
         return self._output.read_text()
 
-    async def connect(self, path="/ws/main"):
-        return await connect(f"ws://{self.address}{path}")
+    async def connect(self, path="/ws/main", routine=()):
+        return await connect(f"ws://{self.address}{path}", (*self._routine, *routine))
 
-    async def player(self, name, path="/ws/main", **fields):
-        peer = await self.connect(path)
+    async def player(self, name, path="/ws/main", routine=(), **fields):
+        peer = await self.connect(path, routine)
         answer = await peer.join(name, **fields)
         assert answer["type"] == "joined", answer
         return peer
@@ -132,7 +133,7 @@ class RedisServer:
 
 
 @contextmanager
-def start_process(folder, config="", *flags, server="", port=0, env=None):
+def start_process(folder, config="", *flags, server="", port=0, env=None, routine=()):
     """`server` is the body of the [server] table, and `config` the rest of the file."""
     number = next(_numbers)
     path, output = folder / f"config-{number}.toml", folder / f"output-{number}.txt"
@@ -144,7 +145,7 @@ def start_process(folder, config="", *flags, server="", port=0, env=None):
             command, cwd=folder, env=environment(**env or {}), stdout=sink, stderr=sink
         )
     try:
-        process = Process(popen, output)
+        process = Process(popen, output, routine)
         with process.http:
             yield process
     finally:

@@ -8,6 +8,7 @@ from snakehall.games.tictactoe.perfect import best_cell
 from snakehall.rooms.commands import Disconnect, Leave
 from snakehall.rooms.config import BotName
 from snakehall.rooms.tictactoe.messages import Again, AskForBot, Click
+from tests.in_process import TICKS
 from tests.rooms.table import Table
 
 
@@ -53,7 +54,7 @@ async def test_the_server_steers_its_bots(host):
     )
     watcher = await server.connect()
     server.tick(200)
-    assert (await watcher.expect("crown"))["name"] == "greedy-bot-1"
+    assert (await watcher.expect("crown", past=TICKS))["name"] == "greedy-bot-1"
 
 
 def test_someone_waiting_for_tictactoe_can_ask_for_the_bot():

@@ -61,7 +61,7 @@ async def test_the_perfect_bot_plays_online_and_serve_seats_house_bots(serve):
     ] == [True] * 3
     ana = await server.player("ana", "/ws/tictactoe")
     with running(*SNAKEHALL, "bot", "perfect", server.address):
-        await ana.expect("match")
+        await ana.expect("match", past=["waiting"])
         await ana.send("click", cell=0)
         answered = await ana.expect("match", where=lambda match: match["turn"] == "x")
         assert answered["board"] == "x...o...."

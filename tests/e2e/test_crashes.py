@@ -14,7 +14,7 @@ CROWN_MILL = (
 async def test_no_announced_crown_is_lost_to_kill_9_and_the_round_carries_on(serve):
     chance, told, last_tick, round_id = random.Random(1), 0, 0, None
     for _ in range(5):
-        server = serve(CROWN_MILL)
+        server = serve(CROWN_MILL, routine=["crown"])
         if not round_id:
             started = server.http.post(
                 "/api/rooms/main/rounds", json={"seconds": 600, "countdown_s": 0}
@@ -37,12 +37,12 @@ async def test_no_announced_crown_is_lost_to_kill_9_and_the_round_carries_on(ser
                 message = await ana.receive()
                 told, last_tick = message.get("crowns", told), message.get("tick", last_tick)
 
-    server = serve(CROWN_MILL)
+    server = serve(CROWN_MILL, routine=["crown"])
     watcher = await server.connect()
     server.http.delete("/api/rooms/main/rounds")
     result = await watcher.expect("result")
     server.kill()
-    server = serve(CROWN_MILL)
+    server = serve(CROWN_MILL, routine=["crown"])
     assert result["standings"][0]["crowns"] >= told
     assert server.http.get("/api/results.json").json()[0]["standings"] == result["standings"]
     assert server.http.get(f"/api/replays/{round_id}.jsonl").text.count('"type":"crown"') >= told

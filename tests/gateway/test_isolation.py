@@ -50,7 +50,10 @@ async def test_one_stalled_reader_among_twenty(host):
             await others[0].send("turn", dir="up")
             await others[0].settle()
         server.tick()
-        assert [(await other.expect("state", "delta"))["tick"] for other in others] == [tick] * 19
+        assert [
+            (await other.expect("state", "delta", past=["leaderboard", "death"]))["tick"]
+            for other in others
+        ] == [tick] * 19
         assert stalled.transport.get_write_buffer_size() < 100_000
     assert stalled.writer.frames_skipped > 30
 
@@ -99,7 +102,7 @@ async def test_the_silent_and_the_vanished_go_unnoticed(host):
     quitter.socket.transport.abort()
     await until(lambda: server.room().seats.playing == 1)
     server.tick(51)
-    states = [await stayer.expect("state") for _ in range(51)]
+    states = [await stayer.expect("state", past=["leaderboard"]) for _ in range(51)]
     assert [state["tick"] for state in states] == list(range(1, 52))
     assert names(states[-1]) == ["stayer"]
     assert b"handshake_timeout_s" in await reader.read() and b" 408 " in await half_reader.read()
@@ -115,7 +118,7 @@ async def test_the_message_rate(host):
     await client.settle()
     server.clock.advance(1)
     await client.send("ping", id=-1)
-    assert (await client.expect("pong", "error"))["id"] == -1
+    assert (await client.expect("pong", "error", past=["state"]))["id"] == -1
 
 
 @pytest.mark.parametrize(

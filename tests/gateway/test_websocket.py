@@ -5,7 +5,7 @@ import pytest
 import websockets
 
 from snakehall.protocols.oxidar import OxidarEncoder
-from tests.in_process import client_frame, names, read_frame, until
+from tests.in_process import TICKS, client_frame, names, read_frame, until
 
 
 async def test_oxidar_from_spectator_to_crown(host):
@@ -28,7 +28,7 @@ async def test_oxidar_from_spectator_to_crown(host):
     await client.send("join", username="ana")
     await client.settle()
     server.tick(12)
-    assert await client.expect("crown") == {"type": "crown", "name": "ana", "crowns": 1}
+    assert await client.expect("crown", past=TICKS) == {"type": "crown", "name": "ana", "crowns": 1}
     (snake,) = (await client.receive())["snakes"]
     assert snake.keys() == {"name", "body", "dir", "crowns", "color", "country"}
     assert (await client.receive())["players"] == [

@@ -103,7 +103,9 @@ async def test_tictactoe_on_the_line_protocol(host):
         other = await server.player("bo", "/ws/tictactoe")
         await shows(pilot, "Your turn")
         await pilot.press("5")
-        await other.expect("match", where=lambda match: match["board"] == "....x....")
+        await other.expect(
+            "match", where=lambda match: match["board"] == "....x....", past=["waiting"]
+        )
         await other.socket.close()
         await shows(pilot, "Your opponent left")
         await pilot.press("space")

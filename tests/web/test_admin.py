@@ -35,7 +35,7 @@ async def test_a_round_is_exported_safely(host):
     await server.admin("POST", "/rooms/main/rounds", seconds=1, countdown_s=0)
     await server.admin("POST", "/rooms/main/rounds", 409)
     server.tick(6)
-    result = await player.expect("result")
+    result = await player.expect("result", past=["state"])
     (row,) = csv.DictReader(
         io.StringIO((await server.admin("GET", "/results.csv")).decode("utf-8-sig"))
     )
@@ -98,7 +98,8 @@ async def test_rooms_are_created_and_closed_for_good(tmp_path):
         await server.admin("POST", "/rooms/race/rounds", countdown_s=0)
         server.tick()
         await server.admin("DELETE", "/rooms/race")
-        assert (await racer.expect("error"))["code"] == "room_closed"
+        assert await racer.expect("result", past=["state"])
+        assert (await racer.expect("error", past=["state"]))["code"] == "room_closed"
     async with start_server("", tmp_path) as server:
         rooms = {room["name"]: room for room in (await server.admin("GET", "/overview"))["rooms"]}
         assert "race" not in rooms and rooms["finals"]["held"] == ["ana"]
