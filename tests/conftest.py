@@ -42,6 +42,16 @@ def redis_server(tmp_path):
     server.kill()
 
 
+@pytest.fixture(
+    params=["local", "workers", pytest.param("redis", marks=pytest.mark.needs("redis-server"))]
+)
+def mode(request):
+    """The flags of each backplane in turn."""
+    if request.param == "redis":
+        return "--redis", request.getfixturevalue("redis_server").url
+    return ("--workers", "2") if request.param == "workers" else ()
+
+
 @pytest.fixture
 def serve(tmp_path):
     """Starts `snakehall serve` as its own process."""
