@@ -5,13 +5,25 @@ from snakehall.clock import run
 
 from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
-from .engine import engine, picture, start
+from .engine import engine, joins, picture, start
 from .matches import matches
 from .scaling import modes, traffic
 from .servers import peer
 from .soak import soak
 
-_USUAL = broadcast, clients, capacity, crowded, engine, picture, matches, start, modes, traffic
+_USUAL = (
+    broadcast,
+    clients,
+    capacity,
+    crowded,
+    engine,
+    joins,
+    picture,
+    matches,
+    start,
+    modes,
+    traffic,
+)
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak)}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

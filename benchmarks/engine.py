@@ -8,7 +8,7 @@ from statistics import median
 
 from snakehall.games.snake.board import HEADINGS
 from snakehall.protocols import native, temper
-from snakehall.rooms.commands import Join
+from snakehall.rooms.commands import Join, Leave
 from snakehall.rooms.reading import read_room
 from snakehall.rooms.snake.frames import SnakeFrame
 from snakehall.rooms.snake.room import SnakeRoom
@@ -64,6 +64,22 @@ async def engine(peers: Sequence[Server]) -> None:
 
     times = [(_steer(room), _milliseconds(whole_tick))[1] for _ in range(100)]  # type: ignore[func-returns-value]
     print(f"with its state and its encoded delta: {median(times):.2f} ms")
+
+
+async def joins(peers: Sequence[Server]) -> None:
+    """finding room in `race` with 250 players, beside a whole tick of that room"""
+    room, rows = _room("race", 250), []
+    for _ in range(21):
+        restart, tick = _milliseconds(room.game.restart), _milliseconds(room.step)
+        join = _milliseconds(lambda: room.handle(("bench", 250), Join("passer-by"), 0))
+        room.handle(("bench", 250), Leave(), 0)
+        rows.append((restart, join, tick))
+    for n, label in enumerate(("a restart", "a join")):
+        print(
+            f"{label}: {spread([row[n] for row in rows])} ms;",
+            spread([row[n] / row[2] for row in rows]),
+            "ticks",
+        )
 
 
 async def picture(peers: Sequence[Server]) -> None:

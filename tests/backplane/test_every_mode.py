@@ -4,6 +4,7 @@ import asyncio
 import csv
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -35,13 +36,13 @@ class Cluster:
             if connection["open"]
         ]
 
-    async def apart(self, path):
+    async def apart(self, path, routine=()):
         """Two connections that are not on the same gateway, if there are two gateways."""
-        first = await self.one.connect(path)
+        first = await self.one.connect(path, routine)
         await first.expect("hello")
         await first.join("marker")
         for _ in range(200):
-            second = await self.two.connect(path)
+            second = await self.two.connect(path, routine)
             await second.join("probe")
             gateways = {
                 c["id"].split("/")[0] for c in self.listing() if c["name"] in ("marker", "probe")
@@ -68,9 +69,9 @@ def cluster(request, tmp_path_factory):
             redis = RedisServer(folder)
             stack.callback(redis.kill)
             flags = ["--redis", redis.url]
-        one = stack.enter_context(start_process(folder, CONFIG, *flags))
+        one = stack.enter_context(start_process(folder, CONFIG, *flags, server="max_rooms = 8"))
         two = (
-            stack.enter_context(start_process(folder, CONFIG, *flags))
+            stack.enter_context(start_process(folder, CONFIG, *flags, server="max_rooms = 8"))
             if request.param == "redis"
             else one
         )
@@ -108,7 +109,7 @@ async def test_frames_come_in_order_and_a_secret_moves_a_seat_between_gateways(c
 
 
 async def test_tictactoe_pairs_across_gateways_and_keeps_the_result(cluster):
-    players = await cluster.apart("/ws/tictactoe")
+    players = await cluster.apart("/ws/tictactoe", ["waiting", "match", "opponent_left"])
     await players[0].join("xena"), await players[1].join("otto")
     for n, cell in enumerate([0, 3, 1, 4, 2]):
         await players[n % 2].expect("match", where=lambda match: match["turn"] == match["you"])
@@ -123,7 +124,7 @@ async def test_tictactoe_pairs_across_gateways_and_keeps_the_result(cluster):
 
 
 async def test_a_round_its_export_and_its_replay(cluster):
-    zoe = await cluster.one.player("zoë", "/ws/mill")
+    zoe = await cluster.one.player("zoë", "/ws/mill", ["crown"])
     assert cluster.two.http.post(
         "/api/rooms/mill/rounds", json={"seconds": 0.5, "countdown_s": 0}
     ).is_success
@@ -173,3 +174,45 @@ async def test_health_metrics_and_mcp(cluster):
             )
     for watcher in watchers:
         await watcher.socket.close()
+
+
+async def test_a_room_closed_in_mid_round_gives_its_result_and_is_new_when_made_again(cluster):
+    table = {"name": "heat", "tick_ms": 10, "board_width": 8, "board_height": 2, "food_count": 12}
+    table |= {"snake_start_length": 1, "snake_win_length": 2}
+
+    def create():
+        assert cluster.one.http.post("/api/rooms", json=table).status_code == 201
+        wait_for(lambda: "heat" in cluster.two.http.get("/api/standings").json())
+        wait_for(lambda: cluster.two.http.get("/api/rooms").text.count('"name":"heat"'))
+
+    create()
+    player, watcher = await cluster.apart("/ws/heat", routine=["crown"])
+    cluster.one.http.post("/api/rooms/heat/rounds", json={"countdown_s": 0}).raise_for_status()
+    await player.join("ana", secret="old")
+    await player.expect("crown", where=lambda crown: crown["name"] == "ana")
+    cluster.one.http.post("/api/rooms/heat/pause").raise_for_status()
+    cluster.two.http.delete("/api/rooms/heat").raise_for_status()
+    for peer in player, watcher:
+        result = await peer.expect("result")
+        assert (await peer.expect("error"))["code"] == "room_closed"
+    all_time = cluster.two.http.get("/api/standings").json()["heat"]
+    assert {"name": "ana", "crowns": result["standings"][0]["crowns"]} in all_time
+
+    table["food_count"] = 0
+    create()
+    stranger = await cluster.two.player("ana", "/ws/heat", secret="new")
+    state = await stranger.expect("state", where=lambda state: state["snakes"])
+    assert (state["snakes"][0]["crowns"], state["status"]["paused"]) == (0, False)
+    assert cluster.one.http.get("/api/standings").json()["heat"] == all_time
+    assert result["id"] in cluster.one.http.get("/api/results.csv").text
+    cluster.two.http.delete("/api/rooms/heat").raise_for_status()
+
+
+def test_rooms_made_at_once_stay_within_the_limit(cluster):
+    def create(number):
+        node = (cluster.one, cluster.two)[number % 2]
+        return node.http.post("/api/rooms", json={"name": f"rush-{number}"}).status_code
+
+    with ThreadPoolExecutor(20) as pool:
+        statuses = list(pool.map(create, range(20)))
+    assert sorted(statuses) == [201] * 2 + [409] * 18

@@ -3,6 +3,7 @@ import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
+import msgspec
 import pytest
 
 from tests.e2e.test_crashes import CROWN_MILL, sees_the_room_carry_on
@@ -15,9 +16,9 @@ ROOMS = ["main", "race", "arena", "survival", "tictactoe"]
 
 async def owner_and_other(serve, redis_server, config=CROWN_MILL):
     """A room with someone in it stays where it is, so the first node keeps `main`."""
-    owner = serve(config, "--redis", redis_server.url)
+    owner = serve(config, "--redis", redis_server.url, routine=["crown"])
     local = await owner.player("local", secret="key")
-    other = serve(config, "--redis", redis_server.url)
+    other = serve(config, "--redis", redis_server.url, routine=["crown"])
     return owner, local, other
 
 
@@ -137,3 +138,34 @@ def test_what_stops_a_node_from_starting(serve, redis_server, tmp_path):
     assert "differ from those of the running nodes, in: race." in refusal(redis_server.url)
     redis_server.client.set("snakehall:version", 2)
     assert "newer" in refusal(redis_server.url)
+
+
+async def test_a_node_ignores_what_it_cannot_decode(serve, redis_server):
+    owner, local, other = await owner_and_other(serve, redis_server, "[game]\ntick_ms = 20")
+    unknown = {"type": "Command", "room": "main", "sender": ["x", 1], "action": {"type": "Fly"}}
+    for name in "all", "gone", "room:main", f"node:{redis_server.owner('main')}":
+        for junk in b"\xc1\xff", b"\x91" * 50_000, msgspec.msgpack.encode(unknown):
+            redis_server.client.publish(f"snakehall:1:db3:{name}", junk)
+    await other.player("remote")
+    state = await local.expect("state", where=lambda state: "remote" in names(state))
+    assert state["tick"] < 10_000 and owner.http.get("/health").text == "ok"
+    wait_for(lambda: "Ignored an unreadable message" in owner.output)
+
+
+async def test_an_unreadable_checkpoint_is_kept_in_redis(serve, redis_server):
+    redis_server.client.set("snakehall:1:checkpoint:main", b"\xc1 junk")
+    server = serve("", "--redis", redis_server.url)
+    await server.player("ana")
+    (key,) = redis_server.client.keys("*unreadable*")
+    assert redis_server.client.get(key) == b"\xc1 junk"
+    assert key.decode() in server.http.get("/api/overview").json()["problem"]
+
+
+async def test_redis_keeps_the_newest_replays_that_fit(serve, redis_server):
+    for age in range(5):
+        redis_server.client.set(f"snakehall:1:replay:old-{age}", bytes(2000))
+        redis_server.client.zadd("snakehall:1:replays", {f"old-{age}": 10 - age})
+    server = serve("", "--redis", redis_server.url, server="max_replay_bytes = 5500")
+    id = server.http.post("/api/rooms/main/rounds").json()["status"]["round"]["id"]
+    assert server.http.get("/api/replays").json() == [id, "old-0", "old-1"]
+    assert len(redis_server.client.keys("snakehall:1:replay:*")) == 3

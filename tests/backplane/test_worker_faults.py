@@ -22,7 +22,7 @@ def shared_memory():
 
 
 async def test_a_killed_worker_is_replaced_and_its_player_resumes(serve):
-    server = serve(CROWN_MILL, "--workers", "1")
+    server = serve(CROWN_MILL, "--workers", "1", routine=["crown"])
     ana = await server.player("ana")
     told = (await ana.expect("crown"))["crowns"]
     os.kill(server.child("worker 1"), signal.SIGKILL)
@@ -33,7 +33,7 @@ async def test_a_killed_worker_is_replaced_and_its_player_resumes(serve):
 
 
 async def test_a_killed_game_process_carries_on_and_clients_stay_seated(serve):
-    server = serve(CROWN_MILL, "--workers", "2")
+    server = serve(CROWN_MILL, "--workers", "2", routine=["crown"])
     ana = await server.player("ana", secret="key")
     told = (await ana.expect("crown"))["crowns"]
     os.kill(server.child("game process"), signal.SIGKILL)

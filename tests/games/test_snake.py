@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snakehall.games.snake.board import HEADINGS, STEPS
+from snakehall.games.snake import spawning
+from snakehall.games.snake.board import HEADINGS, STEPS, Board
 from snakehall.games.snake.dice import TemperDice
 from snakehall.games.snake.engine import SavedSnake, SnakeGame
 from snakehall.games.snake.rules import PALETTE, PRESETS
@@ -240,3 +241,26 @@ def test_the_outcome_is_independent_of_join_order(rules, seed, order):
         return [(outcome, [game.save_snake(id) for id in ids]) for outcome in play(game, ids, seed)]
 
     assert history(ids) == history([id for id in order if id in ids])
+
+
+def test_a_crowded_race_restarts_without_a_scan_of_the_board(monkeypatch):
+    monkeypatch.delattr(spawning, "_longest_run")
+    game = SnakeGame(PRESETS["race"], seed=1)
+    assert all(game.add(id, None) for id in range(250))
+    assert [game.restart() for _ in range(5)] == [{}] * 5
+
+
+@given(
+    st.lists(st.text(".#", min_size=5, max_size=5), min_size=1, max_size=5),
+    st.sampled_from(HEADINGS),
+)
+def test_a_snake_is_placed_wherever_one_fits(rows, heading):
+    board = Board(5, len(rows))
+    board.grid[:] = [int(glyph == "#") for glyph in "".join(rows)]
+    lines = rows if heading in (LEFT, RIGHT) else map("".join, zip(*rows, strict=True))
+    spot = spawning.find_spot(board, (), TemperDice(1), 3, [heading])
+    assert bool(spot) == any("..." in line for line in lines)
+    if spot:
+        (x, y), (dx, dy) = spot[0][0], STEPS[heading]
+        assert spot[0] == [(x - dx * n, y - dy * n) for n in range(3)]
+        assert all(board.contains(cell) and not board.count(cell) for cell in spot[0])

@@ -80,3 +80,11 @@ async def test_it_opens_whole_and_again_once_it_has_been_saved_anew(released):
     finals = await server.connect("/ws/finals")
     bots = (await finals.expect("state"))["snakes"]
     assert [bot["name"] for bot in bots] == ["greedy-bot-1", "careful-bot-2"]
+
+
+async def test_a_room_that_the_release_closed_is_new_when_it_is_made_again(released):
+    server = released[0]()
+    for name in "scrapped", "race":
+        server.http.post("/api/rooms", json={"name": name}).raise_for_status()
+        stranger = await server.player("gone", f"/ws/{name}", secret="new")
+        assert not (await stranger.expect("state"))["status"]["paused"]

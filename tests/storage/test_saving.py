@@ -1,5 +1,6 @@
 """Commit, then announce; and what happens when the commit cannot be made."""
 
+import asyncio
 import sqlite3
 import threading
 
@@ -7,7 +8,10 @@ import pytest
 
 from snakehall.mistakes import MistakeError
 from snakehall.runtime import commits
+from snakehall.runtime.messages import Describe, Look
 from snakehall.storage.folder import occupy
+from snakehall.storage.replay_folder import ReplayFolder
+from tests.in_process import TICKS, until
 
 # On a board one cell high, a snake eats without steering.
 CORRIDOR = (
@@ -28,11 +32,15 @@ async def test_a_crown_waits_for_its_commit_and_other_rooms_do_not(host):
     disk = threading.Event()
     server.store._writer.submit(disk.wait, 20)
     tick_until_crowned(server), server.tick(3)
-    await bo.expect("state", where=lambda state: state["tick"] == server.room("arena").tick)
+    await bo.expect(
+        "state",
+        where=lambda state: state["tick"] == server.room("arena").tick,
+        past=["death", "leaderboard"],
+    )
     await ana.send("ping")
-    assert (await ana.expect("crown", "pong"))["type"] == "pong"
+    assert (await ana.expect("crown", "pong", past=TICKS))["type"] == "pong"
     disk.set()
-    await ana.expect("crown")
+    await ana.expect("crown", past=TICKS)
     assert (await server.http.get("/api/standings")).json()["main"][0]["name"] == "ana"
 
 
@@ -42,7 +50,7 @@ async def test_a_disk_that_hangs_does_not_stop_the_game(host, monkeypatch):
     ana, disk = await server.player("ana"), threading.Event()
     server.store._writer.submit(disk.wait, 20)
     tick_until_crowned(server)
-    await ana.expect("crown")
+    await ana.expect("crown", past=TICKS)
     assert "not answering" in (await server.http.get("/health")).text
     disk.set()
 
@@ -60,7 +68,7 @@ async def test_a_full_disk_is_reported_and_nothing_is_lost_once_there_is_room(ho
     await server.admin("POST", "/rooms/main/rounds", seconds=60, countdown_s=0)
     for crowns in 1, 2:
         tick_until_crowned(server)
-        assert (await ana.expect("crown"))["crowns"] == crowns
+        assert (await ana.expect("crown", past=TICKS))["crowns"] == crowns
     await server.saved()
     health = await server.http.get("/health")
     assert (health.status_code, health.text) == (
@@ -86,7 +94,7 @@ async def test_tictactoe_results_are_stored(host):
     for n, cell in enumerate([0, 3, 1, 4, 2]):
         await players[n % 2].send("click", cell=cell)
         await players[n % 2].settle()
-    await players[0].expect("match", where=lambda match: match["winner"])
+    await players[0].expect("match", where=lambda match: match["winner"], past=["waiting"])
     (record,) = await server.admin("GET", "/results.json")
     assert [(p["rank"], p["name"]) for p in record["standings"]] == [(1, "ana"), (2, "bo")]
     assert await server.admin("GET", "/results.json?game=snake") == []
@@ -119,3 +127,35 @@ def test_damage_to_any_table_is_found_before_serving(tmp_path, page):
     with pytest.raises(MistakeError, match=r"damaged|malformed"), occupy(tmp_path):
         pass
     assert contents(tmp_path) == before
+
+
+async def test_http_shows_no_score_before_its_commit(host):
+    server = await host(CORRIDOR)
+    await server.player("ana")
+    await server.admin("POST", "/rooms/main/rounds", countdown_s=0)
+    disk = threading.Event()
+    server.store._writer.submit(disk.wait, 20)
+    tick_until_crowned(server)
+    asked = [asyncio.create_task(server.runtime.answer(ask("main"))) for ask in (Describe, Look)]
+    await server.runtime.answer(Describe("arena"))
+    assert (await server.http.get("/api/standings")).json()["main"] == []
+    assert not any(task.done() for task in asked)
+    disk.set()
+    info, seen = await asyncio.gather(*asked)
+    assert info.status.round.leaders[0].crowns == seen.state.snakes[0].crowns == 1
+
+
+async def test_a_long_listing_of_replays_holds_up_no_commit(host, monkeypatch):
+    server, began, listed = await host(CORRIDOR), threading.Event(), threading.Event()
+    monkeypatch.setattr(commits, "PATIENCE_S", 60)
+    monkeypatch.setattr(
+        ReplayFolder, "_newest_first", lambda _: began.set() or listed.wait(30) * []
+    )
+    ana = await server.player("ana")
+    listing = asyncio.create_task(server.http.get("/api/replays"))
+    await until(began.is_set)
+    await server.admin("POST", "/rooms/main/rounds", countdown_s=0)
+    tick_until_crowned(server)
+    await ana.expect("crown", past=TICKS)
+    assert not listing.done()
+    listed.set(), await listing

@@ -107,3 +107,10 @@ async def test_it_answers_to_a_lan_address(host):
     headers = {"host": "192.168.1.5:9001", "accept": "application/json, text/event-stream"}
     response = await (await host()).http.post("/mcp", json=request, headers=headers)
     assert len(response.json()["result"]["tools"]) == 8
+
+
+def test_the_sdk_is_imported_when_it_is_first_used(serve):
+    server = serve(env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert server.http.get("/").is_success and "mcp.server" not in server.output
+    server.http.post("/mcp", json={})
+    assert "mcp.server" in server.output
