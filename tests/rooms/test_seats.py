@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from snakehall.rooms.commands import Disconnect, Leave, Unfollow
+from snakehall.rooms.names import name_key
 from snakehall.rooms.notices import Joined, Left
 from snakehall.rooms.snake.frames import Standing
 from tests.rooms.table import Table
@@ -108,3 +111,53 @@ def test_a_nameless_seat_ends_with_its_connection():
     assert table.join(2, None, anonymous=True) == Joined(1, "guest-2")
     table.do(2, Disconnect())
     assert list(table.room.seats.by_id) == [0]
+
+
+@pytest.mark.parametrize(
+    "name", [*"\u200b\u200e\u2062\u3164\u2800\ufe0f\U000e0041", " \u200d\xad "]
+)
+def test_a_name_that_cannot_be_seen_is_refused(name):
+    assert Table().join(1, name) == "invalid_name"
+
+
+@pytest.mark.parametrize(
+    ("playing", "twin"),
+    [
+        *(("ana", f"ana{mark}") for mark in "\u200b\xad\ufeff\u200d\ufe0f\u2800\U000e0041"),
+        ("ana", "a\u200cn\u200da"),
+        ("ana b", "ana \xa0b"),
+        ("Zoë", "Zoe\u034f\u0308"),
+        ("аня", "а\u200dн\u200cя"),
+        ("😀", "😀\ufe0f\u200d"),
+        ("علی", "علی\u200c"),
+    ],
+)
+def test_a_name_that_only_differs_invisibly_is_taken(playing, twin):
+    table = Table()
+    table.join(1, playing)
+    assert table.join(2, twin) == "name_taken"
+
+
+def test_names_that_look_different_are_different():
+    table, england = Table(), "🏴\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f"
+    names = [
+        "ana",
+        "Ana",
+        "👩\u200d👧",
+        "👩👧",
+        "علی\u200cرضا",
+        "علیرضا",
+        "क्\u200dष",
+        "क्ष",
+        england,
+        "🏴",
+    ]
+    assert [table.join(n + 1, name).name for n, name in enumerate(names)] == names
+
+
+@given(
+    st.text(st.sampled_from("a é\u0308\u200b\u200c\u200d\ufe0f👩ع्\u2800"), max_size=6),
+    st.integers(0, 6),
+)
+def test_a_zero_width_space_at_either_end_never_makes_a_new_name(name, count):
+    assert name_key("\u200b" * count + name + "\u200b") == name_key(name)

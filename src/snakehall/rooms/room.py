@@ -14,7 +14,7 @@ from .checkpoints import Checkpoint
 from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Move, Unfollow
 from .config import RoomConfig, Rules
 from .effects import Effects
-from .names import name_key
+from .names import plain_name
 from .notices import Left, RefusedError, refusal
 from .orders import Order, Release
 from .outputs import Frame, Message, Notice
@@ -155,7 +155,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
 
     def _crown(self, seat: Seat) -> None:
         seat.crowns += 1
-        self._effects.crowns.append(name_key(seat.name))
+        self._effects.crowns.append(plain_name(seat.name))
         self._save_within(0)
 
     def _record(self, result: Result) -> None:

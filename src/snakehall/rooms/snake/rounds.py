@@ -39,6 +39,12 @@ class Round(Struct):
     phase: Phase = "countdown"
     tallies: dict[str, RoundScore] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        """One that was saved may have its keys from an older `name_key`."""
+        for old, score in list(self.tallies.items()):
+            if (key := name_key(score.name)) not in self.tallies:
+                self.tallies[key] = self.tallies.pop(old)
+
     def score_of(self, seat: Seat) -> RoundScore:
         return self.tallies.setdefault(
             name_key(seat.name), RoundScore(seat.name, bool(seat.join.bot))
