@@ -1,1 +1,1 @@
-"""BotSeats bots, brain files and tournaments."""
+"""House bots, brain files and tournaments."""

@@ -19,9 +19,7 @@ def serve(
     port: Annotated[
         int | None, Option(envvar="PORT", min=0, max=65535, help="The main port. Default: 9001.")
     ] = None,
-    bots: Annotated[
-        int | None, Option(min=0, max=100, help="BotSeats bots in the main room.")
-    ] = None,
+    bots: Annotated[int | None, Option(min=0, max=100, help="House bots in the main room.")] = None,
     data: DataOption = DEFAULT_DATA,
     workers: Annotated[
         int | None, Option(min=1, max=256, help="Share the clients among this many processes.")
