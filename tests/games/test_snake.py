@@ -258,9 +258,23 @@ def test_a_snake_is_placed_wherever_one_fits(rows, heading):
     board = Board(5, len(rows))
     board.grid[:] = [int(glyph == "#") for glyph in "".join(rows)]
     lines = rows if heading in (LEFT, RIGHT) else map("".join, zip(*rows, strict=True))
-    spot = spawning.find_spot(board, (), TemperDice(1), 3, [heading])
+    spot = spawning.Spawner(PRESETS["race"], board, TemperDice(1)).find_spot((), [heading])
     assert bool(spot) == any("..." in line for line in lines)
     if spot:
         (x, y), (dx, dy) = spot[0][0], STEPS[heading]
         assert spot[0] == [(x - dx * n, y - dy * n) for n in range(3)]
         assert all(board.contains(cell) and not board.count(cell) for cell in spot[0])
+
+
+@pytest.mark.parametrize(
+    ("preset", "players"), [("arena", 1), ("arena", 12), ("race", 100), ("survival", 20)]
+)
+@pytest.mark.parametrize("tick_ms", [None, 110])
+def test_a_new_snake_lives_three_seconds_unsteered(preset, players, tick_ms):
+    rules = replace(PRESETS[preset], food_count=0)
+    tick_ms = tick_ms or rules.tick_ms
+    for seed in range(40):
+        game = SnakeGame(rules, seed)
+        game.step(tick_ms)
+        assert all(game.add(id, None) for id in range(players))
+        assert not any(game.step(tick_ms).deaths for _ in range(3000 // tick_ms)), seed

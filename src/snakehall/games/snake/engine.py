@@ -11,7 +11,7 @@ from .dice import DICE
 from .food import Food
 from .rules import SnakeRules
 from .snake import Snake
-from .spawning import centre_spot, find_spot
+from .spawning import Spawner, centre_spot
 
 
 class Outcome(NamedTuple):
@@ -45,6 +45,7 @@ class SnakeGame:
         self.board = Board(rules.board_width, rules.board_height)
         self._dice = DICE[rules.dice](seed % 2**63)
         self.food = Food(rules, self.board, self._dice)
+        self._spawner = Spawner(rules, self.board, self._dice)
         self.snakes: dict[int, Snake] = {}  # the living
         self.corpses: dict[int, Snake] = {}  # still drawn, not solid
         self.restart_ms: int | None = None  # what is left of the pause after a win
@@ -53,6 +54,7 @@ class SnakeGame:
 
     def step(self, elapsed_ms: int) -> Outcome:
         """Advance every snake at once, so that join order never decides a collision."""
+        self._spawner.count_time(elapsed_ms)
         if self.restart_ms is not None:
             self.restart_ms -= elapsed_ms
             return Outcome(self.restart() if self.restart_ms <= 0 else {}, [], [])
@@ -63,9 +65,13 @@ class SnakeGame:
         self.food.restock(elapsed_ms if self.snakes else 0, self._corpse_cells)
         return Outcome(deaths, fed, winners)
 
+    def enrol(self, id: int, heading: Heading | None) -> None:
+        """A player who has no snake yet."""
+        self._players[id] = heading
+
     def add(self, id: int, heading: Heading | None, saved: SavedSnake | None = None) -> bool:
         """Put a player's snake on the board, where it was if it can. False if there is no room."""
-        self._players[id] = heading
+        self.enrol(id, heading)
         if saved and self._fits(saved.body):
             self._place(Snake(id, saved.body, saved.heading, saved.score))
         elif not self.spawn(id):
@@ -88,7 +94,7 @@ class SnakeGame:
         spot = (
             centre_spot(self.board, length, headings[0]) if self.rules.spawn == "center" else None
         )
-        spot = spot or find_spot(self.board, self.food.cells, self._dice, length, headings)
+        spot = spot or self._spawner.find_spot(self.food.cells, headings)
         if spot:
             self._lift(id)
             self._place(Snake(id, *spot))
@@ -98,6 +104,7 @@ class SnakeGame:
         """Clear the board and give everyone a new snake. Returns those left without one."""
         self.restart_ms = None
         self.food.clear()
+        self._spawner.clear()
         for id in self._players:
             self._lift(id)
         left_out = [id for id in sorted(self._players) if not self.spawn(id)]

@@ -1,13 +1,17 @@
 """Finding room for a new snake. A crowded board makes it no slower than a few dozen guesses."""
 
-from collections.abc import Collection, Iterable, Sequence
+import math
+from collections import deque
+from collections.abc import Collection, Container, Iterable, Sequence
+from typing import NamedTuple
 
 from .board import STEPS, Board, Cell, Heading
 from .dice import Dice
+from .rules import SnakeRules
 
-CLEAR_AHEAD = 5
+CLEAR_ROAD_MS = 3000
+_SHORT_ROAD = 5  # cells
 _MARGIN = 2
-_PICKY_GUESSES, _GUESSES = 8, 40
 
 Spot = tuple[list[Cell], Heading]
 
@@ -18,22 +22,80 @@ def centre_spot(board: Board, length: int, heading: Heading) -> Spot | None:
     return (body, heading) if free else None
 
 
-def find_spot(
-    board: Board, foods: Collection[Cell], dice: Dice, length: int, headings: Sequence[Heading]
-) -> Spot | None:
-    """A straight body on free cells with a clear run ahead, or as much of one as there is."""
-    reach = length + CLEAR_AHEAD - 1
-    for guess in range(_GUESSES):
-        heading = headings[dice.below(len(headings))]
-        tail, (dx, dy) = board.cell_at(dice.below(len(board.grid))), STEPS[heading]
-        end = tail[0] + dx * reach, tail[1] + dy * reach
-        # The margin keeps a new snake from appearing right in front of someone's head.
-        if board.contains(end) and _is_clear(board, tail, end, _MARGIN * (guess < _PICKY_GUESSES)):
-            body = _line(tail, heading, length)
+class _Wish(NamedTuple):
+    guesses: int
+    long_road: bool
+    uncrossed: bool  # by the road of another new snake
+    margin: int  # keeps a new snake from appearing right in front of someone's head
+
+
+_WISHES = (
+    _Wish(6, True, True, _MARGIN),
+    _Wish(40, True, True, 0),
+    _Wish(20, True, False, 0),
+    _Wish(30, False, False, 0),
+)
+
+
+class Spawner:
+    def __init__(self, rules: SnakeRules, board: Board, dice: Dice) -> None:
+        self._board = board
+        self._dice = dice
+        self._length = rules.snake_start_length
+        self._harmless = rules.edges == "wrap" and not rules.bodies_collide
+        # Snakes that all start the same way never cross each other's roads.
+        self._may_cross = rules.bodies_collide and rules.first_heading == "random"
+        self._tick_ms, self._now_ms = rules.tick_ms, 0
+        self._roads = bytearray(len(board.grid) * self._may_cross)
+        self._reserved: deque[tuple[int, slice]] = deque()  # until when, soonest first
+
+    def count_time(self, tick_ms: int) -> None:
+        self._tick_ms, self._now_ms = tick_ms, self._now_ms + tick_ms
+        self._free_roads(self._now_ms)
+
+    def clear(self) -> None:
+        self._free_roads(math.inf)
+
+    def find_spot(self, foods: Collection[Cell], headings: Sequence[Heading]) -> Spot | None:
+        """A straight body on free cells with a clear road ahead, or as much of one as there is."""
+        long_road = max(math.ceil(CLEAR_ROAD_MS / self._tick_ms), _SHORT_ROAD)
+        for wish in _WISHES:
+            road = long_road if wish.long_road and not self._harmless else _SHORT_ROAD
+            if spot := self._guess(wish, self._length + road, foods, headings):
+                return spot
+        run, tail, heading = _longest_run(self._board, foods, headings)
+        return (_line(tail, heading, self._length)[::-1], heading) if run >= self._length else None
+
+    def _guess(
+        self, wish: _Wish, cells: int, foods: Container[Cell], headings: Sequence[Heading]
+    ) -> Spot | None:
+        board, width, height = self._board, self._board.width, self._board.height
+        spans = {heading: width if STEPS[heading][0] else height for heading in headings}
+        cells = min(cells, max(spans.values()))
+        headings = [heading for heading in headings if spans[heading] >= cells >= self._length]
+        for _ in range(wish.guesses if headings else 0):
+            place, way = divmod(self._dice.below(1 << 62), len(headings))
+            dx, dy = STEPS[headings[way]]
+            across, down = abs(dx) * (cells - 1), abs(dy) * (cells - 1)
+            y, x = divmod(place % ((width - across) * (height - down)), width - across)
+            lane = slice(y * width + x, (y + down) * width + x + across + 1, width if dy else 1)
+            if any(board.grid[lane]) or (wish.uncrossed and 1 in self._roads[lane]):
+                continue
+            if wish.margin and not _is_clear(board, (x, y), (x + across, y + down), wish.margin):
+                continue
+            tail = (x, y) if dx + dy > 0 else (x + across, y + down)
+            body = _line(tail, headings[way], self._length)
             if not any(cell in foods for cell in body):
-                return body[::-1], heading
-    run, tail, heading = _longest_run(board, foods, headings)
-    return (_line(tail, heading, length)[::-1], heading) if run >= length else None
+                if self._may_cross:
+                    self._roads[lane] = b"\1" * cells
+                    self._reserved.append((self._now_ms + CLEAR_ROAD_MS, lane))
+                return body[::-1], headings[way]
+        return None
+
+    def _free_roads(self, until_ms: float) -> None:
+        while self._reserved and self._reserved[0][0] <= until_ms:
+            _, lane = self._reserved.popleft()
+            self._roads[lane] = bytes(len(self._roads[lane]))
 
 
 def _line(start: Cell, direction: Heading, length: int) -> list[Cell]:
@@ -41,16 +103,11 @@ def _line(start: Cell, direction: Heading, length: int) -> list[Cell]:
     return [(start[0] + dx * n, start[1] + dy * n) for n in range(length)]
 
 
-def _is_clear(board: Board, one_end: Cell, other_end: Cell, margin: int) -> bool:
-    (left, top), (right, bottom) = sorted((one_end, other_end))
-    left, right = max(left - margin, 0), min(right + margin + 1, board.width)
-    top, bottom = max(top - margin, 0), min(bottom + margin + 1, board.height)
-    grid, width = board.grid, board.width
-    if right - left < bottom - top:
-        return not any(
-            any(grid[top * width + x : bottom * width : width]) for x in range(left, right)
-        )
-    return not any(any(grid[y * width + left : y * width + right]) for y in range(top, bottom))
+def _is_clear(board: Board, top_left: Cell, bottom_right: Cell, margin: int) -> bool:
+    (left, top), (right, bottom), width = top_left, bottom_right, board.width
+    left, right = max(left - margin, 0), min(right + margin + 1, width)
+    rows = range(max(top - margin, 0), min(bottom + margin + 1, board.height))
+    return not any(any(board.grid[y * width + left : y * width + right]) for y in rows)
 
 
 def _longest_run(
