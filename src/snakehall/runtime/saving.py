@@ -6,6 +6,7 @@ from collections import Counter
 
 from ..rooms.config import RoomConfig
 from ..rooms.effects import Effects, ReplayLines
+from ..rooms.outputs import Output
 from ..rooms.results import Result
 from ..storage.store import Record, Save, pack_replays
 
@@ -13,15 +14,17 @@ from ..storage.store import Record, Save, pack_replays
 class PendingSave:
     def __init__(self, config: RoomConfig) -> None:
         self.due = math.inf
+        self.not_before = 0.0
+        self.outputs: list[Output] = []  # that wait for an urgent save
         self._config = config
-        self._urgent = False
+        self.urgent = False
         self._crowns: list[str] = []
         self._results: list[Result] = []
         self._replays: list[ReplayLines] = []
 
     def add(self, effects: Effects, now: float) -> None:
-        self.due = min(self.due, now + effects.save_within_s)
-        self._urgent |= not effects.save_within_s
+        self.due = min(self.due, max(now + effects.save_within_s, self.not_before))
+        self.urgent |= not effects.save_within_s
         self._crowns += effects.crowns
         self._results += effects.results
         self._replays += effects.replays
@@ -35,8 +38,8 @@ class PendingSave:
             crowns=Counter(self._crowns),
             records=[Record(r.id, room, game, ended_at, r.standings) for r in self._results],
             replays=pack_replays(self._replays),
-            urgent=self._urgent,
+            urgent=self.urgent,
         )
-        self.due, self._urgent = math.inf, False
-        self._crowns, self._results, self._replays = [], [], []
+        self.due, self.urgent = math.inf, False
+        self.outputs, self._crowns, self._results, self._replays = [], [], [], []
         return save
