@@ -153,3 +153,14 @@ async def test_raw_sockets_get_nodelay_keepalive_and_the_rate_limit(host):
     writer.write(b"ping\n" * 5000)
     answers = (await reader.read()).decode().splitlines()
     assert answers.count("pong") == 200 and "10 times the limit" in answers[-1]
+
+
+async def test_netcat_hears_only_that_a_kept_opponent_has_gone(host):
+    server = await host(listener("tictactoe"))
+    ana = await server.player("ana", "/ws/tictactoe", secret="key", keep=True)
+    reader, _ = await server.tcp("tictactoe")
+    assert await lines(reader, 2) == ["match-found:o", "their-turn"]
+    await ana.socket.close()
+    await until(lambda: len(server.gateway.connections) == 1)
+    server.clock.advance(30.2)
+    assert await reader.read() == b"opponent-disconnected\n"

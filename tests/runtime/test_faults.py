@@ -112,3 +112,19 @@ async def test_a_task_that_fails_is_logged_and_started_again(monkeypatch, caplog
 
     await tasks.keep_running("the job", job)
     assert not attempts and caplog.text.count("the job has failed") == 2
+
+
+async def test_a_room_that_is_slow_to_save_is_saved_less_often_and_tells_nothing_early(host):
+    server = await host(CORRIDOR + "food_count = 7\ntick_ms = 10")
+    ana, room, saves = await server.player("ana"), server.room(), []
+
+    def slow_checkpoint(take=room.checkpoint):
+        server.clock.time += 0.004
+        saves.append(room.seats.by_id[0].crowns)
+        return take()
+
+    room.checkpoint = slow_checkpoint
+    server.tick(100)
+    assert len(saves) <= 13 < saves[-1]
+    await ana.expect("crown", where=lambda crown: crown["crowns"] == saves[-1], past=TICKS)
+    await ana.send("ping"), await ana.expect("pong", past=TICKS)

@@ -9,37 +9,37 @@ from .addresses import country_of
 
 
 class SeatTracker:
-    __slots__ = ("_join", "_unanswered", "seat")
+    __slots__ = ("_asked", "_granted", "seat")
 
     def __init__(self) -> None:
         self.seat: Joined | None = None
-        self._join: Join | None = None  # the one that won, or may yet win, a seat
-        self._unanswered = False
+        self._granted: Join | None = None  # the join that won the seat
+        self._asked: Join | None = None  # one that may yet win one
 
     @property
     def has_asked(self) -> bool:
-        return self._join is not None
+        return bool(self._asked or self._granted)
 
     def ask(self, join: Join, address: str) -> Join:
         """The join as its room gets it."""
         secret = hash_secret(join.name or "", join.secret) if join.secret else None
-        join = replace(join, secret=secret, address=address, country=country_of(address))
-        if not self.seat:
-            self._join = join
-        self._unanswered = True
-        return join
+        self._asked = replace(join, secret=secret, address=address, country=country_of(address))
+        return self._asked
 
     def note(self, answer: Joined | Left | Refusal) -> None:
         if isinstance(answer, Left):
             self.seat = None
         elif isinstance(answer, Joined):
-            self.seat, self._unanswered = answer, False
+            self.seat, self._granted, self._asked = answer, self._asked or self._granted, None
         elif answer.code in JOIN_REFUSALS:
-            self.seat, self._unanswered = None, False
+            if not (self._asked and self._asked.instead):
+                self.seat = None
+            # Another join may be on its way, so the room must still be told of a disconnection.
+            self._granted, self._asked = self._granted or self._asked, None
 
     def repeat(self) -> Join | None:
         """For a room that has forgotten the connection: what it had, or had asked for."""
-        if self._join and (self.seat or self._unanswered):
-            name = self.seat.name if self.seat else self._join.name
-            return replace(self._join, name=name, repeated=True)
-        return None
+        if self.seat and self._granted:
+            self._asked = None
+            return replace(self._granted, name=self.seat.name, repeated=True)
+        return self._asked and replace(self._asked, repeated=True)

@@ -21,14 +21,7 @@ _UNREADABLE = (ValueError, TypeError, OverflowError, RecursionError)
 _MSGPACKR_RECORD = b"\xd4\x72"
 
 
-class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
-    """Take a seat. A seat made with a `secret` needs the same one to be resumed."""
-
-    username: str
-    secret: (
-        Annotated[str, Meta(max_length=1024, extra={"expected": "text, 1,024 characters at most"})]
-        | None
-    ) = None
+Secret = Annotated[str, Meta(max_length=1024, extra={"expected": "text, 1,024 characters at most"})]
 
 
 class Vocabulary(Generic[MessageT]):

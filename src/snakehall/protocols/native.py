@@ -16,7 +16,7 @@ from ..rooms.snake import deltas
 from ..rooms.snake.frames import State
 from ..rooms.snake.messages import Turn
 from ..suggestions import one_of
-from .maps import JoinMessage, Vocabulary, as_written, dissect
+from .maps import Secret, Vocabulary, as_written, dissect
 from .wire import (
     ClientSide,
     Data,
@@ -34,6 +34,19 @@ from .wire import (
 
 VERSION = 1
 _OPTIONS = {"encoding": ("json", "msgpack"), "updates": ("state", "delta")}
+
+
+class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
+    """Take a seat. A seat made with a `secret` needs the same one to be resumed.
+
+    With `keep` too, a name that has won a crown waits for its owner. With `instead`, the
+    connection's present seat is given up for this one.
+    """
+
+    username: str
+    secret: Secret | None = None
+    keep: bool = False
+    instead: bool = False
 
 
 class TurnMessage(Struct, frozen=True, omit_defaults=True, tag="turn"):
@@ -138,8 +151,8 @@ def meaning(message: Struct) -> Action | Ping:
     match message:
         case TurnMessage(dir=way, queue=queued):
             return Turn(HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way], queued)
-        case JoinMessage(username, secret):
-            return Join(username, secret)
+        case JoinMessage(username, secret, keep, instead):
+            return Join(username, secret, keep, instead)
         case LeaveMessage():
             return Leave()
         case PingMessage(id):
@@ -153,8 +166,8 @@ def message_for(meant: object) -> Struct | None:
     match meant:
         case Turn(direction, queued):
             return TurnMessage(_NUMBERS[direction], queued)
-        case Join(name, secret):
-            return JoinMessage(name or "", secret)
+        case Join(name, secret, keep, instead):
+            return JoinMessage(name or "", secret, keep, instead)
         case Leave():
             return LeaveMessage()
         case Ping(id):

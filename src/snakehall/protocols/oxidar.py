@@ -22,8 +22,13 @@ from ..rooms.snake.frames import (
     snake_frame,
 )
 from ..rooms.snake.messages import SnakeOptions, Turn
-from .maps import JoinMessage, Vocabulary, as_written, dissect
+from .maps import Secret, Vocabulary, as_written, dissect
 from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire
+
+
+class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
+    username: str
+    secret: Secret | None = None
 
 
 class TurnMessage(Struct, frozen=True, tag="turn"):

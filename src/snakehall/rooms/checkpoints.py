@@ -14,6 +14,10 @@ class SavedSeat(Struct, frozen=True):
     lock: bytes | None
     crowns: int
     country: str | None
+    keep: bool = False
+    won: int = 0
+    played_s: float = 0
+    address: str = ""
 
 
 class Checkpoint(Struct, frozen=True):
@@ -22,6 +26,7 @@ class Checkpoint(Struct, frozen=True):
     seats: list[SavedSeat]
     guests: int
     play: Any  # the kind's own checkpoint
+    kept: list[SavedSeat] = []
 
 
 def pack(checkpoint: Checkpoint) -> bytes:
@@ -44,7 +49,7 @@ def _from_version_1(body: dict[str, Any]) -> dict[str, Any]:
     return {
         "game": body["type"],
         "generation": 0,
-        "seats": seats,
+        "seats": [seat | {"won": seat["crowns"]} for seat in seats],
         "guests": body["guests"],
         "play": body | {"snakes": {seat["id"]: seat["snake"] for seat in seats if seat["snake"]}},
     }

@@ -33,6 +33,8 @@ class _Action(Struct, Action, frozen=True, tag=True):
 class Join(_Action, frozen=True):
     name: str | None = None  # None asks for a generated one
     secret: str | None = None
+    keep: bool = False  # once it has won, its name waits for it through any absence
+    instead: bool = False  # of the seat that it has, which it gives up only if it gets this one
     anonymous: bool = False  # the seat ends with the connection
     options: JoinOptions | None = None
     address: str = ""

@@ -16,7 +16,7 @@ def open_room(config: RoomConfig, checkpoint: bytes | None, now: float) -> Room[
     room = kind.room(config)
     saved = None if checkpoint is None else checkpoints.unpack(checkpoint)
     if saved and (saved.game, saved.generation) == (config.game, config.generation):
-        room.seats.restore(saved.seats, saved.guests, now)
+        room.seats.restore(saved, now)
         room.restore(msgspec.convert(saved.play, kind.checkpoint), now)
     room.begin(now)
     return room

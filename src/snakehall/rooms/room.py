@@ -69,9 +69,8 @@ class Room(ABC, Generic[RulesT, SavedT]):
         elif seat := self.seats.named(order.name):
             self._tell(seat, refusal("kicked", "The host has released your name."))
             self._release(seat, now)
-        else:
+        elif not self.seats.kept.remove(order.name):
             raise MistakeError(f"Nobody has the name {quote(order.name)} here.")
-        self._save_within(0)
         return self._take_effects()
 
     def close(self, now: float) -> Effects:
@@ -80,8 +79,14 @@ class Room(ABC, Generic[RulesT, SavedT]):
         return self._take_effects()
 
     def checkpoint(self) -> bytes:
-        config, seats = self.config, [seat.save() for seat in self._seats_to_save()]
-        saved = Checkpoint(config.game, config.generation, seats, self.seats.guests, self._save())
+        saved = Checkpoint(
+            game=self.config.game,
+            generation=self.config.generation,
+            seats=[seat.save() for seat in self._seats_to_save()],
+            guests=self.seats.guests,
+            play=self._save(),
+            kept=self.seats.kept.all(),
+        )
         return checkpoints.pack(saved)
 
     # What a kind of room provides
@@ -128,6 +133,10 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _finish(self, now: float) -> None:
         """See `close`."""
 
+    def _drop(self, seat: Seat, now: float, blameless: bool) -> None:
+        """Its connection has ended. It is `blameless` if its whole gateway has gone."""
+        self._hold(seat, now)
+
     def _seats_to_save(self) -> Iterable[Seat]:
         return self.seats.by_id.values()
 
@@ -155,6 +164,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
 
     def _crown(self, seat: Seat) -> None:
         seat.crowns += 1
+        seat.won += 1
         self._effects.crowns.append(plain_name(seat.name))
         self._save_within(0)
 
@@ -181,22 +191,36 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _come_or_go(self, sender: ConnectionId, action: Action, now: float) -> None:
         match action:
             case Join():
-                if not (action.repeated and sender in self.seats.by_connection):
-                    self._make_room_and_join(sender, action, now)
+                if action.repeated and sender in self.seats.by_connection:
+                    return
+                if action.instead:
+                    self._leave_for(sender, action, now)
+                self._make_room_and_join(sender, action, now)
             case Disconnect():
                 if seat := self.seats.by_connection.get(sender):
-                    self._hold(seat, now)
+                    self._drop(seat, now, blameless=False)
             case Leave():
-                self._release(self.seats.of(sender), now)
-                self._effects.outputs.append(Notice(sender, Left()))
+                self._leave(sender, now)
             case Follow():
                 self.followers.add(sender[0])
                 self._followers_changed(now)
             case Unfollow():
                 for seat in self.seats.at_gateway(sender[0]):
-                    self._hold(seat, now)
+                    self._drop(seat, now, blameless=True)
                 self.followers.discard(sender[0])
                 self._followers_changed(now)
+
+    def _leave(self, connection: ConnectionId, now: float) -> None:
+        self._release(self.seats.of(connection), now)
+        self._effects.outputs.append(Notice(connection, Left()))
+
+    def _leave_for(self, connection: ConnectionId, join: Join, now: float) -> None:
+        """Gives the connection's seat up, if it can have the other name."""
+        seat = self.seats.by_connection.get(connection)
+        if seat and join.name is not None:
+            self.seats.check_claim(join.name, join, now)
+            if self.seats.named(join.name) is not seat:
+                self._leave(connection, now)
 
     def _make_room_and_join(self, connection: ConnectionId, join: Join, now: float) -> None:
         """House bots give their seats up to people."""

@@ -1,20 +1,22 @@
 """Who sits where. A name is a seat, and a seat outlives its connection for a while."""
 
 import heapq
-import math
-from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from ..quoting import quote
-from .checkpoints import SavedSeat
+from .checkpoints import Checkpoint, SavedSeat
 from .commands import ConnectionId, Join
 from .config import Rules
+from .kept import KeptNames
 from .locks import GUESS_WINDOW_S, MAX_GUESSES, Guesses, make_lock, opens
 from .names import check_name, name_key
 from .notices import Joined, RefusedError, refusal
 from .outputs import Notice
+
+_RESTORED = Join()  # stands for the join of a seat that has had none since the room reopened
+_SAVED_FIELDS = len(SavedSeat.__struct_fields__)
 
 
 class Seat(Struct, eq=False):
@@ -23,14 +25,17 @@ class Seat(Struct, eq=False):
     lock: bytes | None = None
     crowns: int = 0
     country: str | None = None
+    keep: bool = False
+    won: int = 0  # crowns, whatever rounds have zeroed them
+    played_s: float = 0
+    address: str = ""
     # The rest belongs to the present connection, and is not saved.
     join: Join = Join()
     connection: ConnectionId | None = None
     taken_at: float = 0
-    played_s: float = 0
 
     def save(self) -> SavedSeat:
-        return SavedSeat(self.id, self.name, self.lock, self.crowns, self.country)
+        return SavedSeat(*astuple(self)[:_SAVED_FIELDS])
 
 
 class Seats:
@@ -39,6 +44,8 @@ class Seats:
         self.by_id: dict[int, Seat] = {}
         self.by_connection: dict[ConnectionId, Seat] = {}
         self.bots: dict[int, Seat] = {}  # those of `by_connection` that are house bots, by id
+        self.locked: dict[int, Seat] = {}  # those of `by_id` that have a secret
+        self.kept = KeptNames()
         self.changes = 0  # grows whenever a seat is made or ends
         self.guests = 0  # how many names have been generated
         self._by_key: dict[str, Seat] = {}
@@ -77,19 +84,40 @@ class Seats:
                 f"A second join came, but this connection already plays as {quote(seat.name)}. "
                 "Each player needs a connection of their own.",
             )
-        self.expire(now)
         name = self._generate_name(join.bot or "guest") if join.name is None else join.name
-        check_name(name)
-        if seat := self.named(name):
-            self._check_claim(seat, join, now)
+        self.check_claim(name, join, now)
+        seat = self.named(name)
         if (seat is None or self.is_held(seat)) and self.playing >= self._rules.max_players:
             raise RefusedError(
                 "at_capacity",
                 f"All {self._rules.max_players} seats in this room are taken (max_players). "
                 "Join again when someone has left.",
             )
+        if seat:
+            return seat
         lowest_free = self._free_ids[0] if self._free_ids else len(self.by_id)
-        return seat or Seat(lowest_free, name, make_lock(join.secret) if join.secret else None)
+        if kept := self.kept.get(name):
+            return Seat(lowest_free, *astuple(kept)[1:])
+        return Seat(lowest_free, name, make_lock(join.secret) if join.secret else None)
+
+    def check_claim(self, name: str, join: Join, now: float) -> None:
+        """Raises RefusedError unless the name is good, and is free or this join's own."""
+        self.expire(now)
+        check_name(name)
+        owner = self.named(name) or self.kept.get(name)
+        if owner is None or self._unlocks(owner, join, now):
+            return
+        if isinstance(owner, Seat) and not self.is_held(owner):
+            raise RefusedError(
+                "name_taken", f"{quote(owner.name)} is playing right now. Pick another name."
+            )
+        if owner.lock:
+            raise RefusedError(
+                "wrong_secret",
+                f"The seat {quote(owner.name)} is held for whoever made it, and this join "
+                f"{'has another secret' if join.secret else 'has no secret'}. "
+                "Send the one that it was made with, or pick another name.",
+            )
 
     def take(self, seat: Seat, connection: ConnectionId, join: Join, now: float) -> list[Notice]:
         """Give the seat from `find` to the connection, and dismiss whoever had it."""
@@ -97,36 +125,43 @@ class Seats:
         if seat.connection:
             hint = f"Another connection has joined as {quote(seat.name)} with this seat's secret."
             notices.append(Notice(seat.connection, refusal("replaced", hint)))
-            del self.by_connection[seat.connection]
+            self._unplug(seat, now)
         if seat.id not in self.by_id:
             self.changes += 1
+            self.kept.remove(seat.name)
             if self._free_ids:
                 heapq.heappop(self._free_ids)
         self._held.pop(seat.id, None)
-        seat.name, seat.country = join.name or seat.name, join.country
+        seat.name, seat.country, seat.address = join.name or seat.name, join.country, join.address
+        seat.keep |= join.keep and seat.lock is not None
         seat.join, seat.connection, seat.taken_at = join, connection, now
-        self.by_id[seat.id] = self.by_connection[connection] = seat
-        self._by_key[name_key(seat.name)] = seat
+        self.by_connection[connection] = seat
+        self._list(seat)
         if join.bot:
             self.bots[seat.id] = seat
             return []
         return [*notices, Notice(connection, Joined(seat.id, seat.name))]
 
+    def reserve(self, seat: Seat, now: float) -> None:
+        """It has no connection, but counts as playing, and never expires until it is held."""
+        self._unplug(seat, now)
+        self._held.pop(seat.id, None)
+
     def hold(self, seat: Seat, now: float) -> None:
+        self._unplug(seat, now)
         if seat.join.anonymous:
             return self.release(seat)
-        self._unplug(seat)
-        seat.played_s += now - seat.taken_at
         self._held[seat.id] = now + self._rules.disconnect_timeout_s
         if len(self._held) > self._rules.max_held_seats:
             # Someone joining under endless new names only pushes out their own seats.
             held = (self.by_id[id] for id in self._held)
-            self.release(min(held, key=lambda other: (other.crowns, other.played_s)))
+            self._end(min(held, key=lambda s: (s.crowns, s.join is _RESTORED, s.played_s)))
         return None
 
     def release(self, seat: Seat) -> None:
-        self._unplug(seat)
+        self._unplug(seat, seat.taken_at)
         self._held.pop(seat.id, None)
+        self.locked.pop(seat.id, None)
         del self.by_id[seat.id], self._by_key[name_key(seat.name)]
         self.changes += 1
         heapq.heappush(self._free_ids, seat.id)
@@ -136,47 +171,62 @@ class Seats:
             id, expiry = next(iter(self._held.items()))
             if now < expiry:
                 break
-            self.release(self.by_id[id])
+            self._end(self.by_id[id])
 
-    def restore(self, saved: Iterable[SavedSeat], guests: int, now: float) -> None:
+    def zero_crowns(self) -> None:
+        self.kept.zero_crowns()
+        for seat in self.by_id.values():
+            seat.crowns = 0
+
+    def restore(self, saved: Checkpoint, now: float) -> None:
         """Every seat is held afresh, and ahead of any newcomer's if there are too many."""
-        self.guests = guests
-        for seat in (Seat(*astuple(each)) for each in saved):
-            seat.played_s = math.inf
-            self.by_id[seat.id] = self._by_key[name_key(seat.name)] = seat
+        self.guests = saved.guests
+        for kept in saved.kept:
+            self.kept.add(kept)
+        for seat in (Seat(*astuple(each)) for each in saved.seats):
+            # An older release let in look-alikes. The one with the most crowns keeps the name.
+            if (twin := self.named(seat.name)) and twin.crowns >= seat.crowns:
+                continue
+            if twin:
+                self.release(twin)
+            seat.join = _RESTORED
+            self._list(seat)
             self._held[seat.id] = now + self._rules.disconnect_timeout_s
         self._free_ids = [id for id in range(max(self.by_id, default=0)) if id not in self.by_id]
 
-    def _unplug(self, seat: Seat) -> None:
+    def _list(self, seat: Seat) -> None:
+        self.by_id[seat.id] = self._by_key[name_key(seat.name)] = seat
+        if seat.lock:
+            self.locked[seat.id] = seat
+
+    def _end(self, seat: Seat) -> None:
+        """Its owner has not come back in time."""
+        self.release(seat)
+        if seat.keep and seat.won:
+            self.kept.add(seat.save())
+
+    def _unplug(self, seat: Seat, now: float) -> None:
         if seat.connection:
             del self.by_connection[seat.connection]
             self.bots.pop(seat.id, None)
             seat.connection = None
+            seat.played_s += now - seat.taken_at
 
     def _generate_name(self, prefix: str) -> str:
         self.guests += 1
-        while self.named(f"{prefix}-{self.guests}"):
+        while self.named(name := f"{prefix}-{self.guests}") or self.kept.get(name):
             self.guests += 1
-        return f"{prefix}-{self.guests}"
+        return name
 
-    def _check_claim(self, seat: Seat, join: Join, now: float) -> None:
-        name = quote(seat.name)
-        if seat.lock and join.secret:
-            if self._guesses.exhausted(seat.id, join.address, now):
-                raise RefusedError(
-                    "too_many_guesses",
-                    f"{MAX_GUESSES} wrong secrets came for {name} within {GUESS_WINDOW_S} seconds. "
-                    "Wait that long, or pick another name.",
-                )
-            if opens(seat.lock, join.secret):
-                return
-            self._guesses.count(seat.id, join.address, now)
-        if not self.is_held(seat):
-            raise RefusedError("name_taken", f"{name} is playing right now. Pick another name.")
-        if seat.lock:
+    def _unlocks(self, owner: Seat | SavedSeat, join: Join, now: float) -> bool:
+        if not (owner.lock and join.secret):
+            return False
+        if self._guesses.exhausted(owner.name, join.address, now):
             raise RefusedError(
-                "wrong_secret",
-                f"The seat {name} is held for whoever made it, and this join "
-                f"{'has another secret' if join.secret else 'has no secret'}. "
-                "Send the one that it was made with, or pick another name.",
+                "too_many_guesses",
+                f"{MAX_GUESSES} wrong secrets came for {quote(owner.name)} within {GUESS_WINDOW_S} "
+                "seconds. Wait that long, or pick another name.",
             )
+        if not (opened := opens(owner.lock, join.secret)):
+            self._guesses.count(owner.name, join.address, now)
+        return opened

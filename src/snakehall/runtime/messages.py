@@ -49,6 +49,7 @@ class RoomInfo(Struct, frozen=True, omit_defaults=True, tag="room"):
     players: int
     bots: list[str]
     held: list[str]
+    kept: list[str]
     status: Any  # the kind's own
     problem: str | None = None  # for the host
 

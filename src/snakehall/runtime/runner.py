@@ -35,6 +35,8 @@ log = logging.getLogger(__name__)
 # After this many faults a room is reopened from its checkpoint, and after as many again, closed.
 MAX_FAULTS = 3
 FAULTS_FORGOTTEN_S = 10
+# However fast a crowded room scores, taking its checkpoints gets no more of the time than this.
+_SHARE_FOR_SAVING = 0.05
 _BROKEN = "The room has been closed, because the server kept failing to run it. Tell the host."
 
 
@@ -79,7 +81,7 @@ class Runner:
 
     def start(self) -> None:
         """The first save comes first, so that not even a second crash takes `tick` back."""
-        self._carry_out(Effects([Reopened()], save_within_s=0), self._clock.now())
+        self._save_now(Effects([Reopened()]), self._clock.now())
 
     def stop(self, save: bool) -> None:
         if save:
@@ -106,6 +108,8 @@ class Runner:
                 )
 
     def answer(self, request: RoomRequest) -> Reply:
+        if self._unsaved.urgent and not self.broken:
+            self._save_now(Effects(), self._clock.now())
         match request:
             case Measure():
                 return self._times
@@ -124,7 +128,7 @@ class Runner:
                 f"That is for {takers[0].game} rooms, and this one plays {self.config.game}."
             )
         now = self._clock.now()
-        self._carry_out(self.room.obey(order, now), now)
+        self._save_now(self.room.obey(order, now), now)
         log.info("%s: the host ordered %r", self.config.name, order)
 
     def _describe(self) -> RoomInfo:
@@ -139,6 +143,7 @@ class Runner:
             players=seats.playing,
             bots=[seat.name for seat in seats.bots.values()],
             held=seats.held_names(),
+            kept=[seat.name for seat in seats.kept.all()],
             status=None if self.broken else self.room.status(),
             problem=self.problem or self.warning,
         )
@@ -146,16 +151,26 @@ class Runner:
     # Effects and time
 
     def _carry_out(self, effects: Effects, now: float) -> None:
-        unsaved, save = self._unsaved, None
+        unsaved, outputs, save = self._unsaved, effects.outputs, None
         if effects.save_within_s < math.inf:
             unsaved.add(effects, now)
+        if unsaved.urgent:
+            unsaved.outputs += outputs
+            outputs = []
         if unsaved.due <= now:
+            began = self._clock.now()
             self._checkpoint = self.room.checkpoint()
+            outputs = unsaved.outputs or outputs
             save = unsaved.take(self._checkpoint)
+            unsaved.not_before = now + (self._clock.now() - began) / _SHARE_FOR_SAVING
         if (due := min(self.room.due, unsaved.due)) != self._due:
             self._wake_at(due)
-        if effects.outputs or save:
-            self._publisher.publish(Bulletin(self.config.name, effects.outputs), save)
+        if outputs or save:
+            self._publisher.publish(Bulletin(self.config.name, outputs), save)
+
+    def _save_now(self, effects: Effects, now: float) -> None:
+        self._unsaved.not_before, effects.save_within_s = now, 0
+        self._carry_out(effects, now)
 
     def _wake_at(self, due: float) -> None:
         if self._timer:
@@ -188,9 +203,7 @@ class Runner:
             return
         try:
             now = self._clock.now()
-            effects = last_step(now)
-            effects.save_within_s = 0
-            self._carry_out(effects, now)
+            self._save_now(last_step(now), now)
         except Exception:
             log.exception("%s: a fault while stopping", self.config.name)
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
@@ -13,13 +12,16 @@ from .bodies import json_response
 from .room_requests import ask, describe_rooms, gateway_of
 from .site import site_of
 
+_FOR_THE_HOST = ("problem", "kept")
+
 
 async def list_rooms(request: Request) -> list[dict[str, Any]]:
     site = site_of(request)
     url = site.url_for(request)
     return [
         {
-            **msgspec.to_builtins(replace(room, problem=None)),  # that is for the host
+            **{k: v for k, v in msgspec.to_builtins(room).items() if k not in _FOR_THE_HOST},
+            "full": room.players - len(room.bots) >= room.rules.max_players,
             "summary": room.rules.summary(),
             "play_url": f"{url}/play/{room.name}",
             "addresses": [{"protocol": p, "address": a} for p, a in site.addresses(room.name, url)],

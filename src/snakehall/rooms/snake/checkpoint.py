@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ...games.snake.causes import Cause
 from ...games.snake.engine import SavedGame, SavedSnake
 from .rounds import Round
 
@@ -18,3 +19,4 @@ class SnakeCheckpoint(Struct, frozen=True):
     configured: tuple[int, tuple[str, ...]]  # the config's tick_ms and bots
     tick_ms: int
     bots: dict[int, str]
+    causes: dict[int, Cause] = {}  # by the seat of each who is dead

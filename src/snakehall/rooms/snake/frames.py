@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ...games.snake.board import Cell, Heading
 from ...games.snake.causes import Cause
-from ..outputs import Frame
+from ..outputs import Frame, Message
 from ..results import Placing, Result
 
 
@@ -66,7 +66,7 @@ class Crown(Struct, frozen=True, tag="crown"):
     crowns: int
 
 
-class Death(Struct, frozen=True, tag="death"):
+class Death(Struct, Message, frozen=True, tag="death"):
     name: str
     cause: Cause
 

@@ -69,7 +69,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def restore(self, saved: SnakeCheckpoint, now: float) -> None:
         self.tick = saved.tick + TICK_MARGIN
         self.game.restore(saved.game)
-        self._players.restore(saved.snakes)
+        self._players.restore(saved.snakes, saved.causes)
         self.round, self.paused = saved.round, saved.paused
         # What the host changed while it ran lasts until the config itself is changed.
         if saved.configured == (self.rules.tick_ms, self.config.bots):
@@ -85,6 +85,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             configured=(self.rules.tick_ms, self.config.bots),
             tick_ms=self.period_ms,
             bots=self._bot_seats.kinds,
+            causes=self._players.causes,
         )
 
     # Players
@@ -93,6 +94,8 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         seat = self.seats.find(connection, join, now)
         self._players.enter(seat.id, join, resumes=self.seats.is_held(seat))
         self._seat(seat, connection, join, now)
+        if join.keep and not join.repeated and (cause := self._players.causes.get(seat.id)):
+            self._tell(seat, Death(seat.name, cause))
         if self.round and self.round.phase != "over":
             self.round.score_of(seat)
 
@@ -215,8 +218,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             raise MistakeError("A round is under way here. Stop it first.")
         self.round = Round(order.id, order.seconds, round(order.countdown_s * 1000))
         self.paused = False
-        for seat in self.seats.by_id.values():
-            seat.crowns = 0
+        self.seats.zero_crowns()
         for seat in self.seats.by_connection.values():
             self.round.score_of(seat)
         self._score(self._players.restart())
