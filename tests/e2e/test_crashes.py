@@ -1,6 +1,7 @@
 import contextlib
 import random
 
+import pytest
 import websockets
 
 from tests.processes import run
@@ -77,3 +78,20 @@ async def sees_the_room_carry_on(player, crowns):
         else:
             assert message["crowns"] > crowns
             crowns = message["crowns"]
+
+
+@pytest.mark.parametrize("ending", ["stop", "kill"])
+async def test_a_match_and_its_secrets_survive_the_server(serve, mode, ending):
+    server = serve("", *mode)
+    ana = await server.player("ana", "/ws/tictactoe", ["waiting"], secret="a", keep=True)
+    bo = await server.player("bo", "/ws/tictactoe", secret="b")
+    await ana.send("click", cell=4)
+    await bo.expect("match", where=lambda match: match["turn"] == "o")
+    getattr(server, ending)()
+    server = serve("", *mode)
+    bo = await server.connect("/ws/tictactoe")
+    assert (await bo.join("bo", secret="guess"))["code"] == "name_taken"
+    await bo.join("bo", secret="b")
+    # On Redis, a join that came while the room had no owner is answered twice.
+    match = await bo.expect("match", past=["joined"])
+    assert (match["board"], match["you"]) == ("....x....", "o") and match["away_s"] <= 30

@@ -29,8 +29,13 @@ def js_type(schema, struct=None):
     if "properties" in schema:
         # A key with a default is always sent, unless its struct omits defaults.
         sparse = struct and struct.__struct_config__.omit_defaults
+        optional = {
+            key
+            for key, value in schema["properties"].items()
+            if key not in schema["required"] and (sparse or "default" not in value)
+        }
         fields = (
-            f"{key}{'?' if sparse and key not in schema['required'] else ''}: {js_type(value)}"
+            f"{key}{'?' * (key in optional)}: {js_type(value)}"
             for key, value in schema["properties"].items()
         )
         return f"{{{', '.join(fields)}}}"

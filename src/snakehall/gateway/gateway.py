@@ -115,6 +115,13 @@ class Gateway:
             del self._followed[connection.room]
             self._send_as_gateway(connection.room, Unfollow())
 
+    def stop(self) -> None:
+        """The rooms hear first that the gateway is going, so that they blame no player for it."""
+        for room in list(self._followed):
+            self._send_as_gateway(room, Unfollow())
+        for connection in list(self.connections.values()):
+            self.dismiss(connection)
+
     def dismiss(self, connection: Member) -> None:
         connection.tell(refusal("shutting_down", "The server is stopping. Connect again soon."))
 

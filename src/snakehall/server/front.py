@@ -99,7 +99,6 @@ async def open_front(
         finally:
             for server in tcp_servers:
                 server.close()
-            for connection in list(gateway.connections.values()):
-                gateway.dismiss(connection)
+            gateway.stop()
             web.should_exit = True
             await serving

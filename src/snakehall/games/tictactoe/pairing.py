@@ -30,10 +30,15 @@ class Match:
         return self.o if player == self.x else self.x
 
     def click(self, cell: int) -> None:
-        self.board = play(self.board, cell)
-        self.line = winning_line(self.board)
-        self.winner = self.turn if self.line else None
-        self.turn = None if self.line or "." not in self.board else whose_turn(self.board)
+        self.set_board(play(self.board, cell))
+
+    def set_board(self, board: str) -> None:
+        self.board, self.line, turn = board, winning_line(board), whose_turn(board)
+        self.winner = ("o" if turn == "x" else "x") if self.line else None
+        self.turn = None if self.line or "." not in board else turn
+
+    def forfeit(self, player: int) -> None:
+        self.turn, self.winner = None, self.mark(self.opponent(player))
 
     def ask_again(self, player: int) -> None:
         self.rematch.add(player)
@@ -48,17 +53,19 @@ class Pairing:
         self.waiting: int | None = None
         self.matches: dict[int, Match] = {}  # by match id, oldest first
         self.match_of: dict[int, Match] = {}  # by player
-        self._made = 0
+        self.made = 0
 
     def enter(self, player: int) -> Match | None:
         if self.waiting is None or self.waiting == player:
             self.waiting = player
             return None
-        self._made += 1
-        match = self.matches[self._made] = Match(self._made, x=self.waiting, o=player)
-        self.match_of[match.x] = self.match_of[match.o] = match
-        self.waiting = None
+        self.made += 1
+        match, self.waiting = Match(self.made, x=self.waiting, o=player), None
+        self.add(match)
         return match
+
+    def add(self, match: Match) -> None:
+        self.matches[match.id] = self.match_of[match.x] = self.match_of[match.o] = match
 
     def leave(self, player: int) -> Match | None:
         """Returns the match that this ends."""

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from ...games.tictactoe.board import Line, Mark
 from ..commands import Move
@@ -36,6 +36,9 @@ class MatchState(Struct, Message, frozen=True, gc=False, tag="match"):
     rematch: tuple[Mark, ...] = ()
     you: Mark | None = None
     bot: bool = False  # whether `o` is the house bot
+    # These two are sent only when they apply.
+    away_s: int | UnsetType = UNSET  # how long your opponent has left to come back
+    forfeit: bool | UnsetType = UNSET  # the loser has left, or run out of time
 
 
 class Matches(Struct, frozen=True, tag="matches"):

@@ -11,7 +11,7 @@
 /** @typedef {{type: "joined", id: number, name: string}} Joined */
 /** @typedef {{type: "leaderboard", players: Array<Standing>}} Leaderboard */
 /** @typedef {{type: "left"}} Left */
-/** @typedef {{type: "match", id: number, x: string, o: string, board: string, turn: "o" | "x" | null, winner: "o" | "x" | null, line: [number, number, number] | null, rematch: Array<"o" | "x">, you: "o" | "x" | null, bot: boolean}} MatchState */
+/** @typedef {{type: "match", id: number, x: string, o: string, board: string, turn: "o" | "x" | null, winner: "o" | "x" | null, line: [number, number, number] | null, rematch: Array<"o" | "x">, you: "o" | "x" | null, bot: boolean, away_s?: number, forfeit?: boolean}} MatchState */
 /** @typedef {{type: "matches", waiting: string | null, count: number, matches: Array<MatchState>}} Matches */
 /** @typedef {{type: "opponent_left"}} OpponentLeft */
 /** @typedef {{rank: number, name: string, crowns: number, food: number, deaths: number, bot: boolean}} Placing */
