@@ -7,6 +7,7 @@ from snakehall.client.address import read_address
 from snakehall.client.session import Session
 from snakehall.games.snake.board import Heading
 from snakehall.rooms.snake.messages import Respawn
+from snakehall.terminal import app
 from snakehall.terminal.app import GameApp
 from snakehall.terminal.board import OWN_HEAD, SnakeBoard
 from snakehall.terminal.replay import ReplaySource
@@ -59,13 +60,13 @@ async def test_steering_and_respawning_on_every_snake_protocol(host, protocol):
     async with terminal(server, "main", protocol=protocol) as pilot:
         server.tick()
         await shows(pilot, "▶")
-        await pilot.press("a")
+        await pilot.press("A")
         await until(lambda: game.snakes[0].turns == [Heading.LEFT])
         while game.snakes:
             server.tick()
         await shows(pilot, "Space plays again")
         server.tick(5)
-        await pilot.press("space")
+        await pilot.press("R" if protocol == "native" else "space")
         await until(lambda: game.snakes)
         await pilot.press("q")
         assert pilot.app.return_code == 0
@@ -86,7 +87,7 @@ async def test_tictactoe_against_the_bot_with_a_spectator(host):
     server = await host()
     async with terminal(server, "tictactoe") as pilot:
         await shows(pilot, "Waiting for an opponent")
-        await pilot.press("b")
+        await pilot.press("B")
         await shows(pilot, "Your turn")
         await pilot.press("up", "enter", "1", "4")
         await shows(pilot, "perfect-bot")
@@ -123,3 +124,23 @@ async def test_a_replay_steps_both_ways(tmp_path):
         await pilot.press("up", "up", "up", "space")
         await shows(pilot, "tick 10030  ·  paused")
     running.cancel()
+
+
+async def test_a_double_enter_asks_for_no_rematch_and_the_result_outlasts_the_opponent(
+    host, monkeypatch
+):
+    monkeypatch.setattr(app, "REMATCH_AFTER_S", 600)
+    server = await host()
+    async with terminal(server, "tictactoe") as pilot:
+        bo = await server.player("bo", "/ws/tictactoe")
+        for key, reply in ("4", 0), ("6", 1):
+            await shows(pilot, "Your turn")
+            await pilot.press(key)
+            await bo.expect("match", where=lambda match: match["turn"] == "o")
+            await bo.send("click", cell=reply), await bo.expect("match")
+            await until(lambda reply=reply: pilot.app._match.board[reply] == "o")
+        await pilot.press("enter")
+        await shows(pilot, "You win!")
+        await pilot.press("enter")
+        await bo.socket.close()
+        await shows(pilot, "You win! Your opponent left.")

@@ -1,8 +1,10 @@
 """The screen for `play`, `watch`, `solo` and `replay`."""
 
 import asyncio
+import math
 import signal
 import sys
+import time
 from collections.abc import Callable
 from typing import ClassVar, Protocol
 
@@ -33,6 +35,14 @@ from ..rooms.tictactoe.messages import (
 from . import panels
 from .board import GROUND, SnakeBoard
 
+# The key that made the last move is often pressed twice. For this long, it asks for no rematch.
+REMATCH_AFTER_S = 1.0
+
+
+def _bind(letter: str, action: str, *keys: str) -> Binding:
+    """A letter works with Caps Lock too."""
+    return Binding(",".join((letter, letter.upper(), *keys)), action, priority=True)
+
 
 class Source(Protocol):
     """Where the game comes from: a server, a solo game or a replay."""
@@ -57,13 +67,13 @@ class GameApp(App[None]):
     """
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,w,W", "steer(0)"),
-        Binding("right,d,D", "steer(1)"),
-        Binding("down,s,S", "steer(2)"),
-        Binding("left,a,A", "steer(3)"),
-        Binding("space,enter,r", "confirm"),
-        Binding("b", "ask_for_bot"),
-        Binding("q,Q,escape,ctrl+c", "quit", priority=True),
+        _bind("w", "steer(0)", "up"),
+        _bind("d", "steer(1)", "right"),
+        _bind("s", "steer(2)", "down"),
+        _bind("a", "steer(3)", "left"),
+        _bind("r", "confirm", "space", "enter"),
+        _bind("b", "ask_for_bot"),
+        _bind("q", "quit", "escape", "ctrl+c"),
         *(Binding(str(cell + 1), f"click({cell})") for cell in range(9)),
     ]
 
@@ -79,6 +89,7 @@ class GameApp(App[None]):
         self._is_snake = True
         self._dead = False
         self._cursor = 4
+        self._confirmed_at = -math.inf
         self._news = ""
         self._board = SnakeBoard()
         self._snake_screen = Horizontal(self._board, standings := Static(id="standings"))
@@ -110,8 +121,9 @@ class GameApp(App[None]):
 
     def action_confirm(self) -> None:
         if self._match and self._match.turn:
+            self._confirmed_at = time.monotonic()
             self.action_click(self._cursor)
-        elif self._source.playing:
+        elif self._source.playing and time.monotonic() - self._confirmed_at >= REMATCH_AFTER_S:
             self._source.send(Respawn() if self._is_snake else Again())
 
     def action_click(self, cell: int) -> None:
@@ -140,7 +152,9 @@ class GameApp(App[None]):
                 self._match, self._news = None, ""
                 self._show_text(Text("Waiting for an opponent..."))
             case OpponentLeft():
-                self._match, self._news = None, "Your opponent left. Space finds another."
+                verdict = panels.match_verdict(self._match) if self._match else ""
+                self._match = None
+                self._news = f"{verdict} Your opponent left. Space finds another.".lstrip()
             case _:
                 self._tell_news(message)
         self._show_bars()

@@ -53,13 +53,23 @@ def match_picture(match: MatchState, cursor: int | None) -> Text:
     return text
 
 
+def match_verdict(match: MatchState) -> str:
+    if match.turn:
+        return ""
+    return "You win!" if match.winner == match.you else "You lose." if match.winner else "A tie."
+
+
 def match_status(match: MatchState) -> str:
     if match.turn:
-        return "Your turn" if match.turn == match.you else "Their turn"
+        away = f" (they have {match.away_s} s to reconnect)" if match.away_s else ""
+        return ("Your turn" if match.turn == match.you else "Their turn") + away
+    if match.away_s:
+        return f"{match_verdict(match)} Your opponent left. Space finds another."
     if match.you in match.rematch:
         return "Waiting for their answer..."
-    verdict = "You win!" if match.winner == match.you else "You lose." if match.winner else "A tie."
-    return f"{verdict} Space {'accepts the' if match.rematch else 'asks for a'} rematch."
+    return (
+        f"{match_verdict(match)} Space {'accepts the' if match.rematch else 'asks for a'} rematch."
+    )
 
 
 def match_list(room: Matches) -> Text:

@@ -20,13 +20,7 @@ from ..protocols.wire import Outbound, Said
 from ..rooms.notices import Joined, Refusal
 from ..rooms.snake.messages import Finished, Respawn, Turn
 
-_KEYS = dict(
-    zip(
-        [b"w", b"d", b"s", b"a", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D"],
-        HEADINGS * 2,
-        strict=True,
-    )
-)
+_KEYS = dict(zip(b"w d s a W D S A \x1b[A \x1b[C \x1b[B \x1b[D".split(), HEADINGS * 3, strict=True))
 
 
 class SoloSource:
