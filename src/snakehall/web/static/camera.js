@@ -43,6 +43,7 @@ export class Camera {
       LARGEST_CELL_PX,
     );
     this.cellPx = focus && fit < SMALLEST_CELL_PX ? FOLLOWING_CELL_PX : Math.max(fit, 0.1);
+    this.sizePx = [widthPx, heightPx];
     this.x = new Axis(board.width, widthPx, this.cellPx, focus?.[0] ?? 0, wraps);
     this.y = new Axis(board.height, heightPx, this.cellPx, focus?.[1] ?? 0, wraps);
     this.follows = this.x.scrolls || this.y.scrolls;

@@ -81,7 +81,7 @@ export function drawSnake(pen, snake, spine, mine) {
   pen.restore();
 }
 
-/** A ring that closes in on a new snake, or spreads from a death. @param {Pen} pen @param {Cell} cell @param {number} radius @param {number} strength @param {string} color */
+/** A ring that spreads from a death or a crown. @param {Pen} pen @param {Cell} cell @param {number} radius @param {number} strength @param {string} color */
 export function drawRing(pen, [x, y], radius, strength, color) {
   pen.save();
   pen.globalAlpha = strength;
