@@ -66,7 +66,7 @@ export function roomCard({ name, status }, send) {
   );
 
   /** @param {Room} room */
-  function update({ players, bots, held, status }) {
+  function update({ players, bots, held, kept, status }) {
     const phase = status?.round?.phase;
     facts.textContent = [
       `${players} playing`,
@@ -96,11 +96,11 @@ export function roomCard({ name, status }, send) {
       ),
       button("Step", () => send("POST", `${path}/step`)),
     ]);
-    fill(seats, [bots, held], () => [
+    fill(seats, [bots, held, kept], () => [
       ...(status ? bots : []).map((bot) =>
         button(`Remove ${bot}`, () => send("DELETE", `${path}/bots/${bot}`)),
       ),
-      ...held.map((name) =>
+      ...[...held, ...kept].map((name) =>
         button(`Release ${name}`, () => send("POST", `${path}/release`, { name })),
       ),
     ]);

@@ -7,6 +7,18 @@ export function byId(id) {
   return found;
 }
 
+/** @param {string} id */
+export function inputById(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/** Sets an element's text, and hides it while it has none. @param {string} id @param {string} text */
+export function say(id, text) {
+  const found = byId(id);
+  if (found.textContent !== text) found.textContent = text;
+  found.hidden = !text;
+}
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -39,6 +51,30 @@ export function fill(parent, data, build) {
   if (shown.get(parent) === key) return;
   shown.set(parent, key);
   parent.replaceChildren(...build());
+}
+
+/**
+ * A list whose items keep their elements from one refresh to the next, and with them the focus.
+ * @template Item
+ * @param {HTMLElement} parent
+ * @param {(item: Item) => string} keyOf
+ * @param {(item: Item) => {node: HTMLElement, update?: (item: Item) => void}} build
+ * @returns {(items: Item[]) => void}
+ */
+export function keyedList(parent, keyOf, build) {
+  /** @type {Map<string, ReturnType<typeof build>>} */
+  let views = new Map();
+  return (items) => {
+    const before = views;
+    views = new Map(items.map((item) => [keyOf(item), before.get(keyOf(item)) ?? build(item)]));
+    for (const [key, { node }] of before) if (!views.has(key)) node.remove();
+    items.forEach((item, n) => {
+      const view = views.get(keyOf(item));
+      view?.update?.(item);
+      if (view && parent.children[n] !== view.node)
+        parent.insertBefore(view.node, parent.children[n]);
+    });
+  };
 }
 
 /** @param {string | null} country */

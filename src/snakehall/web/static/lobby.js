@@ -1,52 +1,54 @@
 // /: the rooms, and how to connect to them.
 /** @import {Room} from "./types.js" */
-import { fetchJson, fetchRooms } from "./connection.js";
-import { byId, element, fill, poll, tableRow } from "./dom.js";
+import { byId, element, fill, keyedList, poll, tableRow } from "./dom.js";
+import { address, fetchJson, fetchRooms } from "./server.js";
 
 const REFRESH_MS = 2000;
 
 /** @param {Room} room */
-function card({ name, players, summary }) {
-  const count = element(
-    "span",
-    { className: players ? "count live" : "count" },
-    players ? `${players} playing` : "nobody yet",
-  );
-  return element(
+function card({ name }) {
+  const [count, about] = [element("span"), element("p", { className: "muted" })];
+  /** @param {string} verb @param {string} className */
+  const link = (verb, className) => {
+    const href = address(`/${verb.toLowerCase()}/${name}`);
+    return element("a", { className, href, ariaLabel: `${verb} ${name}` }, verb);
+  };
+  const node = element(
     "article",
     { className: "card room" },
     element("h2", {}, name, count),
-    element("p", { className: "muted" }, summary),
-    element(
-      "div",
-      { className: "row" },
-      element(
-        "a",
-        { className: "button primary", href: `/play/${name}`, ariaLabel: `Play ${name}` },
-        "Play",
-      ),
-      element(
-        "a",
-        { className: "button", href: `/watch/${name}`, ariaLabel: `Watch ${name}` },
-        "Watch",
-      ),
-    ),
+    about,
+    element("div", { className: "row" }, link("Play", "button primary"), link("Watch", "button")),
   );
+  /** @param {Room} room */
+  function update({ players, full, summary }) {
+    count.className = players ? "count live" : "count";
+    count.textContent = players ? `${players} playing${full ? " · full" : ""}` : "nobody yet";
+    fill(about, summary, () => [summary]);
+  }
+  return { node, update };
 }
+
+const showRooms = keyedList(byId("rooms"), (/** @type {Room} */ room) => room.name, card);
+
+const showWays = keyedList(
+  byId("addresses"),
+  JSON.stringify,
+  (/** @type {{name: string} & Room["addresses"][0]} */ way) => {
+    const manual = element(
+      "a",
+      { href: address(`/docs/protocols/${way.protocol}.md`) },
+      way.protocol,
+    );
+    return { node: tableRow(way.name, manual, element("code", {}, way.address)) };
+  },
+);
 
 async function refresh() {
   const rooms = await fetchRooms();
-  fill(byId("rooms"), rooms, () => rooms.map(card));
+  showRooms(rooms);
   const ways = rooms.flatMap(({ name, addresses }) => addresses.map((way) => ({ name, ...way })));
-  fill(byId("addresses"), ways, () =>
-    ways.map(({ name, protocol, address }) =>
-      tableRow(
-        name,
-        element("a", { href: `/docs/protocols/${protocol}.md` }, protocol),
-        element("code", {}, address),
-      ),
-    ),
-  );
+  showWays(ways);
 }
 
 async function refreshHistory() {
