@@ -9,7 +9,7 @@ from starlette.staticfiles import StaticFiles
 
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
-from . import admin, api, inspector, manual, metrics, pages, replays, schema, starter_zips
+from . import admin, api, inspector, manual, metrics, pages, qr_codes, replays, schema, starter_zips
 from .bodies import json_response
 from .mcp_route import McpRoute
 from .site import Site
@@ -21,6 +21,7 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
         routes=[
             *api.ROUTES,
             *pages.ROUTES,
+            *qr_codes.ROUTES,
             *manual.ROUTES,
             *starter_zips.ROUTES,
             *inspector.ROUTES,

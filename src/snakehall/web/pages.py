@@ -1,10 +1,8 @@
 """The HTML pages. Each is a template in pages/, with the script of the same name in static/."""
 
-import io
 from functools import partial
 from pathlib import Path
 
-import segno
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -20,8 +18,9 @@ STATIC = Path(__file__).with_name("static")
 
 # Trusted Types with no policy: no script can turn a name, or any other text, into markup.
 _POLICY = (
-    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'self'; require-trusted-types-for 'script'; trusted-types 'none'"
+    "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'self'; require-trusted-types-for 'script'; "
+    "trusted-types 'none'"
 )
 
 
@@ -58,17 +57,8 @@ async def room_page(purpose: str, request: Request) -> Response:
     raise HTTPException(404, f"There is no page for {room.game}. Connect to /ws/{room.name}.")
 
 
-async def qr_code(request: Request) -> Response:
-    room = find_room(gateway_of(request), request.path_params["room"])
-    svg = io.BytesIO()
-    code = segno.make_qr(f"{site_of(request).url_for(request)}/play/{room.name}")
-    code.save(svg, kind="svg", light="#fff", border=3, omitsize=True)
-    return Response(svg.getvalue(), media_type="image/svg+xml")
-
-
 ROUTES = [
     Route("/", lobby),
     Route("/play/{room}", partial(room_page, "play")),
     Route("/watch/{room}", partial(room_page, "watch")),
-    Route("/qr/{room}.svg", qr_code),
 ]

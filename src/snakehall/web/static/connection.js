@@ -1,75 +1,60 @@
 // One room's WebSocket, which comes back by itself.
 /** @import {Message} from "./protocol.js" */
-/** @import {Room} from "./types.js" */
-import { byId } from "./dom.js";
+import { address } from "./server.js";
 
-export const ROOM = location.pathname.split("/")[2] ?? "";
+// Silence is counted in checks, not seconds, which suits a background tab: its timers are slowed.
+const CHECK_MS = 500;
+const PING_AFTER_CHECKS = 2;
+const DEAD_AFTER_CHECKS = 5;
+const HANDSHAKE_CHECKS = 16;
 
-const PING_EVERY_MS = 3000;
-const MISSED_PINGS = 3;
+// After one of these, coming straight back would start a tug of war, or annoy the host.
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  replaced: "You are playing in another tab or on another device",
+  too_slow: "You ran out of time",
+  kicked: "The host removed you",
+  blocked: "The host has blocked this address",
+  room_closed: "This room has closed",
+  unknown_room: "This room has closed",
+};
 
-/** @param {string} path */
-export async function fetchJson(path) {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
-  return response.json();
-}
-
-/** @returns {Promise<Room[]>} */
-export function fetchRooms() {
-  return fetchJson("/api/rooms");
-}
-
-/** @param {(room: Room) => void} show */
-export function describeRoom(show) {
-  fetchRooms().then(
-    (rooms) => rooms.filter((room) => room.name === ROOM).forEach(show),
-    console.warn,
-  );
-}
+/**
+ * @typedef {object} Listener
+ * @property {(message: Message) => void} receive
+ * @property {(trouble: string) => void} troubled with "" once it is back
+ * @property {(title: string, code: string) => void} ended it stays closed until `open` is called
+ */
 
 export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
-  #unanswered = 0;
+  #silence = 0;
   #failures = 0;
   #retry = 0;
-  #receive;
+  #url;
+  #listener;
 
-  /** @param {(message: Message) => void} receive */
-  constructor(receive) {
-    this.#receive = receive;
-    // Counting pings, not seconds, suits a background tab, whose timers are slowed.
-    setInterval(() => {
-      if (!this.#socket) return;
-      if (++this.#unanswered > MISSED_PINGS) this.#reopen();
-      else this.send({ type: "ping" });
-    }, PING_EVERY_MS);
+  /** @param {string} room @param {Listener} listener */
+  constructor(room, listener) {
+    this.#url = address(`/ws/${room}?updates=delta`).replace(/^http/, "ws");
+    this.#listener = listener;
+    setInterval(() => this.#check(), CHECK_MS);
+    addEventListener("online", () => this.#retry && this.open());
     this.open();
   }
 
   open() {
     this.close();
-    const scheme = location.protocol === "https:" ? "wss" : "ws";
-    const socket = new WebSocket(`${scheme}://${location.host}/ws/${ROOM}?updates=delta`);
-    this.#socket = socket;
-    this.#unanswered = 0;
-    socket.onclose = () => this.#reopen();
-    socket.onmessage = ({ data }) => {
-      /** @type {Message} */
-      const message = JSON.parse(data);
-      this.#unanswered = 0;
-      if (message.type === "hello") {
-        this.#failures = 0;
-        byId("offline").hidden = true;
-      }
-      this.#receive(message);
-    };
+    this.#socket = new WebSocket(this.#url);
+    this.#silence = 0;
+    this.#socket.onclose = () => this.#reopen();
+    this.#socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
   }
 
-  /** Stays closed until `open` is called. */
   close() {
     clearTimeout(this.#retry);
+    this.#retry = 0;
     if (!this.#socket) return;
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
@@ -81,9 +66,35 @@ export class Connection {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
   }
 
-  #reopen() {
+  /** @param {Message} message */
+  #hear(message) {
+    const code = message.type === "error" ? message.code : "";
+    this.#silence = 0;
+    if (message.type === "hello") {
+      this.#failures = 0;
+      this.#listener.troubled("");
+    }
+    if (code in ENDINGS) {
+      this.close();
+      this.#listener.troubled("");
+      this.#listener.ended(ENDINGS[code], code);
+    } else if (code === "too_many_connections") {
+      this.#reopen("The server is full. Trying again…");
+    } else {
+      this.#listener.receive(message);
+    }
+  }
+
+  #check() {
+    if (!this.#socket) return;
+    const connecting = this.#socket.readyState === WebSocket.CONNECTING;
+    if (++this.#silence >= (connecting ? HANDSHAKE_CHECKS : DEAD_AFTER_CHECKS)) this.#reopen();
+    else if (this.#silence === PING_AFTER_CHECKS) this.send({ type: "ping" });
+  }
+
+  #reopen(trouble = "Reconnecting…") {
     this.close();
-    byId("offline").hidden = false;
+    this.#listener.troubled(trouble);
     const delay = Math.min(250 * 2 ** this.#failures++, 2000) * (0.5 + Math.random());
     this.#retry = setTimeout(() => this.open(), delay);
   }

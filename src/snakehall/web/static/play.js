@@ -1,6 +1,6 @@
 // /play/ROOM, for snake.
 import { deathWords } from "./deaths.js";
-import { byId } from "./dom.js";
+import { byId, say } from "./dom.js";
 import { Seat } from "./seat.js";
 import { SnakeView } from "./snake-view.js";
 import { isForTheGame, onDirectionKey, onSwipe } from "./steering.js";
@@ -8,25 +8,35 @@ import { isForTheGame, onDirectionKey, onSwipe } from "./steering.js";
 const ROW_PX = 29;
 
 let goal = 0;
+let justJoined = false;
 const view = new SnakeView(() => Math.max(Math.floor((innerHeight - 150) / ROW_PX), 4));
+view.board.foodPointer = byId("pointer");
 const seat = new Seat((message) => {
   view.board.me = seat.name;
   view.receive(message);
   if (message.type === "hello" && message.rules.game === "snake")
     goal = message.rules.snake_win_length;
-  if (message.type === "joined") byId("cause").textContent = "You are out";
+  if (message.type === "joined") tellOfDeath("You are out", false);
+  // One that comes straight after the join is one that we missed.
   if (message.type === "death" && message.name === seat.name)
-    byId("cause").textContent = `You ${deathWords(message.cause, "your")}`;
-  if (message.type === "state" || message.type === "delta") showOwnSnake();
-  if (seat.name === null) byId("dead").hidden = true;
-});
+    tellOfDeath(`You ${deathWords(message.cause, "your")}`, justJoined);
+  justJoined = message.type === "joined";
+  if (message.type === "state" || message.type === "delta" || seat.name === null) showOwnSnake();
+}, showOwnSnake);
+
+/** @param {string} words @param {boolean} missed */
+function tellOfDeath(words, missed) {
+  say("cause", words);
+  byId("missed").hidden = !missed;
+  if (missed) byId("dead").hidden = false;
+}
 
 function showOwnSnake() {
   const mine = view.board.state?.snakes.find(({ name }) => name === seat.name);
-  byId("dead").hidden = Boolean(mine?.alive) || !byId("banner").hidden;
+  byId("dead").hidden = seat.name === null || Boolean(mine?.alive) || !byId("banner").hidden;
   if (!mine) return;
-  byId("length").textContent = goal ? `${mine.body.length} / ${goal}` : String(mine.body.length);
-  byId("crowns").textContent = String(mine.crowns);
+  say("length", goal ? `${mine.body.length} / ${goal}` : String(mine.body.length));
+  say("crowns", String(mine.crowns));
 }
 
 /** @param {string} dir */
@@ -36,7 +46,7 @@ function turn(dir) {
 
 const respawn = () => seat.connection.send({ type: "respawn" });
 onDirectionKey(turn);
-onSwipe(byId("stage"), turn);
+onSwipe(document.body, turn);
 byId("respawn").onclick = respawn;
 addEventListener("keydown", (event) => {
   if (["Space", "Enter"].includes(event.code) && isForTheGame(event) && !byId("dead").hidden)

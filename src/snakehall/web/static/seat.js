@@ -1,105 +1,136 @@
 // Asking for a name, and keeping the seat across reloads and reconnections.
 /** @import {Message, Refusal} from "./protocol.js" */
-import { Connection, describeRoom, ROOM } from "./connection.js";
-import { byId } from "./dom.js";
+import { Connection } from "./connection.js";
+import { byId, inputById, say } from "./dom.js";
 import { JOIN_REFUSALS } from "./protocol.js";
+import { SeatMenu } from "./seat-menu.js";
+import { keepSecret, secretOf, takeLinkedSeat } from "./secrets.js";
+import { describeRoom, SUBJECT as ROOM } from "./server.js";
 
-// Coming straight back after one of these would start a tug of war, or annoy the host.
-/** @type {Record<string, string>} */
-const STAY_AWAY = {
-  replaced: "You are playing in another tab",
-  too_slow: "Out of time",
-  kicked: "The host removed you",
-  blocked: "The host has blocked this address",
-  room_closed: "This room has closed",
-  unknown_room: "This room has closed",
-};
 const PLAYING_AS = `snakehall.playing.${ROOM}`;
-
-function storedSecret() {
-  const secret =
-    localStorage.getItem("snakehall.secret") ??
-    crypto.getRandomValues(new Uint32Array(4)).join("-");
-  localStorage.setItem("snakehall.secret", secret);
-  return secret;
-}
+const RETRY_MS = 1000;
 
 export class Seat {
   /** The name that this tab plays under, once the server has agreed. @type {string | null} */
   name = null;
-  #input = /** @type {HTMLInputElement} */ (byId("name"));
+  /** The seat to ask for on each connection. @type {{name: string, secret: string} | null} */
+  #wanted = null;
+  #retry = 0;
+  #input = inputById("name");
+  #menu = new SeatMenu(ROOM, (name) => this.#send(seatCalled(name), true));
 
-  /** @param {(message: Message) => void} receive */
-  constructor(receive) {
-    this.connection = new Connection((message) => {
-      this.#follow(message);
-      receive(message);
+  /** @param {(message: Message) => void} receive @param {() => void} ended */
+  constructor(receive, ended) {
+    const before = sessionStorage.getItem(PLAYING_AS);
+    this.#wanted = takeLinkedSeat() ?? (before ? seatCalled(before) : null);
+    this.connection = new Connection(ROOM, {
+      receive: (message) => {
+        this.#follow(message);
+        receive(message);
+      },
+      troubled: (trouble) => say("offline", trouble),
+      ended: (title, code) => {
+        this.#end(title, code);
+        ended();
+      },
     });
-    this.#input.value = localStorage.getItem("snakehall.name") ?? "";
+    this.#input.value = this.#wanted?.name ?? localStorage.getItem("snakehall.name") ?? "";
     byId("join").onsubmit = (event) => {
       event.preventDefault();
-      this.#join(this.#input.value.trim());
+      this.#want(seatCalled(this.#input.value.trim()));
     };
     byId("come-back").onclick = () => {
-      sessionStorage.setItem(PLAYING_AS, this.#input.value.trim());
+      this.#wanted = seatCalled(this.#input.value.trim());
       byId("stopped").hidden = true;
       this.connection.open();
     };
-    describeRoom((room) => {
-      byId("summary").textContent = room.summary;
-    });
+    // A link that is opened in this very tab changes only the fragment.
+    addEventListener("hashchange", () => location.reload());
+    describeRoom(ROOM, (room) => say("summary", room.summary));
   }
 
-  /** @param {string} username */
-  #join(username) {
-    this.connection.send({ type: "join", username, secret: storedSecret() });
+  /** @param {{name: string, secret: string}} seat */
+  #want(seat) {
+    this.#wanted = seat;
+    this.#send(seat, false);
+  }
+
+  /** @param {{name: string, secret: string}} seat @param {boolean} instead */
+  #send({ name, secret }, instead) {
+    clearTimeout(this.#retry);
+    this.connection.send({ type: "join", username: name, secret, keep: true, instead });
   }
 
   /** @param {Message} message */
   #follow(message) {
     if (message.type === "hello") {
-      const name = sessionStorage.getItem(PLAYING_AS);
-      if (name) this.#join(name);
+      this.#sit(null);
+      if (this.#wanted) this.#want(this.#wanted);
       else this.#ask("");
     } else if (message.type === "joined") {
-      this.name = this.#input.value = message.name;
+      // A link's secret is kept only once it has worked, or a stale link would wipe a good one.
+      if (message.name === this.#wanted?.name) keepSecret(ROOM, message.name, this.#wanted.secret);
+      this.#wanted = seatCalled(message.name);
       sessionStorage.setItem(PLAYING_AS, message.name);
       localStorage.setItem("snakehall.name", message.name);
-      byId("join").hidden = true;
+      this.#input.value = message.name;
       this.#input.blur();
-    } else if (message.type === "error") {
-      this.#refused(message);
+      this.#sit(message.name);
+    } else if (message.type === "error" && this.name !== null) {
+      if (JOIN_REFUSALS.includes(message.code)) this.#menu.refuse(inPlayersWords(message));
+    } else if (message.type === "error" && JOIN_REFUSALS.includes(message.code)) {
+      if (message.code === "at_capacity") this.#waitForPlace();
+      else this.#ask(inPlayersWords(message));
     }
   }
 
-  /** @param {Refusal} refusal */
-  #refused({ code, hint, reason }) {
-    const advice = reason || hint;
-    if (JOIN_REFUSALS.includes(code)) {
-      this.#ask(
-        code === "wrong_secret"
-          ? "That name is being held for someone else. Pick another."
-          : advice,
-      );
-    } else if (code in STAY_AWAY) {
-      this.name = null;
-      sessionStorage.removeItem(PLAYING_AS);
-      this.connection.close();
-      byId("stopped-title").textContent = STAY_AWAY[code];
-      byId("stopped-hint").textContent =
-        code === "replaced" ? "One seat, one tab at a time." : advice;
-      byId("come-back").hidden = code !== "replaced" && code !== "too_slow";
-      byId("stopped").hidden = false;
-      byId("join").hidden = byId("offline").hidden = true;
-    }
+  /** @param {string | null} name */
+  #sit(name) {
+    this.name = name;
+    this.#menu.belongTo(name);
+    byId("join").hidden = byId("full").hidden = true;
+    clearTimeout(this.#retry);
+  }
+
+  #waitForPlace() {
+    byId("join").hidden = true;
+    byId("full").hidden = false;
+    sessionStorage.setItem(PLAYING_AS, this.#wanted?.name ?? "");
+    const again = () => this.#wanted && this.#want(this.#wanted);
+    this.#retry = setTimeout(again, RETRY_MS * (0.5 + Math.random()));
   }
 
   /** @param {string} problem */
   #ask(problem) {
-    this.name = null;
-    sessionStorage.removeItem(PLAYING_AS);
-    byId("refusal").textContent = problem;
+    this.#forget();
+    say("refusal", problem);
     byId("join").hidden = false;
     this.#input.focus();
   }
+
+  /** @param {string} title @param {string} code */
+  #end(title, code) {
+    this.#forget();
+    say("stopped-title", title);
+    byId("come-back").hidden = code !== "replaced" && code !== "too_slow";
+    byId("stopped").hidden = false;
+  }
+
+  #forget() {
+    this.#sit(null);
+    this.#wanted = null;
+    sessionStorage.removeItem(PLAYING_AS);
+  }
+}
+
+/** @param {string} name */
+function seatCalled(name) {
+  return { name, secret: secretOf(ROOM, name) };
+}
+
+/** @param {Refusal} refusal */
+function inPlayersWords({ code, hint, reason }) {
+  return code === "wrong_secret"
+    ? "That name is being kept for someone else. Pick another."
+    : reason || hint;
 }
