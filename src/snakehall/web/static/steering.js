@@ -40,6 +40,7 @@ export function onSwipe(surface, turn) {
   });
   surface.addEventListener("pointermove", (event) => {
     const [dx, dy] = [event.clientX - x, event.clientY - y];
+    if (event.target instanceof HTMLInputElement) return;
     if (!event.buttons || Math.hypot(dx, dy) < SWIPE_PX) return;
     const across = dx > 0 ? "right" : "left";
     const direction = Math.abs(dx) > Math.abs(dy) ? across : dy > 0 ? "down" : "up";
