@@ -1,4 +1,7 @@
+import asyncio
 import shutil
+from contextlib import AsyncExitStack
+from types import SimpleNamespace
 
 import pytest
 from playwright.async_api import async_playwright, expect
@@ -20,6 +23,7 @@ async def visit():
 
         async def visit(server, path, name=None, beside=None, origin=None, **options):
             origin = origin or f"http://127.0.0.1:{server.port}"
+            options.setdefault("reduced_motion", "reduce")  # which spares the CPU
             page = await (
                 beside.context if beside else await browser.new_context(**options)
             ).new_page()
@@ -41,3 +45,31 @@ async def visit():
         yield visit
         await browser.close()
     assert problems == []
+
+
+@pytest.fixture
+async def wifi():
+    """Puts a relay before a server. While it is `down`, bytes vanish and nothing is closed."""
+    async with AsyncExitStack() as stack:
+
+        async def relay(server, ssl=None):
+            link = SimpleNamespace(down=False)
+
+            async def pipe(reader, writer):
+                lost = False
+                while data := await reader.read(65536):
+                    if not (lost := lost or link.down):
+                        writer.write(data)
+
+            async def forward(reader, writer):
+                upstream_reader, upstream = await server.tcp()
+                server.clients.append(writer)
+                pipes = pipe(reader, upstream), pipe(upstream_reader, writer)
+                await asyncio.gather(*pipes, return_exceptions=True)
+
+            listening = await asyncio.start_server(forward, "127.0.0.1", 0, ssl=ssl)
+            stack.callback(listening.close)
+            link.port = listening.sockets[0].getsockname()[1]
+            return link
+
+        yield relay

@@ -1,4 +1,3 @@
-import asyncio
 import json
 import random
 import ssl
@@ -11,6 +10,7 @@ from playwright.async_api import expect
 from snakehall.games.snake.board import HEADINGS, Heading
 from snakehall.rooms.snake import deltas
 from snakehall.rooms.snake.messages import Respawn, Turn
+from tests.browser.screens import swipe
 from tests.in_process import start_server, until
 from tests.rooms.table import Table
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.needs("chromium")
 
 async def test_join_steer_die_and_respawn(host, visit):
     server = await host('[rooms.arena]\nfirst_heading = "right"')
-    page = await visit(server, "/")
+    page = await visit(server, "/", reduced_motion="no-preference")
     await page.get_by_label("Play arena").click()
     await page.fill("#name", "wasd")
     await page.keyboard.press("Enter")
@@ -44,11 +44,7 @@ async def test_a_phone_gets_a_sharp_camera_and_swipes(host, visit):
     server.tick()
     await expect(page.locator("#board")).to_have_attribute("data-view", "following")
     await expect(page.locator("#board")).to_have_attribute("width", "1170")
-    touch = await page.context.new_cdp_session(page)
-    for kind, x, y in ("touchStart", 200, 300), ("touchMove", 200, 380), ("touchMove", 100, 380):
-        await touch.send(
-            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
-        )
+    await swipe(page, (200, 300), (200, 380), (100, 380))
     await until(lambda: server.room().game.snakes[0].turns == [Heading.DOWN, Heading.LEFT])
 
 
@@ -93,7 +89,7 @@ async def test_a_name_made_of_html_stays_text_even_when_it_wins(host, visit):
     server = await host(
         "[game]\nboard_width = 12\nboard_height = 1\nsnake_win_length = 5\non_win = 'restart'"
     )
-    page = await visit(server, "/watch/main", reduced_motion="reduce")
+    page = await visit(server, "/watch/main")
     await until(lambda: server.gateway.connections)
     await server.player(name)
     server.tick(12)
@@ -106,25 +102,12 @@ async def test_a_name_made_of_html_stays_text_even_when_it_wins(host, visit):
     )
 
 
-async def test_it_works_behind_a_tls_proxy(host, visit):
+async def test_it_works_behind_a_tls_proxy(host, visit, wifi):
     server, context = await host(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
 
-    async def pipe(reader, writer):
-        while data := await reader.read(65536):
-            writer.write(data)
-
-    async def forward(reader, writer):
-        upstream_reader, upstream = await server.tcp()
-        server.clients.append(writer)
-        await asyncio.gather(
-            pipe(reader, upstream), pipe(upstream_reader, writer), return_exceptions=True
-        )
-
-    proxy = await asyncio.start_server(forward, "127.0.0.1", 0, ssl=context)
-    origin = f"https://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
+    origin = f"https://127.0.0.1:{(await wifi(server, context)).port}"
     await visit(server, "/play/main", "ana", origin=origin, ignore_https_errors=True)
-    proxy.close()
     assert server.room().seats.named("ana")
 
 

@@ -1,11 +1,14 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.screens import PATIENT, PHONE
+from tests.in_process import start_server, until
+
 pytestmark = pytest.mark.needs("chromium")
 
 
 async def test_two_browsers_by_mouse_and_keyboard(host, visit):
-    server = await host()
+    server = await host(PATIENT)
     ana = await visit(server, "/play/tictactoe", "ana")
     await expect(ana.locator("#status")).to_contain_text("Waiting")
     bo, projector = (
@@ -25,7 +28,35 @@ async def test_two_browsers_by_mouse_and_keyboard(host, visit):
     await bo.get_by_text("Accept the rematch").click()
     await expect(ana.locator("#status")).to_have_text("Your turn")
     await bo.close()
-    await expect(ana.locator("#status")).to_have_text("Your opponent left")
+    await expect(ana.locator("#aside")).to_contain_text("s to come back")
+    server.clock.time += 30
+    server.tick(room="tictactoe")
+    await expect(ana.locator("#status")).to_have_text("You win!")
+    await expect(ana.locator("#aside")).to_have_text("Your opponent left")
     await ana.click("#again")
     await ana.click("#bot")
     await expect(ana.locator("#o")).to_contain_text("perfect-bot")
+
+
+async def test_a_match_outlasts_a_reload_and_a_restart_and_its_result_stays(tmp_path, visit):
+    async with start_server("", tmp_path) as server:
+        ana = await visit(server, "/play/tictactoe", "ana", **PHONE)
+        bo = await visit(server, "/play/tictactoe", "bo")
+        for page, key in (ana, "1"), (bo, "4"), (ana, "2"), (bo, "5"):
+            await expect(page.locator("#status")).to_have_text("Your turn")
+            await page.keyboard.press(key)
+        await ana.reload()
+        await expect(ana.locator("#status")).to_have_text("Your turn")
+    await expect(ana.locator("#offline")).to_be_visible()
+    async with start_server("", tmp_path, server.port) as server:
+        await until(lambda: len(server.room("tictactoe").seats.by_connection) == 2)
+        await expect(ana.locator("#x")).to_have_text("✕ ana (you)")
+        await ana.locator(".cell").nth(2).focus()
+        await ana.keyboard.press("Enter")
+        await expect(ana.locator("#status")).to_have_text("You win!")
+        await ana.keyboard.press("Enter")
+        await expect(ana.locator("#again")).to_be_focused()
+        await expect(bo.locator("#again")).to_have_text("Rematch")
+        await bo.close()
+        await expect(ana.locator("#aside")).to_have_text("Your opponent left")
+        await expect(ana.locator("#status")).to_have_text("You win!")
