@@ -16,7 +16,7 @@ class FakeClock(Clock):
     """Time passes only in `advance`, or when a test adds to `time` to stand for work."""
 
     def __init__(self):
-        self.time = 0.0
+        self.time = self.lost_s = 0.0
         self._timers = []
         self._order = itertools.count()
 

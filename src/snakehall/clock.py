@@ -1,11 +1,16 @@
 """The event loop and its time. The server reads no other clock, so tests can replace it."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Coroutine
 from typing import Protocol, TypeVar
 
 T = TypeVar("T")
+
+_PULSE_S = 0.1
+_LONGEST_GAP_S = 0.25  # between two pulses of a process that is awake
+_TIMERS_EARLY_S = 0.02  # on Windows they may be this early
 
 
 class Timer(Protocol):
@@ -13,11 +18,43 @@ class Timer(Protocol):
 
 
 class Clock:
+    """Its time stands still while the process does, so no deadline blames anyone for that."""
+
+    def __init__(self) -> None:
+        self.lost_s = 0.0  # all the time that it has stood still
+        self._seen_at = math.inf  # until its pulse starts
+
     def now(self) -> float:
-        return time.monotonic()
+        real = time.monotonic()
+        if real > self._seen_at + _LONGEST_GAP_S:
+            self.lost_s += real - self._seen_at - _LONGEST_GAP_S
+            self._seen_at = real
+        return real - self.lost_s
 
     def call_later(self, delay_s: float, callback: Callable[[], None]) -> Timer:
-        return asyncio.get_running_loop().call_later(delay_s, callback)
+        if self._seen_at == math.inf:
+            self._pulse()
+        return _Alarm(self, delay_s, callback)
+
+    def _pulse(self) -> None:
+        self.now()
+        self._seen_at = time.monotonic()
+        asyncio.get_running_loop().call_later(_PULSE_S, self._pulse)
+
+
+class _Alarm:
+    def __init__(self, clock: Clock, delay_s: float, callback: Callable[[], None]) -> None:
+        self._clock, self._callback, self._due = clock, callback, clock.now() + delay_s
+        self._handle = asyncio.get_running_loop().call_later(delay_s, self._ring)
+
+    def cancel(self) -> None:
+        self._handle.cancel()
+
+    def _ring(self) -> None:
+        if (left_s := self._due - self._clock.now()) > _TIMERS_EARLY_S:
+            self._handle = asyncio.get_running_loop().call_later(left_s, self._ring)
+        else:
+            self._callback()
 
 
 def run(main: Coroutine[None, None, T]) -> T:

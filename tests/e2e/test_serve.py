@@ -97,3 +97,15 @@ print(resource.getrlimit(resource.RLIMIT_NOFILE)[0], config.server.max_connectio
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout.split() == [str(hard), "160" if warned else "1000"]
     assert ("ulimit -n" in result.stderr) == warned
+
+
+async def test_nobody_is_blamed_for_the_servers_own_silence(serve):
+    server = serve("[rooms.tictactoe]\nmove_timeout_s = 3", server="keepalive_s = 1")
+    ana = await server.player("ana")
+    x, _ = [await server.player(name, "/ws/tictactoe", ["waiting"]) for name in "xo"]
+    server.popen.send_signal(signal.SIGSTOP)
+    await asyncio.sleep(4)
+    server.popen.send_signal(signal.SIGCONT)
+    await x.send("click", cell=4)
+    await x.expect("match", where=lambda match: match["turn"] == "o")
+    await ana.expect("state", where=lambda state: state["tick"] > 8, past=["crown"])

@@ -60,6 +60,7 @@ class Runner:
         self._unsaved = PendingSave(config)
         self._timer: Timer | None = None
         self._due = math.inf
+        self._lost_s = clock.lost_s  # when the timer was set
         self._times = TickTimes(Histogram(), Histogram())
         self._faults, self._faulted_at, self._failing = 0, 0.0, False
 
@@ -176,12 +177,14 @@ class Runner:
         if self._timer:
             self._timer.cancel()
         self._due, delay_s = due, due - self._clock.now()
+        self._lost_s = self._clock.lost_s
         self._timer = None if due == math.inf else self._clock.call_later(delay_s, self._wake)
 
     def _wake(self) -> None:
         due, self._due = self._due, math.inf
         began = self._clock.now()
         now = max(began, due)  # a timer may be a little early
+        late_s = now - due + self._clock.lost_s - self._lost_s
         try:
             advancing = self.room.due <= now
             effects = self.room.advance(now) if advancing else Effects()
@@ -194,7 +197,7 @@ class Runner:
             if now - self._faulted_at > FAULTS_FORGOTTEN_S:
                 self._faults = 0
         if effects.outputs:
-            self._times.late.observe(now - due)
+            self._times.late.observe(late_s)
             self._times.taken.observe(self._clock.now() - began)
         return None
 
