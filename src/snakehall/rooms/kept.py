@@ -1,10 +1,9 @@
 """Names that wait for their owners after their seats have ended."""
 
-from collections import Counter
-
 from msgspec.structs import replace
 
 from .checkpoints import SavedSeat
+from .junk import least_deserving
 from .names import name_key
 
 MAX_KEPT_NAMES = 1000
@@ -23,17 +22,10 @@ class KeptNames:
     def add(self, seat: SavedSeat) -> None:
         self._by_key[name_key(seat.name)] = seat
         if len(self._by_key) > MAX_KEPT_NAMES:
-            self.remove(self._least_deserving().name)
+            self.remove(least_deserving(self.all(), lambda each: (each.won, each.played_s)).name)
 
     def remove(self, name: str) -> SavedSeat | None:
         return self._by_key.pop(name_key(name), None)
 
     def zero_crowns(self) -> None:
         self._by_key = {key: replace(seat, crowns=0) for key, seat in self._by_key.items()}
-
-    def _least_deserving(self) -> SavedSeat:
-        """From the address with the most names, so that whoever makes junk loses only their own."""
-        seats = self._by_key.values()
-        ((crowded, _),) = Counter(seat.address for seat in seats).most_common(1)
-        newest_first = (seat for seat in reversed(seats) if seat.address == crowded)
-        return min(newest_first, key=lambda seat: (seat.won, seat.played_s))

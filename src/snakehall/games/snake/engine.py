@@ -72,13 +72,18 @@ class SnakeGame:
     def add(self, id: int, heading: Heading | None, saved: SavedSnake | None = None) -> bool:
         """Put a player's snake on the board, where it was if it can. False if there is no room."""
         self.enrol(id, heading)
-        if saved and self._fits(saved.body):
-            self._place(Snake(id, saved.body, saved.heading, saved.score))
-        elif not self.spawn(id):
+        if not (saved and self.put_back(id, saved)) and not self.spawn(id):
             del self._players[id]
             return False
         self.food.restock(0, self._corpse_cells)
         return True
+
+    def put_back(self, id: int, saved: SavedSnake) -> bool:
+        """False if its cells have been taken."""
+        board, solid = self.board, self.rules.bodies_collide
+        if fits := all(board.contains(c) and not (solid and board.count(c)) for c in saved.body):
+            self._place(Snake(id, saved.body, saved.heading, saved.score))
+        return fits
 
     def remove(self, id: int) -> None:
         del self._players[id]
@@ -199,10 +204,6 @@ class SnakeGame:
             if not self.spawn(id):
                 self._place(Snake(id, list(old.body)[: self.rules.snake_start_length], old.heading))
         return winners
-
-    def _fits(self, body: tuple[Cell, ...]) -> bool:
-        board, solid = self.board, self.rules.bodies_collide
-        return all(board.contains(cell) and not (solid and board.count(cell)) for cell in body)
 
     def _place(self, snake: Snake) -> None:
         self.snakes[snake.id] = snake

@@ -27,13 +27,14 @@ class SnakeState(Struct, frozen=True, gc=False):
 Phase = Literal["countdown", "playing", "over"]
 
 
-class RoundClock(Struct, frozen=True):
+class RoundClock(Struct, frozen=True, omit_defaults=True):
     """`seconds_left` is of this phase. Snakes move only while it is "playing"."""
 
     id: str
     phase: Phase
     seconds_left: int
     leaders: tuple[Placing, ...]
+    rest: tuple[Placing, ...] = ()  # everyone after the leaders, once it is over
 
     def __str__(self) -> str:
         if self.phase == "over":
@@ -66,9 +67,10 @@ class Crown(Struct, frozen=True, tag="crown"):
     crowns: int
 
 
-class Death(Struct, Message, frozen=True, tag="death"):
+class Death(Struct, Message, frozen=True, omit_defaults=True, tag="death"):
     name: str
     cause: Cause
+    wait_ms: int = 0  # until they can have a new snake
 
 
 class Restart(Struct, frozen=True, tag="restart"):
@@ -86,8 +88,9 @@ class Standing(Struct, frozen=True):
     country: str | None = None
 
 
-class Leaderboard(Struct, frozen=True, tag="leaderboard"):
+class Leaderboard(Struct, frozen=True, omit_defaults=True, tag="leaderboard"):
     players: tuple[Standing, ...]
+    round: tuple[Placing, ...] = ()  # the whole ranking of a timed round
 
 
 Event = Crown | Death | Restart | Result

@@ -4,14 +4,17 @@ import secrets
 from contextlib import suppress
 
 from ...games.snake.board import Cell
+from ...games.snake.causes import Cause
 from ...games.snake.engine import Outcome, SnakeGame
 from ...games.snake.rules import SnakeRules
 from ...mistakes import MistakeError
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..effects import Effects
+from ..names import name_key
 from ..notices import RefusedError
 from ..orders import Order
+from ..results import Result
 from ..room import Room
 from ..seats import Seat
 from .bot_seats import BotSeats
@@ -21,7 +24,7 @@ from .messages import Died, Finished, Respawn, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
 from .players import Players
 from .replays import Recorder
-from .rounds import Round
+from .rounds import Round, respawn_wait_ticks
 from .steering import BotSteering
 from .ticker import Ticker
 from .view import leaderboard_of, state_of
@@ -44,6 +47,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._events: list[Event] = []
         self._last_food: Cell = (0, 0)
         self._shown: State | None = None
+        self._ranking_due = False
 
     @property
     def due(self) -> float:
@@ -59,7 +63,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         return self._take_effects()
 
     def status(self) -> Status:
-        clock = self.round.clock() if self.round else None
+        clock = self.round.clock(self.seats.removed) if self.round else None
         restarting = self.game.restart_ms is not None or bool(clock and clock.phase == "countdown")
         return Status(self.period_ms, self.paused, restarting, clock)
 
@@ -71,6 +75,8 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self.game.restore(saved.game)
         self._players.restore(saved.snakes, saved.causes)
         self.round, self.paused = saved.round, saved.paused
+        if self.round and self.round.phase != "over":
+            self._players.wait_ticks = respawn_wait_ticks(self.rules)
         # What the host changed while it ran lasts until the config itself is changed.
         if saved.configured == (self.rules.tick_ms, self.config.bots):
             self.period_ms, self._bot_seats.kinds = saved.tick_ms, saved.bots
@@ -92,25 +98,39 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
 
     def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
         seat = self.seats.find(connection, join, now)
-        self._players.enter(seat.id, join, resumes=self.seats.is_held(seat))
+        lost = self._players.enter(seat, join, resumes=self.seats.is_held(seat))
         self._seat(seat, connection, join, now)
-        if join.keep and not join.repeated and (cause := self._players.causes.get(seat.id)):
-            self._tell(seat, Death(seat.name, cause))
-        if self.round and self.round.phase != "over":
-            self.round.score_of(seat)
+        if self.round:
+            self.round.note_coming(seat)
+        if self.round and lost:
+            self.round.score_of(seat).deaths += 1
+            self._events.append(self._death_of(seat, lost))
+        elif join.keep and not join.repeated and (cause := self._players.causes.get(seat.id)):
+            self._tell(seat, self._death_of(seat, cause))
+
+    def _death_of(self, seat: Seat, cause: Cause) -> Death:
+        return Death(seat.name, cause, self._players.ticks_to_wait(seat.id) * self.period_ms)
 
     def _play(self, seat: Seat, move: Move, now: float) -> None:
         if isinstance(move, Turn):
-            self._players.turn(seat.id, move)
+            self._players.turn(seat.id, move, self.period_ms)
         elif isinstance(move, Respawn):
             self._players.respawn(seat.id)
         else:
             raise self._wrong_game(move)
 
     def _withdraw(self, seat: Seat, now: float) -> None:
-        self._players.withdraw(seat.id)
-        if self.round:
-            self.round.note_leaving(seat)
+        self._players.withdraw(seat)
+        if self.round and (forgotten := self.round.note_leaving(seat, now)):
+            self._players.forget(forgotten)
+
+    def _drop(self, seat: Seat, now: float, blameless: bool) -> None:
+        self._hold(seat, now)
+        if blameless:
+            self._players.forget(name_key(seat.name))
+
+    def _names_removed(self, now: float) -> None:
+        self._ranking_due, self._shown = True, None
 
     def _seat_bots(self, now: float) -> None:
         for connection, join in self._bot_seats.joins():
@@ -134,7 +154,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def _advance(self, now: float) -> None:
         if now < self._ticker.due:
             for seat, turn in self._steering.next_turns(now):
-                self._players.turn(seat.id, turn)
+                self._players.turn(seat.id, turn, self.period_ms)
             return
         self._ticker.count(now)
         self._seat_bots(now)
@@ -159,7 +179,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def _score(self, outcome: Outcome) -> None:
         seats = self.seats.by_id
         for id, cause in outcome.deaths.items():
-            self._events.append(Death(seats[id].name, cause))
+            self._events.append(self._death_of(seats[id], cause))
             self._tell(seats[id], Died(cause))
         for id in outcome.winners:
             self._crown(seats[id])
@@ -178,8 +198,12 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self.tick += 1
         self._shown = self.state()
         self._last_food = next(iter(self.game.food.cells), self._last_food)
-        ranked = self.tick % self.rules.leaderboard_interval_ticks == 0
-        leaderboard = leaderboard_of(self.game, self.seats) if ranked else None
+        leaderboard = None
+        if self._ranking_due or self.tick % self.rules.leaderboard_interval_ticks == 0:
+            leaderboard, self._ranking_due = (
+                leaderboard_of(self.game, self.seats, self.round),
+                False,
+            )
         frame = SnakeFrame(self._shown, tuple(self._events), leaderboard, self._last_food)
         self._events.clear()
         self._broadcast(frame)
@@ -218,6 +242,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             raise MistakeError("A round is under way here. Stop it first.")
         self.round = Round(order.id, order.seconds, round(order.countdown_s * 1000))
         self.paused = False
+        self._players.wait_ticks = respawn_wait_ticks(self.rules)
         self.seats.zero_crowns()
         for seat in self.seats.by_connection.values():
             self.round.score_of(seat)
@@ -232,9 +257,9 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._publish(now)
 
     def _close_round(self, round: Round) -> None:
+        self._players.wait_ticks = 0
         if round.phase == "playing":
-            result = round.end()
-            self._record(result)
-            self._events.append(result)
+            self._record(round.end())
+            self._events.append(Result(round.id, round.standings(self.seats.removed)))
         else:
             self.round = None

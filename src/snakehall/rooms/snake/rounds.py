@@ -1,11 +1,13 @@
 """A timed round: a countdown, play, and a podium."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import Struct, field
 
 from ...games.snake.engine import Outcome
+from ...games.snake.rules import SnakeRules
+from ..junk import least_deserving
 from ..names import name_key
 from ..results import Placing, Result
 from ..seats import Seat
@@ -13,8 +15,9 @@ from .frames import Phase, RoundClock
 
 PODIUM_MS = 10_000
 LEADERS = 10
-# Past this many, a newcomer who leaves without scoring is forgotten.
-_KEPT_TALLIES = 256
+# Of those who have left without scoring, a round remembers this many.
+_MAX_GONE = 256
+_SHORTEST_WAIT_TICKS = 5
 
 
 class RoundScore(Struct):
@@ -23,6 +26,9 @@ class RoundScore(Struct):
     crowns: int = 0
     food: int = 0
     deaths: int = 0
+    played_s: float = 0
+    address: str = ""
+    gone: bool = False
 
     @property
     def merit(self) -> tuple[int, int, int]:
@@ -50,6 +56,12 @@ class Round(Struct):
             name_key(seat.name), RoundScore(seat.name, bool(seat.join.bot))
         )
 
+    def note_coming(self, seat: Seat) -> None:
+        """A name has one count of crowns in a round, whatever has become of its seat."""
+        if self.phase != "over" or name_key(seat.name) in self.tallies:
+            score = self.score_of(seat)
+            seat.crowns, score.gone = score.crowns, False
+
     def count(self, outcome: Outcome, seats: Mapping[int, Seat]) -> None:
         for id in outcome.winners:
             self.score_of(seats[id]).crowns += 1
@@ -58,10 +70,19 @@ class Round(Struct):
         for id in outcome.deaths:
             self.score_of(seats[id]).deaths += 1
 
-    def note_leaving(self, seat: Seat) -> None:
-        tally = self.tallies.get(key := name_key(seat.name))
-        if tally and not tally.food and len(self.tallies) > _KEPT_TALLIES:
-            del self.tallies[key]
+    def note_leaving(self, seat: Seat, now: float) -> str | None:
+        """Returns the key of a name that is forgotten to make room."""
+        if self.phase == "over":
+            return None
+        score = self.score_of(seat)
+        score.gone, score.address = True, seat.address
+        score.played_s += now - seat.taken_at
+        gone = [each for each in self.tallies.values() if each.gone and not each.food]
+        if len(gone) <= _MAX_GONE:
+            return None
+        key = name_key(least_deserving(gone, lambda each: (each.played_s,)).name)
+        del self.tallies[key]
+        return key
 
     def run_clock(self, elapsed_ms: int) -> bool:
         """True when the play or the podium has had its time."""
@@ -74,9 +95,15 @@ class Round(Struct):
         self.phase, self.left_ms = "over", PODIUM_MS
         return Result(self.id, rank(self.tallies.values()))
 
-    def clock(self) -> RoundClock:
-        seconds_left = max(math.ceil(self.left_ms / 1000), 0)
-        return RoundClock(self.id, self.phase, seconds_left, rank(self.tallies.values())[:LEADERS])
+    def standings(self, hidden: Collection[str]) -> tuple[Placing, ...]:
+        """For the public. The ranks stay those of the host's export."""
+        placings = rank(self.tallies.values())
+        return tuple(p for p in placings if name_key(p.name) not in hidden) if hidden else placings
+
+    def clock(self, hidden: Collection[str]) -> RoundClock:
+        seconds_left, standings = max(math.ceil(self.left_ms / 1000), 0), self.standings(hidden)
+        rest = standings[LEADERS:] if self.phase == "over" else ()
+        return RoundClock(self.id, self.phase, seconds_left, standings[:LEADERS], rest)
 
 
 def rank(tallies: Iterable[RoundScore]) -> tuple[Placing, ...]:
@@ -88,3 +115,9 @@ def rank(tallies: Iterable[RoundScore]) -> tuple[Placing, ...]:
         placings.append(Placing(shared, t.name, t.crowns, t.food, t.deaths, t.bot))
         merit = t.merit
     return tuple(placings)
+
+
+def respawn_wait_ticks(rules: SnakeRules) -> int:
+    """The usual way to the nearest food, which is all that a lucky new place could save."""
+    way = (rules.board_width + rules.board_height) / 3 / math.sqrt(max(rules.food_count, 1))
+    return max(math.ceil(way), _SHORTEST_WAIT_TICKS)

@@ -5,6 +5,7 @@ from ...games.snake.engine import SnakeGame
 from ...games.snake.rules import SnakeRules
 from ..seats import Seats
 from .frames import Leaderboard, SnakeState, Standing, State, Status
+from .rounds import Round
 
 
 def state_of(game: SnakeGame, seats: Seats, tick: int, status: Status) -> State:
@@ -30,13 +31,14 @@ def state_of(game: SnakeGame, seats: Seats, tick: int, status: Status) -> State:
     return State(tick, board.width, board.height, tuple(game.food.cells), tuple(snakes), status)
 
 
-def leaderboard_of(game: SnakeGame, seats: Seats) -> Leaderboard:
+def leaderboard_of(game: SnakeGame, seats: Seats, round: Round | None = None) -> Leaderboard:
     lengths = {id: len(snake.body) for id, snake in game.snakes.items()}
     players = [
         Standing(seat.name, seat.crowns, lengths.get(id, 0), id in lengths, seat.country)
         for id, seat in seats.by_id.items()
     ]
-    return Leaderboard(tuple(sorted(players, key=lambda p: (-p.crowns, -p.length, p.name))))
+    players.sort(key=lambda p: (-p.crowns, -p.length, p.name))
+    return Leaderboard(tuple(players), round.standings(seats.removed) if round else ())
 
 
 def position_of(state: State, rules: SnakeRules) -> Position:
