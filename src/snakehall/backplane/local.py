@@ -27,7 +27,7 @@ class LocalBackplane:
 
     async def stop(self) -> None:
         self._runtime.stop()
-        await self.commits.flush()
+        await self.commits.close()
 
     def send(self, message: Command | News) -> None:
         """What a delivery sets off waits its turn, as it would on a wire."""

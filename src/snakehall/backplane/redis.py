@@ -29,7 +29,7 @@ from ..runtime.messages import (
 from ..runtime.runtime import Runtime
 from ..storage.leases import LEASE_MS, Lease, Leases
 from ..storage.redis import TIMEOUT_S, as_storage_error, channel, location
-from ..storage.store import Save, StorageError
+from ..storage.store import Record, Save, StorageError
 from .calls import Answer, Ask, Calls
 from .codec import decoder, encode
 from .interface import Subscriber
@@ -157,6 +157,9 @@ class RedisBackplane:
     async def announced(self, room: str) -> bool:
         storing = self._storing.get(room)
         return await asyncio.shield(storing[-1]) if storing else True
+
+    def unsaved(self) -> list[Record]:
+        return []  # one script stores a result and announces it
 
     async def _ask_owner(self, request: RoomRequest) -> Reply:
         if self.problem:

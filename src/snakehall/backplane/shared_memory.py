@@ -108,10 +108,12 @@ class GameSide:
     async def stop(self) -> None:
         asyncio.get_running_loop().remove_reader(self._channels.inside.fileno())
         self._runtime.stop()
-        await self._commits.flush()
-        for pipe in self._workers.values():
-            pipe.close()
-        await self._attending.wait()
+        try:
+            await self._commits.close()
+        finally:
+            for pipe in self._workers.values():
+                pipe.close()
+            await self._attending.wait()
 
     def _accept_worker(self) -> None:
         name, (descriptor,), *_ = socket.recv_fds(self._channels.inside, 256, 1)

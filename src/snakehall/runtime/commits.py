@@ -1,14 +1,20 @@
 """Commit, then announce: a crown or a result goes out only once SQLite has it."""
 
 import asyncio
+import json
 import logging
+import sys
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
+import msgspec
+
+from ..mistakes import MistakeError
 from ..storage.sqlite import SqliteStore
-from ..storage.store import Save, StorageError
+from ..storage.store import Record, Save, StorageError
 from .messages import Bulletin, News
 
 log = logging.getLogger(__name__)
@@ -16,6 +22,7 @@ log = logging.getLogger(__name__)
 # A disk that is slower than this counts as failing, and play goes on without it.
 PATIENCE_S = 2
 _RETRY_S = 1
+_LAST_TRY_S = 4
 # When results pour in, commits are this far apart, so that each takes many.
 _BETWEEN_COMMITS_S = 0.025
 
@@ -28,6 +35,7 @@ class CommitQueue:
         self._store = store
         self._announce = announce
         self._unsaved: dict[str, Save] = {}
+        self._being_written: dict[str, Save] = {}
         self._next_batch = 1
         self._began_at = 0.0
         self._waiting: dict[
@@ -62,6 +70,26 @@ class CommitQueue:
         if self._retry:
             self._retry.cancel()
 
+    def unsaved(self) -> list[Record]:
+        return [record for save in self._saves() for record in save.records] if self.problem else []
+
+    async def close(self) -> None:
+        """Raises MistakeError if the last saves cannot be made, after printing what they hold."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.shield(self.flush()), _LAST_TRY_S)
+        for save in (saves := self._saves()):
+            crowns = [{"room": save.room, "all_time_crowns": save.crowns}] * bool(save.crowns)
+            for unsaved in *save.records, *crowns:
+                print(json.dumps(msgspec.to_builtins(unsaved)), file=sys.stderr, flush=True)
+        if saves:
+            raise MistakeError(
+                f"The server has stopped, and {self.problem}. Any results and crowns that were "
+                "not saved are printed above: keep them."
+            )
+
+    def _saves(self) -> list[Save]:
+        return [*self._being_written.values(), *self._unsaved.values()]
+
     def _keep(self, save: Save) -> None:
         if self._unsaved.setdefault(save.room, save) is not save:
             self._unsaved[save.room].absorb(save)
@@ -75,7 +103,8 @@ class CommitQueue:
         self._began_at = time.monotonic()
         if self._retry:
             self._retry.cancel()
-        saves, self._unsaved = self._unsaved, {}
+        saves = self._being_written = self._unsaved
+        self._unsaved = {}
         batch, self._next_batch = self._next_batch, self._next_batch + 1
         too_slow = asyncio.get_running_loop().call_later(
             PATIENCE_S, self._fail, "the disk is not answering"
@@ -98,6 +127,7 @@ class CommitQueue:
             self._write_soon()
             self._release(batch)
         finally:
+            self._being_written = {}
             too_slow.cancel()
 
     def _fail(self, reason: str) -> None:

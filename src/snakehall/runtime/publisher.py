@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from ..storage.store import Save
+from ..storage.store import Record, Save
 from .messages import News
 
 
@@ -16,3 +16,6 @@ class Publisher(Protocol):
 
     async def announced(self, room: str) -> bool:
         """Waits for the room's urgent saves so far. False if they were lost with the room."""
+
+    def unsaved(self) -> list[Record]:
+        """Results that had to be announced without their commit."""

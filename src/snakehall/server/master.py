@@ -55,6 +55,8 @@ class Master:
             first, *rest = (process for process, _ in self._children.values())
             _stop(rest)
             _stop([first])
+        if first.exitcode == _MISTAKE:
+            sys.exit(1)  # it has said why
 
     def _on_signal(self, *_: object) -> None:
         self._stopping = True
