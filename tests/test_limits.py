@@ -111,5 +111,5 @@ async def test_results_and_all_time_names(around, tmp_path, monkeypatch):
             )
         kept = [json.loads(record)["id"] for record in await store.records("g")]
         assert kept == [str(n) for n in range(around(5))][-5:]
-        best = await store.all_time("r")
+        best = await store.all_time("r", 10)
         assert (len(best), best[0].name) == (5, "name-0")

@@ -66,7 +66,15 @@ def test_the_folder_deletes_the_oldest_and_never_starts_a_file_in_the_middle(tmp
     for age, id in enumerate("abc"):
         folder.put(id, bytes(10))
         os.utime(folder.path(id), (age, age))
-    assert folder.ids() == ["c", "b"]
+    assert [each.id for each in folder.listing()] == ["c", "b"]
     with folder.appending([("a", b"rest", False), ("c", b"rest", False)]):
         pass
-    assert (folder.ids(), len(folder.read("c")), folder.read("../c")) == (["c", "b"], 14, None)
+    assert (
+        [each.id for each in folder.listing()],
+        len(folder.read("c", 0)),
+        folder.read("../c", 0),
+    ) == (
+        ["c", "b"],
+        14,
+        b"",
+    )

@@ -8,7 +8,7 @@ from ..rooms.config import RoomConfig
 from ..rooms.effects import Effects, ReplayLines
 from ..rooms.outputs import Output
 from ..rooms.results import Result
-from ..storage.store import Record, Save, pack_replays
+from ..storage.store import Record, Save, iso_time, pack_replays
 
 
 class PendingSave:
@@ -31,7 +31,7 @@ class PendingSave:
 
     def take(self, checkpoint: bytes) -> Save:
         room, game = self._config.name, self._config.game
-        ended_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        ended_at = iso_time(time.time())
         save = Save(
             room=room,
             checkpoint=checkpoint,

@@ -11,7 +11,15 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from ..mistakes import MistakeError
-from .store import ALL_TIME_ROWS, AllTime, Claim, SettingsChange, StorageError, name_for
+from .store import (
+    REPLAY_PIECE_BYTES,
+    AllTime,
+    Claim,
+    SettingsChange,
+    StorageError,
+    StoredReplay,
+    name_for,
+)
 
 VERSION = 1
 VERSION_KEY = "snakehall:version"
@@ -100,10 +108,8 @@ class RedisStore:
         await self._do("SET", key, checkpoint)
         return f"the Redis key {key}"
 
-    async def all_time(self, room: str) -> list[AllTime]:
-        best = await self._do(
-            "ZREVRANGE", f"{PREFIX}crowns:{room}", 0, ALL_TIME_ROWS - 1, "WITHSCORES"
-        )
+    async def all_time(self, room: str, rows: int) -> list[AllTime]:
+        best = await self._do("ZREVRANGE", f"{PREFIX}crowns:{room}", 0, rows - 1, "WITHSCORES")
         return [
             AllTime(name.decode(), int(crowns))
             for name, crowns in zip(best[::2], best[1::2], strict=True)
@@ -112,12 +118,17 @@ class RedisStore:
     async def records(self, game: str) -> list[bytes]:
         return list(await self._do("LRANGE", f"{PREFIX}results:{game}", 0, -1))
 
-    async def replay(self, id: str) -> bytes | None:
-        replay: bytes | None = await self._do("GET", f"{PREFIX}replay:{id}")
-        return replay
+    async def replay(self, id: str, start: int) -> bytes:
+        key = f"{PREFIX}replay:{id}"
+        return bytes(await self._do("GETRANGE", key, start, start + REPLAY_PIECE_BYTES - 1))
 
-    async def replay_ids(self, most: int) -> list[str]:
-        return [id.decode() for id in await self._do("ZREVRANGE", PREFIX + "replays", 0, most - 1)]
+    async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
+        key = PREFIX + "replays"
+        found = await self._do("ZREVRANGE", key, start, start + most - 1, "WITHSCORES")
+        pairs = zip(found[::2], found[1::2], strict=True)
+        return await self._do("ZCARD", key), [
+            StoredReplay(id.decode(), float(at)) for id, at in pairs
+        ]
 
     async def _do(self, *command: str | bytes | int) -> Any:
         with as_storage_error():

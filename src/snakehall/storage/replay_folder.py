@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .store import ReplayPiece
+from .store import REPLAY_PIECE_BYTES, ReplayPiece, StoredReplay
 
 REPLAY_ID = r"[a-z0-9-]{1,80}"
 SUFFIX = ".jsonl.gz"
@@ -18,6 +18,7 @@ class ReplayFolder:
         self._max_bytes = max_bytes
         # Listing a large folder is slow, so it is tidied only when it may have grown too big.
         self._written = self._tidy_past = 0
+        self._listed: tuple[object, list[StoredReplay]] = None, []
 
     @property
     def untidy(self) -> bool:
@@ -52,13 +53,22 @@ class ReplayFolder:
         self._written += self.path(id).write_bytes(replay)
         self.tidy()
 
-    def read(self, id: str) -> bytes | None:
-        with suppress(FileNotFoundError):
-            return self.path(id).read_bytes() if re.fullmatch(REPLAY_ID, id) else None
-        return None
+    def read(self, id: str, start: int) -> bytes:
+        if re.fullmatch(REPLAY_ID, id):
+            with suppress(FileNotFoundError), self.path(id).open("rb") as file:
+                file.seek(start)
+                return file.read(REPLAY_PIECE_BYTES)
+        return b""
 
-    def ids(self) -> list[str]:
-        return [id for _, id, _ in self._newest_first()]
+    def listing(self) -> list[StoredReplay]:
+        """Newest first. The folder is read again only if it has changed."""
+        version = self._written, self._folder.stat().st_mtime_ns if self._folder.exists() else 0
+        if version != self._listed[0]:
+            self._listed = (
+                version,
+                [StoredReplay(id, at / 1e9) for at, id, _ in self._newest_first()],
+            )
+        return self._listed[1]
 
     def tidy(self) -> None:
         """Deletes the oldest until the rest fit."""

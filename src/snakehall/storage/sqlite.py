@@ -11,7 +11,6 @@ import msgspec
 
 from .replay_folder import ReplayFolder
 from .store import (
-    ALL_TIME_ROWS,
     MAX_ALL_TIME_NAMES,
     MAX_RESULTS,
     AllTime,
@@ -20,6 +19,7 @@ from .store import (
     Save,
     SettingsChange,
     StorageError,
+    StoredReplay,
     name_for,
 )
 
@@ -102,19 +102,20 @@ class SqliteStore:
         await _run(self._writer, lambda: path.write_bytes(checkpoint))
         return str(path)
 
-    async def all_time(self, room: str) -> list[AllTime]:
+    async def all_time(self, room: str, rows: int) -> list[AllTime]:
         query = "SELECT name, crowns FROM crowns WHERE room = ? ORDER BY crowns DESC, name LIMIT ?"
-        return [AllTime(*row) for row in await self._read(query, room, ALL_TIME_ROWS)]
+        return [AllTime(*row) for row in await self._read(query, room, rows)]
 
     async def records(self, game: str) -> list[bytes]:
         query = "SELECT CAST(record AS BLOB) FROM results WHERE game = ? ORDER BY number"
         return [record for (record,) in await self._read(query, game)]
 
-    async def replay(self, id: str) -> bytes | None:
-        return await _run(self._reader, lambda: self._replays.read(id))
+    async def replay(self, id: str, start: int) -> bytes:
+        return await _run(self._reader, lambda: self._replays.read(id, start))
 
-    async def replay_ids(self, most: int) -> list[str]:
-        return await _run(self._reader, lambda: self._replays.ids()[:most])
+    async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
+        listed = await _run(self._reader, self._replays.listing)
+        return len(listed), listed[start : start + most]
 
     async def _read(self, query: str, *values: object) -> list[Any]:
         return await _run(self._reader, lambda: self._reading.execute(query, values).fetchall())

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import groupby
@@ -17,6 +18,7 @@ from ..rooms.results import Placing
 MAX_RESULTS = 100_000
 MAX_ALL_TIME_NAMES = 100_000  # for each room; those with the fewest crowns make way
 ALL_TIME_ROWS = 10
+REPLAY_PIECE_BYTES = 64 * 1024
 
 
 class StorageError(Exception):
@@ -36,6 +38,15 @@ class Record(Struct, frozen=True):
 class AllTime(Struct, frozen=True):
     name: str
     crowns: int
+
+
+def iso_time(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+class StoredReplay(NamedTuple):
+    id: str
+    written_at: float
 
 
 class ReplayPiece(NamedTuple):
@@ -99,12 +110,13 @@ class Store(Protocol):
     async def set_aside(self, room: str, checkpoint: bytes) -> str:
         """Keeps a checkpoint that could not be read, and says where."""
 
-    async def all_time(self, room: str) -> list[AllTime]: ...
+    async def all_time(self, room: str, rows: int) -> list[AllTime]: ...
 
     async def records(self, game: str) -> list[bytes]:
         """Each a Record as JSON, oldest first."""
 
-    async def replay(self, id: str) -> bytes | None: ...
+    async def replay(self, id: str, start: int) -> bytes:
+        """Up to REPLAY_PIECE_BYTES of one. There is nothing past its end, or if it is gone."""
 
-    async def replay_ids(self, most: int) -> list[str]:
-        """Newest first."""
+    async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
+        """How many there are, and some of them, newest first."""

@@ -1,6 +1,7 @@
 // /: the rooms, and how to connect to them.
 /** @import {Room} from "./types.js" */
 import { byId, element, fill, keyedList, poll, tableRow } from "./dom.js";
+import { refreshReplays } from "./replay-list.js";
 import { address, fetchJson, fetchRooms } from "./server.js";
 
 const REFRESH_MS = 2000;
@@ -51,14 +52,11 @@ async function refresh() {
   showWays(ways);
 }
 
-async function refreshHistory() {
-  /** @type {[Record<string, {name: string, crowns: number}[]>, string[]]} */
-  const [standings, replays] = await Promise.all([
-    fetchJson("/api/standings"),
-    fetchJson("/api/replays"),
-  ]);
+async function refreshStandings() {
+  /** @type {Record<string, {name: string, crowns: number}[]>} */
+  const standings = await fetchJson("/api/standings");
   const rooms = Object.entries(standings).filter(([, players]) => players.length);
-  byId("history").hidden = !rooms.length && !replays.length;
+  byId("history").hidden = !rooms.length;
   fill(byId("all-time"), rooms, () =>
     rooms.map(([room, players]) => {
       const rows = players.map(({ name, crowns }) =>
@@ -72,16 +70,8 @@ async function refreshHistory() {
       );
     }),
   );
-  // One tournament would crowd out all of the rounds.
-  replays.sort((a, b) => Number(a.startsWith("tournament")) - Number(b.startsWith("tournament")));
-  fill(byId("replays"), replays, () =>
-    replays
-      .slice(0, 6)
-      .map((id) =>
-        element("a", { className: "button small", href: `/replay/${id}` }, `▶ Replay ${id}`),
-      ),
-  );
 }
 
 poll(refresh, REFRESH_MS);
-poll(refreshHistory, 5 * REFRESH_MS);
+poll(refreshStandings, 5 * REFRESH_MS);
+poll(refreshReplays, 5 * REFRESH_MS);
