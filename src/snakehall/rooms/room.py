@@ -73,6 +73,18 @@ class Room(ABC, Generic[RulesT, SavedT]):
             raise MistakeError(f"Nobody has the name {quote(order.name)} here.")
         return self._take_effects()
 
+    def remove_names(self, keys: frozenset[str], now: float) -> Effects:
+        """All the names that the host refuses. Their crowns are kept, in case that is undone."""
+        self.seats.removed = keys
+        for key in keys:
+            if seat := self.seats.named(key):
+                self._tell(seat, refusal("kicked", "The host has removed your name."))
+                self._release(seat, now)
+                if seat.won:
+                    self.seats.kept.add(seat.save())
+        self._names_removed(now)
+        return self._take_effects()
+
     def close(self, now: float) -> Effects:
         """The room is closed for good, so whatever is under way gets its result."""
         self._finish(now)
@@ -129,6 +141,9 @@ class Room(ABC, Generic[RulesT, SavedT]):
 
     def _obey(self, order: Order, now: float) -> None:
         """One of the kind's own orders."""
+
+    def _names_removed(self, now: float) -> None:
+        """Show nobody who is in `seats.removed`."""
 
     def _finish(self, now: float) -> None:
         """See `close`."""

@@ -46,6 +46,7 @@ class Seats:
         self.bots: dict[int, Seat] = {}  # those of `by_connection` that are house bots, by id
         self.locked: dict[int, Seat] = {}  # those of `by_id` that have a secret
         self.kept = KeptNames()
+        self.removed: frozenset[str] = frozenset()  # the keys of names that the host refuses
         self.changes = 0  # grows whenever a seat is made or ends
         self.guests = 0  # how many names have been generated
         self._by_key: dict[str, Seat] = {}
@@ -104,6 +105,8 @@ class Seats:
         """Raises RefusedError unless the name is good, and is free or this join's own."""
         self.expire(now)
         check_name(name)
+        if name_key(name) in self.removed:
+            raise RefusedError("invalid_name", "The host has removed this name. Pick another.")
         owner = self.named(name) or self.kept.get(name)
         if owner is None or self._unlocks(owner, join, now):
             return
@@ -214,7 +217,11 @@ class Seats:
 
     def _generate_name(self, prefix: str) -> str:
         self.guests += 1
-        while self.named(name := f"{prefix}-{self.guests}") or self.kept.get(name):
+        while (
+            self.named(name := f"{prefix}-{self.guests}")
+            or self.kept.get(name)
+            or name in self.removed
+        ):
             self.guests += 1
         return name
 

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from ..rooms.config import RoomConfig, Rules
 from ..rooms.orders import Order
 from ..rooms.outputs import Output
+from ..storage.replay_reading import ReplaySummary
 from ..storage.store import AllTime
 
 
@@ -29,6 +30,7 @@ class Directory(_Message, frozen=True):
     rooms: dict[str, RoomConfig]
     blocked: frozenset[str] = frozenset()
     closed: frozenset[str] = frozenset()  # rooms that there once were
+    removed: frozenset[str] = frozenset()  # the keys of names that the host has removed
 
 
 News = Bulletin | Directory
@@ -52,6 +54,7 @@ class RoomInfo(Struct, frozen=True, omit_defaults=True, tag="room"):
     kept: list[str]
     status: Any  # the kind's own
     problem: str | None = None  # for the host
+    broken: bool = False  # it kept failing, and lets nobody in
 
 
 class Look(_Message, frozen=True):
@@ -113,6 +116,11 @@ class Block(_Message, frozen=True):
     blocked: bool
 
 
+class RemoveName(_Message, frozen=True):
+    key: str
+    removed: bool
+
+
 class ReadStandings(_Message, frozen=True):
     pass
 
@@ -126,15 +134,23 @@ class ReadResults(_Message, frozen=True):
 
 
 class ListReplays(_Message, frozen=True):
+    start: int
     most: int
+    described: bool  # or else only their ids are filled in
+
+
+class Replays(_Message, frozen=True):
+    total: int
+    summaries: list[ReplaySummary]
 
 
 class ReadReplay(_Message, frozen=True):
     id: str
+    start: int
 
 
 class Stored(_Message, frozen=True):
-    """Results as JSON, replays' ids, or one replay."""
+    """Results as JSON, or a piece of a replay."""
 
     items: list[bytes]
 
@@ -150,7 +166,7 @@ class Failure(_Message, frozen=True):
 
 MOVING = Failure(503, "The room is moving to another node. Try again.")
 
-Change = CreateRoom | CloseRoom | Block
+Change = CreateRoom | CloseRoom | Block | RemoveName
 Query = ReadStandings | ReadResults | ListReplays | ReadReplay
 Request = RoomRequest | CheckHealth | Change | Query
-Reply = RoomInfo | Seen | TickTimes | Standings | Stored | Done | Failure
+Reply = RoomInfo | Seen | TickTimes | Standings | Replays | Stored | Done | Failure

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable
+from functools import partial
 
 from ..clock import Clock, Timer
 from ..mistakes import MistakeError
@@ -86,11 +87,11 @@ class Runner:
 
     def stop(self, save: bool) -> None:
         if save:
-            self._conclude(lambda now: Effects())
+            self._save_after(lambda now: Effects())
         self._wake_at(math.inf)
 
     def close(self) -> None:
-        self._conclude(self.room.close)
+        self._save_after(self.room.close)
         self._send_everyone_away("The host has closed this room.")
 
     def handle(self, command: Command) -> None:
@@ -107,6 +108,10 @@ class Runner:
                 log.exception(
                     "%s: a fault while handling a %s", command.room, type(action).__name__
                 )
+
+    def remove_names(self, keys: frozenset[str]) -> None:
+        if keys != self.room.seats.removed:
+            self._save_after(partial(self.room.remove_names, keys))
 
     def answer(self, request: RoomRequest) -> Reply:
         if self._unsaved.urgent and not self.broken:
@@ -147,6 +152,7 @@ class Runner:
             kept=[seat.name for seat in seats.kept.all()],
             status=None if self.broken else self.room.status(),
             problem=self.problem or self.warning,
+            broken=self.broken,
         )
 
     # Effects and time
@@ -201,14 +207,14 @@ class Runner:
             self._times.taken.observe(self._clock.now() - began)
         return None
 
-    def _conclude(self, last_step: Callable[[float], Effects]) -> None:
+    def _save_after(self, step: Callable[[float], Effects]) -> None:
         if self.broken:
             return
         try:
             now = self._clock.now()
-            self._save_now(last_step(now), now)
+            self._save_now(step(now), now)
         except Exception:
-            log.exception("%s: a fault while stopping", self.config.name)
+            log.exception("%s: a fault while obeying the host", self.config.name)
 
     # Faults
 
@@ -217,7 +223,9 @@ class Runner:
         if self._faults == MAX_FAULTS:
             log.error("%s keeps failing, and is reopened from its checkpoint.", self.config.name)
             try:
+                removed = self.room.seats.removed
                 self.room = open_room(self.config, self._checkpoint, now)
+                self.remove_names(removed)
                 return self.start()
             except Exception:
                 log.exception("%s: a fault while reopening", self.config.name)

@@ -24,7 +24,7 @@ from .messages import (
     RoomRequest,
 )
 from .publisher import Publisher
-from .queries import answer_query
+from .queries import Queries
 from .runner import Runner
 from .settings import Settings
 
@@ -42,6 +42,7 @@ class Runtime:
         self.settings = Settings(rooms, max_rooms, store)
         self._clock = clock
         self._store = store
+        self._queries = Queries(store)
         self._refreshing = asyncio.Lock()
 
     async def start(self, publisher: Publisher) -> None:
@@ -71,6 +72,8 @@ class Runtime:
                 if name not in self.runners and (claim := await self._store.claim(name)):
                     self.runners[name] = await self._open(config, claim.checkpoint)
                     self.runners[name].start()
+                if name in self.runners:
+                    self.runners[name].remove_names(directory.removed)
 
     def is_idle(self, room: str) -> bool:
         return room not in self.runners or self.runners[room].idle
@@ -113,7 +116,7 @@ class Runtime:
             problems = self._publisher.problem, *(r.problem for r in self.runners.values())
             return Failure(503, "; ".join(filter(None, problems))) if any(problems) else Done()
         if isinstance(request, Query):
-            return await answer_query(request, self._store, self.directory)
+            return await self._queries.answer(request, self.directory, self._publisher.unsaved())
         if isinstance(request, CloseRoom) and request.name not in self.directory.rooms:
             return self._no_such_room(request.name)
         await self.settings.change(request)

@@ -12,12 +12,13 @@ from ..quoting import quote
 from ..rooms.config import RoomConfig
 from ..rooms.reading import read_stored_room
 from ..storage.store import Store
-from .messages import Block, Change, CloseRoom, Directory
+from .messages import Block, Change, CloseRoom, Directory, RemoveName
 
 log = logging.getLogger(__name__)
 
 # The kinds of setting, as the start of their keys.
 _CREATED, _CLOSED, _GENERATION, _BLOCKED = "room:", "closed:", "generation:", "blocked:"
+_REMOVED = "removed:"
 
 
 class Settings:
@@ -48,11 +49,14 @@ class Settings:
             {name: replace(c, generation=_generation(name, stored)) for name, c in rooms.items()},
             frozenset(_under(_BLOCKED, stored)),
             frozenset({*closed, *_under(_GENERATION, stored)} - rooms.keys()),
+            frozenset(_under(_REMOVED, stored)),
         )
 
     def _changes(self, stored: Mapping[str, str], change: Change) -> dict[str, str | None]:
         if isinstance(change, Block):
             return {_BLOCKED + change.address: "" if change.blocked else None}
+        if isinstance(change, RemoveName):
+            return {_REMOVED + change.key: "" if change.removed else None}
         rooms = self._directory(stored).rooms
         name = change.name if isinstance(change, CloseRoom) else change.config.name
         changes: dict[str, str | None] = {_GENERATION + name: str(_generation(name, stored) + 1)}

@@ -5,7 +5,9 @@ import hmac
 import secrets
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
+from functools import partial
 
+import msgspec
 from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -17,7 +19,7 @@ from ..gateway.addresses import parse_address
 from ..mistakes import MistakeError
 from ..quoting import quote
 from ..rooms.kinds import KINDS
-from ..rooms.names import name_key
+from ..rooms.names import MAX_LENGTH, name_key
 from ..rooms.orders import Order, Release
 from ..rooms.reading import PRESETS, read_room
 from ..runtime.messages import (
@@ -29,10 +31,12 @@ from ..runtime.messages import (
     Done,
     Failure,
     ReadResults,
+    RemoveName,
     RoomInfo,
     Stored,
 )
 from ..validation import apply_table
+from .api import room_as_json
 from .bodies import json_response, read_body
 from .exports import results_as_csv, results_as_json
 from .pages import page
@@ -54,12 +58,20 @@ class _Kick(Struct, frozen=True):
         return found.open and (found.id == self.id or (named and found.room == self.room))
 
 
+class _Name(Struct, frozen=True):
+    name: str = ""
+
+
+def has_token(request: Request) -> bool:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    # Starlette decodes headers as Latin-1, so this gives back the bytes that were sent.
+    matches = hmac.compare_digest(given.encode("latin-1"), request.app.state.token.encode())
+    return scheme.lower() == "bearer" and matches
+
+
 def _guarded(path: str, method: str, endpoint: Endpoint) -> Route:
     async def check_token(request: Request) -> Response:
-        scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        # Starlette decodes headers as Latin-1, so this gives back the bytes that were sent.
-        matches = hmac.compare_digest(given.encode("latin-1"), request.app.state.token.encode())
-        if scheme.lower() != "bearer" or not matches:
+        if not has_token(request):
             raise HTTPException(
                 401,
                 "This needs the header Authorization: Bearer TOKEN. `snakehall admin` shows the "
@@ -93,8 +105,9 @@ async def overview(request: Request) -> Response:
     return json_response(
         {
             "problem": "; ".join(filter(None, [unhealthy, *problems])) or None,
-            "rooms": rooms,
+            "rooms": [room_as_json(request, room) for room in rooms],
             "blocked": sorted(gateway.directory.blocked),
+            "removed": sorted(gateway.directory.removed),
         }
     )
 
@@ -147,6 +160,14 @@ async def block(request: Request) -> Response:
     return json_response({})
 
 
+async def remove_name(removed: bool, request: Request) -> Response:
+    name = apply_table(_Name(), await read_body(request), "The request").name
+    if not 0 < len(name) <= 4 * MAX_LENGTH or not name_key(name):
+        raise MistakeError('The request needs a player\'s name, as in {"name": "ana"}.')
+    await ask(gateway_of(request), RemoveName(name_key(name), removed), Done)
+    return json_response({})
+
+
 def _results(write: Callable[[list[bytes]], bytes], media_type: str) -> Endpoint:
     async def export(request: Request) -> Response:
         asked = request.query_params.getlist("game") or [kind.game for kind in KINDS]
@@ -158,7 +179,7 @@ def _results(write: Callable[[list[bytes]], bytes], media_type: str) -> Endpoint
 
 
 async def admin_page(request: Request) -> Response:
-    return page("admin", presets=PRESETS)
+    return page(request, "admin", presets=msgspec.to_builtins(PRESETS))
 
 
 GUARDED = [
@@ -173,6 +194,8 @@ GUARDED = [
     _guarded("/rooms/{room}/release", "POST", _order(Release())),
     _guarded("/connections", "GET", connections),
     _guarded("/kick", "POST", kick),
+    _guarded("/names/remove", "POST", partial(remove_name, True)),
+    _guarded("/names/restore", "POST", partial(remove_name, False)),
     _guarded("/blocked/{address}", "PUT", block),
     _guarded("/blocked/{address}", "DELETE", block),
     _guarded("/results.csv", "GET", _results(results_as_csv, "text/csv")),

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from ..runtime.messages import CheckHealth, Failure, ReadStandings, Standings
+from ..runtime.messages import CheckHealth, Failure, ReadStandings, RoomInfo, Standings
 from .bodies import json_response
 from .room_requests import ask, describe_rooms, gateway_of
 from .site import site_of
@@ -15,19 +15,21 @@ from .site import site_of
 _FOR_THE_HOST = ("problem", "kept")
 
 
-async def list_rooms(request: Request) -> list[dict[str, Any]]:
+def room_as_json(request: Request, room: RoomInfo) -> dict[str, Any]:
     site = site_of(request)
     url = site.url_for(request)
-    return [
-        {
-            **{k: v for k, v in msgspec.to_builtins(room).items() if k not in _FOR_THE_HOST},
-            "full": room.players - len(room.bots) >= room.rules.max_players,
-            "summary": room.rules.summary(),
-            "play_url": f"{url}/play/{room.name}",
-            "addresses": [{"protocol": p, "address": a} for p, a in site.addresses(room.name, url)],
-        }
-        for room in await describe_rooms(gateway_of(request))
-    ]
+    return {
+        **msgspec.to_builtins(room),
+        "full": room.players - len(room.bots) >= room.rules.max_players,
+        "summary": room.rules.summary(),
+        "play_url": f"{url}/play/{room.name}",
+        "addresses": [{"protocol": p, "address": a} for p, a in site.addresses(room.name, url)],
+    }
+
+
+async def list_rooms(request: Request) -> list[dict[str, Any]]:
+    rooms = (room_as_json(request, room) for room in await describe_rooms(gateway_of(request)))
+    return [{k: v for k, v in room.items() if k not in _FOR_THE_HOST} for room in rooms]
 
 
 async def rooms(request: Request) -> Response:
