@@ -1,7 +1,11 @@
 """Honest players beside every kind of bad client, on every port."""
 
 import asyncio
+import gzip
 import itertools
+import json
+import math
+import os
 import random
 import re
 import socket
@@ -24,7 +28,7 @@ from .crowd import HANDSHAKE, masked
 from .servers import Server, snakehall
 
 MINUTES, HONEST = 10, 40
-_CONFIG = "max_replay_bytes = 50_000\n[game]\nmax_players = 100\nfood_count = 200\n" + "".join(
+_CONFIG = "max_replay_bytes = 11_000_000\n[game]\nmax_players = 100\nfood_count = 200\n" + "".join(
     f'[[listeners]]\nprotocol = "{name}"\nport = 0\n'
     for name in ("temper", "slash", "packet", "tictactoe")
 )
@@ -88,17 +92,64 @@ async def garbage(at: Address) -> None:
         await asyncio.sleep(0.5)
 
 
+def _request(path: str, body: str = "") -> bytes:
+    return (
+        f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nHost: {'h' * 253}\r\n"
+        "Content-Type: application/json\r\nAccept: application/json, text/event-stream\r\n"
+        f"Content-Length: {len(body)}\r\n\r\n{body}"
+    ).encode()
+
+
+def _mcp(tool: str, **arguments: str) -> bytes:
+    call = {"name": tool, "arguments": arguments}
+    return _request(
+        "/mcp", json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call})
+    )
+
+
+_ABUSES = (
+    _request("/qr/main.svg"),
+    _request("/qr/main.svg", json.dumps({"fragment": "x" * 900})),
+    _request("/api/inspect", json.dumps({"data": "90" * 65_000, "protocol": "oxidar"})),
+    _request("/api/inspect", json.dumps({"data": "ping\n" * 13_000, "protocol": "tictactoe"})),
+    _mcp("encode_example", message_type="state", protocol="temper"),
+    _mcp("decode_message", data="dcffff" + "01" * 65_000),
+    *map(_request, ("/api/replays/big.jsonl", "/api/replays/big.jsonl.gz", "/api/replays.json")),
+    *map(_request, ("/api/rooms", "/docs", "/metrics", "/starters/java.zip", "/static/site.css")),
+    _request("/health") * 50,
+)
+
+
+async def _abuse_http(at: Address, statuses: Counter[str]) -> None:
+    """300 requests of one kind at once, of whose answers only the first line is read."""
+
+    async def ask(request: bytes) -> None:
+        with suppress(OSError, TimeoutError):
+            reader, writer = await asyncio.open_connection(at.host, at.port, limit=1024)
+            try:
+                writer.write(request)
+                statuses[(await asyncio.wait_for(reader.readline(), 5))[9:12].decode()] += 1
+                await asyncio.sleep(1)
+            finally:
+                writer.transport.abort()
+
+    for request in itertools.cycle(_ABUSES):
+        await asyncio.gather(*(ask(request) for _ in range(300)))
+
+
 async def _play(at: Address, name: str, counts: Counter[str]) -> None:
-    session, last_tick = Session(at, name), 0
+    session, last_tick, last_at = Session(at, name), 0, math.inf
 
     def receive(message: Outbound) -> None:
-        nonlocal last_tick
+        nonlocal last_tick, last_at
         if isinstance(message, Joined):
             counts["joins"] += 1
         elif isinstance(message, State):
             counts["ticks"] += 1
             counts["ticks lost"] += message.tick - last_tick - 1 if last_tick else 0
-            last_tick = message.tick
+            gap_ms = round(max(time.monotonic() - last_at, 0) * 1000)
+            counts["longest gap, ms"] = max(counts["longest gap, ms"], gap_ms)
+            last_tick, last_at = message.tick, time.monotonic()
             session.send(Turn(random.choice(HEADINGS)))
 
     await session.run(receive)
@@ -119,7 +170,7 @@ async def _hold_rounds(server: Server) -> None:
 
 async def soak(peers: Sequence[Server]) -> None:
     """ten minutes of bad clients on every port, beside 40 honest players"""
-    honest, visits = Counter[str](), Counter[str]()
+    honest, visits, statuses = Counter[str](), Counter[str](), Counter[str]()
 
     async def misbehave(deed: Callable[[Address], Awaitable[None]], at: Address) -> None:
         while True:
@@ -137,6 +188,15 @@ async def soak(peers: Sequence[Server]) -> None:
         jobs = [_play(extra_ports[n % 2], f"honest-{n}", honest) for n in range(HONEST)]
         crew = [churn] * 3 + [stall] * 10 + [half_handshake] * 10 + [flood, garbage, garbage]
         jobs += (misbehave(deed, at) for deed in crew for at in extra_ports)
+        jobs.append(_abuse_http(read_address(f"127.0.0.1:{server.port}"), statuses))
+        big = server.log.parent / "snakehall-data/replays/big.jsonl.gz"
+        big.parent.mkdir()
+        big.write_bytes(
+            gzip.compress(
+                b"".join(b'"%b"\n' % os.urandom(500).hex().encode() for _ in range(18_000))
+            )
+        )
+        os.utime(big, (time.time() + 3600,) * 2)  # so that it is never the oldest
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(job) for job in (*jobs, _hold_rounds(server))]
             began = time.monotonic()
@@ -154,4 +214,5 @@ async def soak(peers: Sequence[Server]) -> None:
             for task in tasks:
                 task.cancel()
         print(f"bad clients: {dict(visits)}\nhonest players: {dict(honest)}")
+        print(f"answers to HTTP abuse: {dict(statuses)}")
         print(f"tracebacks in the log: {server.log.read_text().count('Traceback')}")

@@ -22,6 +22,7 @@ from ..suggestions import suggest
 from .feed import Feed, FrameCounts
 from .limits import Limits
 from .pending import PendingSockets
+from .time_slices import TimeSlices
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +71,7 @@ class Gateway:
         self.trusted_proxies = [ip_network(proxy, strict=False) for proxy in limits.trusted_proxies]
         self.directory = Directory({})
         self.pending = PendingSockets(clock, limits.max_http_connections)
+        self.http_parsing = TimeSlices()
         self.connections: dict[int, Member] = {}
         self.frames = FrameCounts()
         self.refusals: Counter[str] = Counter()

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import Callable, Coroutine
 
 from msgspec.structs import replace
@@ -27,6 +28,8 @@ def run_until_signalled(main: Callable[[asyncio.Event], Coroutine[None, None, No
             )
         await main(stop)
 
+    # Each system call hands the interpreter to any thread that wants it, for up to this long.
+    sys.setswitchinterval(0.0002)
     run(with_signals())
 
 

@@ -2,6 +2,7 @@
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Mount, Route
@@ -11,6 +12,7 @@ from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
 from . import admin, api, inspector, manual, metrics, pages, qr_codes, replays, schema, starter_zips
 from .bodies import json_response
+from .lanes import Lanes
 from .mcp_route import McpRoute
 from .site import Site
 
@@ -32,6 +34,7 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
             Route("/mcp", mcp),
             Mount("/static", StaticFiles(directory=pages.STATIC)),
         ],
+        middleware=[Middleware(Lanes)],
         exception_handlers={HTTPException: _explain, MistakeError: _explain},
         lifespan=mcp.lifespan,
     )
@@ -42,7 +45,7 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
 async def _explain(request: Request, error: Exception) -> Response:
     if not isinstance(error, HTTPException):
         error = HTTPException(400, str(error))
-    if request.url.path.startswith("/api/"):
+    if request.scope["path"].startswith("/api/"):
         response = json_response({"error": error.detail}, error.status_code)
     else:
         response = pages.error_page(request, error.status_code, error.detail)

@@ -28,7 +28,10 @@ async def qr_code(request: Request) -> Response:
     fragment = apply_table(_Link(), await read_body(request), "The request").fragment
     url = f"{site_of(request).url_for(request)}/play/{room.name}#{fragment}".removesuffix("#")
     svg = io.BytesIO()
-    segno.make_qr(url).save(svg, kind="svg", light="#fff", border=3, omitsize=True)
+    # Choosing the best mask is most of the work, and too much of it for a long address.
+    segno.make_qr(url, mask=None if len(url) < 200 else 2).save(
+        svg, kind="svg", light="#fff", border=3, omitsize=True
+    )
     return Response(svg.getvalue(), media_type="image/svg+xml")
 
 

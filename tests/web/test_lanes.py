@@ -1,0 +1,91 @@
+"""No stranger's requests hold the loop, or the memory."""
+
+import asyncio
+from collections import Counter
+from itertools import chain
+
+from snakehall.web import qr_codes
+from snakehall.web.lanes import Lane
+
+
+async def ask_at_once(server, count, path, **headers):
+    """Their sockets, unread."""
+    head = "".join(f"{key}: {value}\r\n" for key, value in {"Host": "h", **headers}.items())
+    sockets = [await server.tcp(receive_buffer=4096) for _ in range(count)]
+    for _, writer in sockets:
+        writer.write(f"GET {path} HTTP/1.1\r\n{head}\r\n".encode())
+    return [reader for reader, _ in sockets]
+
+
+async def statuses(readers):
+    return Counter([int((await reader.readline()).split()[1]) for reader in readers])
+
+
+async def test_costly_requests_leave_the_loop_free_between_them(host, monkeypatch):
+    server, passes, made_in = await host(), 0, []
+    make = qr_codes.segno.make_qr
+    monkeypatch.setattr(
+        qr_codes.segno, "make_qr", lambda *_, **__: made_in.append(passes) or make(1)
+    )
+
+    def count():
+        nonlocal passes, counting
+        passes, counting = passes + 1, asyncio.get_running_loop().call_soon(count)
+
+    counting = asyncio.get_running_loop().call_soon(count)
+    answers = await statuses(await ask_at_once(server, 100, "/qr/main.svg"))
+    counting.cancel()
+    assert answers == {200: 100} and len(set(made_in)) == 100
+
+
+async def test_unread_replays_take_places_and_no_more(host, tmp_path):
+    server = await host('[server]\ntrusted_proxies = ["127.0.0.1"]')
+    (tmp_path / "replays").mkdir()
+    (tmp_path / "replays/big.jsonl.gz").write_bytes(bytes(30_000_000))
+    path = "/api/replays/big.jsonl.gz"
+
+    def ask(count, address):
+        return ask_at_once(server, count, path, **{"X-Forwarded-For": address})
+
+    assert await statuses(await ask(130, "10.0.0.1")) == {200: 128, 429: 2}
+    assert await statuses(await ask(128, "10.0.0.2")) == {200: 128}
+    assert await statuses(await ask(1, "10.0.0.3")) == {503: 1}
+    unsent = [each.get_write_buffer_size() for each in server.gateway.pending._deadlines]
+    assert max(unsent) < 200_000
+    assert (await server.http.get("/api/rooms")).status_code == 200
+    assert await server.admin("GET", "/replays") == ["big"]
+
+
+async def test_a_class_behind_one_address_opens_the_lobby_together(host):
+    server = await host()
+    paths = (
+        "/",
+        "/static/lobby.js",
+        "/static/site.css",
+        "/api/rooms",
+        "/api/standings",
+        "/api/replays.json",
+    )
+    asked = await asyncio.gather(*(ask_at_once(server, 60, path) for path in paths))
+    assert await statuses(chain(*asked)) == {200: 360}
+
+
+async def test_addresses_take_turns_and_one_who_gives_up_frees_theirs():
+    lane, served = Lane(1, 9, 9), []
+
+    async def visit(address):
+        async with lane.turn(address):
+            served.append(address)
+
+    visits = [asyncio.create_task(visit(address)) for address in "aaaacbb"]
+    await asyncio.sleep(0)
+    visits.pop(4).cancel()
+    await asyncio.gather(*visits)
+    assert "".join(served) == "aababa"
+
+
+async def test_requests_that_are_sent_ahead_are_all_answered(host):
+    reader, writer = await (await host()).tcp()
+    writer.write(b"GET /health HTTP/1.1\r\nHost: test\r\n\r\n" * 200)
+    for _ in range(200):
+        assert (await reader.readuntil(b"\r\n\r\nok")).startswith(b"HTTP/1.1 200")
