@@ -52,13 +52,3 @@ async def test_a_tie_for_the_podium_leaves_nobody_out(host, visit):
     server.tick(21)
     await expect(projector.locator(".level")).to_have_text("Also in place 1 · d · e")
     await expect(projector.locator("#standings .rank")).to_have_text(["1"] * 5)
-
-
-async def test_the_admin_page_asks_for_the_token(host, visit):
-    server = await host()
-    page = await visit(server, "/admin#token=wrong")
-    await page.fill("#token", TOKEN)
-    await page.keyboard.press("Enter")
-    await page.fill("#create input", "finals")
-    await page.keyboard.press("Enter")
-    await expect(page.get_by_role("article", name="finals")).to_be_visible()

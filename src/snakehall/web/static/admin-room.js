@@ -1,103 +1,43 @@
 // One room's card on /admin. It is built once, so that typing in it survives each refresh.
 /** @import {Room} from "./types.js" */
-/** @typedef {(method: string, path: string, body?: object) => void} Send */
-import { element, fill } from "./dom.js";
-import { clockText } from "./status.js";
+import { button, send } from "./admin-api.js";
+import { snakeControls } from "./admin-snake.js";
+import { element, fill, row } from "./dom.js";
+import { address } from "./server.js";
 
-/** @param {string} label @param {() => void} onclick */
-export function button(label, onclick) {
-  return element("button", { className: "button small", onclick }, label);
-}
-
-/** @param {...(Node | string)} children */
-const row = (...children) => element("div", { className: "row" }, ...children);
-
-/** @param {Room} room @param {Send} send */
-export function roomCard({ name, status }, send) {
+/** @param {Room} room */
+export function roomCard(room) {
+  const { name, summary, play_url, preset, rules } = room;
   const path = `/rooms/${name}`;
   const facts = element("span", { className: "count" });
-  const [roundButtons, pauseButtons, seats] = [row(), row(), row()];
-  const seconds = element("input", {
-    type: "number",
-    min: "1",
-    value: "180",
-    ariaLabel: "Seconds",
-  });
-  const tickMs = element("input", {
-    type: "number",
-    min: "5",
-    value: String(status?.tick_ms),
-    ariaLabel: "Milliseconds a tick",
-  });
-  const kind = element(
-    "select",
-    { ariaLabel: "House bot" },
-    ...["careful", "greedy", "random"].map((bot) => new Option(bot)),
-  );
-  const snakeControls = [
-    roundButtons,
-    pauseButtons,
-    row(
-      tickMs,
-      "ms a tick",
-      button("Set", () => send("POST", `${path}/speed`, { tick_ms: tickMs.valueAsNumber })),
-    ),
-    row(
-      kind,
-      button("Add bot", () => send("POST", `${path}/bots`, { name: kind.value })),
-    ),
-  ];
+  const seats = element("div", { className: "row strip" });
+  const controls = rules.game === "snake" ? snakeControls(path) : null;
   const close = button(
     "Close room",
     () => confirm(`Close ${name}, and disconnect everyone in it?`) && send("DELETE", path),
   );
-  const projector = element(
-    "a",
-    { className: "button small", href: `/watch/${name}`, target: "_blank" },
-    "Projector",
-  );
-  const card = element(
+  const href = address(`/watch/${name}`);
+  const food = rules.game === "snake" ? `, ${rules.food_count} food` : "";
+  const node = element(
     "article",
     { className: "card room", ariaLabel: name },
     element("h2", {}, name, facts),
-    ...(status ? snakeControls : []),
+    element("a", { className: "wrap", href: play_url, target: "_blank" }, play_url),
+    element(
+      "p",
+      { className: "muted" },
+      `${preset}: ${rules.max_players} seats${food}. ${summary}`,
+    ),
+    ...(controls?.rows ?? []),
     seats,
-    row(projector, close),
+    row(element("a", { className: "button small", href, target: "_blank" }, "Projector"), close),
   );
 
   /** @param {Room} room */
   function update({ players, bots, held, kept, status }) {
-    const phase = status?.round?.phase;
-    facts.textContent = [
-      `${players} playing`,
-      status?.paused && "paused",
-      clockText(status?.round ?? null) || phase,
-    ]
-      .filter(Boolean)
-      .join(" · ");
-    fill(roundButtons, phase ?? "", () =>
-      phase
-        ? [
-            button(phase === "over" ? "Clear podium" : "Stop round", () =>
-              send("DELETE", `${path}/rounds`),
-            ),
-          ]
-        : [
-            seconds,
-            "s",
-            button("Start round", () =>
-              send("POST", `${path}/rounds`, { seconds: seconds.valueAsNumber }),
-            ),
-          ],
-    );
-    fill(pauseButtons, status?.paused ?? "", () => [
-      button(status?.paused ? "Resume" : "Pause", () =>
-        send("POST", `${path}/${status?.paused ? "resume" : "pause"}`),
-      ),
-      button("Step", () => send("POST", `${path}/step`)),
-    ]);
+    facts.textContent = [`${players} playing`, ...(controls?.update(status) ?? [])].join(" · ");
     fill(seats, [bots, held, kept], () => [
-      ...(status ? bots : []).map((bot) =>
+      ...(controls ? bots : []).map((bot) =>
         button(`Remove ${bot}`, () => send("DELETE", `${path}/bots/${bot}`)),
       ),
       ...[...held, ...kept].map((name) =>
@@ -105,5 +45,5 @@ export function roomCard({ name, status }, send) {
       ),
     ]);
   }
-  return { card, update };
+  return { node, update };
 }

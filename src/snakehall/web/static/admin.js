@@ -1,146 +1,79 @@
 // /admin
-/** @import {Refusal} from "./protocol.js" */
 /** @import {Room} from "./types.js" */
-/** @typedef {{id: string, address: string, protocol: string, room: string, name: string | null, open: boolean, lag_ms: number, frames_skipped: number, last_refusal: Refusal | null}} Connection */
-import { button, roomCard } from "./admin-room.js";
-import { byId, element, fill, poll, tableRow } from "./dom.js";
+import { button, call, orders, removeName, save, send, useToken } from "./admin-api.js";
+import { showConnections } from "./admin-connections.js";
+import { roomCard } from "./admin-room.js";
+import { byId, fill, inputById, keyedList, poll, say } from "./dom.js";
 
-const MOST_ROWS = 300;
-const TOKEN = "snakehall.admin";
-/** @type {Map<string, ReturnType<typeof roomCard>>} */
-const cards = new Map();
+const create = /** @type {HTMLFormElement} */ (byId("create"));
+const ruleFields = ["board_width", "board_height", "edges", "max_players", "food_count"];
+const showRooms = keyedList(
+  byId("rooms"),
+  (/** @type {Room} */ room) => JSON.stringify([room.name, room.rules, room.play_url]),
+  roomCard,
+);
 
 /** Takes the token out of the address bar, which may be on a projector. */
 function takeToken() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token) sessionStorage.setItem(TOKEN, token);
+  if (token) useToken(token);
   history.replaceState(null, "", location.pathname);
-}
-
-/** @param {string} method @param {string} path @param {object} [body] */
-async function call(method, path, body) {
-  const token = String.fromCharCode(
-    ...new TextEncoder().encode(sessionStorage.getItem(TOKEN) ?? ""),
-  );
-  const response = await fetch(`/api${path}`, {
-    method,
-    headers: { Authorization: `Bearer ${token}` },
-    body: JSON.stringify(body),
-  });
-  byId("controls").hidden = response.status === 401;
-  byId("login").hidden = response.status !== 401;
-  return response;
-}
-
-/** @param {string} method @param {string} path @param {object} [body] */
-async function send(method, path, body) {
-  const response = await call(method, path, body);
-  show("refused", response.ok ? null : (await response.json()).error);
-  await refresh();
-}
-
-/** @param {string} id @param {string | null} text */
-function show(id, text) {
-  [byId(id).textContent, byId(id).hidden] = [text, !text];
 }
 
 async function refresh() {
   const response = await call("GET", "/overview");
   if (!response.ok) return;
-  /** @type {{problem: string | null, rooms: Room[], blocked: string[]}} */
-  const { problem, rooms, blocked } = await response.json();
-  show("problem", problem && `Warning: ${problem}`);
-  fill(
-    byId("rooms"),
-    rooms.map(({ name, game }) => [name, game]),
-    () => {
-      for (const room of rooms) cards.set(room.name, roomCard(room, send));
-      return rooms.map(({ name }) => cards.get(name)?.card ?? "");
-    },
-  );
-  for (const room of rooms) cards.get(room.name)?.update(room);
-  fill(byId("blocked"), blocked, () =>
-    blocked.map((address) =>
+  /** @type {{problem: string | null, rooms: Room[], blocked: string[], removed: string[]}} */
+  const { problem, rooms, blocked, removed } = await response.json();
+  say("problem", problem ? `Warning: ${problem}` : "");
+  showRooms(rooms);
+  fill(byId("undo"), [blocked, removed], () => [
+    ...blocked.map((address) =>
       button(`Unblock ${address}`, () => send("DELETE", `/blocked/${address}`)),
     ),
-  );
+    ...removed.map((name) =>
+      button(`Restore ${name}`, () => send("POST", "/names/restore", { name })),
+    ),
+  ]);
   showConnections(await (await call("GET", "/connections")).json());
 }
 
-/** Whoever is stuck comes first. @param {Connection[]} connections */
-function showConnections(connections) {
-  const urgency = (/** @type {Connection} */ c) =>
-    (c.name ? 1 : 0) + (c.last_refusal ? (c.name ? 1 : 3) : 0) + (c.open ? 0.5 : 0);
-  const shown = connections
-    .toSorted((a, b) => urgency(b) - urgency(a))
-    .slice(0, MOST_ROWS)
-    .map((c) => ({ ...c, age_s: 0 }));
-  byId("count").textContent = `${connections.filter(({ open }) => open).length} open`;
-  fill(byId("connections"), shown, () => shown.map(connectionRow));
+/** The form shows what the chosen rules have, and only that. */
+function showPreset() {
+  const rules = JSON.parse(create.rules.selectedOptions[0].dataset.rules);
+  for (const key of ruleFields) {
+    create[key].disabled = create[key].parentElement.hidden = !(key in rules);
+    create[key].value = rules[key] ?? "";
+  }
 }
 
-/** @param {Connection} connection */
-function connectionRow({
-  id,
-  address,
-  protocol,
-  room,
-  name,
-  open,
-  lag_ms,
-  frames_skipped,
-  last_refusal,
-}) {
-  const warning = `Block ${address}? Everyone who shares that address is disconnected too.`;
-  const actions = [
-    button("Kick", () => send("POST", "/kick", { id })),
-    button("Block", () => confirm(warning) && send("POST", "/kick", { id, block: true })),
-  ];
-  return tableRow(
-    element(
-      "bdi",
-      { className: name && open ? "wrap" : "muted" },
-      `${name ?? "not joined"}${open ? "" : " (gone)"}`,
-    ),
-    room,
-    protocol,
-    address,
-    `${lag_ms}\u00a0ms${frames_skipped ? `, ${frames_skipped} skipped` : ""}`,
-    last_refusal
-      ? element(
-          "span",
-          {},
-          element("b", { className: "problem" }, last_refusal.msg),
-          ` ${last_refusal.hint}`,
-        )
-      : "",
-    element("span", { className: "actions" }, ...(open ? actions : [])),
-  );
-}
-
-for (const format of ["csv", "json"]) {
-  byId(format).onclick = async () => {
-    const response = await call("GET", `/results.${format}`);
-    if (!response.ok) return show("refused", (await response.json()).error);
-    element("a", {
-      href: URL.createObjectURL(await response.blob()),
-      download: `results.${format}`,
-    }).click();
+/** @param {string} id @param {() => unknown} act */
+function onSubmit(id, act) {
+  byId(id).onsubmit = (event) => {
+    event.preventDefault();
+    act();
   };
 }
-byId("create").onsubmit = (event) => {
-  event.preventDefault();
-  send(
-    "POST",
-    "/rooms",
-    Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target))),
-  );
-};
-byId("login").onsubmit = (event) => {
-  event.preventDefault();
-  sessionStorage.setItem(TOKEN, /** @type {HTMLInputElement} */ (byId("token")).value.trim());
+
+onSubmit("create", () => {
+  const keys = [...new FormData(create)]
+    .filter(([, value]) => value)
+    .map(([key, value]) => [key, create[key].type === "number" ? Number(value) : value]);
+  send("POST", "/rooms", Object.fromEntries(keys));
+});
+onSubmit("remove", async () => {
+  if (await removeName(inputById("unwanted").value)) inputById("unwanted").value = "";
+});
+onSubmit("login", () => {
+  useToken(inputById("token").value.trim());
   send("GET", "/overview");
-};
+});
+for (const format of ["csv", "json"])
+  byId(format).onclick = () => save(`/results.${format}`, `results.${format}`);
+byId("refused").onclick = () => say("refused", "");
+create.rules.onchange = showPreset;
+orders.done = refresh;
 addEventListener("hashchange", takeToken);
 takeToken();
+showPreset();
 poll(refresh, 1000);

@@ -32,6 +32,11 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** @param {...(Node | string)} children */
+export function row(...children) {
+  return element("div", { className: "row" }, ...children);
+}
+
 /** @param {...(Node | string)} cells */
 export function tableRow(...cells) {
   return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
