@@ -9,7 +9,7 @@ import { hasStepped, spine } from "./motion.js";
 import { drawFood, drawRing, drawSnake } from "./sprites.js";
 
 const RING_MS = 900;
-const MOST_LABELS = 80;
+const MOST_LABELS = 20;
 const SPOTLIGHT_MS = 3000;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -17,6 +17,8 @@ export class Board {
   wraps = false;
   /** The name of the snake to follow and to mark. @type {string | null} */
   me = null;
+  /** Names, best first: on a crowded board, only the first have a label. @type {string[]} */
+  leaders = [];
   /** Shown at the edge while the nearest food is off the screen. @type {HTMLElement | null} */
   foodPointer = null;
   /** @type {State | null} */
@@ -121,7 +123,6 @@ export class Board {
 
     const heads = snakes
       .filter(({ snake }) => snake.alive)
-      .reverse()
       .flatMap(({ snake, mine, spine: [[x, y]] }) =>
         camera
           .copies([[x, y]])
@@ -137,6 +138,9 @@ export class Board {
     const lit = own && now - this.#bornAt < SPOTLIGHT_MS;
     if (lit) drawSpotlight(pen, own.at, still ? 0 : (now - this.#bornAt) / SPOTLIGHT_MS);
     pen.canvas.toggleAttribute("data-spotlight", Boolean(lit));
+    const rank = (/** @type {(typeof heads)[0]} */ { mine, snake }) =>
+      mine ? -1 : this.leaders.indexOf(snake.name);
+    heads.sort((a, b) => rank(a) - rank(b));
     this.#labels.draw(pen, heads.slice(0, MOST_LABELS), camera.cellPx, width, height);
     pen.canvas.dataset.view = camera.follows ? "following" : "whole";
     if (camera.follows) drawMinimap(pen, camera, state, this.me, width);

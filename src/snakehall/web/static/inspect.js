@@ -1,5 +1,6 @@
 // /inspect: bytes in, an explanation out.
 import { byId, element, tableRow } from "./dom.js";
+import { address } from "./server.js";
 
 /** @typedef {{sender: string | null, messages: object[], parts: {hex: string, field: string}[], error: string | {msg: string, hint: string} | null}} Inspection */
 
@@ -25,7 +26,7 @@ function explain({ sender, messages, parts, error }) {
 form.onsubmit = async (event) => {
   event.preventDefault();
   const body = JSON.stringify(Object.fromEntries(new FormData(form)));
-  const inspection = await fetch("/api/inspect", { method: "POST", body }).then(
+  const inspection = await fetch(address("/api/inspect"), { method: "POST", body }).then(
     (response) => response.json(),
     () => ({ error: "The server is not answering." }),
   );

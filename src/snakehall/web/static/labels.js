@@ -20,7 +20,7 @@ export class Labels {
    */
   draw(pen, heads, cellPx, widthPx, heightPx) {
     const style = getComputedStyle(pen.canvas);
-    const fontPx = Math.max(Number.parseFloat(style.fontSize) * 0.85, 11);
+    const fontPx = Math.max(Number.parseFloat(style.fontSize) * 1.05, 11);
     const height = fontPx * 1.35;
     pen.font = `700 ${fontPx}px ${style.fontFamily}`;
     pen.textAlign = "center";

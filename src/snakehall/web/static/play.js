@@ -19,13 +19,15 @@ const seat = new Seat((message) => {
   if (message.type === "joined") tellOfDeath("You are out", false);
   // One that comes straight after the join is one that we missed.
   if (message.type === "death" && message.name === seat.name)
-    tellOfDeath(`You ${deathWords(message.cause, "your")}`, justJoined);
+    tellOfDeath(`You ${deathWords(message.cause, "your")}`, justJoined, message.wait_ms);
   justJoined = message.type === "joined";
   if (message.type === "state" || message.type === "delta" || seat.name === null) showOwnSnake();
 }, showOwnSnake);
 
 /** @param {string} words @param {boolean} missed */
-function tellOfDeath(words, missed) {
+function tellOfDeath(words, missed, waitMs = 0) {
+  say("wait", waitMs ? `In a round, a new snake takes ${Math.ceil(waitMs / 1000)} s` : "");
+  byId("respawn").hidden = false;
   say("cause", words);
   byId("missed").hidden = !missed;
   if (missed) byId("dead").hidden = false;
@@ -44,7 +46,13 @@ function turn(dir) {
   if (seat.name !== null) seat.connection.send({ type: "turn", dir, queue: true });
 }
 
-const respawn = () => seat.connection.send({ type: "respawn" });
+function respawn() {
+  seat.connection.send({ type: "respawn" });
+  if (byId("wait").hidden) return;
+  byId("respawn").hidden = true;
+  say("wait", "Your new snake is on its way…");
+}
+
 onDirectionKey(turn);
 onSwipe(document.body, turn);
 byId("respawn").onclick = respawn;

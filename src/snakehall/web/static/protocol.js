@@ -3,13 +3,13 @@
 /** @typedef {Hello | Joined | Left | Refusal | Pong | State | Delta | Crown | Death | Restart | Result | Leaderboard | Waiting | MatchState | Matches | OpponentLeft | Header} Message */
 /** @typedef {{id: number, score?: number, crowns?: number}} Change */
 /** @typedef {{type: "crown", name: string, crowns: number}} Crown */
-/** @typedef {{type: "death", name: string, cause: "head-on" | "no-room" | "self" | "snake" | "wall"}} Death */
+/** @typedef {{type: "death", name: string, cause: "head-on" | "no-room" | "self" | "snake" | "wall", wait_ms?: number}} Death */
 /** @typedef {{type: "delta", tick: number, moves: string, changes?: Array<Change>, gone?: Array<number>, snakes?: Array<SnakeState>, foods_gone?: Array<[number, number]>, foods_new?: Array<[number, number]>, status?: Status | null}} Delta */
 /** @typedef {{type: "replay", version: number, id: string, room: string, rules: SnakeRules}} Header */
 /** @typedef {0 | 1 | 2 | 3} Heading */
 /** @typedef {{type: "hello", protocol: number, room: string, game: string, rules: SnakeRules | TicTacToeRules}} Hello */
 /** @typedef {{type: "joined", id: number, name: string}} Joined */
-/** @typedef {{type: "leaderboard", players: Array<Standing>}} Leaderboard */
+/** @typedef {{type: "leaderboard", players: Array<Standing>, round?: Array<Placing>}} Leaderboard */
 /** @typedef {{type: "left"}} Left */
 /** @typedef {{type: "match", id: number, x: string, o: string, board: string, turn: "o" | "x" | null, winner: "o" | "x" | null, line: [number, number, number] | null, rematch: Array<"o" | "x">, you: "o" | "x" | null, bot: boolean, away_s?: number, forfeit?: boolean}} MatchState */
 /** @typedef {{type: "matches", waiting: string | null, count: number, matches: Array<MatchState>}} Matches */
@@ -19,7 +19,7 @@
 /** @typedef {{type: "error", code: string, msg: string, hint: string, reason?: string}} Refusal */
 /** @typedef {{type: "restart", winners: Array<string>, pause_ms: number}} Restart */
 /** @typedef {{type: "result", id: string, standings: Array<Placing>}} Result */
-/** @typedef {{id: string, phase: "countdown" | "over" | "playing", seconds_left: number, leaders: Array<Placing>}} RoundClock */
+/** @typedef {{id: string, phase: "countdown" | "over" | "playing", seconds_left: number, leaders: Array<Placing>, rest?: Array<Placing>}} RoundClock */
 /** @typedef {{game: "snake", board_width: number, board_height: number, edges: "kill" | "wrap", tick_ms: number, max_players: number, snake_start_length: number, snake_win_length: number, first_heading: "down" | "left" | "random" | "right" | "up", spawn: "center" | "random", bodies_collide: boolean, dead_snakes: "stay" | "vanish", food_count: number, food_min_interval_ms: number, food_max_interval_ms: number, on_win: "reborn" | "restart", restart_pause_ms: number, dice: "hash" | "temper", disconnect_timeout_s: number, max_held_seats: number, leaderboard_interval_ticks: number, palette: Array<string>}} SnakeRules */
 /** @typedef {{id: number, name: string, body: Array<[number, number]>, dir: Heading, alive: boolean, score: number, crowns: number, color: string, country: string | null, bot: boolean}} SnakeState */
 /** @typedef {{name: string, crowns: number, length: number, alive: boolean, country: string | null}} Standing */

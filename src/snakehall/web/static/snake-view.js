@@ -1,10 +1,10 @@
 // A snake room on the screen, for players and spectators alike.
-/** @import {Message, Standing, State} from "./protocol.js" */
+/** @import {Leaderboard, Message, State} from "./protocol.js" */
 import { Board } from "./board.js";
 import { deathWords } from "./deaths.js";
 import { applyDelta } from "./deltas.js";
 import { byId, element } from "./dom.js";
-import { showStandings } from "./standings.js";
+import { ranking, showStandings } from "./standings.js";
 import { showStatus } from "./status.js";
 
 const NEWS_MS = 4000;
@@ -12,15 +12,17 @@ const NEWS_LINES = 3;
 
 export class SnakeView {
   board = new Board(/** @type {HTMLCanvasElement} */ (byId("board")));
-  /** @type {Standing[]} */
-  #leaderboard = [];
-  /** @type {string[]} */
-  #winners = [];
+  /** @type {Leaderboard} */
+  leaderboard = { type: "leaderboard", players: [] };
+  /** Of the latest race. @type {string[]} */
+  winners = [];
   #rows;
 
   /** @param {() => number} rows how many standings fit */
   constructor(rows) {
     this.#rows = rows;
+    // The standings take turns even while the game is paused.
+    setInterval(() => this.board.state && this.#rank(this.board.state), 1000);
   }
 
   /** @param {Message} message */
@@ -37,7 +39,8 @@ export class SnakeView {
         if (this.board.state) this.show(applyDelta(this.board.state, message));
         break;
       case "leaderboard":
-        this.#leaderboard = message.players;
+        this.leaderboard = message;
+        if (this.board.state) this.#rank(this.board.state);
         break;
       case "crown":
         this.board.flash(message.name, "#ffd24d");
@@ -48,7 +51,7 @@ export class SnakeView {
         report("", element("bdi", {}, message.name), ` ${deathWords(message.cause, "their")}`);
         break;
       case "restart":
-        this.#winners = message.winners;
+        this.winners = message.winners;
         break;
     }
   }
@@ -56,8 +59,17 @@ export class SnakeView {
   /** @param {State} state @param {number} tickMs */
   show(state, tickMs = state.status.tick_ms) {
     this.board.show(state, tickMs);
-    showStandings(state, this.#leaderboard, this.board.me, this.#rows());
-    showStatus(state.status, this.#winners, this.board.me);
+    if (state.status.round?.phase === "countdown")
+      this.leaderboard = { type: "leaderboard", players: [] };
+    this.#rank(state);
+    showStatus(state.status, this.winners, this.board.me);
+  }
+
+  /** @param {State} state */
+  #rank(state) {
+    const rows = ranking(state, this.leaderboard, this.board.me);
+    this.board.leaders = rows.map(({ name }) => name);
+    showStandings(rows, this.board.me, this.#rows());
   }
 }
 

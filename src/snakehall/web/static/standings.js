@@ -1,62 +1,79 @@
 // The list beside the board.
-/** @import {Standing, State} from "./protocol.js" */
+/** @import {Leaderboard, State} from "./protocol.js" */
+/** @typedef {{name: string, rank: number | null, crowns: number, food: number | null, length: number, color: string, bot: boolean, country: string | null}} Row */
 import { byId, element, fill, flag } from "./dom.js";
 
-/**
- * Live snakes come from the state. Those who are dead or away come from the last leaderboard.
- * @param {State} state @param {Standing[]} leaderboard @param {string | null} me @param {number} most
- */
-export function showStandings(state, leaderboard, me, most) {
-  const drawn = new Set(state.snakes.map(({ name }) => name));
-  const absent = leaderboard.filter(
-    ({ name, crowns }) => !drawn.has(name) && (crowns || name === me),
-  );
-  // In a round, the server's own ranking goes first: it knows the tie-breaks.
-  const ranks = new Map(state.status.round?.leaders.map(({ name, rank }) => [name, rank]));
-  const place = (/** @type {string} */ name) => ranks.get(name) ?? ranks.size + 1;
-  const final = state.status.round?.phase === "over";
-  const players = [
-    ...state.snakes.map(({ name, crowns, country, color, alive, bot, body }) => ({
-      name,
-      crowns,
-      country,
-      color,
-      alive,
-      bot,
-      length: alive ? body.length : 0,
-    })),
-    ...absent.map((player) => ({ ...player, color: "", alive: false, bot: false, length: 0 })),
-  ]
-    .sort((a, b) => place(a.name) - place(b.name) || b.crowns - a.crowns || b.length - a.length)
-    .map((player, n) => ({ ...player, rank: (final && ranks.get(player.name)) || n + 1 }));
-  const shown = players.slice(0, most);
-  const mine = players.find(({ name }) => name === me);
-  if (mine && !shown.includes(mine)) shown[most - 1] = mine;
+const PAGE_MS = 5000;
 
-  const list = byId("standings");
-  list.classList.toggle("crowded", shown.length > 16);
-  fill(list, [shown, me], () =>
-    shown.map((player) => {
-      const dot = element("span", { className: "dot" });
-      dot.style.background = player.color;
-      return element(
-        "li",
-        { className: player.name === me ? "me" : player.alive ? "" : "out" },
-        element("span", { className: "rank" }, String(player.rank)),
-        dot,
-        element("bdi", {}, player.name),
-        player.bot ? element("span", { title: "A house bot" }, "⚙") : flag(player.country),
-        element(
-          "span",
-          { className: "won", title: "Crowns" },
-          player.crowns ? `♛${player.crowns}` : "",
-        ),
-        element(
-          "span",
-          { className: "size", title: "Length" },
-          player.alive ? String(player.length) : "–",
-        ),
-      );
-    }),
+/**
+ * Everyone, best first. In a round the ranks are the server's, which knows the tie-breaks.
+ * @param {State} state @param {Leaderboard} leaderboard it is older, but has the dead and the absent
+ * @param {string | null} me @returns {Row[]}
+ */
+export function ranking({ snakes, status: { round } }, leaderboard, me) {
+  const absent = leaderboard.players.filter(({ name, crowns }) => round || crowns || name === me);
+  /** @type {Map<string, Row>} */
+  const rows = new Map();
+  /** @param {Partial<Row> & {name: string}} facts */
+  const note = (facts) => {
+    const blank = {
+      rank: null,
+      crowns: 0,
+      food: null,
+      length: 0,
+      color: "",
+      bot: false,
+      country: null,
+    };
+    rows.set(facts.name, { ...(rows.get(facts.name) ?? blank), ...facts });
+  };
+  if (round?.phase !== "over") {
+    for (const { name, crowns, country } of absent) note({ name, crowns, country });
+    for (const placing of (round?.phase === "playing" && leaderboard.round) || [])
+      note({ ...placing, rank: placing.rank > (round?.leaders.length ?? 0) ? placing.rank : null });
+  }
+  for (const placing of [...(round?.leaders ?? []), ...(round?.rest ?? [])]) note(placing);
+  for (const { name, crowns, country, color, alive, bot, body } of snakes)
+    if (round?.phase !== "over" || rows.has(name))
+      note({ name, crowns, country, color, bot, length: alive ? body.length : 0 });
+
+  const leaders = (round?.leaders ?? []).map(({ name }) => name);
+  const place = (/** @type {Row} */ { name, rank }) =>
+    leaders.includes(name) ? leaders.indexOf(name) : leaders.length + (rank ?? rows.size);
+  const sorted = [...rows.values()].sort((a, b) =>
+    round ? place(a) - place(b) : b.crowns - a.crowns || b.length - a.length,
+  );
+  return round ? sorted : sorted.map((row, n) => ({ ...row, rank: n + 1 }));
+}
+
+/** Of more than fit, a player sees the best and themself. For others, the lower half takes turns.
+ * @param {Row[]} rows @param {string | null} me @param {number} most */
+export function showStandings(rows, me, most) {
+  const shown = rows.slice(0, most);
+  const mine = rows.find(({ name }) => name === me);
+  if (mine && !shown.includes(mine)) shown[most - 1] = mine;
+  if (!mine && rows.length > most) {
+    const half = Math.floor(most / 2);
+    const page = Math.floor(performance.now() / PAGE_MS) % (Math.ceil(rows.length / half) - 1);
+    shown.splice(half, most, ...rows.slice((page + 1) * half, (page + 2) * half));
+  }
+  byId("food-column").hidden = !rows.some(({ food }) => food !== null);
+  fill(byId("standings"), [shown, me], () => shown.map((row) => line(row, row === mine)));
+}
+
+/** @param {Row} row @param {boolean} mine */
+function line({ name, rank, crowns, food, length, color, bot, country }, mine) {
+  const dot = element("span", { className: "dot" });
+  dot.style.background = color;
+  return element(
+    "li",
+    { className: mine ? "me" : length ? "" : "out" },
+    element("span", { className: "rank" }, String(rank ?? "")),
+    dot,
+    element("bdi", {}, name),
+    bot ? element("span", { title: "A house bot" }, "⚙") : flag(country),
+    element("span", { className: "won", title: "Crowns" }, crowns ? `♛${crowns}` : ""),
+    element("span", { className: "food", hidden: byId("food-column").hidden }, String(food ?? "")),
+    element("span", { className: "size" }, String(length || "–")),
   );
 }

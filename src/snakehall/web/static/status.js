@@ -2,7 +2,7 @@
 /** @import {Placing, RoundClock, Status} from "./protocol.js" */
 import { byId, element, fill } from "./dom.js";
 
-const LEADERS = 10;
+const MOST_LEVEL = 7;
 
 /** @param {RoundClock | null} round */
 export function clockText(round) {
@@ -16,7 +16,8 @@ export function showStatus({ paused, restarting, round }, winners, me) {
   byId("clock").textContent = `${paused ? "Paused " : ""}${clockText(round)}`;
   const banner = byId("banner");
   const shown =
-    round && { countdown: round.seconds_left, playing: 0, over: round.leaders }[round.phase];
+    round &&
+    { countdown: round.seconds_left, playing: 0, over: [round.leaders, round.rest] }[round.phase];
   fill(banner, [shown, restarting && winners], () => {
     if (round?.phase === "countdown") {
       return [
@@ -24,12 +25,13 @@ export function showStatus({ paused, restarting, round }, winners, me) {
         element("p", { className: "countdown" }, String(round.seconds_left)),
       ];
     }
-    if (round?.phase === "over") return podium(round.leaders);
+    if (round?.phase === "over") return podium([...round.leaders, ...(round.rest ?? [])]);
     if (!restarting) return [];
-    const title = winners.includes(me ?? "")
-      ? "You win!"
-      : `${winners.join(" and ") || "Someone"} won!`;
-    return [element("h1", {}, `♛ ${title}`), element("p", {}, "Everyone starts again in a moment")];
+    const title = winners.includes(me ?? "") ? "You win!" : `${winners.join(" and ")} won!`;
+    return [
+      element("h1", { hidden: !winners.length }, `♛ ${title}`),
+      element("p", {}, "Everyone starts again in a moment"),
+    ];
   });
   banner.hidden = !banner.hasChildNodes();
 }
@@ -49,9 +51,8 @@ function podium(leaders) {
     return step;
   });
   const level = leaders.slice(3).filter(({ rank }) => rank <= 3);
-  const names = level.flatMap(({ name }) => [" · ", element("bdi", {}, name)]);
-  // Only so many leaders are sent, so the tie may go on past the last of them.
-  const more = level.length === LEADERS - 3 ? " · …" : "";
+  const names = level.slice(0, MOST_LEVEL).flatMap(({ name }) => [" · ", element("bdi", {}, name)]);
+  const more = level.length > MOST_LEVEL ? ` and ${level.length - MOST_LEVEL} more` : "";
   return [
     element("h1", {}, "Round over"),
     element("ol", { className: "podium" }, ...steps),

@@ -3,13 +3,15 @@
 import { Connection } from "./connection.js";
 import { byId, element, say } from "./dom.js";
 import { MatchWall } from "./match-wall.js";
-import { address, describeRoom, SUBJECT as ROOM } from "./server.js";
+import { address, describeRoom, fetchRooms, SUBJECT as ROOM } from "./server.js";
 import { SnakeView } from "./snake-view.js";
 
-const view = new SnakeView(() => 40);
+const CLOSED_POLL_MS = 3000;
+
+const view = new SnakeView(() => 20);
 const wall = new MatchWall();
 
-new Connection(ROOM, {
+const connection = new Connection(ROOM, {
   receive(message) {
     view.receive(message);
     if (message.type === "matches") showMatches(message);
@@ -17,10 +19,24 @@ new Connection(ROOM, {
     if (message.type === "hello") invite();
   },
   troubled: (trouble) => say("offline", trouble),
-  ended: (title) => say("offline", title),
+  ended(title, code) {
+    say("stopped-title", title);
+    byId("stopped").hidden = false;
+    if (code !== "blocked" && code !== "kicked") awaitRoom();
+  },
 });
+byId("try-again").onclick = () => connection.open();
+
+/** The host may make the room again. Asking over HTTP keeps the list of connections clean. */
+async function awaitRoom() {
+  await new Promise((wake) => setTimeout(wake, CLOSED_POLL_MS));
+  const rooms = await fetchRooms().catch(() => []);
+  if (!rooms.some(({ name, broken }) => name === ROOM && !broken)) return awaitRoom();
+  location.reload();
+}
 
 function invite() {
+  byId("stopped").hidden = true;
   describeRoom(ROOM, (room) => {
     const [host, path] = room.play_url.replace("http://", "").split(/(?=\/play\/[^/]+$)/);
     byId("address").replaceChildren(host, element("wbr", {}), path);
@@ -31,7 +47,8 @@ function invite() {
 
 /** @param {Matches} room */
 function showMatches({ matches, count, waiting }) {
-  byId("matches").hidden = false;
+  [byId("matches").hidden, byId("columns").hidden] = [false, true];
+  document.body.classList.add("wall");
   wall.show(matches);
   const lines = [
     `${count} ${count === 1 ? "match" : "matches"}`,
