@@ -48,13 +48,23 @@ def wait_for(condition, patience_s=PATIENCE_S):
     return result
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 class Process:
-    def __init__(self, popen, output, routine):
+    def __init__(self, popen, output, routine, port):
         self._routine = (*TICKS, *routine)
         self.popen, self._output = popen, output
         wait_for(lambda: "Ctrl+C" in self.output or popen.poll() is not None, 40)
         assert popen.poll() is None, self.output
-        self.port = int(re.search(r"ws://[^:]+:(\d+)/ws/main", self.output)[1])
+        self.port = port or int(re.search(r"ws://[^:]+:(\d+)/ws/main", self.output)[1])
         self.address = f"127.0.0.1:{self.port}"
         self.url = f"http://{self.address}"
         self.ports = {p: int(n) for p, n in re.findall(r"(\w+) +\w+://[^:]+:(\d+)\n", self.output)}
@@ -96,8 +106,7 @@ class RedisServer:
     """On a free port, with a password and no persistence."""
 
     def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self.url = f"redis://:hunter2@127.0.0.1:{self.port}/3"
         self.client = redis.Redis.from_url(self.url)
         self._folder = folder
@@ -118,11 +127,7 @@ class RedisServer:
             ["redis-server", *options], cwd=self._folder, stdout=subprocess.DEVNULL
         )
 
-        def listening():
-            with socket.socket() as probe:
-                return probe.connect_ex(("127.0.0.1", self.port)) == 0
-
-        wait_for(listening)
+        wait_for(lambda: is_listening(self.port))
 
     def kill(self):
         self.popen.kill()
@@ -145,7 +150,7 @@ def start_process(folder, config="", *flags, server="", port=0, env=None, routin
             command, cwd=folder, env=environment(**env or {}), stdout=sink, stderr=sink
         )
     try:
-        process = Process(popen, output, routine)
+        process = Process(popen, output, routine, port)
         with process.http:
             yield process
     finally:

@@ -11,6 +11,7 @@ from ..quoting import quote
 from ..rooms.config import ROOM_NAME
 
 _SCHEMES = ("", "tcp", "http", "https", "ws", "wss")
+_OUR_PAGES = r"/(admin|api|code|docs|health|inspect|mcp|metrics|qr|replay|starters|static)(/.*)?$"
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,14 @@ class Address:
     port: int
     secure: bool
     room: str
+    prefix: str = ""  # the path under which a proxy serves the hall
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     def url(self, scheme: str) -> str:
         """`scheme` is "http" or "ws"."""
-        return f"{scheme}{'s' * self.secure}://{self}"
+        return f"{scheme}{'s' * self.secure}://{self}{self.prefix}"
 
 
 def read_address(text: str, room: str | None = None, protocol: str = "native") -> Address:
@@ -44,8 +46,13 @@ def read_address(text: str, room: str | None = None, protocol: str = "native") -
             "192.168.1.5:9001."
         ) from None
     secure = parts.scheme in ("https", "wss")
-    in_path = re.fullmatch(r"/(?:ws|play|watch)/([^/]+)/?", parts.path)
-    room = room or (in_path[1] if in_path else wire.room)
+    if in_path := re.fullmatch(r"(.*)/(?:ws|play|watch)/([^/]+)/?", parts.path):
+        prefix, room = in_path[1], room or in_path[2]
+    else:
+        prefix, room = re.sub(_OUR_PAGES, "", parts.path).rstrip("/"), room or wire.room
+    if not re.fullmatch(r"[A-Za-z0-9._~/-]*", prefix):
+        raise MistakeError(f"{quote(text)} is not an address: its path has unusual characters.")
     if not re.fullmatch(ROOM_NAME, room):
         raise MistakeError(f"{quote(room)} cannot name a room: those are made of a-z, 0-9 and -.")
-    return Address(wire, host, port or (443 if secure else wire.port), secure, room)
+    usual_port = 443 if secure else 80 if prefix and parts.scheme else wire.port
+    return Address(wire, host, port or usual_port, secure, room, prefix)

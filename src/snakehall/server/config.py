@@ -35,8 +35,8 @@ class ServerSettings(Limits, frozen=True, kw_only=True):
     public_url: Annotated[
         str,
         Meta(
-            pattern=r"^(https?://[A-Za-z0-9.:\[\]-]+/?)?$",
-            extra={"expected": 'an address such as "https://snake.example.org"'},
+            pattern=r"^(https?://[A-Za-z0-9.:\[\]-]+(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*/?)?$",
+            extra={"expected": 'an address such as "https://school.example/snake/"'},
         ),
     ] = ""
     max_replay_bytes: Annotated[int, Meta(ge=0, le=1 << 40)] = 200_000_000

@@ -37,7 +37,7 @@ def find_pairing(request: Request, protocol: str, room: str | None) -> tuple[Wir
 
 
 async def inspect_page(request: Request) -> Response:
-    return page("inspect", protocols=PROTOCOLS, usual=_Pasted().protocol)
+    return page(request, "inspect", protocols=PROTOCOLS, usual=_Pasted().protocol)
 
 
 async def inspect_bytes(request: Request) -> Response:

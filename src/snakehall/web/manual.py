@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from ..quoting import quote
 from .pages import page
+from .site import site_of
 
 
 @cache
@@ -31,7 +32,7 @@ def sources() -> dict[str, str]:
 
 
 @cache
-def _render(name: str) -> tuple[str, str]:
+def _render(name: str, root: str) -> tuple[str, str]:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(sources()[name])
     headings = []
@@ -40,7 +41,8 @@ def _render(name: str) -> tuple[str, str]:
             headings.append(following.content)
             token.attrSet("id", re.sub(r"[^\w -]", "", following.content.lower()).replace(" ", "-"))
         for link in (child for child in token.children or () if child.type == "link_open"):
-            link.attrSet("href", urljoin(f"/docs/{name}", str(link.attrs["href"])))
+            target = urljoin(f"/docs/{name}", str(link.attrs["href"]))
+            link.attrSet("href", root + target if target.startswith("/") else target)
     return headings[0], markdown.renderer.render(tokens, markdown.options, {})
 
 
@@ -48,8 +50,8 @@ async def manual_page(request: Request) -> Response:
     name = request.path_params.get("page", "").removesuffix(".md") or "README"
     if name not in sources():
         raise HTTPException(404, f"The manual has no page {quote(name)}.")
-    title, article = _render(name)
-    return page("manual", title=title, article=article)
+    title, article = _render(name, site_of(request).prefix)
+    return page(request, "manual", title=title, article=article)
 
 
 ROUTES = [Route("/docs", manual_page), Route("/docs/{page:path}", manual_page)]

@@ -32,9 +32,10 @@ _templates = Environment(
 )
 
 
-def page(name: str, status: int = 200, **values: object) -> Response:
+def page(request: Request, name: str, status: int = 200, **values: object) -> Response:
+    template = _templates.get_template(f"{name}.html")
     return HTMLResponse(
-        _templates.get_template(f"{name}.html").render(page=name, **values),
+        template.render(page=name, root=site_of(request).prefix, **values),
         status,
         {"Content-Security-Policy": _POLICY, "X-Content-Type-Options": "nosniff"},
     )
@@ -42,18 +43,23 @@ def page(name: str, status: int = 200, **values: object) -> Response:
 
 def error_page(request: Request, status: int, reason: str) -> Response:
     return page(
-        "error", status, code=status, reason=reason, rooms=gateway_of(request).directory.rooms
+        request,
+        "error",
+        status,
+        code=status,
+        reason=reason,
+        rooms=gateway_of(request).directory.rooms,
     )
 
 
 async def lobby(request: Request) -> Response:
-    return page("lobby", starters=STARTERS, url=site_of(request).url_for(request))
+    return page(request, "lobby", starters=STARTERS, url=site_of(request).url_for(request))
 
 
 async def room_page(purpose: str, request: Request) -> Response:
     room = find_room(gateway_of(request), request.path_params["room"])
     if template := kind_of(room.rules).pages.get(purpose):
-        return page(template, room=room.name)
+        return page(request, template, room=room.name)
     raise HTTPException(404, f"There is no page for {room.game}. Connect to /ws/{room.name}.")
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from starlette.requests import Request
 
@@ -32,6 +33,19 @@ class Site:
     def url(self) -> str:
         return self.public_url or f"http://{self.host}:{self.port}"
 
+    @property
+    def prefix(self) -> str:
+        """The path under which a proxy serves the hall. Every link starts with it."""
+        return urlsplit(self.public_url).path
+
+    def own_path(self, path: str) -> str:
+        """The proxy may pass the prefix on, or strip it."""
+        return (
+            (path.removeprefix(self.prefix) or "/")
+            if f"{path}/".startswith(f"{self.prefix}/")
+            else path
+        )
+
     def url_for(self, request: Request) -> str:
         """The address to show whoever sent this request: one that others can use too.
 
@@ -51,16 +65,16 @@ class Site:
         for extra in self.extra_ports:
             if extra.port == port:
                 return extra.wire, extra.room
-        if port == self.port and path == "/":
+        if port == self.port and self.own_path(path) == "/":
             return PROTOCOLS["oxidar"], "main"
-        if port == self.port and path.startswith("/ws/"):
-            return PROTOCOLS["native"], path.removeprefix("/ws/").rstrip("/")
+        if port == self.port and "/ws/" in path:
+            return PROTOCOLS["native"], path.partition("/ws/")[2].rstrip("/")
         return f"On port {self.port}, connect to /ws/main for JSON, or to / for Oxidar's protocol."
 
     def addresses(self, room: str, url: str) -> list[tuple[str, str]]:
         """Each way into a room, as (protocol, address), for someone who reached us at `url`."""
         base = "ws" + url.removeprefix("http")
-        host = re.sub(r":[0-9]+$", "", url.partition("://")[2])
+        host = re.sub(r":[0-9]+$", "", urlsplit(url).netloc)
         found = [("native", f"{base}/ws/{room}")]
         if room == "main":
             found.append(("oxidar", f"{base}/"))

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -24,7 +25,7 @@ def project_for(request: Request, language: str, room: str) -> dict[str, str]:
     url = site_of(request).url_for(request)
     address = read_address(url, room)
     # An http:// address with no port means 80 here, not the default port.
-    if not address.secure and not url.endswith(f":{address.port}"):
+    if not address.secure and urlsplit(url).port is None:
         address = replace(address, port=80)
     return make_project(language, address)
 

@@ -1,0 +1,70 @@
+"""The hall under a path of nginx's, which may strip that path or pass it on."""
+
+import io
+import sys
+import zipfile
+
+import httpx
+import pytest
+from playwright.async_api import expect
+
+from tests.in_process import TOKEN, connect
+from tests.processes import SNAKEHALL, free_port, is_listening, run, running, wait_for
+
+pytestmark = pytest.mark.needs("chromium", "nginx")
+NGINX = """
+daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+http {
+    access_log off;
+    client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
+    uwsgi_temp_path .; scgi_temp_path .;
+    server {
+        listen 127.0.0.1:%d;
+        location / { return 418; }
+        location /snake/ {
+            proxy_pass %s;
+            proxy_http_version 1.1;
+            proxy_set_header Upgrade $http_upgrade;
+            proxy_set_header Connection $http_connection;
+        }
+    }
+}
+"""
+
+
+@pytest.mark.parametrize("strip", ["/", ""], ids=["stripped", "passed-on"])
+async def test_pages_sockets_starters_and_clients(serve, visit, tmp_path, strip):
+    port = free_port()
+    hall = f"http://127.0.0.1:{port}/snake"
+    server = serve("[game]\ntick_ms = 20", server=f'public_url = "{hall}/"', port=free_port())
+    (tmp_path / "nginx.conf").write_text(NGINX % (port, server.url + strip))
+    with running("nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"):
+        wait_for(lambda: is_listening(port))
+        page = await visit(server, "/", origin=hall)
+        await page.get_by_label("Play main").click()
+        await page.fill("#name", "ana")
+        await page.keyboard.press("Enter")
+        await expect(page.locator("#standings")).to_contain_text("ana")
+
+        await page.goto(f"{hall}/admin#token={TOKEN}")
+        await page.get_by_role("article", name="main").get_by_text("Start round").click()
+        await page.goto(f"{hall}/watch/main")
+        await expect(page.locator("#address")).to_have_text(f"127.0.0.1:{port}/snake/play/main")
+        await expect(page.locator("#qr")).not_to_have_js_property("naturalWidth", 0)
+        await page.goto(f"{hall}/docs")
+        await page.get_by_role("link", name="Protocols").click()
+        await page.click(".brand")
+        await page.click("#replays a")
+        await expect(page.locator("#scrubber")).not_to_have_attribute("max", "0")
+
+        starter = httpx.get(f"{hall}/starters/python.zip", trust_env=False).content
+        zipfile.ZipFile(io.BytesIO(starter)).extractall(tmp_path)
+        watcher = await connect(f"ws://127.0.0.1:{port}/snake/")
+        with (
+            running(sys.executable, tmp_path / "snakehall-python/bot.py"),
+            running(*SNAKEHALL, "bot", "greedy", hall, "--name", "ours"),
+        ):
+            await watcher.expect(
+                "state", where=lambda s: len(s["snakes"]) == 2, past=["leaderboard", "crown"]
+            )
+        assert run("admin", hall, cwd=tmp_path).stdout.startswith(f"{hall}/admin#")
