@@ -223,7 +223,7 @@ def test_the_grid_agrees_with_the_bodies_and_food_is_never_under_one(rules, seed
         assert covered == {game.board.cell_at(i): n for i, n in enumerate(game.board.grid) if n}
         if rules.bodies_collide:
             drawn = {cell for snake in (game.snakes | game.corpses).values() for cell in snake.body}
-            assert max(covered.values(), default=1) == 1
+            assert len(covered) == sum(len(set(snake.body)) for snake in game.snakes.values())
             assert not drawn & game.food.cells.keys()
 
 

@@ -15,11 +15,13 @@ from .config import MAX_BOTS, ROOM_NAME, BotName, RoomConfig
 from .kinds import KINDS, decode_member
 
 PRESETS = {name: rules for kind in KINDS for name, rules in kind.presets.items()}
+# No newer preset may join these: a host may have a room of that name already.
+_IMPLIED_BY_A_NAME = ("race", "arena", "survival", "solo", "tictactoe")
 
 
 def default_room(name: str) -> RoomConfig:
     """What a room of this name is when nothing else is said."""
-    preset = name if name in PRESETS else "crowns"
+    preset = name if name in _IMPLIED_BY_A_NAME else "crowns"
     return RoomConfig(name, preset, PRESETS[preset])
 
 

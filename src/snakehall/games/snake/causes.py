@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Cause = Literal["wall", "self", "snake", "head-on", "no-room"]
+Cause = Literal["wall", "self", "snake", "head-on", "no-room", "hunger"]
 
 # Each follows a name, or "You".
 CAUSE_WORDS: dict[Cause, str] = {
@@ -11,6 +11,7 @@ CAUSE_WORDS: dict[Cause, str] = {
     "snake": "ran into another snake",
     "head-on": "crashed head-on",
     "no-room": "found no room on the board",
+    "hunger": "went too long without food",
 }
 
 

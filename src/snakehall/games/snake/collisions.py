@@ -1,6 +1,6 @@
 """Who dies, judged on the board after every snake has moved."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from .board import Board, Cell
 from .causes import Cause
@@ -11,8 +11,6 @@ def find_collisions(
     board: Board, moved: Iterable[Snake], suspects: list[Snake]
 ) -> dict[int, Cause]:
     """`suspects` entered a covered cell. Of any two heads that meet or swap, one is among them."""
-    if not suspects:
-        return {}
     watched = {cell for snake in suspects for cell in (snake.body[0], _came_from(snake))}
     heads: dict[Cell, list[Snake]] = {cell: [] for cell in watched}
     for snake in [snake for snake in moved if snake.body[0] in watched]:
@@ -27,6 +25,21 @@ def find_collisions(
             deaths.update((crashed.id, "head-on") for crashed in (snake, *rivals))
         elif board.count(head) > 1:
             deaths.setdefault(snake.id, "self" if snake.body.count(head) > 1 else "snake")
+    return deaths
+
+
+def find_losers(board: Board, moved: Collection[Snake], suspects: list[Snake]) -> dict[int, Cause]:
+    """Where the longer head wins. A body comes before a head, so two that swap cells both die."""
+    deaths: dict[int, Cause] = {}
+    for cell in {snake.body[0] for snake in suspects if board.count(snake.body[0]) > 1}:
+        here = [snake for snake in moved if snake.body[0] == cell]
+        for snake in here:
+            if snake.body.count(cell) > 1:
+                deaths[snake.id] = "self"
+            elif board.count(cell) > len(here):
+                deaths[snake.id] = "snake"
+            elif any(len(other.body) >= len(snake.body) for other in here if other is not snake):
+                deaths[snake.id] = "head-on"
     return deaths
 
 

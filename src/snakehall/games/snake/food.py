@@ -1,14 +1,18 @@
 """Where and when food appears."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
-from .board import Board, Cell
+from .board import STEPS, Board, Cell
 from .dice import Dice
 from .rules import SnakeRules
+from .snake import Snake
 
 
 class Food:
-    def __init__(self, rules: SnakeRules, board: Board, dice: Dice) -> None:
+    def __init__(
+        self, rules: SnakeRules, board: Board, dice: Dice, snakes: Mapping[int, Snake]
+    ) -> None:
+        self._snakes = snakes
         self._rules = rules
         self._board = board
         self._dice = dice
@@ -20,11 +24,21 @@ class Food:
         self.wait_ms = None
 
     def restock(self, played_ms: int, corpses: Container[Cell]) -> None:
-        if self._rules.food_max_interval_ms:
+        rules = self._rules
+        if rules.food_max_interval_ms:
             self._drip(played_ms, corpses)
-        else:
-            while len(self.cells) < self._rules.food_count and self._drop(corpses):
-                pass
+        elif len(self.cells) < rules.food_count:
+            self.scatter(rules.food_count - len(self.cells), corpses)
+        elif (
+            played_ms
+            and rules.extra_food_percent
+            and self._dice.below(100) < rules.extra_food_percent
+        ):
+            self._drop(corpses)
+
+    def scatter(self, count: int, corpses: Container[Cell]) -> None:
+        while count and self._drop(corpses):
+            count -= 1
 
     def _drip(self, played_ms: int, corpses: Container[Cell]) -> None:
         if self.wait_ms is None:
@@ -43,9 +57,14 @@ class Food:
         """Draw once per cell at most, then take the first free one, as Temper Snake does."""
         board, area = self._board, len(self._board.grid)
 
+        heads = [] if self._rules.food_beside_heads else [s.body[0] for s in self._snakes.values()]
+        shunned = {(x + dx, y + dy) for x, y in heads for dx, dy in STEPS}
+
         def is_free(index: int) -> bool:
             cell = board.cell_at(index)
-            return not (board.grid[index] or cell in self.cells or cell in corpses)
+            return not (
+                board.grid[index] or cell in self.cells or cell in corpses or cell in shunned
+            )
 
         first_free = next(filter(is_free, range(area)), None)
         if first_free is None:

@@ -1,4 +1,4 @@
-"""Everything that can differ between two snake rooms, and the five presets."""
+"""Everything that can differ between two snake rooms, and the presets."""
 
 import re
 from dataclasses import dataclass, replace
@@ -35,7 +35,7 @@ class SnakeRules:
     snake_start_length: Side = 4
     snake_win_length: Annotated[int, Between(0, 1_000_000)] = 16
     first_heading: Literal["up", "right", "down", "left", "random"] = "right"
-    spawn: Literal["random", "center"] = "random"
+    spawn: Literal["random", "center", "coiled"] = "random"
     bodies_collide: bool = False
     dead_snakes: Literal["vanish", "stay"] = "vanish"
     food_count: Annotated[int, Between(0, 10_000)] = 1
@@ -48,6 +48,14 @@ class SnakeRules:
     max_held_seats: Annotated[int, Between(0, 10_000)] = 256
     leaderboard_interval_ticks: Annotated[int, Between(1, 1_000_000)] = 25
     palette: tuple[str, ...] = PALETTE
+    max_health: Annotated[int, Between(0, 1_000_000)] = 0
+    growth: Literal["keep-tail", "double-tail"] = "keep-tail"
+    head_on: Literal["both-die", "longer-wins"] = "both-die"
+    can_reverse: bool = False
+    extra_food_percent: Annotated[int, Between(0, 100)] = 0
+    food_beside_heads: bool = True
+    last_snake_wins: bool = False
+    max_ticks: Annotated[int, Between(0, 1_000_000)] = 0
 
     @property
     def goal(self) -> int:
@@ -55,7 +63,9 @@ class SnakeRules:
         return self.snake_win_length or self.board_width * self.board_height
 
     def summary(self) -> str:
-        if not self.snake_win_length:
+        if self.last_snake_wins:
+            goal = "Be the last snake alive"
+        elif not self.snake_win_length:
             goal = "Grow as long as you can"
         elif self.on_win == "restart":
             goal = f"Be the first to length {self.snake_win_length}"
@@ -67,12 +77,18 @@ class SnakeRules:
             ("kill", False): "only the walls kill",
             ("kill", True): "walls and snakes kill",
         }[self.edges, self.bodies_collide]
-        return f"{goal}, on a {self.board_width}x{self.board_height} board where {dangers}."
+        size, hunger = (
+            f"{self.board_width}x{self.board_height}",
+            " Eat, or starve." * bool(self.max_health),
+        )
+        return f"{goal}, on a board of {size} where {dangers}.{hunger}"
 
     def contradiction(self) -> str | None:
         lying, standing = self.board_width, self.board_height
         spans = {"up": standing, "down": standing, "random": max(lying, standing)}
-        if self.snake_start_length > spans.get(self.first_heading, lying):
+        if self.spawn != "coiled" and self.snake_start_length > spans.get(
+            self.first_heading, lying
+        ):
             return (
                 f"snake_start_length ({self.snake_start_length}) does not fit on a "
                 f"{lying}x{standing} board heading {self.first_heading}"
@@ -84,6 +100,8 @@ class SnakeRules:
             )
         if self.food_min_interval_ms > self.food_max_interval_ms:
             return "food_min_interval_ms must not be more than food_max_interval_ms"
+        if self.max_ticks and not self.last_snake_wins:
+            return "max_ticks needs last_snake_wins = true"
         if not self.palette:
             return 'palette needs at least one colour, such as ["#FF5733"]'
         for color in self.palette:
@@ -134,5 +152,20 @@ PRESETS = {
         spawn="center",
         dead_snakes="stay",
         dice="temper",
+    ),
+    "battle": replace(
+        _DEADLY,
+        board_width=11,
+        board_height=11,
+        max_players=8,
+        first_heading="up",
+        spawn="coiled",
+        max_health=100,
+        growth="double-tail",
+        head_on="longer-wins",
+        can_reverse=True,
+        extra_food_percent=14,  # what Battlesnake's "15" comes to
+        food_beside_heads=False,
+        last_snake_wins=True,
     ),
 }
