@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..games.snake.board import HEADING_NAMES, Heading
+from ..games.snake.board import HEADING_NAMES, Cell, Heading
 from ..quoting import quote
 
 
@@ -30,10 +30,23 @@ class Point(NamedTuple):
     y: int
 
 
+class _Points(dict[Cell, Point]):
+    """Looking a Point up is ten times as quick as making one."""
+
+    def __missing__(self, cell: Cell) -> Point:
+        if len(self) > 100_000:
+            self.clear()
+        point = self[cell] = Point(*cell)
+        return point
+
+
+point_at = _Points().__getitem__
+
+
 def heading_of(direction: object) -> Heading:
     """From a Direction or its name."""
-    if isinstance(direction, str) and direction.lower() in HEADING_NAMES:
-        return HEADING_NAMES[direction.lower()]
+    if isinstance(direction, str) and (heading := HEADING_NAMES.get(direction.lower())) is not None:
+        return heading
     raise ValueError(f'a direction is "up", "right", "down" or "left", not {quote(direction)}')
 
 

@@ -1,11 +1,19 @@
 """The game as a brain sees it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 from ..games.snake.board import Cell
-from .directions import DIRECTIONS, Direction, Point, heading_of
+from ..games.snake.snake import is_coiled
+from ..quoting import quote
+from .cached import cached
+from .directions import DIRECTIONS, Direction, Point, heading_of, point_at
+from .look_ahead import advance
+from .picture import draw
 from .position import Position, Snake
+from .written import Cells, read_position, read_rules
+
+_WAYS_FROM = [[(ahead + turn) % 4 for turn in (0, 1, 3, 2)] for ahead in range(4)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -15,8 +23,28 @@ class Game:
     _position: Position
     _name: str | None
 
+    @classmethod
+    def from_position(
+        cls,
+        snakes: Mapping[str, Cells],
+        foods: Cells = (),
+        health: Mapping[str, int] | None = None,
+        rules: str = "battle",
+        width: int | None = None,
+        height: int | None = None,
+        wraps: bool | None = None,
+    ) -> "Game":
+        """Each snake's cells by its name, head first. You are the first."""
+        position = read_position(
+            read_rules(rules, width, height, wraps), snakes, foods, health or {}
+        )
+        return cls(position, next(iter(snakes)))
+
+    def __str__(self) -> str:
+        return draw(self._position, self._name)
+
     def __repr__(self) -> str:
-        mine = f", head={self.head}, direction={self.direction}" if self._name is not None else ""
+        mine = f", head={self.head}, direction={self.direction}" if self.alive else ""
         return f"Game(tick={self.tick}{mine}, foods={len(self.foods)}, others={len(self.others)})"
 
     @property
@@ -49,13 +77,29 @@ class Game:
     def bodies_collide(self) -> bool:
         return self._position.rules.bodies_collide
 
-    @cached_property
+    @property
+    def alive(self) -> bool:
+        return self._name in self._position.living
+
+    @property
+    def deaths(self) -> dict[str, str]:
+        """Who died in the tick that led here, and of what."""
+        return dict(self._position.deaths)
+
+    @property
+    def health(self) -> int | None:
+        """None where there is no hunger."""
+        return self.me.health
+
+    @cached
     def me(self) -> Snake:
         if self._name is None:
             raise LookupError("a spectator has no snake: connect with a name to play")
+        if self._name not in self._position.living:
+            raise LookupError(f"{quote(self._name)} is dead here: look at game.alive first")
         return self._position.snake(self._name)
 
-    @property
+    @cached
     def head(self) -> Point:
         return self.me.head
 
@@ -68,17 +112,17 @@ class Game:
     def direction(self) -> Direction:
         return self.me.direction
 
-    @cached_property
+    @cached
     def others(self) -> tuple[Snake, ...]:
         """Every other living snake."""
-        return tuple(snake for snake in self._position.snakes if snake.name != self._name)
+        return tuple([snake for name, snake in self._position.snakes.items() if name != self._name])
 
-    @cached_property
+    @cached
     def foods(self) -> tuple[Point, ...]:
         """Oldest first."""
-        return tuple(map(Point._make, self._position.foods))
+        return tuple(map(point_at, self._position.foods))
 
-    @cached_property
+    @cached
     def food(self) -> Point | None:
         """The nearest, or None while there is none."""
         return min(self.foods, key=self.distance, default=None)
@@ -87,13 +131,13 @@ class Game:
         """Steps between two cells on an empty board, or from your head to one."""
         other = other or self.head
         across, down = abs(cell[0] - other[0]), abs(cell[1] - other[1])
-        if self.wraps:
+        if self._position.rules.edges == "wrap":
             return min(across, self.width - across) + min(down, self.height - down)
         return across + down
 
     def next_cell(self, direction: Direction | str, start: Cell | None = None) -> Point:
         """One step from `start`, or from your head. Past a wall, it is off the board."""
-        return Point._make(self._position.step_from(start or self.head, heading_of(direction)))
+        return point_at(self._position.step_from(start or self.head, heading_of(direction)))
 
     def is_safe(self, cell: Cell) -> bool:
         """Whether a head could be there after this tick, unless another head goes there too."""
@@ -106,9 +150,12 @@ class Game:
 
     def safe_moves(self) -> list[Direction]:
         """The legal moves that hit no wall or body, straight on first."""
-        ahead = heading_of(self.direction)
-        ways = (DIRECTIONS[(ahead + turn) % 4] for turn in (0, 1, 3))
-        return [way for way in ways if self.is_safe(self.next_cell(way))]
+        position = self._position
+        if self._name is None or self._name not in position.living:
+            return []
+        body, ahead = position.living[self._name][:2]
+        ways = _WAYS_FROM[ahead][: 4 if position.rules.can_reverse or is_coiled(body) else 3]
+        return [DIRECTIONS[way] for way in ways if self.is_safe(position.step_from(body[0], way))]
 
     def toward(self, cell: Cell | None) -> Direction | None:
         """The safe move that gets nearest to a cell; any safe one if it is None."""
@@ -116,3 +163,23 @@ class Game:
         if cell is not None:
             moves.sort(key=lambda way: self.distance(self.next_cell(way), cell))
         return moves[0] if moves else None
+
+    def after(self, moves: Mapping[str, Direction | str | None]) -> "Game":
+        """One tick on, with no new food and no rebirth. A snake with no move goes straight on."""
+        position, turns = self._position, {}
+        for name, way in moves.items():
+            if name not in position.living:
+                position.check_name(name)
+            elif way is not None:
+                turns[name] = heading_of(way)
+        return Game(advance(position, turns), self._name)
+
+    def seen_by(self, name: str) -> "Game":
+        """The same position, as another snake sees it."""
+        self._position.check_name(name)
+        return Game(self._position, name)
+
+
+def unwrap(game: Game) -> tuple[Position, str | None]:
+    """For the code that carries a game to a brain, and never for a brain."""
+    return game._position, game._name

@@ -1,21 +1,25 @@
 """One tick of a game, and what is worked out from it once for all the brains that look at it."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..games.snake.board import HEADINGS, STEPS, Cell, Heading
+from ..games.snake.board import STEPS, Cell
+from ..games.snake.causes import Cause
 from ..games.snake.rules import SnakeRules
-from .directions import DIRECTIONS, Direction, Point
+from ..quoting import quote
+from ..suggestions import one_of
+from .cached import cached
+from .directions import DIRECTIONS, Direction, Point, point_at
 
 
 class EngineSnake(NamedTuple):
     """A living snake in the engine's terms, which are cheaper than a brain's."""
 
     body: tuple[Cell, ...]
-    heading: Heading
+    heading: int
     score: int = 0
     crowns: int = 0
+    health: int | None = None
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Snake:
     direction: Direction
     score: int
     crowns: int
+    health: int | None = None
 
     @property
     def head(self) -> Point:
@@ -39,27 +44,44 @@ class Position:
     tick: int
     tick_ms: int
     seconds_left: int | None = None
+    deaths: dict[str, Cause] = field(default_factory=dict)  # in the tick that led here
+    long_dead: tuple[str, ...] = ()  # those who died earlier in a look-ahead
 
-    def step_from(self, cell: Cell, heading: Heading) -> Cell:
+    def check_name(self, name: str) -> None:
+        if name not in self.living and name not in self.deaths and name not in self.long_dead:
+            raise ValueError(f"there is no snake {quote(name)}, only {one_of(self.living)}")
+
+    def step_from(self, cell: Cell, heading: int) -> Cell:
         rules, (dx, dy) = self.rules, STEPS[heading]
         if rules.edges == "wrap":
             return (cell[0] + dx) % rules.board_width, (cell[1] + dy) % rules.board_height
         return cell[0] + dx, cell[1] + dy
 
     def snake(self, name: str) -> Snake:
-        body, heading, score, crowns = self.living[name]
-        return Snake(name, tuple(map(Point._make, body)), DIRECTIONS[heading], score, crowns)
+        body, heading, score, crowns, health = self.living[name]
+        # Past the frozen class's own __init__, which takes three times as long.
+        snake = object.__new__(Snake)
+        snake.__dict__.update(
+            name=name,
+            body=tuple(map(point_at, body)),
+            direction=DIRECTIONS[heading],
+            score=score,
+            crowns=crowns,
+            health=health,
+        )
+        return snake
 
-    @cached_property
-    def snakes(self) -> tuple[Snake, ...]:
-        return tuple(map(self.snake, self.living))
+    @cached
+    def snakes(self) -> dict[str, Snake]:
+        return {name: self.snake(name) for name in self.living}
 
-    @cached_property
+    @cached
     def solid(self) -> set[Cell]:
-        """Where bodies will be after this tick. A tail moves on, unless its snake may eat."""
+        """Where bodies will be after this tick. A tail moves on, unless its snake may keep it."""
         cells: set[Cell] = set()
-        foods = set(self.foods)
-        for body, *_ in self.living.values() if self.rules.bodies_collide else ():
-            may_eat = any(self.step_from(body[0], heading) in foods for heading in HEADINGS)
+        foods = set(self.foods) if self.rules.growth == "keep-tail" else None
+        for snake in self.living.values() if self.rules.bodies_collide else ():
+            body = snake.body
+            may_eat = foods and any(self.step_from(body[0], way) in foods for way in range(4))
             cells.update(body if may_eat or len(body) == 1 else body[:-1])
         return cells
