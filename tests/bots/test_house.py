@@ -1,8 +1,13 @@
+import random
 from typing import get_args
 
-from snakehall.bots.brains import open_brain
-from snakehall.brains.house_bots import HOUSE_BOTS
-from snakehall.client.solo import Solo
+import pytest
+
+from snakehall.bots.practice import practice_rules
+from snakehall.brains.directions import heading_of
+from snakehall.brains.game import Game
+from snakehall.brains.house_bots import HOUSE_BOTS, careful
+from snakehall.contests.headless import HeadlessGame
 from snakehall.games.tictactoe.board import EMPTY, play, whose_turn, winning_line
 from snakehall.games.tictactoe.perfect import best_cell
 from snakehall.rooms.commands import Disconnect, Leave
@@ -12,18 +17,50 @@ from tests.in_process import TICKS
 from tests.rooms.table import Table
 
 
+def play_out(rules, names, seed, ticks=600):
+    game = HeadlessGame(rules, names, seed, ticks)
+    brains = [HOUSE_BOTS[name](random.Random(seed)) for name in names]
+    while not game.over:
+        position = game.position(200)
+        for id in game.engine.snakes:
+            if way := brains[id](Game(position, names[id])):
+                game.turn(id, heading_of(way))
+        game.step()
+    return game
+
+
 def score(name, seed):
-    solo, brain = Solo(seed, 12, 8), open_brain(name, seed=seed)
-    while not solo.over and solo.state.tick < 600:
-        solo.turn(brain(solo.game))
-        solo.step()
-    return solo.score
+    return play_out(practice_rules("solo", 12, 8), [name], seed).food[0]
+
+
+def test_expert_beats_careful():
+    rules = practice_rules("battle", 7, 7)
+    assert (
+        sum(play_out(rules, ["expert", "careful"], seed).ranks() == [1, 2] for seed in range(6))
+        >= 5
+    )
+
+
+@pytest.mark.parametrize("preset", ["crowns", "race", "arena", "survival"])
+def test_expert_plays_any_preset(preset):
+    game = play_out(practice_rules(preset, 9, 9), ["expert", "greedy"], 1, ticks=40)
+    assert game.food[0] and 0 in game.engine.snakes
+
+
+def test_careful_takes_a_head_on_only_if_it_wins_or_would_starve():
+    def moves_right(mine, health):
+        snakes = {"me": [(4, 5), (3, 5), (2, 5), (1, 5)][:mine], "rival": [(6, 5), (7, 5), (8, 5)]}
+        return careful(Game.from_position(snakes, [(5, 5)], {"me": health})) == "right"
+
+    assert [moves_right(4, 50), moves_right(3, 50), moves_right(3, 1)] == [True, False, True]
 
 
 def test_careful_outscores_greedy_which_outscores_random():
-    careful, greedy, random = (sum(score(name, seed) for seed in range(10)) for name in HOUSE_BOTS)
+    careful, greedy, random = (
+        sum(score(name, seed) for seed in range(10)) for name in get_args(BotName)
+    )
     assert careful > 1.3 * greedy > 2 * random
-    assert tuple(HOUSE_BOTS) == get_args(BotName)
+    assert tuple(HOUSE_BOTS) == (*get_args(BotName), "expert")
 
 
 def test_the_perfect_player_never_loses_and_takes_a_win():

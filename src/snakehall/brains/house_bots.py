@@ -1,4 +1,4 @@
-"""The house bots. The server runs them between ticks, so each search has a fixed bound."""
+"""The house bots. The server runs most of them between ticks, so each search has a bound."""
 
 import heapq
 import random
@@ -6,7 +6,9 @@ from collections.abc import Callable
 
 from ..games.snake.board import Cell
 from .directions import Direction
+from .expert import expert
 from .game import Game
+from .position import Snake
 
 Brain = Callable[[Game], Direction | None]
 
@@ -28,22 +30,35 @@ def greedy(game: Game) -> Direction | None:
 
 
 def careful(game: Game) -> Direction | None:
-    """Takes the shortest way to food that has room for its body and no other head in reach."""
+    """Takes the shortest way to food that has room for its body and no head-on that it loses."""
     moves = game.safe_moves()
     if not game.bodies_collide or len(moves) < 2:
         return game.toward(game.food)
     best = _first_step(game, moves)
     moves.sort(key=lambda way: way != best)
+    if game.health and game.food and game.health <= game.distance(game.food) + 1:
+        return moves[0]  # any risk is better than starving
     needed = min(2 * len(game.body), _ROOM_CELLS)
-    heads = {snake.head for snake in game.others}
+    rivals = {snake.head: snake for snake in game.others}
 
     def prospects(way: Direction) -> tuple[int, bool]:
         cell = game.next_cell(way)
-        return _room_at(game, cell, needed), heads.isdisjoint(_around(game, cell))
+        near = {side: rivals.get(game.next_cell(side, cell)) for side in _WAYS}
+        wins = (_beats(game, way, rival, side.opposite) for side, rival in near.items() if rival)
+        return _room_at(game, cell, needed), all(wins)
 
     if prospects(moves[0]) == (needed, True):
         return moves[0]
     return max(moves, key=prospects)
+
+
+def _beats(game: Game, way: Direction, rival: Snake, their_way: Direction) -> bool:
+    if len(rival.body) >= len(game.body):
+        return False
+    return (
+        rival.name in (later := game.after({game.me.name: way, rival.name: their_way})).deaths
+        and later.alive
+    )
 
 
 def _around(game: Game, cell: Cell) -> list[Cell]:
@@ -93,4 +108,5 @@ HOUSE_BOTS: dict[str, Callable[[random.Random], Brain]] = {
     "careful": lambda _: careful,
     "greedy": lambda _: greedy,
     "random": make_random,
+    "expert": lambda _: expert,  # too costly for the server's own loop
 }
