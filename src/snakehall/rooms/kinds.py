@@ -1,6 +1,7 @@
 """The one table of the kinds of room, and the decoding that is built from it."""
 
 import operator
+import re
 from collections.abc import Iterable
 from functools import cache, reduce
 from typing import Any
@@ -42,9 +43,19 @@ def decode_member(family: type, value: Any) -> Any:
     if family is Rules:
         for kind in KINDS:
             if isinstance(value, dict) and kind.game == value.get("game"):
-                return msgspec.convert(value, kind.rules)
+                return _convert_rules(value, kind.rules)
         raise ValueError("these are the rules of no known game")
     return msgspec.convert(value, _members(family), dec_hook=decode_member)
+
+
+def _convert_rules(value: dict[str, Any], rules: type[Rules]) -> Rules:
+    """A value from a newer Snakehall is left at its default."""
+    try:
+        return msgspec.convert(value, rules)
+    except msgspec.ValidationError as error:
+        if not (unknown := re.search(r"^Invalid enum value .* at `\$\.(\w+)`$", str(error))):
+            raise
+    return _convert_rules({key: item for key, item in value.items() if key != unknown[1]}, rules)
 
 
 @cache

@@ -21,7 +21,8 @@ def standings(state: State, me: int | None, rows: int) -> Text:
         name = set_cell_size(printable(("⚙" if snake.bot else "") + snake.name), 11)
         crowns = f"♛{snake.crowns}" if snake.crowns else ""
         text.append("▶" if snake.id == me else "■", safe_color(snake.color))
-        line = f" {name}{crowns:>4}{len(snake.body) if snake.alive else '-':>3}\n"
+        line = f" {name}{crowns:>4}{len(snake.body) if snake.alive else '-':>3}"
+        line += f" ♥{snake.health}\n" if snake.health else "\n"
         text.append(line, "bold" if snake.id == me else "" if snake.alive else "dim")
     return text
 

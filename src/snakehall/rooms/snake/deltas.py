@@ -13,6 +13,7 @@ class Change(Struct, frozen=True, omit_defaults=True):
     id: int
     score: int | UnsetType = UNSET
     crowns: int | UnsetType = UNSET
+    health: int | UnsetType = UNSET
 
 
 class Delta(Struct, frozen=True, omit_defaults=True, tag="delta"):
@@ -39,10 +40,14 @@ def diff(old: State, new: State) -> Delta:
             gone.append(before.id)
         elif move:
             del unmatched[before.id]
-            if before.score != after.score or before.crowns != after.crowns:
+            if (
+                before.score != after.score
+                or before.crowns != after.crowns
+                or before.health != after.health
+            ):
                 score = UNSET if before.score == after.score else after.score
                 crowns = UNSET if before.crowns == after.crowns else after.crowns
-                changes.append(Change(after.id, score, crowns))
+                changes.append(Change(after.id, score, crowns, after.health))
 
     kept, foods_gone = 0, []
     for food in old.foods:
@@ -82,6 +87,7 @@ def _apply(state: State, delta: Delta) -> State:
             snake,
             score=snake.score if change.score is UNSET else change.score,
             crowns=snake.crowns if change.crowns is UNSET else change.crowns,
+            health=snake.health if change.health is UNSET else change.health,
         )
     for id in delta.gone:
         del snakes[id]

@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from ...games.snake.board import Cell, Heading
 from ...games.snake.causes import Cause
@@ -22,6 +22,7 @@ class SnakeState(Struct, frozen=True, gc=False):
     color: str = "#FFFFFF"
     country: str | None = None
     bot: bool = False
+    health: int | UnsetType = UNSET  # only where there is hunger
 
 
 Phase = Literal["countdown", "playing", "over"]

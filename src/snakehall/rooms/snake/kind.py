@@ -7,7 +7,7 @@ from ..results import Result
 from .checkpoint import SnakeCheckpoint
 from .deltas import Delta
 from .frames import Crown, Death, Leaderboard, Restart, SnakeFrame, State
-from .messages import Died, Finished, Respawn, SnakeOptions, Turn
+from .messages import Died, Finished, GameOver, GameStart, Respawn, SnakeOptions, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
 from .room import SnakeRoom
 
@@ -17,7 +17,7 @@ SNAKE = Kind(
     checkpoint=SnakeCheckpoint,
     frame=SnakeFrame,
     moves=(Turn(Heading.UP), Respawn()),
-    sent=(State, Delta, Crown, Death, Restart, Result, Leaderboard),
+    sent=(State, Delta, Crown, Death, Restart, Result, Leaderboard, GameStart, GameOver),
     internal=(SnakeOptions, Died, Finished),
     orders={
         ("POST", "rounds"): StartRound(),

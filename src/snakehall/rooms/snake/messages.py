@@ -18,6 +18,7 @@ class SnakeOptions(Struct, JoinOptions, frozen=True, tag=True):
 class Turn(Struct, Move, frozen=True, tag="turn"):
     direction: Heading
     queued: bool = False
+    tick: int | None = None  # of the state that it answers
 
 
 class Respawn(Struct, Move, frozen=True, tag="respawn"):
@@ -32,3 +33,18 @@ class Finished(Struct, Message, frozen=True, tag="finished"):
     """The room is about to restart."""
 
     won: bool
+
+
+class GameStart(Struct, Message, frozen=True, tag="game_start"):
+    """You are in this game. Its first state follows."""
+
+    id: str
+    names: tuple[str, ...]
+    move_ms: int
+
+
+class GameOver(Struct, Message, frozen=True, tag="game_over"):
+    """It is over for you: you have died, or it has ended."""
+
+    id: str
+    rank: int

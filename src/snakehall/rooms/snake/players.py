@@ -8,7 +8,9 @@ from ...games.snake.engine import Outcome, SavedSnake, SnakeGame
 from ..commands import Join
 from ..names import name_key
 from ..notices import RefusedError
+from ..outputs import Message
 from ..seats import Seat
+from .frames import State
 from .messages import SnakeOptions, Turn
 
 RESPAWN_DELAY_MS = 1000
@@ -29,6 +31,7 @@ class Players:
     def __init__(self, game: SnakeGame) -> None:
         self.wait_ticks = 0  # between a death and a new snake; there is a wait only in a round
         self.causes: dict[int, Cause] = {}  # of those without a living snake, here or away
+        self.hold_ms = 0  # for this long, nothing moves and nothing is shown
         self._game = game
         self._options: dict[int, SnakeOptions] = {}
         self._away: dict[int, SavedSnake] = {}  # where each was when its connection ended
@@ -88,7 +91,10 @@ class Players:
 
     def turn(self, id: int, turn: Turn, tick_ms: int) -> None:
         if snake := self._game.snakes.get(id):
-            (snake.queue_turn if turn.queued else snake.turn)(turn.direction)
+            if turn.queued:
+                snake.queue_turn(turn.direction)
+            else:
+                snake.turn(turn.direction, self._game.rules.can_reverse)
         elif self._options[id].respawn == "on-turn" and self._has_rested(id, tick_ms):
             self._asking.add(id)
             self._spawn_if_due(id)
@@ -117,6 +123,10 @@ class Players:
         self._forget_old_snakes()
         self._note_deaths(left_out)
         return Outcome(left_out, [], [])
+
+    def notices(self, room: str, state: State) -> Iterable[tuple[int, Message]]:
+        """What to tell whom, before they are shown this state."""
+        return ()
 
     def save(self, ids: Iterable[int]) -> dict[int, SavedSnake]:
         snakes = {id: self._away.get(id) or self._game.save_snake(id) for id in ids}

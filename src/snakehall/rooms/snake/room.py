@@ -10,13 +10,13 @@ from ...games.snake.rules import SnakeRules
 from ...mistakes import MistakeError
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
-from ..effects import Effects
 from ..names import name_key
 from ..notices import RefusedError
 from ..orders import Order
 from ..results import Result
 from ..room import Room
 from ..seats import Seat
+from .battles import BattlePlayers
 from .bot_seats import BotSeats
 from .checkpoint import TICK_MARGIN, SnakeCheckpoint
 from .frames import Crown, Death, Event, Restart, SnakeFrame, State, Status
@@ -39,7 +39,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self.period_ms = self.rules.tick_ms
         self.paused = False
         self.round: Round | None = None
-        self._players = Players(self.game)
+        self._players = (BattlePlayers if self.rules.last_snake_wins else Players)(self.game)
         self._ticker = Ticker()
         self._bot_seats = BotSeats(config.bots)
         self._steering = BotSteering(self.rules)
@@ -56,11 +56,6 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def begin(self, now: float) -> None:
         self._seat_bots(now)
         self._pace(now)
-
-    def step(self) -> Effects:
-        """One tick, for a game that is run by hand and has no clock."""
-        self._play_tick(now=0)
-        return self._take_effects()
 
     def status(self) -> Status:
         clock = self.round.clock(self.seats.removed) if self.round else None
@@ -158,7 +153,9 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             return
         self._ticker.count(now)
         self._seat_bots(now)
-        if not self.paused:
+        if self._players.hold_ms > 0 and not self.round:
+            self._players.hold_ms -= self.period_ms
+        elif not self.paused:
             self._play_tick(now)
         elif self.state() != self._shown:
             self._publish(now)
@@ -206,6 +203,8 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             )
         frame = SnakeFrame(self._shown, tuple(self._events), leaderboard, self._last_food)
         self._events.clear()
+        for id, notice in self._players.notices(self.config.name, self._shown):
+            self._tell(self.seats.by_id[id], notice)
         self._broadcast(frame)
         self._effects.replays += self._recorder.record(frame)
         self._steering.show(self._shown, self.seats.bots.values(), now)

@@ -1,10 +1,14 @@
 """A snake game and its seats, as everyone is shown them."""
 
+from collections.abc import Iterable
+
+from msgspec import UNSET
+
 from ...brains.position import EngineSnake, Position
 from ...games.snake.engine import SnakeGame
 from ...games.snake.rules import SnakeRules
 from ..seats import Seats
-from .frames import Leaderboard, SnakeState, Standing, State, Status
+from .frames import Death, Leaderboard, SnakeState, Standing, State, Status
 from .rounds import Round
 
 
@@ -25,6 +29,7 @@ def state_of(game: SnakeGame, seats: Seats, tick: int, status: Status) -> State:
                 palette[id % len(palette)],
                 seat.country,
                 id in seats.bots,
+                snake.health if game.rules.max_health else UNSET,
             )
         )
     board = game.board
@@ -41,11 +46,16 @@ def leaderboard_of(game: SnakeGame, seats: Seats, round: Round | None = None) ->
     return Leaderboard(tuple(players), round.standings(seats.removed) if round else ())
 
 
-def position_of(state: State, rules: SnakeRules) -> Position:
+def position_of(state: State, rules: SnakeRules, deaths: Iterable[Death] = ()) -> Position:
     """A state as brains see it."""
     living = {
-        s.name: EngineSnake(s.body, s.dir, s.score, s.crowns) for s in state.snakes if s.alive
+        s.name: EngineSnake(s.body, int(s.dir), s.score, s.crowns, s.health or None)
+        for s in state.snakes
+        if s.alive
     }
     clock = state.status.round
     seconds_left = clock.seconds_left if clock and clock.phase == "playing" else None
-    return Position(rules, living, state.foods, state.tick, state.status.tick_ms, seconds_left)
+    causes = {death.name: death.cause for death in deaths}
+    return Position(
+        rules, living, state.foods, state.tick, state.status.tick_ms, seconds_left, causes
+    )

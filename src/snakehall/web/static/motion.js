@@ -16,7 +16,10 @@ export function spine(snake, before, board, progress) {
   const points = unwrapped([snake.body[0], ...before.body], board);
   const last = points.length - 1;
   const head = between(points[1], points[0], progress);
-  if (snake.body.length === before.body.length) {
+  if (
+    !sameCell(snake.body[snake.body.length - 1], before.body[last - 1]) ||
+    snake.body.length === before.body.length
+  ) {
     points[last] = between(points[last], points[last - 1], progress);
   }
   return [head, ...points.slice(1)];

@@ -6,8 +6,11 @@ import { SnakeView } from "./snake-view.js";
 import { isForTheGame, onDirectionKey, onSwipe } from "./steering.js";
 
 const ROW_PX = 29;
+const OUT = "You are out";
 
 let goal = 0;
+let inGames = false;
+let deathText = "";
 let justJoined = false;
 const view = new SnakeView(() => Math.max(Math.floor((innerHeight - 150) / ROW_PX), 4));
 view.board.foodPointer = byId("pointer");
@@ -15,8 +18,9 @@ const seat = new Seat((message) => {
   view.board.me = seat.name;
   view.receive(message);
   if (message.type === "hello" && message.rules.game === "snake")
-    goal = message.rules.snake_win_length;
-  if (message.type === "joined") tellOfDeath("You are out", false);
+    [goal, inGames] = [message.rules.snake_win_length, message.rules.last_snake_wins];
+  if (message.type === "game_start" || message.type === "joined") deathText = "";
+  if (message.type === "joined") tellOfDeath(OUT, false);
   // One that comes straight after the join is one that we missed.
   if (message.type === "death" && message.name === seat.name)
     tellOfDeath(`You ${deathWords(message.cause, "your")}`, justJoined, message.wait_ms);
@@ -29,13 +33,18 @@ function tellOfDeath(words, missed, waitMs = 0) {
   say("wait", waitMs ? `In a round, a new snake takes ${Math.ceil(waitMs / 1000)} s` : "");
   byId("respawn").hidden = false;
   say("cause", words);
+  deathText = words === OUT ? "" : `${words}. `;
   byId("missed").hidden = !missed;
-  if (missed) byId("dead").hidden = false;
+  if (missed && !inGames) byId("dead").hidden = false;
 }
 
 function showOwnSnake() {
   const mine = view.board.state?.snakes.find(({ name }) => name === seat.name);
-  byId("dead").hidden = seat.name === null || Boolean(mine?.alive) || !byId("banner").hidden;
+  const out = seat.name !== null && !mine?.alive;
+  byId("dead").hidden = !out || inGames || !byId("banner").hidden;
+  say("next", out && inGames ? `${deathText}You are in the next game.` : "");
+  byId("hunger").hidden = !mine?.health;
+  say("health", String(mine?.health ?? ""));
   if (!mine) return;
   say("length", goal ? `${mine.body.length} / ${goal}` : String(mine.body.length));
   say("crowns", String(mine.crowns));

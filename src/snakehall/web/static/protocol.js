@@ -1,13 +1,15 @@
 // The native protocol. Written by `make browser-protocol`: do not edit.
 
-/** @typedef {Hello | Joined | Left | Refusal | Pong | State | Delta | Crown | Death | Restart | Result | Leaderboard | Waiting | MatchState | Matches | OpponentLeft | Header} Message */
-/** @typedef {{id: number, score?: number, crowns?: number}} Change */
+/** @typedef {Hello | Joined | Left | Refusal | Pong | State | Delta | Crown | Death | Restart | Result | Leaderboard | GameStart | GameOver | Waiting | MatchState | Matches | OpponentLeft | Header} Message */
+/** @typedef {{id: number, score?: number, crowns?: number, health?: number}} Change */
 /** @typedef {{type: "crown", name: string, crowns: number}} Crown */
-/** @typedef {{type: "death", name: string, cause: "head-on" | "no-room" | "self" | "snake" | "wall", wait_ms?: number}} Death */
+/** @typedef {{type: "death", name: string, cause: "head-on" | "hunger" | "no-room" | "self" | "snake" | "wall", wait_ms?: number}} Death */
 /** @typedef {{type: "delta", tick: number, moves: string, changes?: Array<Change>, gone?: Array<number>, snakes?: Array<SnakeState>, foods_gone?: Array<[number, number]>, foods_new?: Array<[number, number]>, status?: Status | null}} Delta */
+/** @typedef {{type: "game_over", id: string, rank: number}} GameOver */
+/** @typedef {{type: "game_start", id: string, names: Array<string>, move_ms: number}} GameStart */
 /** @typedef {{type: "replay", version: number, id: string, room: string, rules: SnakeRules}} Header */
 /** @typedef {0 | 1 | 2 | 3} Heading */
-/** @typedef {{type: "hello", protocol: number, room: string, game: string, rules: SnakeRules | TicTacToeRules}} Hello */
+/** @typedef {{type: "hello", protocol: number, room: string, game: string, rules: SnakeRules | TicTacToeRules, contest?: boolean}} Hello */
 /** @typedef {{type: "joined", id: number, name: string}} Joined */
 /** @typedef {{type: "leaderboard", players: Array<Standing>, round?: Array<Placing>}} Leaderboard */
 /** @typedef {{type: "left"}} Left */
@@ -20,8 +22,8 @@
 /** @typedef {{type: "restart", winners: Array<string>, pause_ms: number}} Restart */
 /** @typedef {{type: "result", id: string, standings: Array<Placing>}} Result */
 /** @typedef {{id: string, phase: "countdown" | "over" | "playing", seconds_left: number, leaders: Array<Placing>, rest?: Array<Placing>}} RoundClock */
-/** @typedef {{game: "snake", board_width: number, board_height: number, edges: "kill" | "wrap", tick_ms: number, max_players: number, snake_start_length: number, snake_win_length: number, first_heading: "down" | "left" | "random" | "right" | "up", spawn: "center" | "random", bodies_collide: boolean, dead_snakes: "stay" | "vanish", food_count: number, food_min_interval_ms: number, food_max_interval_ms: number, on_win: "reborn" | "restart", restart_pause_ms: number, dice: "hash" | "temper", disconnect_timeout_s: number, max_held_seats: number, leaderboard_interval_ticks: number, palette: Array<string>}} SnakeRules */
-/** @typedef {{id: number, name: string, body: Array<[number, number]>, dir: Heading, alive: boolean, score: number, crowns: number, color: string, country: string | null, bot: boolean}} SnakeState */
+/** @typedef {{game: "snake", board_width: number, board_height: number, edges: "kill" | "wrap", tick_ms: number, max_players: number, snake_start_length: number, snake_win_length: number, first_heading: "down" | "left" | "random" | "right" | "up", spawn: "center" | "coiled" | "random", bodies_collide: boolean, dead_snakes: "stay" | "vanish", food_count: number, food_min_interval_ms: number, food_max_interval_ms: number, on_win: "reborn" | "restart", restart_pause_ms: number, dice: "hash" | "temper", disconnect_timeout_s: number, max_held_seats: number, leaderboard_interval_ticks: number, palette: Array<string>, max_health: number, growth: "double-tail" | "keep-tail", head_on: "both-die" | "longer-wins", can_reverse: boolean, extra_food_percent: number, food_beside_heads: boolean, last_snake_wins: boolean, max_ticks: number}} SnakeRules */
+/** @typedef {{id: number, name: string, body: Array<[number, number]>, dir: Heading, alive: boolean, score: number, crowns: number, color: string, country: string | null, bot: boolean, health?: number}} SnakeState */
 /** @typedef {{name: string, crowns: number, length: number, alive: boolean, country: string | null}} Standing */
 /** @typedef {{type: "state", tick: number, width: number, height: number, foods: Array<[number, number]>, snakes: Array<SnakeState>, status: Status}} State */
 /** @typedef {{tick_ms: number, paused: boolean, restarting: boolean, round: RoundClock | null}} Status */
@@ -33,7 +35,8 @@ export const CAUSE_WORDS = {
   "self": "bit {their} own tail",
   "snake": "ran into another snake",
   "head-on": "crashed head-on",
-  "no-room": "found no room on the board"
+  "no-room": "found no room on the board",
+  "hunger": "went too long without food"
 };
 export const JOIN_REFUSALS = [
   "name_taken",

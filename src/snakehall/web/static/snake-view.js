@@ -63,6 +63,7 @@ export class SnakeView {
       this.leaderboard = { type: "leaderboard", players: [] };
     this.#rank(state);
     showStatus(state.status, this.winners, this.board.me);
+    if (!state.status.restarting) this.winners = [];
   }
 
   /** @param {State} state */

@@ -1,6 +1,6 @@
 // The list beside the board.
 /** @import {Leaderboard, State} from "./protocol.js" */
-/** @typedef {{name: string, rank: number | null, crowns: number, food: number | null, length: number, color: string, bot: boolean, country: string | null}} Row */
+/** @typedef {{name: string, rank: number | null, crowns: number, food: number | null, length: number, health?: number, color: string, bot: boolean, country: string | null}} Row */
 import { byId, element, fill, flag } from "./dom.js";
 
 const PAGE_MS = 5000;
@@ -33,9 +33,9 @@ export function ranking({ snakes, status: { round } }, leaderboard, me) {
       note({ ...placing, rank: placing.rank > (round?.leaders.length ?? 0) ? placing.rank : null });
   }
   for (const placing of [...(round?.leaders ?? []), ...(round?.rest ?? [])]) note(placing);
-  for (const { name, crowns, country, color, alive, bot, body } of snakes)
+  for (const { name, crowns, country, color, alive, bot, body, health } of snakes)
     if (round?.phase !== "over" || rows.has(name))
-      note({ name, crowns, country, color, bot, length: alive ? body.length : 0 });
+      note({ name, crowns, country, color, bot, health, length: alive ? body.length : 0 });
 
   const leaders = (round?.leaders ?? []).map(({ name }) => name);
   const place = (/** @type {Row} */ { name, rank }) =>
@@ -62,7 +62,7 @@ export function showStandings(rows, me, most) {
 }
 
 /** @param {Row} row @param {boolean} mine */
-function line({ name, rank, crowns, food, length, color, bot, country }, mine) {
+function line({ name, rank, crowns, food, length, health, color, bot, country }, mine) {
   const dot = element("span", { className: "dot" });
   dot.style.background = color;
   return element(
@@ -72,6 +72,13 @@ function line({ name, rank, crowns, food, length, color, bot, country }, mine) {
     dot,
     element("bdi", {}, name),
     bot ? element("span", { title: "A house bot" }, "⚙") : flag(country),
+    health
+      ? element(
+          "span",
+          { className: health < 25 ? "health low" : "health", title: "Health" },
+          `♥${health}`,
+        )
+      : "",
     element("span", { className: "won", title: "Crowns" }, crowns ? `♛${crowns}` : ""),
     element("span", { className: "food", hidden: byId("food-column").hidden }, String(food ?? "")),
     element("span", { className: "size" }, String(length || "–")),

@@ -1,0 +1,92 @@
+from itertools import pairwise
+
+import msgspec
+
+from snakehall.games.snake.board import HEADINGS, Heading
+from snakehall.rooms.reading import read_room
+from snakehall.rooms.snake import deltas
+from snakehall.rooms.snake.frames import Crown, Death
+from snakehall.rooms.snake.messages import GameOver, GameStart, Respawn, Turn
+from tests.rooms.table import Table
+
+
+def battle(*names, **keys):
+    table = Table("battle", restart_pause_ms=0, **keys)
+    for number, name in enumerate(names, 1):
+        table.join(number, name)
+    table.tick()
+    return table
+
+
+def told(table, kind):
+    return {n: m for n, messages in table.heard.items() for m in messages if isinstance(m, kind)}
+
+
+def circle(table, *numbers):
+    for number in numbers:
+        table.do(number, Turn(HEADINGS[(table.room.game.snakes[number - 1].heading + 1) % 4]))
+
+
+def test_one_game_after_another_with_whoever_is_seated():
+    table = battle("ana", "bo", "cy")
+    start = told(table, GameStart)[1]
+    assert told(table, GameStart) == dict.fromkeys(
+        [1, 2, 3], GameStart(start.id, ("ana", "bo", "cy"), 200)
+    )
+    table.join(4, "late")
+    assert table.do(4, Respawn()) == table.do(4, Turn(Heading.UP)) == []
+    circle(table, 1, 2, 3), table.tick()
+    assert table.snake("late") is None and table.snake("ana").health == 99
+    (
+        table.do(3, Turn(Heading.LEFT)),
+        table.do(2, Turn(Heading.LEFT, queued=True)),
+        circle(table, 1, 2),
+    )
+    table.tick()
+    assert table.events == [Death("cy", "self")] and told(table, GameOver) == {
+        3: GameOver(start.id, 3)
+    }
+    assert table.do(3, Respawn()) == []
+    table.room.game.snakes[1].health = 1
+    circle(table, 1, 2), table.tick()
+    assert table.events[:2] == [Death("bo", "hunger"), Crown("ana", 1)]
+    assert told(table, GameOver) == {1: GameOver(start.id, 1), 2: GameOver(start.id, 2)}
+    table.tick()
+    assert len(told(table, GameStart)) == 4 and told(table, GameStart)[4].id != start.id
+
+
+def test_deaths_on_one_tick_share_a_rank_and_win_nothing():
+    table = battle("ana", "bo", max_health=1)
+    table.tick()
+    assert [over.rank for over in told(table, GameOver).values()] == [1, 1]
+    assert not any(isinstance(event, Crown) for event in table.events)
+
+
+def test_at_the_tick_limit_the_longer_wins():
+    table = battle("ana", "bo", max_ticks=1)
+    table.feed(1), table.tick()
+    assert {n: over.rank for n, over in told(table, GameOver).items()} == {1: 2, 2: 1}
+
+
+def test_nobody_waits_for_a_snake_that_is_alone_and_a_restart_starts_a_game():
+    table = battle("ana")
+    table.join(2, "bo"), table.tick()
+    assert list(told(table, GameOver)) == [1] and list(told(table, GameStart)) == [1, 2]
+    table = Table("battle", table.room.checkpoint(), restart_pause_ms=0)
+    table.join(1, "ana"), table.join(2, "bo"), table.tick()
+    assert list(told(table, GameStart)) == [1, 2]
+
+
+def test_deltas_carry_health_and_doubled_tails():
+    table = Table("battle", restart_pause_ms=0, bots=4)
+    states = [table.tick().state for _ in range(150)]
+    for old, new in pairwise(states):
+        assert deltas.apply(old, deltas.diff(old, new)) == new
+    assert max(len(snake.body) for state in states for snake in state.snakes) > 5
+
+
+def test_a_name_implies_no_battle_and_older_presets_send_nothing_new():
+    assert read_room("battle", {}, "", 99).preset == "crowns"
+    table = Table("arena")
+    table.join(1, "ana")
+    assert b"health" not in msgspec.json.encode(table.tick().state)
