@@ -9,8 +9,18 @@ if TYPE_CHECKING:
     from .brains.position import Snake
     from .client.blocking import Client, connect
     from .client.link import ConnectError
+    from .client.replays import read_replay
 
-__all__ = ["Client", "ConnectError", "Direction", "Game", "Point", "Snake", "connect"]
+__all__ = [
+    "Client",
+    "ConnectError",
+    "Direction",
+    "Game",
+    "Point",
+    "Snake",
+    "connect",
+    "read_replay",
+]
 
 _HOMES = {
     "Client": ".client.blocking",
@@ -20,6 +30,7 @@ _HOMES = {
     "Point": ".brains.directions",
     "Snake": ".brains.position",
     "connect": ".client.blocking",
+    "read_replay": ".client.replays",
 }
 
 

@@ -31,7 +31,9 @@ class Address:
         return f"{scheme}{'s' * self.secure}://{self}{self.prefix}"
 
 
-def read_address(text: str, room: str | None = None, protocol: str = "native") -> Address:
+def read_address(
+    text: str, room: str | None = None, protocol: str = "native", usual_room: str = ""
+) -> Address:
     """Takes `host`, `host:port`, or any URL that the server shows, such as a room's page."""
     wire = find_protocol(protocol)
     written = f"[{text}]" if re.fullmatch(r"[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}", text) else text
@@ -49,7 +51,10 @@ def read_address(text: str, room: str | None = None, protocol: str = "native") -
     if in_path := re.fullmatch(r"(.*)/(?:ws|play|watch)/([^/]+)/?", parts.path):
         prefix, room = in_path[1], room or in_path[2]
     else:
-        prefix, room = re.sub(_OUR_PAGES, "", parts.path).rstrip("/"), room or wire.room
+        prefix, room = (
+            re.sub(_OUR_PAGES, "", parts.path).rstrip("/"),
+            room or usual_room or wire.room,
+        )
     if not re.fullmatch(r"[A-Za-z0-9._~/-]*", prefix):
         raise MistakeError(f"{quote(text)} is not an address: its path has unusual characters.")
     if not re.fullmatch(ROOM_NAME, room):

@@ -20,6 +20,8 @@ CONNECT_TIMEOUT_S = 5
 class ConnectError(MistakeError):
     """The server is not there, or will not have us."""
 
+    code = ""  # of the server's refusal, if it gave one
+
 
 class Link(asyncio.Protocol):
     """Hands on each WebSocket message or piece of TCP as it is; `side` can decode it."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..protocols.wire import Data, Outbound, Ping, Pong, Said
-from ..rooms.commands import Join
+from ..rooms.commands import Join, Leave
 from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Joined, Refusal
 from ..rooms.snake.messages import Died, Respawn
 from ..rooms.tictactoe.messages import Again, OpponentLeft
@@ -64,6 +64,13 @@ class Session:
         if self._link:
             self._link.say(message)
 
+    def give_up(self, reason: str) -> None:
+        """Makes `run` raise. No seat is left held in a room that was a mistake."""
+        self._failure = ConnectError(reason)
+        if self._link:
+            self._link.say(Leave())
+            self._link.close()
+
     async def _stay_connected(self) -> None:
         def on_data(data: Data) -> None:
             self._heard_at = time.monotonic()
@@ -83,6 +90,8 @@ class Session:
         try:
             await link.open()
             self._link, self.online, self._heard_at = link, True, time.monotonic()
+            if self._failure:
+                return
             link.write(link.side.send(self._join) if self._join else link.side.watch())
             while not link.closed.is_set():
                 self._pinged_at = time.monotonic()
@@ -113,6 +122,7 @@ class Session:
                     self._failure = ConnectError(
                         f"The server says: {message.msg}. {advice}".strip()
                     )
+                    self._failure.code = code
                 return link.close()
         # On WebSocket, broadcasts come before our join has been judged.
         if isinstance(message, Joined) or not (self._join and self.address.wire.websocket):

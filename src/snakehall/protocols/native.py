@@ -17,6 +17,7 @@ from ..rooms.snake.frames import State
 from ..rooms.snake.messages import Turn
 from ..suggestions import one_of
 from .maps import Secret, Vocabulary, as_written, dissect
+from .newer import read_what_is_known
 from .wire import (
     ClientSide,
     Data,
@@ -50,13 +51,17 @@ class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
 
 
 class TurnMessage(Struct, frozen=True, omit_defaults=True, tag="turn"):
-    """Steer. The last plain turn of a tick counts; queued turns are taken one per tick."""
+    """Steer. The last plain turn of a tick counts; queued turns are taken one per tick.
+
+    `tick` is that of the state that it answers. A contest drops a turn whose tick has passed.
+    """
 
     dir: Annotated[
         Literal[0, 1, 2, 3, "up", "right", "down", "left"],
         Meta(extra={"expected": '"up", "right", "down" or "left", or 0 to 3 in that order'}),
     ]
     queue: bool = False
+    tick: int | None = None
 
 
 class LeaveMessage(Struct, frozen=True, tag="leave"):
@@ -149,8 +154,8 @@ class NativeServer(ServerSide):
 
 def meaning(message: Struct) -> Action | Ping:
     match message:
-        case TurnMessage(dir=way, queue=queued):
-            return Turn(HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way], queued)
+        case TurnMessage(dir=way, queue=queued, tick=tick):
+            return Turn(HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way], queued, tick)
         case JoinMessage(username, secret, keep, instead):
             return Join(username, secret, keep, instead)
         case LeaveMessage():
@@ -164,8 +169,8 @@ def meaning(message: Struct) -> Action | Ping:
 
 def message_for(meant: object) -> Struct | None:
     match meant:
-        case Turn(direction, queued):
-            return TurnMessage(_NUMBERS[direction], queued)
+        case Turn(direction, queued, tick):
+            return TurnMessage(_NUMBERS[direction], queued, tick)
         case Join(name, secret, keep, instead):
             return JoinMessage(name or "", secret, keep, instead)
         case Leave():
@@ -189,7 +194,11 @@ class NativeClient(ClientSide):
         return msgspec.msgpack.encode(said) if said else None
 
     def receive(self, data: Data) -> Iterator[Outbound]:
-        message = _decode_json(data) if isinstance(data, str) else _decode_msgpack(data)
+        try:
+            message = _decode_json(data) if isinstance(data, str) else _decode_msgpack(data)
+        except msgspec.ValidationError:
+            if not (message := read_what_is_known(data, ServerMessage)):
+                return
         if isinstance(message, deltas.Delta) and self._state:
             message = deltas.apply(self._state, message)
         if isinstance(message, State):

@@ -41,8 +41,8 @@ def picture(state: State) -> bytes:
     return b"".join((_CLEAR, _draw(state), *lines))
 
 
-def solo_picture(state: State, over: bool) -> bytes:
-    score = b"Score: %d  %s\r\n" % (state.snakes[0].score, b"GAME OVER" if over else b"Playing")
+def solo_picture(state: State, points: int, over: bool) -> bytes:
+    score = b"Score: %d  %s\r\n" % (points, b"GAME OVER" if over else b"Playing")
     return b"".join((_CLEAR, _draw(state), score))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from ..quoting import printable
 from ..rooms.commands import Action
@@ -21,6 +21,7 @@ class Hello(Struct, frozen=True, tag="hello"):
     room: str
     game: str
     rules: Rules
+    contest: bool | UnsetType = UNSET  # only in a contest room
 
 
 class Ping(Struct, frozen=True, tag="ping"):

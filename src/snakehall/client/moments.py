@@ -1,0 +1,62 @@
+"""A snake room's messages, as the games that one player is in."""
+
+import secrets
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..brains.game import Game
+from ..games.snake.rules import SnakeRules
+from ..protocols.wire import Outbound
+from ..rooms.notices import Joined
+from ..rooms.snake.frames import Death, State
+from ..rooms.snake.messages import GameOver, GameStart
+from ..rooms.snake.view import position_of
+
+
+class Moment(NamedTuple):
+    """A position, and its place in a game. In a room without games, a life is a game."""
+
+    game: Game
+    game_id: str
+    turn: int
+    over: bool = False  # this is the last that the player sees of it
+
+
+class Moments:
+    def __init__(self, rules: SnakeRules, playing: bool) -> None:
+        self.name: str | None = None
+        self._rules, self._playing = rules, playing
+        self._deaths: list[Death] = []
+        self._id: str | None = None  # of the game that we are in
+        self._next_id: str | None = None
+        self._began = 0
+        self._ends = False
+
+    def hear(self, message: Outbound) -> Iterator[Moment]:
+        match message:
+            case Joined(name=name):
+                self.name = name
+            case Death():
+                self._deaths.append(message)
+            case GameStart(id):
+                self._next_id = id
+            case GameOver():
+                self._ends = True
+            case State():
+                yield from self._look(
+                    Game(position_of(message, self._rules, self._deaths), self.name)
+                )
+                self._deaths, self._ends, self._next_id = [], False, None
+
+    def _look(self, game: Game) -> Iterator[Moment]:
+        if not self._playing:
+            yield Moment(game, "", 0)
+            return
+        if self._id and (self._ends or self._next_id or not game.alive):
+            yield Moment(game, self._id, game.tick - self._began, over=True)
+            self._id = None
+        between_games = self._rules.last_snake_wins and not self._next_id and self._began
+        if game.alive and not self._id and not between_games:
+            self._id, self._began = self._next_id or f"life-{secrets.token_hex(6)}", game.tick
+        if self._id:
+            yield Moment(game, self._id, game.tick - self._began)
