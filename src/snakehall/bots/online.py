@@ -1,31 +1,75 @@
 """Playing on a server with a brain."""
 
 import asyncio
+import os
+import socket
+import uuid
+import zlib
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import partial
 from threading import Thread
 
-from ..brains.house_bots import Brain
 from ..client.address import Address
-from ..client.blocking import Client
+from ..client.link import ConnectError
+from ..client.live_seat import LiveSeat
 from ..client.session import Session
+from ..games.snake.causes import tell_death
 from ..games.tictactoe.perfect import best_cell
-from ..protocols.wire import Outbound
+from ..mistakes import MistakeError
+from ..protocols.wire import Hello, Outbound
+from ..rooms.snake.frames import Death
+from ..rooms.snake.messages import GameOver
 from ..rooms.tictactoe.messages import Again, Click, MatchState, OpponentLeft
-from .brains import open_brain, report_to_stderr, timed
+from .brains import COMMON_STEMS, BrainSource, open_player
+from .console import Console
+from .player import Player
+
+_SPARE_MS = 5  # for our own work in a tick
 
 
-def play_snake(brain_name: str, address: Address, names: list[str], secret: str | None) -> None:
+def personal_name(brain: BrainSource) -> str:
+    """The same on each run, and different on each computer and in each folder."""
+    whereabouts = f"{socket.gethostname()} {uuid.getnode()} {os.path.abspath(brain.place)}"
+    stem = "battlesnake" if brain.kind == "url" else brain.name[:40]
+    return f"{stem}-{zlib.crc32(os.fsencode(whereabouts)) % 9000 + 1000}"
+
+
+def numbered(name: str, count: int) -> list[str]:
+    return [name] if count == 1 else [f"{name}-{n}" for n in range(1, count + 1)]
+
+
+def play_snake(
+    brain: BrainSource, address: Address, name: str | None, count: int, secret: str | None
+) -> None:
     """Until Ctrl+C, or until the server sends one of them away."""
-    brains = [timed(open_brain(brain_name), report_to_stderr) for _ in names]
-    endings: list[Future[None]] = []
-    with ExitStack() as clients:
-        for name, brain in zip(names, brains, strict=True):
-            client = clients.enter_context(Client(Session(address, name, secret)))
-            endings.append(Future())
+    if brain.kind == "url" and count > 1:
+        raise MistakeError("A Battlesnake bot plays one game at a time. Leave --count out.")
+    if name is None and brain.kind != "url" and brain.name not in COMMON_STEMS:
+        try:
+            return _play(brain, address, numbered(brain.name, count), secret)
+        except ConnectError as error:
+            if error.code not in ("name_taken", "wrong_secret"):
+                raise
+    return _play(
+        brain, address, numbered(personal_name(brain) if name is None else name, count), secret
+    )
+
+
+def _play(brain: BrainSource, address: Address, names: list[str], secret: str | None) -> None:
+    console, endings = Console(), [Future[None]() for _ in names]
+    with ExitStack() as stack:
+        for name, ending in zip(names, endings, strict=True):
+            session = Session(address, name, secret)
+            player = stack.enter_context(
+                closing(open_player(brain, console, None, partial(_margin_ms, session)))
+            )
+            seat = stack.enter_context(
+                closing(LiveSeat(session, partial(_tell_outcome, console, name)))
+            )
             # Daemons, since a brain may never return.
-            Thread(target=_think, args=(client, brain, endings[-1]), daemon=True).start()
-        report_to_stderr(
+            Thread(target=_think, args=(seat, player, ending), daemon=True).start()
+        console.show(
             f"Playing as {', '.join(names)}. Watch at {address.url('http')}/watch/{address.room}"
         )
         while not (ended := wait(endings, 0.5, FIRST_EXCEPTION).done):
@@ -33,27 +77,41 @@ def play_snake(brain_name: str, address: Address, names: list[str], secret: str 
         ended.pop().result()
 
 
-def _think(client: Client, brain: Brain, ending: Future[None]) -> None:
+def _margin_ms(session: Session) -> float:
+    return (session.latency_ms or 0) + _SPARE_MS
+
+
+def _tell_outcome(console: Console, name: str, message: Outbound) -> None:
+    if isinstance(message, Death) and message.name == name:
+        console.show(f"{tell_death(name, message.cause)}.")
+    elif isinstance(message, GameOver):
+        console.show(f"{name} took place {message.rank} in the game {message.id}.")
+
+
+def _think(seat: LiveSeat, player: Player, ending: Future[None]) -> None:
     try:
-        for game in client:
-            client.turn(brain(game))
-    except Exception as error:
+        for moment in seat:
+            if moment.over:
+                player.finish(moment)
+            else:
+                player.ask(moment)
+                seat.turn(player.answer())
+    except BaseException as error:
         ending.set_exception(error)
 
 
 async def play_tictactoe(address: Address, names: list[str], secret: str | None) -> None:
-    async def play(session: Session) -> None:
-        def answer(message: Outbound) -> None:
-            if isinstance(message, MatchState) and message.turn == message.you:
+    def answer(session: Session, message: Outbound) -> None:
+        match message:
+            case Hello(room=room, game=game) if game != "tictactoe":
+                session.give_up(f'perfect plays tic-tac-toe, and the room "{room}" plays {game}.')
+            case MatchState() if message.turn == message.you:
                 session.send(Click(best_cell(message.board)))
-            elif isinstance(message, OpponentLeft) or (
-                # Waiting to be asked keeps two of these from playing each other for ever.
-                isinstance(message, MatchState)
-                and message.rematch
-                and message.you not in message.rematch
-            ):
+            # Waiting to be asked keeps two of these from playing each other for ever.
+            case MatchState() if message.rematch and message.you not in message.rematch:
+                session.send(Again())
+            case OpponentLeft():
                 session.send(Again())
 
-        await session.run(answer)
-
-    await asyncio.gather(*(play(Session(address, name, secret)) for name in names))
+    sessions = [Session(address, name, secret) for name in names]
+    await asyncio.gather(*(session.run(partial(answer, session)) for session in sessions))
