@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import select
 import socket
 import subprocess
 import sys
@@ -157,3 +158,29 @@ def start_process(folder, config="", *flags, server="", port=0, env=None, routin
         popen.kill()
         popen.wait()
     assert "Traceback" not in output.read_text()
+
+
+class Terminal:
+    def __init__(self, descriptor):
+        self._descriptor, self.screen = descriptor, bytearray()
+
+    def type(self, keys):
+        os.write(self._descriptor, keys.encode())
+
+    def wait_for(self, text):
+        def shown():
+            while select.select([self._descriptor], [], [], 0)[0]:
+                self.screen.extend(os.read(self._descriptor, 65536))
+            return text.encode() in self.screen
+
+        wait_for(shown)
+
+
+@contextmanager
+def in_a_terminal(*args, cwd):
+    ours, theirs = os.openpty()
+    try:
+        with running(*SNAKEHALL, *args, cwd=cwd, stdin=theirs, stdout=theirs, stderr=theirs):
+            yield Terminal(ours)
+    finally:
+        os.close(ours), os.close(theirs)

@@ -5,11 +5,12 @@ import select
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from tests.processes import SNAKEHALL, run, running, wait_for
+from tests.processes import SNAKEHALL, in_a_terminal, run, running, wait_for
 
 GAME = json.loads((Path(__file__).parent.parent / "vectors/solo.json").read_text())[4]
 
@@ -111,3 +112,37 @@ print(snakehall.clock.run(asyncio.sleep(0, "ran")))
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("ran\n", "")
+
+
+async def test_two_peoples_brain_py_get_two_names_and_perfect_plays_no_snake(serve, tmp_path):
+    server = serve()
+    watcher = await server.connect()
+    with ExitStack() as bots:
+        for folder in tmp_path / "one", tmp_path / "two":
+            folder.mkdir()
+            (folder / "brain.py").write_text("def move(game): pass")
+            bots.enter_context(running(*SNAKEHALL, "bot", "brain.py", server.address, cwd=folder))
+        await watcher.expect("state", where=lambda state: len(state["snakes"]) == 2, past=["crown"])
+    for where in [server.address, "--room", "arena"], [f"{server.url}/play/arena"]:
+        result = run("bot", "perfect", *where, cwd=tmp_path)
+        assert result.returncode == 1 and "perfect plays tic-tac-toe" in result.stderr
+
+
+def test_solo_shows_prints_steps_and_lends_its_terminal_to_the_debugger(tmp_path):
+    (tmp_path / "brain.py").write_text(
+        "def move(game):\n    print(f'seen-{game.tick}')\n    if game.tick == 1:\n"
+        "        breakpoint()\n"
+        "    return game.toward(game.food)"
+    )
+    flags = "--rules", "battle", "--against", "careful", "--against", "careful"
+    with in_a_terminal("solo", "--brain", "brain.py", *flags, cwd=tmp_path) as terminal:
+        terminal.wait_for("(Pdb)")
+        terminal.type("p game.health * 1000\n")
+        terminal.wait_for("99000")
+        terminal.type("c\n")
+        for text in "seen-2", "careful-2", "♥":
+            terminal.wait_for(text)
+        terminal.type("n")
+        terminal.wait_for("paused")
+        terminal.type("q")
+        terminal.wait_for("Final score")

@@ -1,5 +1,4 @@
 import sys
-from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -7,39 +6,54 @@ from typer import Option
 
 def solo(
     brain: Annotated[
-        str | None, Option(metavar="FILE", help="Let a brain file, or a house bot, play.")
+        str | None, Option(metavar="BRAIN", help="Let a brain, or a house bot, play.")
+    ] = None,
+    rules: Annotated[str, Option(help="A snake preset, such as battle.")] = "solo",
+    against: Annotated[
+        list[str] | None, Option(metavar="BRAIN", help="A rival. Give it again for more.")
     ] = None,
     seed: int = 42,
-    width: int = 20,
-    height: int = 10,
+    width: Annotated[int | None, Option(help="Default: the preset's.")] = None,
+    height: Annotated[int | None, Option(help="Default: the preset's.")] = None,
     tick_ms: Annotated[int, Option(min=0, max=60_000, help="0 runs at full speed.")] = 200,
     plain: Annotated[
         bool, Option("--plain", help="Print each tick's picture. The default without a terminal.")
     ] = False,
 ) -> None:
-    """Play alone, with no server."""
-    from contextlib import redirect_stdout
-
-    from ..bots.brains import open_brain, report_to_stderr, timed
-    from ..client.solo import Solo
-    from ..terminal.solo import SoloSource, play_plainly
-
-    source = SoloSource(partial(Solo, seed, width, height), tick_ms)
-    plain = plain or not sys.stdout.isatty()
-    report = report_to_stderr if plain else source.reports.append
-    if brain:
-        with redirect_stdout(sys.stderr):
-            source.brain = open_brain(brain, report, seed)
-        if tick_ms:
-            source.brain = timed(source.brain, report, tick_ms)
-    if plain:
-        return play_plainly(source.solo, source.brain, tick_ms)
-
+    """Play or practise, with no server."""
     import asyncio
+    from contextlib import ExitStack, closing
 
+    from ..bots.brains import find_brain, open_player, unique_names
+    from ..bots.console import Console
+    from ..bots.practice import YOU, Practice, practice_rules
     from ..terminal.app import show_when_ready
+    from ..terminal.solo import ScreenConsole, SoloSource, play_plainly
 
-    asyncio.run(show_when_ready(source, "q quit" if brain else "arrows or WASD steer  q quit"))
-    for text in dict.fromkeys(source.reports):
-        report_to_stderr(text)
-    return print(f"Final score: {source.solo.score}")
+    screen = None if plain or not sys.stdout.isatty() else ScreenConsole()
+    console = screen or Console(stdout=sys.stderr.fileno())
+    brains = [find_brain(brain) if brain else None, *map(find_brain, against or ())]
+    names = unique_names([YOU, *(each.name for each in brains[1:] if each)])
+    chosen = practice_rules(rules, width, height)
+    with ExitStack() as stack:
+        if screen:
+            stack.callback(screen.print_all)
+        players = {
+            name: each and stack.enter_context(closing(open_player(each, console, seed + n)))
+            for n, (name, each) in enumerate(zip(names, brains, strict=True))
+        }
+        practice = Practice(chosen, players, seed % 2**31, tick_ms or chosen.tick_ms)
+        if screen:
+            source = SoloSource(practice, screen, tick_ms, by_hand=not brain)
+            keys = "Space pause or play again  n step  q quit"
+            asyncio.run(
+                show_when_ready(
+                    source, keys if brain else f"arrows or WASD steer  {keys}", source.attach
+                )
+            )
+        else:
+            play_plainly(practice, not brain, tick_ms)
+    if against and practice.over:
+        Console().show(practice.outcome())
+    if screen:
+        print(f"Final score: {practice.score}")

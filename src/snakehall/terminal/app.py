@@ -5,7 +5,7 @@ import math
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar, Protocol
 
 from rich.text import Text
@@ -62,7 +62,8 @@ class GameApp(App[None]):
     Screen {{ background: {GROUND}; }}
     #top, #bottom {{ height: 1; padding: 0 1; background: #1b2638; }}
     SnakeBoard {{ width: 1fr; height: 1fr; }}
-    #standings {{ width: 22; padding-left: 1; }}
+    #printed {{ height: 8; padding: 0 1; border-top: solid #2c3b54; display: none; }}
+    #standings {{ width: 27; padding-left: 1; }}
     #match {{ height: 1fr; content-align: center middle; text-align: center; display: none; }}
     """
     ENABLE_COMMAND_PALETTE = False
@@ -73,6 +74,8 @@ class GameApp(App[None]):
         _bind("a", "steer(3)", "left"),
         _bind("r", "confirm", "space", "enter"),
         _bind("b", "ask_for_bot"),
+        _bind("p", "letter('p')"),
+        _bind("n", "letter('n')"),
         _bind("q", "quit", "escape", "ctrl+c"),
         *(Binding(str(cell + 1), f"click({cell})") for cell in range(9)),
     ]
@@ -80,6 +83,8 @@ class GameApp(App[None]):
     def __init__(self, source: Source, inbox: asyncio.Queue[Outbound], keys: str) -> None:
         """`keys` is the help line for snake."""
         super().__init__()
+        self.letters: dict[str, Callable[[], None]] = {}  # what p and n do, if anything
+        self.printed: Sequence[str] = ()  # by brains
         self._source = source
         self._inbox = inbox
         self._keys = keys
@@ -95,17 +100,18 @@ class GameApp(App[None]):
         self._snake_screen = Horizontal(self._board, standings := Static(id="standings"))
         self._standings = standings
         self._top, self._bottom = Static(id="top"), Static(id="bottom")
-        self._match_screen = Static(id="match")
+        self._match_screen, self._printed = Static(id="match"), Static(id="printed")
+        self._in_games = False
 
     @property
     def _my_id(self) -> int | None:
         return self._me.id if self._me else None
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, self._snake_screen, self._match_screen, self._bottom)
+        yield from (self._top, self._snake_screen, self._match_screen, self._printed, self._bottom)
 
     def on_mount(self) -> None:
-        self.set_interval(0.5, self._show_bars)
+        self.set_interval(0.25, self._show_bars)
         self.run_worker(self._follow())
 
     async def _follow(self) -> None:
@@ -130,6 +136,11 @@ class GameApp(App[None]):
         if self._match:
             self._source.send(Click(cell))
 
+    def action_letter(self, letter: str) -> None:
+        if letter in self.letters:
+            self.letters[letter]()
+            self._show_bars()
+
     def action_ask_for_bot(self) -> None:
         if self._source.playing and not (self._is_snake or self._match):
             self._source.send(AskForBot())
@@ -138,6 +149,7 @@ class GameApp(App[None]):
         match message:
             case Hello(rules=rules):
                 self._board.wraps = isinstance(rules, SnakeRules) and rules.edges == "wrap"
+                self._in_games = isinstance(rules, SnakeRules) and rules.last_snake_wins
                 self._me = self._match = None
             case Joined():
                 self._me = message
@@ -161,10 +173,10 @@ class GameApp(App[None]):
 
     def _tell_news(self, message: Outbound) -> None:
         match message:
-            case Death(name, cause) if not self._dead:
+            case Death(name, cause) if self.letters or not self._dead:
                 mine = self._me is not None and name == self._me.name
                 self._news = f"{tell_death(None if mine else name, cause)}."
-                self._dead = mine
+                self._dead |= mine
             case Died():
                 self._news, self._dead = "You died.", True
             case Crown(name) if not self._dead:
@@ -203,13 +215,19 @@ class GameApp(App[None]):
             facts.append(panels.food_bearing(state, self._my_id))
         self._top.update(Text(printable("  ·  ".join(filter(None, facts))), no_wrap=True))
         keys = self._keys if self._is_snake else "1-9 or arrows, Enter  b bot  q quit"
-        keys = "Space plays again, q quits." if self._dead else keys
+        if self._dead and not self.letters:
+            keys = "You are in the next game." if self._in_games else "Space plays again, q quits."
+        if self.printed:
+            self._printed.display = True
+            self._printed.update(Text("\n".join(list(self.printed)[-7:]), no_wrap=True))
         news = printable(self._news)
         line = Text.assemble((news, "bold #ffd24d"), "  " if news else "", keys, no_wrap=True)
         self._bottom.update(line)
 
 
-async def show_when_ready(source: Source, keys: str) -> None:
+async def show_when_ready(
+    source: Source, keys: str, attach: Callable[[GameApp], None] = lambda _: None
+) -> None:
     """The screen opens on the first message, so a server that is not there costs one line."""
     inbox: asyncio.Queue[Outbound] = asyncio.Queue()
     arrived = asyncio.Event()
@@ -226,6 +244,7 @@ async def show_when_ready(source: Source, keys: str) -> None:
             if not (sys.stdin.isatty() and sys.stdout.isatty()):
                 raise MistakeError("This command needs a terminal.")
             app = GameApp(source, inbox, keys)
+            attach(app)
             running.add_done_callback(lambda _: app.exit())
             loop = asyncio.get_running_loop()
             signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(app.exit))

@@ -1,93 +1,153 @@
-"""The game for one: on the screen, or as plain pictures."""
+"""A game with no server: on the screen, or as plain pictures."""
 
 import asyncio
 import os
 import re
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager
 from queue import SimpleQueue
 from threading import Thread
 
-from ..brains.directions import Direction
-from ..brains.house_bots import Brain
-from ..client.solo import Solo
+from ..bots.console import Console
+from ..bots.practice import YOU, Practice
 from ..games.snake.board import HEADINGS, Heading
+from ..mistakes import MistakeError
 from ..protocols.temper import solo_picture
-from ..protocols.wire import Outbound, Said
-from ..rooms.notices import Joined, Refusal
+from ..protocols.wire import Hello, Outbound, Said
+from ..quoting import printable
+from ..rooms.notices import Joined
 from ..rooms.snake.messages import Finished, Respawn, Turn
+from .app import GameApp
 
 _KEYS = dict(zip(b"w d s a W D S A \x1b[A \x1b[C \x1b[B \x1b[D".split(), HEADINGS * 3, strict=True))
+
+
+class ScreenConsole(Console):
+    """What brains print goes to a pane under the board, and to the terminal at the end."""
+
+    captures = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: deque[str] = deque(maxlen=200)
+        self.app: GameApp | None = None
+
+    def show(self, text: str) -> None:
+        self.lines += map(printable, text.expandtabs().splitlines())
+
+    def print_all(self) -> None:
+        for line in self.lines:
+            super().show(line)
+
+    @contextmanager
+    def lend_terminal(self) -> Iterator[None]:
+        with ExitStack() as lent:
+            if app := self.app:
+                suspended = app.suspend()
+                app.call_from_thread(suspended.__enter__)
+                lent.callback(app.call_from_thread, suspended.__exit__, None, None, None)
+            yield
 
 
 class SoloSource:
     playing = online = True
     latency_ms: float | None = None
 
-    def __init__(self, new_game: Callable[[], Solo], tick_ms: int) -> None:
-        self.solo = new_game()
-        self.brain: Brain | None = None
-        self.reports: list[str] = []
+    def __init__(
+        self, practice: Practice, console: ScreenConsole, tick_ms: int, by_hand: bool
+    ) -> None:
         self.title = "solo"
-        self._new_game = new_game
+        self._practice, self._console, self._by_hand = practice, console, by_hand
         self._tick_s = tick_ms / 1000
-        self._again = asyncio.Event()
-        self._reports_shown = 0
+        self._paused = False
+        self._wake = asyncio.Event()
+
+    def attach(self, app: GameApp) -> None:
+        self._console.app, app.printed = app, self._console.lines
+        app.letters = {"p": self._toggle_pause, "n": self._step}
 
     async def run(self, receive: Callable[[Outbound], None]) -> None:
-        receive(Joined(0, "you"))
+        practice = self._practice
+        receive(Hello(1, "solo", "snake", practice.rules))
+        receive(Joined(0, YOU))
+        # A coiled snake may start two cells from a wall, so it waits for the first key.
+        self._paused = self._by_hand and practice.rules.spawn == "coiled"
         while True:
-            self.title = f"solo  ·  score {self.solo.score}"
-            receive(self.solo.state)
-            if self.solo.over:
-                if self.solo.state.snakes[0].alive:
-                    receive(Finished(won=True))
-                self._again.clear()
-                await self._again.wait()
-                self.solo = self._new_game()
+            self._retitle()
+            receive(practice.state)
+            if practice.over and practice.alive:
+                receive(Finished(won=True))
+            if practice.over or self._paused:
+                self._wake.clear()
+                await self._wake.wait()
+            if practice.over:
+                practice.start()
+                self._paused |= self._by_hand and practice.rules.spawn == "coiled"
                 continue
-            await asyncio.gather(asyncio.sleep(self._tick_s), self._think(receive))
-            for event in self.solo.step():
+            await asyncio.gather(asyncio.sleep(self._tick_s * (not self._paused)), self._think())
+            for event in practice.step():
                 receive(event)
 
     def send(self, message: Said) -> None:
-        if isinstance(message, Turn) and not self.brain:
-            self.solo.press(message.direction)
-        elif isinstance(message, Respawn):
-            self._again.set()
+        if isinstance(message, Respawn):
+            self._wake.set() if self._practice.over else self._toggle_pause()
+        elif isinstance(message, Turn) and self._by_hand:
+            self._practice.press(message.direction)
+            if self._paused:
+                self._toggle_pause()
+        elif isinstance(message, Turn) and message.direction is Heading.RIGHT:
+            self._step()
 
-    async def _think(self, receive: Callable[[Outbound], None]) -> None:
-        if brain := self.brain:
-            answer: Future[Direction | None] = Future()
-            answer.set_running_or_notify_cancel()
-            game = self.solo.game
-            # A daemon, so that q still quits if the brain never returns.
-            Thread(target=lambda: answer.set_result(brain(game)), daemon=True).start()
-            answered = asyncio.wrap_future(answer)
-            while not answered.done():  # a brain that is stuck is reported meanwhile
-                await asyncio.wait([answered], timeout=0.5)
-                for report in self.reports[self._reports_shown :]:
-                    receive(Refusal("brain", "", " ".join(report.split())))
-                    self._reports_shown += 1
-            self.solo.turn(answered.result())
+    def _retitle(self) -> None:
+        facts = (
+            f"score {self._practice.score}",
+            f"tick {self._practice.state.tick}",
+            "paused" * self._paused,
+        )
+        self.title = "  ·  ".join(filter(None, ("solo", *facts)))
+
+    def _toggle_pause(self) -> None:
+        self._paused = not self._paused
+        self._retitle()
+        if not (self._paused or self._practice.over):
+            self._wake.set()
+
+    def _step(self) -> None:
+        self._paused = True
+        if not self._practice.over:
+            self._wake.set()
+
+    async def _think(self) -> None:
+        thought: Future[None] = Future()
+
+        def think() -> None:
+            try:
+                self._practice.think()
+                thought.set_result(None)
+            except KeyboardInterrupt:
+                thought.set_exception(MistakeError("Stopped from the debugger."))
+
+        thought.set_running_or_notify_cancel()
+        Thread(target=think, daemon=True).start()  # a daemon, so that q quits a brain that is stuck
+        await asyncio.wrap_future(thought)
 
 
-def play_plainly(solo: Solo, brain: Brain | None, tick_ms: int) -> None:
+def play_plainly(solo: Practice, by_hand: bool, tick_ms: int) -> None:
     """Standard output gets the pictures and the score, byte for byte, and nothing else."""
     out = sys.stdout.buffer
-    with redirect_stdout(sys.stderr), _keyboard(wanted=brain is None) as keys:
+    with _keyboard(wanted=by_hand) as keys:
         while not solo.over:
             due = time.monotonic() + tick_ms / 1000
-            if brain:
-                solo.turn(brain(solo.game))
+            solo.think()
             time.sleep(max(due - time.monotonic(), 0))
             while not keys.empty():
                 solo.press(keys.get())
             solo.step()
-            out.write(solo_picture(solo.state, solo.over))
+            out.write(solo_picture(solo.state, solo.score, solo.over))
             out.flush()
     out.write(b"Final score: %d\n" % solo.score)
     out.flush()
