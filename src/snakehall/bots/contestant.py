@@ -1,107 +1,130 @@
-"""A brain file in a process of its own, so that it can hang, crash or print and spoil nothing."""
+"""A brain file in a tournament: it is charged for its own CPU time, and spoils nothing."""
 
-import multiprocessing
 import os
-import random
-import threading
-from multiprocessing.connection import Connection
-from pathlib import Path
+import signal
+import sys
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
 
-from ..brains.directions import Direction
-from ..brains.game import Game
-from ..mistakes import MistakeError
-from .brains import BrainFile
+from ..brains.directions import DIRECTIONS, Direction
+from ..client.moments import Moment
+from .channel import MEMORY_BYTES, Reply
+from .launcher import POLL_S
+from .oversight import Usage, kill, usage_of
+from .player import Player
+from .process import BrainProcess
 
-_START_S = 60  # for Python itself, on a busy machine
-LOAD_S = 5
+LOAD_CPU_S = 5
 MAX_LATE_MOVES = 5
+STUCK_MOVES = 5  # one call that takes this many moves' time is taken to be endless
+MAX_IDLE_S = 5  # in a game, asleep or waiting for something
+KEPT_OUTPUT = 2000
+_MOVES_BETWEEN_WEIGHINGS = 100
+_CPU_GRAIN_S = 0.02
+_LAST_WORDS_S = 0.25
+_TOO_BIG = f"it wanted over {MEMORY_BYTES >> 20} MB of memory"
 
 
-class Contestant:
-    """Goes straight on whenever its brain gives no answer in time."""
+@dataclass
+class Conduct:
+    """How a brain has behaved in one game."""
 
-    def __init__(self, path: str, seed: int, move_ms: int) -> None:
-        self.fault: str | None = None  # the first thing that went wrong
-        self._move_ms = move_ms
-        self._late_moves = 0
-        self._thinking = self._out = self._loaded = False
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, path, seed))
-        self._process.start()
-        theirs.close()
+    faults: Counter[str] = field(default_factory=Counter)
+    slowest_ms: float = 0
+    output: str = ""
 
-    def __call__(self, game: Game) -> Direction | None:
-        if self._out:
+    def fault(self, text: str) -> None:
+        if len(self.faults) < 10 or text in self.faults:
+            self.faults[text] += 1
+
+
+class _OutError(Exception):
+    """It is not asked again in this game."""
+
+
+class Contestant(Player):
+    def __init__(self, process: BrainProcess, move_ms: int, conduct: Conduct) -> None:
+        self._process, self._move_ms, self._conduct = process, move_ms, conduct
+        self._out = self._unanswered = False
+        self._moves = self._late_moves = 0
+        self._cpu_s = self._idle_s = 0.0
+
+    def load(self) -> bool:
+        reply = self._await_reply(LOAD_CPU_S, f"it took over {LOAD_CPU_S} s of CPU time to load")
+        self._out = reply is None or reply.problem is not None
+        return not self._out
+
+    def ask(self, moment: Moment) -> None:
+        if not self._out:
+            with suppress(OSError):  # `answer` finds out
+                self._process.ask(moment.game)
+
+    def answer(self) -> Direction | None:
+        late = f"a move took over {self._move_ms} ms"
+        if self._out or not (reply := self._await_reply(STUCK_MOVES * self._move_ms / 1000, late)):
             return None
-        try:
-            if not self._loaded:
-                self._await_loading()
-            return self._ask(game)
-        except (EOFError, OSError) as error:
-            self.fault = self.fault or (
-                str(error) if isinstance(error, TimeoutError) else "its process died"
-            )
-            self.close()
-            return None
-
-    def close(self) -> None:
-        self._out = True
-        self._process.kill()
-        self._process.join()
-        self._pipe.close()
-
-    def _await_loading(self) -> None:
-        for patience_s in _START_S, LOAD_S:
-            if not self._pipe.poll(patience_s):
-                raise TimeoutError(f"it took over {patience_s} s to load")
-            self._receive()
-        self._loaded = True
-
-    def _ask(self, game: Game) -> Direction | None:
-        if self._thinking and self._pipe.poll(self._move_ms / 1000):
-            self._receive()  # an answer to a tick that has passed
-        if not self._thinking:
-            self._pipe.send(game)
-            self._thinking = True
-            if self._pipe.poll(self._move_ms / 1000):
-                return self._receive()
+        self._conduct.slowest_ms = max(self._conduct.slowest_ms, reply.cpu_s * 1000)
+        if reply.cpu_s * 1000 <= self._move_ms:
+            return None if reply.heading is None else DIRECTIONS[reply.heading]
+        self._conduct.fault(late)
         self._late_moves += 1
-        self.fault = self.fault or f"a move took over {self._move_ms} ms"
-        if self._late_moves >= MAX_LATE_MOVES:
-            raise TimeoutError
+        self._out |= self._late_moves >= MAX_LATE_MOVES
         return None
 
-    def _receive(self) -> Direction | None:
-        answer: tuple[Direction | None, str | None] = self._pipe.recv()
-        direction, fault = answer
-        self._thinking, self.fault = False, self.fault or fault
-        return direction
+    def _await_reply(self, most_cpu_s: float, too_slow: str) -> Reply | None:
+        try:
+            reply = self._poll(most_cpu_s, too_slow)
+            self._note(reply)
+            if reply.problem and reply.problem.endswith("MemoryError"):
+                raise _OutError(_TOO_BIG)
+            if reply.cpu_s > most_cpu_s:
+                raise _OutError(too_slow)
+            self._moves += 1
+            if self._moves % _MOVES_BETWEEN_WEIGHINGS == 0:
+                self._weigh()
+            return reply
+        except (_OutError, EOFError, OSError, ValueError) as error:
+            self._conduct.fault(str(error) if isinstance(error, _OutError) else "its process died")
+            self._out = True
+            self._ask_where_it_is()
+            kill([self._process.pid])
+            return None
 
+    def _poll(self, most_cpu_s: float, too_slow: str) -> Reply:
+        before = self._cpu_s
+        while True:
+            with suppress(TimeoutError):
+                return Reply(*self._process.channel.receive()[1:])
+            self._unanswered = True
+            cpu_s, _, held_up = self._weigh()
+            if cpu_s - self._cpu_s > most_cpu_s + _CPU_GRAIN_S:
+                self._conduct.slowest_ms = max(
+                    self._conduct.slowest_ms, most_cpu_s * 1000 * bool(self._moves)
+                )
+                raise _OutError(too_slow)
+            # Polls are counted, not the clock, which runs on while the machine is suspended.
+            self._idle_s += POLL_S * (cpu_s <= before and not held_up)
+            if self._idle_s > MAX_IDLE_S:
+                raise _OutError(f"it slept or waited for over {MAX_IDLE_S} s in one game")
+            before = cpu_s
 
-def die_with_parent() -> None:
-    def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
+    def _note(self, reply: Reply) -> None:
+        self._cpu_s, self._unanswered = reply.total_cpu_s, False
+        if reply.output:
+            self._conduct.output = (self._conduct.output + reply.output)[-KEPT_OUTPUT:]
+        if reply.problem:
+            self._conduct.fault(reply.problem)
 
-    threading.Thread(target=watch, daemon=True).start()
+    def _ask_where_it_is(self) -> None:
+        """Its author then gets a traceback, and what it had printed."""
+        if self._unanswered and sys.platform != "win32":
+            with suppress(EOFError, OSError, ValueError):
+                os.kill(self._process.pid, signal.SIGUSR1)
+                self._process.channel.socket.settimeout(_LAST_WORDS_S)
+                self._note(Reply(*self._process.channel.receive()[1:]))
 
-
-def _serve(pipe: Connection, path: str, seed: int) -> None:
-    die_with_parent()
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
-    random.seed(seed)
-    reports: list[str] = []
-    pipe.send((None, None))
-    try:
-        brain = BrainFile(Path(path), reports.append)
-    except MistakeError as error:
-        return pipe.send((None, str(error)))
-    pipe.send((None, None))
-    while True:
-        direction = brain(pipe.recv())
-        pipe.send((direction, reports.pop() if reports else None))
+    def _weigh(self) -> Usage:
+        if (usage := usage_of(self._process.pid)).memory_bytes > MEMORY_BYTES:
+            raise _OutError(_TOO_BIG)
+        return usage

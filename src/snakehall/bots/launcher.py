@@ -1,0 +1,51 @@
+"""Fresh processes for a tournament's brains, none of which outlives its game."""
+
+import os
+import socket
+import subprocess
+import sys
+from typing import Any
+
+from .channel import Setup
+from .process import BrainProcess, start_module
+
+POLL_S = 0.05
+# Sets iterate in the same order in every run, and numpy keeps to one core.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+
+class Launcher:
+    def __init__(self) -> None:
+        nowhere = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        self._options: dict[str, Any] = {**nowhere, "env": {**os.environ, **_ENVIRONMENT}}
+        self._started: list[BrainProcess] = []
+        self._fork_server: socket.socket | None = None
+
+    def start(self, path: str, seed: int) -> BrainProcess:
+        setup = Setup(os.path.abspath(path), seed, captured=True, attended=False)
+        if sys.platform == "win32":
+            self._started.append(BrainProcess.start(setup, POLL_S, **self._options))
+        else:
+            ours, theirs = socket.socketpair()
+            with theirs:
+                self._started.append(
+                    BrainProcess(ours, self._request([theirs.fileno()]), setup, POLL_S)
+                )
+        return self._started[-1]
+
+    def end_all(self) -> None:
+        if self._started and self._fork_server:
+            self._request([])
+        while self._started:
+            self._started.pop().close()
+
+    def _request(self, descriptors: list[int]) -> int:
+        if not self._fork_server:
+            # In a session of its own, it outlives a signal to our whole group, and tidies up.
+            self._fork_server, self._popen = start_module(
+                "fork_server", start_new_session=True, **self._options
+            )
+        socket.send_fds(
+            self._fork_server, [b"!"], descriptors
+        ) if descriptors else self._fork_server.send(b"!")
+        return int.from_bytes(self._fork_server.recv(4, socket.MSG_WAITALL))
