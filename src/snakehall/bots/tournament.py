@@ -1,149 +1,100 @@
-"""Headless games between brains, on every core, and the table that they add up to."""
+"""Many games between brains, on every core."""
 
-import multiprocessing
-import os
 import random
-import signal
-from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from functools import partial
 
-from msgspec import Struct
-from msgspec.structs import replace
-
-from ..brains.directions import heading_of
-from ..brains.game import Game
-from ..brains.house_bots import HOUSE_BOTS, Brain
+from ..contests.heats import schedule
+from ..games.snake.rules import PRESETS, SnakeRules
 from ..mistakes import MistakeError
-from ..quoting import printable
-from ..rooms.commands import Join
+from ..quoting import quote
 from ..rooms.config import RoomConfig
-from ..rooms.results import Placing
-from ..rooms.snake.messages import Turn
-from ..rooms.snake.orders import StartRound, StopRound
-from ..rooms.snake.room import SnakeRoom
-from ..rooms.snake.view import position_of
-from ..storage.store import pack_replays
-from .brains import check_brain_exists
-from .contestant import Contestant, die_with_parent
+from ..storage.replay_folder import ReplayFolder
+from ..suggestions import suggest
+from .brains import BrainSource
+from .player import Report
+from .referee import Heat, Played, Referee
+from .standings import Standings
+from .workers import Job, Workers, count_cores
+
+USUAL_HEAT = 4  # where the last snake wins
 
 
-class Played(Struct):
-    id: str
-    standings: tuple[Placing, ...]
-    faults: dict[str, str]
-    replay: bytes
+def tournament_rules(name: str, rooms: Mapping[str, RoomConfig]) -> tuple[str, SnakeRules]:
+    """Of a room or a preset: the preset's name, and the rules."""
+    known = {preset: (preset, rules) for preset, rules in PRESETS.items()}
+    for room in rooms.values():
+        if isinstance(room.rules, SnakeRules):
+            known[room.name] = room.preset, room.rules
+    if name not in known:
+        raise MistakeError(f"There are no snake rules {quote(name)}. {suggest(name, known)}")
+    return known[name]
 
 
-class Entry(Struct):
-    name: str
-    wins: int
-    rating: float
-    uncertainty: float
-    crowns: int
-    food: int
-    faults: int
-    first_fault: str | None
-
-
-@dataclass(frozen=True)
 class Tournament:
-    id: str
-    brains: dict[str, str]  # each name's file or house bot
-    room: RoomConfig
-    seed: int
-    ticks: int
-    move_ms: int
+    def __init__(
+        self,
+        referee: Referee,
+        brains: Mapping[str, BrainSource],
+        folder: ReplayFolder,
+        report: Report,
+    ) -> None:
+        self.standings = Standings(brains)
+        self._referee, self._brains, self._folder, self._report = referee, brains, folder, report
 
-    def play_all(self, games: int) -> Iterator[Played]:
-        """In order, whichever finishes first, since ratings depend on the order."""
-        os.environ.setdefault("PYTHONHASHSEED", "0")  # for brains that iterate over a set
-        cores = min(os.cpu_count() or 1, games)
-        pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _prepare_worker)
+    def run(self, games_each: int, snakes_per_game: int | None) -> Iterator[tuple[int, int]]:
+        """Yields how many games have been played, and of how many."""
+        rules = self._referee.rules
+        if (snakes_per_game or 0) > rules.max_players:
+            raise MistakeError(
+                f"These rules seat {rules.max_players}, fewer than --snakes-per-game."
+            )
+        usual = min(USUAL_HEAT, rules.max_players) if rules.last_snake_wins else rules.max_players
+        if usual < 2:
+            raise MistakeError("These rules have no room for 2 snakes.")
+        with closing(Workers(count_cores())) as workers:
+            if names := self._check(workers):
+                size, chance = (
+                    min(snakes_per_game or usual, len(names)),
+                    random.Random(self._referee.seed),
+                )
+                yield from self._play(workers, schedule(names, size, games_each, chance))
+
+    def _check(self, workers: Workers) -> list[str]:
+        """Returns those who can play."""
+        names = [name for name, brain in self._brains.items() if brain.kind != "house"]
+        jobs = [
+            Job(partial(self._referee.check, brain=self._brains[name]), frozenset())
+            for name in names
+        ]
+        for number, conduct in workers.run(jobs):
+            if conduct:
+                self.standings.note_failure(names[number], conduct)
+                self._report(
+                    f"{names[number]} cannot play, and is ranked last: {next(iter(conduct.faults))}"
+                )
+        return [name for name, entry in self.standings.entries.items() if entry.loaded]
+
+    def _play(self, workers: Workers, heats: list[list[str]]) -> Iterator[tuple[int, int]]:
+        jobs = []
+        for number, names in enumerate(heats, 1):
+            brains = {name: self._brains[name] for name in names}
+            urls = frozenset(
+                brain.place.rstrip("/") for brain in brains.values() if brain.kind == "url"
+            )
+            jobs.append(Job(partial(self._referee.play, heat=Heat(number, brains)), urls))
+        # Counted in order, whichever ends first, so that the report is the same on any machine.
+        early: dict[int, Played] = {}
+        for number, game in workers.run(jobs):
+            early[number] = game
+            while game := early.pop(len(self.standings.replays), None):
+                self._keep(game)
+                self.standings.note_game(game)
+            yield len(self.standings.replays) + len(early), len(jobs)
+
+    def _keep(self, game: Played) -> None:
         try:
-            yield from pool.map(self.play, range(1, games + 1))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-
-    def play(self, number: int) -> Played:
-        """One round in which nobody respawns. It ends early when all are dead."""
-        chance = random.Random(f"{self.seed}/{number}")
-        room = SnakeRoom(replace(self.room, name="tournament", seed=chance.getrandbits(63)))
-        id = f"{self.id}-{number}"
-        names = chance.sample(list(self.brains), len(self.brains))
-        for seat, name in enumerate(names):
-            room.handle(("tournament", seat), Join(name), now=0)
-        if room.seats.playing < len(names):
-            raise MistakeError(f"These rules have no room for {len(names)} snakes.")
-        effects = room.obey(StartRound(self.ticks * room.period_ms / 1000, 0, id), now=0)
-        lines = effects.replays
-
-        with ExitStack() as processes:
-            brains = [self._open(name, chance, processes) for name in names]
-            while not effects.results:
-                position = position_of(room.state(), room.rules)
-                for seat, name in enumerate(names):
-                    if name in position.living and (way := brains[seat](Game(position, name))):
-                        room.handle(("tournament", seat), Turn(heading_of(way)), now=0)
-                effects = room.step() if position.living else room.obey(StopRound(), now=0)
-                lines += effects.replays
-        faults = {
-            n: b.fault
-            for n, b in zip(names, brains, strict=True)
-            if isinstance(b, Contestant) and b.fault
-        }
-        return Played(id, effects.results[0].standings, faults, pack_replays(lines)[0].data)
-
-    def _open(self, name: str, chance: random.Random, processes: ExitStack) -> Brain:
-        brain, seed = self.brains[name], chance.getrandbits(32)
-        if brain in HOUSE_BOTS:
-            return HOUSE_BOTS[brain](random.Random(seed))
-        return processes.enter_context(closing(Contestant(brain, seed, self.move_ms)))
-
-
-def _prepare_worker() -> None:
-    die_with_parent()
-    signal.signal(signal.SIGINT, lambda *_: os._exit(1))  # Ctrl+C, without a traceback each
-
-
-def name_brains(brains: list[str]) -> dict[str, str]:
-    """By file name; where those clash, as in ana/bot.py and bo/bot.py, with the folder too."""
-    stems = Counter(Path(brain).stem for brain in set(brains))
-    named: dict[str, str] = {}
-    for brain in brains:
-        check_brain_exists(brain)
-        path = Path(brain)
-        name = (
-            path.stem
-            if stems[path.stem] == 1 or not path.parent.name
-            else f"{path.parent.name}/{path.stem}"
-        )
-        name = printable(name).strip()[:56] or "brain"
-        numbered = (name if n == 1 else f"{name}-{n}" for n in range(1, len(brains) + 1))
-        named[next(free for free in numbered if free not in named)] = brain
-    return named
-
-
-def standings(games: list[Played]) -> list[Entry]:
-    """Best first. A shared first place is nobody's win."""
-    from openskill.models import PlackettLuce
-
-    model = PlackettLuce()
-    ratings = {placing.name: model.rating() for placing in games[0].standings}
-    entries = {name: Entry(name, 0, 0, 0, 0, 0, 0, None) for name in ratings}
-    for game in games:
-        teams = model.rate(
-            [[ratings[p.name]] for p in game.standings], ranks=[p.rank for p in game.standings]
-        )
-        for placing, (rating,) in zip(game.standings, teams, strict=True):
-            ratings[placing.name], entry = rating, entries[placing.name]
-            entry.rating, entry.uncertainty = round(rating.mu, 2), round(rating.sigma, 2)
-            entry.wins += placing.rank == 1 and game.standings[1].rank > 1
-            entry.crowns += placing.crowns
-            entry.food += placing.food
-            entry.faults += placing.name in game.faults
-            entry.first_fault = entry.first_fault or game.faults.get(placing.name)
-    return sorted(entries.values(), key=lambda entry: (-entry.rating, entry.name))
+            self._folder.put(game.id, game.replay)
+        except OSError as error:
+            self._report(f"{game.id} was not recorded: {error}")

@@ -1,77 +1,114 @@
-from typing import Annotated
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from .options import DEFAULT_DATA, DataOption
 
+if TYPE_CHECKING:
+    from ..bots.standings import Entry
+
 
 def tournament(
-    brains: Annotated[list[str], Argument(metavar="BRAIN...", help="Python files, or house bots.")],
-    games: Annotated[int, Option(min=1, max=100_000)] = 30,
+    brains: Annotated[
+        list[str],
+        Argument(
+            metavar="BRAIN...",
+            help="Files, folders, Battlesnake URLs or house bots. NAME=BRAIN names one.",
+        ),
+    ],
+    games: Annotated[int, Option(min=1, max=100_000, help="How many each entrant plays.")] = 30,
     seed: Annotated[int | None, Option(help="Repeats a tournament. Default: a new one.")] = None,
-    rules: Annotated[str, Option(help="A snake preset, or a room of config.toml.")] = "arena",
+    rules: Annotated[
+        str, Option(help="A snake preset such as battle, or a room of config.toml.")
+    ] = "arena",
+    snakes_per_game: Annotated[
+        int | None, Option(min=2, help="Default: 4 for battle, and otherwise all who fit.")
+    ] = None,
     ticks: Annotated[int, Option(min=1, max=100_000, help="The longest a game lasts.")] = 1000,
     move_ms: Annotated[int, Option(min=1, max=60_000, help="A brain's time for one move.")] = 200,
+    report: Annotated[
+        Path | None, Option(metavar="DIR", help="Write marks.csv, and a page for each entrant.")
+    ] = None,
     data: DataOption = DEFAULT_DATA,
     json: Annotated[bool, Option("--json", help="Print the standings as JSON.")] = False,
 ) -> None:
     """Rank brains over many games. It runs their code as you: it is no sandbox."""
     import secrets
-    import zlib
-    from itertools import pairwise
 
     import msgspec
     from rich.console import Console
-    from rich.progress import track
+    from rich.progress import Progress
+
+    from ..bots import console
+    from ..bots.referee import Referee
+    from ..bots.report import Reporter
+    from ..bots.submissions import gather
+    from ..bots.tournament import Tournament, tournament_rules
+    from ..mistakes import MistakeError
+    from ..server.config import load_config
+    from ..storage.replay_folder import ReplayFolder
+
+    config, tell = load_config(None), console.Console().show
+    preset, chosen = tournament_rules(rules, config.rooms)
+    if len(entrants := gather(brains, tell)) < 2:
+        raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    folder = ReplayFolder(data / "replays", config.server.max_replay_bytes)
+    reporter = report and Reporter(
+        report, folder, preset, ["--data", str(data)] * (data != DEFAULT_DATA)
+    )
+    if reporter:
+        reporter.prepare()
+    event, stopped = (
+        Tournament(Referee(chosen, seed, ticks, move_ms), entrants, folder, tell),
+        False,
+    )
+    try:
+        with Progress(
+            console=Console(stderr=True),
+            transient=True,
+            refresh_per_second=2,
+            disable=not sys.stderr.isatty(),
+        ) as bar:
+            task = bar.add_task("Playing", total=None)
+            for done, total in event.run(games, snakes_per_game):
+                bar.update(task, completed=done, total=total)
+    except KeyboardInterrupt:
+        stopped = True
+        tell(f"Stopped after {len(event.standings.replays)} games. These are the standings so far.")
+
+    entries, replays = event.standings.ranked(), event.standings.replays
+    if json:
+        summary = {"seed": seed, "rules": rules, "games": games, "turns": event.standings.turns}
+        print(
+            msgspec.json.encode(
+                {**summary, "standings": [e.as_json() for e in entries], "replays": replays}
+            ).decode()
+        )
+    else:
+        _print_table(entries)
+        print(f"--rules {rules} --games {games} --seed {seed}. Replays: {data / 'replays'}")
+        for entry in entries:
+            if entry.loaded and entry.problems:
+                tell(f"{entry.name}: {next(iter(entry.problems))}")
+    if reporter:
+        reporter.write(entries)
+    if stopped:
+        sys.exit(130)
+
+
+def _print_table(entries: list["Entry"]) -> None:
+    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    from ..bots.tournament import Tournament, name_brains, standings
-    from ..mistakes import MistakeError
-    from ..quoting import printable, quote
-    from ..rooms.reading import PRESETS, default_room
-    from ..server.config import load_config
-    from ..storage.replay_folder import ReplayFolder
-    from ..suggestions import suggest
-
-    config = load_config(None)
-    known = {name: default_room(name) for name in PRESETS} | config.rooms
-    rooms = {name: room for name, room in known.items() if room.game == "snake"}
-    if rules not in rooms:
-        raise MistakeError(f"There are no snake rules {quote(rules)}. {suggest(rules, rooms)}")
-    if len(brains) < 2:
-        raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
-    id = f"tournament-{zlib.crc32(ascii((brains, seed, rules, ticks)).encode()):08x}"
-    room = msgspec.structs.replace(rooms[rules], bots=())
-    playing = Tournament(id, name_brains(brains), room, seed, ticks, move_ms).play_all(games)
-
-    errors, played = Console(stderr=True), []
-    folder = ReplayFolder(data / "replays", config.server.max_replay_bytes)
-    for game in track(playing, "Playing", games, console=errors, transient=True):
-        try:
-            folder.put(game.id, game.replay)
-        except OSError as error:
-            errors.print(Text(f"{game.id} was not recorded: {error}"))
-        game.replay = b""
-        played.append(game)
-
-    entries = standings(played)
-    if json:
-        summary = {"seed": seed, "rules": rules, "games": games, "standings": entries}
-        return print(msgspec.json.encode({**summary, "replays": [g.id for g in played]}).decode())
-    table = Table("#", "brain", "wins", "rating", "crowns", "food", "games with faults")
-    for place, e in enumerate(entries, 1):
-        rating = f"{e.rating:.1f} ± {e.uncertainty:.1f}"
-        cells = place, e.name, e.wins, rating, e.crowns, e.food, e.faults
-        table.add_row(*(Text(str(cell)) for cell in cells))
+    table = Table("#", "brain", "rating", "games", "wins", "crowns", "food", "games with faults")
+    table.columns[1].overflow, table.columns[2].no_wrap = "fold", True
+    for e in entries:
+        rating = f"{e.rating:.1f} ± {e.uncertainty:.1f}" if e.games else "-"
+        cells = e.rank, e.name, rating, e.games, e.wins, e.crowns, e.food, e.faults
+        table.add_row(*(Text(str(cell)) for cell in cells), end_section=e.told_apart)
     Console().print(table)
-    if any(a.rating - a.uncertainty < b.rating + b.uncertainty for a, b in pairwise(entries)):
-        print("Where ratings overlap, the order may be luck: play more --games.")
-    print(f"--rules {rules} --games {games} --seed {seed}. Replays: {folder.path(id + '-N')}")
-    for entry in entries:
-        if entry.first_fault:
-            errors.print(
-                Text(f"{entry.name}: " + "\n".join(map(printable, entry.first_fault.splitlines())))
-            )
-    return None
+    print("A line parts neighbours that have been told apart. Elsewhere, the order may be luck.")

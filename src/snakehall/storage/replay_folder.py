@@ -50,7 +50,9 @@ class ReplayFolder:
 
     def put(self, id: str, replay: bytes) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        self._written += self.path(id).write_bytes(replay)
+        unfinished = self._folder / f"{id}.{os.getpid()}.part"
+        self._written += unfinished.write_bytes(replay)
+        unfinished.replace(self.path(id))
         self.tidy()
 
     def read(self, id: str, start: int) -> bytes:

@@ -5,6 +5,7 @@ import io
 
 import msgspec
 
+from ..quoting import as_cell
 from ..storage.store import Record
 
 _COLUMNS = ("id", "room", "game", "ended_at", "rank", "name", "crowns", "food", "deaths", "bot")
@@ -20,14 +21,9 @@ def results_as_csv(records: list[bytes]) -> bytes:
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     text.write(",".join(_COLUMNS) + "\r\n")
     for record in map(msgspec.json.Decoder(Record).decode, records):
-        about = (record.id, _as_text(record.room), record.game, record.ended_at)
+        about = (record.id, as_cell(record.room), record.game, record.ended_at)
         for p in record.standings:
             writer.writerow(
-                (*about, p.rank, _as_text(p.name), p.crowns, p.food, p.deaths, int(p.bot))
+                (*about, p.rank, as_cell(p.name), p.crowns, p.food, p.deaths, int(p.bot))
             )
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a BOM
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
