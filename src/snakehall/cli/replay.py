@@ -1,16 +1,35 @@
+import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
+
+from .options import DEFAULT_DATA, DataOption
 
 
 def replay(
-    file: Annotated[Path, Argument(help="One of snakehall-data/replays/*.jsonl.gz")],
+    file: Annotated[
+        str, Argument(metavar="ID_OR_FILE", help="A replay's id, or its .jsonl.gz file.")
+    ],
+    tick: Annotated[int | None, Option(min=0, help="Open here, paused.")] = None,
+    follow: Annotated[
+        str | None, Option(metavar="NAME", help="Mark this snake, and keep it in view.")
+    ] = None,
+    data: DataOption = DEFAULT_DATA,
 ) -> None:
-    """Play a replay file in this terminal."""
+    """Play a replay in this terminal."""
     import asyncio
 
+    from ..storage.replay_folder import SUFFIX
     from ..terminal.app import show_when_ready
     from ..terminal.replay import KEYS, ReplaySource
 
-    asyncio.run(show_when_ready(ReplaySource(file), KEYS))
+    # A report has its replays beside its pages.
+    places = [
+        Path(file),
+        *(Path(folder, file + SUFFIX) for folder in (data / "replays", "replays", ".")),
+    ]
+    source = ReplaySource(
+        next(filter(os.path.isfile, places), places[0 if "." in file else 1]), tick, follow
+    )
+    asyncio.run(show_when_ready(source, KEYS, source.attach))

@@ -1,78 +1,120 @@
 """A replay file as a source of the game."""
 
 import asyncio
-from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+import bisect
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from ..games.snake.board import Heading
 from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
-from ..rooms.snake.frames import State
+from ..quoting import quote
+from ..rooms.notices import Joined
+from ..rooms.snake.frames import Death, State
 from ..rooms.snake.messages import Respawn, Turn
 from ..rooms.snake.replays import Header, play_back
+from ..suggestions import suggest
+from .app import GameApp
 
-KEYS = "Space pause  ← → step  ↑ ↓ speed  q quit"
-_REWIND_TICKS = 1000
+KEYS = "Space pause  ← → step  ↑ ↓ speed  p n deaths  q quit"
+_KEPT_STATES = 1000
 
 
 class ReplaySource:
+    """It keeps a window of states, and reads the file again to go back beyond that."""
+
     playing = online = True  # so that the keys reach it
     latency_ms: float | None = None
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, tick: int | None = None, follow: str | None = None) -> None:
         self.title = path.name
-        self._path = path
-        self._speed = 1.0
-        self._paused = False
-        self._steps: asyncio.Queue[int] = asyncio.Queue()
-        self._seen: deque[State] = deque(maxlen=_REWIND_TICKS)
-        self._back = 0  # how far behind the newest of those the screen is
+        self._path, self._follow = path, follow
+        self._speed, self._paused = 1.0, tick is not None
+        self._ticks: list[int] = []
+        self._deaths: list[int] = []  # the places of the states that show one
+        self._window: dict[int, tuple[list[Outbound], State]] = {}
+        self._wake = asyncio.Event()
+        names = self._survey()
+        if follow is not None and follow not in names:
+            raise MistakeError(f"{path} has no snake {quote(follow)}. {suggest(follow, names)}")
+        self._at = min(bisect.bisect_left(self._ticks, tick or 0), len(self._ticks) - 1)
+
+    def attach(self, app: GameApp) -> None:
+        app.letters = {"p": partial(self._jump, -1), "n": partial(self._jump, 1)}
 
     async def run(self, receive: Callable[[Outbound], None]) -> None:
-        try:
-            with self._path.open("rb") as file:
-                for message in play_back(file):
-                    if isinstance(message, Header):
-                        receive(Hello(1, message.room, "snake", message.rules))
-                    elif isinstance(message, State):
-                        self._seen.append(message)
-                        await self._linger(receive)
-                    else:
-                        receive(message)
-        except OSError as error:
-            raise MistakeError(f"{self._path}: {error.strerror}.") from None
-        except MistakeError as error:
-            raise MistakeError(f"{self._path}: {error}.") from None
+        receive(Hello(1, self._header.room, "snake", self._header.rules))
         while True:
-            self._paused = True
-            await self._linger(receive)
+            events, state = self._load(self._at)
+            self._paused |= self._at == len(self._ticks) - 1
+            pace = "paused" if self._paused else f"{self._speed:g}x"
+            self.title = f"replay  ·  tick {state.tick}  ·  {pace}  ·  {self._timeline()}"
+            followed = [Joined(s.id, s.name) for s in state.snakes if s.name == self._follow]
+            for message in *followed, *events, state:
+                receive(message)
+            self._wake.clear()
+            tick_s = min(max(state.status.tick_ms, 5), 60_000) / 1000 / self._speed
+            try:
+                await asyncio.wait_for(self._wake.wait(), None if self._paused else tick_s)
+            except TimeoutError:
+                self._at += 1
 
     def send(self, message: Said) -> None:
         match message:
             case Respawn():
                 self._paused = not self._paused
-                self._steps.put_nowait(0)
             case Turn(Heading.UP | Heading.DOWN as way):
                 self._speed = min(max(self._speed * (2 if way is Heading.UP else 0.5), 0.25), 16)
-                self._steps.put_nowait(0)
             case Turn(way):
-                self._paused = True
-                self._steps.put_nowait(1 if way is Heading.RIGHT else -1)
+                self._go(self._at + (1 if way is Heading.RIGHT else -1))
+        self._wake.set()
 
-    async def _linger(self, receive: Callable[[Outbound], None]) -> None:
-        """Shows what has been read, until the next tick is wanted."""
-        self._back = 0
-        while self._back >= 0:
-            state = self._seen[-1 - self._back]
-            self.title = (
-                f"replay  ·  tick {state.tick}  ·  "
-                f"{'paused' if self._paused else f'{self._speed:g}x'}"
-            )
-            receive(state)
-            step = 1
-            tick_s = min(max(state.status.tick_ms, 5), 60_000) / 1000 / self._speed
-            with suppress(TimeoutError):
-                step = await asyncio.wait_for(self._steps.get(), None if self._paused else tick_s)
-            self._back = min(self._back - step, len(self._seen) - 1)
+    def _go(self, place: int) -> None:
+        self._at, self._paused = max(0, min(place, len(self._ticks) - 1)), True
+        self._wake.set()
+
+    def _jump(self, way: int) -> None:
+        beyond = [place for place in self._deaths if (place - self._at) * way > 0]
+        self._go(min(beyond, key=lambda place: abs(place - self._at), default=self._at))
+
+    def _timeline(self, width: int = 24) -> str:
+        marks = {place * width // len(self._ticks): "x" for place in self._deaths}
+        marks[self._at * width // len(self._ticks)] = "●"
+        return "".join(marks.get(n, "─") for n in range(width))
+
+    def _survey(self) -> dict[str, None]:
+        """Returns the names in it."""
+        names: dict[str, None] = {}
+        for place, (events, state) in enumerate(self._read()):
+            self._ticks.append(state.tick)
+            names |= dict.fromkeys(snake.name for snake in state.snakes)
+            if any(isinstance(event, Death) for event in events):
+                self._deaths.append(place)
+        return names
+
+    def _load(self, place: int) -> tuple[list[Outbound], State]:
+        if place not in self._window:
+            first = max(place - _KEPT_STATES // 4, 0)
+            self._window = dict(islice(enumerate(self._read()), first, first + _KEPT_STATES))
+        return self._window[place]
+
+    def _read(self) -> Iterator[tuple[list[Outbound], State]]:
+        """A damaged file plays as far as it goes."""
+        events: list[Outbound] = []
+        try:
+            with self._path.open("rb") as file:
+                for message in play_back(file):
+                    if isinstance(message, Header):
+                        self._header = message
+                    elif isinstance(message, State):
+                        yield events, message
+                        events = []
+                    else:
+                        events.append(message)
+        except OSError as error:
+            raise MistakeError(f"{self._path}: {error.strerror}.") from None
+        except MistakeError as error:
+            if not self._ticks:
+                raise MistakeError(f"{self._path}: {error}.") from None

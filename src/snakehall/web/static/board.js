@@ -17,6 +17,8 @@ export class Board {
   wraps = false;
   /** The name of the snake to follow and to mark. @type {string | null} */
   me = null;
+  /** Whether `me` is the viewer's own snake, or one that they only follow. */
+  playing = true;
   /** Names, best first: on a crowded board, only the first have a label. @type {string[]} */
   leaders = [];
   /** Shown at the edge while the nearest food is off the screen. @type {HTMLElement | null} */
@@ -135,12 +137,13 @@ export class Board {
           })),
       );
     const own = heads.find(({ mine }) => mine);
-    const lit = own && now - this.#bornAt < SPOTLIGHT_MS;
+    const lit = own && this.playing && now - this.#bornAt < SPOTLIGHT_MS;
     if (lit) drawSpotlight(pen, own.at, still ? 0 : (now - this.#bornAt) / SPOTLIGHT_MS);
     pen.canvas.toggleAttribute("data-spotlight", Boolean(lit));
     const rank = (/** @type {(typeof heads)[0]} */ { mine, snake }) =>
       mine ? -1 : this.leaders.indexOf(snake.name);
     heads.sort((a, b) => rank(a) - rank(b));
+    this.#labels.sayYou = this.playing;
     this.#labels.draw(pen, heads.slice(0, MOST_LABELS), camera.cellPx, width, height);
     pen.canvas.dataset.view = camera.follows ? "following" : "whole";
     if (camera.follows) drawMinimap(pen, camera, state, this.me, width);

@@ -10,6 +10,7 @@ const LONGEST_NAME = 14;
 const ROWS = [-1, 1, -2, 2];
 
 export class Labels {
+  sayYou = true;
   /** The row that each label last had, which it keeps while it can. @type {Map<number, number>} */
   #rows = new Map();
 
@@ -28,7 +29,7 @@ export class Labels {
     /** @type {Box[]} */
     const taken = [];
     const placed = heads.map(({ snake, at, mine }) => {
-      const text = caption(snake, mine);
+      const text = caption(snake, mine && this.sayYou);
       const width = pen.measureText(text).width + fontPx * 0.7;
       const x = Math.max(width / 2, Math.min(at[0], widthPx - width / 2));
       const options = [this.#rows.get(snake.id) ?? -1, ...ROWS].map((row) => ({

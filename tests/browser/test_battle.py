@@ -1,0 +1,51 @@
+import json
+
+import pytest
+from playwright.async_api import expect
+
+from snakehall import read_replay
+from tests.browser.screens import PHONE, PHONES, fits
+from tests.processes import run
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+async def test_health_hunger_and_the_wait_for_the_next_game(host, visit):
+    server = await host(
+        '[game]\nrules = "battle"\nrestart_pause_ms = 0\nbots = ["careful", "careful"]'
+    )
+    page = await visit(server, "/play/main", "ana", **PHONE)
+    server.tick()
+    await expect(page.locator("#health")).to_have_text("100")
+    await fits(page, "battle", "#health", "#you", "#board")
+    server.room().game.snakes[2].health = 1
+    server.tick()
+    await expect(page.locator("#next")).to_have_text(
+        "You went too long without food. You are in the next game."
+    )
+    await fits(page, "battle-out", "#next")
+    await page.reload()
+    await expect(page.locator("#you")).to_be_visible()
+    server.tick()
+    await expect(page.locator("#next")).to_contain_text("next game")
+
+
+async def test_a_replay_opens_at_a_tick_follows_a_snake_and_jumps_between_deaths(
+    host, visit, tmp_path
+):
+    brains = "careful", "greedy", "random", "--rules", "battle", "--seed", 1, "--games", 1
+    (id,) = json.loads(
+        run("tournament", *brains, "--data", tmp_path, "--json", cwd=tmp_path).stdout
+    )["replays"]
+    lives = {
+        n: list(read_replay(tmp_path / f"replays/{id}.jsonl.gz", n))[-1].tick for n in brains[:3]
+    }
+    page = await visit(await host(), f"/replay/{id}?tick=2&follow=greedy")
+    await expect(page.locator("#tick")).to_have_text("Tick 2")
+    await expect(page.locator("#standings .me")).to_contain_text("greedy⚙♥")
+    await expect(page.locator("#deaths i")).to_have_count(2)
+    await fits(page, "replay", "#next-death", "#follow", "#board", sizes=[(1280, 720), *PHONES])
+    first, second, _ = sorted(lives.values())
+    for button, tick in ("next", first), ("next", second), ("previous", first):
+        await page.click(f"#{button}-death")
+        await expect(page.locator("#tick")).to_have_text(f"Tick {tick + 1}")
