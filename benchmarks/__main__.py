@@ -3,6 +3,7 @@ import argparse
 from snakehall import open_files
 from snakehall.clock import run
 
+from .brains import entrants, expert, look_ahead, tournament
 from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
 from .engine import engine, joins, picture, start
@@ -23,6 +24,10 @@ _USUAL = (
     start,
     modes,
     traffic,
+    look_ahead,
+    expert,
+    tournament,
+    entrants,
 )
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak)}
 

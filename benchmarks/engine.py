@@ -4,6 +4,7 @@ import random
 import subprocess
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import median
 
 from snakehall.games.snake.board import HEADINGS
@@ -11,6 +12,7 @@ from snakehall.protocols import native, temper
 from snakehall.rooms.commands import Join, Leave
 from snakehall.rooms.reading import read_room
 from snakehall.rooms.snake.frames import SnakeFrame
+from snakehall.rooms.snake.orders import Step
 from snakehall.rooms.snake.room import SnakeRoom
 
 from .servers import SNAKEHALL, Server, spread
@@ -59,7 +61,7 @@ async def engine(peers: Sequence[Server]) -> None:
     frames = [SnakeFrame(room.state())]
 
     def whole_tick() -> None:
-        frames.append(next(o for o in room.step().outputs if isinstance(o, SnakeFrame)))
+        frames.append(next(o for o in room.obey(Step(), 0).outputs if isinstance(o, SnakeFrame)))
         encoder.state(frames[-1], frames.pop(0))
 
     times = [(_steer(room), _milliseconds(whole_tick))[1] for _ in range(100)]  # type: ignore[func-returns-value]
@@ -70,7 +72,10 @@ async def joins(peers: Sequence[Server]) -> None:
     """finding room in `race` with 250 players, beside a whole tick of that room"""
     room, rows = _room("race", 250), []
     for _ in range(21):
-        restart, tick = _milliseconds(room.game.restart), _milliseconds(room.step)
+        restart, tick = (
+            _milliseconds(room.game.restart),
+            _milliseconds(partial(room.obey, Step(), 0)),
+        )
         join = _milliseconds(lambda: room.handle(("bench", 250), Join("passer-by"), 0))
         room.handle(("bench", 250), Leave(), 0)
         rows.append((restart, join, tick))

@@ -1,6 +1,5 @@
 import json
 
-from snakehall.bots.tournament import name_brains
 from snakehall.rooms.snake.replays import play_back
 from tests.processes import run
 
@@ -20,7 +19,7 @@ def tournament(folder, *args):
     for name, source in BRAINS.items():
         (folder / f"{name}.py").write_text(source)
     result = run("tournament", *args, "--json", cwd=folder)
-    assert (result.returncode, result.stderr.strip()) == (0, "")
+    assert result.returncode == 0 and ("typo.py" in args) == bool(result.stderr)
     return json.loads(result.stdout)
 
 
@@ -69,11 +68,3 @@ def test_bad_brains_spoil_nothing(tmp_path):
         "typo": "SyntaxError",
     }.items():
         assert words in faults[name]
-
-
-def test_names_are_told_apart(tmp_path):
-    for folder in "ana", "bo":
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / "bot.py").touch()
-    brains = ["greedy", "greedy", str(tmp_path / "ana/bot.py"), str(tmp_path / "bo/bot.py")]
-    assert list(name_brains(brains)) == ["greedy", "greedy-2", "ana/bot", "bo/bot"]

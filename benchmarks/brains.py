@@ -1,0 +1,156 @@
+"""Brains: the look-ahead, the expert, and what a tournament's turn costs."""
+
+import ctypes
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import psutil
+
+from snakehall.brains.directions import heading_of
+from snakehall.brains.game import Game
+from snakehall.brains.house_bots import HOUSE_BOTS, careful
+from snakehall.contests.headless import HeadlessGame
+from snakehall.games.snake.rules import PRESETS
+
+from .servers import SNAKEHALL, Server, spread
+
+BRAIN = """
+def move(game):
+    rivals = [snake.head for snake in game.others if len(snake.body) >= len(game.body)]
+    def cost(way):
+        cell = game.next_cell(way)
+        at_risk = any(game.distance(cell, head) == 1 for head in rivals)
+        return at_risk, game.distance(cell, game.food or cell)
+    return min(game.safe_moves(), key=cost, default=None)
+"""
+_PIPES = """
+import os
+pipes = []
+for _ in range(4):
+    (asked, ask), (hear, answer) = os.pipe(), os.pipe()
+    if not os.fork():
+        for _ in range(20_000):
+            os.write(answer, os.read(asked, 512)[:1])
+        os._exit(0)
+    pipes.append((ask, hear))
+for _ in range(20_000):
+    for ask, _ in pipes:
+        os.write(ask, bytes(200))
+    for _, hear in pipes:
+        os.read(hear, 1)
+for _ in pipes:
+    os.wait()
+"""
+
+
+def run_counting_cpu(*command: str, **options: Any) -> tuple[float, str]:
+    """Its CPU seconds, with those of all its descendants, and its output."""
+    ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)  # orphans become our children, and are counted
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    others = set(psutil.Process().children())
+    output = subprocess.check_output(command, text=True, **options)
+    while orphans := set(psutil.Process().children()) - others:
+        psutil.wait_procs(orphans)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, output
+
+
+def pipe_round_trip_us() -> float:
+    """The CPU that it takes to ask four processes and hear from each."""
+    return run_counting_cpu(sys.executable, "-S", "-c", _PIPES)[0] / 20_000 * 1e6
+
+
+def _timed(work: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began
+
+
+async def look_ahead(peers: Sequence[Server]) -> None:
+    """`after` for two snakes on 11x11, beside the engine's own tick, in the same positions"""
+    afters, ticks = [], []
+    for seed in range(20):
+        game = HeadlessGame(PRESETS["battle"], "ab", seed)
+        while not game.over:
+            moves = {name: careful(Game(game.position(200), name)) or "up" for name in "ab"}
+            afters.append(_timed(Game(game.position(200), "a").after, moves))
+            for id, way in enumerate(moves.values()):
+                game.turn(id, heading_of(way))
+            ticks.append(_timed(game.engine.step, 200))
+            game.tick += 1
+    after, tick = median(afters) * 1e6, median(ticks) * 1e6
+    print(f"after: {after:.1f} us; a tick: {tick:.1f} us; {after / tick:.1f} ticks")
+
+
+async def expert(peers: Sequence[Server]) -> None:
+    """100 `battle` duels of expert against careful"""
+    names, wins, seconds = ["expert", "careful"], 0, Counter[str]()
+    for seed in range(100):
+        game = HeadlessGame(PRESETS["battle"], names, seed, 1000)
+        while not game.over:
+            for id, name in enumerate(names):
+                brain, began = HOUSE_BOTS[name](random.Random()), time.process_time()
+                if way := brain(Game(game.position(200), name)):
+                    game.turn(id, heading_of(way))
+                seconds[name] += time.process_time() - began  # type: ignore[assignment]
+            game.step()
+        wins += game.ranks() == [1, 2]
+    print(
+        f"expert won {wins}, at {seconds['expert'] / seconds['careful']:.0f} times the cost a move"
+    )
+
+
+def _tournament(folder: str, entrants: int, games: int) -> list[str]:
+    Path(folder, "in").mkdir()
+    for number in range(entrants):
+        Path(folder, "in", f"brain{number}.py").write_text(BRAIN)
+    return [
+        *SNAKEHALL,
+        "tournament",
+        "in",
+        "--rules",
+        "battle",
+        "--games",
+        str(games),
+        "--seed",
+        "1",
+        "--json",
+    ]
+
+
+async def tournament(peers: Sequence[Server]) -> None:
+    """CPU a turn in 300 `battle` games of four brain files, beside a bare pipe round trip"""
+    rows = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as folder:
+            cpu_s, output = run_counting_cpu(*_tournament(folder, 4, 300), cwd=folder)
+        rows.append((cpu_s / (turns := json.loads(output)["turns"]) * 1e6, pipe_round_trip_us()))
+    ours, pipes = zip(*rows, strict=True)
+    print(f"{turns} turns: {spread(ours, 0)} us; the pipes: {spread(pipes, 0)} us")
+    print(spread([turn / pipe for turn, pipe in rows], 1), "times the pipes")
+
+
+async def entrants(peers: Sequence[Server]) -> None:
+    """time and memory for 60 and 600 entrants, with four games each"""
+    for count in 60, 600:
+        with tempfile.TemporaryDirectory() as folder:
+            began, most = time.monotonic(), 0
+            process = psutil.Popen(
+                _tournament(folder, count, 4), cwd=folder, stdout=subprocess.DEVNULL
+            )
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    family = process, *process.children(recursive=True)
+                    most = max(most, sum(each.memory_info().rss for each in family))
+                time.sleep(0.05)
+            print(f"{count}: {time.monotonic() - began:.1f} s, {most >> 20} MiB resident in all")
