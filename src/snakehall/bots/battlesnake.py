@@ -7,10 +7,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
 
-from ..brains.directions import Direction
+from ..brains.directions import DIRECTIONS, Direction
 from ..brains.game import unwrap
-from ..brains.position import EngineSnake
+from ..brains.position import EngineSnake, Position
 from ..client.moments import Moment
 from ..games.snake.board import HEADING_NAMES
 from ..games.snake.rules import SnakeRules
@@ -21,6 +23,27 @@ from .player import Player, Report
 
 _GREETING_MS = 5000
 _USUAL_LOOK = {"color": "#888888", "head": "default", "tail": "default"}
+
+
+_decode_map = msgspec.json.Decoder(dict[str, Any]).decode
+
+
+class _Cell(Struct, gc=False):
+    x: int
+    y: int
+
+
+class _Snake(Struct, gc=False):
+    id: str
+    name: str
+    health: int
+    length: int
+    head: _Cell
+    body: list[_Cell]
+    customizations: dict[str, str]
+    latency: str = "0"
+    shout: str = ""
+    squad: str = ""
 
 
 class Battlesnake(Player):
@@ -49,7 +72,7 @@ class Battlesnake(Player):
         self._name, self._me = str(name), position.living[str(name)]
         if moment.game_id != self._game_id:
             self._game_id, self._latency_ms, self._shout = moment.game_id, 0, ""
-            self._solo = len(position.living) == 1 and position.rules.last_snake_wins
+            self._ruleset = _describe_rules(position.rules, alone=len(position.living) == 1)
             self._notify("start", moment)
         self._send("move", moment)
 
@@ -64,7 +87,7 @@ class Battlesnake(Player):
                     f'answered with the move {quote(move)}, not "up", "down", "left" or "right"'
                 )
             self._shout = str(said.get("shout") or "")[:256]
-            return Direction(move)
+            return DIRECTIONS[HEADING_NAMES[move]]
         except CallError as error:
             return self._report(f"{self._title} {error}, so its snake goes straight on.")
         finally:
@@ -86,51 +109,53 @@ class Battlesnake(Player):
 
     def _send(self, call: str, moment: Moment) -> None:
         position, _ = unwrap(moment.game)
-        rules, top = position.rules, position.rules.board_height - 1
         timeout_ms = max(round(position.tick_ms - self._margin_ms()), 1)
-        snakes = {name: self._describe(name, snake, top) for name, snake in position.living.items()}
-        ruleset = "wrapped" if rules.edges == "wrap" else "solo" if self._solo else "standard"
+        # The board is the same for every bot that is shown it.
+        if "for_battlesnakes" not in vars(position):
+            vars(position)["for_battlesnakes"] = _describe_board(position)
+        snakes, food = vars(position)["for_battlesnakes"]
+        you = snakes.get(self._name) or _describe(self._name, self._me, position.rules)
+        you = replace(
+            you, latency=str(self._latency_ms), shout=self._shout, customizations=self._look
+        )
         request = {
             "game": {
                 "id": moment.game_id,
-                "ruleset": {"name": ruleset, "version": "snakehall", "settings": _settings(rules)},
+                "ruleset": self._ruleset,
                 "map": "standard",
                 "timeout": timeout_ms,
                 "source": "custom",
             },
             "turn": moment.turn,
             "board": {
-                "height": rules.board_height,
-                "width": rules.board_width,
-                "food": [{"x": x, "y": top - y} for x, y in position.foods],
-                "hazards": [],
-                "snakes": list(snakes.values()),
+                "height": position.rules.board_height,
+                "width": position.rules.board_width,
+                "food": food,
+                "hazards": (),
+                "snakes": [you if name == self._name else snake for name, snake in snakes.items()],
             },
-            "you": snakes.get(self._name) or self._describe(self._name, self._me, top),
+            "you": you,
         }
         self._caller.send(call, msgspec.json.encode(request), timeout_ms)
 
-    def _describe(self, name: str, snake: EngineSnake, top: int) -> dict[str, object]:
-        body = [{"x": x, "y": top - y} for x, y in snake.body]
-        body *= 2 if len(body) == 1 else 1  # these bots take a neck for granted
-        mine = name == self._name
-        return {
-            "id": name,
-            "name": name,
-            "latency": str(self._latency_ms * mine),
-            "health": min(snake.health or 100, 100),
-            "length": len(body),
-            "head": body[0],
-            "body": body,
-            "shout": self._shout * mine,
-            "squad": "",
-            "customizations": self._look if mine else _USUAL_LOOK,
-        }
+
+def _describe_board(position: Position) -> tuple[dict[str, _Snake], list[_Cell]]:
+    snakes = {
+        name: _describe(name, snake, position.rules) for name, snake in position.living.items()
+    }
+    return snakes, [_Cell(x, position.rules.board_height - 1 - y) for x, y in position.foods]
 
 
-def _settings(rules: SnakeRules) -> dict[str, object]:
+def _describe(name: str, snake: EngineSnake, rules: SnakeRules) -> _Snake:
+    top = rules.board_height - 1
+    body = [_Cell(x, top - y) for x, y in snake.body]
+    body *= 2 if len(body) == 1 else 1  # these bots take a neck for granted
+    return _Snake(name, name, min(snake.health or 100, 100), len(body), body[0], body, _USUAL_LOOK)
+
+
+def _describe_rules(rules: SnakeRules, alone: bool) -> Raw:
     squad = "allowBodyCollisions", "sharedElimination", "sharedHealth", "sharedLength"
-    return {
+    settings = {
         # Their figure is one point more than the chance that it gives.
         "foodSpawnChance": rules.extra_food_percent and rules.extra_food_percent + 1,
         "minimumFood": rules.food_count,
@@ -140,11 +165,19 @@ def _settings(rules: SnakeRules) -> dict[str, object]:
         "royale": {"shrinkEveryNTurns": 25},
         "squad": dict.fromkeys(squad, False),
     }
+    name = (
+        "wrapped"
+        if rules.edges == "wrap"
+        else "solo"
+        if alone and rules.last_snake_wins
+        else "standard"
+    )
+    return Raw(msgspec.json.encode({"name": name, "version": "snakehall", "settings": settings}))
 
 
 def _read_map(body: bytes) -> dict[str, Any]:
     try:
-        return msgspec.json.decode(body, type=dict[str, Any])
+        return _decode_map(body)
     except (ValueError, RecursionError):
         raise CallError(
             f"answered {quote(body.decode(errors='replace'))}, which is not a JSON object"

@@ -12,7 +12,7 @@ from ..mistakes import MistakeError
 from .channel import Reply, Setup
 from .console import Console
 from .player import Player
-from .process import BrainProcess
+from .process import BrainProcess, own_modules
 
 _POLL_S = 0.1
 
@@ -23,7 +23,7 @@ class BrainFile(Player):
     def __init__(self, path: Path, console: Console, seed: int | None) -> None:
         """Raises MistakeError if it will not load."""
         self._path, self._console = path.absolute(), console
-        self._setup = Setup(str(self._path), seed, console.captures)
+        self._seed = seed
         self._versions = {str(self._path): _version(str(self._path))}
         self._process: BrainProcess | None = self._load()
 
@@ -61,9 +61,8 @@ class BrainFile(Player):
 
     def _load(self) -> BrainProcess:
         environment = {**os.environ, "PYTHONIOENCODING": "utf-8"}
-        process = BrainProcess.start(
-            self._setup, _POLL_S, stdout=self._console.stdout, env=environment
-        )
+        setup = Setup(str(self._path), own_modules(self._path), self._seed, self._console.captures)
+        process = BrainProcess.start(setup, _POLL_S, stdout=self._console.stdout, env=environment)
         try:
             if (reply := self._await_reply(process, reloads=False)) is None:
                 raise MistakeError(f"{self._path.name} was saved again before it had loaded.")
@@ -95,13 +94,14 @@ class BrainFile(Player):
             debugging = False
             while True:
                 try:
-                    kind, *values = process.channel.receive()
-                except TimeoutError:
+                    message = process.channel.receive()
+                except (EOFError, OSError):
+                    raise MistakeError(f"The process of {self._path.name} has died.") from None
+                if not message:
                     if not debugging and self._was_saved() and (not reloads or self._reload()):
                         return None
                     continue
-                except (EOFError, OSError):
-                    raise MistakeError(f"The process of {self._path.name} has died.") from None
+                kind, *values = message
                 if kind == "stuck":
                     what = "move() has not returned" if reloads else "It has not loaded yet"
                     self._console.show(

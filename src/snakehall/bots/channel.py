@@ -1,9 +1,14 @@
 """Plain values between us and a brain's process. It imports little, so that a brain starts fast."""
 
+import dataclasses
 import marshal
 import socket
-from typing import Any, NamedTuple
+import struct
+import sys
+from collections.abc import Iterator
+from typing import Any, NamedTuple, cast
 
+from ..brains.game import Game
 from ..brains.position import EngineSnake, Position
 from ..games.snake.rules import SnakeRules
 
@@ -15,28 +20,45 @@ class Channel:
         self.socket = connection
         self._unread = b""
 
-    def send(self, *message: object) -> None:
-        data = marshal.dumps(message)  # type: ignore[arg-type]
-        self.socket.sendall(len(data).to_bytes(4) + data)
+    def wait_at_most(self, seconds: float) -> None:
+        if sys.platform == "linux":  # here it saves a system call on every message
+            limit = struct.pack("ll", *divmod(round(seconds * 1e6), 1_000_000))
+            for option in socket.SO_RCVTIMEO, socket.SO_SNDTIMEO:
+                self.socket.setsockopt(socket.SOL_SOCKET, option, limit)
+        else:
+            self.socket.settimeout(seconds)
 
-    def receive(self) -> tuple[Any, ...]:
-        """Raises EOFError, or TimeoutError if the socket has a timeout."""
+    def send(self, *message: object) -> None:
+        self.socket.sendall(frame(*message))
+
+    def receive(self) -> tuple[Any, ...] | None:
+        """None if nothing has come in time. Raises EOFError."""
         while len(self._unread) < (end := 4 + int.from_bytes(self._unread[:4])):
-            if not (data := self.socket.recv(1 << 16)):
-                raise EOFError
+            try:
+                if not (data := self.socket.recv(8192)):
+                    raise EOFError
+            except (TimeoutError, BlockingIOError):
+                return None
             self._unread += data
         data, self._unread = self._unread[4:end], self._unread[end:]
         message: tuple[Any, ...] = marshal.loads(data)
         return message
 
 
+def frame(*message: object) -> bytes:
+    data = marshal.dumps(message, 2)  # type: ignore[arg-type]
+    return len(data).to_bytes(4) + data
+
+
 class Setup(NamedTuple):
     """What a brain's process is told first."""
 
     path: str
+    own_modules: tuple[str, ...]  # those in its folder that have the name of a standard one
     seed: int | None = None
     captured: bool = False  # what it prints comes with each reply
     attended: bool = True  # someone is there to debug it
+    code: bytes | None = None  # compiled already
 
 
 class Reply(NamedTuple):
@@ -50,18 +72,27 @@ class Reply(NamedTuple):
     files: list[str]  # its own modules that are new since the last reply
 
 
-def pack_position(position: Position) -> tuple[Any, ...]:
-    """All but the rules, which are sent only when they change."""
-    living = {name: tuple(snake) for name, snake in position.living.items()}
-    return (
-        living,
-        position.foods,
-        position.tick,
-        position.tick_ms,
-        position.seconds_left,
-        position.deaths,
+def frame_view(rules: SnakeRules, name: str | None) -> bytes:
+    """It holds for the positions that follow."""
+    return frame(
+        name, {field.name: getattr(rules, field.name) for field in dataclasses.fields(rules)}
     )
 
 
-def unpack_position(rules: SnakeRules, living: dict[str, Any], *rest: Any) -> Position:
-    return Position(rules, {name: EngineSnake(*snake) for name, snake in living.items()}, *rest)
+def frame_position(position: Position) -> bytes:
+    """Once for all the brains that are shown it."""
+    if "framed" not in vars(position):
+        living, p = {name: tuple(snake) for name, snake in position.living.items()}, position
+        vars(position)["framed"] = frame(
+            living, p.foods, p.tick, p.tick_ms, p.seconds_left, p.deaths
+        )
+    return cast(bytes, vars(position)["framed"])
+
+
+def games_from(channel: Channel) -> Iterator[Game]:
+    while message := channel.receive():
+        if len(message) == 2:
+            name, rules = message[0], SnakeRules(**message[1])
+        else:
+            living = {each: tuple.__new__(EngineSnake, snake) for each, snake in message[0].items()}
+            yield Game(Position(rules, living, *message[1:]), name)

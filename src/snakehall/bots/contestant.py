@@ -46,6 +46,7 @@ class _OutError(Exception):
 class Contestant(Player):
     def __init__(self, process: BrainProcess, move_ms: int, conduct: Conduct) -> None:
         self._process, self._move_ms, self._conduct = process, move_ms, conduct
+        self._late = f"a move took over {move_ms} ms"
         self._out = self._unanswered = False
         self._moves = self._late_moves = 0
         self._cpu_s = self._idle_s = 0.0
@@ -57,11 +58,13 @@ class Contestant(Player):
 
     def ask(self, moment: Moment) -> None:
         if not self._out:
-            with suppress(OSError):  # `answer` finds out
+            try:
                 self._process.ask(moment.game)
+            except OSError:
+                kill([self._process.pid])  # `answer` then finds it dead
 
     def answer(self) -> Direction | None:
-        late = f"a move took over {self._move_ms} ms"
+        late = self._late
         if self._out or not (reply := self._await_reply(STUCK_MOVES * self._move_ms / 1000, late)):
             return None
         self._conduct.slowest_ms = max(self._conduct.slowest_ms, reply.cpu_s * 1000)
@@ -94,8 +97,8 @@ class Contestant(Player):
     def _poll(self, most_cpu_s: float, too_slow: str) -> Reply:
         before = self._cpu_s
         while True:
-            with suppress(TimeoutError):
-                return Reply(*self._process.channel.receive()[1:])
+            if message := self._process.channel.receive():
+                return Reply._make(message[1:])
             self._unanswered = True
             cpu_s, _, held_up = self._weigh()
             if cpu_s - self._cpu_s > most_cpu_s + _CPU_GRAIN_S:
@@ -121,8 +124,9 @@ class Contestant(Player):
         if self._unanswered and sys.platform != "win32":
             with suppress(EOFError, OSError, ValueError):
                 os.kill(self._process.pid, signal.SIGUSR1)
-                self._process.channel.socket.settimeout(_LAST_WORDS_S)
-                self._note(Reply(*self._process.channel.receive()[1:]))
+                self._process.channel.wait_at_most(_LAST_WORDS_S)
+                if message := self._process.channel.receive():
+                    self._note(Reply._make(message[1:]))
 
     def _weigh(self) -> Usage:
         if (usage := usage_of(self._process.pid)).memory_bytes > MEMORY_BYTES:

@@ -11,9 +11,12 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from itertools import islice
 
+from ..brains.game import Game, unwrap
+from ..brains.house_bots import careful
 from . import host
-from .channel import MEMORY_BYTES
+from .channel import MEMORY_BYTES, Channel, Setup, frame_position, frame_view, games_from
 from .oversight import descendants, kill
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -23,6 +26,10 @@ def serve(requests: socket.socket) -> None:
     if sys.platform == "linux":
         # A brain's children become ours when it ends, even those that have left its session.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    _warm_up()
     gc.freeze()
     brains: list[int] = []
     try:
@@ -36,6 +43,18 @@ def serve(requests: socket.socket) -> None:
         _sweep(brains)
 
 
+def _warm_up() -> None:
+    """Python rewrites code as it gets used to it. Each fork would do that afresh, page by page."""
+    game = Game.from_position({"a": [(5, 5), (5, 6)], "b": [(7, 5), (8, 5)]}, [(6, 5)])
+    position, name = unwrap(game)
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.sendall(frame_view(position.rules, name) + frame_position(position) * 20)
+        rehearsal = host.Host(Channel(theirs), Setup("", ()))
+        for game in islice(games_from(Channel(theirs)), 20):
+            rehearsal.reply_with(careful, game)
+
+
 def _fork(requests: socket.socket, descriptor: int) -> int:
     if pid := os.fork():
         os.close(descriptor)
@@ -43,10 +62,6 @@ def _fork(requests: socket.socket, descriptor: int) -> int:
     try:
         requests.close()
         os.setsid()
-        if sys.platform == "linux":
-            import resource
-
-            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
         host.serve(socket.socket(fileno=descriptor))
     finally:
         os._exit(0)

@@ -1,29 +1,24 @@
 """The process that one brain file runs in: `python -m snakehall.bots.host SOCKET`.
 
 It runs as `python brain.py` would from its own folder. It sends ("reply", ...) for its setup and
-for each position; before one, it may send ("stuck", where) and ("debugging",).
+for each position. A tournament forks one for every game, and pays for each page that it touches.
 """
 
 import io
+import marshal
 import os
 import random
 import signal
 import socket
 import sys
-import threading
 import time
-import traceback
 from contextlib import suppress
 from typing import Any
 
-from ..brains.directions import heading_of
-from ..brains.game import Game
+from ..brains.directions import DIRECTIONS
 from ..brains.running import BrainError, LoadedBrain
-from ..games.snake.rules import SnakeRules
-from .channel import Channel, Setup, unpack_position
+from .channel import Channel, Setup, games_from
 
-_OURS = os.path.dirname(os.path.dirname(__file__))
-STUCK_S = 2.0
 KEPT_OUTPUT = 4000  # characters, for each reply
 
 
@@ -49,116 +44,69 @@ def _stop_here(*_: object) -> None:
 
 
 class Host:
-    def __init__(self, channel: Channel) -> None:
-        self._channel = channel
-        self._setup = Setup(*channel.receive())
-        self._folder = os.path.dirname(self._setup.path)
+    def __init__(self, channel: Channel, setup: Setup) -> None:
+        self._channel, self._setup = channel, setup
+        self._folder = os.path.dirname(setup.path)
         self._tail = _Tail()
-        self._known_modules = set(sys.modules)
-        self._called_at: float | None = None
-        self._sending = threading.Lock()
 
     def serve(self) -> None:
         self._prepare()
-        brain = self._reply_with(self._load)
-        while True:
-            name, new_rules, packed = self._channel.receive()
-            if new_rules:
-                rules = SnakeRules(**new_rules)
-            self._reply_with(brain, Game(unpack_position(rules, *packed), name))
+        brain = self.reply_with(self._load)
+        for game in games_from(self._channel):
+            self.reply_with(brain, game)
 
     def _prepare(self) -> None:
-        random.seed(self._setup.seed)
-        sys.dont_write_bytecode = True  # a file saved twice in a second would be taken for the same
-        sys.argv, sys.breakpointhook = [self._setup.path], self._debug
-        if self._setup.attended:
-            threading.Thread(target=self._watch_over, daemon=True).start()
-        elif sys.platform != "win32":
+        sys.breakpointhook = lambda *_, **__: None
+        if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, _stop_here)
 
     def _load(self) -> LoadedBrain:
+        setup = self._setup
+        random.seed(setup.seed)
+        sys.dont_write_bytecode = True  # a file saved twice in a second would be taken for the same
+        sys.argv = [setup.path]
+        sys.path.insert(0, self._folder)
+        for own in set(setup.own_modules).difference(sys.builtin_module_names):
+            for name in [name for name in sys.modules if name.partition(".")[0] == own]:
+                del sys.modules[name]
         try:
             os.chdir(self._folder)
-            sys.path.insert(0, self._folder)
-            self._step_aside()
-            with open(self._setup.path, "rb") as file:
-                return LoadedBrain(self._setup.path, file.read())
+            if setup.code:
+                return LoadedBrain(setup.path, marshal.loads(setup.code))
+            with open(setup.path, "rb") as file:
+                return LoadedBrain(setup.path, file.read())
         except OSError as error:
-            raise BrainError(f"{self._setup.path}: {error.strerror}.") from None
+            raise BrainError(f"{setup.path}: {error.strerror}.") from None
 
-    def _step_aside(self) -> None:
-        """Forgets each module of ours that the brain has its own of. Another brain is no module."""
-        own = {
-            name.removesuffix(".py")
-            for name in os.listdir()
-            if name.removesuffix(".py") in sys.modules
-        }
-        for name in own - {"__main__", *sys.builtin_module_names}:
-            with (
-                suppress(OSError),
-                open(f"{name}/__init__.py" if os.path.isdir(name) else f"{name}.py", "rb") as file,
-            ):
-                if b"def move(" not in file.read():
-                    for loaded in [m for m in sys.modules if m.partition(".")[0] == name]:
-                        del sys.modules[loaded]
-        self._known_modules = set(sys.modules)
-
-    def _reply_with(self, call: Any, *arguments: object) -> Any:
+    def reply_with(self, call: Any, *arguments: object) -> Any:
         if self._setup.captured:
             sys.stdout = sys.stderr = self._tail
         answer, problem, files = None, None, []
-        began, self._called_at = time.process_time(), time.monotonic()
+        began = time.process_time()
         try:
             answer = call(*arguments)
         except BrainError as error:
             problem, files = str(error), [file for file, _ in error.places]
-        ended, self._called_at = time.process_time(), None
-        if len(sys.modules) != len(self._known_modules):
-            files += self._new_files()
-        heading = int(heading_of(answer)) if isinstance(answer, str) else None
+        ended = time.process_time()
+        heading = DIRECTIONS.index(answer) if isinstance(answer, str) else None
         output, self._tail.text = self._tail.text, ""
-        with self._sending:
-            self._channel.send("reply", heading, problem, output, ended - began, ended, files)
+        self._reply(heading, problem, output, ended - began, ended, files=files)
         return answer
 
-    def _new_files(self) -> list[str]:
-        new, self._known_modules = sys.modules.keys() - self._known_modules, set(sys.modules)
-        files = (getattr(sys.modules[name], "__file__", None) or "" for name in new)
-        return [f for f in files if f.startswith(self._folder) and not f.startswith(sys.prefix)]
-
-    def _debug(self) -> None:
-        if not (self._setup.attended and sys.stdin and sys.stdin.isatty()):
-            return
-        import pdb
-
-        self._called_at = None
-        with self._sending:
-            self._channel.send("debugging")
-        self._channel.receive()  # the terminal is ours now
-        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-        pdb.Pdb().set_trace(sys._getframe(1))
-
-    def _watch_over(self) -> None:
-        """Says where a call is stuck, and ends this process if ours has ended meanwhile."""
-        reported, parent, main = None, os.getppid(), threading.main_thread().ident or 0
-        while os.getppid() == parent:
-            time.sleep(STUCK_S / 4)
-            if (at := self._called_at) and at != reported and time.monotonic() - at > STUCK_S:
-                reported, stack = at, traceback.extract_stack(sys._current_frames()[main])
-                if all(os.path.basename(frame.filename) != "pdb.py" for frame in stack):
-                    own = [
-                        f
-                        for f in stack
-                        if f.filename.startswith(self._folder) and not f.filename.startswith(_OURS)
-                    ]
-                    with self._sending:
-                        self._channel.send("stuck", "".join(traceback.format_list(own[-1:])))
-        os._exit(1)
+    def _reply(self, *values: object, files: list[str]) -> None:
+        self._channel.send("reply", *values, files)
 
 
 def serve(connection: socket.socket) -> None:
     with suppress(EOFError, OSError):
-        Host(Channel(connection)).serve()
+        channel = Channel(connection)
+        setup = Setup(*channel.receive() or ())
+        if setup.attended:
+            from .attended_host import AttendedHost
+
+            AttendedHost(channel, setup).serve()
+        else:
+            Host(channel, setup).serve()
 
 
 if __name__ == "__main__":

@@ -5,8 +5,9 @@ import ssl
 import string
 import sys
 import time
+from functools import lru_cache
+from urllib.parse import SplitResult, urlsplit
 from urllib.parse import quote as quote_url
-from urllib.parse import urlsplit
 
 import httptools
 
@@ -23,17 +24,30 @@ class _Reply:
     body = b""
     complete = headed = framed = lasting = False
 
+    def __init__(self) -> None:
+        self.parser = httptools.HttpResponseParser(self)
+
     def on_header(self, name: bytes, value: bytes) -> None:
         self.framed |= name.lower() in (b"content-length", b"transfer-encoding")
 
     def on_headers_complete(self) -> None:
-        self.headed = True
+        self.headed, self.lasting = True, self.parser.should_keep_alive()
 
     def on_body(self, body: bytes) -> None:
         self.body += body
 
     def on_message_complete(self) -> None:
         self.complete = True
+
+
+@lru_cache(maxsize=256)
+def _head(url: SplitResult, call: str) -> bytes:
+    """For a POST, it stops short of the body's length."""
+    path = f"{url.path.rstrip('/')}/{call}" if call else url.path or "/"
+    target = quote_url(f"{path}?{url.query}" if url.query else path, string.punctuation)
+    host = url.netloc.rpartition("@")[2]
+    head = f"{'POST' if call else 'GET'} {target} HTTP/1.1\r\nHost: {host}\r\n"
+    return (head + "Content-Type: application/json\r\nContent-Length: " * bool(call)).encode()
 
 
 class HttpCaller:
@@ -48,15 +62,11 @@ class HttpCaller:
         self._failure: Exception | None = None
 
     def send(self, call: str, body: bytes | None, timeout_ms: int) -> None:
-        """With no body, it is a GET of the URL itself."""
-        url, self._timeout_ms, self._failure = self._url, timeout_ms, None
-        path = f"{url.path.rstrip('/')}/{call}" if call else url.path or "/"
-        target = quote_url(f"{path}?{url.query}" if url.query else path, string.punctuation)
-        method, host = "POST" if body else "GET", url.netloc.rpartition("@")[2]
-        head = f"{method} {target} HTTP/1.1\r\nHost: {host}\r\n"
-        if body:
-            head += f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
-        self._request, self.sent_at = f"{head}\r\n".encode() + (body or b""), time.monotonic()
+        """With no call, it is a GET of the URL itself."""
+        self._timeout_ms, self._failure, self.sent_at = timeout_ms, None, time.monotonic()
+        self._request = _head(self._url, call) + (
+            b"%d\r\n\r\n%b" % (len(body), body) if body else b"\r\n"
+        )
         self._reused = self._socket is not None
         try:
             self._transmit()
@@ -108,7 +118,6 @@ class HttpCaller:
     def _read(self) -> tuple[int, bytes]:
         assert self._socket
         reply, size = _Reply(), 0
-        parser = httptools.HttpResponseParser(reply)
         while not reply.complete:
             if size:
                 self._acknowledge_at_once(self._socket)
@@ -119,11 +128,10 @@ class HttpCaller:
                 break
             if (size := size + len(data)) > MAX_REPLY_BYTES:
                 raise CallError(f"sent a reply of over {MAX_REPLY_BYTES} bytes")
-            parser.feed_data(data)
-            reply.lasting = parser.should_keep_alive()
+            reply.parser.feed_data(data)
         if not (reply.complete and reply.lasting):
             self.close()
-        return parser.get_status_code(), reply.body
+        return reply.parser.get_status_code(), reply.body
 
     @staticmethod
     def _acknowledge_at_once(connection: socket.socket) -> None:

@@ -1,17 +1,36 @@
 """Fresh processes for a tournament's brains, none of which outlives its game."""
 
+import marshal
 import os
 import socket
 import subprocess
 import sys
+import warnings
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from .channel import Setup
-from .process import BrainProcess, start_module
+from .process import BrainProcess, own_modules, start_module
 
 POLL_S = 0.05
 # Sets iterate in the same order in every run, and numpy keeps to one core.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+
+@cache
+def _setup_of(path: str) -> Setup:
+    """What is done here is done once, and not in every game."""
+    own: tuple[str, ...] = ()
+    code = None
+    with (
+        suppress(OSError, SyntaxError, ValueError, RecursionError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        own = own_modules(Path(path))
+        code = marshal.dumps(compile(Path(path).read_bytes(), path, "exec"))
+    return Setup(path, own, captured=True, attended=False, code=code)
 
 
 class Launcher:
@@ -22,7 +41,7 @@ class Launcher:
         self._fork_server: socket.socket | None = None
 
     def start(self, path: str, seed: int) -> BrainProcess:
-        setup = Setup(os.path.abspath(path), seed, captured=True, attended=False)
+        setup = _setup_of(os.path.abspath(path))._replace(seed=seed)
         if sys.platform == "win32":
             self._started.append(BrainProcess.start(setup, POLL_S, **self._options))
         else:

@@ -1,14 +1,15 @@
 """Our end of a brain's process."""
 
-import dataclasses
 import socket
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, Self
 
 from ..brains.game import Game, unwrap
 from ..games.snake.rules import SnakeRules
-from .channel import Channel, Setup, pack_position
+from .channel import Channel, Setup, frame_position, frame_view
 from .oversight import kill_with_children
 
 
@@ -34,13 +35,25 @@ def start_module(module: str, **options: Any) -> tuple[socket.socket, "subproces
         return ours, subprocess.Popen(command, **options)
 
 
+def own_modules(brain: Path) -> tuple[str, ...]:
+    """Those beside it that win over ours. Someone else's brain is no module of its."""
+    found = []
+    for path in brain.parent.iterdir():
+        if path.stem in sys.stdlib_module_names or path.stem == "snakehall":
+            source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+            with suppress(OSError):
+                found += [path.stem] * (b"def move(" not in source.read_bytes())
+    return tuple(found)
+
+
 class BrainProcess:
     def __init__(self, connection: socket.socket, pid: int, setup: Setup, poll_s: float) -> None:
         self.pid = pid
         self.channel = Channel(connection)
         self._rules: SnakeRules | None = None
         self._popen: subprocess.Popen[bytes] | None = None
-        connection.settimeout(poll_s)
+        self._name: str | None = None
+        self.channel.wait_at_most(poll_s)
         self.channel.send(*setup)
 
     @classmethod
@@ -52,14 +65,11 @@ class BrainProcess:
 
     def ask(self, game: Game) -> None:
         position, name = unwrap(game)
-        rules = None
-        if position.rules is not self._rules:
-            self._rules = position.rules
-            rules = {
-                field.name: getattr(self._rules, field.name)
-                for field in dataclasses.fields(SnakeRules)
-            }
-        self.channel.send(name, rules, pack_position(position))
+        data = frame_position(position)
+        if position.rules is not self._rules or name != self._name:
+            self._rules, self._name = position.rules, name
+            data = frame_view(position.rules, name) + data
+        self.channel.socket.sendall(data)
 
     def close(self) -> None:
         self.channel.socket.close()

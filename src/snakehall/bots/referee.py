@@ -108,10 +108,12 @@ class Referee:
                 game.position(self.move_ms),
                 [n for n in order if n in game.engine.snakes],
             )
-            for n in living if game.engine.restart_ms is None else ():
+            if game.engine.restart_ms is not None:
+                living = []  # nothing moves
+            for n in living:
                 lasts[n] = position
                 players[n].ask(Moment(Game(position, game.names[n]), id, game.tick))
-            for n in living if game.engine.restart_ms is None else ():
+            for n in living:
                 if way := players[n].answer():
                     game.turn(n, HEADING_NAMES[way])
             game.step()

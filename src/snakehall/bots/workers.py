@@ -72,7 +72,9 @@ class Workers:
     def _start(self) -> Connection:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = self._processes[ours] = context.Process(target=_work, args=(theirs,))
+        process = self._processes[ours] = context.Process(
+            target=_work, args=(theirs, os.getpid() + len(self._processes))
+        )
         # It inherits this, so Ctrl+C gives no traceback even while it starts.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         process.start()
@@ -81,9 +83,15 @@ class Workers:
         return ours
 
 
-def _work(pipe: Connection) -> None:
+def _work(pipe: Connection, number: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    if sys.platform == "linux":
+        # A game and its brains keep to one core, and take turns on it: that saves a fifth.
+        cores = sorted(os.sched_getaffinity(0))
+        with suppress(OSError):
+            os.sched_setaffinity(0, [cores[number % len(cores)]])
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     launcher = Launcher()
     with suppress(EOFError, BrokenPipeError):
         while True:

@@ -45,6 +45,8 @@ point_at = _Points().__getitem__
 
 def heading_of(direction: object) -> Heading:
     """From a Direction or its name."""
+    if type(direction) is Direction:
+        return HEADING_NAMES[direction]
     if isinstance(direction, str) and (heading := HEADING_NAMES.get(direction.lower())) is not None:
         return heading
     raise ValueError(f'a direction is "up", "right", "down" or "left", not {quote(direction)}')

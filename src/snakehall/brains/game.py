@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..games.snake.board import Cell
+from ..games.snake.board import HEADING_NAMES, Cell
 from ..games.snake.snake import is_coiled
 from ..quoting import quote
 from .cached import cached
@@ -16,12 +16,16 @@ from .written import Cells, read_position, read_rules
 _WAYS_FROM = [[(ahead + turn) % 4 for turn in (0, 1, 3, 2)] for ahead in range(4)]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Game:
     """One tick, from where your snake is. It is read-only."""
 
     _position: Position
     _name: str | None
+
+    def __init__(self, position: Position, name: str | None) -> None:
+        # Past the frozen class's guard, which takes longer than the rest.
+        self.__dict__["_position"], self.__dict__["_name"] = position, name
 
     @classmethod
     def from_position(
@@ -103,7 +107,7 @@ class Game:
     def head(self) -> Point:
         return self.me.head
 
-    @property
+    @cached
     def body(self) -> tuple[Point, ...]:
         """Head first."""
         return self.me.body
@@ -115,7 +119,8 @@ class Game:
     @cached
     def others(self) -> tuple[Snake, ...]:
         """Every other living snake."""
-        return tuple([snake for name, snake in self._position.snakes.items() if name != self._name])
+        position = self._position
+        return tuple([position.snake(name) for name in position.living if name != self._name])
 
     @cached
     def foods(self) -> tuple[Point, ...]:
@@ -125,19 +130,23 @@ class Game:
     @cached
     def food(self) -> Point | None:
         """The nearest, or None while there is none."""
-        return min(self.foods, key=self.distance, default=None)
+        foods = self._position.foods
+        return point_at(min(foods, key=self.distance)) if foods else None
 
     def distance(self, cell: Cell, other: Cell | None = None) -> int:
         """Steps between two cells on an empty board, or from your head to one."""
-        other = other or self.head
-        across, down = abs(cell[0] - other[0]), abs(cell[1] - other[1])
+        x, y = other or self.head
+        across, down = abs(cell[0] - x), abs(cell[1] - y)
         if self._position.rules.edges == "wrap":
             return min(across, self.width - across) + min(down, self.height - down)
         return across + down
 
     def next_cell(self, direction: Direction | str, start: Cell | None = None) -> Point:
         """One step from `start`, or from your head. Past a wall, it is off the board."""
-        return point_at(self._position.step_from(start or self.head, heading_of(direction)))
+        heading = (
+            HEADING_NAMES[direction] if type(direction) is Direction else heading_of(direction)
+        )
+        return point_at(self._position.step_from(start or self.head, heading))
 
     def is_safe(self, cell: Cell) -> bool:
         """Whether a head could be there after this tick, unless another head goes there too."""
@@ -150,12 +159,16 @@ class Game:
 
     def safe_moves(self) -> list[Direction]:
         """The legal moves that hit no wall or body, straight on first."""
-        position = self._position
-        if self._name is None or self._name not in position.living:
-            return []
-        body, ahead = position.living[self._name][:2]
-        ways = _WAYS_FROM[ahead][: 4 if position.rules.can_reverse or is_coiled(body) else 3]
-        return [DIRECTIONS[way] for way in ways if self.is_safe(position.step_from(body[0], way))]
+        position, moves = self._position, []
+        if me := position.living.get(self._name):  # type: ignore[arg-type]
+            rules, solid, head = position.rules, position.solid, me.body[0]
+            for way in _WAYS_FROM[me.heading][
+                : 4 if rules.can_reverse or is_coiled(me.body) else 3
+            ]:
+                x, y = cell = position.step_from(head, way)
+                if cell not in solid and 0 <= x < rules.board_width and 0 <= y < rules.board_height:
+                    moves.append(DIRECTIONS[way])
+        return moves
 
     def toward(self, cell: Cell | None) -> Direction | None:
         """The safe move that gets nearest to a cell; any safe one if it is None."""

@@ -46,6 +46,7 @@ class Position:
     seconds_left: int | None = None
     deaths: dict[str, Cause] = field(default_factory=dict)  # in the tick that led here
     long_dead: tuple[str, ...] = ()  # those who died earlier in a look-ahead
+    _made: dict[str, Snake] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def check_name(self, name: str) -> None:
         if name not in self.living and name not in self.deaths and name not in self.long_dead:
@@ -58,22 +59,16 @@ class Position:
         return cell[0] + dx, cell[1] + dy
 
     def snake(self, name: str) -> Snake:
+        if made := self._made.get(name):
+            return made
         body, heading, score, crowns, health = self.living[name]
         # Past the frozen class's own __init__, which takes three times as long.
-        snake = object.__new__(Snake)
-        snake.__dict__.update(
-            name=name,
-            body=tuple(map(point_at, body)),
-            direction=DIRECTIONS[heading],
-            score=score,
-            crowns=crowns,
-            health=health,
-        )
+        snake = self._made[name] = object.__new__(Snake)
+        fields = snake.__dict__
+        fields["name"], fields["body"] = name, tuple(map(point_at, body))
+        fields["direction"], fields["health"] = DIRECTIONS[heading], health
+        fields["score"], fields["crowns"] = score, crowns
         return snake
-
-    @cached
-    def snakes(self) -> dict[str, Snake]:
-        return {name: self.snake(name) for name in self.living}
 
     @cached
     def solid(self) -> set[Cell]:

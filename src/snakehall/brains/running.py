@@ -4,7 +4,7 @@ import os
 import sys
 import traceback
 from collections.abc import Sequence
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from .directions import Direction, read_direction
@@ -23,23 +23,26 @@ class BrainError(Exception):
 
 
 class LoadedBrain:
-    def __init__(self, path: str, source: bytes) -> None:
+    def __init__(self, path: str, source: bytes | CodeType) -> None:
         self._name = os.path.basename(path)
-        if b"\0" in source:
+        if isinstance(source, bytes) and b"\0" in source:
             raise BrainError(f"{self._name} is not UTF-8 text. Save it as UTF-8.")
         # Not "__main__", so that what it does when it is run by itself is left alone.
         stem = os.path.splitext(self._name)[0]
         module = ModuleType(f"{stem}_brain" if stem in sys.modules else stem)
         module.__file__, sys.modules[module.__name__] = path, module
-        self._try(lambda: exec(compile(source, path, "exec"), vars(module)))
+        code = self._try(compile, source, path, "exec") if isinstance(source, bytes) else source
+        self._try(exec, code, vars(module))
         self._move = vars(module).get("move")
         if not callable(self._move):
             raise BrainError(f"{self._name} needs a function: def move(game):")
 
     def __call__(self, game: Game) -> Direction | None:
         answer = self._try(self._move, game)
+        if answer is None or type(answer) is Direction:
+            return answer
         try:
-            return None if answer is None else read_direction(answer)
+            return read_direction(answer)
         except ValueError as error:
             raise BrainError(
                 f"{self._name}: move() must return a direction or None: {error}."

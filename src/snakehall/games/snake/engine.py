@@ -196,6 +196,8 @@ class SnakeGame:
         deaths: dict[int, Cause] = {snake.id: "wall" for snake in strays}
         if rules.max_health:
             deaths |= self._starve(eaters)
+        if not (deaths or suspects):
+            return deaths
         # Those who are buried now are no obstacle to the rest.
         longer_wins = rules.head_on == "longer-wins"
         self._bury([id for id, cause in deaths.items() if longer_wins or cause == "hunger"])
