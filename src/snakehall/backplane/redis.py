@@ -152,6 +152,8 @@ class RedisBackplane:
             self._outbox.put_nowait(
                 _Write(self._leases.write(room, payload, save), room, epoch, checkpoint, urgent)
             )
+            for id in save.stale_replays if save else ():
+                self._outbox.put_nowait(_Write(self._leases.forget_replay(id)))
         return None
 
     async def announced(self, room: str) -> bool:
@@ -241,6 +243,7 @@ class RedisBackplane:
                     self._hand_over(room)
                 else:
                     self.publish(Bulletin(room, []))  # renews the lease
+            await self._leases.tidy_replays()
             self._post(f"node:{self.name}", b"")  # shows that the subscription is alive
             self._started.set()
             with suppress(TimeoutError):

@@ -27,7 +27,10 @@ def replay(
     # A report has its replays beside its pages.
     places = [
         Path(file),
-        *(Path(folder, file + SUFFIX) for folder in (data / "replays", "replays", ".")),
+        *(
+            Path(folder, file + SUFFIX)
+            for folder in (data / "replays", data / "replays/ladder", "replays", ".")
+        ),
     ]
     source = ReplaySource(
         next(filter(os.path.isfile, places), places[0 if "." in file else 1]), tick, follow

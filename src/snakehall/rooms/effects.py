@@ -8,6 +8,9 @@ from msgspec import Struct
 from .outputs import Output
 from .results import Result
 
+# Replays with such ids are not listed, have a budget of their own, and are deleted by their room.
+PASSING_REPLAYS = "ladder-"
+
 
 class ReplayLines(NamedTuple):
     id: str
@@ -22,5 +25,6 @@ class Effects(Struct):
     crowns: list[str] = []  # a name for each one won, for the all-time standings
     results: list[Result] = []
     replays: list[ReplayLines] = []
+    stale_replays: list[str] = []
     # How soon the room must be saved. At 0, the outputs wait until it has been.
     save_within_s: float = math.inf

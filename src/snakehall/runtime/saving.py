@@ -21,6 +21,7 @@ class PendingSave:
         self._crowns: list[str] = []
         self._results: list[Result] = []
         self._replays: list[ReplayLines] = []
+        self._stale_replays: list[str] = []
 
     def add(self, effects: Effects, now: float) -> None:
         self.due = min(self.due, max(now + effects.save_within_s, self.not_before))
@@ -28,6 +29,7 @@ class PendingSave:
         self._crowns += effects.crowns
         self._results += effects.results
         self._replays += effects.replays
+        self._stale_replays += effects.stale_replays
 
     def take(self, checkpoint: bytes) -> Save:
         room, game = self._config.name, self._config.game
@@ -39,7 +41,8 @@ class PendingSave:
             records=[Record(r.id, room, game, ended_at, r.standings) for r in self._results],
             replays=pack_replays(self._replays),
             urgent=self.urgent,
+            stale_replays=self._stale_replays,
         )
-        self.due, self.urgent = math.inf, False
+        self.due, self.urgent, self._stale_replays = math.inf, False, []
         self.outputs, self._crowns, self._results, self._replays = [], [], [], []
         return save

@@ -1,6 +1,6 @@
 -- Takes a room's lease, with a new epoch, unless another node has it.
-local prefix, room, node, lease_ms, my_last_epoch = unpack(ARGV, 1, 5)
-local lease, epoch_key = prefix .. "lease:" .. room, prefix .. "epoch:" .. room
+local lease, epoch_key, checkpoint = unpack(KEYS)
+local node, lease_ms, my_last_epoch = unpack(ARGV)
 
 local holder = redis.call("GET", lease)
 if holder and holder:match("^%S+") ~= node then return false end
@@ -9,4 +9,4 @@ local last_epoch = tonumber(redis.call("GET", epoch_key) or 0)
 local epoch = math.max(last_epoch, tonumber(my_last_epoch)) + 1
 redis.call("SET", epoch_key, epoch)
 redis.call("SET", lease, node .. " " .. epoch, "PX", lease_ms)
-return { epoch, last_epoch, redis.call("GET", prefix .. "checkpoint:" .. room) }
+return { epoch, last_epoch, redis.call("GET", checkpoint) }

@@ -1,6 +1,6 @@
 -- A node says that it is alive, retires those that are not, and learns who runs what.
-local prefix, node, config, lease_ms, gone_channel = unpack(ARGV, 1, 5)
-local nodes, configs = prefix .. "nodes", prefix .. "configs"
+local nodes, configs = unpack(KEYS, 1, 2) -- and then each room's lease
+local node, config, lease_ms, gone_channel = unpack(ARGV)
 local time = redis.call("TIME")
 local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
 
@@ -18,7 +18,7 @@ redis.call("HSET", configs, node, config)
 local was_absent = redis.call("ZADD", nodes, now_ms + lease_ms, node)
 
 local leases = {}
-for n = 6, #ARGV do
-  leases[#leases + 1] = redis.call("GET", prefix .. "lease:" .. ARGV[n]) or ""
+for n = 3, #KEYS do
+  leases[#leases + 1] = redis.call("GET", KEYS[n]) or ""
 end
 return { config, was_absent, redis.call("ZRANGE", nodes, 0, -1), leases }

@@ -4,23 +4,33 @@ import hashlib
 import random
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from redis.asyncio import Redis
 
 from ..mistakes import MistakeError
 from ..rooms.config import RoomConfig
+from ..rooms.effects import PASSING_REPLAYS
 from .redis import PREFIX, VERSION, VERSION_KEY, channel
-from .store import MAX_ALL_TIME_NAMES, MAX_RESULTS, Claim, Save
+from .store import MAX_ALL_TIME_NAMES, MAX_RESULTS, Claim, Save, passing_budget
 
 LEASE_MS = 3000
 # A vacant room is left to its preferred node for this long, and up to half as long again.
 _DEFERENCE_S = 0.7
 # After Redis has been away, a room's last owner has this long to come back with its checkpoint.
 _RETURN_S = 1.5
+
+
+_TIDIED_AT_ONCE = 50
+
+
+def _replay_keys(id: str) -> list[str]:
+    """Its own, its list's, and that of its list's size."""
+    pool = PASSING_REPLAYS * id.startswith(PASSING_REPLAYS)
+    return [f"replay:{id}", f"{pool}replays", f"{pool}replay-bytes"]
 
 
 class Lease(NamedTuple):
@@ -59,19 +69,20 @@ class Leases:
                 f"Redis holds data of version {found!r} from a newer Snakehall; this one reads "
                 f"{VERSION}."
             )
-        for name in "heartbeat", "claim", "publish":
+        for name in "heartbeat", "claim", "publish", "forget":
             source = Path(__file__).with_name(f"{name}.lua").read_text()
             self._scripts[name] = await self._client.script_load(source)
+        await self._count_replay_bytes()
 
     async def beat(self, rooms: list[str]) -> tuple[bool, dict[str, Lease]]:
         """Whether the others had given this node up, and who holds each room."""
         config, was_absent, nodes, holders = await self._run(
             "heartbeat",
+            ["nodes", "configs", *(f"lease:{room}" for room in rooms)],
             self.node,
             msgspec.json.encode(self._config),
             LEASE_MS,
             channel(self._client, "gone"),
-            *rooms,
         )
         differences = msgspec.json.decode(config).items() ^ self._config.items()
         if differing := sorted({room for room, _ in differences}):
@@ -108,7 +119,8 @@ class Leases:
         entitled = my_epoch or (our_turn and now >= self._hold_back_until)
         if room not in self._vacant or not entitled:
             return None
-        if not (granted := await self._run("claim", room, self.node, LEASE_MS, my_epoch)):
+        keys = [f"{key}:{room}" for key in ("lease", "epoch", "checkpoint")]
+        if not (granted := await self._run("claim", keys, self.node, LEASE_MS, my_epoch)):
             return None
         self.held[room], last_epoch, checkpoint = granted
         # If nobody has run it since we did, ours is as new as any, and Redis may have lost some.
@@ -119,29 +131,47 @@ class Leases:
     ) -> tuple[Any, ...]:
         """The command that publishes as the room's owner. Redis answers 0 if we no longer are."""
         holder, lease_ms = f"{self.node} {self.held[room]}", LEASE_MS if keep else 0
-        stored: list[bytes | str | int] = [b"", b""]
+        keys, stored = [f"lease:{room}"], list[bytes | str | int]()
         if save:
+            game = save.records[0].game if save.records else ""
+            keys += f"checkpoint:{room}", f"crowns:{room}", f"results:{game}"
             scores = {
                 "crowns": save.crowns,
-                "records": [
-                    (record.game, msgspec.json.encode(record).decode()) for record in save.records
-                ],
+                "records": [msgspec.json.encode(record).decode() for record in save.records],
                 "max_results": MAX_RESULTS,
                 "max_names": MAX_ALL_TIME_NAMES,
-                "max_replay_bytes": self._max_replay_bytes,
             }
-            stored = [save.checkpoint, msgspec.json.encode(scores)]
+            stored += save.checkpoint, msgspec.json.encode(scores)
             for id, piece, opens in save.replays:
+                keys += _replay_keys(id)
                 stored += id, piece, int(opens)
-        return self._command(
-            "publish",
-            room,
-            holder,
-            lease_ms,
-            channel(self._client, f"room:{room}"),
-            bulletin,
-            *stored,
-        )
+        to = channel(self._client, f"room:{room}")
+        return self._command("publish", keys, holder, lease_ms, to, bulletin, *stored)
+
+    def forget_replay(self, id: str) -> tuple[Any, ...]:
+        return self._command("forget", _replay_keys(id), id)
+
+    async def tidy_replays(self) -> None:
+        """Deletes the oldest until the rest fit."""
+        for kind, most in (
+            ("", self._max_replay_bytes),
+            (PASSING_REPLAYS, passing_budget(self._max_replay_bytes)),
+        ):
+            _, index, size = (PREFIX + key for key in _replay_keys(kind))
+            for _ in range(_TIDIED_AT_ONCE):
+                if int(await self._client.get(size) or 0) <= most:
+                    break
+                for id in cast(list[bytes], await self._client.zrange(index, 0, 0)):
+                    await self._run("forget", _replay_keys(id.decode()), id)
+
+    async def _count_replay_bytes(self) -> None:
+        """The first release kept no total."""
+        _, index, size = (PREFIX + key for key in _replay_keys(""))
+        if not await self._client.exists(size):
+            pipeline = self._client.pipeline(transaction=False)
+            for id in cast(list[bytes], await self._client.zrange(index, 0, -1)):
+                pipeline.strlen(f"{PREFIX}replay:{id.decode()}")
+            await self._client.set(size, sum(await pipeline.execute()), nx=True)
 
     def stored(self, room: str, epoch: int, checkpoint: bytes) -> None:
         if self.held.get(room) == epoch:
@@ -155,8 +185,14 @@ class Leases:
     def farewell(self) -> list[tuple[Any, ...]]:
         return [("ZREM", PREFIX + "nodes", self.node), ("HDEL", PREFIX + "configs", self.node)]
 
-    def _command(self, script: str, *arguments: object) -> tuple[Any, ...]:
-        return "EVALSHA", self._scripts[script], 0, PREFIX, *arguments
+    def _command(self, script: str, keys: Sequence[str], *arguments: object) -> tuple[Any, ...]:
+        return (
+            "EVALSHA",
+            self._scripts[script],
+            len(keys),
+            *(PREFIX + key for key in keys),
+            *arguments,
+        )
 
-    async def _run(self, script: str, *arguments: object) -> Any:
-        return await self._client.execute_command(*self._command(script, *arguments))  # type: ignore[no-untyped-call]
+    async def _run(self, script: str, keys: Sequence[str], *arguments: object) -> Any:
+        return await self._client.execute_command(*self._command(script, keys, *arguments))  # type: ignore[no-untyped-call]

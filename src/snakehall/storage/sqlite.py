@@ -4,11 +4,13 @@ import asyncio
 import sqlite3
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
+from ..rooms.effects import PASSING_REPLAYS
 from .replay_folder import ReplayFolder
 from .store import (
     MAX_ALL_TIME_NAMES,
@@ -21,6 +23,7 @@ from .store import (
     StorageError,
     StoredReplay,
     name_for,
+    passing_budget,
 )
 
 T = TypeVar("T")
@@ -66,6 +69,7 @@ class SqliteStore:
     def __init__(self, folder: Path, max_replay_bytes: int) -> None:
         self._folder = folder
         self._replays = ReplayFolder(folder / "replays", max_replay_bytes)
+        self._passing = ReplayFolder(folder / "replays/ladder", passing_budget(max_replay_bytes))
         self._database, self._writer = open_database(folder), ThreadPoolExecutor(1, "writer")
         self._reading, self._reader = open_database(folder), ThreadPoolExecutor(1, "reader")
 
@@ -76,8 +80,9 @@ class SqliteStore:
 
     async def commit(self, saves: Iterable[Save]) -> None:
         await _run(self._writer, lambda: self._write(list(saves)))
-        if self._replays.untidy:
-            self._reader.submit(self._replays.tidy)
+        for folder in self._replays, self._passing:
+            if folder.untidy:
+                self._reader.submit(folder.tidy)
 
     async def claim(self, room: str) -> Claim:
         query = "SELECT CAST(data AS BLOB) FROM checkpoints WHERE room = ?"
@@ -111,7 +116,7 @@ class SqliteStore:
         return [record for (record,) in await self._read(query, game)]
 
     async def replay(self, id: str, start: int) -> bytes:
-        return await _run(self._reader, lambda: self._replays.read(id, start))
+        return await _run(self._reader, lambda: self._folder_of(id).read(id, start))
 
     async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
         listed = await _run(self._reader, self._replays.listing)
@@ -124,8 +129,22 @@ class SqliteStore:
         return dict(self._database.execute("SELECT key, value FROM settings").fetchall())
 
     def _write(self, saves: list[Save]) -> None:
-        pieces = (piece for save in saves for piece in save.replays)
-        with self._replays.appending(pieces), self._database as database:
+        with ExitStack() as appending:
+            for folder in self._replays, self._passing:
+                pieces = (
+                    p for save in saves for p in save.replays if self._folder_of(p.id) is folder
+                )
+                appending.enter_context(folder.appending(pieces))
+            self._write_rows(saves)
+        for id in (id for save in saves for id in save.stale_replays):
+            with suppress(OSError):
+                self._passing.path(id).unlink()
+
+    def _folder_of(self, id: str) -> ReplayFolder:
+        return self._passing if id.startswith(PASSING_REPLAYS) else self._replays
+
+    def _write_rows(self, saves: list[Save]) -> None:
+        with self._database as database:
             for save in saves:
                 database.execute(
                     "INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", (save.room, save.checkpoint)

@@ -55,6 +55,10 @@ class ReplayPiece(NamedTuple):
     opens: bool  # whether it can start a file
 
 
+def passing_budget(max_replay_bytes: int) -> int:
+    return max_replay_bytes // 4
+
+
 def pack_replays(lines: Iterable[ReplayLines]) -> list[ReplayPiece]:
     pieces = []
     for id, group in groupby(lines, lambda each: each.id):
@@ -73,13 +77,16 @@ class Save(Struct):
     records: list[Record]
     replays: list[ReplayPiece]
     urgent: bool  # it must be stored before anyone is told
+    stale_replays: list[str] = []
 
     def absorb(self, later: "Save") -> None:
         self.checkpoint = later.checkpoint
         self.crowns.update(later.crowns)
         self.records += later.records
         del self.records[:-MAX_RESULTS]
-        self.replays += later.replays
+        stale, unwritten = set(later.stale_replays), {piece.id for piece in self.replays}
+        self.replays = [piece for piece in self.replays if piece.id not in stale] + later.replays
+        self.stale_replays += stale - unwritten
 
 
 def name_for(checkpoint: bytes) -> str:
