@@ -32,8 +32,3 @@ def printable(text: str) -> str:
         lambda match: f"\\u{ord(match[0]):04x}",
         text,
     )
-
-
-def as_cell(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text

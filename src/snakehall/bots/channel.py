@@ -75,7 +75,7 @@ class Reply(NamedTuple):
 def frame_view(rules: SnakeRules, name: str | None) -> bytes:
     """It holds for the positions that follow."""
     return frame(
-        name, {field.name: getattr(rules, field.name) for field in dataclasses.fields(rules)}
+        name, {field.name: getattr(rules, field.name) for field in dataclasses.fields(SnakeRules)}
     )
 
 

@@ -1,6 +1,5 @@
 """`--report DIR`: the marks, and a page for each entrant to hand back."""
 
-import csv
 import itertools
 import re
 import shlex
@@ -20,7 +19,8 @@ from ..contests.ratings import CENTRE
 from ..games.snake.causes import Cause, tell_death
 from ..games.snake.rules import PRESETS
 from ..mistakes import MistakeError
-from ..quoting import as_cell, printable
+from ..quoting import printable
+from ..spreadsheets import rows_as_csv
 from ..storage.replay_folder import ReplayFolder
 from .standings import Entry, Loss
 
@@ -56,18 +56,14 @@ class Reporter:
             ) from None
 
     def _write(self, entries: list[Entry]) -> None:
-        # Excel reads UTF-8 only after a BOM.
-        with (self.folder / "marks.csv").open("w", encoding="utf-8-sig", newline="") as file:
-            file.write(",".join((*_COLUMNS, *get_args(Cause))) + "\r\n")
-            csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(
-                (
-                    e.rank,
-                    as_cell(e.name),
-                    *(getattr(e, key) for key in _COLUMNS[2:]),
-                    *(e.deaths[c] for c in get_args(Cause)),
-                )
-                for e in entries
-            )
+        rows = (
+            [
+                *(getattr(e, key) for key in _COLUMNS),
+                *(e.deaths[cause] for cause in get_args(Cause)),
+            ]
+            for e in entries
+        )
+        (self.folder / "marks.csv").write_bytes(rows_as_csv((*_COLUMNS, *get_args(Cause)), rows))
         taken: set[str] = set()
         for entry in sorted(entries, key=lambda entry: entry.name):
             page = "\n\n".join(self._page(entry, len(entries))) + "\n"

@@ -26,7 +26,7 @@ def tournament_rules(name: str, rooms: Mapping[str, RoomConfig]) -> tuple[str, S
     known = {preset: (preset, rules) for preset, rules in PRESETS.items()}
     for room in rooms.values():
         if isinstance(room.rules, SnakeRules):
-            known[room.name] = room.preset, room.rules
+            known[room.name] = room.preset, room.rules.of_one_game()
     if name not in known:
         raise MistakeError(f"There are no snake rules {quote(name)}. {suggest(name, known)}")
     return known[name]

@@ -12,6 +12,7 @@ from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerS
 from ..quoting import quote
 from ..rooms.commands import Disconnect, Join, Leave, Move
 from ..rooms.notices import Joined, Left, Refusal, RefusedError, refusal
+from ..rooms.outputs import Message
 from .feed import Subscription, Wrapper
 from .gateway import Gateway
 from .rate import SLICE_BYTES, Meter
@@ -219,6 +220,8 @@ class Connection(asyncio.Protocol):
             if message == self.seat and self.side.watching:
                 return
             self._note(message)
+        elif isinstance(message, Message) and message.asks:
+            self._meter.allow_one_more()
         side = self.side
         self.writer.write(self.wrapper()(side.send(message)))
         if not side.closes_after(message):

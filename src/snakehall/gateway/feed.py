@@ -103,7 +103,9 @@ class Audience:
 class Feed:
     """One room's frames, as a gateway sees them."""
 
-    def __init__(self, frames: FrameCounts) -> None:
+    def __init__(self, frames: FrameCounts, on_watched: Callable[[bool], None]) -> None:
+        self.watchers = 0
+        self._on_watched = on_watched
         self.latest: Frame | None = None
         self._frames = frames
         self._audiences: dict[Encoder, Audience] = {}
@@ -116,6 +118,11 @@ class Feed:
         if encoder not in self._audiences:
             self._audiences[encoder] = Audience(encoder, wrap)
         return self._audiences[encoder]
+
+    def count_watcher(self, change: int) -> None:
+        before, self.watchers = self.watchers, self.watchers + change
+        if bool(before) != bool(self.watchers):
+            self._on_watched(bool(self.watchers))
 
     def forget_frames(self) -> None:
         """The next frame goes out whole: the room may have changed in ways no delta can tell."""
@@ -141,11 +148,13 @@ class Subscription:
     def watch(self, encoder: Encoder, wrap: Wrapper) -> None:
         self.watching, self._audience = True, self._feed.audience(encoder, wrap)
         self._audience.add(self._writer)
+        self._feed.count_watcher(1)
 
     def look_away(self) -> None:
         if self.watching:
             self.watching = False
             self._audience.remove(self._writer)
+            self._feed.count_watcher(-1)
 
     def hold_back(self) -> None:
         if self.watching:

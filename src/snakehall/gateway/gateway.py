@@ -12,7 +12,7 @@ from ..backplane.surveys import ConnectionInfo, GatewayReport, Survey
 from ..clock import Clock, Timer
 from ..protocols.wire import Private, Wire
 from ..quoting import quote
-from ..rooms.commands import Action, Command, Follow, Unfollow
+from ..rooms.commands import Action, Command, Follow, Unfollow, Watched
 from ..rooms.config import RoomConfig
 from ..rooms.notices import RefusedError, refusal
 from ..rooms.outputs import Closed, Frame, Notice, Reopened
@@ -95,7 +95,10 @@ class Gateway:
         self._per_address[connection.address] += 1
         if room not in self._followed:
             generation = self.directory.rooms[room].generation
-            self._followed[room] = _Followed(generation, Feed(self.frames), {})
+            feed = Feed(
+                self.frames, lambda by_anyone: self._send_as_gateway(room, Watched(by_anyone))
+            )
+            self._followed[room] = _Followed(generation, feed, {})
         self._followed[room].members[connection.number] = connection
         if self.limits.keepalive_s and not self._next_round:
             self._next_round = self.clock.call_later(self.limits.keepalive_s, self._keep_alive)
@@ -104,7 +107,7 @@ class Gateway:
     def introduce(self, connection: Member) -> None:
         """Once it has been greeted, since the room may answer at once."""
         if len(self._followed[connection.room].members) == 1:
-            self._send_as_gateway(connection.room, Follow())
+            self._follow(connection.room)
 
     def release(self, connection: Member) -> None:
         del self.connections[connection.number]
@@ -147,7 +150,7 @@ class Gateway:
         for name, followed in list(self._followed.items()):
             if room in (None, name) and self._is_open(name):
                 followed.feed.forget_frames()
-                self._send_as_gateway(name, Follow())
+                self._follow(name)
                 for connection in list(followed.members.values()):
                     connection.rejoin()
 
@@ -203,6 +206,11 @@ class Gateway:
                     self.reintroduce(bulletin.room)
                 elif isinstance(output, Closed) and output.generation == followed.generation:
                     followed.dismiss(output.reason)
+
+    def _follow(self, room: str) -> None:
+        watched = Watched(bool(self._followed[room].feed.watchers))
+        self._send_as_gateway(room, Follow())
+        self._send_as_gateway(room, watched)
 
     def _send_as_gateway(self, room: str, action: Action) -> None:
         self.backplane.send(Command(room, (self.backplane.name, 0), action))

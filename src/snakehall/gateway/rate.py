@@ -24,6 +24,9 @@ class Meter:
     def over_limit(self) -> bool:
         return self._messages > self._limits.max_messages_per_s
 
+    def allow_one_more(self) -> None:
+        self._messages = max(self._messages - 1, -1)
+
     def count(self, now: float, *, message: bool) -> Refusal | None:
         """Returns a refusal at the moment that a limit is passed."""
         if now - self._began >= 1:

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, cast
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 
 from ..games.snake.board import HEADING_NAMES, HEADINGS
 from ..quoting import quote
 from ..rooms.commands import Action, Join, Leave, Move
+from ..rooms.config import RoomConfig
+from ..rooms.contest.kind import CONTEST
 from ..rooms.kinds import KINDS, decode_member, kind_of, union_of
 from ..rooms.notices import Joined, Left, Refusal, RefusedError
 from ..rooms.outputs import Frame
@@ -117,6 +119,10 @@ class NativeServer(ServerSide):
     encoder: NativeEncoder = ENCODERS["json", "state"]
     watching = True
 
+    def __init__(self, room: RoomConfig, max_bytes: int) -> None:
+        super().__init__(room, max_bytes)
+        self._kind = kind_of(room.rules)
+
     def choose(self, options: Mapping[str, str]) -> None:
         chosen = {name: options.get(name, values[0]) for name, values in _OPTIONS.items()}
         for name, value in chosen.items():
@@ -129,7 +135,8 @@ class NativeServer(ServerSide):
         self.encoder = ENCODERS[chosen["encoding"], chosen["updates"]]
 
     def greeting(self) -> bytes:
-        return self.encoder.encode(Hello(VERSION, self.room.name, self.room.game, self.room.rules))
+        room, contest = self.room, self._kind is CONTEST or UNSET
+        return self.encoder.encode(Hello(VERSION, room.name, room.game, room.rules, contest))
 
     def receive(self, data: Data) -> Iterator[Inbound]:
         try:
@@ -141,7 +148,7 @@ class NativeServer(ServerSide):
             yield error.refusal
 
     def send(self, message: Private) -> bytes | None:
-        kind = kind_of(self.room.rules)
+        kind = self._kind
         if isinstance(message, kind.internal):
             return None
         if isinstance(message, Refusal):

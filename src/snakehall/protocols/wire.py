@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct, UnsetType
 from ..quoting import printable
 from ..rooms.commands import Action
 from ..rooms.config import RoomConfig, Rules
+from ..rooms.kinds import kind_of
 from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Refusal, code_of
 from ..rooms.outputs import Frame, Message
 
@@ -152,6 +153,8 @@ class Wire:
     def unfit(self, room: RoomConfig) -> str | None:
         if room.game not in self.games:
             return f"{self.name} plays {' and '.join(self.games)}, not {room.game}"
+        if (kind := kind_of(room.rules)).native_only and self.name != "native":
+            return f"a {kind.name} room speaks only native"
         return self.server.unfit(room.rules)
 
 

@@ -59,6 +59,12 @@ class Unfollow(_Action, frozen=True):
     """The gateway has none left, or is gone: a killed one sends no goodbyes."""
 
 
+class Watched(_Action, frozen=True):
+    """The gateway has its first connection that gets the room's frames, or has lost its last."""
+
+    by_anyone: bool
+
+
 class Command(Struct, frozen=True, gc=False, tag=True):
     room: str
     sender: ConnectionId

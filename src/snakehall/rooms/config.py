@@ -40,6 +40,7 @@ class RoomConfig(Struct, frozen=True):
     seed: int | None = None
     bots: tuple[str, ...] = ()
     generation: int = 0  # tells this room from earlier ones of its name
+    optional: bool = False  # nobody asked for it, so it makes way for any room that the host made
 
     @property
     def game(self) -> str:

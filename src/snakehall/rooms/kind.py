@@ -26,6 +26,15 @@ class Kind:
     orders: Mapping[tuple[str, str], Order] = field(default_factory=dict)
     pages: Mapping[str, str] = field(default_factory=dict)  # the templates of "play" and "watch"
     players_watch: bool = True  # whether seated players get frames, or only their own notices
+    # A kind that shares its game and its presets' names with another is chosen by this key.
+    flag: str = ""
+    bots: tuple[str, ...] = ()  # unless the host says otherwise
+    views: tuple[str, ...] = ()  # what anyone may GET under /api/rooms/ROOM/: see `Room.view`
+    native_only: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.flag or self.game
 
     @property
     def rules(self) -> type[Rules]:

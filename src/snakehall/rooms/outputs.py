@@ -1,6 +1,7 @@
 """What a room sends: frames to everyone, and notices to one connection."""
 
 import math
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -32,6 +33,7 @@ class Message:
     """What one connection can be told. Each is a tagged Struct."""
 
     __slots__ = ()
+    asks: ClassVar[bool] = False  # for an answer, which then counts towards no rate limit
 
 
 class Notice(Struct, Output, frozen=True, gc=False, tag="notice"):

@@ -1,8 +1,9 @@
 """A room's config, from the table that a host wrote or from what was stored."""
 
 import re
+from collections.abc import Mapping
 from itertools import cycle, islice
-from typing import Annotated, get_args
+from typing import Annotated, cast, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,10 +12,16 @@ from ..mistakes import MistakeError
 from ..quoting import quote
 from ..suggestions import suggest
 from ..validation import apply_table, keys_of
-from .config import MAX_BOTS, ROOM_NAME, BotName, RoomConfig
-from .kinds import KINDS, decode_member
+from .config import MAX_BOTS, ROOM_NAME, BotName, RoomConfig, Rules
+from .kinds import KINDS, decode_member, kinds_for
 
-PRESETS = {name: rules for kind in KINDS for name, rules in kind.presets.items()}
+
+def _presets(table: Mapping[str, object]) -> dict[str, Rules]:
+    return {name: rules for kind in kinds_for(table) for name, rules in kind.presets.items()}
+
+
+PRESETS = _presets({})
+_FLAGS = [kind.flag for kind in KINDS if kind.flag]
 # No newer preset may join these: a host may have a room of that name already.
 _IMPLIED_BY_A_NAME = ("race", "arena", "survival", "solo", "tictactoe")
 
@@ -46,14 +53,18 @@ def read_room(name: str, table: object, where: str, max_side: int) -> RoomConfig
         )
     if not isinstance(table, dict):
         raise MistakeError(f"{where} must be a table of keys, not {quote(table)}.")
-    own = keys_of(_HostKeys)
-    defaults = _HostKeys(default_room(name).preset)
+    own, presets, kind = keys_of(_HostKeys), _presets(table), kinds_for(table)[0]
+    for flag in _FLAGS:
+        if not isinstance(table.get(flag, False), bool):
+            raise MistakeError(f"{where} {flag} must be true or false, not {quote(table[flag])}.")
+    usual = next(iter(presets)) if kind.flag else default_room(name).preset
+    defaults = _HostKeys(usual, bots=cast(tuple[BotName, ...], kind.bots))
     keys = apply_table(defaults, {k: v for k, v in table.items() if k in own}, where)
-    if keys.rules not in PRESETS:
+    if keys.rules not in presets:
         raise MistakeError(
-            f"{where} has unknown rules {quote(keys.rules)}. {suggest(keys.rules, PRESETS)}"
+            f"{where} has unknown rules {quote(keys.rules)}. {suggest(keys.rules, presets)}"
         )
-    rules = apply_table(PRESETS[keys.rules], table, where, elsewhere=own)
+    rules = apply_table(presets[keys.rules], table, where, elsewhere=[*own, *_FLAGS])
     for key in "board_width", "board_height":
         if (side := getattr(rules, key, 0)) > max_side:
             raise MistakeError(
@@ -69,5 +80,6 @@ def read_room(name: str, table: object, where: str, max_side: int) -> RoomConfig
 def read_stored_room(text: str) -> RoomConfig:
     """A rule that is newer than the text has the value that its preset gives it."""
     stored = msgspec.json.decode(text)
-    stored["rules"] = msgspec.to_builtins(PRESETS[stored["preset"]]) | stored["rules"]
+    preset = _presets(stored["rules"])[stored["preset"]]
+    stored["rules"] = msgspec.to_builtins(preset) | stored["rules"]
     return msgspec.convert(stored, RoomConfig, dec_hook=decode_member)

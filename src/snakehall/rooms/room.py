@@ -2,8 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import Generic, TypeVar, cast
+from collections.abc import Iterable, Mapping
+from typing import ClassVar, Generic, TypeVar, cast
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ from ..mistakes import MistakeError
 from ..quoting import quote
 from . import checkpoints
 from .checkpoints import Checkpoint
-from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Move, Unfollow
+from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Move, Unfollow, Watched
 from .config import RoomConfig, Rules
 from .effects import Effects
 from .names import plain_name
@@ -32,11 +32,14 @@ _FRAMES_SAVED_WITHIN_S = 1
 class Room(ABC, Generic[RulesT, SavedT]):
     """A room has no clock and no I/O. It is told the time, and says when it is next `due`."""
 
+    saved_as: ClassVar[str] = ""  # its kind's flag, if it has one
+
     def __init__(self, config: RoomConfig) -> None:
         self.config = config
         self.rules = cast(RulesT, config.rules)
         self.seats = Seats(config.rules)
         self.followers: set[str] = set()  # the gateways that have connections here
+        self.watchers: set[str] = set()  # those of them with a connection that gets frames
         self._effects = Effects()
         self._seat_changes = 0
 
@@ -80,7 +83,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
             if seat := self.seats.named(key):
                 self._tell(seat, refusal("kicked", "The host has removed your name."))
                 self._release(seat, now)
-                if seat.won:
+                if seat.won or seat.lock:
                     self.seats.kept.add(seat.save())
         self._names_removed(now)
         return self._take_effects()
@@ -92,7 +95,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
 
     def checkpoint(self) -> bytes:
         saved = Checkpoint(
-            game=self.config.game,
+            game=self.saved_as or self.config.game,
             generation=self.config.generation,
             seats=[seat.save() for seat in self._seats_to_save()],
             guests=self.seats.guests,
@@ -135,6 +138,13 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def status(self) -> Struct | None:
         """For the list of rooms."""
         return None
+
+    def view(self, name: str, query: Mapping[str, str]) -> object:
+        """One of the kind's `views`, or None if there is nothing by that name."""
+        return None
+
+    def _watchers_changed(self, now: float) -> None:
+        """For a room whose players are not its audience."""
 
     def _advance(self, now: float) -> None:
         """The room is due."""
@@ -219,7 +229,11 @@ class Room(ABC, Generic[RulesT, SavedT]):
             case Follow():
                 self.followers.add(sender[0])
                 self._followers_changed(now)
+            case Watched(by_anyone):
+                (self.watchers.add if by_anyone else self.watchers.discard)(sender[0])
+                self._watchers_changed(now)
             case Unfollow():
+                self.watchers.discard(sender[0])
                 for seat in self.seats.at_gateway(sender[0]):
                     self._drop(seat, now, blameless=True)
                 self.followers.discard(sender[0])

@@ -47,6 +47,7 @@ class Seats:
         self.locked: dict[int, Seat] = {}  # those of `by_id` that have a secret
         self.kept = KeptNames()
         self.removed: frozenset[str] = frozenset()  # the keys of names that the host refuses
+        self.keeps_every_secret = False  # or only the names that asked, once they have won
         self.changes = 0  # grows whenever a seat is made or ends
         self.guests = 0  # how many names have been generated
         self._by_key: dict[str, Seat] = {}
@@ -205,7 +206,7 @@ class Seats:
     def _end(self, seat: Seat) -> None:
         """Its owner has not come back in time."""
         self.release(seat)
-        if seat.keep and seat.won:
+        if (seat.keep and seat.won) or (seat.lock and self.keeps_every_secret):
             self.kept.add(seat.save())
 
     def _unplug(self, seat: Seat, now: float) -> None:

@@ -59,6 +59,8 @@ class RoomInfo(Struct, frozen=True, omit_defaults=True, tag="room"):
 
 class Look(_Message, frozen=True):
     room: str
+    view: str = ""  # or else its state
+    query: dict[str, str] = {}
 
 
 class Seen(_Message, frozen=True):

@@ -121,17 +121,24 @@ class Runner:
                 return self._times
             case Look() | Control() if self.broken:
                 return Failure(503, _BROKEN)
-            case Look():
+            case Look(view=""):
                 return Seen(self.room.state())
+            case Look(room, view, query):
+                seen = self.room.view(view, query)
+                return (
+                    Failure(404, f"The room {room} has no such {view}.")
+                    if seen is None
+                    else Seen(seen)
+                )
             case Control(order=order):
                 self._obey(order)
         return self._describe()
 
     def _obey(self, order: Order) -> None:
         takers = [kind for kind in KINDS if type(order) in kind.types]
-        if takers and kind_of(self.config.rules) not in takers:
+        if takers and (kind := kind_of(self.config.rules)) not in takers:
             raise MistakeError(
-                f"That is for {takers[0].game} rooms, and this one plays {self.config.game}."
+                f"That is for {takers[0].name} rooms, and this is a {kind.name} room."
             )
         now = self._clock.now()
         self._save_now(self.room.obey(order, now), now)

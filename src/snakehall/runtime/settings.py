@@ -37,14 +37,18 @@ class Settings:
     def _directory(self, stored: Mapping[str, str]) -> Directory:
         closed = _under(_CLOSED, stored)
         # A configured room stays closed until its config changes, or the host makes it anew.
-        rooms = {
+        configured = {
             name: config
             for name, config in self._configured.items()
             if name not in closed or _read(closed[name]) != config
         }
+        rooms = {name: config for name, config in configured.items() if not config.optional}
         for name, text in _under(_CREATED, stored).items():
             if name not in rooms and (created := _read(text)):
                 rooms[name] = created
+        for name, config in configured.items():
+            if len(rooms) < self._max_rooms:
+                rooms.setdefault(name, config)
         return Directory(
             {name: replace(c, generation=_generation(name, stored)) for name, c in rooms.items()},
             frozenset(_under(_BLOCKED, stored)),

@@ -1,5 +1,6 @@
 """The JSON API that needs no token."""
 
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -7,7 +8,9 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from ..runtime.messages import CheckHealth, Failure, ReadStandings, RoomInfo, Standings
+from ..rooms.kinds import KINDS
+from ..runtime.messages import CheckHealth, Failure, Look, ReadStandings, RoomInfo, Seen, Standings
+from ..spreadsheets import rows_as_csv
 from .bodies import json_response
 from .room_requests import ask, describe_rooms, gateway_of
 from .site import site_of
@@ -47,4 +50,21 @@ async def standings(request: Request) -> Response:
     return json_response((await ask(gateway_of(request), ReadStandings(), Standings)).by_room)
 
 
-ROUTES = [Route("/health", health), Route("/api/rooms", rooms), Route("/api/standings", standings)]
+async def view(name: str, request: Request) -> Response:
+    asked = Look(request.path_params["room"], name, dict(request.query_params))
+    seen = (await ask(gateway_of(request), asked, Seen)).state
+    if name.endswith(".csv"):
+        return Response(rows_as_csv(seen[0], seen[1:]), media_type="text/csv")
+    return json_response(seen)
+
+
+ROUTES = [
+    *(
+        Route(f"/api/rooms/{{room}}/{name}", partial(view, name))
+        for kind in KINDS
+        for name in kind.views
+    ),
+    Route("/health", health),
+    Route("/api/rooms", rooms),
+    Route("/api/standings", standings),
+]

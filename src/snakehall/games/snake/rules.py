@@ -1,5 +1,6 @@
 """Everything that can differ between two snake rooms, and the presets."""
 
+import dataclasses
 import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
@@ -61,6 +62,12 @@ class SnakeRules:
     def goal(self) -> int:
         """The length that wins. With none set, filling the board does."""
         return self.snake_win_length or self.board_width * self.board_height
+
+    def of_one_game(self) -> "SnakeRules":
+        """Without what a subclass adds."""
+        return SnakeRules(
+            **{key.name: getattr(self, key.name) for key in dataclasses.fields(SnakeRules)}
+        )
 
     def summary(self) -> str:
         if self.last_snake_wins:

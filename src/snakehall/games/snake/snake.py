@@ -27,6 +27,12 @@ class Snake:
         self.turns: list[Heading] = []
         self.vacated: Cell | None = None  # the tail cell that the last move gave up
 
+    def steer(self, direction: Heading, queued: bool, can_reverse: bool) -> None:
+        if queued:
+            self.queue_turn(direction)
+        else:
+            self.turn(direction, can_reverse)
+
     def turn(self, direction: Heading, can_reverse: bool = False) -> None:
         """What programs expect: the last legal turn of a tick counts."""
         if can_reverse or direction != self.heading.opposite or is_coiled(self.body):

@@ -1,7 +1,7 @@
 """What a snake room tells everyone. `native` sends these as they are, so they are public."""
 
 import math
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -52,8 +52,10 @@ class Status(Struct, frozen=True):
     round: RoundClock | None = None
 
 
-class State(Struct, frozen=True, tag="state"):
+class State(Struct, Message, frozen=True, tag="state"):
     """A snake room after a tick. `snakes` is ordered by id, `foods` by age."""
+
+    asks: ClassVar[bool] = True
 
     tick: int
     width: int

@@ -91,10 +91,7 @@ class Players:
 
     def turn(self, id: int, turn: Turn, tick_ms: int) -> None:
         if snake := self._game.snakes.get(id):
-            if turn.queued:
-                snake.queue_turn(turn.direction)
-            else:
-                snake.turn(turn.direction, self._game.rules.can_reverse)
+            snake.steer(turn.direction, turn.queued, self._game.rules.can_reverse)
         elif self._options[id].respawn == "on-turn" and self._has_rested(id, tick_ms):
             self._asking.add(id)
             self._spawn_if_due(id)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 import msgspec
 from msgspec import UNSET, Struct
@@ -19,12 +19,22 @@ from .rounds import LEADERS
 class Recording:
     """`note` it after each step."""
 
-    def __init__(self, game: HeadlessGame, bots: Container[str] = ()) -> None:
+    def __init__(
+        self,
+        game: HeadlessGame,
+        bots: Container[str] = (),
+        ids: Sequence[int] = (),
+        first_tick: int = 0,
+        move_ms: int = 0,
+    ) -> None:
+        """`ids` are those to show the snakes under, in rising order."""
         self._game, self._bots = game, bots
-        self._status = Status(game.rules.tick_ms)
+        self._ids, self._first_tick = ids or range(len(game.names)), first_tick
+        self._status = Status(move_ms or game.rules.tick_ms)
         self.state = self._look()
         self.events = self._events()
-        self._lines: list[Struct] = [*self.events, self.state]
+        at_watching_pace = msgspec.structs.replace(self.state, status=Status(game.rules.tick_ms))
+        self._lines: list[Struct] = [*self.events, at_watching_pace]
 
     def note(self) -> None:
         before, self.state, self.events = self.state, self._look(), self._events()
@@ -53,16 +63,17 @@ class Recording:
     def _look(self) -> State:
         game, engine = self._game, self._game.engine
         palette, names, hungry = game.rules.palette, game.names, game.rules.max_health
+        ids = self._ids
         snakes = [
             SnakeState(
-                id,
+                ids[id],
                 names[id],
                 tuple(snake.body),
                 snake.heading,
                 id in engine.snakes,
                 snake.score,
                 game.crowns[id],
-                palette[id % len(palette)],
+                palette[ids[id] % len(palette)],
                 None,
                 names[id] in self._bots,
                 snake.health if hungry else UNSET,
@@ -70,7 +81,14 @@ class Recording:
             for id, snake in sorted((engine.snakes | engine.corpses).items())
         ]
         board, foods = engine.board, tuple(engine.food.cells)
-        return State(game.tick, board.width, board.height, foods, tuple(snakes), self._status)
+        return State(
+            self._first_tick + game.tick,
+            board.width,
+            board.height,
+            foods,
+            tuple(snakes),
+            self._status,
+        )
 
     def _events(self) -> tuple[Event, ...]:
         game, (deaths, _, winners) = self._game, self._game.outcome
