@@ -1,0 +1,153 @@
+"""The ladder: each entrant's record, and ratings over recent games."""
+
+from collections import Counter
+from collections.abc import Collection, Container, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...contests.ratings import CENTRE, rate_in_steps
+from ...games.snake.causes import Cause
+from ..names import name_key
+from .live_game import LiveGame
+
+RANKED_AFTER_GAMES = 10
+RATED_GAMES = 100  # each entrant's newest
+REPLAYED_GAMES = 10
+MAX_GAMES = 6000
+MAX_NAMES = 1000
+_NEWCOMERS_UNCERTAINTY = 18.0
+# After a key, it stands for whoever played that entrant's older games: still an opponent to be
+# measured against, but no longer the entrant.
+_FORMER = "\0"
+
+
+class GameNote(Struct, frozen=True, gc=False):
+    """How one game went for one entrant. Its id is its replay's."""
+
+    id: str
+    rank: int
+    snakes: int
+    cause: Cause | None
+    tick: int  # the last in which it was alive
+    turns: int
+    late_moves: int
+
+
+class Row(Struct, frozen=True, gc=False):
+    rank: int | None
+    name: str
+    rating: float = CENTRE
+    uncertainty: float = _NEWCOMERS_UNCERTAINTY
+    games: int = 0
+    wins: int = 0
+    connected: bool = False
+    bot: bool = False
+
+
+class Career(Struct):
+    shown: Row  # as of the last rating, which was saved before anyone saw it
+    games: int = 0
+    wins: int = 0
+    late_moves: int = 0
+    deaths: dict[Cause, int] = {}
+    recent: list[GameNote] = []
+
+
+class Ladder(Struct):
+    """It is saved as it stands. Entrants are known by the keys of their names."""
+
+    careers: dict[str, Career] = {}
+    games: list[dict[str, int]] = []  # the ranks in each, oldest first
+
+    def enter(self, name: str, bot: bool = False) -> None:
+        self.careers.setdefault(name_key(name), Career(Row(None, name, bot=bot)))
+
+    def has_played(self, key: str) -> bool:
+        return key in self.careers and self.careers[key].games > 0
+
+    def count(self, live: LiveGame) -> list[str]:
+        """Returns the replays that nobody needs any more."""
+        ranks, dropped = live.game.ranks(), []
+        deaths = {place: (tick, cause) for tick, place, cause in live.game.deaths}
+        first_tick = live.recording.state.tick - live.game.tick
+        self.games.append({key: ranks[place] for key, place in live.places.items()})
+        for key, place in live.places.items():
+            if not (career := self.careers.get(key)):
+                continue
+            turns, cause = deaths.get(place, (live.game.tick, None))
+            career.games += 1
+            career.wins += ranks[place] == 1 and ranks.count(1) == 1
+            career.late_moves += (late := live.late_moves[place])
+            if cause:
+                career.deaths[cause] = career.deaths.get(cause, 0) + 1
+            tick = first_tick + turns - bool(cause)
+            career.recent.append(
+                GameNote(live.id, ranks[place], len(ranks), cause, tick, turns, late)
+            )
+            if len(career.recent) > REPLAYED_GAMES:
+                dropped.append(career.recent.pop(0).id)
+        return self._unneeded(dropped)
+
+    def remove(self, keys: Collection[str]) -> list[str]:
+        """Returns the replays that nobody needs any more."""
+        notes = [
+            note for key in keys if key in self.careers for note in self.careers.pop(key).recent
+        ]
+        if notes:
+            self.games = [
+                {k + _FORMER * (k in keys): r for k, r in game.items()} for game in self.games
+            ]
+        return self._unneeded([note.id for note in notes])
+
+    def rows(self, present: Container[str], hidden: Container[str]) -> list[Row]:
+        """Best first, and the unranked last."""
+        rows = [
+            replace(career.shown, connected=key in present or career.shown.bot)
+            for key, career in self.careers.items()
+            if key not in hidden
+        ]
+        rows.sort(key=lambda row: (row.games < RANKED_AFTER_GAMES, -row.rating, row.name))
+        return [
+            replace(row, rank=n) if row.games >= RANKED_AFTER_GAMES else row
+            for n, row in enumerate(rows, 1)
+        ]
+
+    def rate_in_steps(self) -> Iterator[None]:
+        """The rows change only in its last step."""
+        self._age_games()
+        counts = {key: (career.games, career.wins) for key, career in self.careers.items()}
+        for ratings in rate_in_steps(self.games[:]):
+            if ratings is None:
+                yield None
+        rated = {key: ratings[key] for key in counts if ratings and key in ratings}
+        shift = CENTRE - sum(rating for rating, _ in rated.values()) / max(len(rated), 1)
+        for key, (rating, error) in rated.items():
+            if career := self.careers.get(key):
+                games, wins = counts[key]
+                career.shown = replace(
+                    career.shown,
+                    rating=round(rating + shift, 2),
+                    uncertainty=error,
+                    games=games,
+                    wins=wins,
+                )
+
+    def _age_games(self) -> None:
+        seen, kept = Counter[str](), []
+        entrants = {key for key, career in self.careers.items() if not career.shown.bot}
+        for game in reversed(self.games[-MAX_GAMES:]):
+            for key in (playing := entrants.intersection(game)).copy():
+                seen[key] += 1
+                if seen[key] > RATED_GAMES:
+                    game = {k + _FORMER * (k == key): rank for k, rank in game.items()}
+                    playing.remove(key)
+            if playing:
+                kept.append(game)
+        self.games = kept[::-1]
+
+    def _unneeded(self, ids: list[str]) -> list[str]:
+        needed = (
+            {note.id for career in self.careers.values() for note in career.recent} if ids else ()
+        )
+        return [id for id in dict.fromkeys(ids) if id not in needed]

@@ -1,0 +1,47 @@
+"""What the host can tell a contest, and what it shows."""
+
+import math
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ..orders import Order
+from ..snake.frames import SnakeFrame, Status
+
+
+class _Order(Struct, Order, frozen=True, tag=True):
+    pass
+
+
+class StartFinal(_Order, frozen=True):
+    entrants: Annotated[int, Meta(ge=2, le=128)] = 8
+    best_of: Annotated[int, Meta(ge=1, le=99)] = 3
+    names: Annotated[tuple[str, ...], Meta(max_length=128)] | None = None
+    id: str = ""
+
+
+class StopFinal(_Order, frozen=True):
+    """Returns to the ladder."""
+
+
+class SetEntries(_Order, frozen=True):
+    open: bool = True
+
+
+class RemoveEntrant(_Order, frozen=True):
+    name: str = ""
+
+
+class ResetLadder(_Order, frozen=True):
+    pass
+
+
+class ContestStatus(Status, frozen=True):
+    stage: Literal["ladder", "final", "champion"] = "ladder"
+    entries_open: bool = True
+
+
+class ContestFrame(SnakeFrame, frozen=True, tag=True):
+    @property
+    def next_s(self) -> float:
+        return math.inf  # a game waits for its slowest snake, and there may be no game
