@@ -2,14 +2,15 @@
 
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, reduce
 from typing import Any
 
 import msgspec
 
-from .commands import Disconnect, Follow, Join, Leave, Unfollow
+from .commands import Disconnect, Follow, Join, Leave, Unfollow, Watched
 from .config import Rules
+from .contest.kind import CONTEST
 from .kind import Kind
 from .notices import Joined, Left, Refusal
 from .orders import Release
@@ -20,10 +21,11 @@ from .tictactoe.kind import TICTACTOE
 KINDS = [
     SNAKE,
     TICTACTOE,
+    CONTEST,
 ]
 
 _COMMON = (
-    *(Join, Leave, Disconnect, Follow, Unfollow),
+    *(Join, Leave, Disconnect, Follow, Unfollow, Watched),
     *(Notice, Reopened, Closed),
     *(Joined, Left, Refusal),
     Release,
@@ -34,6 +36,12 @@ def kind_of(rules: Rules) -> Kind:
     return next(kind for kind in KINDS if type(rules) is kind.rules)
 
 
+def kinds_for(table: Mapping[str, object]) -> list[Kind]:
+    """Those whose flag it sets, or else those that need none."""
+    flagged = [kind for kind in KINDS if kind.flag and table.get(kind.flag) is True]
+    return flagged or [kind for kind in KINDS if not kind.flag]
+
+
 def union_of(types: Iterable[type]) -> Any:
     return reduce(operator.or_, types)
 
@@ -41,9 +49,10 @@ def union_of(types: Iterable[type]) -> Any:
 def decode_member(family: type, value: Any) -> Any:
     """msgspec's `dec_hook`. An envelope names a family, such as Action, and no game's own types."""
     if family is Rules:
-        for kind in KINDS:
-            if isinstance(value, dict) and kind.game == value.get("game"):
-                return _convert_rules(value, kind.rules)
+        if isinstance(value, dict):
+            for kind in kinds_for(value):
+                if kind.game == value.get("game"):
+                    return _convert_rules(value, kind.rules)
         raise ValueError("these are the rules of no known game")
     return msgspec.convert(value, _members(family), dec_hook=decode_member)
 

@@ -6,6 +6,7 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import fields
 
@@ -161,6 +162,9 @@ def _read_rooms(
         if isinstance(table, dict):
             table = {**table, **flags.get(name, {})}
         rooms[name] = read_room(name, table, where, server.max_board_side)
+    if "contest" not in rooms and len(rooms) < server.max_rooms:
+        contest = read_room("contest", {"contest": True}, "[rooms.contest]", max_side=11)
+        rooms["contest"] = msgspec.structs.replace(contest, optional=True)
     if rooms["main"].game != "snake":
         raise MistakeError('the room "main" must play snake: Oxidar\'s clients connect to it.')
     return rooms

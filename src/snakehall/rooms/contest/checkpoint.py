@@ -1,0 +1,16 @@
+"""A contest, as it is saved. Games in progress are not: they start again."""
+
+from msgspec import Struct
+
+from .bracket import Bracket
+from .ladder import Ladder
+
+
+class ContestCheckpoint(Struct, frozen=True):
+    tick: int
+    ladder: Ladder
+    bracket: Bracket | None
+    entries_open: bool
+    paused: bool
+    configured_tick_ms: int
+    tick_ms: int

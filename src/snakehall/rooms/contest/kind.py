@@ -1,0 +1,36 @@
+"""The contest's line in the table of kinds."""
+
+from ...games.snake.board import Heading
+from ..kind import Kind
+from ..snake.frames import Death, State
+from ..snake.messages import GameOver, GameStart, Respawn, Turn
+from ..snake.orders import Pause, Resume, SetSpeed
+from .checkpoint import ContestCheckpoint
+from .messages import ContestFrame, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
+from .room import ContestRoom
+from .rules import CONTEST_PRESETS
+
+CONTEST = Kind(
+    presets=CONTEST_PRESETS,
+    room=ContestRoom,
+    checkpoint=ContestCheckpoint,
+    frame=ContestFrame,
+    moves=(Turn(Heading.UP), Respawn()),
+    sent=(State, Death, GameStart, GameOver),
+    orders={
+        ("POST", "final"): StartFinal(),
+        ("DELETE", "final"): StopFinal(),
+        ("POST", "entries"): SetEntries(),
+        ("POST", "entrants/remove"): RemoveEntrant(),
+        ("DELETE", "ladder"): ResetLadder(),
+        ("POST", "pause"): Pause(),
+        ("POST", "resume"): Resume(),
+        ("POST", "speed"): SetSpeed(),
+    },
+    pages={"play": "contest", "watch": "contest-watch"},
+    players_watch=False,
+    flag="contest",
+    bots=("careful", "greedy", "random"),
+    views=("contest", "ladder.csv", "entrant"),
+    native_only=True,
+)
