@@ -6,6 +6,7 @@ from snakehall.clock import run
 from .brains import entrants, expert, look_ahead, tournament
 from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
+from .contest import contest, contest_soak
 from .engine import engine, joins, picture, start
 from .matches import matches
 from .scaling import modes, traffic
@@ -28,12 +29,13 @@ _USUAL = (
     expert,
     tournament,
     entrants,
+    contest,
 )
-BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak)}
+BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak, contest_soak)}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument(
-    "names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all but soak"
+    "names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all but the soaks"
 )
 parser.add_argument(
     "--peer",

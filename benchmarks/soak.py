@@ -137,7 +137,7 @@ async def _abuse_http(at: Address, statuses: Counter[str]) -> None:
         await asyncio.gather(*(ask(request) for _ in range(300)))
 
 
-async def _play(at: Address, name: str, counts: Counter[str]) -> None:
+async def play_honestly(at: Address, name: str, counts: Counter[str]) -> None:
     session, last_tick, last_at = Session(at, name), 0, math.inf
 
     def receive(message: Outbound) -> None:
@@ -185,7 +185,7 @@ async def soak(peers: Sequence[Server]) -> None:
         extra_ports = [
             read_address(f"127.0.0.1:{port}", None, name) for name, port in ports.items()
         ]
-        jobs = [_play(extra_ports[n % 2], f"honest-{n}", honest) for n in range(HONEST)]
+        jobs = [play_honestly(extra_ports[n % 2], f"honest-{n}", honest) for n in range(HONEST)]
         crew = [churn] * 3 + [stall] * 10 + [half_handshake] * 10 + [flood, garbage, garbage]
         jobs += (misbehave(deed, at) for deed in crew for at in extra_ports)
         jobs.append(_abuse_http(read_address(f"127.0.0.1:{server.port}"), statuses))

@@ -130,8 +130,8 @@ class Server:
         self.clients.append(peer.socket)
         return peer
 
-    async def player(self, name, path="/ws/main", **fields):
-        peer = await self.connect(path)
+    async def player(self, name, path="/ws/main", routine=(), **fields):
+        peer = await self.connect(path, routine=routine)
         assert (await peer.join(name, **fields))["type"] == "joined"
         return peer
 
