@@ -59,7 +59,13 @@ async def lobby(request: Request) -> Response:
 async def room_page(purpose: str, request: Request) -> Response:
     room = find_room(gateway_of(request), request.path_params["room"])
     if template := kind_of(room.rules).pages.get(purpose):
-        return page(request, template, room=room.name)
+        return page(
+            request,
+            template,
+            room=room.name,
+            url=site_of(request).url_for(request),
+            starters=STARTERS,
+        )
     raise HTTPException(404, f"There is no page for {room.game}. Connect to /ws/{room.name}.")
 
 

@@ -1,6 +1,7 @@
 // One room's card on /admin. It is built once, so that typing in it survives each refresh.
 /** @import {Room} from "./types.js" */
 import { button, send } from "./admin-api.js";
+import { contestControls } from "./admin-contest.js";
 import { snakeControls } from "./admin-snake.js";
 import { element, fill, row } from "./dom.js";
 import { address } from "./server.js";
@@ -11,7 +12,8 @@ export function roomCard(room) {
   const path = `/rooms/${name}`;
   const facts = element("span", { className: "count" });
   const seats = element("div", { className: "row strip" });
-  const controls = rules.game === "snake" ? snakeControls(path) : null;
+  const controls =
+    rules.game === "snake" ? ("contest" in rules ? contestControls : snakeControls)(path) : null;
   const close = button(
     "Close room",
     () => confirm(`Close ${name}, and disconnect everyone in it?`) && send("DELETE", path),

@@ -58,7 +58,10 @@ function onSubmit(id, act) {
 onSubmit("create", () => {
   const keys = [...new FormData(create)]
     .filter(([, value]) => value)
-    .map(([key, value]) => [key, create[key].type === "number" ? Number(value) : value]);
+    .map(([key, value]) => [
+      key,
+      create[key].type === "number" ? Number(value) : key === "contest" || value,
+    ]);
   send("POST", "/rooms", Object.fromEntries(keys));
 });
 onSubmit("remove", async () => {

@@ -3,7 +3,7 @@
 /** @import {Cell} from "./types.js" */
 
 const MARGIN_PX = 10;
-const LARGEST_CELL_PX = 64;
+const LARGEST_CELL_PX = 96;
 // A player gets a camera rather than cells smaller than this.
 const SMALLEST_CELL_PX = 13;
 const FOLLOWING_CELL_PX = 22;

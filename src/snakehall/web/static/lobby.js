@@ -7,11 +7,11 @@ import { address, fetchJson, fetchRooms } from "./server.js";
 const REFRESH_MS = 2000;
 
 /** @param {Room} room */
-function card({ name }) {
+function card({ name, rules }) {
   const [count, about] = [element("span"), element("p", { className: "muted" })];
-  /** @param {string} verb @param {string} className */
-  const link = (verb, className) => {
-    const href = address(`/${verb.toLowerCase()}/${name}`);
+  /** @param {string} page @param {string} verb @param {string} className */
+  const link = (page, verb, className) => {
+    const href = address(`/${page}/${name}`);
     return element("a", { className, href, ariaLabel: `${verb} ${name}` }, verb);
   };
   const node = element(
@@ -19,7 +19,12 @@ function card({ name }) {
     { className: "card room" },
     element("h2", {}, name, count),
     about,
-    element("div", { className: "row" }, link("Play", "button primary"), link("Watch", "button")),
+    element(
+      "div",
+      { className: "row" },
+      link("play", "contest" in rules ? "Enter" : "Play", "button primary"),
+      link("watch", "Watch", "button"),
+    ),
   );
   /** @param {Room} room */
   function update({ players, full, summary }) {
@@ -30,7 +35,11 @@ function card({ name }) {
   return { node, update };
 }
 
-const showRooms = keyedList(byId("rooms"), (/** @type {Room} */ room) => room.name, card);
+const showRooms = keyedList(
+  byId("rooms"),
+  (/** @type {Room} */ room) => `${room.name} ${"contest" in room.rules}`,
+  card,
+);
 
 const showWays = keyedList(
   byId("addresses"),

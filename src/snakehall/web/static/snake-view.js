@@ -16,6 +16,7 @@ export class SnakeView {
   leaderboard = { type: "leaderboard", players: [] };
   /** Of the latest race. @type {string[]} */
   winners = [];
+  showsBanners = true;
   #rows;
 
   /** @param {() => number} rows how many standings fit */
@@ -62,7 +63,8 @@ export class SnakeView {
     if (state.status.round?.phase === "countdown")
       this.leaderboard = { type: "leaderboard", players: [] };
     this.#rank(state);
-    showStatus(state.status, this.winners, this.board.me);
+    const status = this.showsBanners ? state.status : { ...state.status, restarting: false };
+    showStatus(status, this.winners, this.board.me);
     if (!state.status.restarting) this.winners = [];
   }
 

@@ -46,17 +46,20 @@ export function ranking({ snakes, status: { round } }, leaderboard, me) {
   return round ? sorted : sorted.map((row, n) => ({ ...row, rank: n + 1 }));
 }
 
-/** Of more than fit, a player sees the best and themself. For others, the lower half takes turns.
+/** Of more than fit, the upper half stays and the rest take turns. @template T @param {T[]} rows @param {number} most */
+export function takingTurns(rows, most) {
+  if (rows.length <= most) return rows;
+  const half = Math.floor(most / 2);
+  const page = Math.floor(performance.now() / PAGE_MS) % (Math.ceil(rows.length / half) - 1);
+  return [...rows.slice(0, half), ...rows.slice((page + 1) * half, (page + 2) * half)];
+}
+
+/** Of more than fit, a player sees the best and themself.
  * @param {Row[]} rows @param {string | null} me @param {number} most */
 export function showStandings(rows, me, most) {
-  const shown = rows.slice(0, most);
   const mine = rows.find(({ name }) => name === me);
+  const shown = mine ? rows.slice(0, most) : takingTurns(rows, most);
   if (mine && !shown.includes(mine)) shown[most - 1] = mine;
-  if (!mine && rows.length > most) {
-    const half = Math.floor(most / 2);
-    const page = Math.floor(performance.now() / PAGE_MS) % (Math.ceil(rows.length / half) - 1);
-    shown.splice(half, most, ...rows.slice((page + 1) * half, (page + 2) * half));
-  }
   byId("food-column").hidden = !rows.some(({ food }) => food !== null);
   fill(byId("standings"), [shown, me], () => shown.map((row) => line(row, row === mine)));
 }

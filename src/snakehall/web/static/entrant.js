@@ -1,0 +1,79 @@
+// One entrant's record: its rank, what it dies of, and its last games.
+/** @import {Death} from "./protocol.js" */
+/** @import {LadderRow} from "./types.js" */
+/** @typedef {{id: string, rank: number, snakes: number, cause: Death["cause"] | null, tick: number, turns: number, late_moves: number}} GameNote */
+/** @typedef {LadderRow & {late_moves: number, deaths: Record<Death["cause"], number>, recent: GameNote[]}} Entrant */
+import { deathWords } from "./deaths.js";
+import { element, fill, keyedList, tableRow } from "./dom.js";
+import { address } from "./server.js";
+
+export class EntrantView {
+  #summary = element("div");
+  #parent;
+  #showGames;
+  #name = "";
+
+  /** @param {HTMLElement} parent */
+  constructor(parent) {
+    const [games, titles] = [element("tbody"), ["Place", "How it ended", "Turns", "Late moves"]];
+    const head = element(
+      "thead",
+      {},
+      element("tr", {}, ...titles.map((t) => element("th", {}, t))),
+    );
+    parent.append(this.#summary, element("table", {}, head, games));
+    this.#parent = parent;
+    this.#showGames = keyedList(
+      games,
+      (/** @type {GameNote} */ game) => `${this.#name} ${game.id}`,
+      (game) => ({ node: gameRow(game, this.#name) }),
+    );
+  }
+
+  /** @param {string} room @param {string | null} name */
+  async refresh(room, name) {
+    const query = new URLSearchParams({ name: name ?? "" });
+    const response = name ? await fetch(address(`/api/rooms/${room}/entrant?${query}`)) : null;
+    if (!response?.ok) {
+      this.#parent.hidden = true;
+      return;
+    }
+    /** @type {Entrant} */
+    const entrant = await response.json();
+    [this.#name, this.#parent.hidden] = [entrant.name, false];
+    fill(this.#summary, entrant, () => summary(entrant));
+    this.#showGames(entrant.recent);
+  }
+}
+
+/** @param {Entrant} entrant */
+function summary({ name, rank, rating, uncertainty, games, wins, connected, late_moves, deaths }) {
+  const standing = rank
+    ? `Rank ${rank}, rated ${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}.`
+    : "Unranked until it has played ten games.";
+  const causes = Object.entries(deaths)
+    .sort(([, a], [, b]) => b - a)
+    .map(
+      ([cause, count]) => `${deathWords(/** @type {Death["cause"]} */ (cause), "its")} ${count}×`,
+    );
+  return [
+    element("h2", { className: "wrap" }, element("bdi", {}, name), connected ? "" : " (away)"),
+    element(
+      "p",
+      {},
+      `${standing} It has won ${wins} of ${games} games, with ${late_moves} late moves.`,
+    ),
+    element("p", { hidden: !causes.length }, `It ${causes.join(", ")}.`),
+  ];
+}
+
+/** @param {GameNote} game @param {string} follow */
+function gameRow({ id, rank, snakes, cause, tick, turns, late_moves }, follow) {
+  const href = address(`/replay/${id}?${new URLSearchParams({ tick: String(tick), follow })}`);
+  return tableRow(
+    `${rank} of ${snakes}`,
+    element("a", { href, target: "_blank" }, `▶ ${cause ? deathWords(cause, "its") : "survived"}`),
+    String(turns),
+    String(late_moves),
+  );
+}
