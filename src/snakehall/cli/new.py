@@ -19,4 +19,4 @@ def new(
     write_project(make_project(language, read_address(server, room)), folder)
     starter = STARTERS[language]
     print(f"Wrote {folder}. It needs {starter.needs}.")
-    print(f"Run `{starter.command}` there, then edit move in {starter.source}.")
+    print(f"Run it as its README.md says, then edit move in {starter.source}.")

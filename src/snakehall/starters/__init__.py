@@ -16,16 +16,27 @@ class Starter(NamedTuple):
     needs: str
     command: str
     arguments: str  # how the command takes an address and a name
+    setup: str = ""
 
 
 _PLAIN = " ADDRESS NAME"
+_PYTHON_SETUP = """Install its one library in a folder of its own, once:
+
+```sh
+python3 -m venv .venv
+.venv/bin/python -m pip install -r requirements.txt
+```
+
+In PowerShell, write `py` for `python3`, and `.venv\\Scripts\\python` for `.venv/bin/python`.
+"""
 STARTERS = {
     "python": Starter(
         "Python",
         "bot.py",
-        "Python 3.11 or later, and `pip install -r requirements.txt`",
-        "python3 bot.py",
+        "Python 3.11 or later",
+        ".venv/bin/python bot.py",
         _PLAIN,
+        setup=_PYTHON_SETUP,
     ),
     "javascript": Starter(
         "JavaScript", "bot.js", "Node.js 18 or later", "npm start", " --" + _PLAIN
@@ -55,7 +66,7 @@ STARTERS = {
 _README = """\
 # A Snakehall bot in {title}
 
-It needs {needs}. Run it:
+It needs {needs}. {setup}Run it:
 
     {command}
 
@@ -64,6 +75,10 @@ Watch it at {site}/watch/{room}, then edit `move` in `{source}` and run it again
 It joins {address} as `{name}`. For another address or name:
 
     {command}{arguments}
+
+Either may be left out. An address is a host, `host:port`, or the URL of a room. A third word, or
+the environment variable `SNAKEHALL_SECRET`, is a secret that keeps the name yours. To enter a
+contest, give its address, such as {site}/play/contest.
 
 The protocol is described at {site}/docs/protocols/native.md.
 """
@@ -78,7 +93,7 @@ def make_project(language: str, server: Address) -> dict[str, str]:
     # A whole class may download the same starter, and a name is a seat.
     name = f"{language}-{secrets.randbelow(9000) + 1000}"
     address = f"{server.url('ws')}/ws/{server.room}"
-    blanks = {"{{ADDRESS}}": address, "{{NAME}}": name}
+    blanks = {"{{ADDRESS}}": address, "{{NAME}}": name, "{{ROOM}}": server.room}
     if server.secure:
         blanks['features = ["connect"]'] = 'features = ["connect", "native-tls"]'
     folder = Path(__file__).with_name(language)

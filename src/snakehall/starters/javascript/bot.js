@@ -1,6 +1,4 @@
-import WebSocket from "ws";
-
-const [address = "{{ADDRESS}}", name = "{{NAME}}"] = process.argv.slice(2);
+import { play } from "./connection.js";
 
 // Indexed by direction: 0 up, 1 right, 2 down, 3 left.
 const DX = [0, 1, 0, -1];
@@ -19,27 +17,4 @@ function move(state, me) {
   return ways.sort((a, b) => distance(a) - distance(b))[0];
 }
 
-/** @param {string} reason */
-function quit(reason) {
-  console.error(reason);
-  process.exit(1);
-}
-
-const server = new WebSocket(address);
-const send = (message) => server.send(JSON.stringify(message));
-
-server.on("open", () => send({ type: "join", username: name }));
-server.on("error", (error) =>
-  quit(`Cannot reach ${address}. Is the server running? (${error.code ?? error.message})`),
-);
-server.on("close", () => quit("The server closed the connection."));
-server.on("message", (data) => {
-  const message = JSON.parse(data);
-  if (message.type === "joined") console.log(`Playing as ${name}`);
-  if (message.type === "error") quit(`The server says: ${message.hint}`);
-  if (message.type === "death" && message.name === name) send({ type: "respawn" });
-  if (message.type === "state") {
-    const me = message.snakes.find((snake) => snake.name === name && snake.alive);
-    if (me) send({ type: "turn", dir: move(message, me) });
-  }
-});
+play(move);

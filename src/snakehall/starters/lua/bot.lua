@@ -1,8 +1,3 @@
-local json = require "dkjson"
-local websocket = require "http.websocket"
-
-local address, name = arg[1] or "{{ADDRESS}}", arg[2] or "{{NAME}}"
-
 -- Indexed by direction: 0 up, 1 right, 2 down, 3 left.
 local STEPS = { [0] = { 0, -1 }, { 1, 0 }, { 0, 1 }, { -1, 0 } }
 
@@ -20,32 +15,5 @@ local function move(state, me)
   return best
 end
 
-local function quit(reason)
-  io.stderr:write(reason, "\n")
-  os.exit(1)
-end
-
-local server = websocket.new_from_uri(address)
-local connected, problem = server:connect(5)
-if not connected then
-  quit(("Cannot reach %s. Is the server running? (%s)"):format(address, tostring(problem)))
-end
-
-local function send(message) server:send(json.encode(message)) end
-
-send { type = "join", username = name }
-for text in function() return server:receive() end do
-  local message = json.decode(text)
-  if message.type == "joined" then
-    print("Playing as " .. name)
-  elseif message.type == "error" then
-    quit("The server says: " .. message.hint)
-  elseif message.type == "death" and message.name == name then
-    send { type = "respawn" }
-  elseif message.type == "state" then
-    for _, snake in ipairs(message.snakes) do
-      if snake.name == name and snake.alive then send { type = "turn", dir = move(message, snake) } end
-    end
-  end
-end
-quit("The server closed the connection.")
+package.path = arg[0]:gsub("[^/\\]*$", "?.lua;", 1) .. package.path
+require("connection").play(move)
