@@ -1,7 +1,6 @@
-use futures_util::{SinkExt, StreamExt};
-use serde::{Deserialize, Serialize};
-use std::{env, error::Error, process::ExitCode};
-use tokio_tungstenite::{connect_async, tungstenite::Message};
+use serde::Deserialize;
+
+mod connection;
 
 type Cell = (i32, i32);
 
@@ -18,6 +17,7 @@ struct Snake {
 
 #[derive(Deserialize)]
 struct State {
+    tick: u64,
     foods: Vec<Cell>,
     snakes: Vec<Snake>,
 }
@@ -32,68 +32,6 @@ fn r#move(state: &State, me: &Snake) -> usize {
         .unwrap_or(me.dir)
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-enum Incoming {
-    Joined,
-    State(State),
-    Death {
-        name: String,
-    },
-    Error {
-        hint: String,
-    },
-    #[serde(other)]
-    Other,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-enum Outgoing<'a> {
-    Join { username: &'a str },
-    Turn { dir: usize },
-    Respawn,
-}
-
-fn encode(message: Outgoing) -> Result<Message, Box<dyn Error>> {
-    Ok(Message::binary(rmp_serde::to_vec_named(&message)?))
-}
-
-async fn play(address: &str, me: &str) -> Result<(), Box<dyn Error>> {
-    let (mut server, _) = connect_async(format!("{address}?encoding=msgpack"))
-        .await
-        .map_err(|error| format!("Cannot reach {address}. Is the server running? ({error})"))?;
-    server
-        .send(encode(Outgoing::Join { username: me })?)
-        .await?;
-    while let Some(Ok(frame)) = server.next().await {
-        let Message::Binary(bytes) = frame else {
-            continue;
-        };
-        match rmp_serde::from_slice(&bytes)? {
-            Incoming::Joined => println!("Playing as {me}"),
-            Incoming::Error { hint } => return Err(format!("The server says: {hint}").into()),
-            Incoming::Death { name } if name == me => {
-                server.send(encode(Outgoing::Respawn)?).await?
-            }
-            Incoming::State(state) => {
-                if let Some(snake) = state.snakes.iter().find(|s| s.name == me && s.alive) {
-                    let dir = r#move(&state, snake);
-                    server.send(encode(Outgoing::Turn { dir })?).await?;
-                }
-            }
-            _ => {}
-        }
-    }
-    Err("The server closed the connection.".into())
-}
-
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> ExitCode {
-    let address = env::args().nth(1).unwrap_or("{{ADDRESS}}".into());
-    let name = env::args().nth(2).unwrap_or("{{NAME}}".into());
-    if let Err(error) = play(&address, &name).await {
-        eprintln!("{error}");
-    }
-    ExitCode::FAILURE
+fn main() {
+    connection::play();
 }
