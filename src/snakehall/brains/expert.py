@@ -7,6 +7,7 @@ and looks one tick deeper for as long as its budget of positions lasts.
 import math
 from contextlib import suppress
 from itertools import product
+from typing import NamedTuple
 
 from .directions import Direction
 from .game import Game
@@ -16,7 +17,7 @@ LOST, WON = -10_000.0, 10_000.0
 MOST_RIVALS = 2
 FLOOD_STEPS = 22
 # What each advantage is worth, in cells of territory.
-LENGTH, LEAD, FOOD, TRAPPED = 9.0, 4, 14.0, 12.0
+LENGTH, SAFE_LEAD, FOOD, NEARNESS, TRAPPED, EDGE = 70.0, 6, 0.6, 0.88, 12.0, 3.0
 
 
 class OutOfPositionsError(Exception):
@@ -89,42 +90,56 @@ def replies(game: Game, depth: int) -> list[dict[str, Direction]]:
 
 
 def judge(game: Game, board: "Bitboard") -> float:
-    """How good a position is: room to move, length, and food within reach."""
-    me, rivals = game.me, game.others
-    longest = max((len(rival.body) for rival in rivals), default=0)
-    mine, theirs, food_steps = share_out(game, board, wins_ties=len(me.body) > longest)
-    lead = len(me.body) - longest
-    value = mine - theirs + LENGTH * (min(lead, LEAD) + 0.3 * max(lead - LEAD, 0))
-    value += LENGTH * FOOD / (FOOD + 2 * food_steps + 2) if food_steps < FLOOD_STEPS else 0
-    value -= TRAPPED * max(min(len(me.body), 30) - mine, 0)
-    value += TRAPPED * max(min(longest, 30) - theirs, 0)
+    """How good a position is: length, food within reach, and room to move."""
+    me = game.me
+    longest = max((len(rival.body) for rival in game.others), default=0)
+    mine, theirs = share_out(game, board, len(me.body) - longest)
+    lead = (
+        len(me.body)
+        - longest
+        + FOOD * (sum(NEARNESS**n for n in mine.foods) - sum(NEARNESS**n for n in theirs.foods))
+    )
+    value = LENGTH * (min(lead, SAFE_LEAD) + 0.2 * max(lead - SAFE_LEAD, 0))
+    value += mine.cells - theirs.cells - EDGE * bool(board.bit(me.head) & board.walls)
+    value -= TRAPPED * max(min(len(me.body), FLOOD_STEPS) - mine.cells, 0)
+    value += TRAPPED * max(min(longest, FLOOD_STEPS) - theirs.cells, 0)
     if me.health is not None:
-        value -= 10 * max(food_steps + 8 - me.health, 0)
+        value -= 10 * max(min(mine.foods, default=FLOOD_STEPS) + 10 - me.health, 0)
     return value
 
 
-def share_out(game: Game, board: "Bitboard", wins_ties: bool) -> tuple[int, int, int]:
-    """Floods from every head at once. Returns my cells, theirs, and my steps to food of my own."""
+class Territory(NamedTuple):
+    cells: int
+    foods: list[int]  # the steps to each
+
+
+def share_out(game: Game, board: "Bitboard", lead: int) -> tuple[Territory, Territory]:
+    """Floods from every head at once. A cell that both sides reach together is the longer's."""
     tails = [0] * FLOOD_STEPS  # the cells that bodies have left after so many steps
-    free = board.all
+    taken, width = 0, board.width
     for snake in game.me, *game.others:
-        for steps, cell in enumerate(reversed(snake.body)):
-            free &= ~(bit := board.bit(cell))
-            if steps < FLOOD_STEPS and (not steps or cell != snake.body[-steps]):
-                tails[steps] |= bit
-    mine, theirs = board.bit(game.head), sum(board.bit(snake.head) for snake in game.others)
-    foods, food_steps = sum(map(board.bit, game.foods)), FLOOD_STEPS
+        for n, (x, y) in enumerate(snake.body):
+            if not taken & (bit := 1 << y * width + x) and len(snake.body) - n <= FLOOD_STEPS:
+                tails[len(snake.body) - n - 1] |= bit
+            taken |= bit
+    free, foods = board.all & ~taken, sum(map(board.bit, game.foods))
+    my_edge, their_edge = board.bit(game.head), sum(board.bit(snake.head) for snake in game.others)
+    mine = theirs = 0
+    my_foods, their_foods = [], []
     for steps, freed in enumerate(tails):
         free |= freed
-        my_edge, their_edge = board.spread(mine) & free, board.spread(theirs) & free
+        my_edge, their_edge = board.spread(my_edge) & free, board.spread(their_edge) & free
         if not (my_edge or their_edge):
             break
-        free &= ~(my_edge | their_edge)
-        mine |= my_edge if wins_ties else my_edge & ~their_edge
-        theirs |= their_edge & ~mine
-        if mine & foods:
-            food_steps = min(food_steps, steps)
-    return mine.bit_count(), theirs.bit_count(), food_steps
+        free ^= my_edge | their_edge
+        both = my_edge & their_edge
+        my_edge, their_edge = my_edge ^ both * (lead <= 0), their_edge ^ both * (lead >= 0)
+        mine, theirs = mine | my_edge, theirs | their_edge
+        if my_edge & foods:
+            my_foods.append(steps)
+        if their_edge & foods:
+            their_foods.append(steps)
+    return Territory(mine.bit_count(), my_foods), Territory(theirs.bit_count(), their_foods)
 
 
 class Bitboard:
@@ -136,6 +151,8 @@ class Bitboard:
         self.all = (1 << game.width * game.height) - 1
         self.left = self.all // ((1 << game.width) - 1)
         self.right = self.left << (game.width - 1)
+        top = (1 << game.width) - 1
+        self.walls = 0 if game.wraps else self.left | self.right | top | top << self.last_row
 
     def bit(self, cell: tuple[int, int]) -> int:
         return 1 << (cell[1] * self.width + cell[0])
