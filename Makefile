@@ -4,10 +4,13 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 FUZZ_TARGETS ?= native oxidar temper slash packet tictactoe config replay
 FUZZ_SECONDS ?= 180
 
-.PHONY: run test test-starters test-package lint bench fuzz browser-protocol
+.PHONY: run editor test test-starters test-package lint bench fuzz browser-protocol
 
 run: .venv/run-ready
 	$(BIN)/snakehall serve $(ARGS)
+
+editor: .venv/run-ready
+	$(INSTALL) --no-deps -e .
 
 test: .venv/dev-ready
 	$(BIN)/pytest -q -n 3 $(ARGS)
@@ -43,10 +46,10 @@ node_modules: package.json
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/run-ready: pyproject.toml constraints.txt | $(BIN)/python
+.venv/run-ready: pyproject.toml hatch_build.py constraints.txt | $(BIN)/python
 	$(INSTALL) -e .
 	touch $@
 
-.venv/dev-ready: pyproject.toml constraints.txt | $(BIN)/python
+.venv/dev-ready: pyproject.toml hatch_build.py constraints.txt | $(BIN)/python
 	$(INSTALL) -e '.[dev]'
 	touch $@ .venv/run-ready

@@ -21,6 +21,13 @@ def files_in(folder):
     return {path.relative_to(folder).as_posix() for path in paths if path.is_file()}
 
 
+def path_without_node(folder):
+    folder.mkdir()
+    for program in "git", "sh":
+        (folder / program).symlink_to(shutil.which(program))
+    return str(folder)
+
+
 def wheel(source):
     subprocess.run([sys.executable, "-m", "build", source], check=True, cwd=source.parent)
     return next(source.glob("dist/*.whl"))
@@ -36,9 +43,10 @@ def git_url(source):
 @pytest.mark.parametrize("package", [wheel, pytest.param(git_url, marks=pytest.mark.needs("git"))])
 async def test_an_installed_copy_has_everything(package, serve, tmp_path, monkeypatch):
     source, venv = tmp_path / "source", tmp_path / "venv"
-    ignored = shutil.ignore_patterns(".git", ".venv", "node_modules", "dist")
+    ignored = shutil.ignore_patterns(".git", ".venv", "node_modules", "dist", "libraries")
     shutil.copytree(ROOT, source, ignore=ignored)
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    monkeypatch.setenv("PATH", path_without_node(tmp_path / "bin"))
     install = [venv / "bin/pip", "install", "-c", ROOT / "constraints.txt", package(source)]
     subprocess.run(install, check=True)
     shutil.rmtree(source)
@@ -50,7 +58,7 @@ async def test_an_installed_copy_has_everything(package, serve, tmp_path, monkey
     monkeypatch.setattr(processes, "SNAKEHALL", [venv / "bin/snakehall"])
     server = serve("", "--bots", "1")
     await (await server.player("ana")).expect("state", where=lambda s: len(s["snakes"]) == 2)
-    for path in "/", "/play/main", "/static/play.js", "/docs/protocols/native", "/admin":
+    for path in "/", "/play/main", "/static/play.js", "/docs/protocols/native", "/admin", "/code":
         assert server.http.get(path).status_code == 200
     for language in STARTERS:
         starter = zipfile.ZipFile(io.BytesIO(server.http.get(f"/starters/{language}.zip").content))
@@ -58,3 +66,16 @@ async def test_an_installed_copy_has_everything(package, serve, tmp_path, monkey
     solo = ["solo", "--brain", "random", "--plain", "--tick-ms", "0", "--width", "6"]
     assert "Final score" in processes.run(*solo, cwd=tmp_path).stdout
     assert "redis extra" in processes.run("serve", "--redis", "redis://", cwd=tmp_path).stderr
+
+
+def test_without_npms_registry_a_wheel_is_built_without_the_editor(tmp_path, monkeypatch):
+    source = tmp_path / "source"
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "node_modules", "dist", "libraries")
+    )
+    monkeypatch.setenv("npm_config_registry", f"http://127.0.0.1:{processes.free_port()}")
+    monkeypatch.setenv("npm_config_cache", str(tmp_path / "cache"))
+    names = zipfile.ZipFile(wheel(source)).namelist()
+    assert "snakehall/editor/workbench.py" in names and not any(
+        "libraries" in name for name in names
+    )

@@ -1,0 +1,1 @@
+"""What /code runs in the browser, on Pyodide, and the files that it needs."""
