@@ -4,7 +4,6 @@ It runs as `python brain.py` would from its own folder. It sends ("reply", ...) 
 for each position. A tournament forks one for every game, and pays for each page that it touches.
 """
 
-import io
 import marshal
 import os
 import random
@@ -16,21 +15,10 @@ from contextlib import suppress
 from typing import Any
 
 from ..brains.directions import DIRECTIONS
-from ..brains.running import BrainError, LoadedBrain
+from ..brains.running import BrainError, LoadedBrain, Tail
 from .channel import Channel, Setup, games_from
 
 KEPT_OUTPUT = 4000  # characters, for each reply
-
-
-class _Tail(io.TextIOBase):
-    """Keeps the end of what is printed."""
-
-    encoding = "utf-8"
-    text = ""
-
-    def write(self, text: str) -> int:
-        self.text = (self.text + text[-KEPT_OUTPUT:])[-KEPT_OUTPUT:]
-        return len(text)
 
 
 class OutOfTime(BaseException):
@@ -47,7 +35,7 @@ class Host:
     def __init__(self, channel: Channel, setup: Setup) -> None:
         self._channel, self._setup = channel, setup
         self._folder = os.path.dirname(setup.path)
-        self._tail = _Tail()
+        self._tail = Tail(KEPT_OUTPUT)
 
     def serve(self) -> None:
         self._prepare()

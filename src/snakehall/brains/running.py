@@ -1,5 +1,6 @@
 """Loading a brain's file and calling it, here in this process, and explaining what goes wrong."""
 
+import io
 import os
 import sys
 import traceback
@@ -12,6 +13,19 @@ from .game import Game
 
 _OURS = os.path.dirname(os.path.dirname(__file__))
 _SHOWN_FRAMES = 5
+
+
+class Tail(io.TextIOBase):
+    """Keeps the end of what is printed."""
+
+    encoding = "utf-8"
+
+    def __init__(self, characters: int) -> None:
+        self.text, self._kept = "", characters
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text[-self._kept :])[-self._kept :]
+        return len(text)
 
 
 class BrainError(Exception):

@@ -8,7 +8,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from .gateway import Gateway
 
-# For the whole of a response, however slowly it is read.
+# For a client to take the next 64 KiB or so of a response.
 _RESPONSE_TIMEOUT_S = 120
 _SLICE_BYTES = 2048
 
@@ -63,6 +63,11 @@ class HttpConnection(H11Protocol):
             self._pending.enter(self.transport, _RESPONSE_TIMEOUT_S if unread else self._patience_s)
         super().on_response_complete()
         self._parse_soon()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._answering:
+            self._pending.enter(self.transport, _RESPONSE_TIMEOUT_S)
 
     def handle_websocket_upgrade(self, event: h11.Request) -> None:
         self._pending.leave(self.transport)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from ..editor import files
 from ..rooms.config import RoomConfig
 from ..web.site import Site
 
@@ -16,6 +17,9 @@ def print_banner(site: Site, rooms: Mapping[str, RoomConfig]) -> None:
     print(
         f"\nSnakehall is open at {site.url}\n",
         *table,
+        f"\nWrite a bot in the browser at {site.url}/code"
+        if files.folders()
+        else f"\n{files.MISSING}",
         "\n`snakehall admin` gives the host's controls. Ctrl+C stops the server.\n",
         sep="\n",
         flush=True,

@@ -6,15 +6,27 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
-from . import admin, api, inspector, manual, metrics, pages, qr_codes, replays, schema, starter_zips
+from . import (
+    admin,
+    api,
+    editor,
+    inspector,
+    manual,
+    metrics,
+    pages,
+    qr_codes,
+    replays,
+    schema,
+    starter_zips,
+)
 from .bodies import json_response
 from .lanes import Lanes
 from .mcp_route import McpRoute
 from .site import Site
+from .static_files import OwnFiles
 
 
 def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
@@ -24,6 +36,7 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
             *api.ROUTES,
             *pages.ROUTES,
             *qr_codes.ROUTES,
+            *editor.ROUTES,
             *manual.ROUTES,
             *starter_zips.ROUTES,
             *inspector.ROUTES,
@@ -32,7 +45,7 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
             *replays.ROUTES,
             *metrics.ROUTES,
             Route("/mcp", mcp),
-            Mount("/static", StaticFiles(directory=pages.STATIC)),
+            Mount("/static", OwnFiles(directory=pages.STATIC)),
         ],
         middleware=[Middleware(Lanes)],
         exception_handlers={HTTPException: _explain, MistakeError: _explain},

@@ -16,11 +16,11 @@ from .site import site_of
 
 STATIC = Path(__file__).with_name("static")
 
-# Trusted Types with no policy: no script can turn a name, or any other text, into markup.
+# Trusted Types with no policy for HTML: no script can turn a name, or other text, into markup.
 _POLICY = (
     "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'self'; require-trusted-types-for 'script'; "
-    "trusted-types 'none'"
+    "trusted-types {}"
 )
 
 
@@ -34,10 +34,11 @@ _templates = Environment(
 
 def page(request: Request, name: str, status: int = 200, **values: object) -> Response:
     template = _templates.get_template(f"{name}.html")
+    policy = _POLICY.format("worker" if name == "code" else "'none'")
     return HTMLResponse(
         template.render(page=name, root=site_of(request).prefix, **values),
         status,
-        {"Content-Security-Policy": _POLICY, "X-Content-Type-Options": "nosniff"},
+        {"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff"},
     )
 
 

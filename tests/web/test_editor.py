@@ -1,0 +1,62 @@
+import json
+import mimetypes
+import re
+
+import pytest
+
+from snakehall import Game
+from snakehall.editor import files
+from snakehall.editor.workbench import Workbench
+from snakehall.games.snake.rules import PRESETS
+from snakehall.server.banner import print_banner
+from snakehall.web.site import Site
+
+
+async def test_its_files_are_compressed_typed_and_cached_for_good(host):
+    http = (await host()).http
+    page = await http.get("/code")
+    assert "trusted-types worker" in page.headers["content-security-policy"]
+    assert "unsafe" not in page.headers["content-security-policy"]
+    for name in (name for name in dir(Game) if not name.startswith("_")):
+        assert re.search(rf"<code>{name}\b", page.text), name
+    address = f"/code/{files.folders()['pyodide']}/pyodide.asm.wasm"
+    packed, plain = (
+        await http.get(address),
+        await http.get(address, headers={"Accept-Encoding": ""}),
+    )
+    assert packed.content == plain.content and packed.num_bytes_downloaded < len(plain.content) / 2
+    assert (
+        packed.headers["content-type"] == "application/wasm"
+        and "immutable" in packed.headers["cache-control"]
+    )
+    assert (await http.get("/code/%2e%2e/workbench.py")).status_code == 404
+
+
+async def test_without_its_libraries_the_page_and_the_banner_say_how_to_get_them(
+    host, monkeypatch, capsys
+):
+    monkeypatch.setattr(files, "libraries", dict)
+    assert "make editor" in (await (await host()).http.get("/code")).text
+    print_banner(Site("box", 1, ()), {})
+    assert "make editor" in capsys.readouterr().out
+
+
+async def test_our_scripts_have_fixed_types_and_are_checked_for_updates(host, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    headers = (await (await host()).http.get("/static/play.js")).headers
+    assert (
+        headers["content-type"].startswith("text/javascript")
+        and headers["cache-control"] == "no-cache"
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_example_plays_every_preset(preset):
+    workbench = Workbench(lambda thinking: None)
+    for source in files.examples().values():
+        calls = [("start", [source, preset, ["greedy", "greedy"], 1])] + [("step", [])] * 2
+        replies = [
+            json.loads(workbench.call(method, json.dumps(values))) for method, values in calls
+        ]
+        assert [reply["problem"] for reply in replies] == [None] * 3
