@@ -10,6 +10,9 @@ from tests.in_process import PATIENCE_S
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Under a name, plain HTTP is no secure context, as on a real network.
+HALL = "hall.test"
+FLAGS = [*QUIET, f"--host-resolver-rules=MAP {HALL} 127.0.0.1", "--no-proxy-server"]
 
 
 @pytest.fixture
@@ -18,7 +21,7 @@ async def visit():
     problems = []
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=QUIET
+            executable_path=shutil.which("chromium"), args=FLAGS
         )
 
         async def visit(server, path, name=None, beside=None, origin=None, **options):

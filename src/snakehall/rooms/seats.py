@@ -92,7 +92,7 @@ class Seats:
         if (seat is None or self.is_held(seat)) and self.playing >= self._rules.max_players:
             raise RefusedError(
                 "at_capacity",
-                f"All {self._rules.max_players} seats in this room are taken (max_players). "
+                f"All {self._rules.max_players} seats in this room are taken. "
                 "Join again when someone has left.",
             )
         if seat:

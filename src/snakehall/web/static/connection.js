@@ -35,9 +35,9 @@ export class Connection {
   #url;
   #listener;
 
-  /** @param {string} room @param {Listener} listener */
-  constructor(room, listener) {
-    this.#url = address(`/ws/${room}?updates=delta`).replace(/^http/, "ws");
+  /** @param {string} room @param {Listener} listener @param {"delta" | "state"} updates */
+  constructor(room, listener, updates = "delta") {
+    this.#url = address(`/ws/${room}?updates=${updates}`).replace(/^http/, "ws");
     this.#listener = listener;
     setInterval(() => this.#check(), CHECK_MS);
     addEventListener("online", () => this.#retry && this.open());

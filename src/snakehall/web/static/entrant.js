@@ -30,27 +30,32 @@ export class EntrantView {
     );
   }
 
-  /** @param {string} room @param {string | null} name */
+  /** Returns its standing, in a line. @param {string} room @param {string | null} name */
   async refresh(room, name) {
     const query = new URLSearchParams({ name: name ?? "" });
     const response = name ? await fetch(address(`/api/rooms/${room}/entrant?${query}`)) : null;
     if (!response?.ok) {
       this.#parent.hidden = true;
-      return;
+      return "";
     }
     /** @type {Entrant} */
     const entrant = await response.json();
     [this.#name, this.#parent.hidden] = [entrant.name, false];
     fill(this.#summary, entrant, () => summary(entrant));
     this.#showGames(entrant.recent);
+    return `${standing(entrant)} It has won ${entrant.wins} of ${entrant.games} games.`;
   }
 }
 
 /** @param {Entrant} entrant */
-function summary({ name, rank, rating, uncertainty, games, wins, connected, late_moves, deaths }) {
-  const standing = rank
-    ? `Rank ${rank}, rated ${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}.`
-    : "Unranked until it has played ten games.";
+function standing({ rank, rating, uncertainty }) {
+  if (!rank) return "Unranked until it has played ten games.";
+  return `Rank ${rank}, rated ${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}.`;
+}
+
+/** @param {Entrant} entrant */
+function summary(entrant) {
+  const { name, games, wins, connected, late_moves, deaths } = entrant;
   const causes = Object.entries(deaths)
     .sort(([, a], [, b]) => b - a)
     .map(
@@ -61,7 +66,7 @@ function summary({ name, rank, rating, uncertainty, games, wins, connected, late
     element(
       "p",
       {},
-      `${standing} It has won ${wins} of ${games} games, with ${late_moves} late moves.`,
+      `${standing(entrant)} It has won ${wins} of ${games} games, with ${late_moves} late moves.`,
     ),
     element("p", { hidden: !causes.length }, `It ${causes.join(", ")}.`),
   ];

@@ -1,8 +1,9 @@
 // Asking for a name, and keeping the seat across reloads and reconnections.
-/** @import {Message, Refusal} from "./protocol.js" */
+/** @import {Message} from "./protocol.js" */
 import { Connection } from "./connection.js";
 import { byId, inputById, say } from "./dom.js";
 import { JOIN_REFUSALS } from "./protocol.js";
+import { inPlayersWords } from "./refusals.js";
 import { SeatMenu } from "./seat-menu.js";
 import { keepSecret, secretOf, takeLinkedSeat } from "./secrets.js";
 import { describeRoom, SUBJECT as ROOM } from "./server.js";
@@ -126,11 +127,4 @@ export class Seat {
 /** @param {string} name */
 function seatCalled(name) {
   return { name, secret: secretOf(ROOM, name) };
-}
-
-/** @param {Refusal} refusal */
-function inPlayersWords({ code, hint, reason }) {
-  return code === "wrong_secret"
-    ? "That name is being kept for someone else. Pick another."
-    : reason || hint;
 }

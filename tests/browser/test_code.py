@@ -1,0 +1,149 @@
+"""/code, over plain HTTP under a host name."""
+
+import asyncio
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.conftest import HALL
+from tests.browser.screens import fits, photograph
+from tests.processes import run
+
+pytestmark = pytest.mark.needs("chromium")
+LAPTOP, TABLETS = (1366, 650), [(1024, 768), (768, 1024)]
+CHANCY = """import random
+def move(game):
+    way = random.choice(game.safe_moves() + [game.toward(game.food)] * 9)
+    print(game.tick, way, game.head, [rival.head for rival in game.others])
+    return way
+"""
+
+
+@pytest.fixture
+def open_editor(visit):
+    async def open_editor(server, **options):
+        page = await visit(server, "/code", origin=f"http://{HALL}:{server.port}", **options)
+        assert not await page.evaluate("isSecureContext")
+        return page
+
+    return open_editor
+
+
+async def ready(page):
+    await expect(page.locator("#tick")).to_be_visible(timeout=60_000)
+    await expect(page.locator("#tick")).not_to_be_empty()
+
+
+async def write(page, code):
+    await page.evaluate(
+        "(code) => document.querySelector('.CodeMirror').CodeMirror.setValue(code)", code
+    )
+
+
+async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
+    host, open_editor, tmp_path
+):
+    page = await open_editor(await host())
+    console, verdict, faulty = (
+        page.locator(each) for each in ("#console", "#verdict", "div:has(> .faulty)")
+    )
+    await ready(page)
+    for size in LAPTOP, TABLETS[0]:
+        await fits(page, "code", "#editor", "#console", "#board", "#enter", sizes=[size])
+    await fits(page, "code", "#editor", "#run", "#board", sizes=TABLETS[1:])
+
+    await write(page, CHANCY)
+    await page.get_by_label("expert").check()
+    await page.get_by_label("Seed").fill("7")
+    for tick in range(13):
+        await page.get_by_label("Step forward").click()
+        await expect(page.locator("#tick")).to_have_text(f"Tick {tick}")
+    await page.get_by_label("Step back").click()
+    await expect(page.locator("#tick")).to_have_text("Tick 11")
+    (tmp_path / "brain.py").write_text(CHANCY)
+    rivals = [f"--against={name}" for name in ("greedy", "random", "expert")]
+    flags = "--rules", "battle", "--seed", 7, "--plain", "--tick-ms", 0, *rivals
+    solo = await asyncio.to_thread(run, "solo", "--brain", "brain.py", *flags, cwd=tmp_path)
+    assert (await console.inner_text()).splitlines() == solo.stderr.splitlines()[:12]
+    await page.get_by_label("expert").uncheck()
+
+    for line, words in (
+        ("    return gam.food", "NameError.*Did you mean: 'game'"),
+        ("    return (", "SyntaxError"),
+        ("    while True: print('spam' * 99)", "while True.*endless loop"),
+    ):
+        await write(page, f"def move(game):\n{line}")
+        await page.get_by_text("Same seed again").click()
+        await expect(console).to_contain_text(re.compile(words, re.S))
+        await expect(faulty).to_contain_text(line)
+    assert len(await console.inner_text()) < 3000
+    await photograph(page, "code-error")
+    await write(page, "def move(game):\n    return sum(range(10**9)) + sum(iter(int, 1))")
+    await page.get_by_text("Same seed again").click()
+    await expect(console).to_have_text(re.compile("^It did not finish.*endless loop"))
+
+    await write(page, "def move(game):\n    return 'up'")
+    await page.get_by_role("button", name="Run").click()
+    await expect(verdict).to_contain_text(re.compile("You hit the wall.*last position.*right"))
+    await photograph(page, "code-death")
+    await page.get_by_label("Examples").select_option(label="Look one move ahead")
+    await page.get_by_text("Play 20 games").click()
+    await expect(verdict).to_contain_text(re.compile(r"You won (1\d|20) of 20"), timeout=60_000)
+
+
+async def test_a_brain_enters_follows_edits_and_comes_back_after_a_restart(serve, open_editor):
+    config = "[rooms.contest]\ncontest = true\nmin_move_ms = 5\nmax_ticks = 10"
+    server = serve(config)
+    page = await open_editor(server, has_touch=True, viewport={"width": 1024, "height": 768})
+    await ready(page)
+    await page.get_by_label("Your name").fill("ana")
+    await page.get_by_role("button", name="Enter the contest").tap()
+    await expect(page.locator("#entrant")).to_contain_text("Rank ", timeout=60_000)
+    await photograph(page, "code-live")
+    await write(page, "def move(game):\n    print('edited')\n    return 'up'")
+    await expect(page.locator("#console")).to_contain_text("edited")
+    assert server.output.count("joined") == 1
+    server.kill()
+    await expect(page.locator("#live")).to_have_text("Reconnecting…")
+    server = serve(config, port=server.port)
+    await expect(page.locator("#live")).to_contain_text("Playing in contest as ana")
+    await page.get_by_role("button", name="Leave").tap()
+    await page.get_by_label("Room").select_option("main")
+    await page.get_by_role("button", name="Join main").tap()
+    watcher = await server.connect()
+    await watcher.expect("state", where=lambda state: [s["dir"] for s in state["snakes"]] == [0])
+
+
+async def test_code_is_never_lost_even_in_a_browser_that_is_too_old(host, open_editor, tmp_path):
+    server = await host()
+    first = await visit_without_webassembly(open_editor, server)
+    await expect(first.locator("#too-old")).to_be_visible()
+    second = await open_editor(server, beside=first)
+    for page, typed in (first, "# one"), (second, "# two"):
+        await page.locator(".CodeMirror").click()
+        await page.keyboard.press("Control+End")
+        await page.keyboard.type(typed)
+        for each in first, second:
+            await expect(each.locator("#editor")).to_contain_text(typed)
+    async with first.expect_download() as download:
+        await first.locator("#download").click()
+    saved = await download.value
+    assert saved.suggested_filename == "brain.py" and (await saved.path()).read_text().endswith(
+        "# one# two"
+    )
+
+    (tmp_path / "mine.py").write_bytes("\ufeff# é\r\ndef move(game): pass\r\n".encode())
+    await first.set_input_files("#file", tmp_path / "mine.py")
+    await expect(first.locator("#editor")).to_contain_text("# é")
+    assert await first.evaluate("localStorage['snakehall.code']") == "# é\ndef move(game): pass\n"
+    await first.reload()
+    await first.get_by_label("Examples").select_option(index=5)
+    await expect(first.locator("#editor")).to_contain_text("# one# two")
+
+
+async def visit_without_webassembly(open_editor, server):
+    page = await open_editor(server)
+    await page.context.add_init_script("delete globalThis.WebAssembly")
+    await page.reload()
+    return page
