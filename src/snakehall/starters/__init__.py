@@ -16,27 +16,16 @@ class Starter(NamedTuple):
     needs: str
     command: str
     arguments: str  # how the command takes an address and a name
-    setup: str = ""
 
 
 _PLAIN = " ADDRESS NAME"
-_PYTHON_SETUP = """Install its one library in a folder of its own, once:
-
-```sh
-python3 -m venv .venv
-.venv/bin/python -m pip install -r requirements.txt
-```
-
-In PowerShell, write `py` for `python3`, and `.venv\\Scripts\\python` for `.venv/bin/python`.
-"""
 STARTERS = {
     "python": Starter(
         "Python",
         "bot.py",
-        "Python 3.11 or later",
-        ".venv/bin/python bot.py",
+        "Python 3.9 or later, and nothing else. In PowerShell, write `py` for `python3`",
+        "python3 bot.py",
         _PLAIN,
-        setup=_PYTHON_SETUP,
     ),
     "javascript": Starter(
         "JavaScript", "bot.js", "Node.js 18 or later", "npm start", " --" + _PLAIN
@@ -66,7 +55,7 @@ STARTERS = {
 _README = """\
 # A Snakehall bot in {title}
 
-It needs {needs}. {setup}Run it:
+It needs {needs}. Run it:
 
     {command}
 

@@ -14,4 +14,4 @@ def move(state: dict[str, Any], me: dict[str, Any]) -> int:
 
 
 if __name__ == "__main__":
-    play(move)
+    play(move, "{{ADDRESS}}", "{{NAME}}")
