@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from snakehall.starters import STARTERS
-from tests.processes import free_port, run, wait_for
+from tests.processes import free_port, run, running, wait_for
 
 pytestmark = pytest.mark.timeout(900)
 CONFIG = """
@@ -45,8 +45,6 @@ class Project:
         self.folder, self.log = folder, folder / "log.txt"
         readme = (folder / "README.md").read_text()
         self.plain, self._with_arguments = re.findall(r"(?m)^    (.*)", readme)
-        for setup in re.findall(r"(?s)```sh\n(.*?)```", readme):
-            subprocess.run(setup, shell=True, cwd=folder, check=True)
 
     def given(self, arguments):
         return self._with_arguments.replace("ADDRESS NAME", arguments)
@@ -73,7 +71,7 @@ class Project:
     [
         pytest.param(
             name,
-            marks=pytest.mark.needs(s.command.split()[0].replace(".venv/bin/python", "python3")),
+            marks=pytest.mark.needs(s.command.split()[0]),
         )
         for name, s in STARTERS.items()
     ],
@@ -137,3 +135,19 @@ def test_npm_start_says_what_is_wrong_when_offline(tmp_path):
         ["npm", "start"], cwd=tmp_path, env=os.environ | offline, capture_output=True, text=True
     )
     assert "needs the internet" in result.stdout and "could not be installed" in result.stderr
+
+
+def test_python_lasts_through_a_breakpoint_with_no_library(serve, tmp_path):
+    server = serve("[game]\ntick_ms = 5", server="keepalive_s = 0.2")
+    run("new", "python", ".", "--server", server.address, cwd=tmp_path)
+    bot, pause = (
+        tmp_path / "bot.py",
+        "    print('awake', __import__('time').sleep(1.5), flush=True)\n",
+    )
+    bot.write_text(bot.read_text().replace("    x, y = me", pause + "    x, y = me"))
+    with running(sys.executable, "-S", bot, stdout=subprocess.PIPE, text=True) as process:
+        assert [process.stdout.readline().split()[0] for _ in range(3)] == [
+            "Playing",
+            "awake",
+            "awake",
+        ]

@@ -9,10 +9,10 @@ static class Connection
     static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web);
 
     // [ADDRESS] [NAME] [SECRET]
-    public static async Task Play(string[] given, Func<State, Snake, int> move)
+    public static async Task Play(string[] given, Func<State, Snake, int> move, string usualAddress, string usualName)
     {
-        if (given.Length == 0 || !Regex.IsMatch(given[0], "[.:/]|^localhost$")) given = ["{{ADDRESS}}", .. given];
-        var (url, name) = (WebSocketUrl(given[0]), given.ElementAtOrDefault(1) ?? "{{NAME}}");
+        if (given.Length == 0 || !Regex.IsMatch(given[0], "[.:/]|^localhost$")) given = [usualAddress, .. given];
+        var (url, name) = (WebSocketUrl(given[0]), given.ElementAtOrDefault(1) ?? usualName);
         var secret = given.ElementAtOrDefault(2) ?? Environment.GetEnvironmentVariable("SNAKEHALL_SECRET");
         for (var returning = false; ; returning = true)
         {

@@ -10,7 +10,7 @@ static int Move(State state, Snake me)
         .MinBy(way => Math.Abs(head[0] + dx[way] - food[0]) + Math.Abs(head[1] + dy[way] - food[1]));
 }
 
-await Connection.Play(args, Move);
+await Connection.Play(args, Move, "{{ADDRESS}}", "{{NAME}}");
 
 record Snake(string Name, int[][] Body, int Dir, int Health, bool Alive);
 

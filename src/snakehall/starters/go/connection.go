@@ -21,8 +21,8 @@ type message struct {
 }
 
 // readArguments takes [ADDRESS] [NAME] [SECRET].
-func readArguments() (url, name, secret string) {
-	given, all := os.Args[1:], []string{"{{ADDRESS}}", "{{NAME}}", os.Getenv("SNAKEHALL_SECRET")}
+func readArguments(usualAddress, usualName string) (url, name, secret string) {
+	given, all := os.Args[1:], []string{usualAddress, usualName, os.Getenv("SNAKEHALL_SECRET")}
 	if len(given) > 0 && regexp.MustCompile(`[.:/]|^localhost$`).MatchString(given[0]) {
 		copy(all, given)
 	} else {
@@ -42,9 +42,9 @@ func readArguments() (url, name, secret string) {
 	return url, all[1], all[2]
 }
 
-func play() {
+func play(usualAddress, usualName string) {
 	log.SetFlags(0)
-	url, name, secret := readArguments()
+	url, name, secret := readArguments(usualAddress, usualName)
 	for returning := false; ; returning = true {
 		server, _, err := websocket.DefaultDialer.Dial(url, nil)
 		if err == nil {

@@ -38,5 +38,5 @@ func move(state State, me Snake) int {
 }
 
 func main() {
-	play()
+	play("{{ADDRESS}}", "{{NAME}}")
 }

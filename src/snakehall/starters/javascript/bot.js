@@ -17,4 +17,4 @@ function move(state, me) {
   return ways.sort((a, b) => distance(a) - distance(b))[0];
 }
 
-play(move);
+play(move, "{{ADDRESS}}", "{{NAME}}");

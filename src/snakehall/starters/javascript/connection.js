@@ -2,15 +2,13 @@
 import { execSync } from "node:child_process";
 import { createRequire } from "node:module";
 
-// [ADDRESS] [NAME] [SECRET]
-const given = process.argv.slice(2);
-if (!/[.:/]|^localhost$/.test(given[0] ?? "")) given.unshift("{{ADDRESS}}");
-const [address, name = "{{NAME}}", secret = process.env.SNAKEHALL_SECRET] = given;
-
-let url = address.includes("://") ? address.replace(/^http/, "ws") : `ws://${address}`;
-url = url.replace(/\/+$/, "").replace(/\/(play|watch)\//, "/ws/");
-if (/^[^:/]+$/.test(address)) url += ":9001";
-if (!url.includes("/ws/")) url += "/ws/{{ROOM}}";
+/** @param {string} address */
+function websocketUrl(address) {
+  let url = address.includes("://") ? address.replace(/^http/, "ws") : `ws://${address}`;
+  url = url.replace(/\/+$/, "").replace(/\/(play|watch)\//, "/ws/");
+  if (/^[^:/]+$/.test(address)) url += ":9001";
+  return url.includes("/ws/") ? url : `${url}/ws/{{ROOM}}`;
+}
 
 /** @param {string} reason */
 function quit(reason) {
@@ -37,8 +35,20 @@ function loadWebSocket() {
 
 const WebSocket = loadWebSocket();
 
-/** @param {(state: any, me: any) => number} move */
-export function play(move, returning = false) {
+/**
+ * The command's arguments come first: [ADDRESS] [NAME] [SECRET].
+ * @param {(state: any, me: any) => number} move @param {string} usualAddress @param {string} usualName
+ */
+export function play(move, usualAddress, usualName) {
+  const given = process.argv.slice(2);
+  if (!/[.:/]|^localhost$/.test(given[0] ?? "")) given.unshift(usualAddress);
+  const [address, name = usualName, secret = process.env.SNAKEHALL_SECRET] = given;
+  connect({ move, url: websocketUrl(address), name, secret }, false);
+}
+
+/** @param {{move: Function, url: string, name: string, secret?: string}} bot @param {boolean} returning */
+function connect(bot, returning) {
+  const { move, url, name, secret } = bot;
   // A name may have an IPv6 and an IPv4 address, and Node 18 tries both only if it is asked to.
   const server = new WebSocket(url, { autoSelectFamily: true });
   const send = (message) => server.send(JSON.stringify(message));
@@ -61,7 +71,7 @@ export function play(move, returning = false) {
   });
   server.on("close", () => {
     if (opened) console.log("The connection has ended. Trying again...");
-    setTimeout(() => play(move, true), 1000);
+    setTimeout(() => connect(bot, true), 1000);
   });
   server.on("message", (data) => {
     const message = JSON.parse(data);

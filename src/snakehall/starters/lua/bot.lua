@@ -16,4 +16,4 @@ local function move(state, me)
 end
 
 package.path = arg[0]:gsub("[^/\\]*$", "?.lua;", 1) .. package.path
-require("connection").play(move)
+require("connection").play(move, "{{ADDRESS}}", "{{NAME}}")

@@ -3,17 +3,21 @@ local cqueues = require "cqueues"
 local json = require "dkjson"
 local websocket = require "http.websocket"
 
--- [ADDRESS] [NAME] [SECRET]
-local given = { arg[1], arg[2], arg[3] }
-if not (arg[1] and (arg[1]:find "[.:/]" or arg[1] == "localhost")) then
-  given = { "{{ADDRESS}}", arg[1], arg[2] }
-end
-local address, name, secret = given[1], given[2] or "{{NAME}}", given[3] or os.getenv "SNAKEHALL_SECRET"
+local url, name, secret
 
-local url = address:find "://" and address:gsub("^http", "ws") or "ws://" .. address
-url = url:gsub("/+$", ""):gsub("/play/", "/ws/"):gsub("/watch/", "/ws/")
-if address:find "^[^:/]+$" then url = url .. ":9001" end
-if not url:find "/ws/" then url = url .. "/ws/{{ROOM}}" end
+-- They come before the usual address and name: [ADDRESS] [NAME] [SECRET].
+local function read_arguments(usual_address, usual_name)
+  local given = { arg[1], arg[2], arg[3] }
+  if not (arg[1] and (arg[1]:find "[.:/]" or arg[1] == "localhost")) then
+    given = { usual_address, arg[1], arg[2] }
+  end
+  local address = given[1]
+  name, secret = given[2] or usual_name, given[3] or os.getenv "SNAKEHALL_SECRET"
+  url = address:find "://" and address:gsub("^http", "ws") or "ws://" .. address
+  url = url:gsub("/+$", ""):gsub("/play/", "/ws/"):gsub("/watch/", "/ws/")
+  if address:find "^[^:/]+$" then url = url .. ":9001" end
+  if not url:find "/ws/" then url = url .. "/ws/{{ROOM}}" end
+end
 
 local function quit(reason)
   io.stderr:write(reason, "\n")
@@ -68,7 +72,8 @@ local function follow(server, move, returning)
   end
 end
 
-local function play(move)
+local function play(move, usual_address, usual_name)
+  read_arguments(usual_address, usual_name)
   require("cqueues.signal").default(require("cqueues.signal").SIGINT) -- or Ctrl+C gives a traceback
   io.stdout:setvbuf "line"
   local returning = false

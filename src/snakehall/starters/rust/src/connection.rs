@@ -29,10 +29,10 @@ enum Outgoing<'a> {
 }
 
 /// [ADDRESS] [NAME] [SECRET]
-fn read_arguments() -> (String, String, Option<String>) {
+fn read_arguments(usual_address: &str, usual_name: &str) -> (String, String, Option<String>) {
     let mut given = env::args().skip(1).peekable();
     let address = given.next_if(|text| text.contains(['.', ':', '/']) || text == "localhost");
-    let mut url = address.unwrap_or("{{ADDRESS}}".into());
+    let mut url = address.unwrap_or(usual_address.into());
     if !url.contains([':', '/']) {
         url += ":9001";
     }
@@ -45,13 +45,13 @@ fn read_arguments() -> (String, String, Option<String>) {
     if !url.contains("/ws/") {
         url += "/ws/{{ROOM}}";
     }
-    let name = given.next().unwrap_or("{{NAME}}".into());
+    let name = given.next().unwrap_or(usual_name.into());
     (url, name, given.next().or(env::var("SNAKEHALL_SECRET").ok()))
 }
 
 #[tokio::main(flavor = "current_thread")]
-pub async fn play() {
-    let (url, name, secret) = read_arguments();
+pub async fn play(usual_address: &str, usual_name: &str) {
+    let (url, name, secret) = read_arguments(usual_address, usual_name);
     let mut returning = false;
     loop {
         match connect_async(format!("{url}?encoding=msgpack")).await {

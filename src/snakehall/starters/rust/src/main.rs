@@ -33,5 +33,5 @@ fn r#move(state: &State, me: &Snake) -> usize {
 }
 
 fn main() {
-    connection::play();
+    connection::play("{{ADDRESS}}", "{{NAME}}");
 }

@@ -23,6 +23,6 @@ public class Bot {
     }
 
     public static void main(String[] args) throws InterruptedException {
-        Connection.play(args);
+        Connection.play(args, "{{ADDRESS}}", "{{NAME}}");
     }
 }

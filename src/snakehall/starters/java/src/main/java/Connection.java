@@ -25,10 +25,10 @@ class Connection implements WebSocket.Listener {
     private WebSocket server;
 
     /** [ADDRESS] [NAME] [SECRET] */
-    static void play(String[] args) throws InterruptedException {
+    static void play(String[] args, String usualAddress, String usualName) throws InterruptedException {
         List<String> given = new ArrayList<>(List.of(args));
-        if (given.isEmpty() || !given.get(0).matches(".*[.:/].*|localhost")) given.add(0, "{{ADDRESS}}");
-        if (given.size() < 2) given.add("{{NAME}}");
+        if (given.isEmpty() || !given.get(0).matches(".*[.:/].*|localhost")) given.add(0, usualAddress);
+        if (given.size() < 2) given.add(usualName);
         given.add(Objects.toString(System.getenv("SNAKEHALL_SECRET"), ""));
         String url = websocketUrl(given.get(0));
         for (boolean returning = false; ; returning = true) {
