@@ -49,7 +49,8 @@ class Peer:
         )
 
     async def receive(self):
-        data = await asyncio.wait_for(self.socket.recv(), PATIENCE_S)
+        async with asyncio.timeout(PATIENCE_S):
+            data = await self.socket.recv()
         self._greeted = True
         return json.loads(data) if isinstance(data, str) else msgspec.msgpack.decode(data)
 

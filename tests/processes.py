@@ -16,11 +16,13 @@ import redis
 from tests.in_process import PATIENCE_S, TICKS, TOKEN, connect
 
 SNAKEHALL = [sys.executable, "-m", "snakehall"]
+# Without the second, every start would compile the whole package again.
+_NOT_INHERITED = "PORT", "PYTHONDONTWRITEBYTECODE"
 _numbers = itertools.count()
 
 
 def environment(**extra):
-    inherited = {key: value for key, value in os.environ.items() if key != "PORT"}
+    inherited = {key: value for key, value in os.environ.items() if key not in _NOT_INHERITED}
     return {**inherited, "SNAKEHALL_ADMIN_TOKEN": TOKEN, **extra}
 
 

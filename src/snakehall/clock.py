@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import sys
 import time
 from collections.abc import Callable, Coroutine
 from typing import Protocol, TypeVar
@@ -58,10 +59,18 @@ class _Alarm:
 
 
 def run(main: Coroutine[None, None, T]) -> T:
-    """`asyncio.run`, on uvloop where there is one."""
+    """`asyncio.run`, on the best loop that there is."""
+    with asyncio.Runner(loop_factory=_loop_factory()) as runner:
+        return runner.run(main)
+
+
+def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
+    if sys.platform == "win32":
+        from .windows_loop import WindowsLoop
+
+        return WindowsLoop
     try:
         from uvloop import new_event_loop
     except ImportError:
-        return asyncio.run(main)
-    with asyncio.Runner(loop_factory=new_event_loop) as runner:
-        return runner.run(main)
+        return None
+    return new_event_loop

@@ -5,6 +5,7 @@ import logging
 import os
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _RING_BYTES = 16 << 20
 _MAX_UNSENT_BYTES = 256 << 20
+_HAND_OVER_S = 5
 _AWAY = Failure(503, "the game process is not answering")
 
 
@@ -50,6 +52,8 @@ class SharedChannels:
     def __init__(self) -> None:
         self.ring = Ring(_RING_BYTES)
         self.inside, self.outside = socket.socketpair(type=socket.SOCK_DGRAM)
+        # macOS gives it 4 KB, and fails a send that does not fit. Every worker may be waiting.
+        self.inside.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 256 * 1024)
 
 
 class _Pipe(asyncio.Protocol):
@@ -203,8 +207,10 @@ class SharedMemoryBackplane:
             ours, theirs = socket.socketpair()
             self._pipe = pipe = _Pipe(self._receive)
             await asyncio.get_running_loop().create_unix_connection(lambda: self._pipe, sock=ours)
-            with theirs:
+            with theirs, suppress(TimeoutError):
                 socket.send_fds(self._channels.outside, [self.name.encode()], [theirs.fileno()])
+                # macOS may discard a socket that its sender closes while it is on its way.
+                await asyncio.wait_for(self._attached.wait(), _HAND_OVER_S)
             await pipe.lost.wait()
             self._attached.clear()
             self._calls.fail_all(_AWAY)

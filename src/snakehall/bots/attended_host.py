@@ -4,6 +4,8 @@ Before a reply, it may send ("stuck", where), or ("debugging",) to ask for the t
 """
 
 import os
+import select
+import socket
 import sys
 import threading
 import time
@@ -62,8 +64,8 @@ class AttendedHost(Host):
 
     def _watch_over(self) -> None:
         """Says where a call is stuck, and ends this process if its parent has ended meanwhile."""
-        reported, parent, main = None, os.getppid(), threading.main_thread().ident or 0
-        while os.getppid() == parent:
+        reported, main = None, threading.main_thread().ident or 0
+        while not self._is_orphaned():
             time.sleep(STUCK_S / 4)
             if (at := self._called_at) and at != reported and time.monotonic() - at > STUCK_S:
                 reported, stack = at, traceback.extract_stack(sys._current_frames()[main])
@@ -71,3 +73,10 @@ class AttendedHost(Host):
                 with self._sending:
                     self._channel.send("stuck", "".join(traceback.format_list(own[-1:])))
         os._exit(1)
+
+    def _is_orphaned(self) -> bool:
+        link = self._channel.socket
+        try:
+            return bool(select.select([link], [], [], 0)[0]) and not link.recv(1, socket.MSG_PEEK)
+        except OSError:
+            return True

@@ -50,6 +50,17 @@ def frame(*message: object) -> bytes:
     return len(data).to_bytes(4) + data
 
 
+def way_back(argument: str) -> socket.socket:
+    """To the process that has started this one: an inherited socket, or PORT:TOKEN."""
+    number, _, token = argument.partition(":")
+    if not token:
+        return socket.socket(fileno=int(number))
+    connection = socket.create_connection(("127.0.0.1", int(number)))
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connection.sendall(token.encode())
+    return connection
+
+
 class Setup(NamedTuple):
     """What a brain's process is told first."""
 

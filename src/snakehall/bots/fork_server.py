@@ -1,4 +1,4 @@
-"""Starts a fresh brain process in a millisecond: `python -m snakehall.bots.fork_server SOCKET`.
+"""Starts a fresh brain process in a millisecond: `python -m snakehall.bots.fork_server WAY_BACK`.
 
 It has imported what a brain needs, and has run no brain. A request is one byte: with a socket,
 it forks a host for it and answers with its pid; without, it ends every process that it has caused.
@@ -16,7 +16,7 @@ from itertools import islice
 from ..brains.game import Game, unwrap
 from ..brains.house_bots import careful
 from . import host
-from .channel import MEMORY_BYTES, Channel, Setup, frame_position, frame_view, games_from
+from .channel import MEMORY_BYTES, Channel, Setup, frame_position, frame_view, games_from, way_back
 from .oversight import descendants, kill
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -81,4 +81,4 @@ def _sweep(brains: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])))
+    serve(way_back(sys.argv[1]))

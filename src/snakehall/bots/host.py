@@ -1,4 +1,4 @@
-"""The process that one brain file runs in: `python -m snakehall.bots.host SOCKET`.
+"""The process that one brain file runs in: `python -m snakehall.bots.host WAY_BACK`.
 
 It runs as `python brain.py` would from its own folder. It sends ("reply", ...) for its setup and
 for each position. A tournament forks one for every game, and pays for each page that it touches.
@@ -16,7 +16,7 @@ from typing import Any
 
 from ..brains.directions import DIRECTIONS
 from ..brains.running import BrainError, LoadedBrain, Tail
-from .channel import Channel, Setup, games_from
+from .channel import Channel, Setup, games_from, way_back
 
 KEPT_OUTPUT = 4000  # characters, for each reply
 
@@ -99,4 +99,4 @@ def serve(connection: socket.socket) -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the command, which then ends us
-    serve(socket.socket(fileno=int(sys.argv[1])))
+    serve(way_back(sys.argv[1]))

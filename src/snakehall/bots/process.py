@@ -1,5 +1,6 @@
 """Our end of a brain's process."""
 
+import secrets
 import socket
 import subprocess
 import sys
@@ -9,30 +10,41 @@ from typing import Any, Self
 
 from ..brains.game import Game, unwrap
 from ..games.snake.rules import SnakeRules
+from ..mistakes import MistakeError
 from .channel import Channel, Setup, frame_position, frame_view
 from .oversight import kill_with_children
 
 
 def start_module(module: str, **options: Any) -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
-    """Runs `python -m module SOCKET`, and returns the other end of that socket."""
+    """Runs `python -m module WAY_BACK`, and returns our end of its `way_back` socket."""
+    command = [sys.executable, "-P", "-u", "-m", f"snakehall.bots.{module}"]
+    if sys.platform == "win32":
+        return _start_and_be_called(command, options)
     ours, theirs = socket.socketpair()
     with theirs:
-        if sys.platform == "win32":
-            theirs.set_inheritable(True)
-            options["startupinfo"] = subprocess.STARTUPINFO(
-                lpAttributeList={"handle_list": [theirs.fileno()]}
-            )
-        else:
-            options["pass_fds"] = [theirs.fileno()]
-        command = [
-            sys.executable,
-            "-P",
-            "-u",
-            "-m",
-            f"snakehall.bots.{module}",
-            str(theirs.fileno()),
-        ]
-        return ours, subprocess.Popen(command, **options)
+        return ours, subprocess.Popen(
+            [*command, str(theirs.fileno())], pass_fds=[theirs.fileno()], **options
+        )
+
+
+def _start_and_be_called(
+    command: list[str], options: dict[str, Any]
+) -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
+    """On Windows, a socket cannot be relied on to be inherited."""
+    token = secrets.token_hex(16)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        popen = subprocess.Popen([*command, f"{listener.getsockname()[1]}:{token}"], **options)
+        listener.settimeout(1)
+        while popen.poll() is None:
+            with suppress(OSError):
+                caller, _ = listener.accept()
+                caller.settimeout(10)
+                if caller.recv(len(token)) == token.encode():
+                    caller.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                    return caller, popen
+    raise MistakeError(
+        f"Python could not be started for a brain: it ended with {popen.returncode}."
+    )
 
 
 def own_modules(brain: Path) -> tuple[str, ...]:

@@ -77,7 +77,7 @@ class Standings:
         for placing, conduct, causes, last in game.finishes:
             entry, won = (
                 self.entries[placing.name],
-                placing.rank == 1 and [*ranks.values()].count(1) == 1,
+                placing.rank == 1 and [*ranks.values()].count(1) == 1 < len(ranks),
             )
             entry.games, entry.wins = entry.games + 1, entry.wins + won
             entry.crowns, entry.food = entry.crowns + placing.crowns, entry.food + placing.food

@@ -1,6 +1,8 @@
 """The `snakehall` command. Each command imports what it needs when it runs, so --help is quick."""
 
+import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -28,7 +30,28 @@ for command in (
     app.command()(command)
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"snakehall {version('snakehall')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
+    for stream in sys.stdout, sys.stderr:  # on Windows, a pipe would get the code page
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="snakehall")
     except Exception as error:

@@ -110,7 +110,7 @@ class Link(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         if not self._websocket:
-            return self._on_data(data)
+            return self._on_data(bytes(data))
         self._websocket.receive_data(data)
         for event in self._websocket.events_received():
             if not isinstance(event, Frame):

@@ -16,6 +16,8 @@ from .config import Config, Listener
 log = logging.getLogger(__name__)
 
 BACKLOG = 4096
+# Windows refuses access to a port that another program holds for itself alone.
+_TAKEN = errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", None), getattr(errno, "WSAEACCES", None)
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
 
@@ -39,7 +41,7 @@ def bind_ports(config: Config) -> Ports:
             try:
                 return opened.enter_context(_listen(host, port))
             except (OSError, ValueError, TypeError) as error:
-                taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
+                taken = isinstance(error, OSError) and error.errno in _TAKEN
                 problem = f"Port {port} ({purpose}) is already in use"
                 if not taken:
                     problem = f"Cannot listen on {host} port {port} ({purpose}): {error}"
