@@ -2,7 +2,7 @@ FROM python:3.13-slim
 COPY pyproject.toml hatch_build.py constraints.txt README.md LICENSE /source/
 COPY docs /source/docs
 COPY src /source/src
-RUN pip install --no-cache-dir -c /source/constraints.txt "/source[redis]" \
+RUN pip install --no-cache-dir -c /source/constraints.txt "/source[countries,redis]" \
     && useradd --create-home snakehall
 USER snakehall
 WORKDIR /home/snakehall

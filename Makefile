@@ -1,10 +1,13 @@
-PYTHON ?= python3
+# Apple's own python3 is too old, so this looks for one that will do.
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$p $(NEW_ENOUGH) 2>/dev/null && echo $$p && exit; done; echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 FUZZ_TARGETS ?= native oxidar temper slash packet tictactoe config replay
 FUZZ_SECONDS ?= 180
 
-.PHONY: run editor test test-starters test-package lint bench fuzz browser-protocol
+.PHONY: run editor test test-starters test-package test-windows lint bench fuzz browser-protocol
 
 run: .venv/run-ready
 	$(BIN)/snakehall serve $(ARGS)
@@ -13,13 +16,16 @@ editor: .venv/run-ready
 	$(INSTALL) --no-deps -e .
 
 test: .venv/dev-ready
-	$(BIN)/pytest -q -n 3 $(ARGS)
+	$(BIN)/pytest -q -n 4 --dist worksteal $(ARGS)
 
 test-starters: .venv/dev-ready
 	$(BIN)/pytest -q -n 2 tests/toolchains $(ARGS)
 
 test-package: .venv/dev-ready
 	$(BIN)/pytest -q -n 2 tests/packaging $(ARGS)
+
+test-windows: .venv/dev-ready
+	$(BIN)/pytest -q tests/windows $(ARGS)
 
 fuzz: .venv/dev-ready
 	$(INSTALL) atheris
@@ -43,13 +49,15 @@ node_modules: package.json
 	npm install --no-package-lock --no-audit --no-fund --loglevel error
 	touch $@
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+.venv/made:
+	@$(PYTHON) $(NEW_ENOUGH) || { echo "Snakehall needs Python 3.11 or later: see python.org."; exit 1; }
+	$(PYTHON) -m venv --clear .venv
+	touch $@
 
-.venv/run-ready: pyproject.toml hatch_build.py constraints.txt | $(BIN)/python
+.venv/run-ready: pyproject.toml hatch_build.py constraints.txt | .venv/made
 	$(INSTALL) -e .
 	touch $@
 
-.venv/dev-ready: pyproject.toml hatch_build.py constraints.txt | $(BIN)/python
+.venv/dev-ready: pyproject.toml hatch_build.py constraints.txt | .venv/made
 	$(INSTALL) -e '.[dev]'
 	touch $@ .venv/run-ready

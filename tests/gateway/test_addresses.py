@@ -1,7 +1,9 @@
+import sys
 from ipaddress import ip_network
 
 import pytest
 
+from snakehall.gateway import addresses
 from snakehall.gateway.addresses import client_address, country_of
 
 TRUSTED = [ip_network("10.0.0.0/8")]
@@ -27,3 +29,9 @@ def test_the_clients_address(peer, headers, client):
 )
 def test_countries(address, country):
     assert country_of(address) == country
+
+
+def test_without_the_countries_extra_only_ipv4_is_known(monkeypatch):
+    monkeypatch.setitem(sys.modules, "iptocc", None)
+    monkeypatch.setattr(addresses, "_country_table", addresses._country_table.__wrapped__)
+    assert [country_of("8.8.8.8"), country_of("2001:4860:4860::8888")] == ["US", None]

@@ -11,6 +11,7 @@ import pytest
 
 from snakehall.starters import STARTERS
 from tests import processes
+from tests.wheels import resolve
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.timeout(900)
@@ -79,3 +80,21 @@ def test_without_npms_registry_a_wheel_is_built_without_the_editor(tmp_path, mon
     assert "snakehall/editor/workbench.py" in names and not any(
         "libraries" in name for name in names
     )
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
+@pytest.mark.parametrize(
+    "platform",
+    [
+        "x86_64-pc-windows-msvc",
+        "aarch64-pc-windows-msvc",
+        "x86_64-apple-darwin",
+        "aarch64-apple-darwin",
+        "x86_64-unknown-linux-gnu",
+        "aarch64-unknown-linux-gnu",
+        "x86_64-unknown-linux-musl",
+        "aarch64-unknown-linux-musl",
+    ],
+)
+def test_it_installs_from_wheels_alone(platform, python):
+    assert "msgspec==" in resolve(platform, python)

@@ -18,4 +18,5 @@ class Limits(Struct, frozen=True, kw_only=True):
     max_connections_per_address: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
     max_http_connections: Annotated[int, Meta(ge=1, le=1_000_000)] = 1024
     max_board_side: Annotated[int, Meta(ge=1, le=4096)] = 1024
+    max_rooms: Annotated[int, Meta(ge=1, le=10_000)] = 64
     trusted_proxies: tuple[str, ...] = ()
