@@ -3,7 +3,7 @@
 /** @import {Cell} from "./types.js" */
 /** @typedef {{x: number, y: number, width: number}} Box */
 import { flag } from "./dom.js";
-import { GROUND } from "./sprites.js";
+import { GROUND, stroke } from "./sprites.js";
 
 const LONGEST_NAME = 14;
 // In label heights from the head: above, below, then further out.
@@ -48,10 +48,16 @@ export class Labels {
       return { ...box, text, mine, color: snake.color };
     });
     for (const { x, y, width, text, mine, color } of placed.reverse()) {
-      pen.fillStyle = mine ? "#fff" : `${GROUND}c8`;
-      pen.beginPath();
-      pen.roundRect(x - width / 2, y - height / 2, width, height, height / 2);
-      pen.fill();
+      const reach = Math.max(width - height, 0) / 2;
+      stroke(
+        pen,
+        [
+          [x - reach, y],
+          [x + reach, y],
+        ],
+        height,
+        mine ? "#fff" : `${GROUND}c8`,
+      );
       // A wash of white keeps the darker colours legible from the back of a room.
       for (const ink of mine ? [GROUND] : [color, "#ffffff59"]) {
         pen.fillStyle = ink;

@@ -59,9 +59,11 @@ async function start(folder) {
   python.setStdin({ error: true });
   python.setInterruptBuffer(signals);
   python.runPython("import sys; sys.breakpointhook = lambda: None");
-  return python.pyimport("snakehall.editor.workbench").Workbench((/** @type {boolean} */ thinking) => {
-    deadline = thinking ? performance.now() + LONGEST_CALL_MS : Infinity;
-  });
+  return python
+    .pyimport("snakehall.editor.workbench")
+    .Workbench((/** @type {boolean} */ thinking) => {
+      deadline = thinking ? performance.now() + LONGEST_CALL_MS : Infinity;
+    });
 }
 
 /** @type {any} */

@@ -16,7 +16,7 @@ function disc(pen, x, y, radius, color) {
 }
 
 /** @param {Pen} pen @param {Cell[]} points @param {number} width @param {string} color */
-function stroke(pen, points, width, color) {
+export function stroke(pen, points, width, color) {
   pen.lineWidth = width;
   pen.strokeStyle = color;
   pen.lineCap = pen.lineJoin = "round";
