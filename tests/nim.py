@@ -14,7 +14,7 @@ from snakehall.rooms.notices import RefusedError
 from snakehall.rooms.orders import Order
 from snakehall.rooms.outputs import Frame, Message
 from snakehall.rooms.results import Placing, Result
-from snakehall.rooms.room import Room
+from snakehall.rooms.room import Room, wrong_game
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class NimRoom(Room):
 
     def _play(self, seat, move, now):
         if not isinstance(move, Take):
-            raise self._wrong_game(move)
+            raise wrong_game(move, self.config.game)
         if move.stones > self.stones:
             raise RefusedError("illegal_move", f"Only {self.stones} stones are left.")
         self.stones -= move.stones

@@ -18,6 +18,15 @@ async def test_a_hosts_own_room_named_contest_stays_as_it_was(tmp_path):
         assert (hello["game"], hello["contest"], hello["rules"]["move_ms"]) == ("snake", True, 80)
 
 
+async def test_the_default_contest_makes_way_for_a_new_room_unless_it_is_in_use(host):
+    server = await host("[server]\nmax_rooms = 6")
+    ana = await server.player("ana", "/ws/contest", TICKS)
+    await server.admin("POST", "/rooms", 409, name="finals")
+    await ana.send("leave"), await ana.expect("left")
+    await server.admin("POST", "/rooms", 201, name="finals")
+    assert "contest" not in server.gateway.directory.rooms
+
+
 async def test_answers_that_were_asked_for_pass_no_rate_limit(host):
     server = await host(
         "[server]\nmax_messages_per_s = 5\n"

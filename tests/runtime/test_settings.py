@@ -31,4 +31,4 @@ async def test_a_rule_that_is_newer_than_a_close_does_not_reopen_the_room(store)
 async def test_a_stored_room_that_cannot_be_read_spares_the_others(store, caplog):
     await store.change_settings(lambda _: {"room:odd": '{"preset": "chess"}'})
     directory = await Settings(read_config({}).rooms, 64, store).directory()
-    assert len(directory.rooms) == 5 and "cannot be read" in caplog.text
+    assert len(directory.rooms) == 6 and "cannot be read" in caplog.text

@@ -34,7 +34,7 @@ def load(tmp_path, monkeypatch):
 
 def test_the_defaults(load):
     config = load("")
-    assert list(config.rooms) == ["main", "race", "arena", "survival", "tictactoe"]
+    assert list(config.rooms) == ["main", "race", "arena", "survival", "tictactoe", "contest"]
     assert [(at.protocol, at.port, at.room) for at in config.listeners] == [
         ("temper", 8080, "arena"),
         ("slash", 7070, "race"),

@@ -58,7 +58,7 @@ async def test_it_opens_whole_and_again_once_it_has_been_saved_anew(released):
     start().stop()
     server = start()
     get = server.http.get
-    assert within(served["rooms"], get("/api/rooms").json())
+    assert within(served["rooms"], [r for r in get("/api/rooms").json() if r["name"] != "contest"])
     assert within(served["standings"], get("/api/standings").json())
     assert get("/api/results.json").json() == served["results"]
     assert get("/api/results.csv").text == served["results_csv"]

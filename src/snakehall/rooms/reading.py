@@ -22,8 +22,7 @@ def _presets(table: Mapping[str, object]) -> dict[str, Rules]:
 
 PRESETS = _presets({})
 _FLAGS = [kind.flag for kind in KINDS if kind.flag]
-# No newer preset may join these: a host may have a room of that name already.
-_IMPLIED_BY_A_NAME = ("race", "arena", "survival", "solo", "tictactoe")
+_IMPLIED_BY_A_NAME = PRESETS.keys() - {name for kind in KINDS for name in kind.never_implied}
 
 
 def default_room(name: str) -> RoomConfig:

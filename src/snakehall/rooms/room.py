@@ -200,10 +200,6 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _save_within(self, seconds: float) -> None:
         self._effects.save_within_s = min(self._effects.save_within_s, seconds)
 
-    def _wrong_game(self, move: Move) -> RefusedError:
-        sent = quote(cast(Struct, move).__struct_config__.tag)
-        return RefusedError("wrong_game", f"{sent} came, but this room plays {self.config.game}.")
-
     def _take_effects(self) -> Effects:
         if self._seat_changes != self.seats.changes:
             self._seat_changes = self.seats.changes
@@ -260,3 +256,8 @@ class Room(ABC, Generic[RulesT, SavedT]):
                 if error.refusal.code != "at_capacity" or not self.seats.bots:
                     raise
                 self._hold(self.seats.bots[max(self.seats.bots)], now)
+
+
+def wrong_game(move: Move, game: str) -> RefusedError:
+    sent = quote(cast(Struct, move).__struct_config__.tag)
+    return RefusedError("wrong_game", f"{sent} came, but this room plays {game}.")

@@ -68,6 +68,7 @@ class Settings:
             if name in self._configured:
                 changes[_CLOSED + name] = _write(self._configured[name])
             return changes | {_CREATED + name: None}
+        rooms = {key: config for key, config in rooms.items() if not config.optional}
         if name in rooms:
             raise MistakeError(f'There is a room "{name}" already.')
         if len(rooms) >= self._max_rooms:

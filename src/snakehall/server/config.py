@@ -41,7 +41,6 @@ class ServerSettings(Limits, frozen=True, kw_only=True):
         ),
     ] = ""
     max_replay_bytes: Annotated[int, Meta(ge=0, le=1 << 40)] = 200_000_000
-    max_rooms: Annotated[int, Meta(ge=1, le=10_000)] = 64
 
 
 class Listener(Struct, frozen=True):

@@ -16,6 +16,7 @@ from starlette.routing import Route
 
 from ..backplane.surveys import ConnectionInfo, Survey
 from ..gateway.addresses import parse_address
+from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
 from ..quoting import quote
 from ..rooms.kinds import KINDS
@@ -28,6 +29,7 @@ from ..runtime.messages import (
     CloseRoom,
     Control,
     CreateRoom,
+    Describe,
     Done,
     Failure,
     ReadResults,
@@ -118,8 +120,21 @@ async def create_room(request: Request) -> Response:
     if not isinstance(name, str):
         raise MistakeError('A room needs a name, as in {"name": "finals", "rules": "race"}.')
     config = read_room(name, table, "The room", gateway.limits.max_board_side)
+    await _spare_busy_rooms(gateway, name)
     await ask(gateway, CreateRoom(config), Done)
     return json_response({"name": name}, 201)
+
+
+async def _spare_busy_rooms(gateway: Gateway, name: str) -> None:
+    """A room that nobody asked for makes way for a new one, but not while people are in it."""
+    full = len(gateway.directory.rooms) >= gateway.limits.max_rooms
+    for room in list(gateway.directory.rooms.values()):
+        if room.optional and (full or room.name == name):
+            info = await gateway.backplane.request(Describe(room.name))
+            if isinstance(info, RoomInfo) and info.players:
+                raise HTTPException(
+                    409, f"That would close {room.name}, which is in use. Close a room first."
+                )
 
 
 async def close_room(request: Request) -> Response:

@@ -15,7 +15,7 @@ from ..effects import PASSING_REPLAYS, ReplayLines
 from ..names import name_key
 from ..notices import RefusedError, refusal
 from ..orders import Order
-from ..room import Room
+from ..room import Room, wrong_game
 from ..seats import Seat
 from ..snake.checkpoint import TICK_MARGIN
 from ..snake.frames import Event, State
@@ -173,7 +173,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             else:
                 entrant.note_turn(move, None)
         elif not isinstance(move, Respawn):
-            raise self._wrong_game(move)
+            raise wrong_game(move, self.config.game)
 
     def _set_free(self, keys: Iterable[str], now: float) -> None:
         self._due = now

@@ -29,5 +29,6 @@ SNAKE = Kind(
         ("POST", "bots"): AddBot(),
         ("DELETE", "bots/{name}"): RemoveBot(),
     },
+    never_implied=("battle",),
     pages={"play": "play", "watch": "watch"},
 )

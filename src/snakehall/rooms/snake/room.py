@@ -14,7 +14,7 @@ from ..names import name_key
 from ..notices import RefusedError
 from ..orders import Order
 from ..results import Result
-from ..room import Room
+from ..room import Room, wrong_game
 from ..seats import Seat
 from .battles import BattlePlayers
 from .bot_seats import BotSeats
@@ -112,7 +112,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         elif isinstance(move, Respawn):
             self._players.respawn(seat.id)
         else:
-            raise self._wrong_game(move)
+            raise wrong_game(move, self.config.game)
 
     def _withdraw(self, seat: Seat, now: float) -> None:
         self._players.withdraw(seat)

@@ -14,7 +14,7 @@ from ..commands import HOUSE, ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..notices import RefusedError, refusal
 from ..results import Result
-from ..room import Room
+from ..room import Room, wrong_game
 from ..seats import Seat
 from .checkpoint import SavedMatch, TicTacToeCheckpoint
 from .deadlines import Deadlines
@@ -196,7 +196,7 @@ class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
         elif isinstance(move, Again):
             self._again(seat, match, now)
         elif not isinstance(move, AskForBot):
-            raise self._wrong_game(move)
+            raise wrong_game(move, self.config.game)
         elif self._pairing.waiting == seat.id:
             self._bring_bot(now)
         else:
