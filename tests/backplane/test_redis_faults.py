@@ -1,7 +1,9 @@
 import asyncio
+import re
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -11,7 +13,7 @@ from tests.in_process import names
 from tests.processes import run, wait_for
 
 pytestmark = pytest.mark.needs("redis-server")
-ROOMS = ["main", "race", "arena", "survival", "tictactoe"]
+ROOMS = ["main", "race", "arena", "survival", "tictactoe", "contest"]
 
 
 async def owner_and_other(serve, redis_server, config=CROWN_MILL):
@@ -35,7 +37,7 @@ async def test_when_an_owner_dies_its_room_carries_on_and_its_players_resume_els
     resumed = await other.player("local", secret="key")
     state = await resumed.expect("state", where=lambda state: state["snakes"])
     assert state["snakes"][0]["crowns"] >= told
-    wait_for(lambda: len(other.http.get("/api/rooms").json()) == 5)
+    wait_for(lambda: len(other.http.get("/api/rooms").json()) == len(ROOMS))
 
 
 async def test_when_another_node_dies_its_seats_are_held(serve, redis_server):
@@ -169,3 +171,16 @@ async def test_redis_keeps_the_newest_replays_that_fit(serve, redis_server):
     id = server.http.post("/api/rooms/main/rounds").json()["status"]["round"]["id"]
     assert server.http.get("/api/replays").json() == [id, "old-0", "old-1"]
     assert len(redis_server.client.keys("snakehall:1:replay:*")) == 3
+
+
+async def test_the_manuals_acl_is_enough(serve, redis_server):
+    (line,) = re.findall(
+        r"(?m)^ACL SETUSER .*", (Path(__file__).parents[2] / "docs/scaling.md").read_text()
+    )
+    redis_server.client.execute_command(*line.replace("db0", "db3").split())
+    server = serve("", "--redis", redis_server.url.replace(":hunter2", "snakehall:PASSWORD"))
+    ana = await server.player("ana")
+    assert server.http.post("/api/rooms", json={"name": "cup"}).is_success
+    server.http.post("/api/rooms/main/rounds", json={"seconds": 0.1, "countdown_s": 0})
+    assert server.http.get(f"/replay/{(await ana.expect('result'))['id']}").is_success
+    assert redis_server.client.acl_log() == []

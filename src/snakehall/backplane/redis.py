@@ -209,9 +209,14 @@ class RedisBackplane:
     async def _converse(self) -> None:
         await self._leases.begin()
         async with self._client.pubsub() as pubsub:
-            names = ("room:*", f"node:{self.name}", "all", "gone", "wake")
-            await pubsub.psubscribe(*(channel(self._client, name) for name in names))
-            await pubsub.get_message(timeout=TIMEOUT_S)
+            names = f"node:{self.name}", "all", "gone", "wake"
+            await pubsub.subscribe(*(channel(self._client, name) for name in names))
+            # An ACL must grant a pattern literally, so there is only this one.
+            await pubsub.psubscribe(channel(self._client, "room:*"))
+            while (heard := await pubsub.get_message(timeout=TIMEOUT_S)) and heard[
+                "type"
+            ] != "psubscribe":
+                pass
             if self.problem:
                 log.info("Redis is back.")
             self.problem = None
@@ -295,7 +300,7 @@ class RedisBackplane:
 
     async def _listen(self, pubsub: PubSub) -> None:
         while message := await pubsub.get_message(timeout=LEASE_MS / 1000):
-            if message["type"] == "pmessage":
+            if message["type"] in ("message", "pmessage"):
                 name = message["channel"][self._prefix :].decode(errors="replace")
                 try:
                     self._receive(name, message["data"])

@@ -154,7 +154,7 @@ class Connection(asyncio.Protocol):
         if start:
             self._count(message=False)
         if not self._closing:
-            self._parse(data[start:end])
+            self._parse(bytes(data[start:end]))  # on Windows it may be a bytearray
         if self.transport.is_closing():
             return
         if end < len(data) and not self._closing:

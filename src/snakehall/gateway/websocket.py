@@ -128,6 +128,8 @@ class WebSocketConnection(Connection):
             response = self._socket.reject(404, f"No game is at {quote(path)}. {target}\n")
         else:
             response = self._socket.accept(request)
+        if response.status_code in (400, 426):
+            response.headers["Sec-WebSocket-Version"] = "13"  # RFC 6455, 4.2.2
         self._socket.send_response(response)
         self._flush()
         if isinstance(target, str) or response.status_code != 101:

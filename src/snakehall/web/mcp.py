@@ -27,8 +27,8 @@ from ..runtime.messages import Look, Seen
 from ..starters import STARTERS
 from ..suggestions import one_of
 from . import api
-from .inspector import find_pairing
-from .manual import sources
+from .inspector import find_pairing, inspect_pasted
+from .manual import for_this_server, sources
 from .room_requests import ask, find_room, gateway_of
 from .site import site_of
 from .starter_zips import project_for
@@ -53,7 +53,7 @@ async def get_protocol(ctx: Context, protocol: str = "oxidar") -> str:
     ]
     return "\n".join(
         [
-            sources()[f"protocols/{wire.name}"],
+            for_this_server(f"protocols/{wire.name}", _request(ctx)),
             "## On this server\n",
             *(places or ["It has no listener."]),
         ]
@@ -99,7 +99,7 @@ async def decode_message(
 ) -> str:
     """Decode a client's or the server's message, given as hex or base64, or say what is wrong."""
     wire, config = find_pairing(_request(ctx), protocol, room)
-    return _json(inspection.inspect(wire, config, inspection.read_bytes(data)))
+    return _json(inspect_pasted(_request(ctx), wire, config, data, "auto"))
 
 
 async def test_connection(ctx: Context, room: str = "main", protocol: str | None = None) -> str:
@@ -174,7 +174,7 @@ def make_mcp_app() -> Starlette:
         stateless_http=True,
         json_response=True,
         max_request_body_size=8 * inspection.MAX_BYTES,
-        # The default admits only localhost. All of this is public, so rebinding would gain nothing.
+        # The default admits only localhost. McpRoute checks the origin.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
 

@@ -5,11 +5,15 @@ import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
+from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ..quoting import quote
 from ..tasks import Tasks
+from .site import site_of
 
 
 class McpRoute:
@@ -23,6 +27,7 @@ class McpRoute:
         await self._tasks.cancel()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        _check_origin(Request(scope))
         if not self._router:
             self._router = asyncio.get_running_loop().create_future()
             self._tasks.start("the MCP server", self._run(self._router))
@@ -40,3 +45,10 @@ class McpRoute:
             self._router = None
             if not router.done():
                 router.set_exception(HTTPException(503, "The MCP server could not start."))
+
+
+def _check_origin(request: Request) -> None:
+    """As MCP's transport specification requires. Only a browser sends one."""
+    ours = request.headers.get("host"), urlsplit(site_of(request).url).netloc
+    if (origin := request.headers.get("origin")) and origin.partition("://")[2] not in ours:
+        raise HTTPException(403, f"Pages from {quote(origin)} may not use this MCP server.")
