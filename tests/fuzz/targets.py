@@ -20,7 +20,7 @@ from snakehall.rooms.opening import open_room
 from snakehall.rooms.outputs import Frame
 from snakehall.rooms.reading import default_room, read_room
 from snakehall.rooms.snake.frames import State
-from snakehall.rooms.snake.orders import StartRound
+from snakehall.rooms.snake.orders import StartRound, Step
 from snakehall.rooms.snake.replays import play_back
 from snakehall.server.config import ServerSettings, parse_toml, read_config
 from snakehall.storage.store import pack_replays
@@ -128,7 +128,7 @@ def seeds(name):
     if name == "replay":
         room = open_room(SNAKE, None, 0)
         room.handle(("fuzz", 1), Join("ana"), 0)
-        ticks = room.obey(StartRound(0.6, 0), 0), *(room.step() for _ in range(5))
+        ticks = room.obey(StartRound(0.6, 0), 0), *(room.obey(Step(), 0) for _ in range(5))
         file = pack_replays(lines for effects in ticks for lines in effects.replays)[0].data
         return [file, gzip.decompress(file)]
     wire, page = PROTOCOLS[name], (DOCS / f"protocols/{name}.md").read_text()

@@ -148,7 +148,9 @@ def test_solo_reproduces_temper_snake(game):
     for move in game["moves"]:
         table.do(1, Turn(Heading("urdl".index(move))))
         state = table.tick().state
-        frames.append(temper.solo_picture(state, over=not state.snakes[0].alive))
+        frames.append(
+            temper.solo_picture(state, state.snakes[0].score, over=not state.snakes[0].alive)
+        )
         foods += [food for food in state.foods if food != foods[-1]]
     assert [list(food) for food in foods] == game["foods"]
     assert (frames[0].decode(), frames[-1].decode()) == (game["first_frame"], game["last_frame"])

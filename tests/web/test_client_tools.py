@@ -43,7 +43,7 @@ async def test_the_inspector_reads_every_example_in_the_manual(host):
     http = (await host()).http
     for (protocol, sender), body in (block.values for block in blocks("hex")):
         data = " ".join(line.partition("#")[0] for line in body.splitlines())
-        result = (await http.post("/api/inspect", json={"protocol": protocol, "data": data})).json()
+        result = (await http.post("/api/inspect", json={"protocol": protocol, "data": body})).json()
         assert (result["sender"], result["error"]) == (sender, None), protocol
         assert bytes.fromhex(" ".join(part["hex"] for part in result["parts"])) == bytes.fromhex(
             data

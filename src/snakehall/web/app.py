@@ -1,5 +1,7 @@
 """The routes, put together."""
 
+import difflib
+
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -9,6 +11,7 @@ from starlette.routing import Mount, Route
 
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
+from ..quoting import quote
 from . import (
     admin,
     api,
@@ -25,7 +28,8 @@ from . import (
 from .bodies import json_response
 from .lanes import Lanes
 from .mcp_route import McpRoute
-from .site import Site
+from .room_requests import gateway_of
+from .site import Site, site_of
 from .static_files import OwnFiles
 
 
@@ -58,9 +62,24 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
 async def _explain(request: Request, error: Exception) -> Response:
     if not isinstance(error, HTTPException):
         error = HTTPException(400, str(error))
+    if (error.status_code, error.detail) == (404, "Not Found"):
+        error = HTTPException(404, _nothing_at(request))
     if request.scope["path"].startswith("/api/"):
         response = json_response({"error": error.detail}, error.status_code)
     else:
         response = pages.error_page(request, error.status_code, error.detail)
     response.headers.update(error.headers or {})
     return response
+
+
+def _nothing_at(request: Request) -> str:
+    path, rooms = request.scope["path"], gateway_of(request).directory.rooms
+    if path.startswith("/ws/"):
+        address = site_of(request).url_for(request).replace("http", "ws", 1) + path[:40]
+        return f"{quote(path)} is for programs, which connect a WebSocket to {address}."
+    pages = ["/admin", "/code", "/docs", "/inspect", "/api/rooms"]
+    pages += (f"/{purpose}/{room}" for purpose in ("play", "watch") for room in rooms)
+    close = difflib.get_close_matches(path[:60].lower(), pages, n=1)
+    return f"There is nothing at {quote(path)}." + "".join(
+        f" Did you mean {page}?" for page in close
+    )

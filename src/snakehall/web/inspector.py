@@ -1,7 +1,5 @@
 """/inspect: a client's bytes, explained by the server's own codecs."""
 
-from typing import Literal
-
 import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
@@ -9,6 +7,7 @@ from starlette.routing import Route
 
 from ..mistakes import MistakeError
 from ..protocols import PROTOCOLS, find_protocol, inspection
+from ..protocols.pasted import Form, read_pasted
 from ..protocols.wire import Wire
 from ..rooms.config import RoomConfig
 from ..rooms.reading import default_room
@@ -21,7 +20,8 @@ from .room_requests import find_room, gateway_of
 class _Pasted(msgspec.Struct, frozen=True):
     data: str = ""
     protocol: str = "native"
-    form: Literal["auto", "hex", "base64", "text"] = "auto"
+    form: Form = "auto"
+    room: str = ""
 
 
 def find_pairing(request: Request, protocol: str, room: str | None) -> tuple[Wire, RoomConfig]:
@@ -36,18 +36,34 @@ def find_pairing(request: Request, protocol: str, room: str | None) -> tuple[Wir
     return wire, config
 
 
+def inspect_pasted(
+    request: Request, wire: Wire, room: RoomConfig, text: str, form: Form
+) -> inspection.Inspection:
+    if len(text) > 3 * inspection.MAX_BYTES:
+        raise MistakeError(
+            f"That is too long: the most that can be inspected is {inspection.MAX_BYTES} bytes."
+        )
+    raw, read_as = read_pasted(text, form)
+    found = inspection.inspect(wire, room, raw, gateway_of(request).limits.max_message_bytes)
+    return msgspec.structs.replace(found, form=read_as)
+
+
 async def inspect_page(request: Request) -> Response:
-    return page(request, "inspect", protocols=PROTOCOLS, usual=_Pasted().protocol)
+    return page(
+        request,
+        "inspect",
+        protocols=PROTOCOLS,
+        usual=_Pasted().protocol,
+        rooms=gateway_of(request).directory.rooms,
+    )
 
 
 async def inspect_bytes(request: Request) -> Response:
     pasted = apply_table(
         _Pasted(), await read_body(request, 8 * inspection.MAX_BYTES), "The request"
     )
-    wire, room = find_pairing(request, pasted.protocol, None)
-    return json_response(
-        inspection.inspect(wire, room, inspection.read_bytes(pasted.data, pasted.form))
-    )
+    wire, room = find_pairing(request, pasted.protocol, pasted.room or None)
+    return json_response(inspect_pasted(request, wire, room, pasted.data, pasted.form))
 
 
 ROUTES = [

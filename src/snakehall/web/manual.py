@@ -1,10 +1,10 @@
 """The manual, rendered from the same Markdown as the repository's docs."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from markdown_it import MarkdownIt
 from starlette.exceptions import HTTPException
@@ -15,6 +15,11 @@ from starlette.routing import Route
 from ..quoting import quote
 from .pages import page
 from .site import site_of
+
+# The docs are written for a server at this address, with the usual ports.
+_EXAMPLE = re.compile(
+    r"(?:(http|ws)://)?192\.168\.1\.5(?::(\d+))?|\bport (\d{4})\b|(?<=192\.168\.1\.5) (\d{4})\b"
+)
 
 
 @cache
@@ -31,10 +36,30 @@ def sources() -> dict[str, str]:
     }
 
 
-@cache
-def _render(name: str, root: str) -> tuple[str, str]:
+def for_this_server(name: str, request: Request) -> str:
+    """A page's Markdown, with addresses that can be pasted."""
+    site = site_of(request)
+    url = site.url_for(request)
+    host = re.sub(r":[0-9]+$", "", urlsplit(url).netloc)
+    ports = {extra.wire.port: extra.port for extra in reversed(site.extra_ports)} | {
+        9001: site.port
+    }
+
+    def localise(found: re.Match[str]) -> str:
+        scheme, port, spoken, after_host = found.groups()
+        if number := spoken or after_host:
+            return found[0].replace(number, str(ports.get(int(number), number)))
+        if port == "9001":
+            return url.replace("http", scheme or "http", 1)
+        return f"{scheme}://{host}:{ports.get(int(port), port)}" if port else host
+
+    return _EXAMPLE.sub(localise, sources()[name])
+
+
+@lru_cache(maxsize=64)
+def _render(name: str, source: str, root: str) -> tuple[str, str]:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = markdown.parse(sources()[name])
+    tokens = markdown.parse(source)
     headings = []
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
@@ -50,7 +75,7 @@ async def manual_page(request: Request) -> Response:
     name = request.path_params.get("page", "").removesuffix(".md") or "README"
     if name not in sources():
         raise HTTPException(404, f"The manual has no page {quote(name)}.")
-    title, article = _render(name, site_of(request).prefix)
+    title, article = _render(name, for_this_server(name, request), site_of(request).prefix)
     return page(request, "manual", title=title, article=article)
 
 
