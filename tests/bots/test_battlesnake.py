@@ -82,11 +82,9 @@ def test_in_a_tournament_its_moves_are_played_with_y_turned_over(tmp_path):
 
 @pytest.mark.parametrize("rules", ["battle", "survival"])
 def test_online_it_hears_of_each_game_or_life(serve, rules):
-    keys = (
-        "tick_ms = 40\nrestart_pause_ms = 0\nmax_health = 8\nfood_count = 0\nextra_food_percent = 0"
-    )
-    server = serve(f'[game]\nrules = "{rules}"\n{keys}')
+    starving = "max_health = 4\nfood_count = 0\nextra_food_percent = 0"
+    server = serve(f'[game]\nrules = "{rules}"\ntick_ms = 150\nrestart_pause_ms = 0\n{starving}')
     with battlesnake_bot() as bot, running(*SNAKEHALL, "bot", bot.url, server.address):
         wait_for(lambda: [call for call, _ in bot.calls].count("end") >= 2)
     for calls in games_of(bot)[:2]:
-        assert all(0 < move["game"]["timeout"] < 40 for move in check_game(calls))
+        assert all(0 < move["game"]["timeout"] < 150 for move in check_game(calls))

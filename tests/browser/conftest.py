@@ -10,43 +10,54 @@ from tests.in_process import PATIENCE_S
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Each window would otherwise start processes that no test uses.
+THRIFTY = [
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--disable-software-rasterizer",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,InitialWebUI,"
+    "SpareRendererForSitePerProcess,PreloadTopChromeWebUI,Translate,OptimizationHints,MediaRouter,"
+    "HttpsUpgrades,PaintHolding",
+]
 # Under a name, plain HTTP is no secure context, as on a real network.
 HALL = "hall.test"
-FLAGS = [*QUIET, f"--host-resolver-rules=MAP {HALL} 127.0.0.1", "--no-proxy-server"]
+FLAGS = [*QUIET, *THRIFTY, f"--host-resolver-rules=MAP {HALL} 127.0.0.1", "--no-proxy-server"]
 
 
-@pytest.fixture
-async def visit():
-    """Opens pages. Any script error, or request to another host, fails the test."""
-    problems = []
+@pytest.fixture(scope="session")
+async def browser():
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=FLAGS
         )
-
-        async def visit(server, path, name=None, beside=None, origin=None, **options):
-            origin = origin or f"http://127.0.0.1:{server.port}"
-            options.setdefault("reduced_motion", "reduce")  # which spares the CPU
-            page = await (
-                beside.context if beside else await browser.new_context(**options)
-            ).new_page()
-            page.on("pageerror", lambda error: problems.append(error))
-            page.on(
-                "console",
-                lambda line: "Content Security" in line.text and problems.append(line.text),
-            )
-            page.on(
-                "request", lambda request: origin in request.url or problems.append(request.url)
-            )
-            await page.goto(origin + path)
-            if name:
-                await page.fill("#name", name)
-                await page.keyboard.press("Enter")
-                await expect(page.locator("#join")).to_be_hidden()
-            return page
-
-        yield visit
+        yield browser
         await browser.close()
+
+
+@pytest.fixture
+async def visit(browser):
+    """Opens pages. Any script error, or request to another host, fails the test."""
+    problems = []
+
+    async def visit(server, path, name=None, beside=None, origin=None, **options):
+        origin = origin or f"http://127.0.0.1:{server.port}"
+        options.setdefault("reduced_motion", "reduce")  # which spares the CPU
+        page = await (beside.context if beside else await browser.new_context(**options)).new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on(
+            "console", lambda line: "Content Security" in line.text and problems.append(line.text)
+        )
+        page.on("request", lambda request: origin in request.url or problems.append(request.url))
+        await page.goto(origin + path)
+        if name:
+            await page.fill("#name", name)
+            await page.keyboard.press("Enter")
+            await expect(page.locator("#join")).to_be_hidden()
+        return page
+
+    yield visit
+    for context in browser.contexts:
+        await context.close()
     assert problems == []
 
 

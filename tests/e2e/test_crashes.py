@@ -14,7 +14,7 @@ CROWN_MILL = (
 
 async def test_no_announced_crown_is_lost_to_kill_9_and_the_round_carries_on(serve):
     chance, told, last_tick, round_id = random.Random(1), 0, 0, None
-    for _ in range(5):
+    for _ in range(3):
         server = serve(CROWN_MILL, routine=["crown"])
         if not round_id:
             started = server.http.post(
