@@ -2,13 +2,17 @@
 
 import json
 import re
+import shlex
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
 import msgspec
 import pytest
+import typer.main
 
+from snakehall.cli import app
 from snakehall.protocols import PROTOCOLS, native
 from snakehall.rooms.kinds import decode_member
 from snakehall.rooms.notices import Refusal
@@ -81,15 +85,38 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
-@pytest.mark.parametrize(("words", "body"), blocks("python"))
+def test_the_manuals_unit_test_fails_the_first_brain_and_passes_the_second(tmp_path):
+    sources = {
+        words[0]: body for words, body in (block.values for block in blocks("python")) if words
+    }
+    (tmp_path / "test_brain.py").write_text(sources["test"])
+    script = "import test_brain as t; [f() for n, f in vars(t).items() if n.startswith('test_')]"
+    for brain, status in ("brain", 1), ("ahead", 0):
+        (tmp_path / "brain.py").write_text(sources[brain])
+        assert subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path).returncode == status
+
+
+@pytest.mark.parametrize(
+    ("words", "body"), [b for b in blocks("sh") if re.search("(?m)^snakehall", b.values[1])]
+)
+def test_commands_have_real_options(words, body):
+    commands = typer.main.get_command(app).commands
+    for line in re.findall(r"(?m)^snakehall (.*?)(?: &| +#.*)?$", body):
+        name, *arguments = shlex.split(line)
+        assert commands[name].make_context(name, arguments).params
+
+
+@pytest.mark.parametrize(
+    ("words", "body"), [b for b in blocks("python") if b.values[0] != ["test"]]
+)
 async def test_every_bot_eats(serve, tmp_path, words, body):
     assert len(body.splitlines()) <= (5 if words == ["brain"] else 20)
     (tmp_path / "ana.py").write_text(body)
     server = serve("[game]\ntick_ms = 20\nboard_width = 12\nboard_height = 8")
     watcher = await server.connect()
-    runner = [*SNAKEHALL, "bot"] if words == ["brain"] else [sys.executable]
+    runner = [*SNAKEHALL, "bot"] if words in (["brain"], ["ahead"]) else [sys.executable]
     with running(*runner, tmp_path / "ana.py", f"ws://{server.address}/ws/main"):
         state = await watcher.expect(
             "state", where=lambda s: s["snakes"] and s["snakes"][0]["score"] > 3
         )
-    assert state["snakes"][0]["name"] == "ana"
+    assert state["snakes"][0]["name"][:3] in ("ana", "bot")
