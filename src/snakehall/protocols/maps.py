@@ -110,18 +110,11 @@ class Vocabulary(Generic[MessageT]):
 
     def _build(self, tag: str, message: Mapping[object, object]) -> MessageT:
         kind = type(self.examples[tag])
-        values: dict[str, Any] = {}
-        for field in _fields(kind):
-            if field.name in message:
-                value = _plain(message[field.name])
-                try:
-                    values[field.name] = msgspec.convert(value, field.type)
-                except msgspec.ValidationError:
-                    raise self.malformed(_wrong_value(tag, field, value), tag) from None
-            elif field.required:
-                problem = f'{tag} needs "{field.name}", but this one has {_keys(message)}.'
-                raise self.malformed(problem, tag)
-        return kind(**values)
+        values = {name: _plain(message[name]) for name in kind.__struct_fields__ if name in message}
+        try:
+            return msgspec.convert(values, kind)
+        except msgspec.ValidationError:
+            raise self.malformed(next(_faults(tag, kind, values, message)), tag) from None
 
     @staticmethod
     def _tag(value: object) -> str:
@@ -157,6 +150,19 @@ def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
 @cache
 def _fields(kind: type[Struct]) -> tuple[FieldInfo, ...]:
     return msgspec.structs.fields(kind)
+
+
+def _faults(
+    tag: str, kind: type[Struct], values: Mapping[str, object], message: Mapping[object, object]
+) -> Iterator[str]:
+    for field in _fields(kind):
+        if field.name in values:
+            try:
+                msgspec.convert(values[field.name], field.type)
+            except msgspec.ValidationError:
+                yield _wrong_value(tag, field, values[field.name])
+        elif field.required:
+            yield f'{tag} needs "{field.name}", but this one has {_keys(message)}.'
 
 
 def _plain(value: object) -> object:

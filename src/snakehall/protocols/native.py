@@ -100,6 +100,13 @@ class NativeEncoder(Encoder):
         self.text = encoding == "json"
         self.encode = (msgspec.json.Encoder() if self.text else msgspec.msgpack.Encoder()).encode
         self._sends_deltas = updates == "delta"
+        self._told: tuple[Private | None, bytes] = None, b""
+
+    def private(self, message: Private) -> bytes:
+        """The players of a contest's game are told the same state, one after another."""
+        if message is not self._told[0]:
+            self._told = message, self.encode(message)
+        return self._told[1]
 
     def state(self, frame: Frame, previous: Frame | None) -> bytes:
         old, new = previous and previous.state, frame.state
@@ -156,7 +163,7 @@ class NativeServer(ServerSide):
             message = VOCABULARY.with_example(message, str(usual_move))
         elif isinstance(message, Joined | Left):
             self.watching = kind.players_watch or isinstance(message, Left)
-        return self.encoder.encode(message)
+        return self.encoder.private(message)
 
 
 def meaning(message: Struct) -> Action | Ping:
