@@ -27,9 +27,9 @@ FLAGS = [*QUIET, *THRIFTY, f"--host-resolver-rules=MAP {HALL} 127.0.0.1", "--no-
 @pytest.fixture(scope="session")
 async def browser():
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=FLAGS
-        )
+        # The shell opens a window with less than half the CPU.
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = await playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield browser
         await browser.close()
 
