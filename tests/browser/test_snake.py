@@ -76,12 +76,15 @@ async def test_a_second_tab_takes_the_seat_and_the_first_stays_away(host, visit)
     await first.clock.install()
     second = await visit(server, "/play/main", "ana", beside=first)
     await expect(first.locator("#stopped")).to_contain_text("another tab")
-    holder = server.room().seats.named("ana").connection
+    opened = []  # the clock is both tabs', so the second may reconnect
+    first.on("websocket", lambda socket: opened.append(socket))
     await first.clock.run_for(5000)
     await first.evaluate("fetch('/health').then(() => 1)")
-    assert server.room().seats.named("ana").connection == holder
+    assert opened == []
+    await expect(second.locator("#offline")).to_be_hidden()
     await first.click("#come-back")
     await expect(second.locator("#stopped")).to_be_visible()
+    assert opened
 
 
 async def test_a_name_made_of_html_stays_text_even_when_it_wins(host, visit):
