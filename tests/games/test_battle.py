@@ -108,6 +108,13 @@ def test_the_look_ahead_agrees_with_the_engine(preset, seed, changes):
         headless.step()
 
 
+def test_a_lone_head_loses_to_a_longer_snake_on_food():
+    game = Game.from_position({"long": [(2, 4), (1, 4)], "lone": [(4, 4)]}, [(3, 4)])
+    moves = {"long": "right", "lone": "left"}
+    assert game.after(moves).deaths == {"lone": "head-on"}
+    assert played_by_the_engine(game, moves) == outcome(game.after(moves))
+
+
 def start(count, seed, side=11):
     rules = replace(BATTLE, board_width=side, board_height=side)
     position = HeadlessGame(rules, "abcdefghijklmnop"[:count], seed).position(200)

@@ -38,9 +38,14 @@ def find_losers(board: Board, moved: Collection[Snake], suspects: list[Snake]) -
                 deaths[snake.id] = "self"
             elif board.count(cell) > len(here):
                 deaths[snake.id] = "snake"
-            elif any(len(other.body) >= len(snake.body) for other in here if other is not snake):
+            elif any(_length(other) >= _length(snake) for other in here if other is not snake):
                 deaths[snake.id] = "head-on"
     return deaths
+
+
+def _length(snake: Snake) -> int:
+    """As it was before the move: of two that eat, one may have grown already."""
+    return len(snake.body) - (snake.vacated is None)
 
 
 def _came_from(snake: Snake) -> Cell:
