@@ -24,26 +24,15 @@ def stress(
     import sys
 
     import msgspec
-    from rich.console import Console
-    from rich.progress import Progress
 
     from ..client.address import read_address
     from ..clock import run
     from ..quoting import printable
     from ..stress.run import stress
+    from .progress import progress_bar
 
     target, rate = read_address(address, room, protocol), rate or (0.5 if spectators else 5)
-    with Progress(
-        console=Console(stderr=True),
-        transient=True,
-        refresh_per_second=4,
-        disable=not sys.stderr.isatty(),
-    ) as bar:
-        task = bar.add_task("Connecting")
-
-        def show(stage: str, done: float, total: float) -> None:
-            bar.update(task, description=stage, completed=done, total=total)
-
+    with progress_bar("Connecting") as show:
         report = run(stress(target, clients, seconds, spectators, rate, show))
     if json:
         print(msgspec.json.encode(report).decode())

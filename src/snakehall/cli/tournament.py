@@ -38,8 +38,6 @@ def tournament(
     import secrets
 
     import msgspec
-    from rich.console import Console
-    from rich.progress import Progress
 
     from ..bots import console
     from ..bots.referee import Referee
@@ -49,6 +47,7 @@ def tournament(
     from ..mistakes import MistakeError
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
+    from .progress import progress_bar
 
     config, tell = load_config(None), console.Console().show
     preset, chosen = tournament_rules(rules, config.rooms)
@@ -56,25 +55,15 @@ def tournament(
         raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     folder = ReplayFolder(data / "replays", config.server.max_replay_bytes)
-    reporter = report and Reporter(
-        report, folder, preset, ["--data", str(data)] * (data != DEFAULT_DATA)
-    )
-    if reporter:
+    data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]
+    if reporter := report and Reporter(report, folder, preset, data_option):
         reporter.prepare()
-    event, stopped = (
-        Tournament(Referee(chosen, seed, ticks, move_ms), entrants, folder, tell),
-        False,
-    )
+    event = Tournament(Referee(chosen, seed, ticks, move_ms), entrants, folder, tell)
+    stopped = False
     try:
-        with Progress(
-            console=Console(stderr=True),
-            transient=True,
-            refresh_per_second=2,
-            disable=not sys.stderr.isatty(),
-        ) as bar:
-            task = bar.add_task("Playing", total=None)
+        with progress_bar("Playing") as show:
             for done, total in event.run(games, snakes_per_game):
-                bar.update(task, completed=done, total=total)
+                show("Playing", done, total)
     except KeyboardInterrupt:
         stopped = True
         tell(f"Stopped after {len(event.standings.replays)} games. These are the standings so far.")
