@@ -12,11 +12,11 @@ import time
 import traceback
 from typing import Any
 
+from ..brains.running import PACKAGE_FOLDER
 from .channel import Channel, Setup
 from .host import Host
 
 STUCK_S = 2.0
-_OURS = os.path.dirname(os.path.dirname(__file__))
 
 
 class AttendedHost(Host):
@@ -46,7 +46,7 @@ class AttendedHost(Host):
     def _is_its_own(self, file: str) -> bool:
         return (
             file.startswith(self._folder)
-            and not file.startswith(_OURS)
+            and not file.startswith(PACKAGE_FOLDER)
             and "site-packages" not in file
         )
 

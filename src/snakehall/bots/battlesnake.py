@@ -110,10 +110,7 @@ class Battlesnake(Player):
     def _send(self, call: str, moment: Moment) -> None:
         position, _ = unwrap(moment.game)
         timeout_ms = max(round(position.tick_ms - self._margin_ms()), 1)
-        # The board is the same for every bot that is shown it.
-        if "for_battlesnakes" not in vars(position):
-            vars(position)["for_battlesnakes"] = _describe_board(position)
-        snakes, food = vars(position)["for_battlesnakes"]
+        snakes, food = position.shared(_describe_board)
         you = snakes.get(self._name) or _describe(self._name, self._me, position.rules)
         you = replace(
             you, latency=str(self._latency_ms), shout=self._shout, customizations=self._look

@@ -6,7 +6,7 @@ import socket
 import struct
 import sys
 from collections.abc import Iterator
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from ..brains.game import Game
 from ..brains.position import EngineSnake, Position
@@ -91,13 +91,8 @@ def frame_view(rules: SnakeRules, name: str | None) -> bytes:
 
 
 def frame_position(position: Position) -> bytes:
-    """Once for all the brains that are shown it."""
-    if "framed" not in vars(position):
-        living, p = {name: tuple(snake) for name, snake in position.living.items()}, position
-        vars(position)["framed"] = frame(
-            living, p.foods, p.tick, p.tick_ms, p.seconds_left, p.deaths
-        )
-    return cast(bytes, vars(position)["framed"])
+    living, p = {name: tuple(snake) for name, snake in position.living.items()}, position
+    return frame(living, p.foods, p.tick, p.tick_ms, p.seconds_left, p.deaths)
 
 
 def games_from(channel: Channel) -> Iterator[Game]:

@@ -54,7 +54,7 @@ class Practice:
 
     @property
     def over(self) -> bool:
-        return self._game.over or not self.alive or self._game.engine.restart_ms is not None
+        return self._game.is_over_for(0)
 
     def outcome(self) -> str:
         death = "".join(

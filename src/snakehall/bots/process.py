@@ -77,7 +77,7 @@ class BrainProcess:
 
     def ask(self, game: Game) -> None:
         position, name = unwrap(game)
-        data = frame_position(position)
+        data = position.shared(frame_position)
         if position.rules is not self._rules or name != self._name:
             self._rules, self._name = position.rules, name
             data = frame_view(position.rules, name) + data

@@ -1,7 +1,8 @@
 """One tick of a game, and what is worked out from it once for all the brains that look at it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from ..games.snake.board import STEPS, Cell
 from ..games.snake.causes import Cause
@@ -10,6 +11,8 @@ from ..quoting import quote
 from ..suggestions import one_of
 from .cached import cached
 from .directions import DIRECTIONS, Direction, Point, point_at
+
+T = TypeVar("T")
 
 
 class EngineSnake(NamedTuple):
@@ -69,6 +72,16 @@ class Position:
         fields["direction"], fields["health"] = DIRECTIONS[heading], health
         fields["score"], fields["crowns"] = score, crowns
         return snake
+
+    def shared(self, work_out: Callable[["Position"], T]) -> T:
+        """`work_out(self)`, once for all the brains that are shown this position."""
+        if work_out not in self._shared:
+            self._shared[work_out] = work_out(self)
+        return cast(T, self._shared[work_out])
+
+    @cached
+    def _shared(self) -> dict[object, object]:
+        return {}
 
     @cached
     def solid(self) -> set[Cell]:

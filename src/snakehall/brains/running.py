@@ -11,7 +11,7 @@ from typing import Any
 from .directions import Direction, read_direction
 from .game import Game
 
-_OURS = os.path.dirname(os.path.dirname(__file__))
+PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__))
 _SHOWN_FRAMES = 5
 
 
@@ -70,7 +70,7 @@ class LoadedBrain:
 
     def _explain(self, error: BaseException) -> BrainError:
         report = traceback.TracebackException.from_exception(error)
-        theirs = [f for f in report.stack if not f.filename.startswith((_OURS, "<frozen"))]
+        theirs = [f for f in report.stack if not f.filename.startswith((PACKAGE_FOLDER, "<frozen"))]
         report.stack[:] = theirs[-_SHOWN_FRAMES:]
         places = [(frame.filename, frame.lineno or 0) for frame in theirs]
         if isinstance(error, SyntaxError) and error.filename:

@@ -33,6 +33,16 @@ class HeadlessGame:
             return True
         return self.rules.last_snake_wins and is_decided(self.engine, len(self.names), self.tick)
 
+    @property
+    def winner(self) -> int | None:
+        """Who is first. A shared first place is nobody's, and nor is one with no rival."""
+        ranks = self.ranks()
+        return ranks.index(1) if len(ranks) > 1 and ranks.count(1) == 1 else None
+
+    def is_over_for(self, id: int) -> bool:
+        """For practice, which ends with one's own death or anyone's win."""
+        return self.over or id not in self.engine.snakes or self.engine.restart_ms is not None
+
     def turn(self, id: int, heading: Heading) -> None:
         self.engine.snakes[id].turn(heading, self.rules.can_reverse)
 
@@ -40,10 +50,8 @@ class HeadlessGame:
         self.tick += 1
         self._note(self.engine.step(self.rules.tick_ms))
         if self.rules.last_snake_wins and self.over:
-            firsts = [id for id, rank in enumerate(self.ranks()) if rank == 1]
-            self.crowns = [
-                int(len(self.names) > 1 and firsts == [id]) for id in range(len(self.names))
-            ]
+            winner = self.winner
+            self.crowns = [int(id == winner) for id in range(len(self.names))]
         return self.outcome
 
     def position(self, move_ms: int) -> Position:

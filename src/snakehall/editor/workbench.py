@@ -70,7 +70,7 @@ class Workbench:
     def hurry(self) -> object:
         """Plays on for a moment, or until the game is over."""
         until = time.monotonic() + _BATCH_S
-        while not self._over and time.monotonic() < until:
+        while not self._game.is_over_for(0) and time.monotonic() < until:
             self._play_tick()
         return self._frame()
 
@@ -93,11 +93,6 @@ class Workbench:
             known, living, foods, state["tick"], status["tick_ms"], seconds_left, deaths
         )
         return self._brain and self._try(self._brain, Game(position, name))
-
-    @property
-    def _over(self) -> bool:
-        engine = self._game.engine
-        return self._game.over or 0 not in engine.snakes or engine.restart_ms is not None
 
     def _play_tick(self) -> None:
         game = self._game
@@ -134,7 +129,6 @@ class Workbench:
         ]
         status = {"tick_ms": rules.tick_ms, "paused": False, "restarting": False, "round": None}
         board = {"width": rules.board_width, "height": rules.board_height, "foods": position.foods}
-        ranks = game.ranks()
         return {
             "state": {
                 "type": "state",
@@ -144,10 +138,10 @@ class Workbench:
                 **board,
             },
             "wraps": rules.edges == "wrap",
-            "over": self._over,
+            "over": game.is_over_for(0),
             "cause": position.deaths.get(YOU),
-            "rank": ranks[0],
-            "won": ranks[0] == 1 and ranks.count(1) == 1 and len(ranks) > 1,
+            "rank": game.ranks()[0],
+            "won": game.winner == 0,
             "food": game.food[0],
             "safe_moves": Game(position, YOU).safe_moves(),
         }

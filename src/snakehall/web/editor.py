@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from ..brains.house_bots import HOUSE_BOTS
 from ..editor import files
-from ..games.snake.rules import PRESETS
+from ..rooms.contest.rules import CONTEST_PRESETS
 from .pages import page
 from .static_files import media_type_of
 
@@ -26,7 +26,7 @@ async def editor_page(request: Request) -> Response:
         folders=folders,
         download_bytes=files.download_bytes(),
         examples=files.examples(),
-        presets=sorted(PRESETS, key=lambda name: name != "battle"),
+        presets=list(CONTEST_PRESETS),
         house_bots=HOUSE_BOTS,
     )
 

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from markdown_it import MarkdownIt
 from starlette.exceptions import HTTPException
@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from ..quoting import quote
 from .pages import page
-from .site import site_of
+from .site import host_in, site_of
 
 # The docs are written for a server at this address, with the usual ports.
 _EXAMPLE = re.compile(
@@ -40,10 +40,9 @@ def for_this_server(name: str, request: Request) -> str:
     """A page's Markdown, with addresses that can be pasted."""
     site = site_of(request)
     url = site.url_for(request)
-    host = re.sub(r":[0-9]+$", "", urlsplit(url).netloc)
-    ports = {extra.wire.port: extra.port for extra in reversed(site.extra_ports)} | {
-        9001: site.port
-    }
+    host = host_in(url)
+    ports = {extra.wire.port: extra.port for extra in reversed(site.extra_ports)}
+    ports[9001] = site.port
 
     def localise(found: re.Match[str]) -> str:
         scheme, port, spoken, after_host = found.groups()

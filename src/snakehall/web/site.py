@@ -74,7 +74,7 @@ class Site:
     def addresses(self, room: str, url: str) -> list[tuple[str, str]]:
         """Each way into a room, as (protocol, address), for someone who reached us at `url`."""
         base = "ws" + url.removeprefix("http")
-        host = re.sub(r":[0-9]+$", "", urlsplit(url).netloc)
+        host = host_in(url)
         found = [("native", f"{base}/ws/{room}")]
         if room == "main":
             found.append(("oxidar", f"{base}/"))
@@ -87,3 +87,8 @@ class Site:
 def site_of(request: Request) -> Site:
     site: Site = request.app.state.site
     return site
+
+
+def host_in(url: str) -> str:
+    """Unlike `hostname`, it keeps the brackets of an IPv6 address."""
+    return re.sub(r":[0-9]+$", "", urlsplit(url).netloc)

@@ -77,7 +77,7 @@ class Ladder(Struct):
                 continue
             turns, cause = deaths.get(place, (live.game.tick, None))
             career.games += 1
-            career.wins += ranks[place] == 1 and ranks.count(1) == 1
+            career.wins += place == live.game.winner
             career.late_moves += (late := live.late_moves[place])
             if cause:
                 career.deaths[cause] = career.deaths.get(cause, 0) + 1
