@@ -13,6 +13,7 @@ from contextlib import contextmanager
 import httpx
 import redis
 
+from tests.forked import Forked
 from tests.in_process import PATIENCE_S, TICKS, TOKEN, connect
 
 SNAKEHALL = [sys.executable, "-m", "snakehall"]
@@ -116,20 +117,10 @@ class RedisServer:
         self.start()
 
     def start(self):
-        options = [
-            "--port",
-            str(self.port),
-            "--bind",
-            "127.0.0.1",
-            "--save",
-            "",
-            "--requirepass",
-            "hunter2",
-        ]
+        options = f"--port {self.port} --bind 127.0.0.1 --requirepass hunter2".split()
         self.popen = subprocess.Popen(
-            ["redis-server", *options], cwd=self._folder, stdout=subprocess.DEVNULL
+            ["redis-server", *options, "--save", ""], cwd=self._folder, stdout=subprocess.DEVNULL
         )
-
         wait_for(lambda: is_listening(self.port))
 
     def kill(self):
@@ -141,17 +132,24 @@ class RedisServer:
 
 
 @contextmanager
-def start_process(folder, config="", *flags, server="", port=0, env=None, routine=()):
-    """`server` is the body of the [server] table, and `config` the rest of the file."""
+def start_process(folder, config="", *flags, server="", port=0, env=None, routine=(), command=None):
+    """`server` is the body of the [server] table, and `config` the rest of the file.
+
+    With no `command`, such as SNAKEHALL, it is forked, which is quicker.
+    """
     number = next(_numbers)
     path, output = folder / f"config-{number}.toml", folder / f"output-{number}.txt"
     no_listeners = "" if "[[listeners]]" in config else "listeners = []\n"
     path.write_text(f"{no_listeners}[server]\nhealth_port = 0\n{server}\n{config}")
-    command = [*SNAKEHALL, "serve", path, "--host", "127.0.0.1", "--port", str(port), *flags]
-    with output.open("w") as sink:
-        popen = subprocess.Popen(
-            command, cwd=folder, env=environment(**env or {}), stdout=sink, stderr=sink
-        )
+    args = ["serve", path, "--host", "127.0.0.1", "--port", str(port), *flags]
+    env = environment(**env or {})
+    if command:
+        with output.open("w") as sink:
+            popen = subprocess.Popen(
+                [*command, *args], cwd=folder, env=env, stdout=sink, stderr=sink
+            )
+    else:
+        popen = Forked(args, folder, env, output)
     try:
         process = Process(popen, output, routine, port)
         with process.http:

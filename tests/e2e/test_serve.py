@@ -9,12 +9,12 @@ import pytest
 from snakehall.server.config import read_config
 from snakehall.server.ports import bind_ports
 from tests.in_process import listener, names
-from tests.processes import run, wait_for
+from tests.processes import SNAKEHALL, run, wait_for
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 async def test_a_signal_closes_clients_and_exits_0(serve, number):
-    server = serve("[game]\ntick_ms = 20\n" + listener("tictactoe"))
+    server = serve("[game]\ntick_ms = 20\n" + listener("tictactoe"), command=SNAKEHALL)
     client = await server.player("ana")
     assert names(await client.expect("state")) == ["ana"]
     reader, _ = await asyncio.open_connection("127.0.0.1", server.ports["tictactoe"])

@@ -7,6 +7,7 @@ import pytest
 from mcp import Client
 
 from tests.in_process import until
+from tests.processes import SNAKEHALL
 
 
 async def call(server, tool, **arguments):
@@ -110,7 +111,7 @@ async def test_it_answers_to_a_lan_address(host):
 
 
 def test_the_sdk_is_imported_when_it_is_first_used(serve):
-    server = serve(env={"PYTHONPROFILEIMPORTTIME": "1"})
+    server = serve(env={"PYTHONPROFILEIMPORTTIME": "1"}, command=SNAKEHALL)
     assert server.http.get("/").is_success and "mcp.server" not in server.output
     server.http.post("/mcp", json={})
     assert "mcp.server" in server.output

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -26,27 +27,11 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) {
 
 def set_up():
     if not PYTHON.exists():
-        conda = (
-            "micromamba",
-            "create",
-            "-qy",
-            "-p",
-            PYTHON,
-            "--platform",
-            "win-64",
-            "-c",
-            "conda-forge",
-        )
-        subprocess.run([*conda, "python=3.12"], check=True)
-        compiler = (
-            "x86_64-w64-mingw32-gcc",
-            "-shared",
-            "-xc",
-            "-",
-            "-o",
-            PYTHON / "bcryptprimitives.dll",
-        )
-        subprocess.run([*compiler, "-ladvapi32"], input=PROCESS_PRNG, text=True, check=True)
+        conda = "micromamba create -qy --platform win-64 -c conda-forge python=3.12"
+        subprocess.run([*conda.split(), "-p", PYTHON], check=True)
+        compiler = "x86_64-w64-mingw32-gcc -shared -xc - -ladvapi32 -o"
+        library = PYTHON / "bcryptprimitives.dll"
+        subprocess.run([*compiler.split(), library], input=PROCESS_PRNG, text=True, check=True)
     # It crashes Wine 8, and Python can do without.
     (PYTHON / "DLLs/_wmi.pyd").unlink(missing_ok=True)
     subprocess.run(["wine", "winecfg", "-v", "win10"], check=True)
@@ -74,3 +59,8 @@ def windows():
         yield
         processes.SNAKEHALL[:] = ours
         subprocess.run(["wineserver", "--kill"])
+
+
+@pytest.fixture
+def serve(serve):
+    return partial(serve, command=processes.SNAKEHALL)

@@ -1,0 +1,63 @@
+"""The command in a process of its own, forked from one that has done its imports already.
+
+Importing is most of a second at every start, and the tests start over a hundred servers.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+
+from snakehall.cli import main
+
+_CONTEXT = multiprocessing.get_context("forkserver")
+# The last two are what typer imports when it first reads an option.
+_CONTEXT.set_forkserver_preload(
+    [
+        __name__,
+        "snakehall.server.serve",
+        "snakehall.backplane.redis",
+        "uvloop",
+        "typer._adapters",
+        "pydantic.plugin._loader",
+    ]
+)
+
+
+class Forked:
+    """As much of Popen as the tests use. Both streams go to the file `output`."""
+
+    def __init__(self, args, cwd, env, output):
+        output.touch()
+        self._process = _CONTEXT.Process(target=_run, args=(args, cwd, env, output))
+        self._process.start()
+        self.pid = self._process.pid
+
+    def poll(self):
+        return self._process.exitcode
+
+    def wait(self, timeout=None):
+        self._process.join(timeout)
+        assert self.poll() is not None, "it is still running"
+        return self.poll()
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+
+def _run(args, cwd, env, output):
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    with output.open("w") as sink:
+        os.dup2(sink.fileno(), 1)
+        os.dup2(sink.fileno(), 2)
+    sys.argv = ["snakehall", *map(str, args)]
+    main()
