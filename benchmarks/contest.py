@@ -51,10 +51,8 @@ async def _enter(port: int, name: str, counts: Counter[str]) -> None:
             continue
         state = _decode(data)
         for x, y in [snake.body[0] for snake in state.snakes if snake.name == name]:
-            taken, (fx, fy) = (
-                {cell for s in state.snakes for cell in s.body},
-                (state.foods or [(5, 5)])[0],
-            )
+            taken = {cell for s in state.snakes for cell in s.body}
+            fx, fy = (state.foods or [(5, 5)])[0]
             costs = [
                 (
                     (cx, cy) in taken or not (0 <= cx < 11 and 0 <= cy < 11),

@@ -72,10 +72,8 @@ async def joins(peers: Sequence[Server]) -> None:
     """finding room in `race` with 250 players, beside a whole tick of that room"""
     room, rows = _room("race", 250), []
     for _ in range(21):
-        restart, tick = (
-            _milliseconds(room.game.restart),
-            _milliseconds(partial(room.obey, Step(), 0)),
-        )
+        restart = _milliseconds(room.game.restart)
+        tick = _milliseconds(partial(room.obey, Step(), 0))
         join = _milliseconds(lambda: room.handle(("bench", 250), Join("passer-by"), 0))
         room.handle(("bench", 250), Leave(), 0)
         rows.append((restart, join, tick))

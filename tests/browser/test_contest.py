@@ -54,10 +54,8 @@ async def test_the_ladder_on_the_projector_and_an_entrants_own_page(host, visit)
 async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
     server = await host(CONFIG)
     await enter(server, count)
-    projector, admin = (
-        await visit(server, "/watch/contest"),
-        await visit(server, f"/admin#token={TOKEN}"),
-    )
+    projector = await visit(server, "/watch/contest")
+    admin = await visit(server, f"/admin#token={TOKEN}")
     card = admin.get_by_role("article", name="contest")
     await expect(card.get_by_role("checkbox")).to_have_count(count)
     await card.get_by_role("checkbox").evaluate_all(

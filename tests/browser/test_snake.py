@@ -50,10 +50,8 @@ async def test_a_phone_gets_a_sharp_camera_and_swipes(host, visit):
 
 async def test_player_and_projector_come_back_after_a_restart(tmp_path, visit):
     async with start_server("", tmp_path) as server:
-        page, projector = (
-            await visit(server, "/play/main", "ana"),
-            await visit(server, "/watch/main"),
-        )
+        page = await visit(server, "/play/main", "ana")
+        projector = await visit(server, "/watch/main")
         await expect(projector.locator("#address")).to_have_text(
             f"127.0.0.1:{server.port}/play/main"
         )
@@ -115,10 +113,8 @@ async def test_it_works_behind_a_tls_proxy(host, visit, wifi):
 
 
 async def test_the_page_applies_deltas_as_the_server_means_them(host, visit):
-    table, chance = (
-        Table("arena", board_width=9, board_height=9, edges="wrap", food_count=9),
-        random.Random(1),
-    )
+    table = Table("arena", board_width=9, board_height=9, edges="wrap", food_count=9)
+    chance = random.Random(1)
     states = []
     for tick in range(200):
         table.join(tick % 5 + 1, f"p{tick % 5}"), table.do(tick % 5 + 1, Respawn())

@@ -11,10 +11,8 @@ async def test_two_browsers_by_mouse_and_keyboard(host, visit):
     server = await host(PATIENT)
     ana = await visit(server, "/play/tictactoe", "ana")
     await expect(ana.locator("#status")).to_contain_text("Waiting")
-    bo, projector = (
-        await visit(server, "/play/tictactoe", "bo"),
-        await visit(server, "/watch/tictactoe"),
-    )
+    bo = await visit(server, "/play/tictactoe", "bo")
+    projector = await visit(server, "/watch/tictactoe")
     for cell, keys in (0, ["ArrowUp", "Enter"]), (1, ["6"]), (2, []):
         await ana.locator(".cell").nth(cell).click()
         await expect(bo.locator("#status")).to_have_text("Your turn" if keys else "You lose")

@@ -55,10 +55,8 @@ def test_from_sign_up_to_champion(serve, mode, tmp_path):
         assert server.http.post("/api/rooms/contest/final", json={"best_of": 5}).is_success
         wait_for(lambda: any(contest()["final"]["rounds"][0][0]["wins"]))
         server.http.post("/api/rooms/contest/pause")
-        shown, record = (
-            contest()["final"],
-            server.http.get("/api/rooms/contest/entrant?name=sdk").json(),
-        )
+        shown = contest()["final"]
+        record = server.http.get("/api/rooms/contest/entrant?name=sdk").json()
         server = crash()
         assert wait_for(lambda: contest().get("final")) == shown
         server.http.post("/api/rooms/contest/resume")

@@ -18,10 +18,8 @@ from tests.storage.test_replays import record
 @asynccontextmanager
 async def terminal(server, room, name="ana", protocol="native"):
     port = server.ports.get(protocol, server.port)
-    session, inbox = (
-        Session(read_address(f"127.0.0.1:{port}", room, protocol), name),
-        asyncio.Queue(),
-    )
+    session = Session(read_address(f"127.0.0.1:{port}", room, protocol), name)
+    inbox = asyncio.Queue()
     running = asyncio.create_task(session.run(inbox.put_nowait))
     try:
         async with GameApp(session, inbox, "").run_test(size=(80, 24)) as pilot:

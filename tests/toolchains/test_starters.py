@@ -140,10 +140,8 @@ def test_npm_start_says_what_is_wrong_when_offline(tmp_path):
 def test_python_lasts_through_a_breakpoint_with_no_library(serve, tmp_path):
     server = serve("[game]\ntick_ms = 5", server="keepalive_s = 0.2")
     run("new", "python", ".", "--server", server.address, cwd=tmp_path)
-    bot, pause = (
-        tmp_path / "bot.py",
-        "    print('awake', __import__('time').sleep(1.5), flush=True)\n",
-    )
+    bot = tmp_path / "bot.py"
+    pause = "    print('awake', __import__('time').sleep(1.5), flush=True)\n"
     bot.write_text(bot.read_text().replace("    x, y = me", pause + "    x, y = me"))
     with running(sys.executable, "-S", bot, stdout=subprocess.PIPE, text=True) as process:
         assert [process.stdout.readline().split()[0] for _ in range(3)] == [

@@ -20,10 +20,8 @@ async def test_its_files_are_compressed_typed_and_cached_for_good(host):
     for name in (name for name in dir(Game) if not name.startswith("_")):
         assert re.search(rf"<code>{name}\b", page.text), name
     address = f"/code/{files.folders()['pyodide']}/pyodide.asm.wasm"
-    packed, plain = (
-        await http.get(address),
-        await http.get(address, headers={"Accept-Encoding": ""}),
-    )
+    packed = await http.get(address)
+    plain = await http.get(address, headers={"Accept-Encoding": ""})
     assert packed.content == plain.content and packed.num_bytes_downloaded < len(plain.content) / 2
     assert (
         packed.headers["content-type"] == "application/wasm"

@@ -51,10 +51,8 @@ async def test_a_brain_plays_online_reloads_and_enters_a_contest(serve, tmp_path
         "[game]\ntick_ms = 50\n[rooms.contest]\ncontest = true\nmin_move_ms = 5\nmax_ticks = 20",
         routine=["crown"],
     )
-    watcher, quiet = (
-        await server.connect(),
-        {"cwd": tmp_path, "stdout": subprocess.DEVNULL, "stdin": subprocess.DEVNULL},
-    )
+    watcher = await server.connect()
+    quiet = {"cwd": tmp_path, "stdout": subprocess.DEVNULL, "stdin": subprocess.DEVNULL}
     with running(*SNAKEHALL, "bot", brain, server.address, **quiet):
         await watcher.expect(
             "state", where=lambda state: state["snakes"] and state["snakes"][0]["score"]

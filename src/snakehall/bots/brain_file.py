@@ -78,9 +78,8 @@ class BrainFile(Player):
         try:
             process = self._load()
         except MistakeError as error:
-            self._console.complain(
-                f"{error}" + "\nThe previous version plays on." * bool(self._process)
-            )
+            plays_on = "\nThe previous version plays on." if self._process else ""
+            self._console.complain(f"{error}{plays_on}")
             return False
         if self._process:
             self._console.show(f"Reloaded {self._path.name}.")

@@ -102,9 +102,8 @@ class Contestant(Player):
             self._unanswered = True
             cpu_s, _, held_up = self._weigh()
             if cpu_s - self._cpu_s > most_cpu_s + _CPU_GRAIN_S:
-                self._conduct.slowest_ms = max(
-                    self._conduct.slowest_ms, most_cpu_s * 1000 * bool(self._moves)
-                )
+                if self._moves:
+                    self._conduct.slowest_ms = max(self._conduct.slowest_ms, most_cpu_s * 1000)
                 raise _OutError(too_slow)
             # Polls are counted, not the clock, which runs on while the machine is suspended.
             self._idle_s += POLL_S * (cpu_s <= before and not held_up)

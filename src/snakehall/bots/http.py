@@ -47,7 +47,9 @@ def _head(url: SplitResult, call: str) -> bytes:
     target = quote_url(f"{path}?{url.query}" if url.query else path, string.punctuation)
     host = url.netloc.rpartition("@")[2]
     head = f"{'POST' if call else 'GET'} {target} HTTP/1.1\r\nHost: {host}\r\n"
-    return (head + "Content-Type: application/json\r\nContent-Length: " * bool(call)).encode()
+    if call:
+        head += "Content-Type: application/json\r\nContent-Length: "
+    return head.encode()
 
 
 class HttpCaller:

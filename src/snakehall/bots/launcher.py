@@ -64,7 +64,8 @@ class Launcher:
             self._fork_server, self._popen = start_module(
                 "fork_server", start_new_session=True, **self._options
             )
-        socket.send_fds(
-            self._fork_server, [b"!"], descriptors
-        ) if descriptors else self._fork_server.send(b"!")
+        if descriptors:
+            socket.send_fds(self._fork_server, [b"!"], descriptors)
+        else:
+            self._fork_server.send(b"!")
         return int.from_bytes(self._fork_server.recv(4, socket.MSG_WAITALL))

@@ -54,7 +54,8 @@ def own_modules(brain: Path) -> tuple[str, ...]:
         if path.stem in sys.stdlib_module_names or path.stem == "snakehall":
             source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
             with suppress(OSError):
-                found += [path.stem] * (b"def move(" not in source.read_bytes())
+                if b"def move(" not in source.read_bytes():
+                    found.append(path.stem)
     return tuple(found)
 
 

@@ -104,10 +104,8 @@ class Referee:
         # A URL is timed by the clock, so it is asked first and heard first.
         order = sorted(range(len(players)), key=lambda n: not isinstance(players[n], Battlesnake))
         while not game.over:
-            position, living = (
-                game.position(self.move_ms),
-                [n for n in order if n in game.engine.snakes],
-            )
+            position = game.position(self.move_ms)
+            living = [n for n in order if n in game.engine.snakes]
             if game.engine.restart_ms is not None:
                 living = []  # nothing moves
             for n in living:

@@ -75,10 +75,8 @@ class Standings:
         self.replays.append(game.id)
         self.turns += game.turns
         for placing, conduct, causes, last in game.finishes:
-            entry, won = (
-                self.entries[placing.name],
-                placing.rank == 1 and [*ranks.values()].count(1) == 1 < len(ranks),
-            )
+            entry = self.entries[placing.name]
+            won = placing.rank == 1 and [*ranks.values()].count(1) == 1 < len(ranks)
             entry.games, entry.wins = entry.games + 1, entry.wins + won
             entry.crowns, entry.food = entry.crowns + placing.crowns, entry.food + placing.food
             entry.deaths.update(causes)
@@ -98,14 +96,9 @@ class Standings:
             entry.rating, entry.uncertainty = ratings.get(entry.name, unplayed)
         entries = sorted(self.entries.values(), key=lambda e: (-e.rating, not e.loaded, e.name))
         for place, entry in enumerate(entries):
-            entry.rank = (
-                entries[place - 1].rank
-                if place and entry.rating == entries[place - 1].rating
-                else place + 1
-            )
+            tied = place and entry.rating == entries[place - 1].rating
+            entry.rank = entries[place - 1].rank if tied else place + 1
         for one, other in pairwise(entries):
-            both = ratings.get(one.name), ratings.get(other.name)
-            one.told_apart = bool(
-                both[0] and both[1] and told_apart(both[0], both[1], len(ratings))
-            )
+            if one.name in ratings and other.name in ratings:
+                one.told_apart = told_apart(ratings[one.name], ratings[other.name], len(ratings))
         return entries

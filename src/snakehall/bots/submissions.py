@@ -48,10 +48,12 @@ def _look_in(folder: Path, report: Report) -> Iterator[BrainSource]:
     for path in sorted(folder.iterdir()):
         if path.name.startswith(_NOT_SUBMISSIONS):
             continue
-        if found := _brain_in(path) if path.is_dir() else _has_move(path) and path:
-            yield BrainSource("file", str(found), path.name if path.is_dir() else path.stem)
+        if path.is_dir() and (found := _brain_in(path)):
+            yield BrainSource("file", str(found), path.name)
         elif path.is_dir():
             report(f"Skipped {path}: it has no brain.py, nor just one file with a move function.")
+        elif _has_move(path):
+            yield BrainSource("file", str(path), path.stem)
         elif path.suffix == ".py":
             report(f"Skipped {path}: it has no move function.")
         else:
@@ -66,9 +68,8 @@ def _brain_in(folder: Path) -> Path | None:
         for path in sorted(folder.glob(pattern))
         if not any(part.startswith(_NOT_SUBMISSIONS) for part in path.relative_to(folder).parts)
     ]
-    brains = [path for path in files if path.name == "brain.py"][:1] or list(
-        filter(_has_move, files)
-    )
+    named = [path for path in files if path.name == "brain.py"]
+    brains = named[:1] or [path for path in files if _has_move(path)]
     return brains[0] if len(brains) == 1 else None
 
 

@@ -55,10 +55,8 @@ class Tournament:
             raise MistakeError("These rules have no room for 2 snakes.")
         with closing(Workers(count_cores())) as workers:
             if names := self._check(workers):
-                size, chance = (
-                    min(snakes_per_game or usual, len(names)),
-                    random.Random(self._referee.seed),
-                )
+                size = min(snakes_per_game or usual, len(names))
+                chance = random.Random(self._referee.seed)
                 yield from self._play(workers, schedule(names, size, games_each, chance))
 
     def _check(self, workers: Workers) -> list[str]:

@@ -51,10 +51,8 @@ def read_address(
     if in_path := re.fullmatch(r"(.*)/(?:ws|play|watch)/([^/]+)/?", parts.path):
         prefix, room = in_path[1], room or in_path[2]
     else:
-        prefix, room = (
-            re.sub(_OUR_PAGES, "", parts.path).rstrip("/"),
-            room or usual_room or wire.room,
-        )
+        prefix = re.sub(_OUR_PAGES, "", parts.path).rstrip("/")
+        room = room or usual_room or wire.room
     if not re.fullmatch(r"[A-Za-z0-9._~/-]*", prefix):
         raise MistakeError(f"{quote(text)} is not an address: its path has unusual characters.")
     if not re.fullmatch(ROOM_NAME, room):

@@ -89,10 +89,8 @@ class LiveSeat:
         with self._changed:
             match message:
                 case Hello(rules=SnakeRules() as rules):
-                    self._moments, self._contest = (
-                        Moments(rules, self.session.playing),
-                        message.contest is True,
-                    )
+                    self._moments = Moments(rules, self.session.playing)
+                    self._contest = message.contest is True
                     self._admitted |= not self.session.playing
                     self._unseen.clear()
                 case Hello(room=room, game=game):

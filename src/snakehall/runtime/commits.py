@@ -38,9 +38,8 @@ class CommitQueue:
         self._being_written: dict[str, Save] = {}
         self._next_batch = 1
         self._began_at = 0.0
-        self._waiting: dict[
-            str, deque[tuple[int, Callable[[], None]]]
-        ] = {}  # with the batch needed
+        # Each room's announcements, with the batch that each waits for.
+        self._waiting: dict[str, deque[tuple[int, Callable[[], None]]]] = {}
         self._writer: asyncio.Task[None] | None = None
         self._retry: asyncio.TimerHandle | None = None
 
@@ -51,7 +50,7 @@ class CommitQueue:
         urgent = save is not None and save.urgent and not self.problem
         if isinstance(news, Bulletin) and (urgent or news.room in self._waiting):
             waiting = self._waiting.setdefault(news.room, deque())
-            waiting.append((self._next_batch * urgent, partial(self._announce, news)))
+            waiting.append((self._next_batch if urgent else 0, partial(self._announce, news)))
         else:
             self._announce(news)
 
@@ -78,7 +77,7 @@ class CommitQueue:
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.shield(self.flush()), _LAST_TRY_S)
         for save in (saves := self._saves()):
-            crowns = [{"room": save.room, "all_time_crowns": save.crowns}] * bool(save.crowns)
+            crowns = [{"room": save.room, "all_time_crowns": save.crowns}] if save.crowns else []
             for unsaved in *save.records, *crowns:
                 print(json.dumps(msgspec.to_builtins(unsaved)), file=sys.stderr, flush=True)
         if saves:

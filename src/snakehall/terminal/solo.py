@@ -93,8 +93,10 @@ class SoloSource:
                 receive(event)
 
     def send(self, message: Said) -> None:
-        if isinstance(message, Respawn):
-            self._wake.set() if self._practice.over else self._toggle_pause()
+        if isinstance(message, Respawn) and self._practice.over:
+            self._wake.set()
+        elif isinstance(message, Respawn):
+            self._toggle_pause()
         elif isinstance(message, Turn) and self._by_hand:
             self._practice.press(message.direction)
             if self._paused:

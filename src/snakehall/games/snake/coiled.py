@@ -60,7 +60,7 @@ def starting_food(board: Board, heads: Sequence[Cell], dice: Dice) -> list[Cell]
         ]
         if choices:
             foods.append(choices[dice.below(len(choices))])
-    return foods + [centre] * (not board.count(centre))
+    return foods if board.count(centre) else [*foods, centre]
 
 
 def _centre(board: Board) -> Cell:

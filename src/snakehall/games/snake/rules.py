@@ -84,18 +84,15 @@ class SnakeRules:
             ("kill", False): "only the walls kill",
             ("kill", True): "walls and snakes kill",
         }[self.edges, self.bodies_collide]
-        size, hunger = (
-            f"{self.board_width}x{self.board_height}",
-            " Eat, or starve." * bool(self.max_health),
-        )
+        size = f"{self.board_width}x{self.board_height}"
+        hunger = " Eat, or starve." if self.max_health else ""
         return f"{goal}, on a board of {size} where {dangers}.{hunger}"
 
     def contradiction(self) -> str | None:
         lying, standing = self.board_width, self.board_height
         spans = {"up": standing, "down": standing, "random": max(lying, standing)}
-        if self.spawn != "coiled" and self.snake_start_length > spans.get(
-            self.first_heading, lying
-        ):
+        span = spans.get(self.first_heading, lying)
+        if self.spawn != "coiled" and self.snake_start_length > span:
             return (
                 f"snake_start_length ({self.snake_start_length}) does not fit on a "
                 f"{lying}x{standing} board heading {self.first_heading}"

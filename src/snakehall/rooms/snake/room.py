@@ -197,10 +197,8 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._last_food = next(iter(self.game.food.cells), self._last_food)
         leaderboard = None
         if self._ranking_due or self.tick % self.rules.leaderboard_interval_ticks == 0:
-            leaderboard, self._ranking_due = (
-                leaderboard_of(self.game, self.seats, self.round),
-                False,
-            )
+            leaderboard = leaderboard_of(self.game, self.seats, self.round)
+            self._ranking_due = False
         frame = SnakeFrame(self._shown, tuple(self._events), leaderboard, self._last_food)
         self._events.clear()
         for id, notice in self._players.notices(self.config.name, self._shown):
