@@ -183,4 +183,5 @@ def in_a_terminal(*args, cwd):
         with running(*SNAKEHALL, *args, cwd=cwd, stdin=theirs, stdout=theirs, stderr=theirs):
             yield Terminal(ours)
     finally:
-        os.close(ours), os.close(theirs)
+        os.close(ours)
+        os.close(theirs)

@@ -110,7 +110,8 @@ async def test_frames_come_in_order_and_a_secret_moves_a_seat_between_gateways(c
 
 async def test_tictactoe_pairs_across_gateways_and_keeps_the_result(cluster):
     players = await cluster.apart("/ws/tictactoe", ["waiting", "match", "opponent_left"])
-    await players[0].join("xena"), await players[1].join("otto")
+    await players[0].join("xena")
+    await players[1].join("otto")
     for n, cell in enumerate([0, 3, 1, 4, 2]):
         await players[n % 2].expect("match", where=lambda match: match["turn"] == match["you"])
         await players[n % 2].send("click", cell=cell)

@@ -14,7 +14,8 @@ async def test_a_game_added_through_the_table_plays_is_saved_and_is_restored(ser
     for move, fields, code in ("take", {"stones": 9}, "malformed"), ("again", {}, "wrong_game"):
         await ana.send(move, **fields)
         assert (await ana.expect("error"))["code"] == code
-    await ana.send("take", stones=3), await ana.send("take", stones=1)
+    await ana.send("take", stones=3)
+    await ana.send("take", stones=1)
     heard = [await ana.receive() for _ in range(4)]
     assert [m.get("stones", m) for m in heard] == [1, {"type": "won", "crowns": 1}, 0, 4]
     await ana.send("take", stones=2)
@@ -25,7 +26,8 @@ async def test_a_game_added_through_the_table_plays_is_saved_and_is_restored(ser
     ana = await server.connect("/ws/nim")
     assert (await ana.expect("heap"))["stones"] == 2
     assert (await ana.join("ana"))["code"] == "wrong_secret"
-    await ana.join("ana", secret="key"), await ana.send("take", stones=2)
+    await ana.join("ana", secret="key")
+    await ana.send("take", stones=2)
     assert (await ana.expect("won"))["crowns"] == 2
     assert server.http.get("/api/standings").json()["nim"] == [{"name": "ana", "crowns": 2}]
     assert [record["game"] for record in server.http.get("/api/results.json").json()] == ["nim"] * 2

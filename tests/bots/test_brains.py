@@ -118,7 +118,8 @@ def test_an_endless_loop_is_pointed_out_and_ended_by_saving(load):
 
 def test_a_brain_that_sleeps_is_told_once_that_it_is_slow(load):
     brain = load("import time\ndef move(game): time.sleep(0.21)")
-    brain(), brain()
+    brain()
+    brain()
     assert [re.sub(r"took \d+", "took N", text) for text in load.reports] == [
         "move() is too slow: it took N ms, and a tick is 200 ms."
     ]

@@ -76,7 +76,8 @@ def test_the_perfect_player_never_loses_and_takes_a_win():
 
 def test_bots_give_their_seats_up_and_come_back():
     table = Table(bots=2, max_players=2)
-    table.join(1, "ana"), table.join(2, "bo")
+    table.join(1, "ana")
+    table.join(2, "bo")
     assert table.join(3, "cy") == "at_capacity"
     table.do(1, Leave())
     assert [(s.name, s.bot) for s in table.tick().state.snakes] == [
@@ -108,7 +109,9 @@ def test_someone_waiting_for_tictactoe_can_ask_for_the_bot():
 
 def test_a_tictactoe_room_with_bots_offers_one_after_a_wait():
     table = Table("tictactoe", bots=1)
-    table.join(1, "ana"), table.tick(31)
+    table.join(1, "ana")
+    table.tick(31)
     assert table.heard[1][0].bot
-    table.join(2, "bo"), table.tick(100)
+    table.join(2, "bo")
+    table.tick(100)
     assert table.heard == {}

@@ -66,7 +66,8 @@ async def test_rows_stand_still_under_the_pointer_and_a_name_can_be_removed(host
     await expect(page.locator("#connections")).to_contain_text("empty username")
     assert await remove.bounding_box() == place
     await photograph(page, "admin-rows")
-    await page.mouse.down(), await page.mouse.up()
+    await page.mouse.down()
+    await page.mouse.up()
     assert (await second.expect("error"))["code"] == "kicked"
     await page.get_by_text("Restore second").click()
     await until(lambda: not server.gateway.directory.removed)

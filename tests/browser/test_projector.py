@@ -88,7 +88,8 @@ async def test_replays_are_listed_in_pages_and_leave_nobody_out(host, visit):
     leaver, _ = [await server.player(name, "/ws/race") for name in ("leaver", "crasher")]
     await server.admin("POST", "/rooms/race/rounds", seconds=8, countdown_s=1)
     server.tick(8, "race")
-    await leaver.send("leave"), await leaver.settle()
+    await leaver.send("leave")
+    await leaver.settle()
     server.tick(50, "race")
     await server.saved()
     for _ in range(10):

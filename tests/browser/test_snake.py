@@ -117,7 +117,8 @@ async def test_the_page_applies_deltas_as_the_server_means_them(host, visit):
     chance = random.Random(1)
     states = []
     for tick in range(200):
-        table.join(tick % 5 + 1, f"p{tick % 5}"), table.do(tick % 5 + 1, Respawn())
+        table.join(tick % 5 + 1, f"p{tick % 5}")
+        table.do(tick % 5 + 1, Respawn())
         table.do(chance.randint(1, 5), Turn(chance.choice(HEADINGS)))
         states.append(table.tick().state)
     sent = [states[0], *map(deltas.diff, states, states[1:])]

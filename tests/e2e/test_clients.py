@@ -94,10 +94,14 @@ def test_a_real_terminal_is_played_in_and_restored(serve, ending):
     with running(*SNAKEHALL, "play", server.address, "--name", "pty-ana", **streams) as play:
         wait_for(lambda: shown("pty-ana"))
         assert termios.tcgetattr(theirs) != before
-        os.write(ours, b"q") if ending == "q" else play.terminate()
+        if ending == "q":
+            os.write(ours, b"q")
+        else:
+            play.terminate()
         wait_for(lambda: shown("\x1b[?1049l") and play.poll() is not None)
     assert play.returncode == 0 and termios.tcgetattr(theirs) == before
-    os.close(ours), os.close(theirs)
+    os.close(ours)
+    os.close(theirs)
 
 
 def test_nothing_needs_a_module_that_windows_lacks():

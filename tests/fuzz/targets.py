@@ -56,7 +56,8 @@ def messages(wire, data):
 def converse(wire, config, data):
     """Yields what the server sends to a client that sent this, with a tick after each piece."""
     room, side, previous = open_room(config, None, 0), wire.server(config, 1024), None
-    room.handle(("fuzz", 0), Follow(), 0), room.handle(("fuzz", 2), Join("opponent"), 0)
+    room.handle(("fuzz", 0), Follow(), 0)
+    room.handle(("fuzz", 2), Join("opponent"), 0)
     for inbounds in (side.on_connect(), *map(side.receive, messages(wire, data))):
         outputs = []
         for inbound in inbounds:
@@ -96,7 +97,8 @@ def config(data):
         return
     for config in rooms.values():
         room = open_room(config, None, 0)
-        room.handle(("fuzz", 1), Join("ana"), 0), room.handle(("fuzz", 0), Follow(), 0)
+        room.handle(("fuzz", 1), Join("ana"), 0)
+        room.handle(("fuzz", 0), Follow(), 0)
         room.advance(room.due)
         open_room(config, room.checkpoint(), 0)
 
@@ -106,7 +108,9 @@ def replay(data):
         with suppress(MistakeError):
             for message in play_back(io.BytesIO(file)):
                 if isinstance(message, State):
-                    standings(message, None, 5), food_bearing(message, 0), str(message.status.round)
+                    standings(message, None, 5)
+                    food_bearing(message, 0)
+                    str(message.status.round)
 
 
 TARGETS = {

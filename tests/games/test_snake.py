@@ -140,7 +140,8 @@ def test_a_race_has_joint_winners_then_a_pause_then_a_fresh_board():
         "aaa>*.", "bbb>**", ".....>", *["......"] * 6, preset="race", snake_win_length=5
     )
     assert game.step(1000) == ({2: "wall"}, [0, 1], [0, 1])
-    game.step(1000), game.step(1000)
+    game.step(1000)
+    game.step(1000)
     assert len(game.snakes[0].body) == 5
     game.step(1000)
     assert [(len(s.body), s.heading) for s in game.snakes.values()] == [(3, UP)] * 3

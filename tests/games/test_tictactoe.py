@@ -25,7 +25,8 @@ def test_a_rematch_needs_both_and_x_starts_again():
     for cell in 0, 3, 1, 4, 8, 5:
         match.click(cell)
     assert (match.winner, match.line, match.turn) == ("o", (3, 4, 5), None)
-    match.ask_again(8), match.ask_again(8)
+    match.ask_again(8)
+    match.ask_again(8)
     assert match.turn is None
     match.ask_again(7)
     assert (match.board, match.mover, match.winner) == (".........", 7, None)
@@ -33,7 +34,8 @@ def test_a_rematch_needs_both_and_x_starts_again():
 
 def test_someone_who_left_the_queue_is_never_paired():
     pairing = Pairing()
-    pairing.enter(1), pairing.leave(1)
+    pairing.enter(1)
+    pairing.leave(1)
     assert pairing.enter(2) is None
     match = pairing.enter(3)
     assert (match.x, match.o) == (2, 3)

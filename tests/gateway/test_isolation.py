@@ -72,8 +72,13 @@ async def test_a_delta_client_that_was_skipped_gets_a_whole_state(host):
     server = await host()
     client = await server.player("ana", "/ws/main?updates=delta")
     (connection,) = server.gateway.connections.values()
-    server.tick(), connection.pause_writing(), connection.resume_writing()
-    server.tick(), connection.pause_writing(), server.tick(), connection.resume_writing()
+    server.tick()
+    connection.pause_writing()
+    connection.resume_writing()
+    server.tick()
+    connection.pause_writing()
+    server.tick()
+    connection.resume_writing()
     server.tick(2)
     heard = [await client.receive() for _ in range(4)]
     assert [(m["type"], m["tick"]) for m in heard] == [

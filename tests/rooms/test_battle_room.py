@@ -35,20 +35,20 @@ def test_one_game_after_another_with_whoever_is_seated():
     )
     table.join(4, "late")
     assert table.do(4, Respawn()) == table.do(4, Turn(Heading.UP)) == []
-    circle(table, 1, 2, 3), table.tick()
+    circle(table, 1, 2, 3)
+    table.tick()
     assert table.snake("late") is None and table.snake("ana").health == 99
-    (
-        table.do(3, Turn(Heading.LEFT)),
-        table.do(2, Turn(Heading.LEFT, queued=True)),
-        circle(table, 1, 2),
-    )
+    table.do(3, Turn(Heading.LEFT))
+    table.do(2, Turn(Heading.LEFT, queued=True))
+    circle(table, 1, 2)
     table.tick()
     assert table.events == [Death("cy", "self")] and told(table, GameOver) == {
         3: GameOver(start.id, 3)
     }
     assert table.do(3, Respawn()) == []
     table.room.game.snakes[1].health = 1
-    circle(table, 1, 2), table.tick()
+    circle(table, 1, 2)
+    table.tick()
     assert table.events[:2] == [Death("bo", "hunger"), Crown("ana", 1)]
     assert told(table, GameOver) == {1: GameOver(start.id, 1), 2: GameOver(start.id, 2)}
     table.tick()
@@ -64,16 +64,20 @@ def test_deaths_on_one_tick_share_a_rank_and_win_nothing():
 
 def test_at_the_tick_limit_the_longer_wins():
     table = battle("ana", "bo", max_ticks=1)
-    table.feed(1), table.tick()
+    table.feed(1)
+    table.tick()
     assert {n: over.rank for n, over in told(table, GameOver).items()} == {1: 2, 2: 1}
 
 
 def test_nobody_waits_for_a_snake_that_is_alone_and_a_restart_starts_a_game():
     table = battle("ana")
-    table.join(2, "bo"), table.tick()
+    table.join(2, "bo")
+    table.tick()
     assert list(told(table, GameOver)) == [1] and list(told(table, GameStart)) == [1, 2]
     table = Table("battle", table.room.checkpoint(), restart_pause_ms=0)
-    table.join(1, "ana"), table.join(2, "bo"), table.tick()
+    table.join(1, "ana")
+    table.join(2, "bo")
+    table.tick()
     assert list(told(table, GameStart)) == [1, 2]
 
 

@@ -100,9 +100,12 @@ def test_entrants_meet_each_other_and_get_only_their_own_games():
 
 def test_a_game_moves_when_all_have_answered_and_a_passed_tick_is_dropped():
     hall = Hall(bots=[])
-    hall.enter(1, None), hall.enter(2, None), hall.run(0.31)
+    hall.enter(1, None)
+    hall.enter(2, None)
+    hall.run(0.31)
     tick, began = hall.tick_of(1), 0.3
-    hall.do(1, Turn(Heading.LEFT, tick=tick)), hall.do(1, Turn(Heading.DOWN, tick=tick))
+    hall.do(1, Turn(Heading.LEFT, tick=tick))
+    hall.do(1, Turn(Heading.DOWN, tick=tick))
     assert hall.do(2, Turn(Heading.DOWN, tick=tick - 1)) == hall.do(2, Respawn()) == []
     assert hall.room.due == pytest.approx(began + 0.5)
     hall.do(2, Turn(Heading.RIGHT))
@@ -114,14 +117,17 @@ def test_a_game_moves_when_all_have_answered_and_a_passed_tick_is_dropped():
 @pytest.mark.parametrize("skips", [False, True])
 def test_a_program_with_no_ticks_catches_up_after_a_late_answer(skips):
     hall = Hall(bots=[], edges="wrap", seed=3)
-    hall.enter(1, None), hall.enter(2), hall.run(0.81)
+    hall.enter(1, None)
+    hall.enter(2)
+    hall.run(0.81)
     tick = hall.tick_of(1)
     hall.do(1, Turn(Heading.UP))  # to the state before, unless it has skipped that
     hall.run(0.2)
     assert hall.tick_of(1) == tick
     for _ in range(3 if skips else 1):
         before = hall.tick_of(1)
-        hall.do(1, Turn(Heading.UP)), hall.run(until=lambda tick=before: hall.tick_of(1) > tick)
+        hall.do(1, Turn(Heading.UP))
+        hall.run(until=lambda tick=before: hall.tick_of(1) > tick)
     hall.do(1, Turn(Heading.UP))
     assert hall.room.due == pytest.approx(hall.now + 0.05)
 
@@ -130,12 +136,15 @@ def test_leaving_saves_no_rating_and_a_secret_keeps_the_name():
     hall = Hall(1, max_entrants=2)
     hall.enter(2, secret="key")
     assert hall.enter(3) == "at_capacity"
-    hall.run(0.31), hall.do(2, Leave()), hall.run(120, until=lambda: hall.ladder["e2"].games)
+    hall.run(0.31)
+    hall.do(2, Leave())
+    hall.run(120, until=lambda: hall.ladder["e2"].games)
     assert (
         hall.room.view("entrant", {"name": "e2"})["recent"][0].cause
         and not hall.ladder["e2"].connected
     )
-    hall.do(1, Disconnect()), hall.run(1000)
+    hall.do(1, Disconnect())
+    hall.run(1000)
     assert hall.room.due == math.inf and len(hall.told(2, GameStart)) == 1
     assert hall.enter(2) == "wrong_secret" and hall.enter(2, secret="key").name == "e2"
     assert hall.do(9, Join("careful-1")) == ["name_taken"]
@@ -143,7 +152,8 @@ def test_leaving_saves_no_rating_and_a_secret_keeps_the_name():
 
 def test_a_silent_entrant_holds_only_its_own_games_and_is_told_of_its_late_moves():
     hall = Hall(8, min_move_ms=5, max_ticks=20, edges="wrap")
-    hall.enter(9, None), hall.run(30)
+    hall.enter(9, None)
+    hall.run(30)
     games = {name: row.games for name, row in hall.ladder.items()}
     assert min(games[f"e{n}"] for n in range(1, 9)) > 2 * games["e9"]
     assert hall.room.view("entrant", {"name": "e9"})["late_moves"] >= 20
@@ -152,15 +162,14 @@ def test_a_silent_entrant_holds_only_its_own_games_and_is_told_of_its_late_moves
 def test_a_better_bot_climbs_and_old_games_and_replays_go(monkeypatch):
     monkeypatch.setattr(ladder, "RATED_GAMES", 15)
     hall = Hall(bots=["random"] * 3, max_ticks=25)
-    hall.enter(1, into_the_wall), hall.run(until=lambda: hall.ladder["e1"].games)
+    hall.enter(1, into_the_wall)
+    hall.run(until=lambda: hall.ladder["e1"].games)
     assert hall.ladder["e1"].rank is None
     hall.run(until=lambda: hall.ladder["e1"].games > 40)
     assert hall.ladder["e1"].rank == 4
-    (
-        hall.do(1, Disconnect()),
-        hall.enter(1, careful),
-        hall.run(until=lambda: hall.ladder["e1"].games > 60),
-    )
+    hall.do(1, Disconnect())
+    hall.enter(1, careful)
+    hall.run(until=lambda: hall.ladder["e1"].games > 60)
     assert hall.ladder["e1"].rank == 1 and len(hall.room._ladder.games) < 20
     assert len({lines.id for lines in hall.replays} - set(hall.stale)) == 10
     assert Hall(0, hall.room.checkpoint(), bots=["random"] * 3).ladder["e1"].games > 60
@@ -168,12 +177,14 @@ def test_a_better_bot_climbs_and_old_games_and_replays_go(monkeypatch):
 
 def test_a_featured_game_is_paced_only_while_it_is_watched():
     hall = Hall(4)
-    hall.do(0, Watched(True)), hall.run(1.01)
+    hall.do(0, Watched(True))
+    hall.run(1.01)
     assert (
         len(hall.told(1, State)) == 6 and [f.state.status.tick_ms for f in hall.frames] == [200] * 7
     )
     assert all(a.state.tick < b.state.tick for a, b in pairwise(hall.frames))
-    hall.do(0, Watched(False)), hall.run(0.2)
+    hall.do(0, Watched(False))
+    hall.run(0.2)
     assert len(hall.frames) == 7 and len(hall.told(1, State)) == 11
 
 
@@ -197,26 +208,31 @@ def test_a_final_has_byes_for_the_best_and_ends_in_placings(count):
     assert (result.id, result.standings[0].name, hall.final["champion"]) == ("f", "e2", "e2")
     assert [p.rank for p in result.standings] == [1, 2, 3, 3, 5, 5, 5, 5, 9, 9, 9, 9, 9][:count]
     assert (True, True) not in most_at_once and ((False, True) in most_at_once) == (count > 8)
-    hall.obey(StopFinal()), hall.run(3)
+    hall.obey(StopFinal())
+    hall.run(3)
     assert hall.final is None and hall.told(1, GameStart)[-1].id.startswith("ladder")
 
 
 def test_three_draws_go_to_the_higher_seed():
     hall = Hall(2, max_health=1)
-    (
-        hall.obey(StartFinal(names=("e2", "e1"), id="f")),
-        hall.run(until=lambda: hall.final["champion"]),
-    )
+    hall.obey(StartFinal(names=("e2", "e1"), id="f"))
+    hall.run(until=lambda: hall.final["champion"])
     assert hall.final["rounds"] == [[{"names": ["e1", "e2"], "wins": [2, 0], "winner": "e1"}]]
     assert len(hall.told(1, GameStart)) == 6
 
 
 def test_an_absent_finalist_has_30_s_which_a_pause_and_a_restart_do_not_use_up():
     hall = Hall(2)
-    hall.obey(StartFinal(names=("e1", "e2"), id="f")), hall.do(1, Disconnect()), hall.run(20)
-    hall.obey(Pause()), hall.run(100), hall.obey(Resume()), hall.run(20)
+    hall.obey(StartFinal(names=("e1", "e2"), id="f"))
+    hall.do(1, Disconnect())
+    hall.run(20)
+    hall.obey(Pause())
+    hall.run(100)
+    hall.obey(Resume())
+    hall.run(20)
     hall = Hall(0, hall.room.checkpoint())
-    hall.enter(2), hall.run(29)
+    hall.enter(2)
+    hall.run(29)
     assert hall.final["champion"] is None
     hall.run(2)
     assert hall.final["champion"] == "e2"
@@ -227,12 +243,15 @@ def test_the_host_closes_entries_removes_names_and_resets():
     with pytest.raises(MistakeError, match="needs two"):
         hall.obey(StartFinal())
     hall.run(until=lambda: hall.ladder["e3"].rank)
-    hall.obey(SetEntries(False)), hall.do(1, Disconnect())
+    hall.obey(SetEntries(False))
+    hall.do(1, Disconnect())
     assert hall.enter(4) == "at_capacity" and hall.enter(1).name == "e1"
     hall.obey(RemoveEntrant("e2"))
     assert hall.heard[2][-1] == "kicked" and "e2" not in hall.ladder
-    hall.obey(StartFinal(id="f")), hall.run(0.001)
-    hall._collect(hall.room.remove_names(frozenset(["e3"]), hall.now)), hall.run(1)
+    hall.obey(StartFinal(id="f"))
+    hall.run(0.001)
+    hall._collect(hall.room.remove_names(frozenset(["e3"]), hall.now))
+    hall.run(1)
     assert "e3" not in str(hall.room.view("contest", {})) and hall.final["champion"] == "e1"
     hall.obey(ResetLadder())
     assert {row.games for row in hall.ladder.values()} == {0} and "e1" in hall.ladder

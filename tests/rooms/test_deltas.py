@@ -33,7 +33,8 @@ def test_a_state_plus_its_deltas_is_the_later_state(preset, height, seed, steps)
         snake_win_length=4,
         restart_pause_ms=400,
     )
-    table.join(1, "a"), table.join(2, "b")
+    table.join(1, "a")
+    table.join(2, "b")
     sent = known = table.tick().state
     for number, action, ticks in steps:
         table.do(number, action)

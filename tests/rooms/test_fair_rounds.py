@@ -16,8 +16,10 @@ from tests.rooms.table import Table
 
 def in_a_round(**keys):
     table = Table("arena", first_heading="right", food_count=0, **keys)
-    table.join(1, "ana", "key"), table.join(2, "bo")
-    table.obey(StartRound(600, 0, "r")), table.tick(2)
+    table.join(1, "ana", "key")
+    table.join(2, "bo")
+    table.obey(StartRound(600, 0, "r"))
+    table.tick(2)
     return table
 
 
@@ -34,7 +36,9 @@ def ticks_until_alive(table, name):
 def test_whoever_goes_comes_back_where_they_were(going, heading):
     table = in_a_round(disconnect_timeout_s=0)
     body = table.snake("ana").body
-    table.do(1, going), table.join(3, "takes-her-id"), table.do(3, Disconnect())
+    table.do(1, going)
+    table.join(3, "takes-her-id")
+    table.do(3, Disconnect())
     table.do(1, Join("ana", "key", options=SnakeOptions(heading)))
     assert (table.snake("ana").body, tally(table, "ana").deaths) == (body, 0)
 
@@ -59,14 +63,16 @@ def test_no_way_gets_a_dead_snake_back_sooner(way):
     if way == "asks":
         table.do(1, Respawn())
     else:
-        table.do(1, Leave() if way == "rejoins" else Disconnect()), table.join(1, "ana", "key")
+        table.do(1, Leave() if way == "rejoins" else Disconnect())
+        table.join(1, "ana", "key")
     assert ticks_until_alive(table, "ana") == 37 and tally(table, "ana").deaths == 1
 
 
 def test_dying_on_purpose_does_not_pay():
     def eaten(seed, cheats):
         table = Table("arena", seed=seed)
-        table.join(1, "ana"), table.obey(StartRound(600, 0, "r"))
+        table.join(1, "ana")
+        table.obey(StartRound(600, 0, "r"))
         for _ in range(1500):
             position = position_of(table.tick().state, table.room.rules)
             if position.living:
@@ -84,7 +90,8 @@ def test_dying_on_purpose_does_not_pay():
 def test_junk_names_push_no_real_player_out_of_the_result(address):
     table = in_a_round()
     for number in range(600):
-        table.join(9, f"junk{number}", address=address), table.do(9, Leave())
+        table.join(9, f"junk{number}", address=address)
+        table.do(9, Leave())
         if number == 300:
             table.do(1, Disconnect())
     table.obey(StopRound())
@@ -94,7 +101,12 @@ def test_junk_names_push_no_real_player_out_of_the_result(address):
 
 def test_a_released_name_has_one_count_of_crowns():
     table = Table(snake_win_length=5, food_count=0)
-    table.join(1, "ana"), table.obey(StartRound(60, 0, "r")), table.tick()
-    table.feed(0), table.tick(), table.obey(Release("ana")), table.join(2, "ana")
+    table.join(1, "ana")
+    table.obey(StartRound(60, 0, "r"))
+    table.tick()
+    table.feed(0)
+    table.tick()
+    table.obey(Release("ana"))
+    table.join(2, "ana")
     state = table.tick().state
     assert state.snakes[0].crowns == state.status.round.leaders[0].crowns == 1

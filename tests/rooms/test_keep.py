@@ -21,7 +21,9 @@ KEYS = {"snake_win_length": 5, "food_count": 0, "leaderboard_interval_ticks": 1}
 
 def win_and_go(table, name, **fields):
     id = table.join(9, name, "key", **{"keep": True, **fields}).id
-    table.feed(id), table.tick(), table.do(9, Disconnect())
+    table.feed(id)
+    table.tick()
+    table.do(9, Disconnect())
 
 
 def test_a_name_that_has_won_waits_off_the_leaderboard_through_a_restart():
@@ -38,20 +40,30 @@ def test_a_name_that_has_won_waits_off_the_leaderboard_through_a_restart():
 
 def test_what_is_not_kept():
     table = Table(**KEYS)
-    win_and_go(table, "plain", keep=False), win_and_go(table, "freed"), win_and_go(table, "left")
-    table.join(1, "left", "key"), table.do(1, Leave())
-    table.join(1, "no crown", "key", keep=True), table.do(1, Disconnect())
-    table.feed(table.join(1, "no secret", keep=True).id), table.tick(), table.do(1, Disconnect())
-    table.tick(301), table.obey(Release("freed"))
+    win_and_go(table, "plain", keep=False)
+    win_and_go(table, "freed")
+    win_and_go(table, "left")
+    table.join(1, "left", "key")
+    table.do(1, Leave())
+    table.join(1, "no crown", "key", keep=True)
+    table.do(1, Disconnect())
+    table.feed(table.join(1, "no secret", keep=True).id)
+    table.tick()
+    table.do(1, Disconnect())
+    table.tick(301)
+    table.obey(Release("freed"))
     assert table.room.seats.kept.all() == []
 
 
 def test_a_round_zeroes_the_crowns_of_a_kept_name_but_does_not_free_it():
     table = Table(**KEYS)
-    win_and_go(table, "ana"), table.tick(301), table.obey(StartRound(1, 0, "r"))
+    win_and_go(table, "ana")
+    table.tick(301)
+    table.obey(StartRound(1, 0, "r"))
     table.join(1, "ana", "key")
     assert table.snake("ana").crowns == 0
-    table.do(1, Disconnect()), table.tick(301)
+    table.do(1, Disconnect())
+    table.tick(301)
     assert table.join(1, "ana") == "wrong_secret"
 
 
@@ -60,7 +72,9 @@ def test_junk_names_push_out_only_junk(monkeypatch, address, wins):
     monkeypatch.setattr(kept, "MAX_KEPT_NAMES", 5)
     table = Table(max_held_seats=0, **KEYS)
     win_and_go(table, "ana", address="home")
-    table.join(9, "ana", "key", keep=True, address="home"), table.tick(9), table.do(9, Disconnect())
+    table.join(9, "ana", "key", keep=True, address="home")
+    table.tick(9)
+    table.do(9, Disconnect())
     for number in range(50 * wins):
         win_and_go(table, f"junk{number // wins}", address=address)
     assert len(table.room.seats.kept.all()) == 5 and table.room.seats.kept.get("ana")
@@ -68,7 +82,9 @@ def test_junk_names_push_out_only_junk(monkeypatch, address, wins):
 
 def test_a_new_name_costs_the_old_seat_only_if_it_can_be_had():
     table = Table(max_players=2, **KEYS)
-    win_and_go(table, "ana"), table.join(1, "ana", "key"), table.join(2, "bo")
+    win_and_go(table, "ana")
+    table.join(1, "ana", "key")
+    table.join(2, "bo")
     assert table.join(1, "bo", "key", instead=True) == "name_taken"
     assert table.join(1, " ana", "key", instead=True) == "already_joined"
     assert table.snake("ana").crowns == 1
@@ -79,7 +95,8 @@ def test_a_new_name_costs_the_old_seat_only_if_it_can_be_had():
 @pytest.mark.parametrize("noticed", [True, False])
 def test_a_death_is_told_on_return(noticed):
     table = Table("arena")
-    table.join(1, "ana", "key", keep=True), run_into_the_wall(table)
+    table.join(1, "ana", "key", keep=True)
+    run_into_the_wall(table)
     if noticed:
         table = Table("arena", table.room.checkpoint())
     assert table.do(2, Join("ana", "key", keep=True))[1:] == [Death("ana", "wall")]
@@ -89,7 +106,8 @@ def test_a_death_is_told_on_return(noticed):
 
 def test_look_alikes_that_an_older_release_seated_become_one_seat():
     table = Table(**KEYS)
-    table.join(1, "twin"), win_and_go(table, "ana")
+    table.join(1, "twin")
+    win_and_go(table, "ana")
     version, saved = msgspec.msgpack.decode(table.room.checkpoint())
     saved["seats"][0]["name"] = "ana\u200b"
     table = Table(checkpoint=msgspec.msgpack.encode((version, saved)))
@@ -98,7 +116,8 @@ def test_look_alikes_that_an_older_release_seated_become_one_seat():
 
 def match_in_progress(**keys):
     table = Table("tictactoe", **keys)
-    table.join(1, "ana", "a", keep=True), table.join(2, "bo", "b", keep=True)
+    table.join(1, "ana", "a", keep=True)
+    table.join(2, "bo", "b", keep=True)
     table.do(1, Click(4))
     return table
 
@@ -122,7 +141,8 @@ def test_a_match_waits_thirty_seconds_whatever_becomes_of_held_seats():
 
 def test_not_coming_back_is_a_loss_and_both_are_told():
     table = match_in_progress()
-    table.do(1, Disconnect()), table.tick(301)
+    table.do(1, Disconnect())
+    table.tick(301)
     won, left = table.heard[2]
     assert (won.winner, won.forfeit, left) == ("o", True, OpponentLeft())
     assert placings(table) == [[(1, "bo"), (2, "ana")]]
@@ -166,7 +186,9 @@ def test_a_match_survives_a_restart_and_nobody_loses_by_it():
 
 def test_a_match_with_the_bot_survives_a_restart():
     table = Table("tictactoe")
-    table.join(1, "ana", "a", keep=True), table.do(1, AskForBot()), table.do(1, Click(0))
+    table.join(1, "ana", "a", keep=True)
+    table.do(1, AskForBot())
+    table.do(1, Click(0))
     table = Table("tictactoe", table.room.checkpoint())
     table.join(1, "ana", "a", keep=True)
     assert table.do(1, Click(1))[-1].board == "xxo.o...."
@@ -196,6 +218,10 @@ def test_whatever_happens_no_seat_is_left_taken_by_nobody(steps, max_held_seats)
         if step == "restart":
             table = Table("tictactoe", table.room.checkpoint(), max_held_seats=max_held_seats)
         else:
-            table.tick(200) if step == "wait" else table.do(number, step)
-    table.do(0, Unfollow()), table.tick(301)
+            if step == "wait":
+                table.tick(200)
+            else:
+                table.do(number, step)
+    table.do(0, Unfollow())
+    table.tick(301)
     assert (table.room.seats.playing, table.room.state().count) == (0, 0)

@@ -12,13 +12,20 @@ KEYS = {"snake_win_length": 6, "food_count": 0}
 
 def test_a_round_from_countdown_to_podium():
     table = Table(**KEYS)
-    table.join(1, "ana"), table.join(2, "bo")
-    table.feed(1), table.tick(), table.feed(1), table.tick()
+    table.join(1, "ana")
+    table.join(2, "bo")
+    table.feed(1)
+    table.tick()
+    table.feed(1)
+    table.tick()
     table.obey(StartRound(2, 1, "r"))
     start = table.snake("ana").body
     assert table.snake("bo").crowns == 0
     assert (table.tick(5).state.status.round.phase, table.snake("ana").body) == ("playing", start)
-    table.feed(0), table.tick(), table.do(1, Disconnect()), table.join(3, "late")
+    table.feed(0)
+    table.tick()
+    table.do(1, Disconnect())
+    table.join(3, "late")
     assert table.tick(4).state.status.round.seconds_left == 1
     table.tick(5)
     assert table.events == [
@@ -49,11 +56,13 @@ def test_one_round_at_a_time_and_a_called_off_countdown_has_no_result():
 
 def test_a_pause_stops_snakes_and_clock_and_shows_only_changes():
     table = Table()
-    table.obey(StartRound(1, 0, "r")), table.obey(Pause())
+    table.obey(StartRound(1, 0, "r"))
+    table.obey(Pause())
     assert table.tick().state.status.paused and table.tick(50) is None
     table.join(1, "ana")
     (before,) = table.tick().state.snakes
-    table.obey(Step()), table.obey(Step())
+    table.obey(Step())
+    table.obey(Step())
     assert table.snake("ana").body[1] == before.body[0]
     table.obey(Resume())
     assert table.tick(3).state.status.round.phase == "playing"
@@ -61,13 +70,11 @@ def test_a_pause_stops_snakes_and_clock_and_shows_only_changes():
 
 def test_a_round_and_a_speed_survive_a_checkpoint_but_a_new_config_wins():
     table = Table(**KEYS)
-    (
-        table.join(1, "ana"),
-        table.obey(StartRound(10, 0, "r")),
-        table.tick(),
-        table.feed(0),
-        table.tick(10),
-    )
+    table.join(1, "ana")
+    table.obey(StartRound(10, 0, "r"))
+    table.tick()
+    table.feed(0)
+    table.tick(10)
     table.obey(SetSpeed(100))
     saved = table.room.checkpoint()
     assert Table(checkpoint=saved, **KEYS).room.status() == table.room.status()

@@ -40,7 +40,9 @@ def test_names_that_are_equal_once_trimmed_and_normalised_are_one_seat():
 
 def test_a_seat_is_held_then_resumed_then_expires():
     table = Table(snake_win_length=5, leaderboard_interval_ticks=1)
-    table.join(1, "ana"), table.feed(0), table.tick()
+    table.join(1, "ana")
+    table.feed(0)
+    table.tick()
     before = table.snake("ana")
     table.do(1, Disconnect())
     frame = table.tick(299)
@@ -48,13 +50,16 @@ def test_a_seat_is_held_then_resumed_then_expires():
     assert frame.leaderboard.players == (Standing("ana", 1, 0, False),)
     table.join(2, "ana")
     assert table.snake("ana") == before and before.crowns == 1
-    table.do(2, Disconnect()), table.tick(301), table.join(3, "ana")
+    table.do(2, Disconnect())
+    table.tick(301)
+    table.join(3, "ana")
     assert table.snake("ana").crowns == 0
 
 
 def test_ids_are_the_lowest_free_and_held_seats_do_not_fill_the_room():
     table = Table(max_players=2)
-    table.join(1, "a"), table.join(2, "b")
+    table.join(1, "a")
+    table.join(2, "b")
     assert table.join(3, "c") == "at_capacity"
     table.do(1, Disconnect())
     assert table.join(3, "c").id == 2
@@ -76,7 +81,8 @@ def test_the_right_secret_takes_a_seat_and_the_old_sockets_close_does_not_free_i
 
 def test_a_locked_seat_needs_its_secret_and_an_open_one_never_gains_one():
     table = Table()
-    table.join(1, "locked", "key"), table.join(2, "open")
+    table.join(1, "locked", "key")
+    table.join(2, "open")
     table.do(0, Unfollow())
     assert table.join(3, "locked") == table.join(3, "locked", "guess") == "wrong_secret"
     table.join(3, "open", "mine now")
@@ -88,7 +94,8 @@ def test_a_locked_seat_needs_its_secret_and_an_open_one_never_gains_one():
 
 def test_wrong_guesses_are_limited_but_do_not_lock_the_owner_out():
     table = Table()
-    table.join(1, "ana", "key"), table.do(1, Disconnect())
+    table.join(1, "ana", "key")
+    table.do(1, Disconnect())
     answers = [table.join(2, "ana", guess, address="b") for guess in [*"12345", "key"]]
     assert answers == ["wrong_secret"] * 5 + ["too_many_guesses"]
     assert table.join(3, "ana", "key", address="a") == Joined(0, "ana")
@@ -98,9 +105,12 @@ def test_wrong_guesses_are_limited_but_do_not_lock_the_owner_out():
 
 def test_endless_new_names_push_out_only_each_other():
     table = Table(max_held_seats=10)
-    table.join(1, "ana"), table.tick(5), table.do(1, Disconnect())
+    table.join(1, "ana")
+    table.tick(5)
+    table.do(1, Disconnect())
     for n in range(2, 200):
-        table.join(n, f"spam{n}"), table.do(n, Disconnect())
+        table.join(n, f"spam{n}")
+        table.do(n, Disconnect())
     assert len(table.room.seats.by_id) == 10
     assert table.room.seats.named("ana")
 

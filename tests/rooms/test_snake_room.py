@@ -26,7 +26,11 @@ def test_the_leaderboard_comes_every_25th_tick_by_crowns_then_length():
     table = Table(snake_win_length=6, food_count=0)
     for number, name in enumerate(["short", "long", "crowned"]):
         table.join(number + 1, name)
-    table.feed(1), table.feed(2), table.tick(), table.feed(2), table.tick()
+    table.feed(1)
+    table.feed(2)
+    table.tick()
+    table.feed(2)
+    table.tick()
     assert table.events == [Crown("crowned", 1)]
     assert table.tick(22).leaderboard is None
     assert [p.name for p in table.tick().leaderboard.players] == ["crowned", "long", "short"]
@@ -35,7 +39,8 @@ def test_the_leaderboard_comes_every_25th_tick_by_crowns_then_length():
 @pytest.mark.parametrize(("preset", "drawn"), [("arena", True), ("survival", False)])
 def test_a_death_and_a_respawn(preset, drawn):
     table = Table(preset)
-    table.join(1, "ana"), run_into_the_wall(table)
+    table.join(1, "ana")
+    run_into_the_wall(table)
     assert (table.events, table.heard[1]) == ([Death("ana", "wall")], [Died("wall")])
     table.tick(20)
     assert [snake.alive for snake in table.room.state().snakes] == [False] * drawn
@@ -46,8 +51,10 @@ def test_a_death_and_a_respawn(preset, drawn):
 @pytest.mark.parametrize("policy", ["automatic", "on-turn"])
 def test_protocols_with_no_respawn_message_wait_a_second(policy):
     table = Table("arena")
-    table.join(1, "ana", respawn=policy), run_into_the_wall(table)
-    table.tick(4), table.do(1, Turn(Heading.UP))
+    table.join(1, "ana", respawn=policy)
+    run_into_the_wall(table)
+    table.tick(4)
+    table.do(1, Turn(Heading.UP))
     assert not table.snake("ana").alive
     table.tick()
     assert table.snake("ana").alive == (policy == "automatic")
@@ -57,7 +64,9 @@ def test_protocols_with_no_respawn_message_wait_a_second(policy):
 
 def test_a_race_restarts_and_nobody_brings_an_old_snake_back():
     table = Table("race", snake_win_length=4)
-    table.join(1, "ana"), table.join(2, "bo"), table.feed(0)
+    table.join(1, "ana")
+    table.join(2, "bo")
+    table.feed(0)
     assert table.tick().state.status.restarting
     assert table.events == [Crown("ana", 1), Restart(("ana",), 3000)]
     assert table.heard == {1: [Finished(True)], 2: [Finished(False)]}
@@ -71,7 +80,8 @@ def test_a_race_restarts_and_nobody_brings_an_old_snake_back():
 def test_a_room_carries_on_from_its_checkpoint_exactly(preset):
     keys = {"board_width": 12, "board_height": 12, "edges": "wrap", "food_count": 30}
     first = Table(preset, **keys)
-    first.join(1, "ana", "key", respawn="automatic"), first.tick(20)
+    first.join(1, "ana", "key", respawn="automatic")
+    first.tick(20)
     second = Table(preset, first.room.checkpoint(), seed=99, **keys)
     assert second.join(1, "ana") == "wrong_secret"
     second.join(1, "ana", "key", respawn="automatic")
@@ -83,7 +93,8 @@ def test_a_room_carries_on_from_its_checkpoint_exactly(preset):
 
 def test_a_checkpoint_opens_under_changed_rules():
     first = Table()
-    first.join(1, "ana"), first.tick()
+    first.join(1, "ana")
+    first.tick()
     second = Table(
         "survival",
         first.room.checkpoint(),

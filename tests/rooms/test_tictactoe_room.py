@@ -6,13 +6,15 @@ from tests.rooms.table import Table
 
 def paired(**keys):
     table = Table("tictactoe", **keys)
-    table.join(1, "ana", "key"), table.join(2, "bo")
+    table.join(1, "ana", "key")
+    table.join(2, "bo")
     return table
 
 
 def test_illegal_moves_change_nothing():
     table = paired()
-    table.do(1, Click(4)), table.join(3, "cy")
+    table.do(1, Click(4))
+    table.join(3, "cy")
     for number, action in (1, Click(0)), (2, Click(4)), (1, Again()), (3, Click(0)):
         assert table.do(number, action) == ["illegal_move"]
     assert table.do(1, Respawn()) == ["wrong_game"]
@@ -37,13 +39,17 @@ def test_the_one_left_behind_can_queue_again():
 
 def test_a_secret_carries_a_match_to_a_new_connection():
     table = paired()
-    table.do(1, Click(4)), table.join(3, "ana", "key")
+    table.do(1, Click(4))
+    table.join(3, "ana", "key")
     assert table.heard[3][1].board == "....x...."
 
 
 def test_a_slow_mover_is_dismissed_unless_the_limit_is_off():
     table, patient = paired(), paired(move_timeout_s=0)
-    table.tick(2000), table.do(1, Click(0)), table.tick(2990), patient.tick(6000)
+    table.tick(2000)
+    table.do(1, Click(0))
+    table.tick(2990)
+    patient.tick(6000)
     assert table.heard == patient.heard == {}
     table.tick(20)
     assert table.heard == {2: ["too_slow"], 1: [OpponentLeft()]}

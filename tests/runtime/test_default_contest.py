@@ -22,7 +22,8 @@ async def test_the_default_contest_makes_way_for_a_new_room_unless_it_is_in_use(
     server = await host("[server]\nmax_rooms = 6")
     ana = await server.player("ana", "/ws/contest", TICKS)
     await server.admin("POST", "/rooms", 409, name="finals")
-    await ana.send("leave"), await ana.expect("left")
+    await ana.send("leave")
+    await ana.expect("left")
     await server.admin("POST", "/rooms", 201, name="finals")
     assert "contest" not in server.gateway.directory.rooms
 

@@ -53,7 +53,9 @@ async def test_a_room_that_keeps_failing_is_unhealthy_then_reopened_from_its_che
     server.room().game.step = fail
     server.tick()
     assert await health(server) == (503, "the room main is failing: see the log")
-    server.tick(2), await server.saved(), server.tick()
+    server.tick(2)
+    await server.saved()
+    server.tick()
     state = await ana.expect("state", where=lambda state: state["tick"] > 10_000, past=["crown"])
     assert state["snakes"][0]["crowns"] >= 1 and await health(server) == (200, "ok")
 
@@ -64,14 +66,16 @@ async def test_a_room_that_fails_even_then_is_closed_with_a_message(host, monkey
     await bo.expect("waiting")
     monkeypatch.setattr(SnakeGame, "step", fail)
     for _ in range(6):
-        server.tick(), await server.saved()
+        server.tick()
+        await server.saved()
     for client in ana, await server.connect():
         error = await client.expect("error")
         assert error["code"] == "room_closed" and "kept failing" in error["hint"]
     status, text = await health(server)
     assert status == 503 and (await server.admin("GET", "/overview"))["problem"] == text
     await server.admin("POST", "/rooms/main/pause", 503)
-    await bo.send("bot"), await bo.expect("match")
+    await bo.send("bot")
+    await bo.expect("match")
     await server.admin("DELETE", "/rooms/main")
     assert await health(server) == (200, "ok")
 
@@ -81,7 +85,8 @@ async def test_faults_far_apart_and_faults_in_commands_close_nothing(host):
     ana, room = await server.player("ana"), server.room()
     room._play = fail
     for _ in range(8):
-        await ana.send("respawn"), await ana.settle()
+        await ana.send("respawn")
+        await ana.settle()
         room.game.step = fail
         server.tick()
         del room.game.step
@@ -127,4 +132,5 @@ async def test_a_room_that_is_slow_to_save_is_saved_less_often_and_tells_nothing
     server.tick(100)
     assert len(saves) <= 13 < saves[-1]
     await ana.expect("crown", where=lambda crown: crown["crowns"] == saves[-1], past=TICKS)
-    await ana.send("ping"), await ana.expect("pong", past=TICKS)
+    await ana.send("ping")
+    await ana.expect("pong", past=TICKS)

@@ -16,7 +16,8 @@ from tests.rooms.table import Table
 def record(ticks=30):
     """In pieces, with the room reopened halfway as after a crash."""
     table, lines, states = Table("survival", edges="wrap"), [], []
-    table.join(1, "ana"), table.obey(StartRound(600, 0, "r"))
+    table.join(1, "ana")
+    table.obey(StartRound(600, 0, "r"))
     states.append(table.room.state())
     for tick in range(1, ticks):
         if tick == ticks // 2:

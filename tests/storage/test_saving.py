@@ -31,7 +31,8 @@ async def test_a_crown_waits_for_its_commit_and_other_rooms_do_not(host):
     ana, bo = await server.player("ana"), await server.player("bo", "/ws/arena")
     disk = threading.Event()
     server.store._writer.submit(disk.wait, 20)
-    tick_until_crowned(server), server.tick(3)
+    tick_until_crowned(server)
+    server.tick(3)
     await bo.expect(
         "state",
         where=lambda state: state["tick"] == server.room("arena").tick,
@@ -158,4 +159,5 @@ async def test_a_long_listing_of_replays_holds_up_no_commit(host, monkeypatch):
     tick_until_crowned(server)
     await ana.expect("crown", past=TICKS)
     assert not listing.done()
-    listed.set(), await listing
+    listed.set()
+    await listing

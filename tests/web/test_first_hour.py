@@ -66,7 +66,8 @@ async def test_the_inspectors_verdict_is_the_servers(host):
     )
     for number, message in enumerate(messages):
         client = await (server.connect() if "username" in message else server.player(f"p{number}"))
-        await client.send(**message), await client.send("ping")
+        await client.send(**message)
+        await client.send("ping")
         answer = await client.expect("error", "pong", past=["joined"])
         verdict = (
             await server.http.post("/api/inspect", json={"data": json.dumps(message)})
