@@ -114,18 +114,7 @@ def _tournament(folder: str, entrants: int, games: int) -> list[str]:
     Path(folder, "in").mkdir()
     for number in range(entrants):
         Path(folder, "in", f"brain{number}.py").write_text(BRAIN)
-    return [
-        *SNAKEHALL,
-        "tournament",
-        "in",
-        "--rules",
-        "battle",
-        "--games",
-        str(games),
-        "--seed",
-        "1",
-        "--json",
-    ]
+    return [*SNAKEHALL, *f"tournament in --rules battle --games {games} --seed 1 --json".split()]
 
 
 async def tournament(peers: Sequence[Server]) -> None:

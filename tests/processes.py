@@ -7,6 +7,7 @@ import select
 import socket
 import subprocess
 import sys
+import termios
 import time
 from contextlib import contextmanager
 
@@ -161,8 +162,12 @@ def start_process(folder, config="", *flags, server="", port=0, env=None, routin
 
 
 class Terminal:
-    def __init__(self, descriptor):
-        self._descriptor, self.screen = descriptor, bytearray()
+    def __init__(self, descriptor, first_mode, popen):
+        self._descriptor, self._first_mode = descriptor, first_mode
+        self.popen, self.screen = popen, bytearray()
+
+    def has_changed_mode(self):
+        return termios.tcgetattr(self._descriptor) != self._first_mode
 
     def type(self, keys):
         os.write(self._descriptor, keys.encode())
@@ -179,9 +184,10 @@ class Terminal:
 @contextmanager
 def in_a_terminal(*args, cwd):
     ours, theirs = os.openpty()
+    mode, streams = termios.tcgetattr(ours), dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
     try:
-        with running(*SNAKEHALL, *args, cwd=cwd, stdin=theirs, stdout=theirs, stderr=theirs):
-            yield Terminal(ours)
+        with running(*SNAKEHALL, *args, cwd=cwd, **streams) as popen:
+            yield Terminal(ours, mode, popen)
     finally:
         os.close(ours)
         os.close(theirs)

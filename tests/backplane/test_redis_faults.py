@@ -111,21 +111,10 @@ async def test_a_node_that_stops_hands_its_rooms_over(serve, redis_server):
 
 def test_what_stops_a_node_from_starting(serve, redis_server, tmp_path):
     def refusal(url):
-        result = run(
-            "serve",
-            "quiet.toml",
-            "--host",
-            "127.0.0.1",
-            "--port",
-            "0",
-            "--redis",
-            url,
-            cwd=tmp_path,
-        )
-        assert (result.returncode, result.stderr.count("\n")) == (
-            1,
-            1,
-        ) and "hunter" not in result.stderr
+        args = ["serve", "quiet.toml", "--host", "127.0.0.1", "--port", "0", "--redis"]
+        result = run(*args, url, cwd=tmp_path)
+        assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+        assert "hunter" not in result.stderr
         return result.stderr
 
     (tmp_path / "quiet.toml").write_text("listeners = []\n[server]\nhealth_port = 0")

@@ -1,7 +1,5 @@
 import hashlib
 import json
-import os
-import select
 import socket
 import subprocess
 import sys
@@ -10,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.processes import SNAKEHALL, in_a_terminal, run, running, wait_for
+from tests.in_process import PATIENCE_S
+from tests.processes import SNAKEHALL, in_a_terminal, run, running
 
 GAME = json.loads((Path(__file__).parent.parent / "vectors/solo.json").read_text())[4]
 
@@ -21,7 +20,7 @@ def test_solo_plain_writes_exactly_the_recorded_game(tmp_path):
         "def move(game):\n    print('thinking')\n"
         "    return {'u': 'up', 'd': 'down', 'l': 'left', 'r': 'right'}[next(moves)]"
     )
-    flags = [
+    args = [
         "solo",
         "--plain",
         "--brain",
@@ -33,9 +32,7 @@ def test_solo_plain_writes_exactly_the_recorded_game(tmp_path):
         "--height",
         "10",
     ]
-    output = subprocess.run(
-        [*SNAKEHALL, *flags], cwd=tmp_path, capture_output=True, check=True
-    ).stdout
+    output = subprocess.check_output([*SNAKEHALL, *args], cwd=tmp_path)
     frames, _, score = output.rpartition(b"\r\n")
     assert hashlib.sha256(frames + b"\r\n").hexdigest() == GAME["frames_sha256"]
     assert score == b"Final score: %d\n" % GAME["score"]
@@ -79,29 +76,16 @@ def test_no_server_is_one_line(tmp_path, command):
 
 
 @pytest.mark.parametrize("ending", ["q", "SIGTERM"])
-def test_a_real_terminal_is_played_in_and_restored(serve, ending):
-    import termios
-
-    server, (ours, theirs) = serve(), os.openpty()
-    before, screen = termios.tcgetattr(theirs), bytearray()
-
-    def shown(text):
-        while select.select([ours], [], [], 0)[0]:
-            screen.extend(os.read(ours, 65536))
-        return text.encode() in screen
-
-    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    with running(*SNAKEHALL, "play", server.address, "--name", "pty-ana", **streams) as play:
-        wait_for(lambda: shown("pty-ana"))
-        assert termios.tcgetattr(theirs) != before
+def test_a_real_terminal_is_played_in_and_restored(serve, tmp_path, ending):
+    with in_a_terminal("play", serve().address, "--name", "pty-ana", cwd=tmp_path) as terminal:
+        terminal.wait_for("pty-ana")
+        assert terminal.has_changed_mode()
         if ending == "q":
-            os.write(ours, b"q")
+            terminal.type("q")
         else:
-            play.terminate()
-        wait_for(lambda: shown("\x1b[?1049l") and play.poll() is not None)
-    assert play.returncode == 0 and termios.tcgetattr(theirs) == before
-    os.close(ours)
-    os.close(theirs)
+            terminal.popen.terminate()
+        terminal.wait_for("\x1b[?1049l")
+        assert terminal.popen.wait(PATIENCE_S) == 0 and not terminal.has_changed_mode()
 
 
 def test_nothing_needs_a_module_that_windows_lacks():

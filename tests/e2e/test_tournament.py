@@ -24,18 +24,18 @@ def tournament(folder, *args):
 
 
 def test_a_seed_repeats_a_tournament_and_every_game_is_recorded(tmp_path):
-    args = (
+    args = [
         "random",
         "noisy.py",
         "careful",
         "--games",
-        4,
+        "4",
         "--ticks",
-        300,
+        "300",
         "--move-ms",
-        10_000,
+        "10000",
         "--seed",
-    )
+    ]
     first = tournament(tmp_path, *args, 1)
     assert first == tournament(tmp_path, *args, 1)
     assert first["standings"][-1]["name"] == "random" and first["standings"][0]["uncertainty"] > 0
@@ -45,19 +45,19 @@ def test_a_seed_repeats_a_tournament_and_every_game_is_recorded(tmp_path):
 
 
 def test_bad_brains_spoil_nothing(tmp_path):
-    args = (
+    args = [
         "greedy",
         "hangs.py",
         "raises.py",
         "exits.py",
         "typo.py",
         "--games",
-        1,
+        "1",
         "--ticks",
-        300,
+        "300",
         "--seed",
-        1,
-    )
+        "1",
+    ]
     standings = tournament(tmp_path, *args, "--move-ms", 500)["standings"]
     faults = {entry["name"]: entry["first_fault"] for entry in standings}
     assert (standings[0]["name"], standings[0]["wins"], faults["greedy"]) == ("greedy", 1, None)
