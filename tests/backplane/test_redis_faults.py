@@ -1,5 +1,6 @@
 import asyncio
 import re
+import shlex
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -111,7 +112,7 @@ async def test_a_node_that_stops_hands_its_rooms_over(serve, redis_server):
 
 def test_what_stops_a_node_from_starting(serve, redis_server, tmp_path):
     def refusal(url):
-        args = ["serve", "quiet.toml", "--host", "127.0.0.1", "--port", "0", "--redis"]
+        args = shlex.split("serve quiet.toml --host 127.0.0.1 --port 0 --redis")
         result = run(*args, url, cwd=tmp_path)
         assert (result.returncode, result.stderr.count("\n")) == (1, 1)
         assert "hunter" not in result.stderr

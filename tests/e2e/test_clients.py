@@ -1,5 +1,6 @@
 import hashlib
 import json
+import shlex
 import socket
 import subprocess
 import sys
@@ -20,18 +21,7 @@ def test_solo_plain_writes_exactly_the_recorded_game(tmp_path):
         "def move(game):\n    print('thinking')\n"
         "    return {'u': 'up', 'd': 'down', 'l': 'left', 'r': 'right'}[next(moves)]"
     )
-    args = [
-        "solo",
-        "--plain",
-        "--brain",
-        "brain.py",
-        "--tick-ms",
-        "0",
-        "--width",
-        "10",
-        "--height",
-        "10",
-    ]
+    args = shlex.split("solo --plain --brain brain.py --tick-ms 0 --width 10 --height 10")
     output = subprocess.check_output([*SNAKEHALL, *args], cwd=tmp_path)
     frames, _, score = output.rpartition(b"\r\n")
     assert hashlib.sha256(frames + b"\r\n").hexdigest() == GAME["frames_sha256"]

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import re
+import shlex
 import signal
 import subprocess
 from functools import partial
@@ -62,7 +63,7 @@ def hand_in(folder, files):
 
 def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path):
     hand_in(tmp_path / "in", HANDED_IN)
-    options = ["--games", "4", "--ticks", "60", "--move-ms", "50", "--report", "out"]
+    options = shlex.split("--games 4 --ticks 60 --move-ms 50 --report out")
     result = run("tournament", "in", *BATTLE, *options, cwd=tmp_path)
     assert result.returncode == 0 and result.stderr.count("Skipped") == 2
     assert result.stderr.index("typo cannot play") < result.stderr.index("raises: ")
@@ -105,19 +106,7 @@ def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path):
 def test_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_path):
     hand_in(tmp_path, {"a.py": GETS_STOPPED, "b.py": CARELESS})
     args = (
-        *[
-            "tournament",
-            "a.py",
-            "b.py",
-            "careful",
-            "--games",
-            "3",
-            "--ticks",
-            "40",
-            "--move-ms",
-            "50",
-            "--json",
-        ],
+        *shlex.split("tournament a.py b.py careful --games 3 --ticks 40 --move-ms 50 --json"),
         *BATTLE,
     )
     calm = run(*args, cwd=tmp_path).stdout

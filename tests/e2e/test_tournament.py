@@ -1,4 +1,5 @@
 import json
+import shlex
 
 from snakehall.rooms.snake.replays import play_back
 from tests.processes import run
@@ -24,18 +25,7 @@ def tournament(folder, *args):
 
 
 def test_a_seed_repeats_a_tournament_and_every_game_is_recorded(tmp_path):
-    args = [
-        "random",
-        "noisy.py",
-        "careful",
-        "--games",
-        "4",
-        "--ticks",
-        "300",
-        "--move-ms",
-        "10000",
-        "--seed",
-    ]
+    args = shlex.split("random noisy.py careful --games 4 --ticks 300 --move-ms 10000 --seed")
     first = tournament(tmp_path, *args, 1)
     assert first == tournament(tmp_path, *args, 1)
     assert first["standings"][-1]["name"] == "random" and first["standings"][0]["uncertainty"] > 0
@@ -45,19 +35,7 @@ def test_a_seed_repeats_a_tournament_and_every_game_is_recorded(tmp_path):
 
 
 def test_bad_brains_spoil_nothing(tmp_path):
-    args = [
-        "greedy",
-        "hangs.py",
-        "raises.py",
-        "exits.py",
-        "typo.py",
-        "--games",
-        "1",
-        "--ticks",
-        "300",
-        "--seed",
-        "1",
-    ]
+    args = shlex.split("greedy hangs.py raises.py exits.py typo.py --games 1 --ticks 300 --seed 1")
     standings = tournament(tmp_path, *args, "--move-ms", 500)["standings"]
     faults = {entry["name"]: entry["first_fault"] for entry in standings}
     assert (standings[0]["name"], standings[0]["wins"], faults["greedy"]) == ("greedy", 1, None)

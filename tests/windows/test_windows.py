@@ -1,4 +1,5 @@
 import json
+import shlex
 import socket
 import struct
 import subprocess
@@ -80,20 +81,8 @@ async def test_a_brain_plays_online_reloads_and_enters_a_contest(serve, tmp_path
 
 def test_a_tournament_with_prints_and_a_hang_pipes_utf_8(tmp_path, brain):
     (tmp_path / "hangs.py").write_text("def move(game):\n    while True: pass")
-    args = [
-        "hangs.py",
-        "careful",
-        "--rules",
-        "battle",
-        "--games",
-        "2",
-        "--ticks",
-        "30",
-        "--json",
-        "--report",
-        "marks",
-    ]
-    result = run("tournament", brain, *args, cwd=tmp_path, timeout=300)
+    args = "tournament", brain, *shlex.split("hangs.py careful --rules battle --games 2 --ticks 30")
+    result = run(*args, "--json", "--report", "marks", cwd=tmp_path, timeout=300)
     faults = {
         entry["name"]: entry["first_fault"] for entry in json.loads(result.stdout)["standings"]
     }
