@@ -221,6 +221,19 @@ def test_three_draws_go_to_the_higher_seed():
     assert len(hall.told(1, GameStart)) == 6
 
 
+def test_a_newcomers_game_is_not_slowed_while_another_can_be_featured():
+    hall = Hall(2, snakes_per_game=2, max_ticks=20, bots=[])
+    hall.run(until=lambda: hall.ladder["e1"].rank)
+    games = len(hall.told(1, GameStart))
+    hall.run(until=lambda: len(hall.told(1, GameStart)) > games)
+    hall.enter(3)
+    hall.enter(4)
+    hall.run(until=lambda: hall.told(3, GameStart))
+    hall.do(0, Watched(True))
+    hall.run(0.001)
+    assert {snake.name for snake in hall.room.state().snakes} == {"e1", "e2"}
+
+
 def test_an_absent_finalist_has_30_s_which_a_pause_and_a_restart_do_not_use_up():
     hall = Hall(2)
     hall.obey(StartFinal(names=("e1", "e2"), id="f"))

@@ -20,9 +20,8 @@ def draw_bracket(order: StartFinal, rows: Sequence[Row]) -> Bracket:
     if not order.best_of % 2:
         raise MistakeError(f"best_of must be odd, not {order.best_of}.")
     if order.names is None:
-        seeds = [row.name for row in entrants.values() if row.rank and row.connected][
-            : order.entrants
-        ]
+        ranked = [row.name for row in entrants.values() if row.rank and row.connected]
+        seeds = ranked[: order.entrants]
     else:
         for name in order.names:
             if name_key(name) not in entrants:

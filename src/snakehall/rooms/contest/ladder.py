@@ -1,7 +1,7 @@
 """The ladder: each entrant's record, and ratings over recent games."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -65,6 +65,16 @@ class Ladder(Struct):
 
     def has_played(self, key: str) -> bool:
         return key in self.careers and self.careers[key].games > 0
+
+    def to_feature(self, running: Sequence[LiveGame]) -> LiveGame | None:
+        """The newest of those that keep nobody long from a rank, since featuring slows a game."""
+
+        def fewest_games(live: LiveGame) -> int:
+            games = (self.careers[entrant.key].games for entrant in live.present.values())
+            return min(RANKED_AFTER_GAMES, *games)
+
+        playing = (live for live in reversed(running) if live.present)
+        return max(playing, key=fewest_games, default=None)
 
     def count(self, live: LiveGame) -> list[str]:
         """Returns the replays that nobody needs any more."""

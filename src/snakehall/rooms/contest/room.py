@@ -251,9 +251,9 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         bots = [name for name in self._bots if name not in self.seats.removed]
         while (due := self._matchmaker.due(len(self._entrants), len(bots))) <= now:
             self._start(PASSING_REPLAYS, self._matchmaker.take_heat(bots), now)
-        if self.watchers and not self._screen.featured and self._screen.free_at <= now:
-            for live in [live for live in self._games.running if live.present][-1:]:
-                self._feature(live)
+        wanted = self.watchers and not self._screen.featured and self._screen.free_at <= now
+        if wanted and (live := self._ladder.to_feature(self._games.running)):
+            self._feature(live)
         return due
 
     def _run_final(self, final: Final, now: float) -> float:
