@@ -50,6 +50,23 @@ async def test_the_ladder_on_the_projector_and_an_entrants_own_page(host, visit)
     await expect((await replay.value).locator("#standings .me")).to_contain_text("Maximilia-7")
 
 
+async def test_the_host_is_asked_before_a_final_leaves_out_the_unranked(host, visit):
+    server = await host(CONFIG)
+    await enter(server, 2)
+    await pass_time(server, 15)
+    await server.player("late", "/ws/contest", TICKS)
+    admin = await visit(server, f"/admin#token={TOKEN}")
+    card = admin.get_by_role("article", name="contest")
+    await expect(card).to_contain_text(re.compile(r"#\d.*#\d.*late0/10 games"))
+    await admin.evaluate("() => { confirm = (question) => void (globalThis.asked = question) }")
+    await card.get_by_text("Start final").click()
+    assert "left out: late." in await admin.evaluate("asked")
+    assert server.room("contest").status().stage == "ladder"
+    await admin.evaluate("() => { confirm = () => true }")
+    await card.get_by_text("Start final").click()
+    await expect(card.locator("h2")).to_contain_text("final")
+
+
 @pytest.mark.parametrize("count", [3, 8, 32])
 async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
     server = await host(CONFIG)

@@ -20,10 +20,13 @@ export function contestControls(path) {
     (/** @type {LadderRow} */ each) => each.name,
     (each) => entrantRow(path, each.name),
   );
+  /** Those who are connected. @type {string[]} */
+  let unranked = [];
   const start = button("Start final", () => {
     const names = [...list.querySelectorAll("input")]
       .filter((box) => box.checked)
       .map((box) => box.value);
+    if (!names.length && unranked.length && !confirm(leavingOut(unranked))) return;
     const whom = names.length ? { names } : { entrants: count.valueAsNumber };
     send("POST", `${path}/final`, { ...whom, best_of: Number(bestOf.value) });
   });
@@ -53,6 +56,7 @@ export function contestControls(path) {
   async function listEntrants() {
     /** @type {Contest} */
     const { ladder } = await (await call("GET", `${path}/contest`)).json();
+    unranked = ladder.filter((e) => e.connected && !e.rank && !e.bot).map(({ name }) => name);
     const still = list.matches(":hover") && list.children.length && matchMedia("(hover)").matches;
     if (!still) showEntrants(ladder.filter(({ bot }) => !bot));
   }
@@ -71,6 +75,11 @@ export function contestControls(path) {
   return { rows, update };
 }
 
+/** A strong bot's games last longest, so it may be the last to be ranked. @param {string[]} names */
+function leavingOut(names) {
+  return `Not ranked yet, and so left out: ${names.join(", ")}. Start the final without them?`;
+}
+
 /** @param {string} path @param {string} name */
 function entrantRow(path, name) {
   const facts = element("span", { className: "count" });
@@ -87,8 +96,8 @@ function entrantRow(path, name) {
       send("POST", `${path}/entrants/remove`, { name }),
   );
   /** @param {LadderRow} entrant */
-  function update({ rank, connected }) {
-    facts.textContent = `${rank ? `#${rank}` : "unranked"}${connected ? "" : ", away"}`;
+  function update({ rank, games, connected }) {
+    facts.textContent = `${rank ? `#${rank}` : `${games}/10 games`}${connected ? "" : ", away"}`;
   }
   return { node: element("div", {}, label, facts, remove), update };
 }
