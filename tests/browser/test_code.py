@@ -85,7 +85,9 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
 
     await write(page, "def move(game):\n    return 'up'")
     await page.get_by_role("button", name="Run").click()
-    await expect(verdict).to_contain_text(re.compile("You hit the wall.*last position.*right"))
+    await expect(verdict).to_contain_text(
+        re.compile("You hit the wall.*last position.*You chose up.*right")
+    )
     await photograph(page, "code-death")
     await page.get_by_label("Examples").select_option(label="Look one move ahead")
     await page.get_by_text("Play 20 games").click()

@@ -87,6 +87,7 @@ def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path):
         "hungry": "512 MB",
     }.items():
         assert words in pages[name]
+    assert "Your brain returned no move" in pages["raises"]
     assert len(pages["chatty"]) < 10_000 and "````text\n" in pages["chatty"]
 
     scope = {}

@@ -3,10 +3,12 @@
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..brains.directions import heading_of
-from ..brains.game import Game
+from ..brains.directions import Direction, heading_of
+from ..brains.game import Game, unwrap
+from ..brains.position import Position
 from ..client.moments import Moment
 from ..contests.headless import HeadlessGame
+from ..contests.verdicts import explain_move, tell_place
 from ..games.snake.board import Heading
 from ..games.snake.causes import tell_death
 from ..games.snake.rules import SnakeRules
@@ -42,6 +44,7 @@ class Practice:
         if self._game.deaths:
             raise MistakeError(f"This board has no room for {len(self._players)} snakes.")
         self._id = f"practice-{secrets.token_hex(6)}"
+        self._last_move: tuple[Position, str, Direction | None] | None = None
         self.state = Recording(self._game).state
 
     @property
@@ -57,11 +60,11 @@ class Practice:
         return self._game.is_over_for(0)
 
     def outcome(self) -> str:
-        death = "".join(
-            f"{tell_death(None, cause)}. " for _, id, cause in self._game.deaths if not id
-        )
-        place = f"{self._game.ranks()[0]} of {len(self._players)}"
-        return f"{death}Place {place}, after {self._game.tick} ticks."
+        game = self._game
+        deaths = [f"{tell_death(None, cause)}." for _, id, cause in game.deaths if not id]
+        move = explain_move(*self._last_move) if deaths and self._last_move else ""
+        words = f"Tick {game.tick}:", *deaths, move, tell_place(game, 0)
+        return " ".join(filter(None, words))
 
     def press(self, key: Heading) -> None:
         if self.alive:
@@ -75,6 +78,8 @@ class Practice:
             player.ask(moment)
             if way := player.answer():
                 self._game.turn(id, heading_of(way))
+            if not id:
+                self._last_move = unwrap(moment.game)[0], YOU, way
 
     def step(self) -> Sequence[Event]:
         self._game.step()

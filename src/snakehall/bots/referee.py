@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..brains.directions import Direction
 from ..brains.game import Game
 from ..brains.position import Position
 from ..client.moments import Moment
@@ -32,6 +33,7 @@ class Finish(NamedTuple):
     conduct: Conduct
     causes: list[Cause]
     last: Position  # the last in which it was alive
+    last_move: Direction | None
 
 
 class Played(NamedTuple):
@@ -87,7 +89,7 @@ class Referee:
         placings = {placing.name: placing for placing in recording.placings()}
         finishes = [
             Finish(
-                placings[name], conducts[n], [c for _, id, c in game.deaths if id == n], lasts[n]
+                placings[name], conducts[n], [c for _, id, c in game.deaths if id == n], *lasts[n]
             )
             for n, name in enumerate(game.names)
         ]
@@ -99,7 +101,7 @@ class Referee:
         recording: Recording,
         players: list[Player],
         conducts: list[Conduct],
-    ) -> dict[int, Position]:
+    ) -> dict[int, tuple[Position, Direction | None]]:
         id, lasts = f"tournament-{secrets.token_hex(8)}", {}
         # A URL is timed by the clock, so it is asked first and heard first.
         order = sorted(range(len(players)), key=lambda n: not isinstance(players[n], Battlesnake))
@@ -109,10 +111,10 @@ class Referee:
             if game.engine.restart_ms is not None:
                 living = []  # nothing moves
             for n in living:
-                lasts[n] = position
                 players[n].ask(Moment(Game(position, game.names[n]), id, game.tick))
             for n in living:
-                if way := players[n].answer():
+                lasts[n] = position, (way := players[n].answer())
+                if way:
                     game.turn(n, HEADING_NAMES[way])
             game.step()
             recording.note()

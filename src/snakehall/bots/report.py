@@ -16,6 +16,7 @@ from typing import get_args
 from ..brains.game import Game
 from ..brains.position import Position
 from ..contests.ratings import CENTRE
+from ..contests.verdicts import explain_move
 from ..games.snake.causes import Cause, tell_death
 from ..games.snake.rules import PRESETS
 from ..mistakes import MistakeError
@@ -110,30 +111,19 @@ class Reporter:
 
     def _loss(self, name: str, loss: Loss) -> Iterator[str]:
         game, tick = Game(loss.last, name), loss.last.tick
-        yield f"### Place {loss.rank} of {loss.snakes}"
-        ending = f"{tell_death(None, loss.cause)}" if loss.cause else "The game ended"
-        safe = ", ".join(game.safe_moves()) or "none, so the mistake came earlier"
-        yield f"{ending} after this position, at tick {tick}. Your safe moves here: {safe}."
+        yield f"### Place {loss.rank} of {loss.snakes}" if loss.rank > 1 else "### A draw"
+        ending = tell_death(None, loss.cause) if loss.cause else "The game ended"
+        move = _as_text(explain_move(loss.last, name, loss.last_move))
+        yield f"{ending} after this position, at tick {tick}. {move}"
         yield _fenced(str(game))
         yield "Try your brain on it:"
         yield _fenced(
             f"from snakehall import Game\n\ngame = {self._as_code(loss.last, name)}", "python"
         )
         yield "Watch it:"
-        command = [
-            "snakehall",
-            "replay",
-            loss.replay,
-            "--tick",
-            str(tick),
-            "--follow",
-            name,
-            *self.replay_options,
-        ]
-        yield _fenced(
-            subprocess.list2cmdline(command) if sys.platform == "win32" else shlex.join(command),
-            "sh",
-        )
+        options = "--tick", str(tick), "--follow", name, *self.replay_options
+        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        yield _fenced(join(["snakehall", "replay", loss.replay, *options]), "sh")
 
     def _as_code(self, position: Position, name: str) -> str:
         snakes, rules = {name: position.living[name]} | position.living, position.rules

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..brains.directions import Direction
 from ..brains.position import Position
 from ..contests.ratings import Rating, rate, told_apart
 from ..games.snake.causes import Cause
@@ -22,6 +23,7 @@ class Loss(NamedTuple):
     snakes: int
     cause: Cause | None
     last: Position
+    last_move: Direction | None
 
 
 @dataclass
@@ -74,7 +76,7 @@ class Standings:
         self._games.append(ranks)
         self.replays.append(game.id)
         self.turns += game.turns
-        for placing, conduct, causes, last in game.finishes:
+        for placing, conduct, causes, last, last_move in game.finishes:
             entry = self.entries[placing.name]
             won = placing.rank == 1 and [*ranks.values()].count(1) == 1 < len(ranks)
             entry.games, entry.wins = entry.games + 1, entry.wins + won
@@ -82,9 +84,8 @@ class Standings:
             entry.deaths.update(causes)
             entry.note_conduct(conduct)
             if placing.rank > 1 or (causes and not won):
-                entry.losses.append(
-                    Loss(game.id, placing.rank, len(ranks), next(reversed(causes), None), last)
-                )
+                cause = causes[-1] if causes else None
+                entry.losses.append(Loss(game.id, placing.rank, len(ranks), cause, last, last_move))
                 entry.losses.sort(key=lambda loss: (-loss.rank, loss.last.tick))
                 del entry.losses[WORST_LOSSES:]
 

@@ -53,7 +53,7 @@ def solo(
             )
         else:
             play_plainly(practice, not brain, tick_ms)
-    if against and practice.over:
+    if (against or (brain and screen)) and practice.over:
         Console().show(practice.outcome())
     if screen:
         print(f"Final score: {practice.score}")

@@ -15,6 +15,7 @@ from ..brains.house_bots import HOUSE_BOTS
 from ..brains.position import EngineSnake, Position
 from ..brains.running import BrainError, LoadedBrain, Tail
 from ..contests.headless import HeadlessGame
+from ..contests.verdicts import explain_move, tell_place
 from ..games.snake.rules import PRESETS, SnakeRules
 
 FILE = "brain.py"
@@ -50,17 +51,14 @@ class Workbench:
         random.seed(seed)
         if not self.load(source):
             return None
-        names = [
-            YOU,
-            *(
-                kind if kind not in against[:n] else f"{kind}-{against[:n].count(kind) + 1}"
-                for n, kind in enumerate(against)
-            ),
-        ]
+        rivals = (
+            kind if kind not in against[:n] else f"{kind}-{against[:n].count(kind) + 1}"
+            for n, kind in enumerate(against)
+        )
         self._rivals = [
             HOUSE_BOTS[kind](random.Random(seed + n)) for n, kind in enumerate(against, 1)
         ]
-        self._game = HeadlessGame(PRESETS[preset], names, seed % 2**31, MAX_TICKS)
+        self._game = HeadlessGame(PRESETS[preset], [YOU, *rivals], seed % 2**31, MAX_TICKS)
         return self._frame()
 
     def step(self) -> object:
@@ -99,7 +97,10 @@ class Workbench:
         position = game.position(game.rules.tick_ms)
         for id in game.engine.snakes:
             seen = Game(position, game.names[id])
-            if way := self._rivals[id - 1](seen) if id else self._try(self._brain, seen):
+            way = self._rivals[id - 1](seen) if id else self._try(self._brain, seen)
+            if not id:
+                self._last_move = position, YOU, way
+            if way:
                 game.turn(id, heading_of(way))
         game.step()
 
@@ -143,5 +144,6 @@ class Workbench:
             "rank": game.ranks()[0],
             "won": game.winner == 0,
             "food": game.food[0],
-            "safe_moves": Game(position, YOU).safe_moves(),
+            "place": tell_place(game, 0),
+            "last_move": explain_move(*self._last_move) if YOU in position.deaths else "",
         }

@@ -2,7 +2,7 @@
 /** @import {CodeConsole} from "./code-console.js" */
 /** @import {Death, State} from "./protocol.js" */
 /** @import {Python} from "./python.js" */
-/** @typedef {{state: State, wraps: boolean, over: boolean, cause: Death["cause"] | null, rank: number, won: boolean, food: number, safe_moves: string[]}} Frame */
+/** @typedef {{state: State, wraps: boolean, over: boolean, cause: Death["cause"] | null, rank: number, won: boolean, food: number, place: string, last_move: string}} Frame */
 import { deathWords } from "./deaths.js";
 import { byId, inputById, say } from "./dom.js";
 
@@ -126,11 +126,10 @@ export class Practice {
     this.#show(frame);
     say("tick", `Tick ${frame.state.tick}`);
     const end = next?.cause ? next : frame;
-    const moves = frame.safe_moves.join(", ") || "none, so step back to find the mistake";
     const words = [
       end.cause && `You ${deathWords(end.cause, "your")}.`,
-      end.won ? "You win!" : `Place ${end.rank}, with ${end.food} food.`,
-      end === next && `This is the last position. Your safe moves: ${moves}.`,
+      end.place || `You ate ${end.food} food.`,
+      end === next && `This is the last position. ${end.last_move}`,
     ];
     byId("verdict").textContent = end.over ? words.filter(Boolean).join(" ") : "";
   }
@@ -149,11 +148,9 @@ export class Practice {
         reply = await this.#call("hurry");
       if (!wanted() || !reply.result || reply.problem?.endless) break;
       ends.push(reply.result);
-      const { cause, rank } = ends[n];
-      this.#console.write(
-        `Seed ${seed + n}: place ${rank}${cause ? `, ${deathWords(cause, "your")}` : ""}\n`,
-        "muted",
-      );
+      const { cause, place } = ends[n];
+      const death = cause ? `You ${deathWords(cause, "your")}.` : "";
+      this.#console.write(`Seed ${seed + n}: ${`${death} ${place}`.trim()}\n`, "muted");
     }
     if (!wanted()) return;
     this.pause();

@@ -76,7 +76,7 @@ function summary(entrant) {
 function gameRow({ id, rank, snakes, cause, tick, turns, late_moves }, follow) {
   const href = address(`/replay/${id}?${new URLSearchParams({ tick: String(tick), follow })}`);
   return tableRow(
-    `${rank} of ${snakes}`,
+    rank === 1 && cause ? "a draw" : `${rank} of ${snakes}`,
     element("a", { href, target: "_blank" }, `▶ ${cause ? deathWords(cause, "its") : "survived"}`),
     String(turns),
     String(late_moves),
