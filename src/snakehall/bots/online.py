@@ -9,6 +9,7 @@ from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from contextlib import ExitStack, closing
 from functools import partial
 from threading import Thread
+from urllib.parse import urlencode
 
 from ..client.address import Address
 from ..client.link import ConnectError
@@ -72,6 +73,9 @@ def _play(brain: BrainSource, address: Address, names: list[str], secret: str | 
         console.show(
             f"Playing as {', '.join(names)}. Watch at {address.url('http')}/watch/{address.room}"
         )
+        if seat.in_contest:
+            page = f"{address.url('http')}/play/{address.room}?{urlencode({'name': names[0]})}"
+            console.show(f"Its rank, and replays of its games: {page}")
         while not (ended := wait(endings, 0.5, FIRST_EXCEPTION).done):
             pass
         ended.pop().result()

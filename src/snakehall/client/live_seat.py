@@ -31,7 +31,7 @@ class LiveSeat:
         self._unseen: deque[Moment] = deque(maxlen=_KEPT_ENDINGS)
         self._unanswered: Game | None = None  # in a contest, which waits for every answer
         self._tick: int | None = None
-        self._admitted = self._finished = self._contest = False
+        self._admitted = self._finished = self.in_contest = False
         self._error: Exception | None = None
         self._loop = asyncio.new_event_loop()
         self._task = self._loop.create_task(session.run(self._receive))
@@ -44,7 +44,7 @@ class LiveSeat:
         while self._wait_for(lambda: bool(self._unseen)):
             with self._changed:
                 moment = self._unseen.popleft()
-            if self._contest and self.session.playing and not moment.over:
+            if self.in_contest and self.session.playing and not moment.over:
                 self._unanswered, self._tick = moment.game, moment.game.tick
             yield moment
             self.turn(None)
@@ -90,7 +90,7 @@ class LiveSeat:
             match message:
                 case Hello(rules=SnakeRules() as rules):
                     self._moments = Moments(rules, self.session.playing)
-                    self._contest = message.contest is True
+                    self.in_contest = message.contest is True
                     self._admitted |= not self.session.playing
                     self._unseen.clear()
                 case Hello(room=room, game=game):

@@ -66,8 +66,9 @@ It joins {address} as `{name}`. For another address or name:
     {command}{arguments}
 
 Either may be left out. An address is a host, `host:port`, or the URL of a room. A third word, or
-the environment variable `SNAKEHALL_SECRET`, is a secret that keeps the name yours. To enter a
-contest, give its address, such as {site}/play/contest.
+the environment variable `SNAKEHALL_SECRET`, is a secret, so that nobody else can take your seat.
+To enter a contest, give its address, such as {site}/play/contest.
+Open that page, and pick your name, to see your rank and why you died.
 
 The protocol is described at {site}/docs/protocols/native.md.
 """
