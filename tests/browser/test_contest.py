@@ -65,6 +65,8 @@ async def test_the_host_is_asked_before_a_final_leaves_out_the_unranked(host, vi
     await admin.evaluate("() => { confirm = () => true }")
     await card.get_by_text("Start final").click()
     await expect(card.locator("h2")).to_contain_text("final")
+    page = await visit(server, "/play/contest?name=late", **PHONE)
+    await expect(page.locator("#entrant")).to_contain_text("a final, which it is not in")
 
 
 @pytest.mark.parametrize("count", [3, 8, 32])

@@ -221,6 +221,20 @@ def test_three_draws_go_to_the_higher_seed():
     assert len(hall.told(1, GameStart)) == 6
 
 
+def test_an_entrants_record_says_how_its_final_stands():
+    def fates():
+        return [hall.room.view("entrant", {"name": f"e{n}"})["final"] for n in (1, 2, 3, 4)]
+
+    hall = Hall(4, max_health=1)
+    assert fates() == [None] * 4
+    hall.obey(StartFinal(names=("e1", "e2", "e3"), id="f"))
+    assert fates() == ["in", "in", "in", "left out"]
+    hall.run(until=lambda: "out" in fates())
+    assert fates() == ["in", "in", "out", "left out"]
+    hall.run(until=lambda: hall.final["champion"])
+    assert fates() == ["champion", "out", "out", "left out"]
+
+
 def test_a_newcomers_game_is_not_slowed_while_another_can_be_featured():
     hall = Hall(2, snakes_per_game=2, max_ticks=20, bots=[])
     hall.run(until=lambda: hall.ladder["e1"].rank)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable
 from itertools import pairwise
+from typing import Literal
 
 from msgspec import Struct, field
 
@@ -75,6 +76,14 @@ class Bracket(Struct):
             if duel in round:
                 place, side = divmod(round.index(duel), 2)
                 following[place].names[side] = winner
+
+    def fate_of(self, name: str) -> Literal["champion", "in", "out", "left out"]:
+        if name not in self.seeds:
+            return "left out"
+        if name == self.champion:
+            return "champion"
+        duels = (duel for round in self.rounds for duel in round if name in duel.names)
+        return "out" if any(duel.winner not in (None, name) for duel in duels) else "in"
 
     def result(self) -> Result:
         """Those who went out in one round share a rank. A crown is a game won."""

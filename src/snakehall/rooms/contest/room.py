@@ -101,8 +101,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
 
     def view(self, name: str, query: Mapping[str, str]) -> object:
         rows = self._ladder.rows(self._entrants, self.seats.removed)
-        final = self._final and self._final.bracket.as_json(self.seats.removed)
-        return view_of(name, query, self._ladder, rows, final)
+        bracket = self._final.bracket if self._final else None
+        return view_of(name, query, self._ladder, rows, bracket, self.seats.removed)
 
     def _show(self, events: tuple[Event, ...] = ()) -> None:
         if self.watchers:

@@ -1,18 +1,24 @@
 """A contest over HTTP."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import msgspec
 
 from ..names import MAX_LENGTH, name_key
+from .bracket import Bracket
 from .ladder import Ladder, Row
 
 
 def view_of(
-    name: str, query: Mapping[str, str], ladder: Ladder, rows: list[Row], final: object
+    name: str,
+    query: Mapping[str, str],
+    ladder: Ladder,
+    rows: list[Row],
+    bracket: Bracket | None,
+    hidden: Container[str],
 ) -> object:
     if name == "contest":
-        return {"ladder": rows, "final": final}
+        return {"ladder": rows, "final": bracket and bracket.as_json(hidden)}
     if name == "ladder.csv":
         return [Row.__struct_fields__, *map(msgspec.structs.astuple, rows)]
     key = name_key(query.get("name", "")[: 4 * MAX_LENGTH])
@@ -24,6 +30,7 @@ def view_of(
             "late_moves": career.late_moves,
             "deaths": dict(career.deaths),
             "recent": saved[::-1],
+            "final": bracket and bracket.fate_of(row.name),
         }
         return msgspec.structs.asdict(row) | more
     return None

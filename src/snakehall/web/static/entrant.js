@@ -2,10 +2,17 @@
 /** @import {Death} from "./protocol.js" */
 /** @import {LadderRow} from "./types.js" */
 /** @typedef {{id: string, rank: number, snakes: number, cause: Death["cause"] | null, tick: number, turns: number, late_moves: number}} GameNote */
-/** @typedef {LadderRow & {late_moves: number, deaths: Record<Death["cause"], number>, recent: GameNote[]}} Entrant */
+/** @typedef {LadderRow & {late_moves: number, deaths: Record<Death["cause"], number>, recent: GameNote[], final: keyof typeof IN_THE_FINAL | null}} Entrant */
 import { deathWords } from "./deaths.js";
 import { element, fill, keyedList, tableRow } from "./dom.js";
 import { address } from "./server.js";
+
+const IN_THE_FINAL = {
+  champion: "It is the champion! ",
+  in: "It is in the final, and plays when its turn comes: keep it running. ",
+  out: "It has been knocked out of the final. ",
+  "left out": "The ladder has stopped for a final, which it is not in. ",
+};
 
 export class EntrantView {
   #summary = element("div");
@@ -48,9 +55,10 @@ export class EntrantView {
 }
 
 /** @param {Entrant} entrant */
-function standing({ rank, rating, uncertainty }) {
-  if (!rank) return "Unranked until it has played ten games.";
-  return `Rank ${rank}, rated ${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}.`;
+function standing({ rank, rating, uncertainty, final }) {
+  const news = final ? IN_THE_FINAL[final] : "";
+  if (!rank) return `${news}Unranked until it has played ten games.`;
+  return `${news}Rank ${rank}, rated ${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}.`;
 }
 
 /** @param {Entrant} entrant */
