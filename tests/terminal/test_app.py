@@ -135,11 +135,13 @@ async def test_a_double_enter_asks_for_no_rematch_and_the_result_outlasts_the_op
             await shows(pilot, "Your turn")
             await pilot.press(key)
             await bo.expect("match", where=lambda match: match["turn"] == "o")
+            await pilot.press("9")  # out of turn
             await bo.send("click", cell=reply)
             await bo.expect("match")
             await until(lambda reply=reply: pilot.app._match.board[reply] == "o")
-        await pilot.press("enter")
+        await pilot.press("1", "enter")  # the first is taken
         await shows(pilot, "You win!")
+        assert "illegal_move" not in (await server.http.get("/metrics")).text
         await pilot.press("enter")
         await bo.socket.close()
         await shows(pilot, "You win! Your opponent left.")

@@ -133,7 +133,7 @@ class GameApp(App[None]):
             self._source.send(Respawn() if self._is_snake else Again())
 
     def action_click(self, cell: int) -> None:
-        if self._match:
+        if (match := self._match) and match.turn == match.you and match.board[cell] == ".":
             self._source.send(Click(cell))
 
     def action_letter(self, letter: str) -> None:
