@@ -120,7 +120,8 @@ class Seats:
                 "wrong_secret",
                 f"The seat {quote(owner.name)} is held for whoever made it, and this join "
                 f"{'has another secret' if join.secret else 'has no secret'}. "
-                "Send the one that it was made with, or pick another name.",
+                "Send the one that it was made with, pick another name, or ask the host to "
+                "release it.",
             )
 
     def take(self, seat: Seat, connection: ConnectionId, join: Join, now: float) -> list[Notice]:

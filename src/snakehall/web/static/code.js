@@ -7,6 +7,7 @@ import { Practice } from "./code-practice.js";
 import { byId, inputById, say } from "./dom.js";
 import { EntrantView } from "./entrant.js";
 import { Python } from "./python.js";
+import { secretOf } from "./secrets.js";
 import { fetchRooms } from "./server.js";
 import { SnakeView } from "./snake-view.js";
 
@@ -76,6 +77,8 @@ function enter() {
   });
   sessionStorage.setItem(ENTERED, JSON.stringify(entered));
   localStorage.setItem("snakehall.name", entered.name);
+  say("secret", secretOf(entered.room, entered.name));
+  byId("moving").hidden = false;
   watchLive(true);
   labelEntry();
   live.enter(editor.code);
