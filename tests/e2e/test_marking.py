@@ -66,6 +66,7 @@ def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path):
     options = shlex.split("--games 4 --ticks 60 --move-ms 50 --report out")
     result = run("tournament", "in", *BATTLE, *options, cwd=tmp_path)
     assert result.returncode == 0 and result.stderr.count("Skipped") == 2
+    assert result.stderr.splitlines()[-1].startswith("These have no mark")
     assert result.stderr.index("typo cannot play") < result.stderr.index("raises: ")
     with (tmp_path / "out/marks.csv").open(encoding="utf-8-sig") as file:
         marks = {row["name"]: row for row in csv.DictReader(file)}

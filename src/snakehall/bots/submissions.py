@@ -4,17 +4,17 @@ import dis
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ..brains.house_bots import HOUSE_BOTS
 from .brains import BrainSource, find_brain, unique_names
-from .player import Report
 
 _NOT_SUBMISSIONS = (".", "__")  # .git, __MACOSX, __pycache__
+Skip = Callable[[Path, str], None]  # told what is no submission, and why
 
 
-def gather(arguments: Iterable[str], report: Report) -> dict[str, BrainSource]:
+def gather(arguments: Iterable[str], skip: Skip) -> dict[str, BrainSource]:
     brains: list[BrainSource] = []
     for argument in arguments:
         name, _, rest = argument.partition("=")
@@ -25,7 +25,7 @@ def gather(arguments: Iterable[str], report: Report) -> dict[str, BrainSource]:
             and os.path.isdir(argument)
             and not os.path.isfile(Path(argument, "brain.py"))
         ):
-            brains += _look_in(Path(argument), report)
+            brains += _look_in(Path(argument), skip)
         else:
             brains.append(find_brain(argument))
     # Where names clash, as for ana/bot.py and bo/bot.py, the folder tells them apart.
@@ -44,20 +44,20 @@ def _folder_of(brain: BrainSource) -> str:
     return path.parent.name if brain.kind == "file" and path.stem == brain.name else ""
 
 
-def _look_in(folder: Path, report: Report) -> Iterator[BrainSource]:
+def _look_in(folder: Path, skip: Skip) -> Iterator[BrainSource]:
     for path in sorted(folder.iterdir()):
         if path.name.startswith(_NOT_SUBMISSIONS):
             continue
         if path.is_dir() and (found := _brain_in(path)):
             yield BrainSource("file", str(found), path.name)
         elif path.is_dir():
-            report(f"Skipped {path}: it has no brain.py, nor just one file with a move function.")
+            skip(path, "it has no brain.py, nor just one file with a move function")
         elif _has_move(path):
             yield BrainSource("file", str(path), path.stem)
         elif path.suffix == ".py":
-            report(f"Skipped {path}: it has no move function.")
+            skip(path, "it has no move function")
         else:
-            report(f"Skipped {path}: it is not a .py file.")
+            skip(path, "it is not a .py file")
 
 
 def _brain_in(folder: Path) -> Path | None:

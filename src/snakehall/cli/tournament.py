@@ -51,7 +51,13 @@ def tournament(
 
     config, tell = load_config(None), console.Console().show
     preset, chosen = tournament_rules(rules, config.rooms)
-    if len(entrants := gather(brains, tell)) < 2:
+    skipped: list[str] = []
+
+    def skip(path: Path, why: str) -> None:
+        skipped.append(path.name)
+        tell(f"Skipped {path}: {why}.")
+
+    if len(entrants := gather(brains, skip)) < 2:
         raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     folder = ReplayFolder(data / "replays", config.server.max_replay_bytes)
@@ -82,6 +88,8 @@ def tournament(
         for entry in entries:
             if entry.loaded and entry.problems:
                 tell(f"{entry.name}: {next(iter(entry.problems))}")
+        if skipped:
+            tell(f"These have no mark, since they were skipped: {', '.join(skipped)}")
     if reporter:
         reporter.write(entries)
     if stopped:
