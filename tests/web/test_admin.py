@@ -11,7 +11,7 @@ from tests.test_docs import ROOT
 
 
 async def test_every_admin_route_refuses_a_missing_or_wrong_token(host):
-    server, manual = await host(), (ROOT / "docs/hosting.md").read_text()
+    server, manual = await host(), (ROOT / "docs/http-api.md").read_text()
     wrong = [
         {},
         *(

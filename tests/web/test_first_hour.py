@@ -81,7 +81,7 @@ async def test_the_manual_shows_this_servers_addresses(host):
     pages = [
         (await server.http.get(f"/docs/{name}")).text
         for name in sources()
-        if name not in ("hosting", "scaling", "performance")
+        if name not in ("hosting", "deploying", "scaling", "performance")
     ]
     assert [
         re.findall(r"192\.168\S*|(?:port |:)(?:9001|8080|7070|8888|7531)\b", page) for page in pages
