@@ -65,6 +65,12 @@ def test_no_server_is_one_line(tmp_path, command):
     assert result.stderr == f"No server answers at {address}: connection refused.\n"
 
 
+def test_a_replay_that_is_on_the_server_is_pointed_to(tmp_path):
+    result = run("replay", "ladder-contest-0a1b", cwd=tmp_path)
+    assert result.returncode == 1 and 'no replay "ladder-contest-0a1b" here' in result.stderr
+    assert "at /replay/ID" in result.stderr
+
+
 @pytest.mark.parametrize("ending", ["q", "SIGTERM"])
 def test_a_real_terminal_is_played_in_and_restored(serve, tmp_path, ending):
     with in_a_terminal("play", serve().address, "--name", "pty-ana", cwd=tmp_path) as terminal:

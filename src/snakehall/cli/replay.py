@@ -20,6 +20,8 @@ def replay(
     """Play a replay in this terminal."""
     import asyncio
 
+    from ..mistakes import MistakeError
+    from ..quoting import quote
     from ..storage.replay_folder import SUFFIX
     from ..terminal.app import show_when_ready
     from ..terminal.replay import KEYS, ReplaySource
@@ -32,7 +34,10 @@ def replay(
             for folder in (data / "replays", data / "replays/ladder", "replays", ".")
         ),
     ]
-    source = ReplaySource(
-        next(filter(os.path.isfile, places), places[0 if "." in file else 1]), tick, follow
-    )
+    if not (path := next(filter(os.path.isfile, places), None)):
+        raise MistakeError(
+            f"There is no replay {quote(file)} here, or in {data}. A server shows its own in the "
+            "browser, at /replay/ID."
+        )
+    source = ReplaySource(path, tick, follow)
     asyncio.run(show_when_ready(source, KEYS, source.attach))
