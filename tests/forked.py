@@ -3,6 +3,7 @@
 Importing is most of a second at every start, and the tests start over a hundred servers.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -25,11 +26,11 @@ _CONTEXT.set_forkserver_preload(
 
 
 class Forked:
-    """As much of Popen as the tests use. Both streams go to the file `output`."""
+    """As much of Popen as the tests use. Each stream is added to a file, which may be one."""
 
-    def __init__(self, args, cwd, env, output):
-        output.touch()
-        self._process = _CONTEXT.Process(target=_run, args=(args, cwd, env, output))
+    def __init__(self, args, cwd, env, stdout, stderr):
+        stdout.touch()
+        self._process = _CONTEXT.Process(target=_run, args=(args, cwd, env, stdout, stderr))
         self._process.start()
         self.pid = self._process.pid
 
@@ -52,12 +53,13 @@ class Forked:
         self.send_signal(signal.SIGKILL)
 
 
-def _run(args, cwd, env, output):
+def _run(args, cwd, env, *streams):
+    gc.freeze()  # or a collection would copy every page that it shares
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
-    with output.open("w") as sink:
-        os.dup2(sink.fileno(), 1)
-        os.dup2(sink.fileno(), 2)
+    for descriptor, path in enumerate(streams, 1):
+        with path.open("a") as sink:
+            os.dup2(sink.fileno(), descriptor)
     sys.argv = ["snakehall", *map(str, args)]
     main()

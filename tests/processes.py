@@ -10,6 +10,8 @@ import sys
 import termios
 import time
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 import redis
@@ -34,6 +36,18 @@ def run(*args, cwd, env=None, timeout=60):
     return subprocess.run(
         command, cwd=cwd, env=env, capture_output=True, timeout=timeout, text=True
     )
+
+
+def run_forked(*args, cwd, env=None):
+    """As `run`, and quicker."""
+    with TemporaryDirectory() as folder:
+        streams = Path(folder, "stdout"), Path(folder, "stderr")
+        process = Forked(args, cwd, environment(**env or {}), *streams)
+        try:
+            status = process.wait(60)
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(args, status, *(path.read_text() for path in streams))
 
 
 @contextmanager
@@ -150,7 +164,7 @@ def start_process(folder, config="", *flags, server="", port=0, env=None, routin
                 [*command, *args], cwd=folder, env=env, stdout=sink, stderr=sink
             )
     else:
-        popen = Forked(args, folder, env, output)
+        popen = Forked(args, folder, env, output, output)
     try:
         process = Process(popen, output, routine, port)
         with process.http:

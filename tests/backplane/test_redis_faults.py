@@ -11,7 +11,7 @@ import pytest
 
 from tests.e2e.test_crashes import CROWN_MILL, sees_the_room_carry_on
 from tests.in_process import names
-from tests.processes import run, wait_for
+from tests.processes import run_forked, wait_for
 
 pytestmark = pytest.mark.needs("redis-server")
 ROOMS = ["main", "race", "arena", "survival", "tictactoe", "contest"]
@@ -113,7 +113,7 @@ async def test_a_node_that_stops_hands_its_rooms_over(serve, redis_server):
 def test_what_stops_a_node_from_starting(serve, redis_server, tmp_path):
     def refusal(url):
         args = shlex.split("serve quiet.toml --host 127.0.0.1 --port 0 --redis")
-        result = run(*args, url, cwd=tmp_path)
+        result = run_forked(*args, url, cwd=tmp_path)
         assert (result.returncode, result.stderr.count("\n")) == (1, 1)
         assert "hunter" not in result.stderr
         return result.stderr

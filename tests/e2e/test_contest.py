@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack
 
 from tests.battlesnake_bot import battlesnake_bot
-from tests.processes import SNAKEHALL, is_listening, run, running, wait_for
+from tests.processes import SNAKEHALL, is_listening, run_forked, running, wait_for
 
 CONFIG = "[rooms.contest]\ncontest = true\nmin_move_ms = 5\nmove_ms = 2000\nmax_ticks = 10"
 SDK_PROGRAM = """
@@ -20,7 +20,7 @@ def test_from_sign_up_to_champion(serve, mode, tmp_path):
     server, names = serve(CONFIG, *mode), {"sdk", "starter", "file", "web"}
     url = f"{server.url}/play/contest"
     (tmp_path / "brain.py").write_text("def move(game): return game.toward(game.food)")
-    run("new", "python", "starter", "--server", url, cwd=tmp_path)
+    run_forked("new", "python", "starter", "--server", url, cwd=tmp_path)
 
     def contest():
         return server.http.get("/api/rooms/contest/contest").json()

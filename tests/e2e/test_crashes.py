@@ -4,7 +4,7 @@ import random
 import pytest
 import websockets
 
-from tests.processes import run
+from tests.processes import run_forked
 
 CROWN_MILL = (
     "[game]\ntick_ms = 5\nboard_width = 8\nboard_height = 1\nsnake_start_length = "
@@ -51,18 +51,20 @@ async def test_no_announced_crown_is_lost_to_kill_9_and_the_round_carries_on(ser
 
 def test_one_server_per_folder_and_a_token_that_only_admin_shows(serve, tmp_path):
     unset = {"SNAKEHALL_ADMIN_TOKEN": ""}
-    assert "no token" in run("admin", cwd=tmp_path, env=unset).stderr
+    assert "no token" in run_forked("admin", cwd=tmp_path, env=unset).stderr
     server = serve(env=unset)
     file = tmp_path / "snakehall-data/admin-token"
     token = file.read_text()
     assert file.stat().st_mode & 0o777 == 0o600 and token not in server.output
-    assert run("admin", cwd=tmp_path, env=unset).stdout == f"{server.url}/admin#token={token}\n"
+    assert (
+        run_forked("admin", cwd=tmp_path, env=unset).stdout == f"{server.url}/admin#token={token}\n"
+    )
     assert server.http.get("/api/overview").status_code == 401
     assert server.http.get("/api/overview", headers={"Authorization": f"Bearer {token}"}).is_success
 
-    second = run("serve", "--host", "127.0.0.1", "--port", "0", cwd=tmp_path)
+    second = run_forked("serve", "--host", "127.0.0.1", "--port", "0", cwd=tmp_path)
     assert second.returncode == 1 and second.stderr.startswith("Another Snakehall is using")
-    assert run("admin", cwd=tmp_path, env=unset).stdout.startswith(server.url)
+    assert run_forked("admin", cwd=tmp_path, env=unset).stdout.startswith(server.url)
 
 
 async def sees_the_room_carry_on(player, crowns):

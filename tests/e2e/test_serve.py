@@ -9,7 +9,7 @@ import pytest
 from snakehall.server.config import read_config
 from snakehall.server.ports import bind_ports
 from tests.in_process import listener, names
-from tests.processes import SNAKEHALL, run, wait_for
+from tests.processes import SNAKEHALL, run, run_forked, wait_for
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -62,7 +62,7 @@ def test_a_mistake_is_one_line_and_no_traceback(tmp_path):
         == 'config.toml: [game] has no key "board_widht". Did you mean "board_width"?\n'
     )
     assert (
-        run("serve", "nowhere.toml", cwd=tmp_path).stderr
+        run_forked("serve", "nowhere.toml", cwd=tmp_path).stderr
         == "nowhere.toml: No such file or directory.\n"
     )
 
@@ -71,7 +71,7 @@ def test_a_taken_port_is_one_line_and_the_environment_beats_the_file(tmp_path):
     (tmp_path / "config.toml").write_text('[server]\nport = 0\nhost = "127.0.0.1"')
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        result = run("serve", cwd=tmp_path, env={"PORT": str(port)})
+        result = run_forked("serve", cwd=tmp_path, env={"PORT": str(port)})
     assert result.returncode == 1 and result.stderr.count("\n") == 1
     assert f"Port {port}" in result.stderr and "in use" in result.stderr
 

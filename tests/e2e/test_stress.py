@@ -8,7 +8,7 @@ from snakehall.protocols import PROTOCOLS
 from snakehall.stress.report import Counts, in_microseconds
 from snakehall.stress.run import bottleneck_warning, stress
 from tests.in_process import listener
-from tests.processes import run
+from tests.processes import run_forked
 
 EVERYTHING = "".join(
     f"[rooms.{room}]\ntick_ms = 20\n" for room in ("main", "race", "arena", "survival")
@@ -30,10 +30,10 @@ async def test_every_protocol_makes_requests(serve):
 def test_the_command_counts_refusals_by_cause(serve, tmp_path):
     server = serve(EVERYTHING)
     report = json.loads(
-        run("stress", server.address, "--seconds", 1, "--json", cwd=tmp_path).stdout
+        run_forked("stress", server.address, "--seconds", 1, "--json", cwd=tmp_path).stdout
     )
     assert (report["clients"], report["refusals"]) == (100, {"server at capacity": 68})
-    text = run(
+    text = run_forked(
         "stress", server.address, "--seconds", 0.5, "--spectators", "--clients", 40, cwd=tmp_path
     ).stdout
     assert "Refusals:                  none" in text and "ping" in text

@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from snakehall.starters import STARTERS
-from tests.processes import run
+from tests.processes import run_forked
 from tests.test_docs import ROOT, blocks
 
 
@@ -33,10 +33,10 @@ async def test_each_zip_points_at_this_server(host, header, address):
 
 def test_new_refuses_to_overwrite_and_then_writes_nothing(tmp_path):
     (tmp_path / "main.go").write_text("mine")
-    result = run("new", "go", ".", cwd=tmp_path)
+    result = run_forked("new", "go", ".", cwd=tmp_path)
     assert result.returncode == 1 and "main.go exists" in result.stderr
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("main.go", "mine")]
-    assert 'Did you mean "python"?' in run("new", "pyton", "x", cwd=tmp_path).stderr
+    assert 'Did you mean "python"?' in run_forked("new", "pyton", "x", cwd=tmp_path).stderr
 
 
 async def test_the_inspector_reads_every_example_in_the_manual(host):
