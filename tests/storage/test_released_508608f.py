@@ -1,56 +1,17 @@
-"""What a release stored opens whole. The fixtures are described in tests/released."""
+"""What the release 508608f stored opens whole."""
 
-import base64
 import io
-import json
-import shutil
-from pathlib import Path
 
 import pytest
 
 from snakehall.rooms.snake.frames import State
 from snakehall.rooms.snake.replays import play_back
-
-RELEASE = Path(__file__).parents[1] / "released/508608f"
-
-
-def within(old, new):
-    """Whether all that was served then is served now. Maps may have gained keys."""
-    if isinstance(old, dict):
-        return all(key in new and within(value, new[key]) for key, value in old.items())
-    if isinstance(old, list):
-        return len(old) == len(new) and all(map(within, old, new))
-    return old == new
+from tests.storage.releases import STORES, lay_out, within
 
 
-def fill_redis(client):
-    for key, kind, value in (
-        json.loads(line).values()
-        for line in (RELEASE / "redis-keys.jsonl").read_text("utf-8").splitlines()
-    ):
-        match kind:
-            case "string":
-                client.set(key, base64.b64decode(value))
-            case "hash":
-                client.hset(key, mapping=value)
-            case "list":
-                client.rpush(key, *value)
-            case "zset":
-                client.zadd(key, value)
-
-
-@pytest.fixture(params=["data", pytest.param("redis", marks=pytest.mark.needs("redis-server"))])
-def released(request, serve, tmp_path):
-    """Starts a server on what the release stored, and gives what the release served."""
-    flags = []
-    if request.param == "data":
-        shutil.copytree(RELEASE / "data", tmp_path / "snakehall-data")
-    else:
-        redis = request.getfixturevalue("redis_server")
-        fill_redis(redis.client)
-        flags = ["--redis", redis.url]
-    served = json.loads((RELEASE / f"{request.param}-served.json").read_text("utf-8"))
-    return lambda: serve((RELEASE / "rooms.toml").read_text(), *flags), served
+@pytest.fixture(params=STORES)
+def released(request):
+    return lay_out("508608f", request)
 
 
 async def test_it_opens_whole_and_again_once_it_has_been_saved_anew(released):
