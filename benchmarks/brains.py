@@ -20,8 +20,8 @@ import psutil
 from snakehall.brains.directions import heading_of
 from snakehall.brains.game import Game
 from snakehall.brains.house_bots import HOUSE_BOTS, careful
-from snakehall.contests.headless import HeadlessGame
 from snakehall.games.snake.rules import PRESETS
+from snakehall.match.match import HeadlessGame
 
 from .servers import SNAKEHALL, Server, spread
 

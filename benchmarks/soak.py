@@ -18,9 +18,9 @@ from snakehall.client.address import Address, read_address
 from snakehall.client.session import Session
 from snakehall.games.snake.board import HEADINGS
 from snakehall.protocols.wire import Outbound
+from snakehall.replays.state import State
 from snakehall.rooms.commands import Join
 from snakehall.rooms.notices import Joined
-from snakehall.rooms.snake.frames import State
 from snakehall.rooms.snake.messages import Turn
 from snakehall.rooms.tictactoe.messages import Click
 

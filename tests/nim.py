@@ -7,13 +7,14 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from snakehall.games.bounds import Between
+from snakehall.messages import Message
+from snakehall.results import Placing, Result
 from snakehall.rooms.commands import Move
 from snakehall.rooms.kind import Kind
 from snakehall.rooms.kinds import KINDS
 from snakehall.rooms.notices import RefusedError
 from snakehall.rooms.orders import Order
-from snakehall.rooms.outputs import Frame, Message
-from snakehall.rooms.results import Placing, Result
+from snakehall.rooms.outputs import Frame
 from snakehall.rooms.room import Room, wrong_game
 
 

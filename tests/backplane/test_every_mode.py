@@ -12,7 +12,7 @@ from mcp import Client
 
 from snakehall.client.address import read_address
 from snakehall.client.session import Session
-from snakehall.rooms.snake.frames import State
+from snakehall.replays.state import State
 from tests.in_process import listener, names, until
 from tests.processes import RedisServer, start_process, wait_for
 

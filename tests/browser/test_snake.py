@@ -8,7 +8,7 @@ import trustme
 from playwright.async_api import expect
 
 from snakehall.games.snake.board import HEADINGS, Heading
-from snakehall.rooms.snake import deltas
+from snakehall.replays import deltas
 from snakehall.rooms.snake.messages import Respawn, Turn
 from tests.browser.screens import swipe
 from tests.in_process import start_server, until

@@ -7,7 +7,7 @@ import pytest
 
 from snakehall import Game, read_replay
 from snakehall.protocols.native import NativeClient
-from snakehall.rooms.snake.frames import Status
+from snakehall.replays.state import Status
 
 DUEL = {"ana": [(5, 5), (5, 6), (5, 7)], "bo": [(7, 5), (8, 5), (9, 5)]}
 

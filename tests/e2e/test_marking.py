@@ -13,10 +13,10 @@ import psutil
 import pytest
 
 from snakehall import read_replay
-from snakehall.bots import contestant
-from snakehall.bots.brains import find_brain
-from snakehall.bots.launcher import Launcher
-from snakehall.bots.referee import Referee
+from snakehall.players.process import trusted
+from snakehall.players.process.launcher import Launcher
+from snakehall.players.sources import find_brain
+from snakehall.tournament.referee import Referee
 from tests.processes import SNAKEHALL, in_a_terminal, run, running, wait_for
 
 GREEDY = "def move(game):\n    return game.toward(game.food)\n"
@@ -122,7 +122,7 @@ def test_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_path):
 
 
 def test_a_brain_that_sleeps_is_caught(monkeypatch, tmp_path):
-    monkeypatch.setattr(contestant, "MAX_IDLE_S", 0.1)
+    monkeypatch.setattr(trusted, "MAX_IDLE_S", 0.1)
     hand_in(tmp_path, {"a.py": "import time\ntime.sleep(600)"})
     conduct = Referee(None, 1, 1, 200).check(Launcher(), find_brain(str(tmp_path / "a.py")))
     assert "slept" in next(iter(conduct.faults))

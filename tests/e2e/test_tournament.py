@@ -1,7 +1,7 @@
 import json
 import shlex
 
-from snakehall.rooms.snake.replays import play_back
+from snakehall.replays.files import play_back
 from tests.processes import run
 
 BRAINS = {

@@ -14,14 +14,14 @@ from snakehall.backplane.codec import decoder, encode
 from snakehall.mistakes import MistakeError
 from snakehall.protocols import PROTOCOLS, inspection
 from snakehall.protocols.wire import Ping, Pong
+from snakehall.replays.files import play_back
+from snakehall.replays.state import State
 from snakehall.rooms.commands import Action, Command, Follow, Join
 from snakehall.rooms.notices import Refusal
 from snakehall.rooms.opening import open_room
 from snakehall.rooms.outputs import Frame
 from snakehall.rooms.reading import default_room, read_room
-from snakehall.rooms.snake.frames import State
 from snakehall.rooms.snake.orders import StartRound, Step
-from snakehall.rooms.snake.replays import play_back
 from snakehall.server.config import ServerSettings, parse_toml, read_config
 from snakehall.storage.store import pack_replays
 from snakehall.terminal.panels import food_bearing, standings

@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from snakehall import Game
 from snakehall.brains.directions import Direction, heading_of
 from snakehall.brains.game import unwrap
-from snakehall.contests.headless import HeadlessGame
 from snakehall.games.snake.board import HEADINGS
 from snakehall.games.snake.engine import SavedSnake, SnakeGame
 from snakehall.games.snake.rules import PRESETS
+from snakehall.match.match import HeadlessGame
 
 VECTORS = [
     json.loads(line) for line in (Path(__file__).parent.parent / "vectors/battlesnake.jsonl").open()

@@ -14,10 +14,10 @@ from snakehall.games.snake.board import Heading
 from snakehall.protocols import PROTOCOLS, packet, temper
 from snakehall.protocols.packet import Opcode
 from snakehall.protocols.wire import Hangup, Ping
+from snakehall.replays.state import SnakeState, State, Status
 from snakehall.rooms.commands import Join
 from snakehall.rooms.notices import Joined, Refusal
 from snakehall.rooms.reading import default_room
-from snakehall.rooms.snake.frames import SnakeState, State, Status
 from snakehall.rooms.snake.messages import Turn
 from snakehall.rooms.tictactoe.messages import Again, Click
 from tests.rooms.table import Table

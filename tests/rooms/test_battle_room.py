@@ -3,9 +3,9 @@ from itertools import pairwise
 import msgspec
 
 from snakehall.games.snake.board import HEADINGS, Heading
+from snakehall.replays import deltas
+from snakehall.replays.state import Crown, Death
 from snakehall.rooms.reading import read_room
-from snakehall.rooms.snake import deltas
-from snakehall.rooms.snake.frames import Crown, Death
 from snakehall.rooms.snake.messages import GameOver, GameStart, Respawn, Turn
 from tests.rooms.table import Table
 

@@ -11,6 +11,8 @@ from snakehall.brains.directions import heading_of
 from snakehall.brains.house_bots import careful, greedy
 from snakehall.games.snake.board import Heading
 from snakehall.mistakes import MistakeError
+from snakehall.replays.snapshot import position_of
+from snakehall.replays.state import State
 from snakehall.rooms.commands import Disconnect, Join, Leave, Watched
 from snakehall.rooms.contest import ladder
 from snakehall.rooms.contest.messages import (
@@ -22,10 +24,8 @@ from snakehall.rooms.contest.messages import (
 )
 from snakehall.rooms.notices import Joined
 from snakehall.rooms.outputs import Notice
-from snakehall.rooms.snake.frames import State
 from snakehall.rooms.snake.messages import GameOver, GameStart, Respawn, Turn
 from snakehall.rooms.snake.orders import Pause, Resume
-from snakehall.rooms.snake.view import position_of
 from tests.rooms.table import Table
 
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snakehall.games.snake.board import HEADINGS
+from snakehall.replays import deltas
 from snakehall.rooms.commands import Disconnect, Join, Leave
-from snakehall.rooms.snake import deltas
 from snakehall.rooms.snake.messages import Respawn, Turn
 from tests.rooms.table import Table
 

@@ -5,12 +5,12 @@ import pytest
 from snakehall.brains.directions import heading_of
 from snakehall.brains.game import Game
 from snakehall.games.snake.board import Heading
+from snakehall.replays.snapshot import position_of
+from snakehall.replays.state import Death
 from snakehall.rooms.commands import Disconnect, Join, Leave
 from snakehall.rooms.orders import Release
-from snakehall.rooms.snake.frames import Death
 from snakehall.rooms.snake.messages import Respawn, SnakeOptions, Turn
 from snakehall.rooms.snake.orders import StartRound, StopRound
-from snakehall.rooms.snake.view import position_of
 from tests.rooms.table import Table
 
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from snakehall.replays.state import Death
 from snakehall.rooms import kept
 from snakehall.rooms.commands import Disconnect, Join, Leave, Unfollow
 from snakehall.rooms.notices import Joined, Left
 from snakehall.rooms.orders import Release
-from snakehall.rooms.snake.frames import Death
 from snakehall.rooms.snake.messages import Respawn
 from snakehall.rooms.snake.orders import StartRound
 from snakehall.rooms.tictactoe.messages import Again, AskForBot, Click, OpponentLeft, Waiting

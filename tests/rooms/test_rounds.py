@@ -1,8 +1,8 @@
 import pytest
 
 from snakehall.mistakes import MistakeError
+from snakehall.results import Placing, Result
 from snakehall.rooms.commands import Disconnect
-from snakehall.rooms.results import Placing, Result
 from snakehall.rooms.snake.orders import Pause, Resume, SetSpeed, StartRound, Step, StopRound
 from snakehall.rooms.snake.rounds import RoundScore, rank
 from tests.rooms.table import Table

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from snakehall.names import name_key
 from snakehall.rooms.commands import Disconnect, Leave, Unfollow
-from snakehall.rooms.names import name_key
 from snakehall.rooms.notices import Joined, Left
 from snakehall.rooms.snake.frames import Standing
 from tests.rooms.table import Table

@@ -2,8 +2,8 @@ import msgspec
 import pytest
 
 from snakehall.games.snake.board import Heading
+from snakehall.replays.state import Crown, Death, Restart
 from snakehall.rooms.commands import Disconnect
-from snakehall.rooms.snake.frames import Crown, Death, Restart
 from snakehall.rooms.snake.messages import Died, Finished, Respawn, Turn
 from snakehall.rooms.tictactoe.messages import Click
 from tests.rooms.table import Table

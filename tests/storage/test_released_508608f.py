@@ -4,8 +4,8 @@ import io
 
 import pytest
 
-from snakehall.rooms.snake.frames import State
-from snakehall.rooms.snake.replays import play_back
+from snakehall.replays.files import play_back
+from snakehall.replays.state import State
 from tests.storage.releases import STORES, lay_out, within
 
 

@@ -5,9 +5,9 @@ import os
 import pytest
 
 from snakehall.mistakes import MistakeError
-from snakehall.rooms.snake.frames import State
+from snakehall.replays.files import play_back
+from snakehall.replays.state import State
 from snakehall.rooms.snake.orders import StartRound
-from snakehall.rooms.snake.replays import play_back
 from snakehall.storage.replay_folder import ReplayFolder
 from snakehall.storage.store import pack_replays
 from tests.rooms.table import Table

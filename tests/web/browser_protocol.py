@@ -6,9 +6,9 @@ import msgspec
 
 from snakehall.games.snake.causes import CAUSE_WORDS
 from snakehall.protocols import native
+from snakehall.replays.files import Header
 from snakehall.rooms.kinds import KINDS
 from snakehall.rooms.notices import JOIN_REFUSALS
-from snakehall.rooms.snake.replays import Header
 from snakehall.web.pages import STATIC
 
 FILE = STATIC / "protocol.js"

@@ -2,7 +2,7 @@ import gzip
 import io
 import json
 
-from snakehall.rooms.snake.replays import play_back
+from snakehall.replays.files import play_back
 
 RUDE = 'ru"de'
 MILL = (

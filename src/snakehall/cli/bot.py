@@ -22,9 +22,9 @@ def bot(
     """Let a brain play on a server. Saving any of its files reloads it."""
     import asyncio
 
-    from ..bots.brains import find_brain
-    from ..bots.online import numbered, play_snake, play_tictactoe
     from ..client.address import read_address
+    from ..client.online_bot import numbered, play_snake, play_tictactoe
+    from ..players.sources import find_brain
 
     if brain == "perfect":
         at = read_address(address, room, usual_room="tictactoe")

@@ -24,10 +24,10 @@ def solo(
     import asyncio
     from contextlib import ExitStack, closing
 
-    from ..bots.brains import find_brain, open_player, unique_names
-    from ..bots.console import Console
-    from ..bots.practice import YOU, Practice, practice_rules
+    from ..players.console import Console
+    from ..players.sources import find_brain, open_player, unique_names
     from ..terminal.app import show_when_ready
+    from ..terminal.practice import YOU, Practice, practice_rules
     from ..terminal.solo import ScreenConsole, SoloSource, play_plainly
 
     screen = None if plain or not sys.stdout.isatty() else ScreenConsole()

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from .options import DEFAULT_DATA, DataOption
 
 if TYPE_CHECKING:
-    from ..bots.standings import Entry
+    from ..tournament.standings import Entry
 
 
 def tournament(
@@ -39,14 +39,14 @@ def tournament(
 
     import msgspec
 
-    from ..bots import console
-    from ..bots.referee import Referee
-    from ..bots.report import Reporter
-    from ..bots.submissions import gather
-    from ..bots.tournament import Tournament, tournament_rules
     from ..mistakes import MistakeError
+    from ..players import console
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
+    from ..tournament.referee import Referee
+    from ..tournament.report import Reporter
+    from ..tournament.submissions import gather
+    from ..tournament.tournament import Tournament, tournament_rules
     from .progress import progress_bar
 
     config, tell = load_config(None), console.Console().show

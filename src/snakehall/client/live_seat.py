@@ -9,11 +9,12 @@ from contextlib import suppress
 from ..brains.directions import Direction, heading_of
 from ..brains.game import Game
 from ..games.snake.rules import SnakeRules
+from ..match.player import Moment
 from ..protocols.wire import Hello, Outbound
+from ..replays.state import State
 from ..rooms.notices import Joined
-from ..rooms.snake.frames import State
 from ..rooms.snake.messages import Respawn, Turn
-from .moments import Moment, Moments
+from .moments import Moments
 from .session import Session
 
 _KEPT_ENDINGS = 10

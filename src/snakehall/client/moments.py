@@ -2,24 +2,15 @@
 
 import secrets
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..brains.game import Game
 from ..games.snake.rules import SnakeRules
+from ..match.player import Moment
 from ..protocols.wire import Outbound
+from ..replays.snapshot import position_of
+from ..replays.state import Death, State
 from ..rooms.notices import Joined
-from ..rooms.snake.frames import Death, State
 from ..rooms.snake.messages import GameOver, GameStart
-from ..rooms.snake.view import position_of
-
-
-class Moment(NamedTuple):
-    """A position, and its place in a game. In a room without games, a life is a game."""
-
-    game: Game
-    game_id: str
-    turn: int
-    over: bool = False  # this is the last that the player sees of it
 
 
 class Moments:

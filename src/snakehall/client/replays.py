@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ..brains.game import Game
 from ..mistakes import MistakeError
 from ..quoting import quote
-from ..rooms.snake.frames import Death, State
-from ..rooms.snake.replays import Header, play_back
-from ..rooms.snake.view import position_of
+from ..replays.files import Header, play_back
+from ..replays.snapshot import position_of
+from ..replays.state import Death, State
 from ..suggestions import one_of
 
 

@@ -12,7 +12,7 @@ MISSING = (
     "Then restart."
 )
 _FOR_THE_BROWSER = (
-    "__init__.py quoting.py suggestions.py games/**/*.py brains/*.py contests/*.py editor/*.py"
+    "__init__.py quoting.py suggestions.py games/**/*.py brains/*.py match/*.py editor/*.py"
 )
 
 

@@ -14,9 +14,9 @@ from ..brains.game import Game
 from ..brains.house_bots import HOUSE_BOTS
 from ..brains.position import EngineSnake, Position
 from ..brains.running import BrainError, LoadedBrain, Tail
-from ..contests.headless import HeadlessGame
-from ..contests.verdicts import explain_move, tell_place
 from ..games.snake.rules import PRESETS, SnakeRules
+from ..match.match import HeadlessGame
+from ..match.verdicts import explain_move, tell_place
 
 FILE = "brain.py"
 YOU = "you"

@@ -8,11 +8,11 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ..backplane.surveys import ConnectionInfo
+from ..messages import Message
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
 from ..quoting import quote
 from ..rooms.commands import Disconnect, Join, Leave, Move
 from ..rooms.notices import Joined, Left, Refusal, RefusedError, refusal
-from ..rooms.outputs import Message
 from .feed import Subscription, Wrapper
 from .gateway import Gateway
 from .rate import SLICE_BYTES, Meter

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from ..games.snake.rules import SnakeRules
 from ..mistakes import MistakeError
 from ..quoting import quote
+from ..replays.state import Crown, Death, Event, State
 from ..rooms.commands import Join
 from ..rooms.config import RoomConfig
 from ..rooms.notices import refusal
 from ..rooms.opening import open_room
 from ..rooms.outputs import Notice
-from ..rooms.snake.frames import Crown, Death, Event, Leaderboard, SnakeFrame, State
+from ..rooms.snake.frames import Leaderboard, SnakeFrame
 from ..rooms.snake.room import SnakeRoom
 from ..rooms.snake.view import leaderboard_of
 from ..rooms.tictactoe.messages import Matches, MatchesFrame

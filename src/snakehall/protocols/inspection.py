@@ -9,13 +9,13 @@ import msgspec
 from msgspec import Struct
 
 from ..mistakes import MistakeError
+from ..replays.state import State
 from ..rooms.commands import Join, Move
 from ..rooms.config import RoomConfig
 from ..rooms.kinds import kind_of
 from ..rooms.names import check_name
 from ..rooms.notices import Refusal, RefusedError, refusal
 from ..rooms.room import wrong_game
-from ..rooms.snake.frames import State
 from . import native
 from .maps import looks_like_json
 from .wire import Data, Inbound, Wire

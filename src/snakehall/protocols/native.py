@@ -8,14 +8,14 @@ from msgspec import UNSET, Meta, Struct
 
 from ..games.snake.board import HEADING_NAMES, HEADINGS
 from ..quoting import quote
+from ..replays import deltas
+from ..replays.state import State
 from ..rooms.commands import Action, Join, Leave, Move
 from ..rooms.config import RoomConfig
 from ..rooms.contest.kind import CONTEST
 from ..rooms.kinds import KINDS, decode_member, kind_of, union_of
 from ..rooms.notices import Joined, Left, Refusal, RefusedError
 from ..rooms.outputs import Frame
-from ..rooms.snake import deltas
-from ..rooms.snake.frames import State
 from ..rooms.snake.messages import Turn
 from ..suggestions import one_of
 from .maps import Secret, Vocabulary, as_written, dissect

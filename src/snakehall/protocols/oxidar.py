@@ -9,18 +9,11 @@ from msgspec import Meta, Struct
 from ..games.snake.board import HEADINGS, Cell, Heading
 from ..games.snake.rules import PRESETS
 from ..quoting import quote
+from ..replays.state import Crown, RoundClock, SnakeState, State, Status
 from ..rooms.commands import Join
 from ..rooms.notices import Joined, Refusal, RefusedError, code_of, refusal
 from ..rooms.outputs import Frame
-from ..rooms.snake.frames import (
-    Crown,
-    Leaderboard,
-    RoundClock,
-    SnakeState,
-    State,
-    Status,
-    snake_frame,
-)
+from ..rooms.snake.frames import Leaderboard, snake_frame
 from ..rooms.snake.messages import SnakeOptions, Turn
 from .maps import Secret, Vocabulary, as_written, dissect
 from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire

@@ -9,11 +9,12 @@ from functools import cached_property
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE, SnakeRules
 from ..quoting import quote
+from ..replays.state import SnakeState, State, Status
 from ..rooms.commands import Join, Leave
 from ..rooms.config import Rules
 from ..rooms.notices import Joined, Refusal, RefusedError, refusal
 from ..rooms.outputs import Frame
-from ..rooms.snake.frames import SnakeState, State, Status, snake_frame
+from ..rooms.snake.frames import snake_frame
 from ..rooms.snake.messages import Died, Turn
 from .wire import (
     ClientSide,

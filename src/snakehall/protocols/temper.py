@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE
+from ..replays.state import SnakeState, State, Status
 from ..rooms.commands import Join
 from ..rooms.notices import Joined, Refusal
 from ..rooms.outputs import Frame
-from ..rooms.snake.frames import SnakeState, State, Status, snake_frame
+from ..rooms.snake.frames import snake_frame
 from ..rooms.snake.messages import Respawn, SnakeOptions, Turn
 from .wire import (
     ClientSide,

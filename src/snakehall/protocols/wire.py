@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 
 from msgspec import UNSET, Struct, UnsetType
 
+from ..messages import Message
 from ..quoting import printable
 from ..rooms.commands import Action
 from ..rooms.config import RoomConfig, Rules
 from ..rooms.kinds import kind_of
 from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Refusal, code_of
-from ..rooms.outputs import Frame, Message
+from ..rooms.outputs import Frame
 
 # One WebSocket message (text is `str`), or any piece of a TCP stream.
 Data = bytes | str

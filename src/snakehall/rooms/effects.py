@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from ..results import Result
 from .outputs import Output
-from .results import Result
 
 # Replays with such ids are not listed, have a budget of their own, and are deleted by their room.
 PASSING_REPLAYS = "ladder-"

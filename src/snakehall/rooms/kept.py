@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from ..names import name_key
 from .checkpoints import SavedSeat
-from .junk import least_deserving
-from .names import name_key
+from .forgetting import least_deserving
 
 MAX_KEPT_NAMES = 1000
 

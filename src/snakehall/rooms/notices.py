@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from .outputs import Message
+from ..messages import Message
 
 
 class Joined(Struct, Message, frozen=True, tag="joined"):

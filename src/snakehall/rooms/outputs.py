@@ -1,10 +1,10 @@
 """What a room sends: frames to everyone, and notices to one connection."""
 
 import math
-from typing import ClassVar
 
 from msgspec import Struct
 
+from ..messages import Message
 from .commands import ConnectionId
 
 
@@ -27,13 +27,6 @@ class Frame(Output):
     def next_s(self) -> float:
         """How soon the next frame is sure to come."""
         return math.inf
-
-
-class Message:
-    """What one connection can be told. Each is a tagged Struct."""
-
-    __slots__ = ()
-    asks: ClassVar[bool] = False  # for an answer, which then counts towards no rate limit
 
 
 class Notice(Struct, Output, frozen=True, gc=False, tag="notice"):

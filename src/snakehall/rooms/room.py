@@ -7,18 +7,19 @@ from typing import ClassVar, Generic, TypeVar, cast
 
 from msgspec import Struct
 
+from ..messages import Message
 from ..mistakes import MistakeError
+from ..names import plain_name
 from ..quoting import quote
+from ..results import Result
 from . import checkpoints
 from .checkpoints import Checkpoint
 from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Move, Unfollow, Watched
 from .config import RoomConfig, Rules
 from .effects import Effects
-from .names import plain_name
 from .notices import Left, RefusedError, refusal
 from .orders import Order, Release
-from .outputs import Frame, Message, Notice
-from .results import Result
+from .outputs import Frame, Notice
 from .seats import Seat, Seats
 
 RulesT = TypeVar("RulesT", bound=Rules)

@@ -5,13 +5,14 @@ import heapq
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from ..names import name_key
 from ..quoting import quote
 from .checkpoints import Checkpoint, SavedSeat
 from .commands import ConnectionId, Join
 from .config import Rules
 from .kept import KeptNames
 from .locks import GUESS_WINDOW_S, MAX_GUESSES, Guesses, make_lock, opens
-from .names import check_name, name_key
+from .names import check_name
 from .notices import Joined, RefusedError, refusal
 from .outputs import Notice
 

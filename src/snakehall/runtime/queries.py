@@ -4,8 +4,8 @@ import asyncio
 
 import msgspec
 
+from ..names import name_key
 from ..quoting import quote
-from ..rooms.names import name_key
 from ..storage.replay_reading import ReplaySummary, summarise
 from ..storage.store import ALL_TIME_ROWS, AllTime, Record, Store, StoredReplay
 from .messages import (

@@ -4,10 +4,10 @@ import math
 import time
 from collections import Counter
 
+from ..results import Result
 from ..rooms.config import RoomConfig
 from ..rooms.effects import Effects, ReplayLines
 from ..rooms.outputs import Output
-from ..rooms.results import Result
 from ..storage.store import Record, Save, iso_time, pack_replays
 
 

@@ -9,8 +9,8 @@ from functools import partial
 import msgspec
 from msgspec import Struct
 
-from ..rooms.names import name_key
-from ..rooms.results import Result
+from ..names import name_key
+from ..results import Result
 from .store import Store, StoredReplay, iso_time
 
 _GZIP = 16 + zlib.MAX_WBITS

@@ -11,8 +11,8 @@ from typing import NamedTuple, Protocol
 import msgspec
 from msgspec import Struct
 
+from ..results import Placing
 from ..rooms.effects import ReplayLines
-from ..rooms.results import Placing
 
 # For each game. Rounds never come near it; two fast tic-tac-toe bots would.
 MAX_RESULTS = 100_000

@@ -8,10 +8,10 @@ from ..client.address import Address
 from ..client.link import ConnectError, Link
 from ..games.snake.board import HEADINGS
 from ..protocols.wire import ClientSide, Data, Outbound, Ping, Pong
+from ..replays.deltas import Delta
+from ..replays.state import Death, State
 from ..rooms.commands import Join
 from ..rooms.notices import Refusal
-from ..rooms.snake.deltas import Delta
-from ..rooms.snake.frames import Death, State
 from ..rooms.snake.messages import Died, Finished, Respawn, Turn
 from ..rooms.tictactoe.messages import Again, Click, MatchState, OpponentLeft
 from .report import Counts

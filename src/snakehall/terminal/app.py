@@ -20,8 +20,8 @@ from ..games.snake.rules import SnakeRules
 from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
 from ..quoting import printable
+from ..replays.state import Crown, Death, Restart, State
 from ..rooms.notices import Joined, Refusal
-from ..rooms.snake.frames import Crown, Death, Restart, State
 from ..rooms.snake.messages import Died, Finished, Respawn, Turn
 from ..rooms.tictactoe.messages import (
     Again,

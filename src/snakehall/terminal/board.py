@@ -10,7 +10,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from ..games.snake.board import Cell
-from ..rooms.snake.frames import State
+from ..replays.state import State
 
 GROUND, FLOOR, FOOD, CORPSE, OWN_HEAD = "#0a0f17", "#162032", "#ff4d5e", "#56637a", "#ffffff"
 WALL, OPEN_EDGE = "#8a3442", "#2c3b54"

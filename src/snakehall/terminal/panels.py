@@ -4,7 +4,7 @@ from rich.cells import set_cell_size
 from rich.text import Text
 
 from ..quoting import printable
-from ..rooms.snake.frames import State
+from ..replays.state import State
 from ..rooms.tictactoe.messages import Matches, MatchState
 from .board import safe_color
 

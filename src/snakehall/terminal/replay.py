@@ -11,10 +11,10 @@ from ..games.snake.board import Heading
 from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
 from ..quoting import quote
+from ..replays.files import Header, play_back
+from ..replays.state import Death, State
 from ..rooms.notices import Joined
-from ..rooms.snake.frames import Death, State
 from ..rooms.snake.messages import Respawn, Turn
-from ..rooms.snake.replays import Header, play_back
 from ..suggestions import suggest
 from .app import GameApp
 

@@ -12,16 +12,16 @@ from contextlib import ExitStack, contextmanager
 from queue import SimpleQueue
 from threading import Thread
 
-from ..bots.console import Console
-from ..bots.practice import YOU, Practice
 from ..games.snake.board import HEADINGS, Heading
 from ..mistakes import MistakeError
+from ..players.console import Console
 from ..protocols.temper import solo_picture
 from ..protocols.wire import Hello, Outbound, Said
 from ..quoting import printable
 from ..rooms.notices import Joined
 from ..rooms.snake.messages import Finished, Respawn, Turn
 from .app import GameApp
+from .practice import YOU, Practice
 
 _KEYS = dict(zip(b"w d s a W D S A \x1b[A \x1b[C \x1b[B \x1b[D".split(), HEADINGS * 3, strict=True))
 

@@ -18,9 +18,10 @@ from ..backplane.surveys import ConnectionInfo, Survey
 from ..gateway.addresses import parse_address
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
+from ..names import name_key
 from ..quoting import quote
 from ..rooms.kinds import KINDS
-from ..rooms.names import MAX_LENGTH, name_key
+from ..rooms.names import MAX_LENGTH
 from ..rooms.orders import Order, Release
 from ..rooms.reading import PRESETS, read_room
 from ..runtime.messages import (

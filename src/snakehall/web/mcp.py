@@ -21,7 +21,7 @@ from ..client.session import Session
 from ..mistakes import MistakeError
 from ..protocols import examples, inspection
 from ..protocols.wire import Outbound
-from ..rooms.snake.frames import State
+from ..replays.state import State
 from ..rooms.tictactoe.messages import Matches
 from ..runtime.messages import Look, Seen
 from ..starters import STARTERS

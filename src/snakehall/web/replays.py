@@ -11,8 +11,8 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from ..mistakes import MistakeError
+from ..names import name_key
 from ..quoting import quote
-from ..rooms.names import name_key
 from ..runtime.messages import ListReplays, ReadReplay, Replays, Stored
 from ..storage.replay_reading import pieces_of, unpack_lines
 from .bodies import json_response

@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from ..names import name_key
-from ..results import Placing, Result
+from ...names import name_key
+from ...results import Placing, Result
 
 MOST_DRAWS = 3
 FEATURED_MATCHES = 4  # a round with no more than this plays one game at a time

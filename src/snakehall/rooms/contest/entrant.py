@@ -1,6 +1,6 @@
 """One connected entrant, and whether it has answered."""
 
-from ..names import name_key
+from ...names import name_key
 from ..seats import Seat
 from ..snake.messages import Turn
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Container, Sequence
 
 from ...mistakes import MistakeError
+from ...names import name_key
 from ...quoting import quote
-from ..names import name_key
 from .bracket import Bracket, Duel
 from .ladder import RANKED_AFTER_GAMES, Row
 from .live_game import LiveGame

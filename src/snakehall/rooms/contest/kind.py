@@ -1,8 +1,8 @@
 """The contest's line in the table of kinds."""
 
 from ...games.snake.board import Heading
+from ...replays.state import Death, State
 from ..kind import Kind
-from ..snake.frames import Death, State
 from ..snake.messages import GameOver, GameStart, Respawn, Turn
 from ..snake.orders import Pause, Resume, SetSpeed
 from .checkpoint import ContestCheckpoint

@@ -6,9 +6,9 @@ from collections.abc import Collection, Container, Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...contests.ratings import CENTRE, rate_in_steps
 from ...games.snake.causes import Cause
-from ..names import name_key
+from ...names import name_key
+from ...ratings.model import CENTRE, rate_in_steps
 from .live_game import LiveGame
 
 RANKED_AFTER_GAMES = 10

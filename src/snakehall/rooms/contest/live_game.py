@@ -9,13 +9,13 @@ from itertools import product
 from ...brains.directions import heading_of
 from ...brains.game import Game
 from ...brains.house_bots import HOUSE_BOTS
-from ...contests.headless import HeadlessGame
-from ..names import name_key
-from ..outputs import Message
+from ...match.match import HeadlessGame
+from ...messages import Message
+from ...names import name_key
+from ...replays.recorder import Recording
+from ...replays.state import Death
 from ..seats import Seat
-from ..snake.frames import Death
 from ..snake.messages import GameOver, GameStart, Turn
-from ..snake.recording import Recording
 from .entrant import Entrant
 from .rules import ContestRules
 

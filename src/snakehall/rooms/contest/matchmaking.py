@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from ...contests.heats import Meetings, note_meeting, pick_heat
+from ...ratings.heats import Meetings, note_meeting, pick_heat
 
 # For more entrants to come free, before house bots take the empty places.
 FILL_AFTER_S = 2.0

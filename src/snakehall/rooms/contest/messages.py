@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from ...replays.state import Status
 from ..orders import Order
-from ..snake.frames import SnakeFrame, Status
+from ..snake.frames import SnakeFrame
 
 
 class _Order(Struct, Order, frozen=True, tag=True):

@@ -8,17 +8,17 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from ...mistakes import MistakeError
+from ...names import name_key
 from ...quoting import quote
+from ...replays.state import Event, State
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..effects import PASSING_REPLAYS, ReplayLines
-from ..names import name_key
 from ..notices import RefusedError, refusal
 from ..orders import Order
 from ..room import Room, wrong_game
 from ..seats import Seat
 from ..snake.checkpoint import TICK_MARGIN
-from ..snake.frames import Event, State
 from ..snake.messages import Respawn, Turn
 from ..snake.orders import Pause, Resume, SetSpeed
 from .bracket import Bracket

@@ -4,9 +4,9 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Annotated
 
-from ...contests.headless import HeadlessGame
 from ...games.bounds import Between
 from ...games.snake.rules import PRESETS, SnakeRules
+from ...match.match import HeadlessGame
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from ..snake.frames import Event, State, Status
+from ...replays.state import Event, State, Status
 from .live_game import LiveGame
 from .messages import ContestFrame
 from .rules import ContestRules

@@ -4,7 +4,8 @@ from collections.abc import Container, Mapping
 
 import msgspec
 
-from ..names import MAX_LENGTH, name_key
+from ...names import name_key
+from ..names import MAX_LENGTH
 from .bracket import Bracket
 from .ladder import Ladder, Row
 

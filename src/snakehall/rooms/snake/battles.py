@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ...games.snake.causes import Cause
 from ...games.snake.engine import Outcome, SnakeGame
 from ...games.snake.ranking import is_decided, ranks_by
+from ...messages import Message
+from ...replays.state import State
 from ..commands import Join
-from ..outputs import Message
 from ..seats import Seat
-from .frames import State
 from .messages import GameOver, GameStart, SnakeOptions
 from .players import Players
 

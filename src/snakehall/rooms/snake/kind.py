@@ -2,11 +2,12 @@
 
 from ...games.snake.board import Heading
 from ...games.snake.rules import PRESETS
+from ...replays.deltas import Delta
+from ...replays.state import Crown, Death, Restart, State
+from ...results import Result
 from ..kind import Kind
-from ..results import Result
 from .checkpoint import SnakeCheckpoint
-from .deltas import Delta
-from .frames import Crown, Death, Leaderboard, Restart, SnakeFrame, State
+from .frames import Leaderboard, SnakeFrame
 from .messages import Died, Finished, GameOver, GameStart, Respawn, SnakeOptions, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
 from .room import SnakeRoom

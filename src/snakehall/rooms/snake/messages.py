@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from ...games.snake.board import Heading
 from ...games.snake.causes import Cause
+from ...messages import Message
 from ..commands import JoinOptions, Move
-from ..outputs import Message
 
 
 class SnakeOptions(Struct, JoinOptions, frozen=True, tag=True):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ...games.snake.causes import Cause
 from ...games.snake.engine import Outcome, SavedSnake, SnakeGame
+from ...messages import Message
+from ...names import name_key
+from ...replays.state import State
 from ..commands import Join
-from ..names import name_key
 from ..notices import RefusedError
-from ..outputs import Message
 from ..seats import Seat
-from .frames import State
 from .messages import SnakeOptions, Turn
 
 RESPAWN_DELAY_MS = 1000

@@ -8,22 +8,23 @@ from ...games.snake.causes import Cause
 from ...games.snake.engine import Outcome, SnakeGame
 from ...games.snake.rules import SnakeRules
 from ...mistakes import MistakeError
+from ...names import name_key
+from ...replays.state import Crown, Death, Event, Restart, State, Status
+from ...results import Result
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
-from ..names import name_key
 from ..notices import RefusedError
 from ..orders import Order
-from ..results import Result
 from ..room import Room, wrong_game
 from ..seats import Seat
 from .battles import BattlePlayers
 from .bot_seats import BotSeats
 from .checkpoint import TICK_MARGIN, SnakeCheckpoint
-from .frames import Crown, Death, Event, Restart, SnakeFrame, State, Status
+from .frames import SnakeFrame
 from .messages import Died, Finished, Respawn, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
 from .players import Players
-from .replays import Recorder
+from .round_replays import Recorder
 from .rounds import Round, respawn_wait_ticks
 from .steering import BotSteering
 from .ticker import Ticker

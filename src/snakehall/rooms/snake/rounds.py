@@ -7,14 +7,13 @@ from msgspec import Struct, field
 
 from ...games.snake.engine import Outcome
 from ...games.snake.rules import SnakeRules
-from ..junk import least_deserving
-from ..names import name_key
-from ..results import Placing, Result
+from ...names import name_key
+from ...replays.state import LEADERS, Phase, RoundClock
+from ...results import Placing, Result
+from ..forgetting import least_deserving
 from ..seats import Seat
-from .frames import Phase, RoundClock
 
 PODIUM_MS = 10_000
-LEADERS = 10
 # Of those who have left without scoring, a round remembers this many.
 _MAX_GONE = 256
 _SHORTEST_WAIT_TICKS = 5

@@ -8,10 +8,10 @@ from ...brains.directions import heading_of
 from ...brains.game import Game
 from ...brains.house_bots import HOUSE_BOTS
 from ...games.snake.rules import SnakeRules
+from ...replays.snapshot import position_of
+from ...replays.state import State
 from ..seats import Seat
-from .frames import State
 from .messages import Turn
-from .view import position_of
 
 # Past this much of a tick, the remaining bots go straight on.
 _SHARE_OF_TICK = 0.25

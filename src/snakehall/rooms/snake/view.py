@@ -1,14 +1,11 @@
 """A snake game and its seats, as everyone is shown them."""
 
-from collections.abc import Iterable
-
 from msgspec import UNSET
 
-from ...brains.position import EngineSnake, Position
 from ...games.snake.engine import SnakeGame
-from ...games.snake.rules import SnakeRules
+from ...replays.state import SnakeState, State, Status
 from ..seats import Seats
-from .frames import Death, Leaderboard, SnakeState, Standing, State, Status
+from .frames import Leaderboard, Standing
 from .rounds import Round
 
 
@@ -44,18 +41,3 @@ def leaderboard_of(game: SnakeGame, seats: Seats, round: Round | None = None) ->
     ]
     players.sort(key=lambda p: (-p.crowns, -p.length, p.name))
     return Leaderboard(tuple(players), round.standings(seats.removed) if round else ())
-
-
-def position_of(state: State, rules: SnakeRules, deaths: Iterable[Death] = ()) -> Position:
-    """A state as brains see it."""
-    living = {
-        s.name: EngineSnake(s.body, int(s.dir), s.score, s.crowns, s.health or None)
-        for s in state.snakes
-        if s.alive
-    }
-    clock = state.status.round
-    seconds_left = clock.seconds_left if clock and clock.phase == "playing" else None
-    causes = {death.name: death.cause for death in deaths}
-    return Position(
-        rules, living, state.foods, state.tick, state.status.tick_ms, seconds_left, causes
-    )

@@ -5,8 +5,9 @@ from typing import Annotated
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from ...games.tictactoe.board import Line, Mark
+from ...messages import Message
 from ..commands import Move
-from ..outputs import Frame, Message
+from ..outputs import Frame
 
 
 class Click(Struct, Move, frozen=True, tag="click"):

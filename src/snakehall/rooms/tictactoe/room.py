@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from ...games.tictactoe.pairing import Match, Pairing
 from ...games.tictactoe.perfect import best_cell
 from ...games.tictactoe.rules import TicTacToeRules
+from ...results import Result
 from ..commands import HOUSE, ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..notices import RefusedError, refusal
-from ..results import Result
 from ..room import Room, wrong_game
 from ..seats import Seat
 from .checkpoint import SavedMatch, TicTacToeCheckpoint

@@ -4,7 +4,7 @@ from msgspec import UNSET
 
 from ...games.tictactoe.board import Mark
 from ...games.tictactoe.pairing import Match
-from ..results import Placing
+from ...results import Placing
 from ..seats import Seats
 from .messages import MatchState
 

@@ -1,1 +1,0 @@
-"""House bots, brain files and tournaments."""

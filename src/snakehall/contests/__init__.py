@@ -1,1 +1,0 @@
-"""What a tournament and a contest room share: one headless game, heats and ratings."""

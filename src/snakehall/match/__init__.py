@@ -1,0 +1,1 @@
+"""One game between players. It needs only the standard library, so it runs in a browser too."""

@@ -1,0 +1,1 @@
+"""A Python brain that runs in a process of its own."""

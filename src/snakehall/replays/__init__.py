@@ -1,0 +1,1 @@
+"""A snake game as it is shown and recorded: states, their deltas, and replay files."""

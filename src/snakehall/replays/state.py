@@ -1,0 +1,89 @@
+"""A snake game after a tick, and the events of that tick.
+
+The `native` protocol sends these as they are, and replays hold them, so their fields are public.
+"""
+
+from typing import ClassVar, Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from ..games.snake.board import Cell, Heading
+from ..games.snake.causes import Cause
+from ..messages import Message
+from ..results import Placing, Result
+
+
+class SnakeState(Struct, frozen=True, gc=False):
+    id: int
+    name: str
+    body: tuple[Cell, ...]
+    dir: Heading
+    alive: bool = True
+    score: int = 0
+    crowns: int = 0
+    color: str = "#FFFFFF"
+    country: str | None = None
+    bot: bool = False
+    health: int | UnsetType = UNSET  # only where there is hunger
+
+
+Phase = Literal["countdown", "playing", "over"]
+LEADERS = 10  # how many placings a round's clock always carries
+
+
+class RoundClock(Struct, frozen=True, omit_defaults=True):
+    """`seconds_left` is of this phase. Snakes move only while it is "playing"."""
+
+    id: str
+    phase: Phase
+    seconds_left: int
+    leaders: tuple[Placing, ...]
+    rest: tuple[Placing, ...] = ()  # everyone after the leaders, once it is over
+
+    def __str__(self) -> str:
+        if self.phase == "over":
+            placed = (f"{p.rank}. {p.name}" for p in self.leaders if p.rank <= 3)
+            return "Round over: " + ", ".join(placed)
+        label = "Round starts in" if self.phase == "countdown" else "Round ends in"
+        return f"{label} {self.seconds_left // 60}:{self.seconds_left % 60:02}"
+
+
+class Status(Struct, frozen=True):
+    tick_ms: int
+    paused: bool = False
+    restarting: bool = False
+    round: RoundClock | None = None
+
+
+class State(Struct, Message, frozen=True, tag="state"):
+    """A snake room after a tick. `snakes` is ordered by id, `foods` by age."""
+
+    asks: ClassVar[bool] = True
+
+    tick: int
+    width: int
+    height: int
+    foods: tuple[Cell, ...]
+    snakes: tuple[SnakeState, ...]
+    status: Status
+
+
+class Crown(Struct, frozen=True, tag="crown"):
+    name: str
+    crowns: int
+
+
+class Death(Struct, Message, frozen=True, omit_defaults=True, tag="death"):
+    name: str
+    cause: Cause
+    wait_ms: int = 0  # until they can have a new snake
+
+
+class Restart(Struct, frozen=True, tag="restart"):
+    """Someone has won, and everyone is reborn after the pause."""
+
+    winners: tuple[str, ...]
+    pause_ms: int
+
+
+Event = Crown | Death | Restart | Result

@@ -1,0 +1,1 @@
+"""Many matches between brains, and the report of how each did."""

@@ -1,0 +1,51 @@
+import pytest
+
+from snakehall.brains.directions import Direction
+from snakehall.brains.game import Game, unwrap
+from snakehall.games.snake.rules import PRESETS
+from snakehall.match.match import HeadlessGame
+from snakehall.match.verdicts import explain_move, tell_place
+
+
+def explained(snakes, way, **rules):
+    return explain_move(*unwrap(Game.from_position(snakes, **rules)), way)
+
+
+ANA = [(1, 0), (0, 0), (0, 1)]
+RISKY = "right (risks a head-on with bo), down."
+
+
+@pytest.mark.parametrize(
+    ("length", "rules", "moves"),
+    [
+        (2, "battle", "right, down."),
+        (2, "arena", RISKY),
+        (3, "battle", f"{RISKY} Only the longer snake survives a head-on."),
+    ],
+)
+def test_a_safe_move_is_marked_if_a_head_on_there_would_be_lost(length, rules, moves):
+    snakes = {"ana": ANA, "bo": [(3 + n, 0) for n in range(length)]}
+    words = explained(snakes, Direction.RIGHT, rules=rules)
+    assert words == f"You chose right. Your safe moves: {moves}"
+
+
+def test_a_forgotten_return_and_a_dead_end():
+    assert explained({"ana": [(0, 0), (1, 0), (1, 1), (0, 1), (0, 2)]}, None) == (
+        "Your brain returned no move, so you went straight on. "
+        "Your safe moves: none, so the mistake came earlier."
+    )
+
+
+@pytest.mark.parametrize(
+    ("deaths", "words"),
+    [
+        ([(1, 1, "wall")], ["You win!", "Place 2 of 2."]),
+        ([(1, 0, "head-on"), (1, 1, "head-on")], ["It is a draw."] * 2),
+    ],
+)
+def test_a_shared_first_place_is_called_a_draw(deaths, words):
+    game = HeadlessGame(PRESETS["battle"], ["ana", "bo"], seed=1)
+    game.deaths, game.tick = deaths, 1
+    for _, id, _ in deaths:
+        game.engine.remove(id)
+    assert [tell_place(game, id) for id in (0, 1)] == words
