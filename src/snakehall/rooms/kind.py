@@ -25,6 +25,7 @@ class Kind:
     # By method, and path under /api/rooms/ROOM/.
     orders: Mapping[tuple[str, str], Order] = field(default_factory=dict)
     pages: Mapping[str, str] = field(default_factory=dict)  # the templates of "play" and "watch"
+    admin_script: str | None = None  # under web/static; it adds its controls to the admin page
     players_watch: bool = True  # whether seated players get frames, or only their own notices
     # A kind that shares its game and its presets' names with another is chosen by this key.
     flag: str = ""

@@ -28,6 +28,7 @@ CONTEST = Kind(
         ("POST", "speed"): SetSpeed(),
     },
     pages={"play": "contest", "watch": "contest-watch"},
+    admin_script="contest/admin.js",
     players_watch=False,
     flag="contest",
     bots=("careful", "greedy", "random"),

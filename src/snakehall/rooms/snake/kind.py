@@ -32,4 +32,5 @@ SNAKE = Kind(
     },
     never_implied=("battle",),
     pages={"play": "play", "watch": "watch"},
+    admin_script="snake/admin.js",
 )
