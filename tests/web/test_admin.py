@@ -29,6 +29,18 @@ async def test_every_admin_route_refuses_a_missing_or_wrong_token(host):
             assert (await server.http.request(method, path, headers=headers)).status_code == 401
 
 
+async def test_each_room_gives_its_kind(host):
+    server = await host()
+    public = (await server.http.get("/api/rooms")).json()
+    overview = await server.admin("GET", "/overview")
+    for rooms in public, overview["rooms"]:
+        kinds = {room["name"]: room["kind"] for room in rooms}
+        assert kinds["main"] == "snake"
+        assert kinds["race"] == "snake"
+        assert kinds["tictactoe"] == "tictactoe"
+        assert kinds["contest"] == "contest"
+
+
 async def test_a_round_is_exported_safely(host):
     server = await host()
     player = await server.player('=HYPERLINK("x"),é')

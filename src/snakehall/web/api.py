@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from ..rooms.kinds import KINDS
+from ..rooms.kinds import KINDS, kind_of
 from ..runtime.messages import CheckHealth, Failure, Look, ReadStandings, RoomInfo, Seen, Standings
 from ..spreadsheets import rows_as_csv
 from .bodies import json_response
@@ -23,6 +23,7 @@ def room_as_json(request: Request, room: RoomInfo) -> dict[str, Any]:
     url = site.url_for(request)
     return {
         **msgspec.to_builtins(room),
+        "kind": kind_of(room.rules).name,
         "full": room.players - len(room.bots) >= room.rules.max_players,
         "summary": room.rules.summary(),
         "play_url": f"{url}/play/{room.name}",
