@@ -12,6 +12,7 @@ from ..games.snake.rules import SnakeRules
 from ..match.player import Moment
 from ..protocols.wire import Hello, Outbound
 from ..replays.state import State
+from ..rooms.contest.rules import ContestRules
 from ..rooms.notices import Joined
 from ..rooms.snake.messages import Respawn, Turn
 from .moments import Moments
@@ -91,7 +92,7 @@ class LiveSeat:
             match message:
                 case Hello(rules=SnakeRules() as rules):
                     self._moments = Moments(rules, self.session.playing)
-                    self.in_contest = message.contest is True
+                    self.in_contest = isinstance(rules, ContestRules)
                     self._admitted |= not self.session.playing
                     self._unseen.clear()
                 case Hello(room=room, game=game):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, cast
 
 import msgspec
-from msgspec import UNSET, Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from ..games.snake.board import HEADING_NAMES, HEADINGS
 from ..quoting import quote
@@ -12,7 +12,6 @@ from ..replays import deltas
 from ..replays.state import State
 from ..rooms.commands import Action, Join, Leave, Move
 from ..rooms.config import RoomConfig
-from ..rooms.contest.kind import CONTEST
 from ..rooms.kinds import KINDS, decode_member, kind_of, union_of
 from ..rooms.notices import Joined, Left, Refusal, RefusedError
 from ..rooms.outputs import Frame
@@ -55,7 +54,7 @@ class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
 class TurnMessage(Struct, frozen=True, omit_defaults=True, tag="turn"):
     """Steer. The last plain turn of a tick counts; queued turns are taken one per tick.
 
-    `tick` is that of the state that it answers. A contest drops a turn whose tick has passed.
+    `tick` is that of the state that it answers. A room that waits for answers drops a late turn.
     """
 
     dir: Annotated[
@@ -81,6 +80,10 @@ class PingMessage(Struct, frozen=True, tag="ping"):
     ) = None
 
 
+# A kind of room that is chosen by a flag repeats it at the top of its `hello`.
+_FLAG_FIELDS: list[Any] = [(kind.flag, bool | UnsetType, UNSET) for kind in KINDS if kind.flag]
+_FlaggedHello = msgspec.defstruct("Hello", _FLAG_FIELDS, bases=(Hello,), module=__name__)
+
 # A kind's moves are messages as they stand. Only a turn has more spellings on the wire.
 _MOVES: list[Any] = [
     TurnMessage("up") if isinstance(move, Turn) else move for kind in KINDS for move in kind.moves
@@ -88,7 +91,7 @@ _MOVES: list[Any] = [
 VOCABULARY = Vocabulary[Struct](JoinMessage("ana"), *_MOVES, LeaveMessage(), PingMessage(1))
 ClientMessage = union_of(map(type, VOCABULARY.examples.values()))
 ServerMessage = union_of(
-    (Hello, Joined, Left, Refusal, Pong, *(sent for kind in KINDS for sent in kind.sent))
+    (_FlaggedHello, Joined, Left, Refusal, Pong, *(sent for kind in KINDS for sent in kind.sent))
 )
 
 _decode_json = msgspec.json.Decoder(ServerMessage, dec_hook=decode_member).decode
@@ -103,7 +106,7 @@ class NativeEncoder(Encoder):
         self._told: tuple[Private | None, bytes] = None, b""
 
     def private(self, message: Private) -> bytes:
-        """The players of a contest's game are told the same state, one after another."""
+        """The players of one game may be told the same state, one after another."""
         if message is not self._told[0]:
             self._told = message, self.encode(message)
         return self._told[1]
@@ -142,8 +145,10 @@ class NativeServer(ServerSide):
         self.encoder = ENCODERS[chosen["encoding"], chosen["updates"]]
 
     def greeting(self) -> bytes:
-        room, contest = self.room, self._kind is CONTEST or UNSET
-        return self.encoder.encode(Hello(VERSION, room.name, room.game, room.rules, contest))
+        room = self.room
+        flags = {self._kind.flag: True} if self._kind.flag else {}
+        hello = _FlaggedHello(VERSION, room.name, room.game, room.rules, **flags)
+        return self.encoder.encode(hello)
 
     def receive(self, data: Data) -> Iterator[Inbound]:
         try:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import Struct
 
 from ..messages import Message
 from ..quoting import printable
@@ -23,7 +23,6 @@ class Hello(Struct, frozen=True, tag="hello"):
     room: str
     game: str
     rules: Rules
-    contest: bool | UnsetType = UNSET  # only in a contest room
 
 
 class Ping(Struct, frozen=True, tag="ping"):
