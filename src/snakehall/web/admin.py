@@ -2,9 +2,7 @@
 
 import asyncio
 import hmac
-import secrets
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
 from functools import partial
 
 import msgspec
@@ -22,13 +20,11 @@ from ..names import name_key
 from ..quoting import quote
 from ..rooms.kinds import KINDS
 from ..rooms.names import MAX_LENGTH
-from ..rooms.orders import Order, Release
 from ..rooms.reading import PRESETS, read_room
 from ..runtime.messages import (
     Block,
     CheckHealth,
     CloseRoom,
-    Control,
     CreateRoom,
     Describe,
     Done,
@@ -42,6 +38,7 @@ from ..validation import apply_table
 from .api import room_as_json
 from .bodies import json_response, read_body
 from .exports import results_as_csv, results_as_json
+from .orders import give_order, order_routes
 from .pages import page
 from .room_requests import ask, describe_rooms, gateway_of
 
@@ -83,20 +80,7 @@ def _guarded(path: str, method: str, endpoint: Endpoint) -> Route:
             )
         return await endpoint(request)
 
-    return Route(f"/api{path}", check_token, methods=[method])
-
-
-def _order(default: Order) -> Endpoint:
-    async def give(request: Request) -> Response:
-        room = request.path_params["room"]
-        named = {"name": request.path_params["name"]} if "name" in request.path_params else {}
-        order = apply_table(default, await read_body(request) | named, "The request")
-        if hasattr(order, "id"):  # it starts something, and a room has no calendar to name it by
-            id = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{room}-{secrets.token_hex(2)}"
-            order = apply_table(order, {"id": id}, "The request")
-        return json_response(await ask(gateway_of(request), Control(room, order), RoomInfo))
-
-    return give
+    return Route(path, check_token, methods=[method])
 
 
 async def overview(request: Request) -> Response:
@@ -199,22 +183,17 @@ async def admin_page(request: Request) -> Response:
 
 
 GUARDED = [
-    _guarded("/overview", "GET", overview),
-    _guarded("/rooms", "POST", create_room),
-    _guarded("/rooms/{room}", "DELETE", close_room),
-    *(
-        _guarded(f"/rooms/{{room}}/{path}", method, _order(order))
-        for kind in KINDS
-        for (method, path), order in kind.orders.items()
-    ),
-    _guarded("/rooms/{room}/release", "POST", _order(Release())),
-    _guarded("/connections", "GET", connections),
-    _guarded("/kick", "POST", kick),
-    _guarded("/names/remove", "POST", partial(remove_name, True)),
-    _guarded("/names/restore", "POST", partial(remove_name, False)),
-    _guarded("/blocked/{address}", "PUT", block),
-    _guarded("/blocked/{address}", "DELETE", block),
-    _guarded("/results.csv", "GET", _results(results_as_csv, "text/csv")),
-    _guarded("/results.json", "GET", _results(results_as_json, "application/json")),
+    _guarded("/api/overview", "GET", overview),
+    _guarded("/api/rooms", "POST", create_room),
+    _guarded("/api/rooms/{room}", "DELETE", close_room),
+    *(_guarded(path, method, give_order) for method, path in order_routes()),
+    _guarded("/api/connections", "GET", connections),
+    _guarded("/api/kick", "POST", kick),
+    _guarded("/api/names/remove", "POST", partial(remove_name, True)),
+    _guarded("/api/names/restore", "POST", partial(remove_name, False)),
+    _guarded("/api/blocked/{address}", "PUT", block),
+    _guarded("/api/blocked/{address}", "DELETE", block),
+    _guarded("/api/results.csv", "GET", _results(results_as_csv, "text/csv")),
+    _guarded("/api/results.json", "GET", _results(results_as_json, "application/json")),
 ]
 ROUTES = [Route("/admin", admin_page), *GUARDED]

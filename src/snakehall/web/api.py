@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
@@ -12,7 +13,7 @@ from ..rooms.kinds import KINDS, kind_of
 from ..runtime.messages import CheckHealth, Failure, Look, ReadStandings, RoomInfo, Seen, Standings
 from ..spreadsheets import rows_as_csv
 from .bodies import json_response
-from .room_requests import ask, describe_rooms, gateway_of
+from .room_requests import ask, describe_rooms, find_kind, gateway_of
 from .site import site_of
 
 _FOR_THE_HOST = ("problem", "kept")
@@ -52,19 +53,23 @@ async def standings(request: Request) -> Response:
 
 
 async def view(name: str, request: Request) -> Response:
-    asked = Look(request.path_params["room"], name, dict(request.query_params))
-    seen = (await ask(gateway_of(request), asked, Seen)).state
+    """Answer with one of the views that the room's own kind offers."""
+    gateway = gateway_of(request)
+    room = request.path_params["room"]
+    kind = await find_kind(gateway, room)
+    if name not in kind.views:
+        raise HTTPException(404, f"The room {room} has no such {name}.")
+    reply = await ask(gateway, Look(room, name, dict(request.query_params)), Seen)
+    seen = reply.state
     if name.endswith(".csv"):
         return Response(rows_as_csv(seen[0], seen[1:]), media_type="text/csv")
     return json_response(seen)
 
 
+_VIEWS = {name for kind in KINDS for name in kind.views}
+
 ROUTES = [
-    *(
-        Route(f"/api/rooms/{{room}}/{name}", partial(view, name))
-        for kind in KINDS
-        for name in kind.views
-    ),
+    *(Route("/api/rooms/{room}/" + name, partial(view, name)) for name in sorted(_VIEWS)),
     Route("/health", health),
     Route("/api/rooms", rooms),
     Route("/api/standings", standings),

@@ -9,6 +9,8 @@ from starlette.requests import Request as WebRequest
 from ..gateway.gateway import Gateway
 from ..quoting import quote
 from ..rooms.config import RoomConfig
+from ..rooms.kind import Kind
+from ..rooms.kinds import kind_of
 from ..runtime.messages import Describe, Failure, Request, RoomInfo
 from ..suggestions import suggest
 
@@ -25,6 +27,16 @@ def find_room(gateway: Gateway, name: str) -> RoomConfig:
     if name not in rooms:
         raise HTTPException(404, f"There is no room {quote(name)}. {suggest(name, rooms)}")
     return rooms[name]
+
+
+async def find_kind(gateway: Gateway, name: str) -> Kind:
+    """Return the kind of the room with this name, or raise a 404."""
+    config = gateway.directory.rooms.get(name)
+    if config:
+        return kind_of(config.rules)
+    # News of a room that was made a moment ago may not have reached this process yet.
+    info = await ask(gateway, Describe(name), RoomInfo)
+    return kind_of(info.rules)
 
 
 async def ask(gateway: Gateway, request: Request, expect: type[ReplyT]) -> ReplyT:
