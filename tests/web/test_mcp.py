@@ -1,6 +1,7 @@
 import asyncio
 import base64
 import json
+import socket
 
 import msgspec
 import pytest
@@ -103,11 +104,63 @@ async def test_overrides_and_hints(host):
     assert diagnosis["error"]["hint"] == (await client.receive())["hint"]
 
 
-async def test_it_answers_to_a_lan_address(host):
+async def list_tools(server, **headers):
     request = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
-    headers = {"host": "192.168.1.5:9001", "accept": "application/json, text/event-stream"}
-    response = await (await host()).http.post("/mcp", json=request, headers=headers)
-    assert len(response.json()["result"]["tools"]) == 8
+    headers["accept"] = "application/json, text/event-stream"
+    return await server.http.post("/mcp", json=request, headers=headers)
+
+
+async def test_an_assistant_is_answered_at_any_address(host):
+    server = await host()
+    for address in "192.168.1.5:9001", "localhost:9001", "hall.school.example", "snakehall:9001":
+        response = await list_tools(server, host=address)
+        assert len(response.json()["result"]["tools"]) == 8, address
+
+
+async def test_a_page_at_one_of_the_servers_own_addresses_is_answered(host, monkeypatch):
+    monkeypatch.setattr(socket, "gethostname", lambda: "Lab-PC.school.example")
+    server = await host('[server]\npublic_url = "https://Snake.example.org/hall/"')
+    for address in (
+        "localhost:9001",
+        "hall.localhost:9001",
+        "127.0.0.1:9001",
+        "[::1]:9001",
+        "192.168.1.5",
+        "[fd00::5]:9001",
+        "lab-pc:9001",
+        "lab-pc.local:9001",
+        "lab-pc.school.example:9001",
+        "snake.example.org:9001",
+    ):
+        response = await list_tools(server, host=address, origin=f"http://{address}")
+        assert response.status_code == 200, address
+    # A proxy may put its own Host in place of the browser's.
+    proxied = await list_tools(server, host="127.0.0.1:9001", origin="https://snake.example.org")
+    assert proxied.status_code == 200
+
+
+async def test_a_page_at_a_name_that_was_rebound_to_this_server_is_refused(host, monkeypatch):
+    monkeypatch.setattr(socket, "gethostname", lambda: "lab-pc")
+    server = await host('[server]\npublic_url = "https://snake.example.org"')
+    for name in (
+        "evil.example",
+        "localhost.evil.example",
+        "notlocalhost",
+        "127.0.0.1.evil.example",
+        "lab-pc.evil.example",
+        "snake.example.org.evil.example",
+    ):
+        address = f"{name}:{server.port}"
+        response = await list_tools(server, host=address, origin=f"http://{address}")
+        assert response.status_code == 403, name
+        assert "public_url" in response.text
+
+
+async def test_a_page_from_another_server_is_refused(host):
+    server = await host()
+    for origin in "http://203.0.113.5:9001", "http://localhost:8080", "null", "http://[", "http://":
+        response = await list_tools(server, host="localhost:9001", origin=origin)
+        assert response.status_code == 403, origin
 
 
 def test_the_sdk_is_imported_when_it_is_first_used(serve):

@@ -2,9 +2,11 @@
 
 import asyncio
 import gc
+import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
@@ -13,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..quoting import quote
 from ..tasks import Tasks
-from .site import site_of
+from .site import Site, host_in, site_of, without_port
 
 
 class McpRoute:
@@ -48,7 +50,44 @@ class McpRoute:
 
 
 def _check_origin(request: Request) -> None:
-    """As MCP's transport specification requires. Only a browser sends one."""
-    ours = request.headers.get("host"), urlsplit(site_of(request).url).netloc
-    if (origin := request.headers.get("origin")) and origin.partition("://")[2] not in ours:
-        raise HTTPException(403, f"Pages from {quote(origin)} may not use this MCP server.")
+    """Refuse a web page that is not this server's own, as MCP's specification requires.
+
+    A browser sends `Origin` with every POST, and an assistant sends none.
+    """
+    origin = request.headers.get("origin")
+    if origin and not _is_own_origin(origin, request):
+        raise HTTPException(
+            403,
+            f"Pages from {quote(origin)} may not use this MCP server. If that is this server's "
+            "address, set it as public_url.",
+        )
+
+
+def _is_own_origin(origin: str, request: Request) -> bool:
+    site = site_of(request)
+    _, _, page_address = origin.lower().partition("://")
+    if page_address == urlsplit(site.url).netloc.lower():
+        return True
+    if page_address != request.headers.get("host", "").lower():
+        return False
+    # Matching `Host` is not enough. In DNS rebinding, a stranger points a name of theirs at this
+    # server, and the browser then puts that name in both headers.
+    return _cannot_be_rebound(without_port(page_address), site)
+
+
+def _cannot_be_rebound(host: str, site: Site) -> bool:
+    """Tell whether `host` is an IP address, or a name whose meaning no stranger decides."""
+    if _is_ip_address(host) or host.endswith(".localhost"):
+        return True
+    machine = socket.gethostname().lower()
+    short_name, _, _ = machine.partition(".")
+    configured = (site.host.lower(), host_in(site.url).lower())
+    return host in ("localhost", machine, short_name, f"{short_name}.local", *configured)
+
+
+def _is_ip_address(host: str) -> bool:
+    try:
+        ip_address(host.removeprefix("[").removesuffix("]"))
+    except ValueError:
+        return False
+    return True

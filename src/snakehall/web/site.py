@@ -91,4 +91,8 @@ def site_of(request: Request) -> Site:
 
 def host_in(url: str) -> str:
     """Unlike `hostname`, it keeps the brackets of an IPv6 address."""
-    return re.sub(r":[0-9]+$", "", urlsplit(url).netloc)
+    return without_port(urlsplit(url).netloc)
+
+
+def without_port(address: str) -> str:
+    return re.sub(r":[0-9]+$", "", address)
