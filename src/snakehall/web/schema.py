@@ -12,32 +12,21 @@ from ..protocols import native
 from ..rooms.kinds import KINDS
 from .bodies import json_response
 
-# Other people's schemas may refer to these names.
-_ALIASES = {
-    "RespawnMessage": "Respawn",
-    "ClickMessage": "Click",
-    "AgainMessage": "Again",
-    "BotMessage": "AskForBot",
-}
-
 
 @cache
 def native_schema() -> dict[str, Any]:
     rules = [kind.rules for kind in KINDS]
-    (client, server, *_), definitions = msgspec.json.schema_components(
+    # msgspec cannot describe `Rules` by itself, since that stands for the rules of any kind.
+    any_rules = [_reference(each.__name__) for each in rules]
+    schemas, definitions = msgspec.json.schema_components(
         [native.ClientMessage, native.ServerMessage, *rules],
-        schema_hook=lambda family: {"anyOf": [_reference(each.__name__) for each in rules]},
+        schema_hook=lambda family: {"anyOf": any_rules},
     )
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Snakehall's native protocol, version {native.VERSION}",
         "anyOf": [_reference("ClientMessage"), _reference("ServerMessage")],
-        "$defs": {
-            "ClientMessage": client,
-            "ServerMessage": server,
-            **definitions,
-            **{alias: _reference(name) for alias, name in _ALIASES.items()},
-        },
+        "$defs": {"ClientMessage": schemas[0], "ServerMessage": schemas[1], **definitions},
     }
 
 
