@@ -5,7 +5,6 @@ import msgspec
 from snakehall.games.snake.board import HEADINGS, Heading
 from snakehall.replays import deltas
 from snakehall.replays.state import Crown, Death
-from snakehall.rooms.reading import read_room
 from snakehall.rooms.snake.messages import GameOver, GameStart, Respawn, Turn
 from tests.rooms.table import Table
 
@@ -89,8 +88,7 @@ def test_deltas_carry_health_and_doubled_tails():
     assert max(len(snake.body) for state in states for snake in state.snakes) > 5
 
 
-def test_a_name_implies_no_battle_and_older_presets_send_nothing_new():
-    assert read_room("battle", {}, "", 99).preset == "crowns"
+def test_older_presets_send_nothing_new():
     table = Table("arena")
     table.join(1, "ana")
     assert b"health" not in msgspec.json.encode(table.tick().state)

@@ -3,11 +3,10 @@ from tests.in_process import TICKS, start_server
 
 
 async def test_a_hosts_own_room_named_contest_stays_as_it_was(tmp_path):
-    assert read_config({"rooms": {"contest": {}}}).rooms["contest"].preset == "crowns"
     assert "contest" not in read_config({"server": {"max_rooms": 5}}).rooms
     async with start_server("[server]\nmax_rooms = 5", tmp_path) as server:
         await server.admin("DELETE", "/rooms/race")
-        await server.admin("POST", "/rooms", 201, name="contest", rules="arena")
+        await server.admin("POST", "/rooms", 201, name="contest", rules="arena", contest=False)
     async with start_server("", tmp_path) as server:
         assert server.room("contest").config.preset == "arena"
         await server.admin("GET", "/rooms/contest/contest", 404)

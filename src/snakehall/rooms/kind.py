@@ -31,8 +31,6 @@ class Kind:
     flag: str = ""
     bots: tuple[str, ...] = ()  # unless the host says otherwise
     views: tuple[str, ...] = ()  # what anyone may GET under /api/rooms/ROOM/: see `Room.view`
-    # A room that is named after one of these presets does not get it: a host may have had it first.
-    never_implied: tuple[str, ...] = ()
     native_only: bool = False
 
     @property

@@ -30,7 +30,6 @@ SNAKE = Kind(
         ("POST", "bots"): AddBot(),
         ("DELETE", "bots/{name}"): RemoveBot(),
     },
-    never_implied=("battle",),
     pages={"play": "play", "watch": "watch"},
     admin_script="snake/admin.js",
 )
