@@ -27,7 +27,7 @@ def around(request):
     ("limit", "write", "words"),
     [
         (1024, lambda n: f"[game]\nboard_width = {n}", "board_width"),
-        (64, lambda n: "".join(f"[rooms.r{k}]\n" for k in range(n - 5)), "max_rooms"),
+        (64, lambda n: "".join(f"[rooms.r{k}]\n" for k in range(n - 6)), "max_rooms"),
         (100, lambda n: f"[game]\nbots = {n}", "0 to 100"),
         (1 << 20, lambda n: "#" * n, "1 MiB"),
     ],
@@ -86,10 +86,10 @@ async def test_connections_and_the_record_of_those_turned_away(around, host):
 
 
 async def test_rooms_that_the_host_creates(around, host):
-    server = await host("[server]\nmax_rooms = 6")
-    for count in range(6, around(6) + 1):
-        await server.admin("POST", "/rooms", 409 if count > 6 else 201, name=f"r{count}")
-    await until(lambda: len(server.gateway.directory.rooms) == 6)
+    server = await host("[server]\nmax_rooms = 7")
+    for count in range(7, around(7) + 1):
+        await server.admin("POST", "/rooms", 409 if count > 7 else 201, name=f"r{count}")
+    await until(lambda: len(server.gateway.directory.rooms) == 7)
 
 
 def test_held_seats(around):

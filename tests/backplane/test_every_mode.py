@@ -69,9 +69,9 @@ def cluster(request, tmp_path_factory):
             redis = RedisServer(folder)
             stack.callback(redis.kill)
             flags = ["--redis", redis.url]
-        one = stack.enter_context(start_process(folder, CONFIG, *flags, server="max_rooms = 8"))
+        one = stack.enter_context(start_process(folder, CONFIG, *flags, server="max_rooms = 9"))
         two = (
-            stack.enter_context(start_process(folder, CONFIG, *flags, server="max_rooms = 8"))
+            stack.enter_context(start_process(folder, CONFIG, *flags, server="max_rooms = 9"))
             if request.param == "redis"
             else one
         )

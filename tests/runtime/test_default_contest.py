@@ -1,11 +1,9 @@
-from snakehall.server.config import read_config
 from tests.in_process import TICKS, start_server
 
 
 async def test_a_hosts_own_room_named_contest_stays_as_it_was(tmp_path):
-    assert "contest" not in read_config({"server": {"max_rooms": 5}}).rooms
-    async with start_server("[server]\nmax_rooms = 5", tmp_path) as server:
-        await server.admin("DELETE", "/rooms/race")
+    async with start_server("", tmp_path) as server:
+        await server.admin("DELETE", "/rooms/contest")
         await server.admin("POST", "/rooms", 201, name="contest", rules="arena", contest=False)
     async with start_server("", tmp_path) as server:
         assert server.room("contest").config.preset == "arena"
@@ -17,12 +15,11 @@ async def test_a_hosts_own_room_named_contest_stays_as_it_was(tmp_path):
         assert (hello["game"], hello["contest"], hello["rules"]["move_ms"]) == ("snake", True, 80)
 
 
-async def test_the_default_contest_makes_way_for_a_new_room_unless_it_is_in_use(host):
+async def test_the_default_contest_counts_as_any_room_does(host):
     server = await host("[server]\nmax_rooms = 6")
-    ana = await server.player("ana", "/ws/contest", TICKS)
-    await server.admin("POST", "/rooms", 409, name="finals")
-    await ana.send("leave")
-    await ana.expect("left")
+    assert "already" in (await server.admin("POST", "/rooms", 409, name="contest"))["error"]
+    assert "max_rooms" in (await server.admin("POST", "/rooms", 409, name="finals"))["error"]
+    await server.admin("DELETE", "/rooms/contest")
     await server.admin("POST", "/rooms", 201, name="finals")
     assert "contest" not in server.gateway.directory.rooms
 

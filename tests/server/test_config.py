@@ -90,6 +90,7 @@ def test_rooms_listeners_and_flags(load):
         ("game = 3", "[game] must be a table"),
         ("[server]\nport = 70000", "port must be a whole number from 0 to 65535"),
         ('[server]\ntrusted_proxies = ["proxy"]', "trusted_proxies"),
+        ("[server]\nmax_rooms = 5", "tictactoe, contest. Raise max_rooms to 6 or more."),
         ("[rooms.Finals]", "cannot name a room"),
         ("[rooms.tictactoe]\ntick_ms = 5", 'no key "tick_ms"'),
         ("[game]\n[rooms.main]", "Keep one"),

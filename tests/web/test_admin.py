@@ -73,12 +73,12 @@ async def test_a_round_is_exported_safely(host):
         ("/rooms/main/release", {"name": "nobody"}, 409, "Nobody"),
         ("/rooms", {"name": "main"}, 409, "already"),
         ("/rooms", {"name": "big", "board_width": 2000}, 400, "max_board_side"),
-        ("/rooms", {"name": "sixth"}, 409, "max_rooms"),
+        ("/rooms", {"name": "seventh"}, 409, "max_rooms"),
         ("/kick", {"name": "nobody"}, 404, "Nobody"),
     ],
 )
 async def test_mistakes(host, path, body, status, words):
-    server = await host("[server]\nmax_rooms = 5")
+    server = await host("[server]\nmax_rooms = 6")
     assert words in (await server.admin("POST", path, status, **body))["error"]
 
 

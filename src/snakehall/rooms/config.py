@@ -1,5 +1,6 @@
 """A room's settings."""
 
+from collections.abc import Iterable, Mapping
 from typing import Literal, Protocol, runtime_checkable
 
 from msgspec import Struct
@@ -40,8 +41,17 @@ class RoomConfig(Struct, frozen=True):
     seed: int | None = None
     bots: tuple[str, ...] = ()
     generation: int = 0  # tells this room from earlier ones of its name
-    optional: bool = False  # nobody asked for it, so it makes way for any room that the host made
+    optional: bool = False  # never set
 
     @property
     def game(self) -> str:
         return self.rules.game
+
+
+class ConfiguredRooms(dict[str, RoomConfig]):
+    """The rooms that the server is started with, by name."""
+
+    def __init__(self, rooms: Mapping[str, RoomConfig], asked_for: Iterable[str]) -> None:
+        super().__init__(rooms)
+        # The rooms that have a table in the file, or a flag. The rest are there by default.
+        self.asked_for = frozenset(asked_for)

@@ -32,6 +32,7 @@ class Kind:
     bots: tuple[str, ...] = ()  # unless the host says otherwise
     views: tuple[str, ...] = ()  # what anyone may GET under /api/rooms/ROOM/: see `Room.view`
     native_only: bool = False
+    default_rooms: tuple[str, ...] = ()  # every server has rooms of these names
 
     @property
     def name(self) -> str:

@@ -2,13 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
 
 from ..clock import Clock
 from ..mistakes import MistakeError
 from ..quoting import quote
 from ..rooms.commands import Command, Unfollow
-from ..rooms.config import RoomConfig
+from ..rooms.config import ConfiguredRooms, RoomConfig
 from ..storage.store import StorageError, Store
 from ..suggestions import suggest
 from .messages import (
@@ -34,9 +33,7 @@ log = logging.getLogger(__name__)
 class Runtime:
     _publisher: Publisher
 
-    def __init__(
-        self, rooms: Mapping[str, RoomConfig], max_rooms: int, clock: Clock, store: Store
-    ) -> None:
+    def __init__(self, rooms: ConfiguredRooms, max_rooms: int, clock: Clock, store: Store) -> None:
         self.runners: dict[str, Runner] = {}
         self.directory = Directory({})
         self.settings = Settings(rooms, max_rooms, store)

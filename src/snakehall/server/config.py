@@ -6,7 +6,6 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import fields
 
@@ -14,14 +13,14 @@ from ..gateway.limits import Limits
 from ..mistakes import MistakeError
 from ..protocols import PROTOCOLS
 from ..quoting import quote
-from ..rooms.config import RoomConfig
+from ..rooms.config import ConfiguredRooms, RoomConfig
+from ..rooms.kinds import KINDS
 from ..rooms.reading import ROOM_KEYS, read_room
 from ..suggestions import suggest
 from ..validation import apply_table
 
 DEFAULT_FILE = Path("config.toml")
 _MAX_FILE_BYTES = 1 << 20
-_DEFAULT_ROOMS = ("main", "race", "arena", "survival", "tictactoe")
 _DEFAULT_LISTENERS = ("temper", "slash", "packet", "tictactoe")
 
 Port = Annotated[int, Meta(ge=0, le=65535)]
@@ -61,7 +60,7 @@ _PLACES = {
 
 class Config(Struct, frozen=True):
     server: ServerSettings
-    rooms: dict[str, RoomConfig]
+    rooms: ConfiguredRooms
     listeners: tuple[Listener, ...]
     # Extra ports that nobody asked for by name are skipped if they are taken.
     listeners_named: bool
@@ -141,32 +140,42 @@ def _check_placement(table: object, place: str, where: str) -> None:
 
 def _read_rooms(
     document: Mapping[str, Any], server: ServerSettings, flags: Mapping[str, Mapping[str, object]]
-) -> dict[str, RoomConfig]:
-    written = document.get("rooms", {})
-    if not isinstance(written, dict):
-        raise MistakeError("rooms are written as tables, such as [rooms.finals].")
-    if "main" in written and "game" in document:
-        raise MistakeError('[game] and [rooms.main] are both the room "main". Keep one.')
-    tables: dict[str, object] = {name: {} for name in _DEFAULT_ROOMS}
-    tables |= {"main": document.get("game", {}), **written}
+) -> ConfiguredRooms:
+    written = _room_tables(document)
+    defaults: dict[str, object] = {name: {} for kind in KINDS for name in kind.default_rooms}
+    tables = defaults | written
     if len(tables) > server.max_rooms:
         raise MistakeError(
             f"there are {len(tables)} rooms, over the limit of {server.max_rooms} ([server] "
-            "max_rooms)."
+            f"max_rooms). That counts the {len(defaults)} that every server has: "
+            f"{', '.join(defaults)}. Raise max_rooms to {len(tables)} or more."
         )
+
     rooms = {}
     for name, table in tables.items():
-        where = "[game]" if name == "main" and name not in written else f"[rooms.{name}]"
+        is_game_table = name == "main" and name not in document.get("rooms", {})
+        where = "[game]" if is_game_table else f"[rooms.{name}]"
         _check_placement(table, _ROOM, where)
         if isinstance(table, dict):
             table = {**table, **flags.get(name, {})}
         rooms[name] = read_room(name, table, where, server.max_board_side)
-    if "contest" not in rooms and len(rooms) < server.max_rooms:
-        contest = read_room("contest", {"contest": True}, "[rooms.contest]", max_side=11)
-        rooms["contest"] = msgspec.structs.replace(contest, optional=True)
     if rooms["main"].game != "snake":
         raise MistakeError('the room "main" must play snake: Oxidar\'s clients connect to it.')
-    return rooms
+
+    flagged = [name for name, keys in flags.items() if keys]
+    return ConfiguredRooms(rooms, asked_for=[*written, *flagged])
+
+
+def _room_tables(document: Mapping[str, Any]) -> dict[str, object]:
+    """Return the tables that the file has for rooms, by name. [game] is the room "main"."""
+    tables = document.get("rooms", {})
+    if not isinstance(tables, dict):
+        raise MistakeError("rooms are written as tables, such as [rooms.finals].")
+    if "game" not in document:
+        return tables
+    if "main" in tables:
+        raise MistakeError('[game] and [rooms.main] are both the room "main". Keep one.')
+    return {"main": document["game"], **tables}
 
 
 def _read_listeners(tables: object, rooms: Mapping[str, RoomConfig]) -> tuple[Listener, ...]:

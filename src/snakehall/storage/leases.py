@@ -4,7 +4,7 @@ import hashlib
 import random
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -12,7 +12,7 @@ import msgspec
 from redis.asyncio import Redis
 
 from ..mistakes import MistakeError
-from ..rooms.config import RoomConfig
+from ..rooms.config import ConfiguredRooms
 from ..rooms.effects import PASSING_REPLAYS
 from .redis import PREFIX, VERSION, VERSION_KEY, channel
 from .store import MAX_ALL_TIME_NAMES, MAX_RESULTS, Claim, Save, passing_budget
@@ -33,24 +33,28 @@ def _replay_keys(id: str) -> list[str]:
     return [f"replay:{id}", f"{pool}replays", f"{pool}replay-bytes"]
 
 
+def _fingerprints(rooms: ConfiguredRooms) -> dict[str, str]:
+    """Return a short hash of each room's config, by which nodes check that they agree."""
+    fingerprints = {}
+    for name in sorted(rooms):
+        encoded = msgspec.json.encode([rooms[name], name in rooms.asked_for])
+        fingerprints[name] = hashlib.sha256(encoded).hexdigest()[:12]
+    return fingerprints
+
+
 class Lease(NamedTuple):
     epoch: int
     node: str
 
 
 class Leases:
-    def __init__(
-        self, client: Redis, rooms: Mapping[str, RoomConfig], max_replay_bytes: int
-    ) -> None:
+    def __init__(self, client: Redis, rooms: ConfiguredRooms, max_replay_bytes: int) -> None:
         self.node = f"node-{secrets.token_hex(4)}"
         self.nodes: list[str] = []
         self.held: dict[str, int] = {}  # the epoch of each room that we run
         self._client = client
         self._max_replay_bytes = max_replay_bytes
-        self._config = {
-            n: hashlib.sha256(msgspec.json.encode(r)).hexdigest()[:12]
-            for n, r in sorted(rooms.items())
-        }
+        self._config = _fingerprints(rooms)
         self._rooms: list[str] = []
         self._vacant: dict[str, float] = {}  # and when we may take each, whoever is preferred
         self._last_stored: dict[str, tuple[int, bytes]] = {}  # our epoch and checkpoint

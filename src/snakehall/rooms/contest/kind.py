@@ -27,6 +27,7 @@ CONTEST = Kind(
         ("POST", "resume"): Resume(),
         ("POST", "speed"): SetSpeed(),
     },
+    default_rooms=("contest",),
     pages={"play": "contest", "watch": "contest-watch"},
     admin_script="contest/admin.js",
     players_watch=False,

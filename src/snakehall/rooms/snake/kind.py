@@ -30,6 +30,7 @@ SNAKE = Kind(
         ("POST", "bots"): AddBot(),
         ("DELETE", "bots/{name}"): RemoveBot(),
     },
+    default_rooms=("main", "race", "arena", "survival"),
     pages={"play": "play", "watch": "watch"},
     admin_script="snake/admin.js",
 )

@@ -22,6 +22,7 @@ TICTACTOE = Kind(
     frame=MatchesFrame,
     moves=(Click(4), Again(), AskForBot()),
     sent=(Waiting, MatchState, Matches, OpponentLeft),
+    default_rooms=("tictactoe",),
     pages={"play": "tictactoe", "watch": "watch"},
     players_watch=False,  # so that a move costs the same in a crowded room
 )
