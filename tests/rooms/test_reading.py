@@ -1,8 +1,10 @@
 import pytest
 
 from snakehall.mistakes import MistakeError
+from snakehall.rooms.commands import Join
 from snakehall.rooms.kinds import kind_of
 from snakehall.rooms.reading import default_room, read_room
+from tests.rooms.table import Table
 
 
 def read(name, **keys):
@@ -39,3 +41,34 @@ def test_a_default_room_is_what_an_empty_table_gives(name):
 def test_a_mistake_in_an_implied_contest_says_how_to_have_an_ordinary_room():
     with pytest.raises(MistakeError, match=r"bodies collide.*contest = false"):
         read("contest", rules="crowns")
+
+
+@pytest.mark.parametrize(
+    "keys", [{"max_players": 10}, {"max_entrants": 10}, {"max_players": 10, "max_entrants": 10}]
+)
+def test_a_contest_seats_as_many_as_it_is_told(keys):
+    table = Table("battle", contest=True, **keys)
+    for number in range(1, 12):
+        table.do(number, Join(f"entrant-{number}"))
+    assert table.room.seats.playing == 10
+    assert table.room.rules.max_players == 10
+    assert table.room.rules.max_entrants == 10
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"max_players": 10, "max_entrants": 128}, "max_players (10) and max_entrants (128)"),
+        ({"max_players": 128, "max_entrants": 10}, "max_players (128) and max_entrants (10)"),
+        ({"max_players": 1001}, "max_players must be a whole number from 1 to 1000"),
+        ({"max_entrants": "ten"}, "max_entrants must be a whole number from 1 to 1000"),
+        ({"last_snake_wins": False}, "needs last_snake_wins = true"),
+        ({"on_win": "reborn"}, 'on_win cannot be "reborn"'),
+        ({"restart_pause_ms": 10}, "restart_pause_ms does nothing"),
+        ({"leaderboard_interval_ticks": 5}, "leaderboard_interval_ticks does nothing"),
+    ],
+)
+def test_a_contest_refuses_what_it_would_not_obey(keys, words):
+    with pytest.raises(MistakeError) as caught:
+        read("cup", contest=True, **keys)
+    assert words in str(caught.value)

@@ -1,6 +1,6 @@
 """All that the rest of the server knows about one kind of room."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,6 +32,8 @@ class Kind:
     bots: tuple[str, ...] = ()  # unless the host says otherwise
     views: tuple[str, ...] = ()  # what anyone may GET under /api/rooms/ROOM/: see `Room.view`
     native_only: bool = False
+    # Checks and completes a table that the host wrote, given what errors should call that table.
+    prepare_table: Callable[[dict[str, Any], str], dict[str, Any]] | None = None
     default_rooms: tuple[str, ...] = ()  # every server has rooms of these names
 
     @property

@@ -105,6 +105,8 @@ def _read_keys(name: str, table: dict[str, Any], where: str, max_side: int) -> R
     preset = host_keys.rules
     if preset not in presets:
         raise MistakeError(f"{where} has unknown rules {quote(preset)}. {suggest(preset, presets)}")
+    if kind.prepare_table:
+        table = kind.prepare_table(table, where)
     rules = apply_table(presets[preset], table, where, elsewhere=[*host_key_names, *_FLAGS])
     _check_rules(rules, where, max_side)
     return RoomConfig(name, preset, rules, seed=host_keys.seed, bots=_list_bots(host_keys.bots))

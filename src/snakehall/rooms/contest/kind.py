@@ -8,10 +8,11 @@ from ..snake.orders import Pause, Resume, SetSpeed
 from .checkpoint import ContestCheckpoint
 from .messages import ContestFrame, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
 from .room import ContestRoom
-from .rules import CONTEST_PRESETS
+from .rules import CONTEST_PRESETS, prepare_table
 
 CONTEST = Kind(
     presets=CONTEST_PRESETS,
+    prepare_table=prepare_table,
     room=ContestRoom,
     checkpoint=ContestCheckpoint,
     frame=ContestFrame,

@@ -2,30 +2,43 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from ...games.bounds import Between
 from ...games.snake.rules import PRESETS, SnakeRules
 from ...match.match import HeadlessGame
+from ...mistakes import MistakeError
+
+_Entrants = Annotated[int, Between(1, 1000)]
+_MoveMs = Annotated[int, Between(5, 60_000)]
+_MAX_ENTRANTS = 128
+_MAX_TICKS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
 class ContestRules(SnakeRules):
+    """A contest's seats are its entrants, so `max_players` and `max_entrants` are always equal."""
+
+    max_players: _Entrants = _MAX_ENTRANTS
+    last_snake_wins: bool = True
     contest: bool = True
     snakes_per_game: Annotated[int, Between(2, 16)] = 4
-    move_ms: Annotated[int, Between(5, 60_000)] = 500
-    min_move_ms: Annotated[int, Between(5, 60_000)] = 50
-    max_entrants: Annotated[int, Between(1, 1000)] = 128
-
-    def __post_init__(self) -> None:
-        # Its seats are its entrants. And whoever dies must know their rank at once, to play on.
-        object.__setattr__(self, "max_players", self.max_entrants)
-        object.__setattr__(self, "last_snake_wins", True)
+    move_ms: _MoveMs = 500
+    min_move_ms: _MoveMs = 50
+    max_entrants: _Entrants = _MAX_ENTRANTS
 
     def summary(self) -> str:
         return f"A contest for bots, with a ladder and a final. {super().summary()}"
 
     def contradiction(self) -> str | None:
+        if self.max_players != self.max_entrants:
+            return (
+                f"max_players ({self.max_players}) and max_entrants ({self.max_entrants}) are one "
+                "limit in a contest. Keep one of them"
+            )
+        # Whoever dies must know their rank at once, to go on to their next game.
+        if not self.last_snake_wins:
+            return "a contest needs last_snake_wins = true, since it ranks by who died last"
         if not self.bodies_collide:
             return 'a contest needs rules whose bodies collide, such as "battle"'
         if self.min_move_ms > self.move_ms:
@@ -41,7 +54,32 @@ class ContestRules(SnakeRules):
         return None
 
 
-CONTEST_PRESETS = {
-    name: dataclasses.replace(ContestRules(**vars(PRESETS[name])), max_ticks=1000)
-    for name in sorted(PRESETS, key=lambda name: name != "battle")
-}
+def prepare_table(table: dict[str, Any], where: str) -> dict[str, Any]:
+    """Let either name for the number of seats set both, and refuse keys that would do nothing."""
+    if table.get("on_win") == "reborn":
+        raise MistakeError(
+            f'{where} on_win cannot be "reborn" in a contest, where a win ends the game.'
+        )
+    for key in "restart_pause_ms", "leaderboard_interval_ticks":
+        if key in table:
+            raise MistakeError(f"{where} {key} does nothing in a contest. Leave it out.")
+
+    prepared = dict(table)
+    if "max_players" in table:
+        prepared.setdefault("max_entrants", table["max_players"])
+    if "max_entrants" in table:
+        prepared.setdefault("max_players", table["max_entrants"])
+    return prepared
+
+
+def _as_contest(preset: SnakeRules) -> ContestRules:
+    return dataclasses.replace(
+        ContestRules(**vars(preset)),
+        max_players=_MAX_ENTRANTS,
+        last_snake_wins=True,
+        max_ticks=_MAX_TICKS,
+    )
+
+
+# A kind's first preset is its usual one.
+CONTEST_PRESETS = {name: _as_contest(PRESETS[name]) for name in ("battle", *PRESETS)}
