@@ -1,7 +1,6 @@
 """The one table of the kinds of room, and the decoding that is built from it."""
 
 import operator
-import re
 from collections.abc import Iterable, Mapping
 from functools import cache, reduce
 from typing import Any
@@ -49,22 +48,17 @@ def union_of(types: Iterable[type]) -> Any:
 def decode_member(family: type, value: Any) -> Any:
     """msgspec's `dec_hook`. An envelope names a family, such as Action, and no game's own types."""
     if family is Rules:
-        if isinstance(value, dict):
-            for kind in kinds_for(value):
-                if kind.game == value.get("game"):
-                    return _convert_rules(value, kind.rules)
-        raise ValueError("these are the rules of no known game")
+        return _decode_rules(value)
     return msgspec.convert(value, _members(family), dec_hook=decode_member)
 
 
-def _convert_rules(value: dict[str, Any], rules: type[Rules]) -> Rules:
-    """A value from a newer Snakehall is left at its default."""
-    try:
-        return msgspec.convert(value, rules)
-    except msgspec.ValidationError as error:
-        if not (unknown := re.search(r"^Invalid enum value .* at `\$\.(\w+)`$", str(error))):
-            raise
-    return _convert_rules({key: item for key, item in value.items() if key != unknown[1]}, rules)
+def _decode_rules(value: Any) -> Rules:
+    """Ignore an unknown key, but raise ValueError for an unknown game or an unknown value."""
+    if isinstance(value, dict):
+        for kind in kinds_for(value):
+            if kind.game == value.get("game"):
+                return msgspec.convert(value, kind.rules)
+    raise ValueError("these are the rules of no known game")
 
 
 @cache
