@@ -8,7 +8,7 @@ from msgspec import Struct
 from ..results import Result
 from .outputs import Output
 
-# Replays with such ids are not listed, have a budget of their own, and are deleted by their room.
+# How a ladder's replay ids start. It is a stored format: see `Kind.passing_replays`.
 PASSING_REPLAYS = "ladder-"
 
 

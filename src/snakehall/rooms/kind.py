@@ -32,6 +32,9 @@ class Kind:
     bots: tuple[str, ...] = ()  # unless the host says otherwise
     views: tuple[str, ...] = ()  # what anyone may GET under /api/rooms/ROOM/: see `Room.view`
     native_only: bool = False
+    # Replays whose ids start with this are not listed, have a budget of their own, and are deleted
+    # by their room. It is a word and a hyphen, and the word names their folder.
+    passing_replays: str = ""
     # Checks and completes a table that the host wrote, given what errors should call that table.
     prepare_table: Callable[[dict[str, Any], str], dict[str, Any]] | None = None
     default_rooms: tuple[str, ...] = ()  # every server has rooms of these names

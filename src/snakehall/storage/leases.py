@@ -13,9 +13,8 @@ from redis.asyncio import Redis
 
 from ..mistakes import MistakeError
 from ..rooms.config import ConfiguredRooms
-from ..rooms.effects import PASSING_REPLAYS
 from .redis import PREFIX, VERSION, VERSION_KEY, channel
-from .store import MAX_ALL_TIME_NAMES, MAX_RESULTS, Claim, Save, passing_budget
+from .store import MAX_ALL_TIME_NAMES, MAX_RESULTS, Claim, Save, pool_of, replay_budgets
 
 LEASE_MS = 3000
 # A vacant room is left to its preferred node for this long, and up to half as long again.
@@ -29,7 +28,7 @@ _TIDIED_AT_ONCE = 50
 
 def _replay_keys(id: str) -> list[str]:
     """Its own, its list's, and that of its list's size."""
-    pool = PASSING_REPLAYS * id.startswith(PASSING_REPLAYS)
+    pool = pool_of(id)
     return [f"replay:{id}", f"{pool}replays", f"{pool}replay-bytes"]
 
 
@@ -157,10 +156,7 @@ class Leases:
 
     async def tidy_replays(self) -> None:
         """Deletes the oldest until the rest fit."""
-        for kind, most in (
-            ("", self._max_replay_bytes),
-            (PASSING_REPLAYS, passing_budget(self._max_replay_bytes)),
-        ):
+        for kind, most in replay_budgets(self._max_replay_bytes).items():
             _, index, size = (PREFIX + key for key in _replay_keys(kind))
             for _ in range(_TIDIED_AT_ONCE):
                 if int(await self._client.get(size) or 0) <= most:

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ..rooms.effects import PASSING_REPLAYS
 from .replay_folder import ReplayFolder
 from .store import (
+    LISTED_POOL,
     MAX_ALL_TIME_NAMES,
     MAX_RESULTS,
     AllTime,
@@ -23,7 +23,8 @@ from .store import (
     StorageError,
     StoredReplay,
     name_for,
-    passing_budget,
+    pool_of,
+    replay_budgets,
 )
 
 T = TypeVar("T")
@@ -68,8 +69,10 @@ class SqliteStore:
 
     def __init__(self, folder: Path, max_replay_bytes: int) -> None:
         self._folder = folder
-        self._replays = ReplayFolder(folder / "replays", max_replay_bytes)
-        self._passing = ReplayFolder(folder / "replays/ladder", passing_budget(max_replay_bytes))
+        self._pools = {
+            pool: ReplayFolder(folder / "replays" / pool.removesuffix("-"), budget)
+            for pool, budget in replay_budgets(max_replay_bytes).items()
+        }
         self._database, self._writer = open_database(folder), ThreadPoolExecutor(1, "writer")
         self._reading, self._reader = open_database(folder), ThreadPoolExecutor(1, "reader")
 
@@ -80,7 +83,7 @@ class SqliteStore:
 
     async def commit(self, saves: Iterable[Save]) -> None:
         await _run(self._writer, lambda: self._write(list(saves)))
-        for folder in self._replays, self._passing:
+        for folder in self._pools.values():
             if folder.untidy:
                 self._reader.submit(folder.tidy)
 
@@ -119,7 +122,7 @@ class SqliteStore:
         return await _run(self._reader, lambda: self._folder_of(id).read(id, start))
 
     async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
-        listed = await _run(self._reader, self._replays.listing)
+        listed = await _run(self._reader, self._pools[LISTED_POOL].listing)
         return len(listed), listed[start : start + most]
 
     async def _read(self, query: str, *values: object) -> list[Any]:
@@ -130,7 +133,7 @@ class SqliteStore:
 
     def _write(self, saves: list[Save]) -> None:
         with ExitStack() as appending:
-            for folder in self._replays, self._passing:
+            for folder in self._pools.values():
                 pieces = (
                     p for save in saves for p in save.replays if self._folder_of(p.id) is folder
                 )
@@ -138,10 +141,10 @@ class SqliteStore:
             self._write_rows(saves)
         for id in (id for save in saves for id in save.stale_replays):
             with suppress(OSError):
-                self._passing.path(id).unlink()
+                self._folder_of(id).path(id).unlink()
 
     def _folder_of(self, id: str) -> ReplayFolder:
-        return self._passing if id.startswith(PASSING_REPLAYS) else self._replays
+        return self._pools[pool_of(id)]
 
     def _write_rows(self, saves: list[Save]) -> None:
         with self._database as database:

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from ..results import Placing
 from ..rooms.effects import ReplayLines
+from ..rooms.kinds import KINDS
 
 # For each game. Rounds never come near it; two fast tic-tac-toe bots would.
 MAX_RESULTS = 100_000
@@ -55,8 +56,24 @@ class ReplayPiece(NamedTuple):
     opens: bool  # whether it can start a file
 
 
-def passing_budget(max_replay_bytes: int) -> int:
-    return max_replay_bytes // 4
+# Replays are kept in pools, each with a budget. A pool is known by how its replays' ids start.
+LISTED_POOL = ""
+
+
+def replay_budgets(max_replay_bytes: int) -> dict[str, int]:
+    """Return how many bytes each pool may hold. A pool of passing replays gets a quarter."""
+    budgets = {LISTED_POOL: max_replay_bytes}
+    for kind in KINDS:
+        if kind.passing_replays:
+            budgets[kind.passing_replays] = max_replay_bytes // 4
+    return budgets
+
+
+def pool_of(replay_id: str) -> str:
+    for kind in KINDS:
+        if kind.passing_replays and replay_id.startswith(kind.passing_replays):
+            return kind.passing_replays
+    return LISTED_POOL
 
 
 def pack_replays(lines: Iterable[ReplayLines]) -> list[ReplayPiece]:

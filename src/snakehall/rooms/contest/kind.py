@@ -2,6 +2,7 @@
 
 from ...games.snake.board import Heading
 from ...replays.state import Death, State
+from ..effects import PASSING_REPLAYS
 from ..kind import Kind
 from ..snake.messages import GameOver, GameStart, Respawn, Turn
 from ..snake.orders import Pause, Resume, SetSpeed
@@ -36,4 +37,5 @@ CONTEST = Kind(
     bots=("careful", "greedy", "random"),
     views=("contest", "ladder.csv", "entrant"),
     native_only=True,
+    passing_replays=PASSING_REPLAYS,
 )
