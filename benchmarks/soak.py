@@ -115,7 +115,10 @@ _ABUSES = (
     _mcp("encode_example", message_type="state", protocol="temper"),
     _mcp("decode_message", data="dcffff" + "01" * 65_000),
     *map(_request, ("/api/replays/big.jsonl", "/api/replays/big.jsonl.gz", "/api/replays.json")),
-    *map(_request, ("/api/rooms", "/docs", "/metrics", "/starters/java.zip", "/static/site.css")),
+    *map(
+        _request,
+        ("/api/rooms", "/docs", "/metrics", "/starters/java.zip", "/static/common/site.css"),
+    ),
     _request("/health") * 50,
 )
 

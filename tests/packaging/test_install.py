@@ -59,7 +59,14 @@ async def test_an_installed_copy_has_everything(package, serve, tmp_path, monkey
     monkeypatch.setattr(processes, "SNAKEHALL", [venv / "bin/snakehall"])
     server = serve("", "--bots", "1", command=processes.SNAKEHALL)
     await (await server.player("ana")).expect("state", where=lambda s: len(s["snakes"]) == 2)
-    for path in "/", "/play/main", "/static/play.js", "/docs/protocols/native", "/admin", "/code":
+    for path in (
+        "/",
+        "/play/main",
+        "/static/snake/play.js",
+        "/docs/protocols/native",
+        "/admin",
+        "/code",
+    ):
         assert server.http.get(path).status_code == 200
     for language in STARTERS:
         starter = zipfile.ZipFile(io.BytesIO(server.http.get(f"/starters/{language}.zip").content))

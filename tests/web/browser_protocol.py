@@ -1,4 +1,4 @@
-"""Writes static/protocol.js from the server's own types and tables: `make browser-protocol`."""
+"""Writes common/protocol.js from the server's own types and tables: `make browser-protocol`."""
 
 import json
 
@@ -11,7 +11,7 @@ from snakehall.rooms.kinds import KINDS
 from snakehall.rooms.notices import JOIN_REFUSALS
 from snakehall.web.pages import STATIC
 
-FILE = STATIC / "protocol.js"
+FILE = STATIC / "common" / "protocol.js"
 _PLAIN = {"integer": "number", "number": "number", "string": "string", "boolean": "boolean"}
 
 

@@ -42,7 +42,7 @@ async def test_without_its_libraries_the_page_and_the_banner_say_how_to_get_them
 async def test_our_scripts_have_fixed_types_and_are_checked_for_updates(host, monkeypatch):
     mimetypes.init()
     monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
-    headers = (await (await host()).http.get("/static/play.js")).headers
+    headers = (await (await host()).http.get("/static/snake/play.js")).headers
     assert (
         headers["content-type"].startswith("text/javascript")
         and headers["cache-control"] == "no-cache"

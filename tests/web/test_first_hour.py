@@ -129,7 +129,7 @@ def test_the_pages_use_nothing_that_safari_15_lacks():
     """The type checker covers the language itself."""
     lacking = r"roundRect|@media[^{]*[<>]|\ddvh|\dcq[wh]|:has\("
     lacking += r"|navigator\.clipboard|crypto\.(subtle|randomUUID)"
-    for path in STATIC.iterdir():
+    for path in STATIC.rglob("*.*"):
         text = path.read_text()
         assert not re.search(lacking, text) and text.count(" user-select") == text.count(
             "-webkit-user-select"

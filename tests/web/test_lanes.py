@@ -60,8 +60,8 @@ async def test_a_class_behind_one_address_opens_the_lobby_together(host):
     server = await host()
     paths = (
         "/",
-        "/static/lobby.js",
-        "/static/site.css",
+        "/static/common/lobby.js",
+        "/static/common/site.css",
         "/api/rooms",
         "/api/standings",
         "/api/replays.json",

@@ -1,4 +1,4 @@
-"""The HTML pages. Each is a template in pages/, with the script of the same name in static/."""
+"""The HTML pages. Each is a template in pages/, which names its script in static/."""
 
 from functools import partial
 from pathlib import Path
