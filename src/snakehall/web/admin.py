@@ -1,6 +1,5 @@
 """The host's controls: a JSON API behind a token, and the page that drives it."""
 
-import asyncio
 import hmac
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -18,7 +17,6 @@ from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
 from ..names import name_key
 from ..quoting import quote
-from ..rooms.kinds import KINDS
 from ..rooms.names import MAX_LENGTH
 from ..rooms.reading import PRESETS, read_room
 from ..runtime.messages import (
@@ -29,33 +27,39 @@ from ..runtime.messages import (
     Describe,
     Done,
     Failure,
-    ReadResults,
     RemoveName,
+    Reply,
     RoomInfo,
-    Stored,
 )
-from ..validation import apply_table
 from .api import room_as_json
-from .bodies import json_response, read_body
-from .exports import results_as_csv, results_as_json
+from .bodies import json_response, read_body, read_fields
+from .exports import results_csv, results_json
 from .orders import give_order, order_routes
 from .pages import page
 from .room_requests import ask, describe_rooms, gateway_of
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
+# Longer than a name may be, since the host may paste one that has not been tidied.
+_MAX_TYPED_NAME = 4 * MAX_LENGTH
+
 
 class _Kick(Struct, frozen=True):
-    """One connection by its id, or a player by room and name."""
+    """The body of a kick. It names a connection by its id, or a player by room and name."""
 
     id: str = ""
     room: str = "main"
     name: str = ""
     block: bool = False
 
-    def means(self, found: ConnectionInfo) -> bool:
-        named = found.name is not None and name_key(found.name) == name_key(self.name)
-        return found.open and (found.id == self.id or (named and found.room == self.room))
+    def matches(self, connection: ConnectionInfo) -> bool:
+        if not connection.open:
+            return False
+        if connection.id == self.id:
+            return True
+        if connection.name is None or connection.room != self.room:
+            return False
+        return name_key(connection.name) == name_key(self.name)
 
 
 class _Name(Struct, frozen=True):
@@ -63,6 +67,7 @@ class _Name(Struct, frozen=True):
 
 
 def has_token(request: Request) -> bool:
+    """Tell whether the request carries the host's token."""
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     # Starlette decodes headers as Latin-1, so this gives back the bytes that were sent.
     matches = hmac.compare_digest(given.encode("latin-1"), request.app.state.token.encode())
@@ -70,13 +75,15 @@ def has_token(request: Request) -> bool:
 
 
 def _guarded(path: str, method: str, endpoint: Endpoint) -> Route:
+    """Return a route that answers 401 unless the request has the token."""
+
     async def check_token(request: Request) -> Response:
         if not has_token(request):
             raise HTTPException(
                 401,
                 "This needs the header Authorization: Bearer TOKEN. `snakehall admin` shows the "
                 "token.",
-                {"WWW-Authenticate": "Bearer"},
+                headers={"WWW-Authenticate": "Bearer"},
             )
         return await endpoint(request)
 
@@ -87,11 +94,9 @@ async def overview(request: Request) -> Response:
     gateway = gateway_of(request)
     health = await gateway.backplane.request(CheckHealth())
     rooms = await describe_rooms(gateway)
-    unhealthy = health.reason if isinstance(health, Failure) else ""
-    problems = [room.problem for room in rooms if room.problem and room.problem not in unhealthy]
     return json_response(
         {
-            "problem": "; ".join(filter(None, [unhealthy, *problems])) or None,
+            "problem": _describe_problems(health, rooms),
             "rooms": [room_as_json(request, room) for room in rooms],
             "blocked": sorted(gateway.directory.blocked),
             "removed": sorted(gateway.directory.removed),
@@ -99,8 +104,20 @@ async def overview(request: Request) -> Response:
     )
 
 
+def _describe_problems(health: Reply, rooms: list[RoomInfo]) -> str | None:
+    """Put all that is wrong in one line, or return None if nothing is."""
+    health_reason = health.reason if isinstance(health, Failure) else ""
+    problems = [health_reason] if health_reason else []
+    for room in rooms:
+        # The health check may have told of this problem already.
+        if room.problem and room.problem not in health_reason:
+            problems.append(room.problem)
+    return "; ".join(problems) if problems else None
+
+
 async def create_room(request: Request) -> Response:
-    gateway, table = gateway_of(request), await read_body(request)
+    gateway = gateway_of(request)
+    table = await read_body(request)
     name = table.pop("name", None)
     if not isinstance(name, str):
         raise MistakeError('A room needs a name, as in {"name": "finals", "rules": "race"}.')
@@ -127,55 +144,50 @@ async def close_room(request: Request) -> Response:
     return json_response({})
 
 
-async def _list_connections(request: Request) -> list[ConnectionInfo]:
-    reports = await gateway_of(request).backplane.survey(Survey(with_connections=True))
+async def _list_connections(gateway: Gateway) -> list[ConnectionInfo]:
+    """Return the connections of every gateway, in this process or another."""
+    reports = await gateway.backplane.survey(Survey(with_connections=True))
     return [connection for report in reports for connection in report.listing]
 
 
 async def connections(request: Request) -> Response:
-    return json_response(await _list_connections(request))
+    return json_response(await _list_connections(gateway_of(request)))
 
 
 async def kick(request: Request) -> Response:
     gateway = gateway_of(request)
-    whom = apply_table(_Kick(), await read_body(request), "The request")
-    for found in await _list_connections(request):
-        if whom.means(found):
-            at, _, number = found.id.rpartition("/")
-            await gateway.backplane.survey(Survey(kick=((at, int(number)),)))
-            if whom.block:
-                await ask(gateway, Block(found.address, True), Done)
-            return json_response(found)
-    raise HTTPException(404, f"Nobody is connected as {quote(whom.id or whom.name)}.")
+    target = await read_fields(request, _Kick())
+    for connection in await _list_connections(gateway):
+        if target.matches(connection):
+            await _disconnect(gateway, connection)
+            if target.block:
+                await ask(gateway, Block(connection.address, blocked=True), Done)
+            return json_response(connection)
+    raise HTTPException(404, f"Nobody is connected as {quote(target.id or target.name)}.")
 
 
-async def block(request: Request) -> Response:
+async def _disconnect(gateway: Gateway, connection: ConnectionInfo) -> None:
+    its_gateway, _, number = connection.id.rpartition("/")
+    connection_id = (its_gateway, int(number))
+    await gateway.backplane.survey(Survey(kick=(connection_id,)))
+
+
+async def set_blocked(request: Request, *, blocked: bool) -> Response:
+    given = request.path_params["address"]
     try:
-        address = str(parse_address(request.path_params["address"]))
+        address = str(parse_address(given))
     except ValueError:
-        raise MistakeError(
-            f"{quote(request.path_params['address'])} is not an IP address."
-        ) from None
-    await ask(gateway_of(request), Block(address, request.method == "PUT"), Done)
+        raise MistakeError(f"{quote(given)} is not an IP address.") from None
+    await ask(gateway_of(request), Block(address, blocked), Done)
     return json_response({})
 
 
-async def remove_name(removed: bool, request: Request) -> Response:
-    name = apply_table(_Name(), await read_body(request), "The request").name
-    if not 0 < len(name) <= 4 * MAX_LENGTH or not name_key(name):
+async def set_removed(request: Request, *, removed: bool) -> Response:
+    body = await read_fields(request, _Name())
+    if len(body.name) > _MAX_TYPED_NAME or not name_key(body.name):
         raise MistakeError('The request needs a player\'s name, as in {"name": "ana"}.')
-    await ask(gateway_of(request), RemoveName(name_key(name), removed), Done)
+    await ask(gateway_of(request), RemoveName(name_key(body.name), removed), Done)
     return json_response({})
-
-
-def _results(write: Callable[[list[bytes]], bytes], media_type: str) -> Endpoint:
-    async def export(request: Request) -> Response:
-        asked = request.query_params.getlist("game") or [kind.game for kind in KINDS]
-        games = tuple(dict.fromkeys(asked))
-        records = await ask(gateway_of(request), ReadResults(games), Stored)
-        return Response(await asyncio.to_thread(write, records.items), media_type=media_type)
-
-    return export
 
 
 async def admin_page(request: Request) -> Response:
@@ -189,11 +201,11 @@ GUARDED = [
     *(_guarded(path, method, give_order) for method, path in order_routes()),
     _guarded("/api/connections", "GET", connections),
     _guarded("/api/kick", "POST", kick),
-    _guarded("/api/names/remove", "POST", partial(remove_name, True)),
-    _guarded("/api/names/restore", "POST", partial(remove_name, False)),
-    _guarded("/api/blocked/{address}", "PUT", block),
-    _guarded("/api/blocked/{address}", "DELETE", block),
-    _guarded("/api/results.csv", "GET", _results(results_as_csv, "text/csv")),
-    _guarded("/api/results.json", "GET", _results(results_as_json, "application/json")),
+    _guarded("/api/names/remove", "POST", partial(set_removed, removed=True)),
+    _guarded("/api/names/restore", "POST", partial(set_removed, removed=False)),
+    _guarded("/api/blocked/{address}", "PUT", partial(set_blocked, blocked=True)),
+    _guarded("/api/blocked/{address}", "DELETE", partial(set_blocked, blocked=False)),
+    _guarded("/api/results.csv", "GET", results_csv),
+    _guarded("/api/results.json", "GET", results_json),
 ]
 ROUTES = [Route("/admin", admin_page), *GUARDED]

@@ -16,25 +16,37 @@ from .bodies import json_response
 from .room_requests import ask, describe_rooms, find_kind, gateway_of
 from .site import site_of
 
-_FOR_THE_HOST = ("problem", "kept")
+_KEYS_FOR_THE_HOST = ("problem", "kept")
 
 
 def room_as_json(request: Request, room: RoomInfo) -> dict[str, Any]:
+    """Describe a room in full, as the host may see it."""
     site = site_of(request)
     url = site.url_for(request)
+    players_besides_bots = room.players - len(room.bots)
+    addresses = [
+        {"protocol": protocol, "address": address}
+        for protocol, address in site.addresses(room.name, url)
+    ]
     return {
         **msgspec.to_builtins(room),
         "kind": kind_of(room.rules).name,
-        "full": room.players - len(room.bots) >= room.rules.max_players,
+        "full": players_besides_bots >= room.rules.max_players,
         "summary": room.rules.summary(),
         "play_url": f"{url}/play/{room.name}",
-        "addresses": [{"protocol": p, "address": a} for p, a in site.addresses(room.name, url)],
+        "addresses": addresses,
     }
 
 
 async def list_rooms(request: Request) -> list[dict[str, Any]]:
-    rooms = (room_as_json(request, room) for room in await describe_rooms(gateway_of(request)))
-    return [{k: v for k, v in room.items() if k not in _FOR_THE_HOST} for room in rooms]
+    """Describe every room, as anyone may see it."""
+    listed = []
+    for room in await describe_rooms(gateway_of(request)):
+        description = room_as_json(request, room)
+        for key in _KEYS_FOR_THE_HOST:
+            description.pop(key, None)
+        listed.append(description)
+    return listed
 
 
 async def rooms(request: Request) -> Response:
@@ -49,7 +61,8 @@ async def health(request: Request) -> Response:
 
 
 async def standings(request: Request) -> Response:
-    return json_response((await ask(gateway_of(request), ReadStandings(), Standings)).by_room)
+    reply = await ask(gateway_of(request), ReadStandings(), Standings)
+    return json_response(reply.by_room)
 
 
 async def view(name: str, request: Request) -> Response:
@@ -59,11 +72,11 @@ async def view(name: str, request: Request) -> Response:
     kind = await find_kind(gateway, room)
     if name not in kind.views:
         raise HTTPException(404, f"The room {room} has no such {name}.")
-    reply = await ask(gateway, Look(room, name, dict(request.query_params)), Seen)
-    seen = reply.state
+    seen = await ask(gateway, Look(room, name, dict(request.query_params)), Seen)
     if name.endswith(".csv"):
-        return Response(rows_as_csv(seen[0], seen[1:]), media_type="text/csv")
-    return json_response(seen)
+        columns, *rows = seen.state
+        return Response(rows_as_csv(columns, rows), media_type="text/csv")
+    return json_response(seen.state)
 
 
 _VIEWS = {name for kind in KINDS for name in kind.views}

@@ -1,6 +1,7 @@
-"""The routes, put together."""
+"""The web app: every route, and how an error is shown."""
 
 import difflib
+from http import HTTPStatus
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -32,6 +33,10 @@ from .room_requests import gateway_of
 from .site import Site, site_of
 from .static_files import OwnFiles
 
+# How much of a wrong path is repeated to the client, and how much is compared with real ones.
+_SHOWN_PATH_LENGTH = 40
+_COMPARED_PATH_LENGTH = 60
+
 
 def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
     mcp = McpRoute()
@@ -55,31 +60,39 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
         exception_handlers={HTTPException: _explain, MistakeError: _explain},
         lifespan=mcp.lifespan,
     )
-    app.state.gateway, app.state.site, app.state.token = gateway, site, token
+    app.state.gateway = gateway
+    app.state.site = site
+    app.state.token = token
     return app
 
 
 async def _explain(request: Request, error: Exception) -> Response:
+    """Show an error as JSON under /api/, and as a page anywhere else."""
     if not isinstance(error, HTTPException):
         error = HTTPException(400, str(error))
-    if (error.status_code, error.detail) == (404, "Not Found"):
-        error = HTTPException(404, _nothing_at(request))
+    # Starlette's own 404 has no type of its own. Unlike ours, it gives only the standard phrase.
+    if error.status_code == 404 and error.detail == HTTPStatus.NOT_FOUND.phrase:
+        error = HTTPException(404, _explain_wrong_path(request))
     if request.scope["path"].startswith("/api/"):
         response = json_response({"error": error.detail}, error.status_code)
     else:
         response = pages.error_page(request, error.status_code, error.detail)
-    response.headers.update(error.headers or {})
+    if error.headers:
+        response.headers.update(error.headers)
     return response
 
 
-def _nothing_at(request: Request) -> str:
-    path, rooms = request.scope["path"], gateway_of(request).directory.rooms
+def _explain_wrong_path(request: Request) -> str:
+    path = request.scope["path"]
     if path.startswith("/ws/"):
-        address = site_of(request).url_for(request).replace("http", "ws", 1) + path[:40]
+        websocket_url = site_of(request).url_for(request).replace("http", "ws", 1)
+        address = websocket_url + path[:_SHOWN_PATH_LENGTH]
         return f"{quote(path)} is for programs, which connect a WebSocket to {address}."
-    pages = ["/admin", "/code", "/docs", "/inspect", "/api/rooms"]
-    pages += (f"/{purpose}/{room}" for purpose in ("play", "watch") for room in rooms)
-    close = difflib.get_close_matches(path[:60].lower(), pages, n=1)
-    return f"There is nothing at {quote(path)}." + "".join(
-        f" Did you mean {page}?" for page in close
-    )
+
+    real_paths = ["/admin", "/code", "/docs", "/inspect", "/api/rooms"]
+    for room in gateway_of(request).directory.rooms:
+        real_paths += [f"/play/{room}", f"/watch/{room}"]
+    closest = difflib.get_close_matches(path[:_COMPARED_PATH_LENGTH].lower(), real_paths, n=1)
+    if closest:
+        return f"There is nothing at {quote(path)}. Did you mean {closest[0]}?"
+    return f"There is nothing at {quote(path)}."

@@ -1,18 +1,22 @@
 """JSON in requests and responses."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
-from starlette.requests import Request as WebRequest
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from ..mistakes import MistakeError
+from ..validation import apply_table
+
+FieldsT = TypeVar("FieldsT")
+
+_USUAL_MAX_BYTES = 64 * 1024
 
 
-async def read_body(request: WebRequest, max_bytes: int = 64 * 1024) -> dict[str, Any]:
-    """A JSON object. No body at all is an empty one."""
+async def read_body(request: Request, max_bytes: int = _USUAL_MAX_BYTES) -> dict[str, Any]:
+    """Return the JSON object in the request's body. An empty body counts as an empty object."""
     body = bytearray()
     try:
         async for chunk in request.stream():
@@ -22,6 +26,14 @@ async def read_body(request: WebRequest, max_bytes: int = 64 * 1024) -> dict[str
         return msgspec.json.decode(body or b"{}", type=dict[str, Any])
     except (ValueError, RecursionError, ClientDisconnect) as error:
         raise MistakeError(f"The body must be a JSON object: {error}.") from None
+
+
+async def read_fields(
+    request: Request, defaults: FieldsT, max_bytes: int = _USUAL_MAX_BYTES
+) -> FieldsT:
+    """Return `defaults` with the fields that the body sets, or say which of them is wrong."""
+    body = await read_body(request, max_bytes)
+    return apply_table(defaults, body, "The request")
 
 
 def json_response(content: object, status: int = 200) -> Response:

@@ -11,10 +11,12 @@ from ..protocols.pasted import Form, read_pasted
 from ..protocols.wire import Wire
 from ..rooms.config import RoomConfig
 from ..rooms.reading import default_room
-from ..validation import apply_table
-from .bodies import json_response, read_body
+from .bodies import json_response, read_fields
 from .pages import page
 from .room_requests import find_room, gateway_of
+
+_MAX_PASTED_LENGTH = 3 * inspection.MAX_BYTES  # in hex, a byte is two digits and a space
+MAX_REQUEST_BYTES = 8 * inspection.MAX_BYTES  # JSON's escapes make the pasted text longer still
 
 
 class _Pasted(msgspec.Struct, frozen=True):
@@ -25,11 +27,18 @@ class _Pasted(msgspec.Struct, frozen=True):
 
 
 def find_pairing(request: Request, protocol: str, room: str | None) -> tuple[Wire, RoomConfig]:
-    """With no room named: the protocol's own, or failing that one like it."""
-    wire, gateway = find_protocol(protocol), gateway_of(request)
+    """Return a protocol, and a room that it can play.
+
+    If no room is named, that is the protocol's usual room. If this server has no such room, or has
+    one that does not suit the protocol, the default config of that room stands in for it.
+    """
+    wire = find_protocol(protocol)
+    gateway = gateway_of(request)
     if room is None:
-        own = gateway.directory.rooms.get(wire.room)
-        return wire, own if own and not wire.unfit(own) else default_room(wire.room)
+        usual = gateway.directory.rooms.get(wire.room)
+        if usual and not wire.unfit(usual):
+            return wire, usual
+        return wire, default_room(wire.room)
     config = find_room(gateway, room)
     if reason := wire.unfit(config):
         raise MistakeError(f"That does not suit the room {room}: {reason}.")
@@ -39,12 +48,13 @@ def find_pairing(request: Request, protocol: str, room: str | None) -> tuple[Wir
 def inspect_pasted(
     request: Request, wire: Wire, room: RoomConfig, text: str, form: Form
 ) -> inspection.Inspection:
-    if len(text) > 3 * inspection.MAX_BYTES:
+    """Turn pasted text into bytes, and explain them as this server would read them."""
+    if len(text) > _MAX_PASTED_LENGTH:
         raise MistakeError(
             f"That is too long: the most that can be inspected is {inspection.MAX_BYTES} bytes."
         )
-    raw, read_as = read_pasted(text, form)
-    found = inspection.inspect(wire, room, raw, gateway_of(request).limits.max_message_bytes)
+    data, read_as = read_pasted(text, form)
+    found = inspection.inspect(wire, room, data, gateway_of(request).limits.max_message_bytes)
     return msgspec.structs.replace(found, form=read_as)
 
 
@@ -59,9 +69,7 @@ async def inspect_page(request: Request) -> Response:
 
 
 async def inspect_bytes(request: Request) -> Response:
-    pasted = apply_table(
-        _Pasted(), await read_body(request, 8 * inspection.MAX_BYTES), "The request"
-    )
+    pasted = await read_fields(request, _Pasted(), MAX_REQUEST_BYTES)
     wire, room = find_pairing(request, pasted.protocol, pasted.room or None)
     return json_response(inspect_pasted(request, wire, room, pasted.data, pasted.form))
 

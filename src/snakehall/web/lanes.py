@@ -1,9 +1,16 @@
-"""Requests take turns, so that however many come, the game gets the loop in between."""
+"""Requests take turns, so that however many come, the game gets the loop in between.
+
+HTTP shares its event loop with the ticks. Each request therefore goes down one of two lanes, the
+usual one or the costly one. It holds a *place* in its lane from start to finish, and is refused if
+no place is free. To do any work it also needs a *turn*, of which there are far fewer. It never has
+a turn while it waits for its client, so a slow client holds nobody up.
+"""
 
 import asyncio
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from typing import NamedTuple
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
@@ -15,59 +22,86 @@ from .room_requests import gateway_of
 from .site import site_of
 
 MAX_BODY_BYTES = 512 * 1024
-_COSTLY = ("/qr/", "/mcp", "/api/inspect", "/api/replays", "/replay/", "/starters/", "/metrics")
+_COSTLY_PATHS = (
+    "/qr/",
+    "/mcp",
+    "/api/inspect",
+    "/api/replays",
+    "/replay/",
+    "/starters/",
+    "/metrics",
+)
+
+
+class _Refusal(NamedTuple):
+    status: int
+    reason: str
+
+    def response(self) -> JSONResponse:
+        headers = {"Retry-After": "1", "Connection": "close"}
+        return JSONResponse({"error": self.reason}, self.status, headers)
 
 
 class Lane:
-    """A few requests work at once. The rest wait, and their addresses take turns."""
+    """A lane lets a few requests work at once. The rest wait, and their addresses take turns."""
 
     def __init__(self, working: int, per_address: int, in_all: int) -> None:
-        self._free, self._per_address, self._in_all = working, per_address, in_all
-        self._inside: Counter[str] = Counter()
+        self._free_turns = working
+        self._per_address = per_address
+        self._in_all = in_all
+        self._places: Counter[str] = Counter()
+        # The address whose turn is next comes first.
         self._waiting: dict[str, deque[asyncio.Future[None]]] = {}
 
-    def refusal(self, address: str) -> tuple[int, str] | None:
-        if self._inside[address] >= self._per_address:
-            return 429, f"This address has {self._per_address} such requests under way, the limit."
-        if self._inside.total() >= self._in_all:
-            return 503, f"The server has {self._in_all} such requests under way, its limit."
+    def refusal(self, address: str) -> _Refusal | None:
+        """Say why there is no place for a request from this address, if there is none."""
+        if self._places[address] >= self._per_address:
+            reason = f"This address has {self._per_address} such requests under way, the limit."
+            return _Refusal(429, reason)
+        if self._places.total() >= self._in_all:
+            reason = f"The server has {self._in_all} such requests under way, its limit."
+            return _Refusal(503, reason)
         return None
 
     @contextmanager
     def place(self, address: str) -> Iterator[None]:
-        self._inside[address] += 1
+        self._places[address] += 1
         try:
             yield
         finally:
-            self._inside[address] -= 1
-            if not self._inside[address]:
-                del self._inside[address]
+            self._places[address] -= 1
+            if not self._places[address]:
+                del self._places[address]
 
     @asynccontextmanager
     async def turn(self, address: str) -> AsyncIterator[None]:
+        """Wait for a turn, and hold it while the context lasts."""
         granted: asyncio.Future[None] = asyncio.Future()
         self._waiting.setdefault(address, deque()).append(granted)
-        self._grant()
+        self._grant_turns()
         try:
             await granted
             await asyncio.sleep(0)  # work that never waits would otherwise run back to back
             yield
         finally:
-            self._free += not granted.cancelled()
-            self._grant()
+            if not granted.cancelled():
+                self._free_turns += 1
+            self._grant_turns()
 
-    def _grant(self) -> None:
-        while self._free and self._waiting:
-            queue = self._waiting.pop(address := next(iter(self._waiting)))
-            if not (granted := queue.popleft()).cancelled():
-                self._free -= 1
+    def _grant_turns(self) -> None:
+        while self._free_turns and self._waiting:
+            address = next(iter(self._waiting))
+            queue = self._waiting.pop(address)
+            granted = queue.popleft()
+            if not granted.cancelled():
+                self._free_turns -= 1
                 granted.set_result(None)
             if queue:
-                self._waiting[address] = queue
+                self._waiting[address] = queue  # now behind every other address
 
 
 class Lanes:
-    """Middleware. No request has a turn while it waits for its client. The host needs none."""
+    """This middleware sends each request down its lane. The host's requests skip the lanes."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -76,36 +110,37 @@ class Lanes:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         request = Request(scope, receive)
         scope["path"] = site_of(request).own_path(scope["path"])
         if has_token(request):
-            return await self._app(scope, receive, send)
-        lane = self._costly if scope["path"].startswith(_COSTLY) else self._usual
-        address = _address_of(request)
-        if not (refusal := lane.refusal(address)):
-            with lane.place(address), suppress(ClientDisconnect):
-                refusal = await self._serve(request, send, lane, address)
+            await self._app(scope, receive, send)
+            return
+        refusal = await self._serve_in_lane(request, send)
         if refusal:
-            headers = {"Retry-After": "1", "Connection": "close"}
-            await JSONResponse({"error": refusal[1]}, refusal[0], headers)(scope, receive, send)
+            response = refusal.response()
+            await response(scope, receive, send)
+
+    async def _serve_in_lane(self, request: Request, send: Send) -> _Refusal | None:
+        costly = request.scope["path"].startswith(_COSTLY_PATHS)
+        lane = self._costly if costly else self._usual
+        address = _address_of(request)
+        if refusal := lane.refusal(address):
+            return refusal
+        with lane.place(address), suppress(ClientDisconnect):
+            # No route in the usual lane reads a stranger's body, so it need not be kept.
+            receive = await _read_ahead(request, keep_body=costly)
+            if receive is None:
+                return _Refusal(413, f"The body is over the limit of {MAX_BODY_BYTES} bytes.")
+            await self._serve_in_turns(request.scope, receive, send, lane, address)
         return None
 
-    async def _serve(
-        self, request: Request, send: Send, lane: Lane, address: str
-    ) -> tuple[int, str] | None:
-        body = bytearray()
-        async for chunk in request.stream():
-            if lane is self._usual and chunk:
-                continue  # no route there reads a stranger's body
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                return 413, f"The body is over the limit of {MAX_BODY_BYTES} bytes."
-        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
-        del body
-
-        async def receive() -> Message:
-            return unread.pop() if unread else await request.receive()
+    async def _serve_in_turns(
+        self, scope: Scope, receive: Receive, send: Send, lane: Lane, address: str
+    ) -> None:
+        """Hold a turn until the response begins, then queue again before each further piece."""
+        first_turn = AsyncExitStack()
 
         async def send_in_turns(message: Message) -> None:
             await first_turn.aclose()
@@ -114,10 +149,30 @@ class Lanes:
                 async with lane.turn(address):
                     pass
 
-        async with AsyncExitStack() as first_turn:
+        async with first_turn:
             await first_turn.enter_async_context(lane.turn(address))
-            await self._app(request.scope, receive, send_in_turns)
-        return None
+            await self._app(scope, receive, send_in_turns)
+
+
+async def _read_ahead(request: Request, keep_body: bool) -> Receive | None:
+    """Wait for the whole body, and return a `receive` that gives it at once.
+
+    Return None if the body is too long to keep.
+    """
+    body = bytearray()
+    async for chunk in request.stream():
+        if keep_body:
+            body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            return None
+    unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+    async def receive() -> Message:
+        if unread:
+            return unread.pop()
+        return await request.receive()
+
+    return receive
 
 
 def _address_of(request: Request) -> str:

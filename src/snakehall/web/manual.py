@@ -16,62 +16,98 @@ from ..quoting import quote
 from .pages import page
 from .site import host_in, site_of
 
-# The docs are written for a server at this address, with the usual ports.
-_EXAMPLE = re.compile(
-    r"(?:(http|ws)://)?192\.168\.1\.5(?::(\d+))?|\bport (\d{4})\b|(?<=192\.168\.1\.5) (\d{4})\b"
+# The docs are written for a server at 192.168.1.5, with the usual ports.
+_USUAL_MAIN_PORT = 9001
+_EXAMPLE_ADDRESS = re.compile(
+    r"""
+    (?:(?P<scheme>http|ws)://)? 192\.168\.1\.5 (?::(?P<port>\d+))?
+    | \bport\ (?P<port_in_prose>\d{4})\b
+    | (?<=192\.168\.1\.5)\ (?P<port_as_argument>\d{4})\b
+    """,
+    re.VERBOSE,
 )
 
 
 @cache
 def sources() -> dict[str, str]:
-    """Each page's Markdown, by its path without the extension."""
+    """Return each page's Markdown, by its path without the extension."""
+    folder = _docs_folder()
+    pages = {}
+    for path in folder.rglob("*.md"):
+        name = path.relative_to(folder).with_suffix("").as_posix()
+        pages[name] = path.read_text("utf-8")
+    return pages
+
+
+def _docs_folder() -> Path:
+    # A wheel carries docs/ inside the package, and a checkout has it at the top.
     package = Path(__file__).parent.parent
-    # A wheel carries docs/ inside the package; a checkout has it at the top.
-    folder = (
-        package / "docs" if package.joinpath("docs").is_dir() else package.parent.parent / "docs"
-    )
-    return {
-        path.relative_to(folder).with_suffix("").as_posix(): path.read_text("utf-8")
-        for path in folder.rglob("*.md")
-    }
+    if (package / "docs").is_dir():
+        return package / "docs"
+    return package.parent.parent / "docs"
 
 
 def for_this_server(name: str, request: Request) -> str:
-    """A page's Markdown, with addresses that can be pasted."""
+    """Return a page's Markdown, with this server's addresses in place of the examples."""
     site = site_of(request)
     url = site.url_for(request)
     host = host_in(url)
-    ports = {extra.wire.port: extra.port for extra in reversed(site.extra_ports)}
-    ports[9001] = site.port
+    # Reversed, so that a protocol's first listener is the one that is shown.
+    real_ports = {extra.wire.port: extra.port for extra in reversed(site.extra_ports)}
+    real_ports[_USUAL_MAIN_PORT] = site.port
 
-    def localise(found: re.Match[str]) -> str:
-        scheme, port, spoken, after_host = found.groups()
-        if number := spoken or after_host:
-            return found[0].replace(number, str(ports.get(int(number), number)))
-        if port == "9001":
+    def real_port(usual: str) -> str:
+        return str(real_ports.get(int(usual), usual))
+
+    def localise(example: re.Match[str]) -> str:
+        lone_port = example["port_in_prose"] or example["port_as_argument"]
+        if lone_port:
+            return example[0].replace(lone_port, real_port(lone_port))
+        port = example["port"]
+        if not port:
+            return host
+        scheme = example["scheme"]
+        if int(port) == _USUAL_MAIN_PORT:
             return url.replace("http", scheme or "http", 1)
-        return f"{scheme}://{host}:{ports.get(int(port), port)}" if port else host
+        if scheme:
+            return f"{scheme}://{host}:{real_port(port)}"
+        return f"{host}:{real_port(port)}"
 
-    return _EXAMPLE.sub(localise, sources()[name])
+    return _EXAMPLE_ADDRESS.sub(localise, sources()[name])
 
 
 @lru_cache(maxsize=64)
-def _render(name: str, source: str, root: str) -> tuple[str, str]:
+def _render(name: str, source: str, prefix: str) -> tuple[str, str]:
+    """Return a page's title and its HTML."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(source)
     headings = []
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
             headings.append(following.content)
-            token.attrSet("id", re.sub(r"[^\w -]", "", following.content.lower()).replace(" ", "-"))
-        for link in (child for child in token.children or () if child.type == "link_open"):
-            target = urljoin(f"/docs/{name}", str(link.attrs["href"]))
-            link.attrSet("href", root + target if target.startswith("/") else target)
-    return headings[0], markdown.renderer.render(tokens, markdown.options, {})
+            token.attrSet("id", _anchor_of(following.content))
+        for child in token.children or ():
+            if child.type == "link_open":
+                child.attrSet("href", _resolve_link(str(child.attrs["href"]), name, prefix))
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    return headings[0], html
+
+
+def _anchor_of(heading: str) -> str:
+    """Name a heading as GitHub does, so that one link works in both places."""
+    words = re.sub(r"[^\w -]", "", heading.lower())
+    return words.replace(" ", "-")
+
+
+def _resolve_link(link: str, page_name: str, prefix: str) -> str:
+    target = urljoin(f"/docs/{page_name}", link)
+    return prefix + target if target.startswith("/") else target
 
 
 async def manual_page(request: Request) -> Response:
-    name = request.path_params.get("page", "").removesuffix(".md") or "README"
+    name = request.path_params.get("page", "").removesuffix(".md")
+    if not name:
+        name = "README"
     if name not in sources():
         raise HTTPException(404, f"The manual has no page {quote(name)}.")
     title, article = _render(name, for_this_server(name, request), site_of(request).prefix)

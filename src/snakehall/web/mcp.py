@@ -1,4 +1,7 @@
-"""The MCP server at /mcp. Every answer comes from the live config, the codecs or the docs."""
+"""The MCP server at /mcp. Every answer comes from the live config, the codecs or the docs.
+
+Assistants are shown each tool's name, arguments and docstring, so those are written for them.
+"""
 
 import asyncio
 import base64
@@ -27,7 +30,7 @@ from ..runtime.messages import Look, Seen
 from ..starters import STARTERS
 from ..suggestions import one_of
 from . import api
-from .inspector import find_pairing, inspect_pasted
+from .inspector import MAX_REQUEST_BYTES, find_pairing, inspect_pasted
 from .manual import for_this_server, sources
 from .room_requests import ask, find_room, gateway_of
 from .site import site_of
@@ -43,21 +46,17 @@ async def get_protocol(ctx: Context, protocol: str = "oxidar") -> str:
 
     protocol: native (best for a new client), oxidar, temper, slash, packet or tictactoe.
     """
-    wire, _ = find_pairing(_request(ctx), protocol, None)
-    rooms = await api.list_rooms(_request(ctx))
-    places = [
-        f"- {way['address']} (room {room['name']})"
-        for room in rooms
-        for way in room["addresses"]
-        if way["protocol"] == protocol
-    ]
-    return "\n".join(
-        [
-            for_this_server(f"protocols/{wire.name}", _request(ctx)),
-            "## On this server\n",
-            *(places or ["It has no listener."]),
-        ]
-    )
+    request = _request(ctx)
+    wire, _ = find_pairing(request, protocol, None)
+    places = []
+    for room in await api.list_rooms(request):
+        for way_in in room["addresses"]:
+            if way_in["protocol"] == protocol:
+                places.append(f"- {way_in['address']} (room {room['name']})")
+    if not places:
+        places.append("It has no listener.")
+    specification = for_this_server(f"protocols/{wire.name}", request)
+    return "\n".join([specification, "## On this server\n", *places])
 
 
 async def get_game_rules(ctx: Context, room: str = "main") -> str:
@@ -79,19 +78,20 @@ async def encode_example(
     overrides: a JSON object of fields to change, such as '{"username": "alice"}'.
     """
     wire, config = find_pairing(_request(ctx), protocol, room)
+    data = examples.encode_example(wire, config, message_type, _read_overrides(overrides))
+    explained = msgspec.structs.asdict(inspection.inspect(wire, config, data))
+    return _json({"hex": data.hex(), "base64": base64.b64encode(data).decode(), **explained})
+
+
+def _read_overrides(overrides: str | dict[str, Any]) -> dict[str, Any]:
+    if isinstance(overrides, dict):
+        return overrides
     try:
-        changes = (
-            overrides
-            if isinstance(overrides, dict)
-            else msgspec.json.decode(overrides or "{}", type=dict[str, Any])
-        )
+        return msgspec.json.decode(overrides or "{}", type=dict[str, Any])
     except (ValueError, RecursionError) as error:
         raise MistakeError(
             f'overrides must be a JSON object, such as {{"dir": 2}}: {error}'
         ) from None
-    data = examples.encode_example(wire, config, message_type, changes)
-    explained = msgspec.structs.asdict(inspection.inspect(wire, config, data))
-    return _json({"hex": data.hex(), "base64": base64.b64encode(data).decode(), **explained})
 
 
 async def decode_message(
@@ -107,34 +107,39 @@ async def test_connection(ctx: Context, room: str = "main", protocol: str | None
 
     protocol: by default oxidar for the room main, and native for any other.
     """
-    request, site = _request(ctx), site_of(_request(ctx))
-    wire, _ = find_pairing(request, protocol or ("oxidar" if room == "main" else "native"), room)
-    ways = dict(site.addresses(room, site.url_for(request)))
-    if wire.name not in ways:
-        raise MistakeError(f"The room {room} is served on {one_of(ways)}, not {wire.name}.")
-    port = next(
-        (extra.port for extra in site.extra_ports if (extra.wire, extra.room) == (wire, room)),
-        site.port,
-    )
+    request = _request(ctx)
+    site = site_of(request)
+    if not protocol:
+        protocol = "oxidar" if room == "main" else "native"
+    wire, _ = find_pairing(request, protocol, room)
+    addresses = dict(site.addresses(room, site.url_for(request)))
+    if wire.name not in addresses:
+        raise MistakeError(f"The room {room} is served on {one_of(addresses)}, not {wire.name}.")
     # The socket that this request came in on is surely ours, whatever its headers say.
-    session = Session(Address(wire, request.scope["server"][0], port, False, room), name=None)
-    first: asyncio.Future[Outbound] = asyncio.Future()
+    own_host, _ = request.scope["server"]
+    address = Address(wire, own_host, site.port_for(wire, room), secure=False, room=room)
+    state = await _read_one_state(address)
+    return _json({"connected": True, "address": addresses[wire.name], "state": state})
+
+
+async def _read_one_state(address: Address) -> Outbound:
+    first_state: asyncio.Future[Outbound] = asyncio.Future()
 
     def receive(message: Outbound) -> None:
-        if isinstance(message, State | Matches) and not first.done():
-            first.set_result(message)
+        if isinstance(message, State | Matches) and not first_state.done():
+            first_state.set_result(message)
 
-    running = asyncio.create_task(session.run(receive))
+    watching = asyncio.create_task(Session(address, name=None).run(receive))
     try:
-        either: list[asyncio.Future[Any]] = [running, first]
-        await asyncio.wait(either, timeout=_STATE_TIMEOUT_S, return_when="FIRST_COMPLETED")
-        if not first.done():
-            raise MistakeError(
-                str(running.exception()) if running.done() else "No state came in time."
-            )
+        either: list[asyncio.Future[Any]] = [watching, first_state]
+        await asyncio.wait(either, timeout=_STATE_TIMEOUT_S, return_when=asyncio.FIRST_COMPLETED)
+        if first_state.done():
+            return first_state.result()
+        if watching.done():
+            raise MistakeError(str(watching.exception()))
+        raise MistakeError("No state came in time.")
     finally:
-        running.cancel()
-    return _json({"connected": True, "address": ways[wire.name], "state": first.result()})
+        watching.cancel()
 
 
 async def get_client_example(ctx: Context, language: str, room: str = "main") -> str:
@@ -143,10 +148,10 @@ async def get_client_example(ctx: Context, language: str, room: str = "main") ->
     language: python, javascript, rust, go, java, csharp or lua.
     """
     files = project_for(_request(ctx), language, room)
-    first = STARTERS[language].source
-    return "\n".join(
-        f"## {name}\n\n```\n{files[name]}```\n" for name in sorted(files, key=first.__ne__)
-    )
+    main_file = STARTERS[language].source
+    other_files = [name for name in files if name != main_file]
+    sections = [f"## {name}\n\n```\n{files[name]}```\n" for name in [main_file, *other_files]]
+    return "\n".join(sections)
 
 
 async def list_rooms(ctx: Context) -> str:
@@ -156,7 +161,8 @@ async def list_rooms(ctx: Context) -> str:
 
 async def get_state(ctx: Context, room: str = "main") -> str:
     """A room's state right now, as the native protocol gives it."""
-    return _json((await ask(gateway_of(_request(ctx)), Look(room), Seen)).state)
+    seen = await ask(gateway_of(_request(ctx)), Look(room), Seen)
+    return _json(seen.state)
 
 
 def make_mcp_app() -> Starlette:
@@ -165,16 +171,15 @@ def make_mcp_app() -> Starlette:
         instructions="Helps to write clients and bots for this Snakehall game server.",
         log_level=None,
     )
+    read_only = ToolAnnotations(read_only_hint=True)
     for tool in _TOOLS:
-        server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)(
-            _explaining(tool)
-        )
+        server.add_tool(_with_tool_errors(tool), annotations=read_only, structured_output=False)
     return server.streamable_http_app(
         # With no sessions, any worker or node can answer any request.
         stateless_http=True,
         json_response=True,
-        max_request_body_size=8 * inspection.MAX_BYTES,
-        # The default admits only localhost. McpRoute checks the origin.
+        max_request_body_size=MAX_REQUEST_BYTES,
+        # The SDK's check admits only a fixed list of addresses. McpRoute checks the origin.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
 
@@ -191,8 +196,8 @@ _TOOLS: tuple[Callable[..., Awaitable[str]], ...] = (
 )
 
 
-def _explaining(tool: Callable[P, Awaitable[str]]) -> Callable[P, Awaitable[str]]:
-    """The SDK shows the caller the text of a ToolError, and of nothing else."""
+def _with_tool_errors(tool: Callable[P, Awaitable[str]]) -> Callable[P, Awaitable[str]]:
+    """Turn a tool's errors into ToolErrors, the only ones whose text the SDK shows the caller."""
 
     @functools.wraps(tool)
     async def wrapper(*args: P.args, **kwargs: P.kwargs) -> str:

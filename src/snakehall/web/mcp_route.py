@@ -1,14 +1,17 @@
-"""/mcp. The SDK takes over half a second to import and much memory, so it waits for a request."""
+"""The route /mcp, which checks who is asking and then hands over to the MCP server.
+
+The SDK takes over half a second to import, and much memory, so the first request loads it.
+"""
 
 import asyncio
 import gc
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -33,12 +36,14 @@ class McpRoute:
         if not self._router:
             self._router = asyncio.get_running_loop().create_future()
             self._tasks.start("the MCP server", self._run(self._router))
-        await (await asyncio.shield(self._router))(scope, receive, send)
+        # Other requests wait for the same future, so one that is cancelled must not cancel it.
+        router = await asyncio.shield(self._router)
+        await router(scope, receive, send)
 
     async def _run(self, router: asyncio.Future[ASGIApp]) -> None:
-        """If it fails, the next request starts it again."""
+        """Run the MCP server until this is cancelled. If it fails, the next request restarts it."""
         try:
-            app = await asyncio.to_thread(lambda: import_module(".mcp", __package__).make_mcp_app())
+            app = await asyncio.to_thread(_load_mcp_app)
             gc.freeze()  # or every full collection would walk the SDK, in the middle of a tick
             async with app.router.lifespan_context(app):
                 router.set_result(app.router)
@@ -47,6 +52,12 @@ class McpRoute:
             self._router = None
             if not router.done():
                 router.set_exception(HTTPException(503, "The MCP server could not start."))
+
+
+def _load_mcp_app() -> Starlette:
+    from .mcp import make_mcp_app
+
+    return make_mcp_app()
 
 
 def _check_origin(request: Request) -> None:

@@ -9,10 +9,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..validation import apply_table
-from .bodies import read_body
+from .bodies import read_fields
 from .room_requests import find_room, gateway_of
 from .site import site_of
+
+# Choosing the best mask is most of the work, and too much of it for an address this long.
+_LONG_URL = 200
+_MASK_FOR_A_LONG_URL = 2
 
 
 class _Link(Struct, frozen=True):
@@ -25,13 +28,14 @@ class _Link(Struct, frozen=True):
 
 async def qr_code(request: Request) -> Response:
     room = find_room(gateway_of(request), request.path_params["room"])
-    fragment = apply_table(_Link(), await read_body(request), "The request").fragment
-    url = f"{site_of(request).url_for(request)}/play/{room.name}#{fragment}".removesuffix("#")
+    link = await read_fields(request, _Link())
+    url = f"{site_of(request).url_for(request)}/play/{room.name}"
+    if link.fragment:
+        url += f"#{link.fragment}"
+    mask = _MASK_FOR_A_LONG_URL if len(url) >= _LONG_URL else None
+    code = segno.make_qr(url, mask=mask)
     svg = io.BytesIO()
-    # Choosing the best mask is most of the work, and too much of it for a long address.
-    segno.make_qr(url, mask=None if len(url) < 200 else 2).save(
-        svg, kind="svg", light="#fff", border=3, omitsize=True
-    )
+    code.save(svg, kind="svg", light="#fff", border=3, omitsize=True)
     return Response(svg.getvalue(), media_type="image/svg+xml")
 
 

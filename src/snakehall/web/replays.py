@@ -20,65 +20,79 @@ from .pages import page
 from .room_requests import ask, gateway_of
 
 _LISTED_IDS = 100
-_PAGE = 10
-_STRING = rb'"(?:[^"\\]|\\.)*"'
-_NAMES = re.compile(rb'("name":|"winners":\[)((?:%s,?)+)' % _STRING)
+_REPLAYS_PER_PAGE = 10
+_PAGE_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
+_JSON_STRING = re.compile(rb'"(?:[^"\\]|\\.)*"')
+# Wherever a replay names snakes: a key, and then one string or several.
+_NAMES = re.compile(rb'(?P<key>"name":|"winners":\[)(?P<names>(?:%s,?)+)' % _JSON_STRING.pattern)
 
 
-async def _pieces(request: Request) -> AsyncIterator[bytes]:
-    """Raises before the response has begun, if there is no such replay."""
+async def _open_replay(request: Request) -> AsyncIterator[bytes]:
+    """Return the replay's file in pieces, or raise a 404 if there is no such replay."""
 
     async def read(start: int) -> bytes:
-        asked = ReadReplay(request.path_params["id"], start)
-        return (await ask(gateway_of(request), asked, Stored)).items[0]
+        stored = await ask(
+            gateway_of(request), ReadReplay(request.path_params["id"], start), Stored
+        )
+        return stored.items[0]
 
-    await read(0)
+    await read(0)  # once the response has begun, it is too late for a 404
     return pieces_of(read)
 
 
 async def _public_lines(
     pieces: AsyncIterator[bytes], removed: frozenset[str]
 ) -> AsyncIterator[bytes]:
-    """The snake of a removed name plays on, under a number."""
-    stand_ins = {key: b'"(removed %d)"' % n for n, key in enumerate(sorted(removed), 1)}
+    """Unpack a replay, and put a number in place of each name that the host has removed."""
+    stand_ins = {key: b'"(removed %d)"' % number for number, key in enumerate(sorted(removed), 1)}
 
-    def hide(string: re.Match[bytes]) -> bytes:
-        return stand_ins.get(name_key(msgspec.json.decode(string[0])), string[0])
+    def hide_name(found: re.Match[bytes]) -> bytes:
+        name = msgspec.json.decode(found[0])
+        return stand_ins.get(name_key(name), found[0])
+
+    def hide_names(found: re.Match[bytes]) -> bytes:
+        return found["key"] + _JSON_STRING.sub(hide_name, found["names"])
 
     async for lines in unpack_lines(pieces):
-        yield _NAMES.sub(lambda f: f[1] + re.sub(_STRING, hide, f[2]), lines) if removed else lines
+        yield _NAMES.sub(hide_names, lines) if removed else lines
 
 
 async def replay_page(request: Request) -> Response:
-    await _pieces(request)
+    await _open_replay(request)
     return page(request, "replay", id=request.path_params["id"])
 
 
 async def replay_file(request: Request) -> Response:
-    pieces = await _pieces(request)
-    if removed := gateway_of(request).directory.removed:
-        pieces = (gzip.compress(text, 1) async for text in _public_lines(pieces, removed))
+    pieces = await _open_replay(request)
+    removed = gateway_of(request).directory.removed
+    if removed:
+        public = _public_lines(pieces, removed)
+        pieces = (gzip.compress(lines, compresslevel=1) async for lines in public)
     return StreamingResponse(pieces, media_type="application/gzip")
 
 
 async def replay_lines(request: Request) -> Response:
-    """Unpacked here, since browsers stop at the end of the first gzip member."""
-    lines = _public_lines(await _pieces(request), gateway_of(request).directory.removed)
+    """Send a replay unpacked, since browsers stop at the end of the first gzip member."""
+    pieces = await _open_replay(request)
+    lines = _public_lines(pieces, gateway_of(request).directory.removed)
     return StreamingResponse(lines, media_type="application/jsonl")
 
 
 async def replay_ids(request: Request) -> Response:
-    listed = await ask(gateway_of(request), ListReplays(0, _LISTED_IDS, False), Replays)
-    return json_response([each.id for each in listed.summaries])
+    newest = ListReplays(start=0, most=_LISTED_IDS, described=False)
+    listed = await ask(gateway_of(request), newest, Replays)
+    return json_response([summary.id for summary in listed.summaries])
 
 
 async def replay_list(request: Request) -> Response:
-    if not re.fullmatch(r"[1-9][0-9]{0,8}", asked := request.query_params.get("page", "1")):
-        raise MistakeError(f"page must be a whole number from 1, not {quote(asked)}.")
-    listed = await ask(
-        gateway_of(request), ListReplays((int(asked) - 1) * _PAGE, _PAGE, True), Replays
-    )
-    return json_response({"pages": math.ceil(listed.total / _PAGE), "replays": listed.summaries})
+    number = request.query_params.get("page", "1")
+    if not _PAGE_NUMBER.fullmatch(number):
+        raise MistakeError(f"page must be a whole number from 1, not {quote(number)}.")
+    start = (int(number) - 1) * _REPLAYS_PER_PAGE
+    one_page = ListReplays(start=start, most=_REPLAYS_PER_PAGE, described=True)
+    listed = await ask(gateway_of(request), one_page, Replays)
+    pages = math.ceil(listed.total / _REPLAYS_PER_PAGE)
+    return json_response({"pages": pages, "replays": listed.summaries})
 
 
 ROUTES = [

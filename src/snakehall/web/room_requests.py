@@ -23,6 +23,7 @@ def gateway_of(request: WebRequest) -> Gateway:
 
 
 def find_room(gateway: Gateway, name: str) -> RoomConfig:
+    """Return the config of the room with this name, or raise a 404 that suggests another."""
     rooms = gateway.directory.rooms
     if name not in rooms:
         raise HTTPException(404, f"There is no room {quote(name)}. {suggest(name, rooms)}")
@@ -40,6 +41,7 @@ async def find_kind(gateway: Gateway, name: str) -> Kind:
 
 
 async def ask(gateway: Gateway, request: Request, expect: type[ReplyT]) -> ReplyT:
+    """Send a request to the runtime and return its reply. A Failure becomes an HTTP error."""
     reply = await gateway.backplane.request(request)
     if isinstance(reply, Failure):
         raise HTTPException(reply.status, reply.reason)
@@ -48,6 +50,7 @@ async def ask(gateway: Gateway, request: Request, expect: type[ReplyT]) -> Reply
 
 
 async def describe_rooms(gateway: Gateway) -> list[RoomInfo]:
-    """A room that is closing, or between owners, is left out."""
-    asked = [gateway.backplane.request(Describe(name)) for name in gateway.directory.rooms]
-    return [reply for reply in await asyncio.gather(*asked) if isinstance(reply, RoomInfo)]
+    """Describe every room, except any that is closing or is between owners."""
+    requests = [gateway.backplane.request(Describe(name)) for name in gateway.directory.rooms]
+    replies = await asyncio.gather(*requests)
+    return [reply for reply in replies if isinstance(reply, RoomInfo)]

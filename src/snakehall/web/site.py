@@ -10,12 +10,14 @@ from starlette.requests import Request
 from ..protocols import PROTOCOLS
 from ..protocols.wire import Wire
 
-_HOST = re.compile(r"([A-Za-z0-9][A-Za-z0-9.-]{0,252}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?")
+_HOST_HEADER = re.compile(
+    r"(?P<name>[A-Za-z0-9][A-Za-z0-9.-]{0,252}|\[[0-9A-Fa-f:.]{2,45}\])(?::(?P<port>[0-9]{1,5}))?"
+)
 _THIS_MACHINE = re.compile(r"(.*\.)?localhost|127\.[0-9.]+|0\.0\.0\.0|\[::1?\]", re.IGNORECASE)
 
 
 class ExtraPort(NamedTuple):
-    """A port besides the main one."""
+    """A port besides the main one serves one room in one protocol."""
 
     wire: Wire
     port: int
@@ -39,49 +41,58 @@ class Site:
         return urlsplit(self.public_url).path
 
     def own_path(self, path: str) -> str:
-        """The proxy may pass the prefix on, or strip it."""
-        return (
-            (path.removeprefix(self.prefix) or "/")
-            if f"{path}/".startswith(f"{self.prefix}/")
-            else path
-        )
+        """Return a request's path without the prefix. A proxy may have stripped it already."""
+        if path == self.prefix:
+            return "/"
+        if path.startswith(f"{self.prefix}/"):
+            return path.removeprefix(self.prefix)
+        return path
 
     def url_for(self, request: Request) -> str:
-        """The address to show whoever sent this request: one that others can use too.
+        """Return the address to show whoever sent this request: one that others can use too.
 
         It ends up in pages and in source code, so a `Host` is used only if it is plainly one.
         """
-        host = _HOST.fullmatch(request.headers.get("host", ""))
-        if self.public_url or not host or _THIS_MACHINE.fullmatch(host[1]):
+        host = _HOST_HEADER.fullmatch(request.headers.get("host", ""))
+        if self.public_url or not host or _THIS_MACHINE.fullmatch(host["name"]):
             return self.url
-        if host[2] in [f":{d.port}" for d in self.extra_ports]:
-            return f"http://{host[1]}:{self.port}"
+        if any(host["port"] == str(extra.port) for extra in self.extra_ports):
+            return f"http://{host['name']}:{self.port}"
         # Anyone can send this header, but it changes only what they themselves are shown.
         secure = request.headers.get("x-forwarded-proto") == "https"
-        return f"{'https' if secure else 'http'}://{host[0]}"
+        scheme = "https" if secure else "http"
+        return f"{scheme}://{host[0]}"
 
     def route(self, port: int, path: str) -> tuple[Wire, str] | str:
-        """The protocol and room of a WebSocket address, or what to try instead."""
+        """Return the protocol and room of a WebSocket address, or advice on what to try instead."""
         for extra in self.extra_ports:
             if extra.port == port:
                 return extra.wire, extra.room
         if port == self.port and self.own_path(path) == "/":
             return PROTOCOLS["oxidar"], "main"
         if port == self.port and "/ws/" in path:
-            return PROTOCOLS["native"], path.partition("/ws/")[2].rstrip("/")
+            _, _, room = path.partition("/ws/")
+            return PROTOCOLS["native"], room.rstrip("/")
         return f"On port {self.port}, connect to /ws/main for JSON, or to / for Oxidar's protocol."
 
+    def port_for(self, wire: Wire, room: str) -> int:
+        """Return the extra port that serves this room in this protocol, or else the main port."""
+        for extra in self.extra_ports:
+            if extra.wire == wire and extra.room == room:
+                return extra.port
+        return self.port
+
     def addresses(self, room: str, url: str) -> list[tuple[str, str]]:
-        """Each way into a room, as (protocol, address), for someone who reached us at `url`."""
-        base = "ws" + url.removeprefix("http")
-        host = host_in(url)
-        found = [("native", f"{base}/ws/{room}")]
+        """List each way into a room, as (protocol, address), for someone who reached `url`."""
+        websocket_url = "ws" + url.removeprefix("http")
+        ways_in = [("native", f"{websocket_url}/ws/{room}")]
         if room == "main":
-            found.append(("oxidar", f"{base}/"))
-        for wire, port, port_room in self.extra_ports:
-            if port_room == room:
-                found.append((wire.name, f"{'ws' if wire.websocket else 'tcp'}://{host}:{port}"))
-        return found
+            ways_in.append(("oxidar", f"{websocket_url}/"))
+        for extra in self.extra_ports:
+            if extra.room == room:
+                scheme = "ws" if extra.wire.websocket else "tcp"
+                ways_in.append((extra.wire.name, f"{scheme}://{host_in(url)}:{extra.port}"))
+        return ways_in
 
 
 def site_of(request: Request) -> Site:
@@ -90,7 +101,7 @@ def site_of(request: Request) -> Site:
 
 
 def host_in(url: str) -> str:
-    """Unlike `hostname`, it keeps the brackets of an IPv6 address."""
+    """Return a URL's host. Unlike `hostname`, this keeps the brackets of an IPv6 address."""
     return without_port(urlsplit(url).netloc)
 
 

@@ -20,6 +20,7 @@ from .site import site_of
 
 
 def project_for(request: Request, language: str, room: str) -> dict[str, str]:
+    """Return a starter's files by path, set up to play in one of this server's rooms."""
     if find_room(gateway_of(request), room).game != "snake":
         raise MistakeError(f"The starters play snake, and the room {room} does not.")
     url = site_of(request).url_for(request)
@@ -36,15 +37,19 @@ async def starter_zip(request: Request) -> Response:
         raise HTTPException(
             404, f"There is no starter for {quote(language)}. {suggest(language, STARTERS)}"
         )
-    project = project_for(request, language, request.query_params.get("room", "main"))
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as files:
-        for name, text in project.items():
-            files.writestr(f"snakehall-{language}/{name}", text)
-    disposition = f'attachment; filename="snakehall-{language}.zip"'
-    return Response(
-        archive.getvalue(), 200, {"Content-Disposition": disposition}, "application/zip"
-    )
+    room = request.query_params.get("room", "main")
+    folder = f"snakehall-{language}"
+    content = _zip(project_for(request, language, room), folder)
+    headers = {"Content-Disposition": f'attachment; filename="{folder}.zip"'}
+    return Response(content, headers=headers, media_type="application/zip")
+
+
+def _zip(files: dict[str, str], folder: str) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(f"{folder}/{name}", text)
+    return content.getvalue()
 
 
 ROUTES = [Route("/starters/{language}.zip", starter_zip)]
