@@ -8,19 +8,31 @@ from ..web.site import Site
 
 
 def print_banner(site: Site, rooms: Mapping[str, RoomConfig]) -> None:
-    rows = [("room", "rules", "protocol", "address")]
+    paragraphs = [
+        f"Snakehall is open at {site.url}",
+        _align_columns(_address_rows(site, rooms)),
+        f"Write a bot in the browser at {site.url}/code" if files.folders() else files.MISSING,
+        "`snakehall admin` gives the host's controls. Ctrl+C stops the server.",
+    ]
+    text = "\n\n".join(paragraphs)
+    print(f"\n{text}\n", flush=True)
+
+
+def _address_rows(site: Site, rooms: Mapping[str, RoomConfig]) -> list[tuple[str, ...]]:
+    """Return a row for each way into each room. Only a room's first row names it."""
+    rows: list[tuple[str, ...]] = [("room", "rules", "protocol", "address")]
     for name, room in rooms.items():
-        for n, (protocol, address) in enumerate(site.addresses(name, site.url)):
-            rows.append((name if n == 0 else "", room.preset if n == 0 else "", protocol, address))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    print(
-        f"\nSnakehall is open at {site.url}\n",
-        *table,
-        f"\nWrite a bot in the browser at {site.url}/code"
-        if files.folders()
-        else f"\n{files.MISSING}",
-        "\n`snakehall admin` gives the host's controls. Ctrl+C stops the server.\n",
-        sep="\n",
-        flush=True,
-    )
+        first, *others = site.addresses(name, site.url)
+        rows.append((name, room.preset, *first))
+        rows += [("", "", *other) for other in others]
+    return rows
+
+
+def _align_columns(rows: list[tuple[str, ...]]) -> str:
+    columns = zip(*rows, strict=True)
+    widths = [max(map(len, column)) for column in columns]
+    lines = []
+    for row in rows:
+        cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
+        lines.append("  " + "  ".join(cells).rstrip())
+    return "\n".join(lines)

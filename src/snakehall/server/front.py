@@ -6,6 +6,7 @@ import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from functools import partial
+from typing import Any
 
 import uvicorn
 
@@ -22,9 +23,11 @@ from ..web.site import ExtraPort, Site
 from .config import Config
 from .ports import BACKLOG, Ports, lan_host, port_of
 
+_GRACEFUL_SHUTDOWN_S = 3
+
 
 class _WebServer(uvicorn.Server):
-    """Says when it is listening, and leaves signals to us."""
+    """This uvicorn server says when it is listening, and leaves signals to us."""
 
     def __init__(self, config: uvicorn.Config) -> None:
         super().__init__(config)
@@ -44,11 +47,14 @@ class _WebServer(uvicorn.Server):
 
 def describe_site(config: Config, ports: Ports) -> Site:
     extra_ports = tuple(
-        ExtraPort(PROTOCOLS[at.protocol], at.port, at.room) for at in ports.listeners
+        ExtraPort(PROTOCOLS[listener.protocol], listener.port, listener.room)
+        for listener in ports.listeners
     )
-    server = config.server
     return Site(
-        lan_host(server.host), port_of(ports.main), extra_ports, server.public_url.rstrip("/")
+        host=lan_host(config.server.host),
+        port=port_of(ports.main),
+        extra_ports=extra_ports,
+        public_url=config.server.public_url.rstrip("/"),
     )
 
 
@@ -56,40 +62,16 @@ def describe_site(config: Config, ports: Ports) -> Site:
 async def open_front(
     config: Config, ports: Ports, backplane: Backplane, clock: Clock, token: str
 ) -> AsyncIterator[Gateway]:
-    """Serves while the context lasts, then says goodbye to every client."""
+    """Serve while the context lasts, then say goodbye to every client."""
     gateway = Gateway(backplane, config.server, clock)
-    site = describe_site(config, ports)
-    web = _WebServer(
-        uvicorn.Config(
-            make_app(gateway, site, token),
-            http=partial(HttpConnection, gateway),  # type: ignore[arg-type]
-            ws=partial(WebSocketConnection, gateway, site.route, PROTOCOLS["native"]),  # type: ignore[arg-type]
-            backlog=BACKLOG,
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            proxy_headers=False,
-            timeout_graceful_shutdown=3,
-        )
-    )
-    web_sockets = [ports.main, *filter(None, [ports.health])]
+    web = _make_web_server(gateway, describe_site(config, ports), token)
     async with AsyncExitStack() as stack:
         await backplane.start(gateway)
         stack.push_async_callback(backplane.stop)
-        tcp_servers = []
-        for listener, listening in ports.listeners.items():
-            wire = PROTOCOLS[listener.protocol]
-            if wire.websocket:
-                web_sockets.append(listening)
-            else:
-                connect = partial(TcpConnection, gateway, wire, listener.room)
-                loop = asyncio.get_running_loop()
-                tcp_servers.append(
-                    await loop.create_server(connect, sock=listening, backlog=BACKLOG)
-                )
-        # Last, so that /health answers only once every port does.
-        serving = asyncio.create_task(web.serve(web_sockets))
-        serving.add_done_callback(lambda _: web.listening.set())
+        tcp_servers = await _serve_tcp_ports(gateway, ports)
+        # The web server starts last, so that /health answers only once every port does.
+        serving = asyncio.create_task(web.serve(_web_sockets(ports)))
+        serving.add_done_callback(lambda _: web.listening.set())  # it may fail to start
         await web.listening.wait()
         # Otherwise every full collection would walk all of the libraries, in the middle of a tick.
         gc.freeze()
@@ -102,3 +84,44 @@ async def open_front(
             gateway.stop()
             web.should_exit = True
             await serving
+
+
+def _make_web_server(gateway: Gateway, site: Site, token: str) -> _WebServer:
+    # uvicorn's types ask for classes, but it only ever calls these.
+    make_http: Any = partial(HttpConnection, gateway)
+    make_websocket: Any = partial(WebSocketConnection, gateway, site.route, PROTOCOLS["native"])
+    config = uvicorn.Config(
+        make_app(gateway, site, token),
+        http=make_http,
+        ws=make_websocket,
+        backlog=BACKLOG,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_graceful_shutdown=_GRACEFUL_SHUTDOWN_S,
+    )
+    return _WebServer(config)
+
+
+def _web_sockets(ports: Ports) -> list[socket.socket]:
+    """Return the sockets on which a client begins with HTTP."""
+    sockets = [ports.main]
+    if ports.health:
+        sockets.append(ports.health)
+    for listener, listening in ports.listeners.items():
+        if PROTOCOLS[listener.protocol].websocket:
+            sockets.append(listening)
+    return sockets
+
+
+async def _serve_tcp_ports(gateway: Gateway, ports: Ports) -> list[asyncio.Server]:
+    """Start accepting on the ports whose protocols run on bare TCP."""
+    loop = asyncio.get_running_loop()
+    servers = []
+    for listener, listening in ports.listeners.items():
+        wire = PROTOCOLS[listener.protocol]
+        if not wire.websocket:
+            connect = partial(TcpConnection, gateway, wire, listener.room)
+            servers.append(await loop.create_server(connect, sock=listening, backlog=BACKLOG))
+    return servers

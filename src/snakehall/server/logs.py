@@ -7,48 +7,66 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 from ..quoting import printable
 
 BURST_LINES = 500
 LINES_PER_S = 10
+_LINES_IN_A_TRACEBACK = 100
+_MAX_QUEUED_LINES = 10_000
+
+
+@dataclass
+class _Allowance:
+    lines: float
+    counted_at: float
+    dropped: int = 0  # since the last line that was let through
+
+    def refill(self, now: float) -> None:
+        earned = (now - self.counted_at) * LINES_PER_S
+        self.lines = min(self.lines + earned, BURST_LINES)
+        self.counted_at = now
 
 
 class Throttle(logging.Filter):
-    """Each kind of line has its own allowance, so a flood of one kind hides no other."""
+    """Each place that logs has its own allowance, so a flood of one kind of line hides no other."""
 
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
         self._now = now
-        self._kinds: dict[tuple[str, int], tuple[float, float, int]] = {}
+        self._allowances: dict[tuple[str, int], _Allowance] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
         if record.levelno == logging.DEBUG:
             return True  # asked for with --trace
-        kind, now = (record.pathname, record.lineno), self._now()
-        allowance, counted_at, dropped = self._kinds.get(kind, (BURST_LINES, now, 0))
-        allowance = min(allowance + (now - counted_at) * LINES_PER_S, BURST_LINES)
-        cost = 100 if record.exc_info else 1
-        if allowance < cost:
-            self._kinds[kind] = allowance, now, dropped + 1
+        now = self._now()
+        place = (record.pathname, record.lineno)
+        allowance = self._allowances.setdefault(place, _Allowance(BURST_LINES, counted_at=now))
+        allowance.refill(now)
+        cost = _LINES_IN_A_TRACEBACK if record.exc_info else 1
+        if allowance.lines < cost:
+            allowance.dropped += 1
             return False
-        self._kinds[kind] = allowance - cost, now, 0
-        if dropped:
-            record.msg = f"{record.msg} [and {dropped} more lines like this]"
+        allowance.lines -= cost
+        if allowance.dropped:
+            record.msg = f"{record.msg} [and {allowance.dropped} more lines like this]"
+            allowance.dropped = 0
         return True
 
 
 class _LineFormatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
+        time_of_day = self.formatTime(record, "%H:%M:%S")
         label = "" if record.levelno < logging.WARNING else f"{record.levelname.lower()}: "
-        return f"{self.formatTime(record, '%H:%M:%S')} {label}{printable(record.message)}"
+        return f"{time_of_day} {label}{printable(record.message)}"
 
 
 class _BackgroundHandler(logging.Handler):
-    """A terminal that is paused, or a pipe that nobody reads, must not stop the game."""
+    """This writes from a thread, so that a paused terminal or a full pipe cannot stop the game."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._lines: queue.Queue[str | None] = queue.Queue(maxsize=10_000)
+        self._lines: queue.Queue[str | None] = queue.Queue(maxsize=_MAX_QUEUED_LINES)
         self._writer = threading.Thread(target=self._write, name="log", daemon=True)
         self._writer.start()
 
@@ -75,10 +93,11 @@ def logging_to_stderr(trace: bool, threaded: bool = True) -> Iterator[None]:
     handler = _BackgroundHandler() if threaded else logging.StreamHandler()
     handler.setFormatter(_LineFormatter())
     handler.addFilter(Throttle())
-    before, logging.root.handlers = logging.root.handlers, [handler]
+    earlier_handlers = logging.root.handlers
+    logging.root.handlers = [handler]
     logging.getLogger("snakehall").setLevel(logging.DEBUG if trace else logging.INFO)
     try:
         yield
     finally:
-        logging.root.handlers = before
+        logging.root.handlers = earlier_handlers
         handler.close()

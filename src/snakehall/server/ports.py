@@ -19,6 +19,7 @@ BACKLOG = 4096
 # Windows refuses access to a port that another program holds for itself alone.
 _TAKEN = errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", None), getattr(errno, "WSAEACCES", None)
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
+_BEYOND_THE_ROUTER = ("198.51.100.1", 9)  # reserved for examples, so it is nobody's address
 
 
 @dataclass(frozen=True)
@@ -33,41 +34,53 @@ def port_of(listening: socket.socket) -> int:
 
 
 def bind_ports(config: Config) -> Ports:
-    host = config.server.host
-    skipped = []
-    with ExitStack() as opened:
-
-        def bind(port: int, purpose: str, required: bool) -> socket.socket | None:
-            try:
-                return opened.enter_context(_listen(host, port))
-            except (OSError, ValueError, TypeError) as error:
-                taken = isinstance(error, OSError) and error.errno in _TAKEN
-                problem = f"Port {port} ({purpose}) is already in use"
-                if not taken:
-                    problem = f"Cannot listen on {host} port {port} ({purpose}): {error}"
-                if required:
-                    advice = " Stop the program that has it, or choose another." if taken else ""
-                    raise MistakeError(f"{problem}.{advice}") from None
-                skipped.append(problem)
-                return None
-
-        main = bind(config.server.port, "the main port, set by --port", required=True)
+    """Listen on every port. One that cannot be had is an error if the host named it."""
+    server = config.server
+    with ExitStack() as close_on_error:
+        binder = _Binder(server.host, close_on_error)
+        main = binder.bind(server.port, "the main port, set by --port", required=True)
         assert main
         listeners = {}
         for listener in config.listeners:
-            if listening := bind(listener.port, listener.protocol, config.listeners_named):
+            listening = binder.bind(listener.port, listener.protocol, config.listeners_named)
+            if listening:
                 listeners[replace(listener, port=port_of(listening))] = listening
         health = None
-        if config.server.health_port != port_of(main):
-            health = bind(config.server.health_port, "health_port", config.health_port_named)
-        opened.pop_all()
+        if server.health_port != port_of(main):
+            health = binder.bind(server.health_port, "health_port", config.health_port_named)
+        close_on_error.pop_all()
 
-    for problem in skipped:
+    for problem in binder.skipped:
         log.warning("%s, so it is skipped.", problem)
     for listener in listeners:
-        if caveat := PROTOCOLS[listener.protocol].server.caveat(config.rooms[listener.room].rules):
+        rules = config.rooms[listener.room].rules
+        if caveat := PROTOCOLS[listener.protocol].server.caveat(rules):
             log.warning("%s on port %d: %s.", listener.protocol, listener.port, caveat)
     return Ports(main, health, listeners)
+
+
+class _Binder:
+    """This binds one port after another, and notes why any optional one was skipped."""
+
+    def __init__(self, host: str, opened: ExitStack) -> None:
+        self.skipped: list[str] = []
+        self._host = host
+        self._opened = opened
+
+    def bind(self, port: int, purpose: str, required: bool) -> socket.socket | None:
+        try:
+            return self._opened.enter_context(_listen(self._host, port))
+        except (OSError, ValueError, TypeError) as error:
+            if isinstance(error, OSError) and error.errno in _TAKEN:
+                problem = f"Port {port} ({purpose}) is already in use"
+                advice = " Stop the program that has it, or choose another."
+            else:
+                problem = f"Cannot listen on {self._host} port {port} ({purpose}): {error}"
+                advice = ""
+        if required:
+            raise MistakeError(f"{problem}.{advice}")
+        self.skipped.append(problem)
+        return None
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -80,13 +93,17 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def lan_host(host: str) -> str:
-    """This machine, as it is written in a URL on the local network."""
+    """Return this machine's address, as it is written in a URL on the local network."""
     if host not in _EVERY_ADDRESS:
         return f"[{host}]" if ":" in host else host
     # Connecting a UDP socket sends nothing: it only picks the default route's address.
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.connect(("198.51.100.1", 9))
+        probe.connect(_BEYOND_THE_ROUTER)
         return str(probe.getsockname()[0])
     # A switch with no router has no default route.
-    addresses = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    return next((a for a in addresses if isinstance(a, str) and a[:4] != "127."), "localhost")
+    for adapter in ifaddr.get_adapters():
+        for address in adapter.ips:
+            # ifaddr gives an IPv4 address as text, and an IPv6 address as a tuple.
+            if isinstance(address.ip, str) and not address.ip.startswith("127."):
+                return address.ip
+    return "localhost"

@@ -14,22 +14,28 @@ from .config import Config
 
 log = logging.getLogger(__name__)
 
-_OTHER_FILES = 64
+# Each system call hands the interpreter to any thread that wants it, for up to this long.
+_SWITCH_INTERVAL_S = 0.0002
+_OTHER_FILES = 64  # the database, replays, pipes and the like
+_SHARE_FOR_HTTP = 1 / 8  # of the open files, when there are too few
 
 
 def run_until_signalled(main: Callable[[asyncio.Event], Coroutine[None, None, None]]) -> None:
     """Run `main`, and set its event on SIGINT or SIGTERM."""
 
     async def with_signals() -> None:
-        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        stop = asyncio.Event()
+        loop = asyncio.get_running_loop()
+
+        def on_signal(*_: object) -> None:
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(stop.set)
+
         for number in signal.SIGINT, signal.SIGTERM:
-            signal.signal(
-                number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set)
-            )
+            signal.signal(number, on_signal)
         await main(stop)
 
-    # Each system call hands the interpreter to any thread that wants it, for up to this long.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)
     run(with_signals())
 
 
@@ -37,10 +43,13 @@ def fit_to_open_file_limit(config: Config) -> Config:
     """Raise the limit as far as it goes. If that is too low, keep files free for /admin."""
     server = config.server
     needed = server.max_connections + server.max_http_connections + _OTHER_FILES
-    if (limit := open_files.raise_limit(needed)) == needed:
+    limit = open_files.raise_limit(needed)
+    if limit == needed:
         return config
-    http = min(server.max_http_connections, max(limit // 8, 1))
-    connections = min(server.max_connections, max(limit - http - _OTHER_FILES, 1))
+    files_for_http = max(int(limit * _SHARE_FOR_HTTP), 1)
+    http_connections = min(server.max_http_connections, files_for_http)
+    files_left = max(limit - http_connections - _OTHER_FILES, 1)
+    connections = min(server.max_connections, files_left)
     log.warning(
         "The open-file limit is %d, too low for max_connections = %d, so %d will be let in. "
         "Raise it with ulimit -n.",
@@ -48,6 +57,5 @@ def fit_to_open_file_limit(config: Config) -> Config:
         server.max_connections,
         connections,
     )
-    return replace(
-        config, server=replace(server, max_connections=connections, max_http_connections=http)
-    )
+    fitted = replace(server, max_connections=connections, max_http_connections=http_connections)
+    return replace(config, server=fitted)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..backplane.interface import Backplane
@@ -17,6 +18,7 @@ from ..runtime.runtime import Runtime
 from ..runtime.settings import Settings
 from ..storage.folder import occupy, publish_for_admin
 from ..storage.sqlite import SqliteStore
+from ..storage.store import Store
 from ..web.site import Site
 from .banner import print_banner
 from .config import Config
@@ -29,7 +31,7 @@ from .process import fit_to_open_file_limit, run_until_signalled
 
 @dataclass(frozen=True)
 class _Setup:
-    """What is settled before any way of serving starts."""
+    """This much is settled before any way of serving starts."""
 
     config: Config
     ports: Ports
@@ -40,12 +42,14 @@ class _Setup:
     def prepare(cls, config: Config, data: Path, token: str | None = None) -> "_Setup":
         ports = bind_ports(config)
         site = describe_site(config, ports)
-        token = token or publish_for_admin(data, site.url)
+        if not token:
+            token = publish_for_admin(data, site.url)
         return cls(fit_to_open_file_limit(config), ports, site, token)
 
     async def serve(
         self, backplane: Backplane, stop: asyncio.Event, ready: Callable[[], None] | None = None
     ) -> None:
+        """Serve until `stop` is set. Once listening, call `ready`, or else print the banner."""
         async with open_front(self.config, self.ports, backplane, Clock(), self.token) as gateway:
             if ready:
                 ready()
@@ -54,52 +58,59 @@ class _Setup:
             await stop.wait()
 
 
+def _open_sqlite(config: Config, data: Path) -> closing[SqliteStore]:
+    return closing(SqliteStore(data, config.server.max_replay_bytes))
+
+
+def _make_runtime(config: Config, store: Store) -> Runtime:
+    return Runtime(config.rooms, config.server.max_rooms, Clock(), store)
+
+
 def serve_alone(config: Config, data: Path, trace: bool) -> None:
+    """Run the rooms and serve the clients in this one process."""
     with logging_to_stderr(trace), occupy(data):
         setup = _Setup.prepare(config, data)
-        with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
-            backplane = LocalBackplane(
-                Runtime(config.rooms, config.server.max_rooms, Clock(), store), store
-            )
-            run_until_signalled(lambda stop: setup.serve(backplane, stop))
+        with _open_sqlite(config, data) as store:
+            backplane = LocalBackplane(_make_runtime(config, store), store)
+            run_until_signalled(partial(setup.serve, backplane))
 
 
 def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) -> None:
+    """Run the rooms in one child process, and share the clients among `workers` others."""
     if not hasattr(os, "fork"):
         raise MistakeError(
             "--workers needs fork, which this platform lacks. Leave it out, or use --redis."
         )
     # A thread does not survive a fork, so the master logs without one.
     with logging_to_stderr(trace, threaded=False), occupy(data):
-        setup, channels = _Setup.prepare(config, data), SharedChannels()
+        setup = _Setup.prepare(config, data)
+        channels = SharedChannels()
 
-        async def game(stop: asyncio.Event, ready: Callable[[], None]) -> None:
-            with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
-                side = GameSide(
-                    channels, Runtime(config.rooms, config.server.max_rooms, Clock(), store), store
-                )
-                await side.start()
+        async def run_rooms(stop: asyncio.Event, ready: Callable[[], None]) -> None:
+            with _open_sqlite(config, data) as store:
+                game_side = GameSide(channels, _make_runtime(config, store), store)
+                await game_side.start()
                 ready()
                 await stop.wait()
-                await side.stop()
+                await game_side.stop()
 
-        async def worker(stop: asyncio.Event, ready: Callable[[], None]) -> None:
+        async def serve_clients(stop: asyncio.Event, ready: Callable[[], None]) -> None:
             await setup.serve(SharedMemoryBackplane(channels, stop.set), stop, ready)
 
         def announce() -> None:
-            with closing(SqliteStore(data, config.server.max_replay_bytes)) as store:
+            with _open_sqlite(config, data) as store:
                 settings = Settings(config.rooms, config.server.max_rooms, store)
                 directory = asyncio.run(settings.directory())
             print_banner(setup.site, directory.rooms)
 
-        jobs: dict[str, Job] = {
-            "game process": game,
-            **{f"worker {n + 1}": worker for n in range(workers)},
-        }
+        jobs: dict[str, Job] = {"game process": run_rooms}
+        for number in range(1, workers + 1):
+            jobs[f"worker {number}"] = serve_clients
         Master(jobs, trace).run(on_ready=announce)
 
 
 def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
+    """Be one of several nodes, which share their rooms through the Redis at `url`."""
     if not importlib.util.find_spec("redis"):
         raise MistakeError(
             '--redis needs the redis extra. In the checkout: .venv/bin/pip install -e ".[redis]", '
@@ -110,10 +121,12 @@ def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
     from ..storage.redis import RedisStore, connect
 
     with logging_to_stderr(trace):
-        client, token = connect(url), os.environ.get("SNAKEHALL_ADMIN_TOKEN")
-        setup = _Setup.prepare(config, data, token)
+        client = connect(url)
+        setup = _Setup.prepare(config, data, token=os.environ.get("SNAKEHALL_ADMIN_TOKEN"))
         leases = Leases(client, config.rooms, config.server.max_replay_bytes)
-        runtime = Runtime(
-            config.rooms, config.server.max_rooms, Clock(), RedisStore(client, leases.claim)
-        )
-        run_until_signalled(lambda stop: setup.serve(RedisBackplane(client, leases, runtime), stop))
+        runtime = _make_runtime(config, RedisStore(client, leases.claim))
+
+        async def serve(stop: asyncio.Event) -> None:
+            await setup.serve(RedisBackplane(client, leases, runtime), stop)
+
+        run_until_signalled(serve)
