@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 _PULSE_S = 0.1
 _LONGEST_GAP_S = 0.25  # between two pulses of a process that is awake
-_TIMERS_EARLY_S = 0.02  # on Windows they may be this early
+_TIMERS_EARLY_S = 0.02  # on Windows, the loop's timers may ring this early
 
 
 class Timer(Protocol):
@@ -19,7 +19,11 @@ class Timer(Protocol):
 
 
 class Clock:
-    """Its time stands still while the process does, so no deadline blames anyone for that."""
+    """A clock stands still while its process does, so no deadline blames anyone for that.
+
+    It takes its own pulse ten times a second. A long gap between two pulses means that the process
+    was stopped, as under a laptop's lid, and that time is left out of every later reading.
+    """
 
     def __init__(self) -> None:
         self.lost_s = 0.0  # all the time that it has stood still
@@ -38,28 +42,33 @@ class Clock:
         return _Alarm(self, delay_s, callback)
 
     def _pulse(self) -> None:
-        self.now()
+        self.now()  # counts any gap since the last pulse
         self._seen_at = time.monotonic()
         asyncio.get_running_loop().call_later(_PULSE_S, self._pulse)
 
 
 class _Alarm:
+    """An alarm is a timer of the loop's that waits on if the clock has stood still meanwhile."""
+
     def __init__(self, clock: Clock, delay_s: float, callback: Callable[[], None]) -> None:
-        self._clock, self._callback, self._due = clock, callback, clock.now() + delay_s
+        self._clock = clock
+        self._callback = callback
+        self._due = clock.now() + delay_s
         self._handle = asyncio.get_running_loop().call_later(delay_s, self._ring)
 
     def cancel(self) -> None:
         self._handle.cancel()
 
     def _ring(self) -> None:
-        if (left_s := self._due - self._clock.now()) > _TIMERS_EARLY_S:
+        left_s = self._due - self._clock.now()
+        if left_s > _TIMERS_EARLY_S:
             self._handle = asyncio.get_running_loop().call_later(left_s, self._ring)
         else:
             self._callback()
 
 
 def run(main: Coroutine[None, None, T]) -> T:
-    """`asyncio.run`, on the best loop that there is."""
+    """Do as `asyncio.run` does, on the best loop that this platform has."""
     with asyncio.Runner(loop_factory=_loop_factory()) as runner:
         return runner.run(main)
 

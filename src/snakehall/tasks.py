@@ -10,7 +10,7 @@ RESTART_S = 0.5
 
 
 async def keep_running(name: str, job: Callable[[], Awaitable[None]]) -> None:
-    """Until the job returns. A fault is logged, and the job is started again."""
+    """Run a job until it returns. Whenever it raises, log that and start it again."""
     while True:
         try:
             return await job()
@@ -20,7 +20,7 @@ async def keep_running(name: str, job: Callable[[], Awaitable[None]]) -> None:
 
 
 class Tasks:
-    """Holds on to tasks while they run, and logs any that fails."""
+    """A set of tasks holds on to each while it runs, and logs any that fails."""
 
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
@@ -40,5 +40,7 @@ class Tasks:
 
     def _end(self, task: asyncio.Task[None]) -> None:
         self._running.remove(task)
-        if not task.cancelled() and (error := task.exception()):
+        if task.cancelled():
+            return
+        if error := task.exception():
             log.error("%s has failed", task.get_name(), exc_info=error)

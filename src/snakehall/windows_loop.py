@@ -13,11 +13,14 @@ _AFTER_A_FAILURE_S = 0.005  # it may be a lack of sockets, which must not become
 
 
 class Acceptor:
+    """An acceptor stands in for `asyncio.Server`, and goes on accepting after an error."""
+
     def __init__(
         self, make_protocol: Callable[[], asyncio.BaseProtocol], listener: socket.socket
     ) -> None:
         listener.setblocking(False)
-        self._make_protocol, self._listener = make_protocol, listener
+        self._make_protocol = make_protocol
+        self._listener = listener
         self._connecting: set[asyncio.Task[None]] = set()
         self._accepting = asyncio.create_task(self._accept())
 
@@ -29,20 +32,21 @@ class Acceptor:
         await asyncio.wait([self._accepting])
 
     async def _accept(self) -> None:
+        loop = asyncio.get_running_loop()
         while True:
             try:
-                connection, _ = await asyncio.get_running_loop().sock_accept(self._listener)
+                connection, _ = await loop.sock_accept(self._listener)
             except OSError:
                 await asyncio.sleep(_AFTER_A_FAILURE_S)
             else:
-                self._connecting.add(task := asyncio.create_task(self._connect(connection)))
+                task = asyncio.create_task(self._connect(connection))
+                self._connecting.add(task)
                 task.add_done_callback(self._connecting.discard)
 
     async def _connect(self, connection: socket.socket) -> None:
+        loop = asyncio.get_running_loop()
         try:
-            await asyncio.get_running_loop().connect_accepted_socket(
-                self._make_protocol, connection
-            )
+            await loop.connect_accepted_socket(self._make_protocol, connection)
         except OSError:
             connection.close()
 
@@ -56,6 +60,6 @@ if sys.platform == "win32":
             return Acceptor(protocol_factory, sock)
 
         def default_exception_handler(self, context: dict[str, Any]) -> None:
-            """The loop also reports, with a traceback, each client that it finds has gone."""
+            """Say nothing of a client that has gone, for which asyncio would print a traceback."""
             if not isinstance(context.get("exception"), OSError):
                 super().default_exception_handler(context)
