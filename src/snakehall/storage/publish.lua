@@ -5,11 +5,22 @@ local holder, lease_ms, channel, bulletin, checkpoint, scores = unpack(ARGV, 1, 
 if redis.call("GET", lease) ~= holder then return 0 end
 redis.call("PEXPIRE", lease, lease_ms)
 
+-- Forgets the names with the fewest crowns. Of those who are tied, the names that sort last go.
+local function trim_crowns(max_names)
+  local excess = redis.call("ZCARD", crowns_key) - max_names
+  while excess > 0 do
+    local fewest = redis.call("ZRANGE", crowns_key, 0, 0, "WITHSCORES")[2]
+    local tied = redis.call("ZCOUNT", crowns_key, fewest, fewest)
+    local first_to_go = math.max(tied - excess, 0)
+    excess = excess - redis.call("ZREMRANGEBYRANK", crowns_key, first_to_go, tied - 1)
+  end
+end
+
 if checkpoint then
   redis.call("SET", checkpoint_key, checkpoint)
   scores = cjson.decode(scores)
   for name, crowns in pairs(scores.crowns) do redis.call("ZINCRBY", crowns_key, crowns, name) end
-  redis.call("ZREMRANGEBYRANK", crowns_key, 0, -scores.max_names - 1)
+  trim_crowns(scores.max_names)
   for _, record in ipairs(scores.records) do redis.call("RPUSH", results, record) end
   redis.call("LTRIM", results, -scores.max_results, -1)
 

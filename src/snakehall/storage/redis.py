@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -26,6 +27,7 @@ VERSION_KEY = "snakehall:version"
 PREFIX = f"snakehall:{VERSION}:"
 TIMEOUT_S = 2
 _SETTINGS = PREFIX + "settings"
+_ALL_TIME_SCRIPT = Path(__file__).with_name("all_time.lua").read_text()
 
 
 def connect(url: str) -> Redis:
@@ -76,6 +78,12 @@ def _as_text(hash: dict[bytes, bytes]) -> dict[str, str]:
     return {key.decode(): value.decode() for key, value in hash.items()}
 
 
+def _with_scores(reply: list[bytes]) -> list[tuple[str, float]]:
+    """Pair up the members and scores, which alternate in a reply to WITHSCORES."""
+    pairs = zip(reply[::2], reply[1::2], strict=True)
+    return [(member.decode(), float(score)) for member, score in pairs]
+
+
 class RedisStore:
     def __init__(self, client: Redis, claim: Callable[[str], Awaitable[Claim | None]]) -> None:
         self._client = client
@@ -109,11 +117,9 @@ class RedisStore:
         return f"the Redis key {key}"
 
     async def all_time(self, room: str, rows: int) -> list[AllTime]:
-        best = await self._do("ZREVRANGE", f"{PREFIX}crowns:{room}", 0, rows - 1, "WITHSCORES")
-        return [
-            AllTime(name.decode(), int(crowns))
-            for name, crowns in zip(best[::2], best[1::2], strict=True)
-        ]
+        reply = await self._do("EVAL", _ALL_TIME_SCRIPT, 1, f"{PREFIX}crowns:{room}", rows)
+        best = [AllTime(name, int(crowns)) for name, crowns in _with_scores(reply)]
+        return sorted(best, key=lambda row: (-row.crowns, row.name))
 
     async def records(self, game: str) -> list[bytes]:
         return list(await self._do("LRANGE", f"{PREFIX}results:{game}", 0, -1))

@@ -134,7 +134,11 @@ class Store(Protocol):
     async def set_aside(self, room: str, checkpoint: bytes) -> str:
         """Keeps a checkpoint that could not be read, and says where."""
 
-    async def all_time(self, room: str, rows: int) -> list[AllTime]: ...
+    async def all_time(self, room: str, rows: int) -> list[AllTime]:
+        """Return the names with the most crowns, best first.
+
+        Names that are tied are in order of code point, which is also the order of their UTF-8.
+        """
 
     async def records(self, game: str) -> list[bytes]:
         """Each a Record as JSON, oldest first."""

@@ -1,0 +1,55 @@
+"""Every store ranks all-time crowns in the same order."""
+
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from snakehall.rooms.config import ConfiguredRooms
+from snakehall.storage import leases, sqlite
+from snakehall.storage.redis import RedisStore, connect
+from snakehall.storage.store import Save
+
+# In order of code point. The last two would swap in UTF-16.
+NAMES = ["Zed", "ana", "anabel", "bo", "cy", "di", "zoë", "émile", "Юля", "李", "\uff5a", "🐍"]
+
+
+def save_of(crowns):
+    return Save("main", b"", Counter(crowns), records=[], replays=[], urgent=True)
+
+
+@pytest.fixture(params=["sqlite", pytest.param("redis", marks=pytest.mark.needs("redis-server"))])
+async def stored(request, tmp_path):
+    """Gives a store, and a function that commits a save to it."""
+    if request.param == "sqlite":
+        with closing(sqlite.SqliteStore(tmp_path, 0)) as store:
+            yield store, lambda save: store.commit([save])
+        return
+    async with connect(request.getfixturevalue("redis_server").url) as client:
+        node = leases.Leases(client, ConfiguredRooms({}, asked_for=()), 0)
+        await node.begin()
+        await node.beat(["main"])
+        await node.claim("main")
+        store = RedisStore(client, node.claim)
+        yield store, lambda save: client.execute_command(*node.write("main", save=save))
+
+
+async def best_names(store, rows):
+    return [row.name for row in await store.all_time("main", rows)]
+
+
+async def test_tied_names_are_in_order_wherever_the_cut_falls(stored):
+    store, commit = stored
+    assert await best_names(store, 10) == []
+    await commit(save_of(dict.fromkeys(NAMES, 2) | {"yan": 3, "xi": 3, "Abe": 1}))
+    ranking = ["xi", "yan", *NAMES, "Abe"]
+    for rows in range(1, len(ranking) + 2):
+        assert await best_names(store, rows) == ranking[:rows]
+
+
+async def test_the_cap_forgets_the_names_that_rank_last(stored, monkeypatch):
+    store, commit = stored
+    monkeypatch.setattr(sqlite, "MAX_ALL_TIME_NAMES", 10)
+    monkeypatch.setattr(leases, "MAX_ALL_TIME_NAMES", 10)
+    await commit(save_of(dict.fromkeys(NAMES, 2) | {"yan": 3, "Abe": 1}))
+    assert await best_names(store, 100) == ["yan", *NAMES[:9]]
