@@ -1,7 +1,7 @@
 import pytest
 
 from snakehall.mistakes import MistakeError
-from snakehall.server.config import Listener, load_config
+from snakehall.server.config import Listener, load_config, parse_toml
 
 OXIDARS_KEYS = """
 [game]
@@ -107,3 +107,45 @@ def test_mistakes(load, text, words):
     with pytest.raises(MistakeError) as caught:
         load(text)
     assert str(caught.value).startswith("config.toml: ") and words in str(caught.value)
+
+
+KEY_PLACES = ["{} = 1", "[{}]", "[[{}]]", "x = {{ y = 1, {} = 1 }}", "x = [{{ {} = 1 }}]"]
+
+
+@pytest.mark.parametrize("place", KEY_PLACES)
+@pytest.mark.parametrize("part", ["a", " a\t", '"a"', "'='", '"\\"#"', "'\\'", '""'])
+def test_a_key_has_eight_parts_at_most(place, part):
+    def line(parts):
+        return ("# one\n" + place.format(".".join([part] * parts))).encode()
+
+    assert parse_toml(line(8))
+    for parts in 9, 20_000:
+        with pytest.raises(MistakeError, match="line 2 has a key of more than 8 parts"):
+            parse_toml(line(parts))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        '"DOTS"',
+        '"\\"DOTS\\\\"',
+        "'DOTS\\'",
+        '"""\nDOTS""\\"\nDOTS""""',
+        "'''\nDOTS''\nDOTS'''''",
+        '1 # "DOTS',
+        "[" + "0.5, " * 20 + "]",
+    ],
+)
+def test_dots_in_values_and_comments_neither_count_nor_hide_a_long_key(value):
+    dots = "a." * 20
+    text = f"x = {value}\n".replace("DOTS", dots)
+    assert list(parse_toml(text.encode())) == ["x"]
+    with pytest.raises(MistakeError, match="more than 8 parts"):
+        parse_toml(f"{text}{dots}a = 1".encode())
+
+
+def test_a_file_has_fifty_thousand_dots_at_most():
+    text = "".join(f"key{number}.a.a.a.a.a = 1\n" for number in range(10_000))
+    assert len(parse_toml(text.encode())) == 10_000
+    with pytest.raises(MistakeError, match="over 50,000 dots"):
+        parse_toml(f"{text}one.more = 1".encode())

@@ -1,5 +1,6 @@
 """config.toml, with the environment and the flags on top."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from ipaddress import ip_network
@@ -21,7 +22,26 @@ from ..validation import apply_table
 
 DEFAULT_FILE = Path("config.toml")
 _MAX_FILE_BYTES = 1 << 20
+# tomllib's time is quadratic in the parts of a dotted key. No real key has more than three.
+_MAX_KEY_PARTS = 8
+# Each dot in a key makes a table, so a file that is full of shorter keys would be slow too.
+_MAX_DOTS = 50_000
 _DEFAULT_LISTENERS = ("temper", "slash", "packet", "tictactoe")
+
+# Enough of TOML to find the dots in keys. A string that is never closed matches too, so that no
+# text is scanned twice.
+_TOML_TOKEN = re.compile(
+    r"""
+      "{3} (?: [^"\\]+ | \\. | "(?!"") )* "{0,5}    # a string of many lines
+    | '{3} (?: [^']+ | '(?!'') )* '{0,5}            # a literal string of many lines
+    | " (?: [^"\\\n]+ | \\. )* "?                   # a string
+    | ' [^'\n]* '?                                  # a literal string
+    | \# [^\n]*                                     # a comment
+    | (?P<dot> \. )
+    | (?P<boundary> [\n=,\[\]{}]+ )                 # what ends a key or a value
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 Port = Annotated[int, Meta(ge=0, le=65535)]
 
@@ -91,6 +111,7 @@ def load_config(
 def parse_toml(data: bytes) -> dict[str, Any]:
     try:
         text = data.decode("utf-8-sig")
+        _limit_dotted_keys(text)
         return tomllib.loads(text)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
@@ -101,6 +122,29 @@ def parse_toml(data: bytes) -> dict[str, Any]:
         last_line = f"line {len(text.splitlines())}, the end of the file"
         reason = str(error).replace("end of document", last_line)
         raise MistakeError(f"is not valid TOML: {reason}.") from None
+
+
+def _limit_dotted_keys(text: str) -> None:
+    """Refuse, in one pass over the text, the keys that tomllib would take too long to read."""
+    dots_in_file = 0
+    key_parts = 1
+    for token in _TOML_TOKEN.finditer(text):
+        if token.lastgroup == "boundary":
+            key_parts = 1
+        elif token.lastgroup == "dot":
+            key_parts += 1
+            dots_in_file += 1
+
+        if key_parts > _MAX_KEY_PARTS:
+            line = text.count("\n", 0, token.start()) + 1
+            raise MistakeError(
+                f"line {line} has a key of more than {_MAX_KEY_PARTS} parts joined by dots. "
+                "A key needs three at most, as in rooms.finals.tick_ms."
+            )
+        if dots_in_file > _MAX_DOTS:
+            raise MistakeError(
+                f"has over {_MAX_DOTS:,} dots in its keys and numbers, too many for a config."
+            )
 
 
 def read_config(
