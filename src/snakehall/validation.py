@@ -2,8 +2,9 @@
 
 import dataclasses
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import is_dataclass
+from functools import cache
 from typing import Annotated, Any, TypeVar, cast, get_args, get_type_hints
 
 import msgspec
@@ -44,7 +45,8 @@ def _describe(info: inspect.Type) -> str:
             return "text"
 
 
-def keys_of(table: type) -> dict[str, Any]:
+@cache
+def keys_of(table: type) -> Mapping[str, Any]:
     """The keys that a person may write, with their types. `game` only tells rules apart."""
     hints = get_type_hints(table, include_extras=True)
     return {key: _for_msgspec(hint) for key, hint in hints.items() if key != "game"}
@@ -66,7 +68,7 @@ def apply_table(
     """
     if not isinstance(table, dict):
         raise MistakeError(f"{where} must be a table of keys, not {quote(table)}.")
-    types = keys_of(type(defaults))
+    types = keys_of(cast(type, type(defaults)))
     changes: dict[str, Any] = {}
     for key, value in table.items():
         if key in elsewhere:

@@ -149,3 +149,10 @@ def test_a_file_has_fifty_thousand_dots_at_most():
     assert len(parse_toml(text.encode())) == 10_000
     with pytest.raises(MistakeError, match="over 50,000 dots"):
         parse_toml(f"{text}one.more = 1".encode())
+
+
+def test_a_file_that_is_full_of_listeners_is_checked_to_its_end(load):
+    ports = [*range(1, 30_001), 1]
+    tables = ",".join(f'{{protocol="slash",port={port}}}' for port in ports)
+    with pytest.raises(MistakeError, match="number 30001 has port 1, as an earlier one does"):
+        load(f"listeners = [{tables}]")

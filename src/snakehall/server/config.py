@@ -229,27 +229,35 @@ def _read_listeners(tables: object, rooms: Mapping[str, RoomConfig]) -> tuple[Li
         advice = " Change the room, or replace the default listeners with [[listeners]]."
     if not isinstance(tables, list):
         raise MistakeError("each listener is a table under [[listeners]], with double brackets.")
-    listeners: list[Listener] = []
+
+    listeners = []
+    ports: set[int] = set()
     for number, table in enumerate(tables, 1):
         where = f"[[listeners]] number {number}"
-        protocol = apply_table(Listener("", 0, ""), table, where).protocol
-        if protocol not in PROTOCOLS:
-            raise MistakeError(
-                f"{where} has protocol {quote(protocol)}. {suggest(protocol, PROTOCOLS)}"
-            )
-        wire = PROTOCOLS[protocol]
-        listener = apply_table(Listener(protocol, wire.port, wire.room), table, where)
-        if listener.room not in rooms:
-            raise MistakeError(
-                f"{where} has no such room as {quote(listener.room)}. "
-                f"{suggest(listener.room, rooms)}"
-            )
-        if reason := wire.unfit(rooms[listener.room]):
+        listener = _read_listener(table, where, rooms)
+        if reason := PROTOCOLS[listener.protocol].unfit(rooms[listener.room]):
             raise MistakeError(
                 f'the listener on port {listener.port} cannot serve the room "{listener.room}": '
                 f"{reason}.{advice}"
             )
-        if listener.port and any(other.port == listener.port for other in listeners):
+        if listener.port != 0 and listener.port in ports:
             raise MistakeError(f"{where} has port {listener.port}, as an earlier one does.")
+        ports.add(listener.port)
         listeners.append(listener)
     return tuple(listeners)
+
+
+def _read_listener(table: object, where: str, rooms: Mapping[str, RoomConfig]) -> Listener:
+    # The table is read twice, because its protocol gives the defaults of its other keys.
+    protocol = apply_table(Listener(protocol="", port=0, room=""), table, where).protocol
+    if protocol not in PROTOCOLS:
+        raise MistakeError(
+            f"{where} has protocol {quote(protocol)}. {suggest(protocol, PROTOCOLS)}"
+        )
+    wire = PROTOCOLS[protocol]
+    listener = apply_table(Listener(protocol, wire.port, wire.room), table, where)
+    if listener.room not in rooms:
+        raise MistakeError(
+            f"{where} has no such room as {quote(listener.room)}. {suggest(listener.room, rooms)}"
+        )
+    return listener
