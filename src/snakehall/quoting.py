@@ -19,6 +19,8 @@ def quote(value: object) -> str:
             return f"a list of {len(value)}"
         case dict():
             return "a map"
+        case int() if abs(value) >= 10**_QUOTE_LENGTH:
+            return "a very long number"  # Python refuses to write out the longest
         case bool() | int() | float() | None:
             return json.dumps(value)[:_QUOTE_LENGTH]
         case _:

@@ -66,6 +66,7 @@ def test_rooms_listeners_and_flags(load):
         ("[game]\nboard_widht = 3", '[game] has no key "board_widht". Did you mean "board_width"?'),
         ("[game]\nsead = 3", 'Did you mean "seed"?'),
         ('[game]\ntick_ms = "fast"', 'tick_ms must be a whole number from 5 to 60000, not "fast"'),
+        ("[game]\ntick_ms = 0x" + "f" * 5000, "60000, not a very long number"),
         ("[game]\ntick_ms = 0", "tick_ms must be"),
         ("[game]\ndisconnect_timeout_s = nan", "disconnect_timeout_s must be"),
         ('[game]\nedges = "bounce"', '"kill" or "wrap"'),
