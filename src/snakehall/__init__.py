@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .brains.directions import Direction, Point
-    from .brains.game import Game
-    from .brains.position import Snake
+    from .brains.game import Game, Snake
     from .client.blocking import Client, connect
     from .client.link import ConnectError
     from .client.replays import read_replay
@@ -28,7 +27,7 @@ _HOMES = {
     "Direction": ".brains.directions",
     "Game": ".brains.game",
     "Point": ".brains.directions",
-    "Snake": ".brains.position",
+    "Snake": ".brains.game",
     "connect": ".client.blocking",
     "read_replay": ".client.replays",
 }

@@ -3,15 +3,16 @@ from dataclasses import replace
 import pytest
 
 from snakehall import Direction, Game
-from snakehall.brains.position import EngineSnake, Position
 from snakehall.client.address import read_address
 from snakehall.games.snake.board import Heading
+from snakehall.games.snake.position import Position
 from snakehall.games.snake.rules import PRESETS
+from snakehall.games.snake.snake import FrozenSnake
 from snakehall.mistakes import MistakeError
 
 
 def game(preset, foods, *bodies):
-    snakes = {f"s{n}": EngineSnake(body, Heading.RIGHT) for n, body in enumerate(bodies)}
+    snakes = {f"s{n}": FrozenSnake(body, Heading.RIGHT) for n, body in enumerate(bodies)}
     rules = replace(PRESETS[preset], board_width=10, board_height=10)
     return Game(Position(rules, snakes, foods, 1, 200), "s0")
 

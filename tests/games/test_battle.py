@@ -14,8 +14,7 @@ from hypothesis import strategies as st
 from snakehall import Game
 from snakehall.brains.directions import Direction, heading_of
 from snakehall.brains.game import unwrap
-from snakehall.games.snake.board import HEADINGS
-from snakehall.games.snake.engine import SavedSnake, SnakeGame
+from snakehall.games.snake.engine import SnakeGame
 from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import HeadlessGame
 
@@ -67,13 +66,13 @@ def played_by_the_engine(game, moves):
     no_new_food = {"food_count": 0, "extra_food_percent": 0, "food_max_interval_ms": 0}
     engine = SnakeGame(replace(position.rules, snake_win_length=9999, **no_new_food), 1)
     names = list(position.living)
-    for id, (name, (body, heading, _, _, health)) in enumerate(position.living.items()):
-        engine.add(id, None, SavedSnake(body, HEADINGS[heading], 0, health or 0))
+    for id, (name, snake) in enumerate(position.living.items()):
+        engine.add(id, None, snake)
         if name in moves:
             engine.snakes[id].turn(heading_of(moves[name]), position.rules.can_reverse)
     engine.food.cells.update(dict.fromkeys(position.foods))
     deaths = engine.step(200).deaths
-    living = {names[id]: (tuple(s.body), s.health or None) for id, s in engine.snakes.items()}
+    living = {names[id]: (tuple(s.body), s.health) for id, s in engine.snakes.items()}
     assert sum(engine.board.grid) == sum(len(body) for body, _ in living.values())
     return living, {names[id]: cause for id, cause in deaths.items()}, set(engine.food.cells)
 

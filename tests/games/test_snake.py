@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from snakehall.games.snake import spawning
 from snakehall.games.snake.board import HEADINGS, STEPS, Board
 from snakehall.games.snake.dice import TemperDice
-from snakehall.games.snake.engine import SavedSnake, SnakeGame
+from snakehall.games.snake.engine import SnakeGame
 from snakehall.games.snake.rules import PALETTE, PRESETS
+from snakehall.games.snake.snake import FrozenSnake
 
 UP, RIGHT, DOWN, LEFT = HEADINGS
 ARROWS = {"^": UP, ">": RIGHT, "v": DOWN, "<": LEFT}
@@ -38,7 +39,7 @@ def game_from(*rows, preset="arena", order=sorted, **rules):
         ]:
             body.append(trail[0])
             ways = HEADINGS
-        snakes.append(SavedSnake(tuple(body), heading, 0))
+        snakes.append(FrozenSnake(tuple(body), heading, 0))
     for id in order(range(len(snakes))):
         game.add(id, None, snakes[id])
     game.food.cells.clear()
@@ -180,7 +181,7 @@ def test_a_join_takes_the_last_gap_and_then_there_is_no_room():
 
 def test_a_snake_that_resumes_onto_taken_cells_is_placed_afresh():
     game = game_from("aa>.....")
-    assert game.add(1, None, SavedSnake(((1, 0), (0, 0)), RIGHT, 9))
+    assert game.add(1, None, FrozenSnake(((1, 0), (0, 0)), RIGHT, 9))
     assert max(game.board.grid) == 1 and game.snakes[1].score == 0
 
 

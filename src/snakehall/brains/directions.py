@@ -6,9 +6,11 @@ from typing import NamedTuple
 from ..games.snake.board import HEADING_NAMES, Cell, Heading
 from ..quoting import quote
 
+_MOST_KEPT_POINTS = 100_000
+
 
 class Direction(StrEnum):
-    """Each is equal to its name, so a brain can use either."""
+    """A way to move. Each is equal to its name, so a brain can use either."""
 
     UP = "up"
     RIGHT = "right"
@@ -20,7 +22,7 @@ class Direction(StrEnum):
         return DIRECTIONS[heading_of(self).opposite]
 
 
-DIRECTIONS = tuple(Direction)  # by Heading
+DIRECTIONS = tuple(Direction)  # indexed by Heading
 
 
 class Point(NamedTuple):
@@ -31,12 +33,13 @@ class Point(NamedTuple):
 
 
 class _Points(dict[Cell, Point]):
-    """Looking a Point up is ten times as quick as making one."""
+    """The points made so far. Looking one up is ten times as quick as making one."""
 
     def __missing__(self, cell: Cell) -> Point:
-        if len(self) > 100_000:
+        if len(self) > _MOST_KEPT_POINTS:
             self.clear()
-        point = self[cell] = Point(*cell)
+        point = Point(*cell)
+        self[cell] = point
         return point
 
 
@@ -44,11 +47,11 @@ point_at = _Points().__getitem__
 
 
 def heading_of(direction: object) -> Heading:
-    """From a Direction or its name."""
+    """Return the engine's heading for a Direction, or for its name in any case."""
     if type(direction) is Direction:
         return HEADING_NAMES[direction]
-    if isinstance(direction, str) and (heading := HEADING_NAMES.get(direction.lower())) is not None:
-        return heading
+    if isinstance(direction, str) and direction.lower() in HEADING_NAMES:
+        return HEADING_NAMES[direction.lower()]
     raise ValueError(f'a direction is "up", "right", "down" or "left", not {quote(direction)}')
 
 

@@ -3,17 +3,34 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..games.snake.board import HEADING_NAMES, Cell
-from ..games.snake.snake import is_coiled
+from ..cached import cached
+from ..games.snake.board import Cell
+from ..games.snake.look_ahead import advance
+from ..games.snake.position import Position
+from ..games.snake.snake import FrozenSnake, is_coiled
 from ..quoting import quote
-from .cached import cached
 from .directions import DIRECTIONS, Direction, Point, heading_of, point_at
-from .look_ahead import advance
+from .from_position import Cells, read_position, read_rules
 from .picture import draw
-from .position import Position, Snake
-from .written import Cells, read_position, read_rules
 
+# For each heading: straight on, a right turn, a left turn, and back.
 _WAYS_FROM = [[(ahead + turn) % 4 for turn in (0, 1, 3, 2)] for ahead in range(4)]
+
+
+@dataclass(frozen=True)
+class Snake:
+    """One living snake. Its `health` is None where there is no hunger."""
+
+    name: str
+    body: tuple[Point, ...]
+    direction: Direction
+    score: int
+    crowns: int
+    health: int | None = None
+
+    @property
+    def head(self) -> Point:
+        return self.body[0]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -24,8 +41,9 @@ class Game:
     _name: str | None
 
     def __init__(self, position: Position, name: str | None) -> None:
-        # Past the frozen class's guard, which takes longer than the rest.
-        self.__dict__["_position"], self.__dict__["_name"] = position, name
+        # A search makes many of these, and a frozen class's own way of setting fields is slow.
+        self.__dict__["_position"] = position
+        self.__dict__["_name"] = name
 
     @classmethod
     def from_position(
@@ -38,10 +56,9 @@ class Game:
         height: int | None = None,
         wraps: bool | None = None,
     ) -> "Game":
-        """Each snake's cells by its name, head first. You are the first."""
-        position = read_position(
-            read_rules(rules, width, height, wraps), snakes, foods, health or {}
-        )
+        """Make a game from each snake's cells, head first, by its name. You are the first."""
+        chosen_rules = read_rules(rules, width, height, wraps)
+        position = read_position(chosen_rules, snakes, foods, health or {})
         return cls(position, next(iter(snakes)))
 
     def __str__(self) -> str:
@@ -57,12 +74,12 @@ class Game:
 
     @property
     def tick_ms(self) -> int:
-        """How long there is to answer."""
+        """The time that there is to answer, in milliseconds."""
         return self._position.tick_ms
 
     @property
     def seconds_left(self) -> int | None:
-        """Of a timed round, while one is being played."""
+        """The time left in a timed round, or None if none is being played."""
         return self._position.seconds_left
 
     @property
@@ -87,99 +104,93 @@ class Game:
 
     @property
     def deaths(self) -> dict[str, str]:
-        """Who died in the tick that led here, and of what."""
+        """The cause of each death in the tick that led here, by the snake's name."""
         return dict(self._position.deaths)
 
     @property
     def health(self) -> int | None:
-        """None where there is no hunger."""
-        return self.me.health
+        """Your health, or None where there is no hunger."""
+        return self._mine.health or None
 
     @cached
     def me(self) -> Snake:
-        if self._name is None:
-            raise LookupError("a spectator has no snake: connect with a name to play")
-        if self._name not in self._position.living:
-            raise LookupError(f"{quote(self._name)} is dead here: look at game.alive first")
-        return self._position.snake(self._name)
+        """Your snake. Once you are dead, this raises LookupError."""
+        return self._position.shared(_describe_snakes)[self._living_name]
 
     @cached
     def head(self) -> Point:
-        return self.me.head
+        return point_at(self._mine.body[0])
 
     @cached
     def body(self) -> tuple[Point, ...]:
-        """Head first."""
-        return self.me.body
+        """Your cells, head first."""
+        return tuple(map(point_at, self._mine.body))
 
     @property
     def direction(self) -> Direction:
-        return self.me.direction
+        return DIRECTIONS[self._mine.heading]
 
     @cached
     def others(self) -> tuple[Snake, ...]:
         """Every other living snake."""
-        position = self._position
-        return tuple([position.snake(name) for name in position.living if name != self._name])
+        snakes = self._position.shared(_describe_snakes)
+        return tuple([snake for name, snake in snakes.items() if name != self._name])
 
     @cached
     def foods(self) -> tuple[Point, ...]:
-        """Oldest first."""
+        """All the food, oldest first."""
         return tuple(map(point_at, self._position.foods))
 
     @cached
     def food(self) -> Point | None:
-        """The nearest, or None while there is none."""
+        """The nearest food, or None while there is none."""
         foods = self._position.foods
         return point_at(min(foods, key=self.distance)) if foods else None
 
     def distance(self, cell: Cell, other: Cell | None = None) -> int:
-        """Steps between two cells on an empty board, or from your head to one."""
+        """Count the steps between two cells on an empty board, or from your head to one."""
         x, y = other or self.head
-        across, down = abs(cell[0] - x), abs(cell[1] - y)
+        across = abs(cell[0] - x)
+        down = abs(cell[1] - y)
         if self._position.rules.edges == "wrap":
             return min(across, self.width - across) + min(down, self.height - down)
         return across + down
 
     def next_cell(self, direction: Direction | str, start: Cell | None = None) -> Point:
-        """One step from `start`, or from your head. Past a wall, it is off the board."""
-        heading = (
-            HEADING_NAMES[direction] if type(direction) is Direction else heading_of(direction)
-        )
-        return point_at(self._position.step_from(start or self.head, heading))
+        """Return the cell one step from `start`, or from your head. It may be off the board."""
+        return point_at(self._position.step_from(start or self.head, heading_of(direction)))
 
     def is_safe(self, cell: Cell) -> bool:
-        """Whether a head could be there after this tick, unless another head goes there too."""
-        rules = self._position.rules
-        return (
-            0 <= cell[0] < rules.board_width
-            and 0 <= cell[1] < rules.board_height
-            and cell not in self._position.solid
-        )
+        """Tell whether no wall or body will be there after this tick. Another head may be."""
+        return self._position.contains(cell) and cell not in self._position.solid
 
     def safe_moves(self) -> list[Direction]:
-        """The legal moves that hit no wall or body, straight on first."""
-        position, moves = self._position, []
-        if me := position.living.get(self._name):  # type: ignore[arg-type]
-            rules, solid, head = position.rules, position.solid, me.body[0]
-            for way in _WAYS_FROM[me.heading][
-                : 4 if rules.can_reverse or is_coiled(me.body) else 3
-            ]:
-                x, y = cell = position.step_from(head, way)
-                if cell not in solid and 0 <= x < rules.board_width and 0 <= y < rules.board_height:
-                    moves.append(DIRECTIONS[way])
+        """List the legal moves that hit no wall or body, straight on first."""
+        position = self._position
+        if self._name is None or self._name not in position.living:
+            return []
+        snake = position.living[self._name]
+        ways = _WAYS_FROM[snake.heading]
+        if not position.rules.can_reverse and not is_coiled(snake.body):
+            ways = ways[:-1]
+        moves = []
+        for way in ways:
+            cell = position.step_from(snake.body[0], way)
+            if cell not in position.solid and position.contains(cell):
+                moves.append(DIRECTIONS[way])
         return moves
 
     def toward(self, cell: Cell | None) -> Direction | None:
-        """The safe move that gets nearest to a cell; any safe one if it is None."""
+        """Choose the safe move that gets nearest to a cell, or any safe one if it is None."""
         moves = self.safe_moves()
         if cell is not None:
             moves.sort(key=lambda way: self.distance(self.next_cell(way), cell))
         return moves[0] if moves else None
 
     def after(self, moves: Mapping[str, Direction | str | None]) -> "Game":
-        """One tick on, with no new food and no rebirth. A snake with no move goes straight on."""
-        position, turns = self._position, {}
+        """Play one tick, with no new food and no rebirth. A snake with no move goes straight on."""
+        position = self._position
+        turns = {}
         for name, way in moves.items():
             if name not in position.living:
                 position.check_name(name)
@@ -188,11 +199,33 @@ class Game:
         return Game(advance(position, turns), self._name)
 
     def seen_by(self, name: str) -> "Game":
-        """The same position, as another snake sees it."""
+        """Return the same position as another snake sees it."""
         self._position.check_name(name)
         return Game(self._position, name)
 
+    @property
+    def _mine(self) -> FrozenSnake:
+        return self._position.living[self._living_name]
+
+    @property
+    def _living_name(self) -> str:
+        if self._name is None:
+            raise LookupError("a spectator has no snake: connect with a name to play")
+        if self._name not in self._position.living:
+            raise LookupError(f"{quote(self._name)} is dead here: look at game.alive first")
+        return self._name
+
+
+def _describe_snakes(position: Position) -> dict[str, Snake]:
+    snakes = {}
+    for name, snake in position.living.items():
+        body = tuple(map(point_at, snake.body))
+        direction = DIRECTIONS[snake.heading]
+        crowns = position.crowns.get(name, 0)
+        snakes[name] = Snake(name, body, direction, snake.score, crowns, snake.health or None)
+    return snakes
+
 
 def unwrap(game: Game) -> tuple[Position, str | None]:
-    """For the code that carries a game to a brain, and never for a brain."""
+    """Return a game's position and whose view it is. This is for our own code, not for brains."""
     return game._position, game._name

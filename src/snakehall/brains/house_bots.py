@@ -7,8 +7,7 @@ from collections.abc import Callable
 from ..games.snake.board import Cell
 from .directions import Direction
 from .expert import expert
-from .game import Game
-from .position import Snake
+from .game import Game, Snake
 
 Brain = Callable[[Game], Direction | None]
 

@@ -4,28 +4,48 @@ from itertools import cycle
 from string import ascii_uppercase
 
 from ..games.snake.causes import tell_death
+from ..games.snake.position import Position
 from ..quoting import printable
 from .directions import DIRECTIONS
-from .position import Position
 
 
 def draw(position: Position, viewer: str | None) -> str:
-    """A capital is a head, and its small letter the body. The viewer is A."""
-    rules, key = position.rules, []
+    """Draw the board and a key. A capital is a head, its small letter the body, and you are A."""
+    viewer_first = sorted(position.living, key=lambda name: name != viewer)
+    letters = dict(zip(viewer_first, cycle(ascii_uppercase)))
+    return "\n".join(_draw_board(position, letters) + _write_key(position, letters, viewer))
+
+
+def _draw_board(position: Position, letters: dict[str, str]) -> list[str]:
     glyphs = dict.fromkeys(position.foods, "*")
-    names = sorted(position.living, key=lambda name: name != viewer)
-    lettered = list(zip(names, cycle(ascii_uppercase)))
-    for name, letter in reversed(lettered):
+    # Where snakes may overlap, the viewer's is drawn last, on top.
+    for name, letter in reversed(letters.items()):
         body = position.living[name].body
-        glyphs |= dict.fromkeys(body, letter.lower()) | {body[0]: letter}
-    for name, letter in lettered:
-        body, heading, _, _, health = position.living[name]
-        facts = f"length {len(body)}, heading {DIRECTIONS[heading]}"
-        facts += "" if health is None else f", health {health}"
-        key.append(f"{letter} {printable(name)}{' (you)' * (name == viewer)}: {facts}")
-    key += (tell_death(printable(name), cause) for name, cause in position.deaths.items())
-    columns, margin = range(rules.board_width), len(str(rules.board_height - 1))
-    rows = [" ".join([" " * margin, *(str(x % 10) for x in columns)])]
-    for y in range(rules.board_height):
-        rows.append(" ".join([f"{y:{margin}}", *(glyphs.get((x, y), ".") for x in columns)]))
-    return "\n".join([*rows, *key, "* food"])
+        glyphs |= dict.fromkeys(body, letter.lower())
+        glyphs[body[0]] = letter
+
+    columns = range(position.rules.board_width)
+    margin = len(str(position.rules.board_height - 1))
+    digits = [str(x % 10) for x in columns]
+    rows = [" ".join([" " * margin, *digits])]
+    for y in range(position.rules.board_height):
+        cells = [glyphs.get((x, y), ".") for x in columns]
+        rows.append(" ".join([f"{y:{margin}}", *cells]))
+    return rows
+
+
+def _write_key(position: Position, letters: dict[str, str], viewer: str | None) -> list[str]:
+    lines = []
+    for name, letter in letters.items():
+        snake = position.living[name]
+        line = f"{letter} {printable(name)}"
+        if name == viewer:
+            line += " (you)"
+        line += f": length {len(snake.body)}, heading {DIRECTIONS[snake.heading]}"
+        if snake.health:
+            line += f", health {snake.health}"
+        lines.append(line)
+    for name, cause in position.deaths.items():
+        lines.append(tell_death(printable(name), cause))
+    lines.append("* food")
+    return lines

@@ -12,7 +12,14 @@ MISSING = (
     "Then restart."
 )
 _FOR_THE_BROWSER = (
-    "__init__.py quoting.py suggestions.py games/**/*.py brains/*.py match/*.py editor/*.py"
+    "__init__.py",
+    "cached.py",
+    "quoting.py",
+    "suggestions.py",
+    "games/**/*.py",
+    "brains/**/*.py",
+    "match/*.py",
+    "editor/*.py",
 )
 
 
@@ -39,7 +46,7 @@ def download_bytes() -> int:
 def own_python() -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for pattern in _FOR_THE_BROWSER.split():
+        for pattern in _FOR_THE_BROWSER:
             for path in sorted(_HERE.parent.glob(pattern)):
                 archive.write(path, path.relative_to(_HERE.parent.parent))
     return packed.getvalue()

@@ -12,9 +12,10 @@ from typing import Any
 from ..brains.directions import heading_of
 from ..brains.game import Game
 from ..brains.house_bots import HOUSE_BOTS
-from ..brains.position import EngineSnake, Position
-from ..brains.running import BrainError, LoadedBrain, Tail
+from ..brains.loading import BrainError, LoadedBrain, Tail
+from ..games.snake.position import Position
 from ..games.snake.rules import PRESETS, SnakeRules
+from ..games.snake.snake import FrozenSnake
 from ..match.match import HeadlessGame
 from ..match.verdicts import explain_move, tell_place
 
@@ -77,8 +78,8 @@ class Workbench:
     ) -> object:
         """To a state from the server."""
         living = {
-            s["name"]: EngineSnake(
-                tuple(map(tuple, s["body"])), s["dir"], s["score"], s["crowns"], s.get("health")
+            s["name"]: FrozenSnake(
+                tuple(map(tuple, s["body"])), s["dir"], s["score"], s.get("health", 0)
             )
             for s in state["snakes"]
             if s["alive"]
@@ -87,8 +88,9 @@ class Workbench:
         foods, status = tuple(map(tuple, state["foods"])), state["status"]
         clock = status["round"] or {}
         seconds_left = clock["seconds_left"] if clock.get("phase") == "playing" else None
+        crowns = {s["name"]: s["crowns"] for s in state["snakes"]}
         position = Position(
-            known, living, foods, state["tick"], status["tick_ms"], seconds_left, deaths
+            known, living, foods, state["tick"], status["tick_ms"], seconds_left, deaths, crowns
         )
         return self._brain and self._try(self._brain, Game(position, name))
 
@@ -123,7 +125,15 @@ class Workbench:
         game, rules = self._game, self._game.rules
         position = game.position(rules.tick_ms)
         snakes = [
-            {**snake._asdict(), "id": id, "name": name, "dir": snake.heading, "alive": True}
+            {
+                **dataclasses.asdict(snake),
+                "health": snake.health or None,
+                "crowns": 0,
+                "id": id,
+                "name": name,
+                "dir": snake.heading,
+                "alive": True,
+            }
             | {"color": rules.palette[id], "bot": id > 0, "country": None}
             for id, name in enumerate(game.names)
             if (snake := position.living.get(name))

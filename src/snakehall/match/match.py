@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from ..brains.position import EngineSnake, Position
 from ..games.snake.board import Heading
 from ..games.snake.causes import Cause
 from ..games.snake.engine import Outcome, SnakeGame
+from ..games.snake.position import Position
 from ..games.snake.ranking import is_decided, ranks_by
 from ..games.snake.rules import SnakeRules
 
@@ -56,18 +56,11 @@ class HeadlessGame:
 
     def position(self, move_ms: int) -> Position:
         names, rules = self.names, self.rules
-        living = {
-            names[id]: EngineSnake(
-                tuple(s.body), int(s.heading), s.score, self.crowns[id], s.health or None
-            )
-            for id, s in self.engine.snakes.items()
-        }
         deaths = {names[id]: cause for id, cause in self.outcome.deaths.items()}
         timed = self._max_ticks and not rules.last_snake_wins
         left = math.ceil((self._max_ticks - self.tick) * rules.tick_ms / 1000) if timed else None
-        return Position(
-            rules, living, tuple(self.engine.food.cells), self.tick, move_ms, left, deaths
-        )
+        crowns = dict(zip(names, self.crowns, strict=True))
+        return Position.of_game(self.engine, names, self.tick, move_ms, left, deaths, crowns)
 
     def ranks(self) -> list[int]:
         """By who died last where that wins, and otherwise as in a timed round."""

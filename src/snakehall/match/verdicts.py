@@ -2,7 +2,7 @@
 
 from ..brains.directions import Direction
 from ..brains.game import Game
-from ..brains.position import Position
+from ..games.snake.position import Position
 from .match import HeadlessGame
 
 

@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from ..brains.directions import DIRECTIONS, Direction
 from ..brains.game import unwrap
-from ..brains.position import EngineSnake, Position
 from ..games.snake.board import HEADING_NAMES
+from ..games.snake.position import Position
 from ..games.snake.rules import SnakeRules
+from ..games.snake.snake import FrozenSnake
 from ..match.player import Moment, Player, Report
 from ..mistakes import MistakeError
 from ..quoting import quote
@@ -142,7 +143,7 @@ def _describe_board(position: Position) -> tuple[dict[str, _Snake], list[_Cell]]
     return snakes, [_Cell(x, position.rules.board_height - 1 - y) for x, y in position.foods]
 
 
-def _describe(name: str, snake: EngineSnake, rules: SnakeRules) -> _Snake:
+def _describe(name: str, snake: FrozenSnake, rules: SnakeRules) -> _Snake:
     top = rules.board_height - 1
     body = [_Cell(x, top - y) for x, y in snake.body]
     body *= 2 if len(body) == 1 else 1  # these bots take a neck for granted

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..brains.directions import Direction, heading_of
 from ..brains.game import Game, unwrap
-from ..brains.position import Position
 from ..games.snake.board import Heading
 from ..games.snake.causes import tell_death
+from ..games.snake.position import Position
 from ..games.snake.rules import SnakeRules
 from ..match.match import HeadlessGame
 from ..match.player import Moment, Player

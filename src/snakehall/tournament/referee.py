@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ..brains.directions import Direction
 from ..brains.game import Game
-from ..brains.position import Position
 from ..games.snake.board import HEADING_NAMES
 from ..games.snake.causes import Cause
+from ..games.snake.position import Position
 from ..games.snake.rules import SnakeRules
 from ..match.match import HeadlessGame
 from ..match.player import Moment, Player

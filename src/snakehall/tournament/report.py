@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import get_args
 
 from ..brains.game import Game
-from ..brains.position import Position
 from ..games.snake.causes import Cause, tell_death
+from ..games.snake.position import Position
 from ..games.snake.rules import PRESETS
 from ..match.verdicts import explain_move
 from ..mistakes import MistakeError
@@ -126,7 +126,7 @@ class Reporter:
         yield _fenced(join(["snakehall", "replay", loss.replay, *options]), "sh")
 
     def _as_code(self, position: Position, name: str) -> str:
-        snakes, rules = {name: position.living[name]} | position.living, position.rules
+        snakes, rules = {name: position.living[name], **position.living}, position.rules
         lines = ["{", *(f"    {n!r}: {list(snake.body)}," for n, snake in snakes.items()), "},"]
         lines.append(f"foods={list(position.foods)},")
         if rules.max_health and PRESETS[self.preset].max_health:

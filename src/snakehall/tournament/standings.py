@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..brains.directions import Direction
-from ..brains.position import Position
 from ..games.snake.causes import Cause
+from ..games.snake.position import Position
 from ..players.process.trusted import Conduct
 from ..ratings.model import Rating, rate, told_apart
 from .referee import Played

@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable
 
 from .board import Board, Cell
 from .causes import Cause
-from .snake import Snake
+from .snake import MovingSnake
 
 
 def find_collisions(
-    board: Board, moved: Iterable[Snake], suspects: list[Snake]
+    board: Board, moved: Iterable[MovingSnake], suspects: list[MovingSnake]
 ) -> dict[int, Cause]:
     """`suspects` entered a covered cell. Of any two heads that meet or swap, one is among them."""
     watched = {cell for snake in suspects for cell in (snake.body[0], _came_from(snake))}
-    heads: dict[Cell, list[Snake]] = {cell: [] for cell in watched}
+    heads: dict[Cell, list[MovingSnake]] = {cell: [] for cell in watched}
     for snake in [snake for snake in moved if snake.body[0] in watched]:
         heads[snake.body[0]].append(snake)
 
@@ -28,7 +28,9 @@ def find_collisions(
     return deaths
 
 
-def find_losers(board: Board, moved: Collection[Snake], suspects: list[Snake]) -> dict[int, Cause]:
+def find_losers(
+    board: Board, moved: Collection[MovingSnake], suspects: list[MovingSnake]
+) -> dict[int, Cause]:
     """Where the longer head wins. A body comes before a head, so two that swap cells both die."""
     deaths: dict[int, Cause] = {}
     for cell in {snake.body[0] for snake in suspects if board.count(snake.body[0]) > 1}:
@@ -43,10 +45,10 @@ def find_losers(board: Board, moved: Collection[Snake], suspects: list[Snake]) -
     return deaths
 
 
-def _length(snake: Snake) -> int:
+def _length(snake: MovingSnake) -> int:
     """As it was before the move: of two that eat, one may have grown already."""
     return len(snake.body) - (snake.vacated is None)
 
 
-def _came_from(snake: Snake) -> Cell:
+def _came_from(snake: MovingSnake) -> Cell:
     return snake.body[1] if len(snake.body) > 1 else snake.vacated or snake.body[0]

@@ -12,7 +12,7 @@ from .collisions import find_collisions, find_losers
 from .dice import DICE
 from .food import Food
 from .rules import SnakeRules
-from .snake import Snake
+from .snake import FrozenSnake, MovingSnake
 from .spawning import Spawner, centre_spot
 
 
@@ -22,14 +22,6 @@ class Outcome(NamedTuple):
     deaths: dict[int, Cause]
     fed: list[int]
     winners: list[int]
-
-
-@dataclass(frozen=True, slots=True)
-class SavedSnake:
-    body: tuple[Cell, ...]
-    heading: Heading
-    score: int
-    health: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +40,9 @@ class SnakeGame:
         self.board = Board(rules.board_width, rules.board_height)
         self._dice = DICE[rules.dice](seed % 2**63)
         self._spawner = Spawner(rules, self.board, self._dice)
-        self.snakes: dict[int, Snake] = {}  # the living
+        self.snakes: dict[int, MovingSnake] = {}  # the living
         self.food = Food(rules, self.board, self._dice, self.snakes)
-        self.corpses: dict[int, Snake] = {}  # still drawn, not solid
+        self.corpses: dict[int, MovingSnake] = {}  # still drawn, not solid
         self.restart_ms: int | None = None  # what is left of the pause after a win
         self._corpse_cells: Counter[Cell] = Counter()
         self._players: dict[int, Heading | None] = {}  # with the heading each must start in
@@ -72,7 +64,7 @@ class SnakeGame:
         """A player who has no snake yet."""
         self._players[id] = heading
 
-    def add(self, id: int, heading: Heading | None, saved: SavedSnake | None = None) -> bool:
+    def add(self, id: int, heading: Heading | None, saved: FrozenSnake | None = None) -> bool:
         """Put a player's snake on the board, where it was if it can. False if there is no room."""
         self.enrol(id, heading)
         if not (saved and self.put_back(id, saved)) and not self.spawn(id):
@@ -81,11 +73,11 @@ class SnakeGame:
         self.food.restock(0, self._corpse_cells)
         return True
 
-    def put_back(self, id: int, saved: SavedSnake) -> bool:
+    def put_back(self, id: int, saved: FrozenSnake) -> bool:
         """False if its cells have been taken."""
         board, solid = self.board, self.rules.bodies_collide
         if fits := all(board.contains(c) and not (solid and board.count(c)) for c in saved.body):
-            self._place(Snake(id, saved.body, saved.heading, saved.score, saved.health))
+            self._place(MovingSnake.thaw(id, saved))
         return fits
 
     def remove(self, id: int) -> None:
@@ -106,7 +98,7 @@ class SnakeGame:
             spot = spot or self._spawner.find_spot(self.food.cells, headings)
         if spot:
             self._lift(id)
-            self._place(Snake(id, *spot))
+            self._place(MovingSnake(id, *spot))
         return spot is not None
 
     def restart(self) -> dict[int, Cause]:
@@ -124,13 +116,9 @@ class SnakeGame:
         self.food.restock(0, self._corpse_cells)
         return dict.fromkeys(left_out, "no-room")
 
-    def save_snake(self, id: int) -> SavedSnake | None:
+    def save_snake(self, id: int) -> FrozenSnake | None:
         snake = self.snakes.get(id)
-        return (
-            SavedSnake(tuple(snake.body), snake.heading, snake.score, snake.health)
-            if snake
-            else None
-        )
+        return snake.freeze() if snake else None
 
     def save(self) -> SavedGame:
         food = self.food
@@ -152,7 +140,7 @@ class SnakeGame:
         else:
             self.food.cells.update(dict.fromkeys(foods))
 
-    def _move(self) -> tuple[list[Snake], list[Snake], list[Snake]]:
+    def _move(self) -> tuple[list[MovingSnake], list[MovingSnake], list[MovingSnake]]:
         """Returns those on food, those that entered a covered cell and those off the board.
 
         This is the engine's hot loop, so it works on the grid directly.
@@ -190,7 +178,7 @@ class SnakeGame:
         return eaters, suspects, strays
 
     def _judge(
-        self, eaters: list[Snake], suspects: list[Snake], strays: list[Snake]
+        self, eaters: list[MovingSnake], suspects: list[MovingSnake], strays: list[MovingSnake]
     ) -> dict[int, Cause]:
         rules, moved = self.rules, self.snakes.values()
         deaths: dict[int, Cause] = {snake.id: "wall" for snake in strays}
@@ -207,7 +195,7 @@ class SnakeGame:
         self._bury([id for id in deaths if id in self.snakes])
         return dict(sorted(deaths.items()))
 
-    def _starve(self, eaters: list[Snake]) -> dict[int, Cause]:
+    def _starve(self, eaters: list[MovingSnake]) -> dict[int, Cause]:
         for snake in self.snakes.values():
             snake.health -= 1
         for snake in eaters:
@@ -228,7 +216,7 @@ class SnakeGame:
             if self.rules.growth == "double-tail":
                 self.food.cells.pop(head, None)  # it had eaten before it was judged
 
-    def _feed(self, eaters: list[Snake], deaths: dict[int, Cause]) -> list[int]:
+    def _feed(self, eaters: list[MovingSnake], deaths: dict[int, Cause]) -> list[int]:
         survivors = [snake for snake in eaters if snake.id not in deaths]
         for snake in survivors:
             snake.score += 1
@@ -247,10 +235,12 @@ class SnakeGame:
             old = self.snakes[id]
             self._lift(id)
             if not self.spawn(id):
-                self._place(Snake(id, list(old.body)[: self.rules.snake_start_length], old.heading))
+                self._place(
+                    MovingSnake(id, list(old.body)[: self.rules.snake_start_length], old.heading)
+                )
         return winners
 
-    def _place(self, snake: Snake) -> None:
+    def _place(self, snake: MovingSnake) -> None:
         self.snakes[snake.id] = snake
         snake.health = min(snake.health, self.rules.max_health) or self.rules.max_health
         self.board.cover(snake.body)

@@ -5,12 +5,12 @@ from collections.abc import Container, Mapping
 from .board import STEPS, Board, Cell
 from .dice import Dice
 from .rules import SnakeRules
-from .snake import Snake
+from .snake import MovingSnake
 
 
 class Food:
     def __init__(
-        self, rules: SnakeRules, board: Board, dice: Dice, snakes: Mapping[int, Snake]
+        self, rules: SnakeRules, board: Board, dice: Dice, snakes: Mapping[int, MovingSnake]
     ) -> None:
         self._snakes = snakes
         self._rules = rules

@@ -12,7 +12,7 @@ import time
 import traceback
 from typing import Any
 
-from ...brains.running import PACKAGE_FOLDER
+from ...brains.loading import PACKAGE_FOLDER
 from .channel import Channel, Setup
 from .child import Host
 

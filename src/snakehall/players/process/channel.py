@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...brains.game import Game
-from ...brains.position import EngineSnake, Position
+from ...games.snake.position import Position
 from ...games.snake.rules import SnakeRules
+from ...games.snake.snake import FrozenSnake
 
 MEMORY_BYTES = 512 << 20  # the most that a brain may have in a tournament
 
@@ -91,8 +92,14 @@ def frame_view(rules: SnakeRules, name: str | None) -> bytes:
 
 
 def frame_position(position: Position) -> bytes:
-    living, p = {name: tuple(snake) for name, snake in position.living.items()}, position
-    return frame(living, p.foods, p.tick, p.tick_ms, p.seconds_left, p.deaths)
+    living, p = (
+        {
+            name: (snake.body, snake.heading, snake.score, snake.health)
+            for name, snake in position.living.items()
+        },
+        position,
+    )
+    return frame(living, p.foods, p.tick, p.tick_ms, p.seconds_left, p.deaths, p.crowns)
 
 
 def games_from(channel: Channel) -> Iterator[Game]:
@@ -100,5 +107,5 @@ def games_from(channel: Channel) -> Iterator[Game]:
         if len(message) == 2:
             name, rules = message[0], SnakeRules(**message[1])
         else:
-            living = {each: tuple.__new__(EngineSnake, snake) for each, snake in message[0].items()}
+            living = {each: FrozenSnake(*snake) for each, snake in message[0].items()}
             yield Game(Position(rules, living, *message[1:]), name)

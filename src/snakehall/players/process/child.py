@@ -15,7 +15,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...brains.directions import DIRECTIONS
-from ...brains.running import BrainError, LoadedBrain, Tail
+from ...brains.loading import BrainError, LoadedBrain, Tail
 from .channel import Channel, Setup, games_from, way_back
 
 KEPT_OUTPUT = 4000  # characters, for each reply

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...games.snake.causes import Cause
-from ...games.snake.engine import Outcome, SavedSnake, SnakeGame
+from ...games.snake.engine import Outcome, SnakeGame
+from ...games.snake.snake import FrozenSnake
 from ...messages import Message
 from ...names import name_key
 from ...replays.state import State
@@ -20,7 +21,7 @@ _USUAL = SnakeOptions()
 class _Absence(NamedTuple):
     """How someone left a round."""
 
-    snake: SavedSnake | None
+    snake: FrozenSnake | None
     cause: Cause | None
     died_at: int
 
@@ -34,7 +35,7 @@ class Players:
         self.hold_ms = 0  # for this long, nothing moves and nothing is shown
         self._game = game
         self._options: dict[int, SnakeOptions] = {}
-        self._away: dict[int, SavedSnake] = {}  # where each was when its connection ended
+        self._away: dict[int, FrozenSnake] = {}  # where each was when its connection ended
         self._absences: dict[str, _Absence] = {}  # by name, since a seat can be given up
         self._died_at: dict[int, int] = {}  # of those without a living snake
         self._asking: set[int] = set()  # those of them who get one when their wait is over
@@ -125,11 +126,11 @@ class Players:
         """What to tell whom, before they are shown this state."""
         return ()
 
-    def save(self, ids: Iterable[int]) -> dict[int, SavedSnake]:
+    def save(self, ids: Iterable[int]) -> dict[int, FrozenSnake]:
         snakes = {id: self._away.get(id) or self._game.save_snake(id) for id in ids}
         return {id: snake for id, snake in snakes.items() if snake}
 
-    def restore(self, snakes: dict[int, SavedSnake], causes: dict[int, Cause]) -> None:
+    def restore(self, snakes: dict[int, FrozenSnake], causes: dict[int, Cause]) -> None:
         self._away, self.causes = snakes, causes
 
     def _return_to_round(self, id: int, options: SnakeOptions, absence: _Absence) -> Cause | None:

@@ -1,4 +1,4 @@
-"""`cached_property` without the lock that it has in Python 3.11, which a search would feel."""
+"""A `cached_property` without the lock that it has in Python 3.11, which slows a brain's search."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
@@ -14,5 +14,6 @@ class cached(Generic[T]):
     def __get__(self, instance: object, owner: type) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = instance.__dict__[self._work_out.__name__] = self._work_out(instance)
+        value = self._work_out(instance)
+        instance.__dict__[self._work_out.__name__] = value
         return value

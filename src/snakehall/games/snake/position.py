@@ -1,0 +1,99 @@
+"""One tick of a snake game, which never changes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar, cast
+
+from ...cached import cached
+from ...quoting import quote
+from ...suggestions import one_of
+from .board import HEADINGS, STEPS, Cell
+from .causes import Cause
+from .engine import SnakeGame
+from .rules import SnakeRules
+from .snake import FrozenSnake
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Position:
+    """All that a brain may know about one tick. Snakes are known by their names."""
+
+    rules: SnakeRules
+    living: Mapping[str, FrozenSnake]
+    foods: tuple[Cell, ...]  # oldest first
+    tick: int
+    tick_ms: int  # how long there is to answer
+    seconds_left: int | None = None  # of a timed round
+    deaths: Mapping[str, Cause] = field(default_factory=dict)  # in the tick that led here
+    crowns: Mapping[str, int] = field(default_factory=dict)
+    long_dead: tuple[str, ...] = ()  # those who died earlier in a look-ahead
+
+    @classmethod
+    def of_game(
+        cls,
+        game: SnakeGame,
+        names: Sequence[str],
+        tick: int,
+        tick_ms: int,
+        seconds_left: int | None,
+        deaths: Mapping[str, Cause],
+        crowns: Mapping[str, int],
+    ) -> "Position":
+        """Freeze what the engine has now. A snake's id is its place in `names`."""
+        living = {names[id]: snake.freeze() for id, snake in game.snakes.items()}
+        foods = tuple(game.food.cells)
+        return cls(game.rules, living, foods, tick, tick_ms, seconds_left, deaths, crowns)
+
+    def check_name(self, name: str) -> None:
+        """Raise ValueError unless a snake of this name has been in the game."""
+        if name not in self.living and name not in self.deaths and name not in self.long_dead:
+            raise ValueError(f"there is no snake {quote(name)}, only {one_of(self.living)}")
+
+    def contains(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.rules.board_width and 0 <= cell[1] < self.rules.board_height
+
+    def step_from(self, cell: Cell, heading: int) -> Cell:
+        """Return the next cell that way. Past a wall, it is off the board."""
+        rules = self.rules
+        dx, dy = STEPS[heading]
+        x = cell[0] + dx
+        y = cell[1] + dy
+        if rules.edges == "wrap":
+            return x % rules.board_width, y % rules.board_height
+        return x, y
+
+    @cached
+    def solid(self) -> set[Cell]:
+        """The cells that bodies will still cover after this tick."""
+        cells: set[Cell] = set()
+        if not self.rules.bodies_collide:
+            return cells
+        for snake in self.living.values():
+            if self._may_keep_its_tail(snake):
+                cells.update(snake.body)
+            else:
+                cells.update(snake.body[:-1])
+        return cells
+
+    def shared(self, work_out: Callable[["Position"], T]) -> T:
+        """Return `work_out(self)`, which is called only once for all who are shown this tick."""
+        if work_out not in self._worked_out:
+            self._worked_out[work_out] = work_out(self)
+        return cast(T, self._worked_out[work_out])
+
+    @cached
+    def _worked_out(self) -> dict[object, object]:
+        return {}
+
+    @cached
+    def _food_set(self) -> frozenset[Cell]:
+        return frozenset(self.foods)
+
+    def _may_keep_its_tail(self, snake: FrozenSnake) -> bool:
+        if len(snake.body) == 1:
+            return True  # to enter its cell may be to swap with it
+        if self.rules.growth != "keep-tail":
+            return False
+        return any(self.step_from(snake.body[0], way) in self._food_set for way in HEADINGS)
