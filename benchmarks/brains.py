@@ -82,7 +82,7 @@ async def look_ahead(peers: Sequence[Server]) -> None:
     for seed in range(20):
         game = HeadlessGame(PRESETS["battle"], "ab", seed)
         while not game.over:
-            moves = {name: careful(Game(game.position(200), name)) or "up" for name in "ab"}
+            moves = {name: careful.move(Game(game.position(200), name)) or "up" for name in "ab"}
             afters.append(_timed(Game(game.position(200), "a").after, moves))
             for id, way in enumerate(moves.values()):
                 game.turn(id, heading_of(way))

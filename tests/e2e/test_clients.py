@@ -1,6 +1,7 @@
 import hashlib
 import json
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from snakehall.brains import house_bots
+from snakehall.brains.house_bots import HOUSE_BOTS
 from tests.in_process import PATIENCE_S
-from tests.processes import SNAKEHALL, in_a_terminal, run, running
+from tests.processes import SNAKEHALL, in_a_terminal, run, run_forked, running
 
 GAME = json.loads((Path(__file__).parent.parent / "vectors/solo.json").read_text())[4]
 
@@ -130,3 +133,15 @@ def test_solo_shows_prints_steps_and_lends_its_terminal_to_the_debugger(tmp_path
         terminal.wait_for("paused")
         terminal.type("q")
         terminal.wait_for("Final score")
+
+
+@pytest.mark.parametrize("name", HOUSE_BOTS)
+def test_a_copy_of_a_house_bot_plays_as_it_does(tmp_path, name):
+    shutil.copy(Path(house_bots.__file__).with_name(f"{name}.py"), tmp_path)
+    flags = shlex.split("--rules battle --width 7 --height 7 --against greedy --tick-ms 0")
+    copy, original = (
+        run_forked("solo", "--brain", brain, *flags, cwd=tmp_path) for brain in (f"{name}.py", name)
+    )
+    assert copy.returncode == 0
+    assert "Playing" in copy.stdout
+    assert copy.stdout == original.stdout

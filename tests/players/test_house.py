@@ -50,7 +50,7 @@ def test_expert_plays_any_preset(preset):
 def test_careful_takes_a_head_on_only_if_it_wins_or_would_starve():
     def moves_right(mine, health):
         snakes = {"me": [(4, 5), (3, 5), (2, 5), (1, 5)][:mine], "rival": [(6, 5), (7, 5), (8, 5)]}
-        return careful(Game.from_position(snakes, [(5, 5)], {"me": health})) == "right"
+        return careful.move(Game.from_position(snakes, [(5, 5)], {"me": health})) == "right"
 
     assert [moves_right(4, 50), moves_right(3, 50), moves_right(3, 1)] == [True, False, True]
 

@@ -8,7 +8,8 @@ import pytest
 
 from snakehall import Game
 from snakehall.brains.directions import heading_of
-from snakehall.brains.house_bots import careful, greedy
+from snakehall.brains.house_bots.careful import move as careful
+from snakehall.brains.house_bots.greedy import move as greedy
 from snakehall.games.snake.board import Heading
 from snakehall.mistakes import MistakeError
 from snakehall.replays.snapshot import position_of

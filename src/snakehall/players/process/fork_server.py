@@ -52,7 +52,7 @@ def _warm_up() -> None:
         ours.sendall(frame_view(position.rules, name) + frame_position(position) * 20)
         rehearsal = child.Host(Channel(theirs), Setup("", ()))
         for game in islice(games_from(Channel(theirs)), 20):
-            rehearsal.reply_with(careful, game)
+            rehearsal.reply_with(careful.move, game)
 
 
 def _fork(requests: socket.socket, descriptor: int) -> int:
