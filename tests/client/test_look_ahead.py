@@ -1,13 +1,9 @@
-import json
 import re
 from pathlib import Path
 
-import msgspec
 import pytest
 
 from snakehall import Game, read_replay
-from snakehall.protocols.native import NativeClient
-from snakehall.replays.state import Status
 
 DUEL = {"ana": [(5, 5), (5, 6), (5, 7)], "bo": [(7, 5), (8, 5), (9, 5)]}
 
@@ -78,32 +74,3 @@ def test_a_released_replay_reads_as_games():
         list(read_replay(path, "nobody"))
     name = re.search(r'only "([^"]+)"', str(error.value))[1]
     assert {game.me.name for game in read_replay(path, name)} == {name}
-
-
-@pytest.mark.parametrize("encode", [json.dumps, msgspec.msgpack.encode])
-def test_our_client_leaves_out_what_it_does_not_know(encode):
-    def heard(**message):
-        return list(NativeClient().receive(encode(message)))
-
-    assert heard(type="fireworks") == heard(type="death", name="ana", cause="lava") == []
-    (hello,) = heard(
-        type="hello",
-        protocol=1,
-        room="r",
-        game="snake",
-        rules={"game": "snake", "spawn": "sky", "tick_ms": 9},
-    )
-    assert hello.rules.tick_ms == 9
-    round = {"id": "r", "phase": "overtime", "seconds_left": 1, "leaders": []}
-    (state,) = heard(
-        type="state",
-        tick=1,
-        width=2,
-        height=2,
-        foods=[],
-        snakes=[],
-        status={"tick_ms": 5, "round": round},
-    )
-    assert state.status == Status(5)
-    with pytest.raises(ValueError):
-        heard(kind="state")

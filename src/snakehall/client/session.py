@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..protocols.wire import Data, Outbound, Ping, Pong, Said
+from ..protocols.wire import Data, Outbound, Ping, Pong, Said, UnknownValueError
+from ..quoting import printable
 from ..rooms.commands import Join, Leave
-from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Joined, Refusal
+from ..rooms.notices import Joined, Refusal
 from ..rooms.snake.messages import Died, Respawn
 from ..rooms.tictactoe.messages import Again, OpponentLeft
 from .address import Address
@@ -18,6 +19,19 @@ _PING_EVERY_S = 2
 _SILENCE_LIMIT_S = 10
 # The server may be back, or have noticed that our last connection died, in a moment.
 _PASSING = {"shutting_down", "timed_out", "too_many_connections", "at_capacity", "name_taken"}
+# These say only that one message was ignored. A protocol that sends no codes gives "unknown".
+_HARMLESS = {
+    "malformed",
+    "expected_binary",
+    "not_joined",
+    "already_joined",
+    "wrong_game",
+    "illegal_move",
+    "no_room",
+    "too_fast",
+    "unknown",
+}
+_DETAIL_LENGTH = 120
 
 
 class Session:
@@ -73,9 +87,14 @@ class Session:
 
     async def _stay_connected(self) -> None:
         def on_data(data: Data) -> None:
+            if self._failure:
+                return None
             self._heard_at = time.monotonic()
             try:
                 messages = list(link.side.receive(data))
+            except UnknownValueError as error:
+                self._failure = self._needs_upgrade(error)
+                return link.close()
             except ValueError as error:
                 wire = self.address.wire.name
                 self._failure = ConnectError(
@@ -104,6 +123,14 @@ class Session:
             self._link = None
             link.close()
 
+    def _needs_upgrade(self, error: UnknownValueError) -> ConnectError:
+        sent = "rules" if error.message_type == "hello" else f'a "{error.message_type}"'
+        detail = printable(str(error)[:_DETAIL_LENGTH])
+        return ConnectError(
+            f"The server at {self.address} sent {sent} that this Snakehall does not understand "
+            f"({detail}). Upgrade Snakehall, and try again."
+        )
+
     def _on_pong(self) -> None:
         self._heard_at = time.monotonic()
         self.latency_ms = (self._heard_at - self._pinged_at) * 1000
@@ -116,7 +143,8 @@ class Session:
                 link.say(Pong())
             case Died() | OpponentLeft() if not self.address.wire.websocket:
                 self._wanted.clear()
-            case Refusal(code) if code in JOIN_REFUSALS or code in FINAL_REFUSALS:
+            case Refusal(code) if code not in _HARMLESS:
+                # A code from a newer server ends the session too: retrying may never help.
                 if not (self._established and code in _PASSING):
                     advice = message.reason or message.hint
                     self._failure = ConnectError(

@@ -1,7 +1,7 @@
 """Snakehall's own protocol: JSON or MessagePack over WebSocket. See docs/protocols/native.md."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal, cast, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -18,7 +18,6 @@ from ..rooms.outputs import Frame
 from ..rooms.snake.messages import Turn
 from ..suggestions import one_of
 from .maps import Secret, Vocabulary, as_written, dissect
-from .newer import read_what_is_known
 from .wire import (
     ClientSide,
     Data,
@@ -31,6 +30,7 @@ from .wire import (
     Private,
     Said,
     ServerSide,
+    UnknownValueError,
     Wire,
 )
 
@@ -93,6 +93,7 @@ ClientMessage = union_of(map(type, VOCABULARY.examples.values()))
 ServerMessage = union_of(
     (_FlaggedHello, Joined, Left, Refusal, Pong, *(sent for kind in KINDS for sent in kind.sent))
 )
+_SERVER_TYPES = {message.__struct_config__.tag for message in get_args(ServerMessage)}
 
 _decode_json = msgspec.json.Decoder(ServerMessage, dec_hook=decode_member).decode
 _decode_msgpack = msgspec.msgpack.Decoder(ServerMessage, dec_hook=decode_member).decode
@@ -215,14 +216,27 @@ class NativeClient(ClientSide):
     def receive(self, data: Data) -> Iterator[Outbound]:
         try:
             message = _decode_json(data) if isinstance(data, str) else _decode_msgpack(data)
-        except msgspec.ValidationError:
-            if not (message := read_what_is_known(data, ServerMessage)):
-                return
+        except msgspec.ValidationError as error:
+            message_type = _type_of(data)
+            if message_type in _SERVER_TYPES:
+                raise UnknownValueError(message_type, str(error)) from None
+            return  # A newer server may send types that we do not know.
         if isinstance(message, deltas.Delta) and self._state:
             message = deltas.apply(self._state, message)
         if isinstance(message, State):
             self._state = message
         yield message
+
+
+class _AnyMessage(Struct):
+    type: str
+
+
+def _type_of(data: Data) -> str:
+    """Return a message's type, or raise ValueError if it is not a map that has one."""
+    if isinstance(data, str):
+        return msgspec.json.decode(data, type=_AnyMessage).type
+    return msgspec.msgpack.decode(data, type=_AnyMessage).type
 
 
 _NUMBERS: tuple[Literal[0, 1, 2, 3], ...] = (0, 1, 2, 3)

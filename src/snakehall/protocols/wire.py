@@ -46,6 +46,14 @@ Said = Action | Ping | Pong  # by a client
 Outbound = Struct  # what a client hears, as `native` would say it
 
 
+class UnknownValueError(ValueError):
+    """A server's message is of a type that we know, but holds something that we do not."""
+
+    def __init__(self, message_type: str, detail: str) -> None:
+        super().__init__(detail)
+        self.message_type = message_type
+
+
 class Encoder:
     """Encodes a frame for all of a protocol's clients at once, so it cannot see a connection."""
 
