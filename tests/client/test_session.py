@@ -1,8 +1,10 @@
-"""What a session makes of a server that is newer than itself."""
+"""What a session makes of a server that is newer than itself, or is not there."""
 
 import asyncio
 import json
+import socket
 from contextlib import asynccontextmanager
+from unittest.mock import AsyncMock
 
 import msgspec
 import pytest
@@ -10,7 +12,7 @@ from websockets.asyncio.server import serve
 
 from snakehall.client import session as session_module
 from snakehall.client.address import read_address
-from snakehall.client.link import ConnectError
+from snakehall.client.link import ConnectError, Link
 from snakehall.client.session import Session
 from snakehall.protocols.native import NativeClient
 from snakehall.protocols.wire import Hello, UnknownValueError
@@ -112,3 +114,17 @@ def test_both_encodings_tell_an_unknown_type_from_an_unknown_value(encode):
         heard(type="death", name="ana", cause="lava")
     with pytest.raises(ValueError, match="type"):
         heard(kind="state")
+
+
+async def test_a_name_whose_addresses_all_refuse_is_explained_briefly(monkeypatch):
+    with socket.socket() as first, socket.socket() as second:
+        found = []
+        for unused in first, second:
+            unused.bind(("127.0.0.1", 0))
+            found.append((socket.AF_INET, socket.SOCK_STREAM, 6, "", unused.getsockname()))
+        link = Link(read_address("localhost"), print, print)
+        monkeypatch.setattr(
+            asyncio.get_running_loop(), "getaddrinfo", AsyncMock(return_value=found)
+        )
+        with pytest.raises(ConnectError, match=r": connection refused\.$"):
+            await link.open()

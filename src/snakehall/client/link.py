@@ -146,5 +146,7 @@ def _reason(error: Exception) -> str:
         return "there is no such host"
     if isinstance(error, ConnectionError) and error.errno:
         return os.strerror(error.errno).lower()
-    # A name with an IPv4 and an IPv6 address fails twice, and asyncio joins the two texts.
-    return "connection refused" if "Multiple exceptions" in str(error) else str(error)
+    # A name with an IPv4 and an IPv6 address fails twice, and asyncio then raises a bare OSError.
+    if type(error) is OSError and error.errno is None:
+        return "connection refused"
+    return str(error)

@@ -53,7 +53,7 @@ class Vocabulary(Generic[MessageT]):
             return self._read(msgspec.msgpack.decode(data))
         except _UNREADABLE as error:
             problem = f"The frame ({quote(data)}) is not MessagePack ({_why(error)})."
-            if "trailing" in str(error):
+            if _has_trailing_bytes(data):
                 problem = (
                     f"The frame has {len(data)} bytes, with trailing bytes after its first value. "
                     "Send one message per frame; in JavaScript, send the encoded Uint8Array "
@@ -145,6 +145,25 @@ def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
             end = data.find(bytes(value), key_end) + len(value)
             yield data[start:end], f"{key}: {quote(msgspec.msgpack.decode(value))}"
             start = end
+
+
+class _FirstValue:
+    """msgspec has no decoder for this class, so it calls a hook once it has read a value."""
+
+
+def _has_trailing_bytes(data: bytes) -> bool:
+    """Return whether the data is one whole MessagePack value followed by something more."""
+    values_read = []
+
+    def note_value(_: type, value: object) -> _FirstValue:
+        values_read.append(value)
+        return _FirstValue()
+
+    try:
+        msgspec.msgpack.decode(data, type=_FirstValue, dec_hook=note_value)
+    except _UNREADABLE:
+        return bool(values_read)
+    return False
 
 
 @cache
