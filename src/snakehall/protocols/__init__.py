@@ -1,4 +1,4 @@
-"""The wire protocols: bytes to and from commands and frames. No I/O."""
+"""The wire protocols, which turn bytes into commands and frames into bytes. They do no I/O."""
 
 from ..mistakes import MistakeError
 from ..quoting import quote

@@ -1,4 +1,7 @@
-"""An example of each message of each protocol, made by the real codecs."""
+"""An example of each message of each protocol, made by the real codecs.
+
+The samples come from a room that is opened for the purpose, and that two players join.
+"""
 
 import struct
 from typing import Any
@@ -27,42 +30,53 @@ from .wire import Data, Pong, Wire
 
 
 def encode_example(wire: Wire, room: RoomConfig, type: str, overrides: dict[str, Any]) -> bytes:
-    """Messages are named as in `native`, and so are their fields where a protocol names none."""
+    """Return the bytes of an example message, with some of its fields overridden.
+
+    Messages are named as in `native`, and so are their fields where a protocol names none.
+    """
     samples = {
-        name: sample for name, sample in _samples(room).items() if _encode(wire, room, sample)
+        name: sample for name, sample in _make_samples(room).items() if _encode(wire, room, sample)
     }
     if type not in samples:
         raise MistakeError(f"{wire.name} has no message {quote(type)}. {suggest(type, samples)}")
-    data = _encode(wire, room, samples[type])
-    if written := wire.as_written(data):
-        # Not checked, so that people can see what a wrong message looks like too.
+    sample = samples[type]
+
+    written = wire.as_written(_encode(wire, room, sample))
+    if written:
+        # The overrides are not checked, so that people can see a wrong message too.
         return msgspec.msgpack.encode(written[0] | overrides)
     try:
-        changed = msgspec.convert(
-            msgspec.to_builtins(samples[type]) | overrides, samples[type].__class__
-        )
-        return _encode(wire, room, changed)
+        fields = msgspec.to_builtins(sample) | overrides
+        return _encode(wire, room, msgspec.convert(fields, sample.__class__))
     except (ValueError, IndexError, OverflowError, struct.error) as error:
         raise MistakeError(f"Those overrides do not fit {type}: {error}.") from None
 
 
-def _samples(config: RoomConfig) -> dict[str, Struct]:
+def _make_samples(config: RoomConfig) -> dict[str, Struct]:
+    """Return a sample of each message that a client or this room may send, by its type."""
     room = open_room(replace(config, bots=(), seed=1), None, 0)
-    joins = (room.handle(("example", n), Join(name), 0) for n, name in enumerate(("ana", "bo"), 1))
-    outputs = [output for effects in joins for output in effects.outputs]
+    notices = []
+    for number, name in enumerate(("ana", "bo"), start=1):
+        effects = room.handle(("example", number), Join(name), 0)
+        notices += [output.message for output in effects.outputs if isinstance(output, Notice)]
+
+    # Of two samples of one type the later is kept, so reversing keeps the first player's notices.
     samples: list[Any] = [
         *native.VOCABULARY.examples.values(),
-        *(output.message for output in reversed(outputs) if isinstance(output, Notice)),
+        *reversed(notices),
         room.state(),
         refusal("name_taken", '"ana" is playing right now. Pick another name.'),
         Pong(1),
     ]
     if isinstance(room, SnakeRoom):
-        samples += Crown("ana", 1), Death("ana", "wall"), leaderboard_of(room.game, room.seats)
+        samples.append(Crown("ana", 1))
+        samples.append(Death("ana", "wall"))
+        samples.append(leaderboard_of(room.game, room.seats))
     return {str(sample.__struct_config__.tag): sample for sample in samples}
 
 
 def _encode(wire: Wire, room: RoomConfig, message: Any) -> bytes:
+    """Encode a message as its sender would. The bytes are empty if the protocol cannot say it."""
     server = wire.server(room, MAX_BYTES)
     server.choose({"encoding": "msgpack"})
     data: Data | None
@@ -72,7 +86,8 @@ def _encode(wire: Wire, room: RoomConfig, message: Any) -> bytes:
         # Overrides must not be able to ask for a huge picture.
         if isinstance(room.rules, SnakeRules):
             message = replace(message, width=room.rules.board_width, height=room.rules.board_height)
-        frame = SnakeFrame(message, last_food=next(iter(message.foods), (0, 0)))
+        food = message.foods[0] if message.foods else (0, 0)
+        frame = SnakeFrame(message, last_food=food)
         data = server.encoder.state(frame, None)
     elif isinstance(message, Matches):
         data = server.encoder.state(MatchesFrame(message), None)
@@ -80,4 +95,6 @@ def _encode(wire: Wire, room: RoomConfig, message: Any) -> bytes:
         data = server.encoder.event(message)
     else:
         data = server.send(message)
-    return data.encode() if isinstance(data, str) else data or b""
+    if isinstance(data, str):
+        return data.encode()
+    return data or b""

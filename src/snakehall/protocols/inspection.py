@@ -1,7 +1,10 @@
-"""Explaining bytes with the real codecs, for /inspect and the MCP tools."""
+"""Explaining bytes with the real codecs, for /inspect and the MCP tools.
+
+Nobody says who sent the bytes, so they are given both to a server's side and to a client's side.
+Whichever makes sense of them tells who the sender was.
+"""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -18,10 +21,11 @@ from ..rooms.notices import Refusal, RefusedError, refusal
 from ..rooms.room import wrong_game
 from . import native
 from .maps import looks_like_json
-from .wire import Data, Inbound, Wire
+from .wire import Data, Inbound, Outbound, Wire
 
 MAX_BYTES = 64 * 1024
 _MOST_MESSAGES = 50
+_MOST_PARTS = 200
 
 
 class Part(Struct):
@@ -39,6 +43,7 @@ class Inspection(Struct):
 
 
 def inspect(wire: Wire, room: RoomConfig, raw: bytes, max_bytes: int = MAX_BYTES) -> Inspection:
+    """Say who would send these bytes and what they mean, or how the server would refuse them."""
     if len(raw) > MAX_BYTES:
         raise MistakeError(
             f"That is {len(raw)} bytes; the most that can be inspected is {MAX_BYTES}."
@@ -46,51 +51,68 @@ def inspect(wire: Wire, room: RoomConfig, raw: bytes, max_bytes: int = MAX_BYTES
     data = _as_it_would_arrive(wire, raw)
     server = wire.server(room, max_bytes)
     commands = list(islice(server.receive(data), _MOST_MESSAGES))
-    refused = next(filter(None, (_refusal_of(command, room) for command in commands)), None)
+    refused = _first_refusal(commands, room)
     if wire.websocket and len(raw) > max_bytes:
-        refused = refusal(
-            "too_big", f"A message of over {max_bytes} bytes came (max_message_bytes)."
-        )
-    with suppress(ValueError, RecursionError):
-        told = list(islice(wire.client().receive(data), _MOST_MESSAGES))
-        # Where anything at all is a legal message, only a whole state is surely the server's.
-        if told and (refused or not commands or isinstance(told[0], State)):
-            return _explained("server", wire, raw, told)
-    if refused:
-        return Inspection(None, [], [], refused)
-    if not commands:
+        hint = f"A message of over {max_bytes} bytes came (max_message_bytes)."
+        refused = refusal("too_big", hint)
+
+    could_be_clients = bool(commands) and not refused
+    heard = _read_as_client(wire, data)
+    # Where anything at all is a legal command, only a whole state is surely the server's.
+    if heard and (not could_be_clients or isinstance(heard[0], State)):
+        return _explain("server", wire, raw, heard)
+    if could_be_clients:
+        meaningful = [command for command in commands if command]
+        return _explain("client", wire, raw, meaningful)
+    if not refused:
         hint = f"These {len(raw)} bytes are not a whole message, so the server would wait for more."
-        return Inspection(None, [], [], refusal("malformed", hint))
-    return _explained("client", wire, raw, [command for command in commands if command])
+        refused = refusal("malformed", hint)
+    return Inspection(sender=None, messages=[], parts=[], error=refused)
 
 
-def _refusal_of(command: Inbound, room: RoomConfig) -> Refusal | None:
-    """Whatever the room would refuse at any time, whoever is seated."""
+def _read_as_client(wire: Wire, data: Data) -> list[Outbound]:
+    """Return what a client would hear in the data, which is nothing if it cannot be read."""
     try:
+        return list(islice(wire.client().receive(data), _MOST_MESSAGES))
+    except (ValueError, RecursionError):
+        return []
+
+
+def _first_refusal(commands: Sequence[Inbound], room: RoomConfig) -> Refusal | None:
+    """Return the first refusal that the commands would get at any time, whoever is seated."""
+    move_types = {type(move) for move in kind_of(room.rules).moves}
+    for command in commands:
+        if isinstance(command, Refusal):
+            return command
+        if isinstance(command, Move) and type(command) not in move_types:
+            return wrong_game(command, room.game).refusal
         if isinstance(command, Join) and command.name is not None:
-            check_name(command.name)
-        if isinstance(command, Move) and type(command) not in map(type, kind_of(room.rules).moves):
-            raise wrong_game(command, room.game)
-    except RefusedError as error:
-        return error.refusal
-    return command if isinstance(command, Refusal) else None
+            try:
+                check_name(command.name)
+            except RefusedError as error:
+                return error.refusal
+    return None
 
 
 def _as_it_would_arrive(wire: Wire, raw: bytes) -> Data:
-    """Pasted bytes don't say whether they were a text frame. Binary protocols never send one."""
-    if wire.websocket and wire.server.encoder.text and (looks_like_json(raw) or raw.isascii()):
+    """Guess whether pasted bytes were a text frame, and decode them if so."""
+    has_text_frames = wire.websocket and wire.server.encoder.text
+    looks_like_text = looks_like_json(raw) or raw.isascii()
+    if has_text_frames and looks_like_text:
         return raw.decode(errors="replace")
     return raw
 
 
-def _explained(sender: str, wire: Wire, raw: bytes, messages: Sequence[object]) -> Inspection:
-    parts = [Part(piece.hex(" "), field) for piece, field in islice(wire.dissect(raw), 200)]
-    return Inspection(
-        sender, wire.as_written(raw) or [_plainly(m) for m in messages], parts, valid=True
-    )
+def _explain(sender: str, wire: Wire, raw: bytes, messages: Sequence[object]) -> Inspection:
+    fields = islice(wire.dissect(raw), _MOST_PARTS)
+    parts = [Part(piece.hex(" "), label) for piece, label in fields]
+    shown = wire.as_written(raw)
+    if not shown:
+        shown = [_in_native_words(message) for message in messages]
+    return Inspection(sender=sender, messages=shown, parts=parts, valid=True)
 
 
-def _plainly(message: object) -> dict[str, Any]:
-    """A message in `native`'s words."""
+def _in_native_words(message: object) -> dict[str, Any]:
+    """Return a client's command, or a server's message, as the map that `native` would send."""
     plain: dict[str, Any] = msgspec.to_builtins(native.message_for(message) or message)
     return plain

@@ -1,4 +1,10 @@
-"""Reading the `{"type": ...}` maps of `oxidar` and `native`, and explaining the wrong ones."""
+"""Reading the `{"type": ...}` maps of `oxidar` and `native`, and explaining the wrong ones.
+
+Clients are written by beginners, with every kind of encoder, so reading has two steps. The bytes
+are first decoded with no schema, and the harmless quirks of encoders are undone. The map is then
+converted to its message's Struct. If either step fails, the refusal says what came, what was
+expected, and gives an example of the message that was probably meant.
+"""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -17,8 +23,20 @@ from ..validation import expected
 
 MessageT = TypeVar("MessageT", bound=Struct)
 
+# What msgspec may raise for data that it cannot decode.
 _UNREADABLE = (ValueError, TypeError, OverflowError, RecursionError)
 _MSGPACKR_RECORD = b"\xd4\x72"
+
+# The first byte of a MessagePack map whose size follows in 2 or 4 bytes, and the header's length.
+# A smaller map has its size in its first byte.
+_MAP_HEADER_BYTES = {0xDE: 3, 0xDF: 5}
+
+# The hints of these refusals end with an example of a join, or of a move.
+_NEEDS_A_JOIN = {*JOIN_REFUSALS, "not_joined"}
+_NEEDS_A_MOVE = {"already_joined", "wrong_game", "illegal_move", "too_fast", "too_big"}
+
+_MOST_KEYS_SHOWN = 5
+_LONGEST_REASON = 100
 
 
 Secret = Annotated[str, Meta(max_length=1024, extra={"expected": "text, 1,024 characters at most"})]
@@ -31,15 +49,21 @@ class Vocabulary(Generic[MessageT]):
         self.examples = {str(example.__struct_config__.tag): example for example in examples}
 
     def example(self, tag: str) -> str:
+        """Return the example of a type of message, as JSON."""
         return json.dumps(msgspec.to_builtins(self.examples[tag]))
 
     def read_json(self, text: str) -> MessageT:
+        """Return the message in a text frame, or raise RefusedError."""
         try:
             return self._read(msgspec.json.decode(text))
         except _UNREADABLE as error:
             raise self.malformed(f"The text {quote(text)} is not JSON ({_why(error)}).") from None
 
     def read_msgpack(self, data: bytes, json_advice: str) -> MessageT:
+        """Return the message in a binary frame, or raise RefusedError.
+
+        `json_advice` tells someone who has sent JSON here what to do instead.
+        """
         if looks_like_json(data):
             raise self.malformed(
                 f"JSON came in a binary frame, which is for MessagePack. {json_advice}"
@@ -52,74 +76,70 @@ class Vocabulary(Generic[MessageT]):
         try:
             return self._read(msgspec.msgpack.decode(data))
         except _UNREADABLE as error:
-            problem = f"The frame ({quote(data)}) is not MessagePack ({_why(error)})."
-            if _has_trailing_bytes(data):
-                problem = (
-                    f"The frame has {len(data)} bytes, with trailing bytes after its first value. "
-                    "Send one message per frame; in JavaScript, send the encoded Uint8Array "
-                    "itself, not its .buffer."
-                )
-            raise self.malformed(problem) from None
+            raise self.malformed(_explain_bad_msgpack(data, error)) from None
 
     def malformed(self, problem: str, tag: str = "join") -> RefusedError:
+        """Return the error for a problem, with an example of the message of type `tag`."""
         return RefusedError("malformed", f"{problem} Send {self.example(tag)}.")
 
     def with_example(self, refusal: Refusal, move: str) -> Refusal:
-        """Complete a room's hint, which knows no protocol. `move` is this game's usual message."""
-        if refusal.code in JOIN_REFUSALS or refusal.code == "not_joined":
+        """Add an example to the hint of a room, which knows no protocol.
+
+        `move` is the type of this game's usual move.
+        """
+        if refusal.code in _NEEDS_A_JOIN:
             example = f"A join looks like {self.example('join')}."
-        elif refusal.code in (
-            "already_joined",
-            "wrong_game",
-            "illegal_move",
-            "too_fast",
-            "too_big",
-        ):
+        elif refusal.code in _NEEDS_A_MOVE:
             example = f"A move looks like {self.example(move)}."
         else:
             return refusal
         return replace(refusal, hint=f"{refusal.hint} {example}", reason=refusal.hint)
 
     def _read(self, value: object) -> MessageT:
-        if isinstance(value, list) and value and self._tag(value[0]) in self.examples:
-            names = (field.name for field in _fields(type(self.examples[self._tag(value[0])])))
-            value = dict(zip(("type", *names), value, strict=False))
+        """Turn a decoded value into a message, or raise RefusedError."""
+        if isinstance(value, list) and value:
+            # Some encoders write a struct as an array: its type, and then its fields in order.
+            example = self.examples.get(_read_tag(value[0]))
+            if example is not None:
+                keys = ("type", *example.__struct_fields__)
+                value = dict(zip(keys, value, strict=False))
         if not isinstance(value, dict):
             raise self.malformed(f'A message is a map with a "type", but this is {quote(value)}.')
+
         message = {_plain(key): item for key, item in value.items()}
         if "type" not in message:
             raise self.malformed(
                 f'A message needs "type" ({one_of(self.examples)}), '
-                f"but this one has {_keys(message)}.",
-                self._likeliest(message),
+                f"but this one has {_list_keys(message)}.",
+                self._guess_tag(message),
             )
-        tag = self._tag(message.pop("type"))
+        tag = _read_tag(message.pop("type"))
         if tag not in self.examples:
             raise self.malformed(
                 f"There is no message type {quote(tag)}. {suggest(tag, self.examples)}",
-                self._likeliest(message),
+                self._guess_tag(message),
             )
         return self._build(tag, message)
 
-    def _likeliest(self, message: Mapping[object, object]) -> str:
-        """The type that was meant, going by its keys."""
+    def _guess_tag(self, message: Mapping[object, object]) -> str:
+        """Return the type of message that was probably meant, going by its keys."""
         for tag, example in self.examples.items():
-            if any(field.name in message for field in _fields(type(example))):
+            if any(name in message for name in example.__struct_fields__):
                 return tag
         return "join"
 
     def _build(self, tag: str, message: Mapping[object, object]) -> MessageT:
-        kind = type(self.examples[tag])
-        values = {name: _plain(message[name]) for name in kind.__struct_fields__ if name in message}
+        """Convert a map to the Struct of its type. Unknown keys are ignored."""
+        struct_type = type(self.examples[tag])
+        values = {}
+        for name in struct_type.__struct_fields__:
+            if name in message:
+                values[name] = _plain(message[name])
         try:
-            return msgspec.convert(values, kind)
+            return msgspec.convert(values, struct_type)
         except msgspec.ValidationError:
-            raise self.malformed(next(_faults(tag, kind, values, message)), tag) from None
-
-    @staticmethod
-    def _tag(value: object) -> str:
-        plain = _plain(value)
-        return plain if isinstance(plain, str) else quote(plain)
+            first_fault = next(_find_faults(tag, struct_type, values, message))
+            raise self.malformed(first_fault, tag) from None
 
 
 def looks_like_json(data: bytes) -> bool:
@@ -127,24 +147,61 @@ def looks_like_json(data: bytes) -> bool:
 
 
 def as_written(data: bytes) -> list[Any]:
-    """Nothing if JSON cannot show it: an unknown key, which is ignored, may hold anything."""
+    """Return a list of the one message in the data, with the keys and values that it came with.
+
+    The list is empty if JSON cannot show the message. An unknown key may hold anything.
+    """
     decode = msgspec.json.decode if looks_like_json(data) else msgspec.msgpack.decode
-    with suppress(*_UNREADABLE):
+    try:
         return [msgspec.to_builtins(decode(data), str_keys=True)]
-    return []
+    except _UNREADABLE:
+        return []
 
 
 def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
-    """As far as it is a MessagePack map with text keys."""
+    """Cut data into labelled fields, for as long as it is a MessagePack map with text keys."""
     with suppress(*_UNREADABLE):
         fields = msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw])
-        start = 1 if data[0] < 0x90 else 3 if data[0] == 0xDE else 5
+        start = _MAP_HEADER_BYTES.get(data[0], 1)
         yield data[:start], f"a map of {len(fields)}"
-        for key, value in fields.items():
-            key_end = data.find(key.encode(), start) + len(key.encode())
-            end = data.find(bytes(value), key_end) + len(value)
-            yield data[start:end], f"{key}: {quote(msgspec.msgpack.decode(value))}"
+        for key, raw_value in fields.items():
+            raw_key = key.encode()
+            key_end = data.find(raw_key, start) + len(raw_key)
+            end = data.find(bytes(raw_value), key_end) + len(raw_value)
+            value = msgspec.msgpack.decode(raw_value)
+            yield data[start:end], f"{key}: {quote(value)}"
             start = end
+
+
+def _plain(value: object) -> object:
+    """Undo the quirks of encoders: some have no integers, and some write text as bytes."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            pass
+    return value
+
+
+def _read_tag(value: object) -> str:
+    """Return a message's type. One that is not text is quoted, and so matches no message."""
+    plain = _plain(value)
+    return plain if isinstance(plain, str) else quote(plain)
+
+
+# Explaining mistakes
+
+
+def _explain_bad_msgpack(data: bytes, error: Exception) -> str:
+    if _has_trailing_bytes(data):
+        return (
+            f"The frame has {len(data)} bytes, with trailing bytes after its first value. "
+            "Send one message per frame; in JavaScript, send the encoded Uint8Array "
+            "itself, not its .buffer."
+        )
+    return f"The frame ({quote(data)}) is not MessagePack ({_why(error)})."
 
 
 class _FirstValue:
@@ -167,45 +224,43 @@ def _has_trailing_bytes(data: bytes) -> bool:
 
 
 @cache
-def _fields(kind: type[Struct]) -> tuple[FieldInfo, ...]:
-    return msgspec.structs.fields(kind)
+def _fields(struct_type: type[Struct]) -> tuple[FieldInfo, ...]:
+    return msgspec.structs.fields(struct_type)
 
 
-def _faults(
-    tag: str, kind: type[Struct], values: Mapping[str, object], message: Mapping[object, object]
+def _find_faults(
+    tag: str,
+    struct_type: type[Struct],
+    values: Mapping[str, object],
+    message: Mapping[object, object],
 ) -> Iterator[str]:
-    for field in _fields(kind):
+    """Yield a sentence for each field that is missing or has a wrong value."""
+    for field in _fields(struct_type):
         if field.name in values:
             try:
                 msgspec.convert(values[field.name], field.type)
             except msgspec.ValidationError:
-                yield _wrong_value(tag, field, values[field.name])
+                yield _explain_wrong_value(tag, field, values[field.name])
         elif field.required:
-            yield f'{tag} needs "{field.name}", but this one has {_keys(message)}.'
+            yield f'{tag} needs "{field.name}", but this one has {_list_keys(message)}.'
 
 
-def _plain(value: object) -> object:
-    """Some encoders have no integers, and some write strings as bin."""
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    if isinstance(value, bytes):
-        try:
-            return value.decode()
-        except UnicodeDecodeError:
-            pass
-    return value
-
-
-def _wrong_value(tag: str, field: FieldInfo, value: object) -> str:
+def _explain_wrong_value(tag: str, field: FieldInfo, value: object) -> str:
+    # Hints are logged, so they never repeat a secret.
     came = "something else" if field.name == "secret" else quote(value)
     if isinstance(value, bytes):
         came += ", which is not UTF-8"
     return f'"{field.name}" in {tag} must be {expected(field.type)}, but this one is {came}.'
 
 
-def _keys(message: Mapping[object, object]) -> str:
-    return ", ".join(quote(key) for key in list(message)[:5]) or "no other key"
+def _list_keys(message: Mapping[object, object]) -> str:
+    if not message:
+        return "no other key"
+    shown = list(message)[:_MOST_KEYS_SHOWN]
+    return ", ".join(quote(key) for key in shown)
 
 
 def _why(error: Exception) -> str:
-    return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)[:100]
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    return str(error)[:_LONGEST_REASON]

@@ -1,4 +1,10 @@
-"""Snakehall's own protocol: JSON or MessagePack over WebSocket. See docs/protocols/native.md."""
+"""Snakehall's own protocol: JSON or MessagePack over WebSocket. See docs/protocols/native.md.
+
+The server sends a room's states, events and notices as they stand, so their Structs are the wire
+format. What a client sends has Structs of its own here, because it has several spellings and must
+be checked. `meaning` turns those into commands, and `message_for` does the reverse. The docstrings
+of the messages are published in /api/schema.json.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, cast, get_args
@@ -35,7 +41,11 @@ from .wire import (
 )
 
 VERSION = 1
+# What the query of an address may choose. The first value of each option is its default.
 _OPTIONS = {"encoding": ("json", "msgpack"), "updates": ("state", "delta")}
+_HEADING_NUMBERS: tuple[Literal[0, 1, 2, 3], ...] = (0, 1, 2, 3)
+# The protocol promises that no integer which the server sends needs more than 32 bits.
+_INT32_LIMIT = 2**31
 
 
 class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
@@ -84,15 +94,26 @@ class PingMessage(Struct, frozen=True, tag="ping"):
 _FLAG_FIELDS: list[Any] = [(kind.flag, bool | UnsetType, UNSET) for kind in KINDS if kind.flag]
 _FlaggedHello = msgspec.defstruct("Hello", _FLAG_FIELDS, bases=(Hello,), module=__name__)
 
-# A kind's moves are messages as they stand. Only a turn has more spellings on the wire.
-_MOVES: list[Any] = [
-    TurnMessage("up") if isinstance(move, Turn) else move for kind in KINDS for move in kind.moves
-]
-VOCABULARY = Vocabulary[Struct](JoinMessage("ana"), *_MOVES, LeaveMessage(), PingMessage(1))
-ClientMessage = union_of(map(type, VOCABULARY.examples.values()))
-ServerMessage = union_of(
-    (_FlaggedHello, Joined, Left, Refusal, Pong, *(sent for kind in KINDS for sent in kind.sent))
+
+def _example_moves() -> Iterator[Any]:
+    """Yield an example of each move of each kind of room, as a client would send it."""
+    for kind in KINDS:
+        for move in kind.moves:
+            # A move is a message as it stands. Only a turn has more spellings on the wire.
+            yield TurnMessage("up") if isinstance(move, Turn) else move
+
+
+def _server_messages() -> Iterator[type]:
+    yield from (_FlaggedHello, Joined, Left, Refusal, Pong)
+    for kind in KINDS:
+        yield from kind.sent
+
+
+VOCABULARY = Vocabulary[Struct](
+    JoinMessage("ana"), *_example_moves(), LeaveMessage(), PingMessage(1)
 )
+ClientMessage = union_of(type(example) for example in VOCABULARY.examples.values())
+ServerMessage = union_of(_server_messages())
 _SERVER_TYPES = {message.__struct_config__.tag for message in get_args(ServerMessage)}
 
 _decode_json = msgspec.json.Decoder(ServerMessage, dec_hook=decode_member).decode
@@ -102,27 +123,40 @@ _decode_msgpack = msgspec.msgpack.Decoder(ServerMessage, dec_hook=decode_member)
 class NativeEncoder(Encoder):
     def __init__(self, encoding: str, updates: str) -> None:
         self.text = encoding == "json"
-        self.encode = (msgspec.json.Encoder() if self.text else msgspec.msgpack.Encoder()).encode
+        encoder = msgspec.json.Encoder() if self.text else msgspec.msgpack.Encoder()
+        self.encode = encoder.encode
         self._sends_deltas = updates == "delta"
-        self._told: tuple[Private | None, bytes] = None, b""
+        self._last_private: Private | None = None
+        self._last_private_bytes = b""
 
     def private(self, message: Private) -> bytes:
-        """The players of one game may be told the same state, one after another."""
-        if message is not self._told[0]:
-            self._told = message, self.encode(message)
-        return self._told[1]
+        """Encode a message for one client.
+
+        The players of one game may be told the same state in turn, so the last one is remembered.
+        """
+        if message is not self._last_private:
+            self._last_private_bytes = self.encode(message)
+            self._last_private = message
+        return self._last_private_bytes
 
     def state(self, frame: Frame, previous: Frame | None) -> bytes:
-        old, new = previous and previous.state, frame.state
-        if self._sends_deltas and isinstance(old, State) and isinstance(new, State):
-            return self.encode(deltas.diff(old, new))
+        new = frame.state
+        if self._sends_deltas and previous is not None:
+            old = previous.state
+            if isinstance(old, State) and isinstance(new, State):
+                return self.encode(deltas.diff(old, new))
         return self.encode(new)
 
     def event(self, event: Struct) -> bytes:
         return self.encode(event)
 
 
-ENCODERS = {(e, u): NativeEncoder(e, u) for e in _OPTIONS["encoding"] for u in _OPTIONS["updates"]}
+# Connections that choose alike share an encoder, and so share each broadcast's bytes.
+ENCODERS = {
+    (encoding, updates): NativeEncoder(encoding, updates)
+    for encoding in _OPTIONS["encoding"]
+    for updates in _OPTIONS["updates"]
+}
 
 
 class NativeServer(ServerSide):
@@ -135,20 +169,27 @@ class NativeServer(ServerSide):
         self._kind = kind_of(room.rules)
 
     def choose(self, options: Mapping[str, str]) -> None:
-        chosen = {name: options.get(name, values[0]) for name, values in _OPTIONS.items()}
-        for name, value in chosen.items():
-            if value not in _OPTIONS[name]:
-                raise RefusedError(
-                    "bad_address",
-                    f"{name} in the address must be {one_of(_OPTIONS[name])}, not {quote(value)}. "
-                    f"Connect to /ws/{self.room.name}?{name}={_OPTIONS[name][1]}.",
-                )
-        self.encoder = ENCODERS[chosen["encoding"], chosen["updates"]]
+        encoding = self._read_option(options, "encoding")
+        updates = self._read_option(options, "updates")
+        self.encoder = ENCODERS[encoding, updates]
+
+    def _read_option(self, options: Mapping[str, str], name: str) -> str:
+        default, alternative = _OPTIONS[name]
+        value = options.get(name, default)
+        if value not in _OPTIONS[name]:
+            raise RefusedError(
+                "bad_address",
+                f"{name} in the address must be {one_of(_OPTIONS[name])}, not {quote(value)}. "
+                f"Connect to /ws/{self.room.name}?{name}={alternative}.",
+            )
+        return value
 
     def greeting(self) -> bytes:
         room = self.room
         flags = {self._kind.flag: True} if self._kind.flag else {}
-        hello = _FlaggedHello(VERSION, room.name, room.game, room.rules, **flags)
+        hello = _FlaggedHello(
+            protocol=VERSION, room=room.name, game=room.game, rules=room.rules, **flags
+        )
         return self.encoder.encode(hello)
 
     def receive(self, data: Data) -> Iterator[Inbound]:
@@ -173,35 +214,46 @@ class NativeServer(ServerSide):
 
 
 def meaning(message: Struct) -> Action | Ping:
+    """Return the command that a client's message stands for."""
     match message:
         case TurnMessage(dir=way, queue=queued, tick=tick):
-            return Turn(HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way], queued, tick)
+            heading = HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way]
+            return Turn(heading, queued, tick)
         case JoinMessage(username, secret, keep, instead):
-            return Join(username, secret, keep, instead)
+            return Join(username, secret, keep=keep, instead=instead)
         case LeaveMessage():
             return Leave()
         case PingMessage(id):
-            # Timestamps are popular ids, and no integer that we send needs more than 32 bits.
-            return Ping(float(id) if isinstance(id, int) and abs(id) >= 2**31 else id)
+            # Timestamps are popular ids, and are too large to be sent back as integers.
+            if isinstance(id, int) and abs(id) >= _INT32_LIMIT:
+                return Ping(float(id))
+            return Ping(id)
     assert isinstance(message, Move)
     return message
 
 
-def message_for(meant: object) -> Struct | None:
-    match meant:
+def message_for(command: object) -> Struct | None:
+    """Return the client's message that stands for a command, or None if there is none."""
+    match command:
         case Turn(direction, queued, tick):
-            return TurnMessage(_NUMBERS[direction], queued, tick)
+            return TurnMessage(_HEADING_NUMBERS[direction], queued, tick)
         case Join(name, secret, keep, instead):
-            return JoinMessage(name or "", secret, keep, instead)
+            return JoinMessage(name or "", secret, keep=keep, instead=instead)
         case Leave():
             return LeaveMessage()
         case Ping(id):
             return PingMessage(id)
-    return cast(Struct, meant) if isinstance(meant, Move) else None
+        case Move():
+            return cast(Struct, command)
+    return None
 
 
 class NativeClient(ClientSide):
-    """Asks for deltas, and hands out whole states."""
+    """This client asks the server for deltas, and hands out whole states.
+
+    It ignores types and keys that it does not know. For a value that it does not know it raises
+    `UnknownValueError`, because playing on with a guess would be silently wrong.
+    """
 
     def __init__(self) -> None:
         self._state: State | None = None
@@ -239,11 +291,9 @@ def _type_of(data: Data) -> str:
     return msgspec.msgpack.decode(data, type=_AnyMessage).type
 
 
-_NUMBERS: tuple[Literal[0, 1, 2, 3], ...] = (0, 1, 2, 3)
-
 WIRE = Wire(
     "native",
-    games=tuple(dict.fromkeys(kind.game for kind in KINDS)),
+    games=tuple(dict.fromkeys(kind.game for kind in KINDS)),  # each once, in order
     websocket=True,
     port=9001,
     room="main",

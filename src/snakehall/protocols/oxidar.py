@@ -18,6 +18,9 @@ from ..rooms.snake.messages import SnakeOptions, Turn
 from .maps import Secret, Vocabulary, as_written, dissect
 from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire
 
+# The protocol never gives the speed of the game, so the client assumes Oxidar's own.
+_USUAL_TICK_MS = 200
+
 
 class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
     username: str
@@ -59,17 +62,24 @@ _decode = msgspec.msgpack.Decoder(StateMessage | Crown | Leaderboard | ErrorMess
 
 class OxidarEncoder(Encoder):
     def state(self, frame: Frame, previous: Frame | None) -> bytes:
-        state = snake_frame(frame).state
+        frame = snake_frame(frame)
+        state = frame.state
+        # The arguments are positional because this runs for every snake on every tick.
         snakes = [
-            SnakeMessage(s.name, s.body, s.dir, s.crowns, s.color, s.country)
-            for s in state.snakes
-            if s.alive
-        ]
-        return _encode(
-            StateMessage(
-                state.tick, snake_frame(frame).last_food, snakes, state.foods, state.status.round
+            SnakeMessage(
+                snake.name, snake.body, snake.dir, snake.crowns, snake.color, snake.country
             )
+            for snake in state.snakes
+            if snake.alive
+        ]
+        message = StateMessage(
+            tick=state.tick,
+            food=frame.last_food,
+            snakes=snakes,
+            foods=state.foods,
+            round=state.status.round,
         )
+        return _encode(message)
 
     def event(self, event: Struct) -> bytes | None:
         # Existing clients fail on a type that they don't know.
@@ -97,8 +107,10 @@ class OxidarServer(ServerSide):
             return
         if isinstance(message, JoinMessage):
             yield Join(message.username, message.secret, options=SnakeOptions(respawn="automatic"))
+        elif 0 <= message.dir <= 3:
+            yield Turn(HEADINGS[message.dir])
         else:
-            yield Turn(HEADINGS[message.dir]) if 0 <= message.dir <= 3 else None
+            yield None  # Any other number is ignored, with no error.
 
     def send(self, message: Private) -> bytes | None:
         if isinstance(message, Refusal):
@@ -108,28 +120,33 @@ class OxidarServer(ServerSide):
 
 
 class OxidarClient(ClientSide):
-    """The protocol never says how big the board is, so this starts from Oxidar's and grows."""
+    """The protocol never says how big the board is, so this starts from Oxidar's and grows it.
+
+    It has no ids and no answer to a join either. Names are numbered as they first appear, and a
+    join has worked once its name is on the board.
+    """
 
     def __init__(self) -> None:
-        self._width, self._height = PRESETS["crowns"].board_width, PRESETS["crowns"].board_height
+        self._width = PRESETS["crowns"].board_width
+        self._height = PRESETS["crowns"].board_height
         self._ids: dict[str, int] = {}
-        self._joining: str | None = None
+        self._joining: str | None = None  # the name in a join that has not been answered
 
     def send(self, message: Said) -> bytes | None:
         if isinstance(message, Join):
             self._joining = message.name
             return _encode(JoinMessage(message.name or "", message.secret))
-        return _encode(TurnMessage(message.direction)) if isinstance(message, Turn) else None
+        if isinstance(message, Turn):
+            return _encode(TurnMessage(message.direction))
+        return None
 
     def receive(self, data: Data) -> Iterator[Outbound]:
         message = _decode(data.encode() if isinstance(data, str) else data)
         if isinstance(message, ErrorMessage):
             self._joining = None
-            # Oxidar's README gives the text that we send, but its server sends this one.
-            code = "at_capacity" if message.msg == "server full" else code_of(message.msg)
-            yield Refusal(code, message.msg, message.hint, message.reason)
+            yield _read_error(message)
         elif isinstance(message, StateMessage):
-            state = self._translate(message)
+            state = self._read_state(message)
             if self._joining in self._ids:
                 yield Joined(self._ids[self._joining], self._joining)
                 self._joining = None
@@ -137,25 +154,38 @@ class OxidarClient(ClientSide):
         else:
             yield message
 
-    def _translate(self, message: StateMessage) -> State:
+    def _read_state(self, message: StateMessage) -> State:
         foods = (message.food,) if message.foods is None else message.foods
-        for x, y in (*foods, *(cell for snake in message.snakes for cell in snake.body[:1])):
-            self._width, self._height = max(self._width, x + 1), max(self._height, y + 1)
-        snakes = tuple(
-            SnakeState(
-                self._ids.setdefault(s.name, len(self._ids)),
-                s.name,
-                s.body,
-                s.dir,
-                crowns=s.crowns,
-                color=s.color,
-                country=s.country,
-            )
-            for s in message.snakes
-        )
+        heads = [snake.body[0] for snake in message.snakes if snake.body]
+        for x, y in (*foods, *heads):
+            self._width = max(self._width, x + 1)
+            self._height = max(self._height, y + 1)
         return State(
-            message.tick, self._width, self._height, foods, snakes, Status(200, round=message.round)
+            tick=message.tick,
+            width=self._width,
+            height=self._height,
+            foods=foods,
+            snakes=tuple(self._read_snake(snake) for snake in message.snakes),
+            status=Status(_USUAL_TICK_MS, round=message.round),
         )
+
+    def _read_snake(self, snake: SnakeMessage) -> SnakeState:
+        return SnakeState(
+            id=self._ids.setdefault(snake.name, len(self._ids)),
+            name=snake.name,
+            body=snake.body,
+            dir=snake.dir,
+            crowns=snake.crowns,
+            color=snake.color,
+            country=snake.country,
+        )
+
+
+def _read_error(error: ErrorMessage) -> Refusal:
+    """Find the code of an error. This protocol sends only a text, so the text is its code."""
+    # Oxidar's README gives the text that we send, but its server sends this one.
+    code = "at_capacity" if error.msg == "server full" else code_of(error.msg)
+    return Refusal(code, error.msg, hint=error.hint, reason=error.reason)
 
 
 WIRE = Wire(

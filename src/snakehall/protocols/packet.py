@@ -1,4 +1,9 @@
-"""Checksummed, obfuscated packets over TCP. See docs/protocols/packet.md."""
+"""Checksummed, obfuscated packets over TCP. See docs/protocols/packet.md.
+
+A packet is a big-endian header, which gives a length, an opcode and a checksum, and then a payload
+with every byte XORed. A state is a map of 40x40 little-endian integers. The board lies in its top
+left corner, one cell in from the edges, and all the rest is wall.
+"""
 
 import struct
 from collections import defaultdict
@@ -33,13 +38,26 @@ from .wire import (
 )
 
 SIDE = 40
-_HEADER = struct.Struct(">IHH")
+_LARGEST_BOARD = SIDE - 2  # There is a wall on each side.
+_HEADER = struct.Struct(">IHH")  # length, opcode, checksum
 _MAP = struct.Struct(f"<{SIDE * SIDE}i")
+_ID = struct.Struct("<i")
+_CHECKSUM_MODULUS = 1 << 16
 _XOR = bytes(byte ^ 0x5A for byte in range(256))
-_EMPTY, _WALL, _FOOD, _FIRST_SNAKE = 0, 1, 2, 10
+
+# What a cell of the map holds. A snake's cells hold _FIRST_SNAKE plus its id.
+_EMPTY = 0
+_WALL = 1
+_FOOD = 2
+_FIRST_SNAKE = 10
+
 _KEYS = (b"W", b"D", b"S", b"A")  # in Heading's order
 _FULL = "Server Full"
 _EXAMPLE = "00 00 00 01 00 03 00 57 0d is a move up."
+
+# The protocol never gives the speed of the game, so the client assumes this one.
+_USUAL_TICK_MS = 200
+_LARGEST_SERVER_PAYLOAD = 256 * 1024
 
 
 class Opcode(IntEnum):
@@ -55,7 +73,8 @@ class Opcode(IntEnum):
 
 
 def pack(opcode: Opcode, payload: bytes = b"") -> bytes:
-    return _HEADER.pack(len(payload), opcode, sum(payload) % 65536) + payload.translate(_XOR)
+    checksum = sum(payload) % _CHECKSUM_MODULUS
+    return _HEADER.pack(len(payload), opcode, checksum) + payload.translate(_XOR)
 
 
 class PacketReader:
@@ -64,6 +83,10 @@ class PacketReader:
         self.unread = bytearray()
 
     def read(self, data: Data) -> Iterator[tuple[int, bytes]]:
+        """Yield the opcode and payload of each packet that the data completes.
+
+        Raise RefusedError for a packet that is too big or has a wrong checksum.
+        """
         assert isinstance(data, bytes)
         self.unread += data
         while len(self.unread) >= _HEADER.size:
@@ -78,10 +101,11 @@ class PacketReader:
             if len(self.unread) < end:
                 return
             payload = bytes(self.unread[_HEADER.size : end].translate(_XOR))
-            if checksum != sum(payload) % 65536:
+            payload_sum = sum(payload) % _CHECKSUM_MODULUS
+            if checksum != payload_sum:
                 raise RefusedError(
                     "broken_stream",
-                    f"The checksum is {checksum}, but the payload sums to {sum(payload) % 65536}. "
+                    f"The checksum is {checksum}, but the payload sums to {payload_sum}. "
                     f"Add up its bytes first, then XOR each with 0x5A: {_EXAMPLE}",
                 )
             del self.unread[:end]
@@ -91,17 +115,23 @@ class PacketReader:
 class PacketEncoder(Encoder):
     def state(self, frame: Frame, previous: Frame | None) -> bytes:
         state = snake_frame(frame).state
+        origin = SIDE + 1  # the index of the board's cell (0, 0)
         cells = [_WALL] * (SIDE * SIDE)
-        for y in range(1, state.height + 1):
-            cells[y * SIDE + 1 : y * SIDE + 1 + state.width] = [_EMPTY] * state.width
+        empty_row = [_EMPTY] * state.width
+        for y in range(state.height):
+            row_start = origin + y * SIDE
+            cells[row_start : row_start + state.width] = empty_row
         for x, y in state.foods:
-            cells[(y + 1) * SIDE + x + 1] = _FOOD
+            cells[origin + y * SIDE + x] = _FOOD
+
         living = [snake for snake in state.snakes if snake.alive]
+        for snake in living:
+            for x, y in snake.body[1:]:
+                cells[origin + y * SIDE + x] = _FIRST_SNAKE + snake.id
         # Heads go on last, so that every player shows even where bodies may overlap.
-        for part in slice(1, None), slice(1):
-            for snake in living:
-                for x, y in snake.body[part]:
-                    cells[(y + 1) * SIDE + x + 1] = _FIRST_SNAKE + snake.id
+        for snake in living:
+            for x, y in snake.body[:1]:
+                cells[origin + y * SIDE + x] = _FIRST_SNAKE + snake.id
         return pack(Opcode.UPDATE, _MAP.pack(*cells))
 
 
@@ -111,10 +141,13 @@ class PacketServer(ServerSide):
 
     @staticmethod
     def unfit(rules: Rules) -> str | None:
-        if isinstance(rules, SnakeRules) and max(rules.board_width, rules.board_height) > SIDE - 2:
-            size = f"{rules.board_width}x{rules.board_height}"
-            return f"packet cannot draw a board over {SIDE - 2}x{SIDE - 2}, and this one is {size}"
-        return None
+        if not isinstance(rules, SnakeRules):
+            return None
+        if max(rules.board_width, rules.board_height) <= _LARGEST_BOARD:
+            return None
+        largest = f"{_LARGEST_BOARD}x{_LARGEST_BOARD}"
+        size = f"{rules.board_width}x{rules.board_height}"
+        return f"packet cannot draw a board over {largest}, and this one is {size}"
 
     @cached_property
     def _reader(self) -> PacketReader:
@@ -131,7 +164,7 @@ class PacketServer(ServerSide):
         match message:
             case Joined(id):
                 self.watching = True
-                return pack(Opcode.LOGIN_REPLY, struct.pack("<i", id))
+                return pack(Opcode.LOGIN_REPLY, _ID.pack(id))
             case Pong():
                 return pack(Opcode.HEARTBEAT_REPLY)
             case Died():
@@ -148,6 +181,7 @@ class PacketServer(ServerSide):
 
 
 def _meaning(opcode: int, payload: bytes) -> Inbound:
+    """Return the command that a client's packet stands for."""
     match opcode:
         case Opcode.MOVE if payload in _KEYS:
             return Turn(Heading(_KEYS.index(payload)), queued=True)
@@ -158,12 +192,18 @@ def _meaning(opcode: int, payload: bytes) -> Inbound:
         case Opcode.LOGOUT:
             return Hangup()
         case Opcode.LOGIN:
-            try:
-                return Join(payload.decode()) if payload else Join(anonymous=True)
-            except UnicodeDecodeError:
-                hint = f"A login holds nothing or a UTF-8 name, not {quote(payload)}."
-                return refusal("invalid_name", hint)
+            return _read_login(payload)
     return refusal("malformed", f"A client sends opcode 1, 3, 6 or 8, not {opcode}. {_EXAMPLE}")
+
+
+def _read_login(payload: bytes) -> Join | Refusal:
+    if not payload:
+        return Join(anonymous=True)
+    try:
+        return Join(payload.decode())
+    except UnicodeDecodeError:
+        hint = f"A login holds nothing or a UTF-8 name, not {quote(payload)}."
+        return refusal("invalid_name", hint)
 
 
 class PacketClient(ClientSide):
@@ -172,7 +212,7 @@ class PacketClient(ClientSide):
     heartbeat_s = 3
 
     def __init__(self) -> None:
-        self._reader = PacketReader(max_bytes=1 << 18)
+        self._reader = PacketReader(max_bytes=_LARGEST_SERVER_PAYLOAD)
         self._bodies: dict[int, tuple[Cell, ...]] = {}
         self._tick = 0
 
@@ -195,15 +235,15 @@ class PacketClient(ClientSide):
     def receive(self, data: Data) -> Iterator[Outbound]:
         try:
             for opcode, payload in self._reader.read(data):
-                yield self._message(opcode, payload)
+                yield self._read_packet(opcode, payload)
         except RefusedError as error:
             raise ValueError(error.refusal.hint) from None
 
-    def _message(self, opcode: int, payload: bytes) -> Outbound:
+    def _read_packet(self, opcode: int, payload: bytes) -> Outbound:
         match opcode:
             case Opcode.UPDATE if len(payload) == _MAP.size:
                 return self._read_map(payload)
-            case Opcode.LOGIN_REPLY if len(payload) == 4:
+            case Opcode.LOGIN_REPLY if len(payload) == _ID.size:
                 id = int.from_bytes(payload, "little")
                 return Joined(id, f"P{id}")
             case Opcode.HEARTBEAT_REPLY:
@@ -212,26 +252,45 @@ class PacketClient(ClientSide):
                 return Died(None)
             case Opcode.ERROR:
                 text = payload.decode(errors="replace").rstrip("\0")
-                return Refusal("at_capacity", text, "") if text == _FULL else read_refusal(text)
+                if text == _FULL:
+                    return Refusal("at_capacity", text, "")
+                return read_refusal(text)
         raise ValueError(f"unexpected opcode {opcode} with {len(payload)} bytes")
 
     def _read_map(self, payload: bytes) -> State:
-        cells: dict[int, list[Cell]] = defaultdict(list)
+        cells_by_value: dict[int, list[Cell]] = defaultdict(list)
         for index, value in enumerate(_MAP.unpack(payload)):
             if value > _WALL:
-                cells[value].append((index % SIDE - 1, index // SIDE - 1))
-        self._bodies = {
-            id: tuple(sorted(body, key=self._bodies.get(id, ()).__contains__))
-            for value, body in sorted(cells.items())
-            if (id := value - _FIRST_SNAKE) >= 0
-        }
+                row, column = divmod(index, SIDE)
+                cells_by_value[value].append((column - 1, row - 1))
+
         snakes = tuple(
-            SnakeState(id, f"P{id}", body, Heading.RIGHT, color=PALETTE[id % len(PALETTE)])
-            for id, body in self._bodies.items()
+            self._read_snake(value - _FIRST_SNAKE, cells)
+            for value, cells in sorted(cells_by_value.items())
+            if value >= _FIRST_SNAKE
         )
-        width = height = SIDE - 2
+        self._bodies = {snake.id: snake.body for snake in snakes}
         self._tick += 1
-        return State(self._tick, width, height, tuple(cells[_FOOD]), snakes, Status(200))
+        return State(
+            tick=self._tick,
+            width=_LARGEST_BOARD,
+            height=_LARGEST_BOARD,
+            foods=tuple(cells_by_value[_FOOD]),
+            snakes=snakes,
+            status=Status(_USUAL_TICK_MS),
+        )
+
+    def _read_snake(self, id: int, cells: list[Cell]) -> SnakeState:
+        body_before = self._bodies.get(id, ())
+        new_cells = [cell for cell in cells if cell not in body_before]
+        old_cells = [cell for cell in cells if cell in body_before]
+        return SnakeState(
+            id=id,
+            name=f"P{id}",
+            body=(*new_cells, *old_cells),
+            dir=Heading.RIGHT,
+            color=PALETTE[id % len(PALETTE)],
+        )
 
 
 def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
@@ -240,7 +299,9 @@ def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
         yield data[:4], f"length {length}"
         yield data[4:6], f"opcode {opcode}"
         yield data[6:8], f"checksum {checksum}"
-        payload, data = data[8 : 8 + length], data[8 + length :]
+        end = _HEADER.size + length
+        payload = data[_HEADER.size : end]
+        data = data[end:]
         if payload:
             yield payload, f"payload; before the XOR, {quote(payload.translate(_XOR))}"
 

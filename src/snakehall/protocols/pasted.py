@@ -1,4 +1,8 @@
-"""Bytes, from the ways that languages print them."""
+"""Reading bytes that someone has pasted, in any of the ways that languages print them.
+
+Each form has a reader, which raises ValueError for text that is not in that form. To guess the
+form, they are tried from the most distinctive to the least, and what is left is plain text.
+"""
 
 import base64
 import re
@@ -12,74 +16,109 @@ from ..quoting import quote
 
 Form = Literal["auto", "hex", "base64", "text"]
 
-# Node's Buffer and Uint8Array, Python's bytearray, and an array in most languages.
-_WRAPPED = re.compile(r"(?s)<Buffer\b(.*)>|(?:[\w\[\]]*(?:\(\d+\))? ?)[\[{](.*)[\]}]")
+# Node's Buffer, or an array in most languages, perhaps after its type, as in Uint8Array(2) [1, 2].
+_WRAPPED = re.compile(
+    r"(?s)<Buffer\b(?P<buffer>.*)>"
+    r"|(?:[\w\[\]]*(?:\(\d+\))? ?)[\[{](?P<array>.*)[\]}]"
+)
+# Python's bytes or bytearray.
 _PYTHON = re.compile(r"""(?s)(?:bytearray\()?(b'.*'|b".*")\)?""")
+# How Node ends a Buffer or an array that is too long to print.
+_CUT_SHORT = re.compile(r"\.\.\. \d+ more (bytes?>|items?\s*\])\s*$")
+_DECIMAL = re.compile(r"0|-?[1-9][0-9]{0,2}")
+_COMMENT = re.compile(r"(#|//).*")
+# Hex bytes may be joined as in 82:a4, 82-a4 or 0x820xa4.
+_HEX_JOINT = re.compile(r"[:-]|(?<=.)(?=0[xX])")
+_HEX_PREFIX = re.compile(r"^(0[xX]|\\x)")
+_ORDINARY_WORDS = re.compile(r"[A-Z]?[a-z ]*|[A-Z]{1,5}")
 
 
 def read_pasted(text: str, form: Form) -> tuple[bytes, str]:
-    """The bytes, and the name of the form that they were taken to be in."""
-    readers: dict[str, Callable[[str], bytes]] = {
-        "Python bytes": _python,
-        "decimal": _decimal,
-        "hex": _hex,
-        "base64": _likely_base64 if form == "auto" else _base64,
-    }
-    if re.search(r"\.\.\. \d+ more (bytes?>|items?\s*\])\s*$", text):
+    """Return the bytes that the text shows, and the name of the form that it was taken to be in."""
+    if _CUT_SHORT.search(text):
         raise MistakeError('That is cut short. Print all of it, as with buffer.toString("hex").')
+    readers: dict[str, Callable[[str], bytes]] = {
+        "Python bytes": _read_python,
+        "decimal": _read_decimal,
+        "hex": _read_hex,
+        "base64": _read_likely_base64 if form == "auto" else _read_base64,
+    }
+    stripped = text.strip()
     for name, read in readers.items():
-        if form in ("auto", name) and text.strip():
+        if stripped and form in ("auto", name):
             with suppress(ValueError, SyntaxError):
-                return read(text.strip()), name
+                return read(stripped), name
     if form in ("auto", "text"):
         return text.encode(), "text"
     raise MistakeError(f"{quote(text)} is not {form}.")
 
 
-def _python(text: str) -> bytes:
-    if not (found := _PYTHON.fullmatch(text)) and not text.startswith("\\x"):
-        raise ValueError
-    escaped = found[1][2:-1] if found else re.sub(r"\s+(?=\\x)", "", text)
+def _read_python(text: str) -> bytes:
+    literal = _PYTHON.fullmatch(text)
+    if literal:
+        escaped = literal[1][2:-1]  # what is between the quotes
+    elif text.startswith("\\x"):
+        escaped = re.sub(r"\s+(?=\\x)", "", text)
+    else:
+        raise ValueError("it is neither a bytes literal nor a run of escapes")
+    # An unknown escape is kept as it is, and needs no warning.
     with warnings.catch_warnings(action="ignore"):
         return escaped.encode("ascii").decode("unicode_escape").encode("latin-1")
 
 
-def _words(text: str) -> tuple[list[str], bool]:
-    """And whether they were in an array."""
+def _split_words(text: str) -> tuple[list[str], bool]:
+    """Return the words of a list, and whether they were in the brackets of an array."""
+    in_array = False
     wrapped = _WRAPPED.fullmatch(text)
-    inside = (wrapped[1] or wrapped[2] or "") if wrapped else text
-    if not (words := inside.replace(",", " ").split()):
-        raise ValueError
-    return words, bool(wrapped and wrapped[2])
+    if wrapped:
+        in_array = wrapped["array"] is not None
+        text = wrapped["array"] if in_array else wrapped["buffer"]
+    words = text.replace(",", " ").split()
+    if not words:
+        raise ValueError("it is empty")
+    return words, in_array
 
 
-def _decimal(text: str) -> bytes:
-    words, in_array = _words(text)
-    if not all(re.fullmatch(r"0|-?[1-9][0-9]{0,2}", word) for word in words):
-        raise ValueError
-    if not in_array and (len(words) < 2 or all(len(word) <= 2 for word in words)):
-        raise ValueError  # such as "82 10", which is hex
-    return bytes(n + 256 * (-128 <= n < 0) for n in map(int, words))  # Java's are signed
+def _read_decimal(text: str) -> bytes:
+    words, in_array = _split_words(text)
+    if not all(_DECIMAL.fullmatch(word) for word in words):
+        raise ValueError("a word is not a small number")
+    could_be_hex = len(words) == 1 or all(len(word) <= 2 for word in words)
+    if could_be_hex and not in_array:
+        raise ValueError('bare numbers such as "82 10" are more likely hex')
+    return bytes(_unsigned(int(word)) for word in words)
 
 
-def _hex(text: str) -> bytes:
-    words, _ = _words(re.sub(r"(#|//).*", "", text).strip())
-    words = [part for word in words for part in re.split(r"[:-]|(?<=.)(?=0[xX])", word)]
-    if len(words) == 1 and len(words[0]) == 1:
-        raise ValueError  # a letter, as temper's turns are
-    digits = [re.sub(r"^(0[xX]|\\x)", "", word) for word in words]
-    if not all(digits):
-        raise ValueError
-    return b"".join(bytes.fromhex(each.zfill(2)) for each in digits)
+def _unsigned(byte: int) -> int:
+    """Convert a signed byte, such as Java prints. Any other number is returned as it is."""
+    return byte + 256 if -128 <= byte < 0 else byte
 
 
-def _base64(text: str) -> bytes:
+def _read_hex(text: str) -> bytes:
+    words, _ = _split_words(_COMMENT.sub("", text).strip())
+    groups = []
+    for word in words:
+        groups += _HEX_JOINT.split(word)
+    if len(groups) == 1 and len(groups[0]) == 1:
+        raise ValueError("a single letter is more likely one of temper's turns")
+
+    data = bytearray()
+    for group in groups:
+        digits = _HEX_PREFIX.sub("", group)
+        if not digits:
+            raise ValueError("a group has no digits")
+        data += bytes.fromhex(digits.zfill(2))
+    return bytes(data)
+
+
+def _read_base64(text: str) -> bytes:
+    """Read base64 in either alphabet, with or without its padding."""
     packed = "".join(text.split()).rstrip("=")
-    return base64.b64decode(packed + "=" * (-len(packed) % 4), b"-_", validate=True)
+    padding = "=" * (-len(packed) % 4)
+    return base64.b64decode(packed + padding, altchars=b"-_", validate=True)
 
 
-def _likely_base64(text: str) -> bytes:
-    """Words such as "ping" are valid base64, but are never meant as it."""
-    if re.fullmatch(r"[A-Z]?[a-z ]*|[A-Z]{1,5}", text):
-        raise ValueError
-    return _base64(text)
+def _read_likely_base64(text: str) -> bytes:
+    if _ORDINARY_WORDS.fullmatch(text):
+        raise ValueError('words such as "ping" are valid base64, but are never meant as it')
+    return _read_base64(text)

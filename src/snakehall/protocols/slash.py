@@ -1,4 +1,8 @@
-"""Two-byte tags and big-endian integers over TCP. See docs/protocols/slash.md."""
+"""Two-byte tags and big-endian integers over TCP. See docs/protocols/slash.md.
+
+A message is a tag, such as /S, followed by 32-bit integers. Nothing gives its length, so a reader
+finds the end by following the counts inside it.
+"""
 
 import re
 import struct
@@ -17,7 +21,14 @@ from ..rooms.snake.frames import snake_frame
 from ..rooms.snake.messages import Died, Finished, SnakeOptions, Turn
 from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire
 
-WIDTH, HEIGHT = 99, 79
+# The protocol never gives the board's size or the game's speed. These are the original's.
+WIDTH = 99
+HEIGHT = 79
+_USUAL_TICK_MS = 160
+
+_TAG_BYTES = 2
+_NUMBER_BYTES = 4
+_MOST_NUMBERS = 1 << 22  # A count above this comes from a broken stream.
 # Left and right are the other way round from Heading's numbers.
 _DIRECTIONS = (Heading.UP, Heading.LEFT, Heading.DOWN, Heading.RIGHT)
 _TURN = struct.Struct(">2si")
@@ -49,7 +60,10 @@ class SlashEncoder(Encoder):
         return _pack(b"/S", numbers)
 
     def _foods(self, state: State) -> bytes:
-        return _pack(b"/F", [len(state.foods), *(n for x, y in state.foods for n in (x, y, 0))])
+        numbers = [len(state.foods)]
+        for x, y in state.foods:
+            numbers += x, y, 0  # A food has a third number, which we never vary.
+        return _pack(b"/F", numbers)
 
 
 class SlashServer(ServerSide):
@@ -65,19 +79,21 @@ class SlashServer(ServerSide):
     @staticmethod
     def caveat(rules: Rules) -> str | None:
         assert isinstance(rules, SnakeRules)
-        size, drawn = f"{rules.board_width}x{rules.board_height}", f"{WIDTH}x{HEIGHT}"
+        size = f"{rules.board_width}x{rules.board_height}"
+        drawn = f"{WIDTH}x{HEIGHT}"
         if size != drawn:
             return f"its original client draws a {drawn} border, but this board is {size}"
         return None
 
     def on_connect(self) -> Iterable[Action]:
-        return [Join(anonymous=True, options=SnakeOptions(Heading.UP))]
+        return [Join(anonymous=True, options=SnakeOptions(heading=Heading.UP))]
 
     def receive(self, data: Data) -> Iterator[Inbound]:
         assert isinstance(data, bytes)
         self._unread += data
-        while len(self._unread) >= 2:
-            if (tag := self._unread[:2]) != b"/A":
+        while len(self._unread) >= _TAG_BYTES:
+            tag = self._unread[:_TAG_BYTES]
+            if tag != b"/A":
                 yield refusal("broken_stream", f"The tag is {quote(tag)}, not /A. {_EXAMPLE}")
                 return
             if len(self._unread) < _TURN.size:
@@ -108,7 +124,7 @@ class SlashServer(ServerSide):
 class SlashClient(ClientSide):
     def __init__(self) -> None:
         self._unread = b""
-        self._read = 0  # how far into `_unread` the message being read has come
+        self._offset = 0  # how far into `_unread` the message being read has come
         self._foods: tuple[Cell, ...] = ()
         self._tick = 0
 
@@ -124,47 +140,71 @@ class SlashClient(ClientSide):
     def receive(self, data: Data) -> Iterator[Outbound]:
         assert isinstance(data, bytes)
         self._unread += data
-        while len(self._unread) >= 2:
-            self._read = 2
+        while len(self._unread) >= _TAG_BYTES:
+            self._offset = _TAG_BYTES
             try:
-                message = self._message(self._unread[:2])
+                message = self._read_message(self._unread[:_TAG_BYTES])
             except EOFError:
-                return
-            self._unread = self._unread[self._read :]
+                return  # The message is read again from its tag when more has come.
+            self._unread = self._unread[self._offset :]
             if message:
                 yield message
 
-    def _message(self, tag: bytes) -> Outbound | None:
+    def _read_message(self, tag: bytes) -> Outbound | None:
+        """Read what follows a tag. Food is kept for the next state, and is no message itself."""
         match tag:
             case b"/U":
-                (id,) = self._numbers(1)
+                (id,) = self._read_numbers(1)
                 return Joined(id, f"P{id}")
             case b"/F":
-                numbers = self._numbers(3 * self._numbers(1)[0])
-                self._foods = tuple(zip(numbers[::3], numbers[1::3], strict=True))
+                self._foods = self._read_foods()
                 return None
             case b"/S":
-                snakes = tuple(self._snake() for _ in range(self._numbers(1)[0]))
-                self._tick += 1
-                return State(self._tick, WIDTH, HEIGHT, self._foods, snakes, Status(160))
-            case b"/W" | b"/R":
-                return Finished(won=tag == b"/W")
+                return self._read_state()
+            case b"/W":
+                return Finished(won=True)
+            case b"/R":
+                return Finished(won=False)
             case b"/L":
                 return Died(None)
         raise ValueError(f"unknown tag: {quote(tag)}")
 
-    def _snake(self) -> SnakeState:
-        id, length, direction = self._numbers(3)
-        numbers = self._numbers(2 * length)
-        body = tuple(zip(numbers[::2], numbers[1::2], strict=True))
-        color = PALETTE[id % len(PALETTE)]
-        return SnakeState(id, f"P{id}", body, _DIRECTIONS[direction % 4], color=color)
+    def _read_foods(self) -> tuple[Cell, ...]:
+        (count,) = self._read_numbers(1)
+        numbers = self._read_numbers(3 * count)
+        return tuple(zip(numbers[::3], numbers[1::3], strict=True))
 
-    def _numbers(self, count: int) -> tuple[int, ...]:
-        if not 0 <= count <= 1 << 22:
+    def _read_state(self) -> State:
+        (count,) = self._read_numbers(1)
+        snakes = tuple(self._read_snake() for _ in range(count))
+        self._tick += 1
+        return State(
+            tick=self._tick,
+            width=WIDTH,
+            height=HEIGHT,
+            foods=self._foods,
+            snakes=snakes,
+            status=Status(_USUAL_TICK_MS),
+        )
+
+    def _read_snake(self) -> SnakeState:
+        id, length, direction = self._read_numbers(3)
+        numbers = self._read_numbers(2 * length)
+        return SnakeState(
+            id=id,
+            name=f"P{id}",
+            body=tuple(zip(numbers[::2], numbers[1::2], strict=True)),
+            dir=_DIRECTIONS[direction % len(_DIRECTIONS)],
+            color=PALETTE[id % len(PALETTE)],
+        )
+
+    def _read_numbers(self, count: int) -> tuple[int, ...]:
+        """Read the next integers, or raise EOFError if they have not all come yet."""
+        if not 0 <= count <= _MOST_NUMBERS:
             raise ValueError(f"impossible count: {count}")
-        start, self._read = self._read, self._read + 4 * count
-        if self._read > len(self._unread):
+        start = self._offset
+        self._offset += _NUMBER_BYTES * count
+        if self._offset > len(self._unread):
             raise EOFError
         return struct.unpack_from(f">{count}i", self._unread, start)
 
@@ -172,10 +212,10 @@ class SlashClient(ClientSide):
 def dissect(data: bytes) -> Iterator[tuple[bytes, str]]:
     # No legal integer is large enough to begin with a slash.
     for piece in re.findall(rb"(?s)/.|....", data):
-        yield (
-            piece,
-            f"tag {piece.decode('latin-1')}" if len(piece) == 2 else str(int.from_bytes(piece)),
-        )
+        if len(piece) == _TAG_BYTES:
+            yield piece, f"tag {piece.decode('latin-1')}"
+        else:
+            yield piece, str(int.from_bytes(piece))
 
 
 WIRE = Wire(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE
@@ -24,44 +25,55 @@ from .wire import (
     read_refusal,
 )
 
-_CLEAR = b"\x1b[2J\x1b[H"
-_HEADS, _BODIES = b"@#$%&", b"o+~=."
-_LETTERS = "urdl"
-_TURNS = {letter: Turn(Heading(n), queued=True) for n, letter in enumerate(_LETTERS)}
-_PLAYER_LINE = re.compile(r"P(\d{1,9}) .: (\d{1,9})  (Playing|DEAD)")
+_CLEAR = b"\x1b[2J\x1b[H"  # This clears a terminal, and begins every picture.
+
+# A snake's id chooses its glyphs. Every id from _LAST_LOOK on gets the last of them.
+_HEADS = b"@#$%&"
+_BODIES = b"o+~=."
+_LAST_LOOK = len(_HEADS) - 1
+_FOOD = ord("*")
+
+_LETTERS = "urdl"  # in Heading's order
+_TURNS = {_LETTERS[heading]: Turn(heading, queued=True) for heading in Heading}
+_PLAYER_LINE = re.compile(r"P(?P<id>\d{1,9}) .: (?P<score>\d{1,9})  (?P<life>Playing|DEAD)")
+# The protocol never gives the speed of the game, so the client assumes this one.
+_USUAL_TICK_MS = 200
 
 
 def picture(state: State) -> bytes:
-    lines = [
-        b"P%d %c: %d  %s\r\n"
-        % (s.id, _HEADS[min(s.id, 4)], s.score, b"Playing" if s.alive else b"DEAD")
-        for s in state.snakes
-    ]
+    """Draw the board, with a line for each snake under it."""
+    lines = []
+    for snake in state.snakes:
+        head = _HEADS[min(snake.id, _LAST_LOOK)]
+        life = b"Playing" if snake.alive else b"DEAD"
+        lines.append(b"P%d %c: %d  %s\r\n" % (snake.id, head, snake.score, life))
     if state.status.round:
         lines.append(f"{state.status.round}\r\n".encode())
     return b"".join((_CLEAR, _draw(state), *lines))
 
 
 def solo_picture(state: State, points: int, over: bool) -> bytes:
+    """Draw the board of a game for one, with its score under it."""
     score = b"Score: %d  %s\r\n" % (points, b"GAME OVER" if over else b"Playing")
     return b"".join((_CLEAR, _draw(state), score))
 
 
 def _draw(state: State) -> bytearray:
     wall = b"#" * (state.width + 2) + b"\r\n"
-    canvas = bytearray(wall + (b"#" + b" " * state.width + b"#\r\n") * state.height + wall)
+    empty_row = b"#" + b" " * state.width + b"#\r\n"
+    canvas = bytearray(wall + empty_row * state.height + wall)
     stride = len(wall)
-    origin = stride + 1
+    origin = stride + 1  # the index of the board's cell (0, 0)
     # Later paint covers earlier: food, then bodies, then heads, each with the lowest id last.
     for x, y in state.foods:
-        canvas[origin + y * stride + x] = ord("*")
+        canvas[origin + y * stride + x] = _FOOD
     for snake in reversed(state.snakes):
-        glyph = _BODIES[min(snake.id, 4)]
+        glyph = _BODIES[min(snake.id, _LAST_LOOK)]
         for x, y in snake.body:
             canvas[origin + y * stride + x] = glyph
     for snake in reversed(state.snakes):
         x, y = snake.body[0]
-        canvas[origin + y * stride + x] = _HEADS[min(snake.id, 4)]
+        canvas[origin + y * stride + x] = _HEADS[min(snake.id, _LAST_LOOK)]
     return canvas
 
 
@@ -74,16 +86,21 @@ class TemperEncoder(Encoder):
 
 class TemperServer(ServerSide):
     encoder = TemperEncoder()
-    _role: str | None = None
+    _role: Literal["player", "spectator"] | None = None  # The first message decides it.
 
     def receive(self, data: Data) -> Iterator[Inbound]:
         text = data if isinstance(data, str) else data.decode(errors="replace")
         if self._role is None:
-            self.watching = text == "spectate"
-            self._role = "spectator" if self.watching else "player"
-            if not self.watching:
+            if text == "spectate":
+                self._role = "spectator"
+                self.watching = True
+            else:
+                self._role = "player"
                 yield Join(anonymous=True, options=SnakeOptions(respawn="on-turn"))
-        yield _TURNS.get(text) if self._role == "player" else None
+        if self._role == "player":
+            yield _TURNS.get(text)
+        else:
+            yield None
 
     def send(self, message: Private) -> bytes | None:
         if isinstance(message, Joined):
@@ -94,7 +111,10 @@ class TemperServer(ServerSide):
 
 
 class TemperClient(ClientSide):
-    """Reads snakes back out of the picture. From id 4 on they look alike, so they count as one."""
+    """This client reads the snakes back out of the picture.
+
+    From id 4 on they look alike, so the first of those gets all of their cells.
+    """
 
     def __init__(self) -> None:
         self._tick = 0
@@ -109,7 +129,9 @@ class TemperClient(ClientSide):
             return "join"
         if isinstance(message, Respawn):
             return "r"
-        return _LETTERS[message.direction] if isinstance(message, Turn) else None
+        if isinstance(message, Turn):
+            return _LETTERS[message.direction]
+        return None
 
     def receive(self, data: Data) -> Iterator[Outbound]:
         if not isinstance(data, str):
@@ -118,29 +140,60 @@ class TemperClient(ClientSide):
             yield read_refusal(data)
             return
         self._tick += 1
-        state = self._read_picture(data[len(_CLEAR) :].split("\r\n"))
+        lines = data[len(_CLEAR) :].split("\r\n")
+        state = self._read_picture(lines)
         if self._joining and state.snakes:
             # The server never says who we are. The newest player is usually the last.
             self._joining = False
-            yield Joined(state.snakes[-1].id, state.snakes[-1].name)
+            newest = state.snakes[-1]
+            yield Joined(newest.id, newest.name)
         yield state
 
     def _read_picture(self, lines: list[str]) -> State:
-        rows = [line[1:-1] for line in lines if line.startswith("#")][1:-1]
+        walled_rows = [line for line in lines if line.startswith("#")]
+        rows = [row[1:-1] for row in walled_rows[1:-1]]
         if not rows:
             raise ValueError("the picture has no board")
-        cells: dict[int, list[Cell]] = {glyph: [] for glyph in _HEADS + _BODIES + b"*"}
-        for y, row in enumerate(rows):
-            for found in re.finditer(r"[^ ]", row):
-                cells.get(ord(found[0]), []).append((found.start(), y))
+        cells_by_glyph = _find_glyphs(rows)
         snakes = []
-        for player in filter(None, map(_PLAYER_LINE.fullmatch, lines)):
-            id, look = int(player[1]), min(int(player[1]), 4)
-            body = (*cells.pop(_HEADS[look], ()), *cells.pop(_BODIES[look], ()))
-            alive, score, color = player[3] == "Playing", int(player[2]), PALETTE[look]
-            snakes.append(SnakeState(id, f"P{id}", body, Heading.RIGHT, alive, score, 0, color))
-        foods = tuple(cells[ord("*")])
-        return State(self._tick, len(rows[0]), len(rows), foods, tuple(snakes), Status(200))
+        for line in lines:
+            if player := _PLAYER_LINE.fullmatch(line):
+                snakes.append(_take_snake(player, cells_by_glyph))
+        return State(
+            tick=self._tick,
+            width=len(rows[0]),
+            height=len(rows),
+            foods=tuple(cells_by_glyph.get(_FOOD, ())),
+            snakes=tuple(snakes),
+            status=Status(_USUAL_TICK_MS),
+        )
+
+
+def _find_glyphs(rows: list[str]) -> dict[int, list[Cell]]:
+    """Return the cells in which each character other than a space is drawn."""
+    cells_by_glyph: dict[int, list[Cell]] = {}
+    for y, row in enumerate(rows):
+        for found in re.finditer(r"[^ ]", row):
+            cells = cells_by_glyph.setdefault(ord(found[0]), [])
+            cells.append((found.start(), y))
+    return cells_by_glyph
+
+
+def _take_snake(player: re.Match[str], cells_by_glyph: dict[int, list[Cell]]) -> SnakeState:
+    """Build the snake of a player's line, and remove its cells so that no other gets them."""
+    id = int(player["id"])
+    look = min(id, _LAST_LOOK)
+    head = cells_by_glyph.pop(_HEADS[look], ())
+    rest = cells_by_glyph.pop(_BODIES[look], ())
+    return SnakeState(
+        id=id,
+        name=f"P{id}",
+        body=(*head, *rest),
+        dir=Heading.RIGHT,
+        alive=player["life"] == "Playing",
+        score=int(player["score"]),
+        color=PALETTE[look],
+    )
 
 
 WIRE = Wire(

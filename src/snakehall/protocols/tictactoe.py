@@ -24,20 +24,22 @@ from .wire import (
     Wire,
 )
 
-_TO_DIGITS, _FROM_DIGITS = str.maketrans(".xo", "012"), str.maketrans("012", ".xo")
+_CELLS = len(EMPTY)
+_TO_DIGITS = str.maketrans(".xo", "012")
+_FROM_DIGITS = str.maketrans("012", ".xo")
 _MEANINGS: dict[bytes, Inbound] = {
     b"": None,
     b"pong": None,
     b"ping": Ping(),
     b"again": Again(),
-    **{b"click:%d" % cell: Click(cell) for cell in range(9)},
+    **{b"click:%d" % cell: Click(cell) for cell in range(_CELLS)},
 }
 
 
 class TicTacToeServer(ServerSide):
     encoder = Encoder()  # nothing is broadcast
     _unread = b""
-    _match: MatchState | None = None
+    _match: MatchState | None = None  # as the client last heard of it
 
     def on_connect(self) -> Iterable[Action]:
         return [Join(anonymous=True)]
@@ -47,9 +49,10 @@ class TicTacToeServer(ServerSide):
         *lines, self._unread = (self._unread + data).split(b"\n")
         for line in lines:
             if len(line) > self.max_bytes:
-                self._unread = line
+                self._unread = line  # It is refused below, as an unfinished one would be.
                 break
-            if (word := line.strip().lower()) in _MEANINGS:
+            word = line.strip().lower()
+            if word in _MEANINGS:
                 yield _MEANINGS[word]
             else:
                 came = quote(line.decode(errors="replace").strip())
@@ -62,8 +65,9 @@ class TicTacToeServer(ServerSide):
     def send(self, message: Private) -> bytes | None:
         match message:
             case MatchState():
-                before, self._match = self._match, message
-                return _lines(before, message).encode()
+                before = self._match
+                self._match = message
+                return _describe_change(before, message).encode()
             case Pong():
                 return b"pong\n"
             case Refusal(hint=hint):
@@ -87,28 +91,31 @@ def _in_digits(board: str) -> str:
     return board.translate(_TO_DIGITS)
 
 
-def _lines(before: MatchState | None, match: MatchState) -> str:
+def _describe_change(before: MatchState | None, match: MatchState) -> str:
+    """Return the two lines that tell a player what has happened, and what comes next."""
     if before is None:
-        first = f"match-found:{match.you}"
+        news = f"match-found:{match.you}"
     elif before.board != match.board:
-        first = f"board:{_in_digits(match.board)}"
+        news = f"board:{_in_digits(match.board)}"
     else:
-        return ""  # one player has asked for a rematch
+        return ""  # One player has asked for a rematch.
+
     if match.turn:
-        second = "your-turn" if match.turn == match.you else "their-turn"
+        prospect = "your-turn" if match.turn == match.you else "their-turn"
     elif match.line:
         outcome = "winner" if match.winner == match.you else "loser"
-        second = f"{outcome}:{''.join(map(str, match.line))}"
+        cells = "".join(map(str, match.line))
+        prospect = f"{outcome}:{cells}"
     else:
-        second = "tie"
-    return f"{first}\n{second}\n"
+        prospect = "tie"
+    return f"{news}\n{prospect}\n"
 
 
 class TicTacToeClient(ClientSide):
     def __init__(self) -> None:
         self._unread = b""
-        self._greeted = False
-        self._match = MatchState(0, "X", "O", EMPTY, None)
+        self._said_waiting = False
+        self._match = MatchState(id=0, x="X", o="O", board=EMPTY, turn=None)
 
     def send(self, message: Said) -> bytes | None:
         match message:
@@ -126,13 +133,16 @@ class TicTacToeClient(ClientSide):
         assert isinstance(data, bytes)
         *lines, self._unread = (self._unread + data).split(b"\n")
         for line in lines:
-            if line == b"pong" and self._match.you is None and not self._greeted:
-                self._greeted = True
-                yield Waiting()  # the protocol has no word for it
-            if message := self._message(line.decode(errors="replace").strip()):
+            if line == b"pong" and self._match.you is None and not self._said_waiting:
+                self._said_waiting = True
+                # The protocol has no word for waiting, but a pong before a match shows it.
+                yield Waiting()
+            text = line.decode(errors="replace").strip()
+            if message := self._read_line(text):
                 yield message
 
-    def _message(self, line: str) -> Outbound | None:
+    def _read_line(self, line: str) -> Outbound | None:
+        """Return what a line says. A match is told in two lines, and returned at the second."""
         word, _, rest = line.partition(":")
         you: Mark = "o" if self._match.you == "o" else "x"
         them: Mark = "x" if you == "o" else "o"
@@ -140,11 +150,13 @@ class TicTacToeClient(ClientSide):
             case "match-found":
                 self._match = replace(self._match, you="o" if rest == "o" else "x")
             case "board":
-                if len(rest) != 9 or rest.strip("012"):
+                if len(rest) != _CELLS or rest.strip("012"):
                     raise ValueError(f"a board is nine of 0, 1 and 2, not {quote(rest)}")
                 self._match = replace(self._match, board=rest.translate(_FROM_DIGITS))
-            case "your-turn" | "their-turn":
-                return replace(self._match, turn=you if word == "your-turn" else them)
+            case "your-turn":
+                return replace(self._match, turn=you)
+            case "their-turn":
+                return replace(self._match, turn=them)
             case "winner" | "loser" | "tie":
                 winner = {"winner": you, "loser": them}.get(word)
                 return replace(self._match, winner=winner, line=winning_line(self._match.board))

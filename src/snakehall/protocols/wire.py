@@ -1,4 +1,9 @@
-"""What a protocol provides: a server side, a client side and an encoder of broadcasts."""
+"""What every protocol provides.
+
+A protocol is three classes, and a `Wire` that names them. Its `ServerSide` turns one client's
+bytes into commands, and that client's notices into bytes. Its `Encoder` turns a frame into bytes
+once, for all of the room's clients. Its `ClientSide` is the other end, which our own clients use.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -14,7 +19,7 @@ from ..rooms.kinds import kind_of
 from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Refusal, code_of
 from ..rooms.outputs import Frame
 
-# One WebSocket message (text is `str`), or any piece of a TCP stream.
+# One WebSocket message, which is `str` if it is text, or any piece of a TCP stream.
 Data = bytes | str
 
 
@@ -39,11 +44,14 @@ class Hangup(Struct, frozen=True, tag="hangup"):
     """The client asks to be disconnected."""
 
 
-# None is a message that means nothing, though it counts towards the rate limit.
+# What a server hears. None is a message that means nothing, but counts towards the rate limit.
 Inbound = Action | Ping | Hangup | Refusal | None
+# What a server tells one connection.
 Private = Message | Pong
-Said = Action | Ping | Pong  # by a client
-Outbound = Struct  # what a client hears, as `native` would say it
+# What a client says.
+Said = Action | Ping | Pong
+# What a client hears, as `native` would say it.
+Outbound = Struct
 
 
 class UnknownValueError(ValueError):
@@ -55,23 +63,28 @@ class UnknownValueError(ValueError):
 
 
 class Encoder:
-    """Encodes a frame for all of a protocol's clients at once, so it cannot see a connection."""
+    """An encoder serves all of a protocol's clients at once, so it cannot see a connection."""
 
     text = False  # whether WebSocket messages are text
 
     def state(self, frame: Frame, previous: Frame | None) -> bytes | None:
-        """`previous` is the frame that the clients saw last, or None if they need everything."""
+        """Encode a frame's state, or return None if there is nothing to send.
+
+        `previous` is the frame that the clients saw last. It is None if they need everything.
+        """
         return None
 
     def event(self, event: Struct) -> bytes | None:
+        """Encode an event or a leaderboard, or return None if the protocol has no word for it."""
         return None
 
 
 class ServerSide:
     """The server's half of one connection."""
 
-    # The client sends something this often, so the connection needs no other keep-alive.
+    # If this is set, the client must send something this often, and needs no other keep-alive.
     silence_limit_s: ClassVar[float] = 0
+    # Whether the connection stays open after a join has been refused.
     can_retry_join: ClassVar[bool] = False
 
     encoder: Encoder
@@ -83,39 +96,46 @@ class ServerSide:
 
     @staticmethod
     def unfit(rules: Rules) -> str | None:
-        """Why this protocol cannot show a room of its game, if it cannot."""
+        """Return why this protocol cannot show a room with these rules, or None if it can."""
         return None
 
     @staticmethod
     def caveat(rules: Rules) -> str | None:
-        """What a host should know before pointing this protocol at a room."""
+        """Return what a host should know before pointing this protocol at a room, if anything."""
         return None
 
     def choose(self, options: Mapping[str, str]) -> None:
         """Apply the query of a WebSocket address, or raise RefusedError."""
 
     def greeting(self) -> bytes | None:
+        """Return what the server sends first, if anything."""
         return None
 
     def on_connect(self) -> Iterable[Action]:
+        """Return the actions that connecting implies, for a protocol that has no join message."""
         return ()
 
     def receive(self, data: Data) -> Iterator[Inbound]:
+        """Yield the meaning of each message that the data completes. A mistake is a `Refusal`."""
         raise NotImplementedError
 
     def send(self, message: Private) -> bytes | None:
+        """Encode a message for this client, or return None if the protocol cannot say it."""
         raise NotImplementedError
 
     def closes_after(self, message: Private) -> bool:
-        return isinstance(message, Refusal) and (
-            message.code in FINAL_REFUSALS
-            or (message.code in JOIN_REFUSALS and not self.can_retry_join)
-        )
+        """Return whether the connection is closed once this message has been sent."""
+        if not isinstance(message, Refusal):
+            return False
+        if message.code in JOIN_REFUSALS:
+            return not self.can_retry_join
+        return message.code in FINAL_REFUSALS
 
 
 class ClientSide:
     """The client's half of one connection. It turns any protocol into `native`'s messages."""
 
+    # How often the client must send a ping, if the protocol demands it.
     heartbeat_s: ClassVar[float | None] = None
 
     @property
@@ -124,49 +144,60 @@ class ClientSide:
         return False
 
     def path(self, room: str) -> str:
+        """Return the path and query of the room's WebSocket address."""
         return "/"
 
     def watch(self) -> Data | None:
-        """What a spectator sends first."""
+        """Return what a spectator sends first, if anything."""
         return None
 
     def send(self, message: Said) -> Data | None:
-        """None for what this protocol cannot say."""
+        """Encode a message, or return None if the protocol cannot say it."""
         raise NotImplementedError
 
     def receive(self, data: Data) -> Iterator[Outbound]:
-        """Raises ValueError for what the protocol's server would never send."""
+        """Yield each message that the data completes.
+
+        Raise ValueError for data that the protocol's server would never send.
+        """
         raise NotImplementedError
 
 
 def dissect_lines(data: bytes) -> Iterator[tuple[bytes, str]]:
+    """Cut a text protocol's bytes into lines, each labelled with its own text."""
     for line in data.splitlines(keepends=True):
         yield line, printable(line.decode(errors="replace"))
 
 
 @dataclass(frozen=True)
 class Wire:
+    """One protocol's line in the table of protocols."""
+
     name: str
     games: tuple[str, ...]
     websocket: bool
-    port: int
-    room: str
+    port: int  # unless the host or the player gives another
+    room: str  # likewise
     has_spectators: bool
     server: type[ServerSide]
     client: type[ClientSide]
-    # For /inspect: legal bytes cut into labelled fields, and as a map if they name their fields.
+    # For /inspect. This cuts legal bytes into labelled fields.
     dissect: Callable[[bytes], Iterator[tuple[bytes, str]]] = dissect_lines
+    # For /inspect. This shows legal bytes as a map, if they name their own fields.
     as_written: Callable[[bytes], list[Any]] = lambda data: []
 
     def unfit(self, room: RoomConfig) -> str | None:
+        """Return why the room cannot be played over this protocol, or None if it can."""
         if room.game not in self.games:
-            return f"{self.name} plays {' and '.join(self.games)}, not {room.game}"
-        if (kind := kind_of(room.rules)).native_only and self.name != "native":
+            games = " and ".join(self.games)
+            return f"{self.name} plays {games}, not {room.game}"
+        kind = kind_of(room.rules)
+        if kind.native_only and self.name != "native":
             return f"a {kind.name} room speaks only native"
         return self.server.unfit(room.rules)
 
 
 def read_refusal(text: str) -> Refusal:
-    """The client's side of a refusal that was sent as "msg: hint"."""
+    """Read a refusal that was sent as the text "msg: hint", by a protocol that has no codes."""
     msg, _, hint = text.strip().partition(": ")
     return Refusal(code_of(msg), msg, hint)
