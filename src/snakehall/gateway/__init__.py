@@ -1,1 +1,1 @@
-"""Sockets on one side, the backplane on the other: connections, limits and fan-out."""
+"""What stands between the sockets and the backplane: connections, limits and fan-out."""

@@ -1,4 +1,12 @@
-"""One client in one room: bytes in become commands, and notices become bytes out."""
+"""One client in one room: bytes in become commands, and notices become bytes out.
+
+A subclass finds the messages in the bytes, and the protocol's `ServerSide` says what they mean.
+Commands then go to the gateway, and the room's answers come back through `tell`. Broadcasts do not
+pass through here: the connection only subscribes its `Writer` to the room's `Feed`.
+
+A connection can end in three ways. `close` says goodbye first, `drop` does not, and
+`connection_lost` is the client's doing. Each goes through `_exit`, which acts only once.
+"""
 
 import asyncio
 import logging
@@ -24,10 +32,12 @@ log = logging.getLogger(__name__)
 # Closing a socket with unread input resets it, which can destroy our last words.
 _LINGER_S = 2
 _ABOUT_THE_SEAT = Joined | Left | Refusal
+# A client chooses the name that it asks for, so only as much as a real room's is shown.
+_LONGEST_ROOM_NAME = 32
 
 
 class Connection(asyncio.Protocol):
-    """What TCP and WebSocket share. A subclass finds the messages in the bytes."""
+    """The part of a connection that TCP and WebSocket share."""
 
     transport: asyncio.Transport
     wire: Wire
@@ -37,10 +47,11 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, gateway: Gateway) -> None:
         self.gateway = gateway
-        self.number = 0
+        self.number = 0  # The gateway gives it one when it is admitted.
         self.subscription: Subscription | None = None  # while it is in a room
         self.last_refusal: Refusal | None = None
-        self.began_at = self.heard_at = gateway.clock.now()
+        self.began_at = gateway.clock.now()
+        self.heard_at = self.began_at
         self.round_trip_s = 0.0
         self._tracker = SeatTracker()
         self._meter = Meter(gateway.limits, self.heard_at)
@@ -52,17 +63,19 @@ class Connection(asyncio.Protocol):
 
     def __str__(self) -> str:
         who = quote(self.seat.name) if self.seat else "a client"
-        return f"{self.room[:32]}: {who} ({self.wire.name}, {self.address})"
+        return f"{self.room[:_LONGEST_ROOM_NAME]}: {who} ({self.wire.name}, {self.address})"
 
     def describe(self) -> ConnectionInfo:
+        """Return this connection's row in the host's list of connections."""
         now = self.gateway.clock.now()
-        backed_up_at = self.writer.backed_up_at
-        lag_s = max(self.round_trip_s, 0 if backed_up_at is None else now - backed_up_at)
+        lag_s = self.round_trip_s
+        if self.writer.backed_up_at is not None:
+            lag_s = max(lag_s, now - self.writer.backed_up_at)
         return ConnectionInfo(
             id=f"{self.gateway.backplane.name}/{self.number}",
             address=self.address,
             protocol=self.wire.name,
-            room=self.room[:32],
+            room=self.room[:_LONGEST_ROOM_NAME],
             name=self.seat.name if self.seat else None,
             open=not self._closing,
             age_s=round(now - self.began_at),
@@ -72,17 +85,21 @@ class Connection(asyncio.Protocol):
         )
 
     def wrapper(self) -> Wrapper:
-        """It cannot see the connection, so that a broadcast is wrapped once for all."""
+        """Return the function that frames a message for this transport.
+
+        That function cannot see the connection, so that a broadcast is framed once for all.
+        """
         raise NotImplementedError
 
     def _parse(self, data: bytes) -> None:
+        """Find the messages in some bytes, and give each to `_receive`."""
         raise NotImplementedError
 
     def keep_alive(self, now: float, every_s: float) -> None:
-        """Called this often, for a transport that can prompt a silent client."""
+        """Prompt a silent client, if the transport can. The gateway calls this every `every_s`."""
 
     def _say_goodbye(self, code: str) -> None:
-        """Whatever the transport sends before it closes."""
+        """Send whatever the transport sends before it closes. `code` is the refusal's, if any."""
 
     # Coming and going
 
@@ -91,23 +108,29 @@ class Connection(asyncio.Protocol):
         self.writer = Writer(self.transport, self.gateway.limits.max_backlog_bytes)
 
     def _enter(self, wire: Wire, room: str, address: str, options: Mapping[str, str]) -> None:
-        self.wire, self.room, self.address = wire, room, address
-        self.side = wire.server(
-            self.gateway.room_config(room), self.gateway.limits.max_message_bytes
-        )
+        """Ask the gateway to admit this connection to a room, and greet or refuse the client."""
+        self.wire = wire
+        self.room = room
+        self.address = address
+        config = self.gateway.room_config(room)
+        self.side = wire.server(config, self.gateway.limits.max_message_bytes)
         try:
             self.side.choose(options)
-            self.subscription = Subscription(self.gateway.admit(self), self.writer)
+            feed = self.gateway.admit(self)
         except RefusedError as error:
-            return self.tell(error.refusal)
-        self.writer.write(self.wrapper()(self.side.greeting()))
+            self.tell(error.refusal)
+            return
+
+        self.subscription = Subscription(feed, self.writer)
+        wrap = self.wrapper()
+        self.writer.write(wrap(self.side.greeting()))
         self._follow_broadcasts()
         self.gateway.introduce(self)
         for action in self.side.on_connect():
             self._dispatch(action)
-        return None
 
     def close(self, reason: str, code: str = "") -> None:
+        """Leave the room, say goodbye, and give the client a moment to read it."""
         if self._closing:
             return
         self._exit(reason)
@@ -118,17 +141,21 @@ class Connection(asyncio.Protocol):
             self.gateway.pending.enter(self.transport, _LINGER_S)
 
     def drop(self, reason: str) -> None:
-        """For a client that would never hear a goodbye."""
+        """Leave the room and cut the connection, for a client that would never hear a goodbye."""
         self._exit(reason)
         self.transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self.writer.overflowed:
             self._exit("it stopped reading (max_backlog_bytes)")
-        self._exit("connection lost" if exc else "disconnected")
+        elif exc:
+            self._exit("connection lost")
+        else:
+            self._exit("disconnected")
         self.gateway.pending.leave(self.transport)
 
     def _exit(self, reason: str) -> None:
+        """Leave the room and the gateway. Only the first call does anything."""
         if self._closing:
             return
         self._closing = True
@@ -140,7 +167,8 @@ class Connection(asyncio.Protocol):
             if self._tracker.has_asked:
                 self.gateway.send(self, Disconnect())
             self.gateway.release(self)
-            log.log(logging.INFO if self.seat else logging.DEBUG, "%s left: %s", self, reason)
+            level = logging.INFO if self.seat else logging.DEBUG
+            log.log(level, "%s left: %s", self, reason)
 
     def _time_out(self, expected: str) -> None:
         silence_s = self.gateway.clock.now() - self.heard_at
@@ -150,6 +178,10 @@ class Connection(asyncio.Protocol):
     # In
 
     def data_received(self, data: bytes, start: int = 0) -> None:
+        """Parse the slice of the data that begins at `start`, and schedule the next.
+
+        Reading is paused until the last slice is done, and the loop runs between slices.
+        """
         end = start + SLICE_BYTES
         if start:
             self._count(message=False)
@@ -164,13 +196,17 @@ class Connection(asyncio.Protocol):
             self.transport.resume_reading()
 
     def _count(self, *, message: bool) -> None:
+        """Count a message, or other work that the client has caused, against the rate limit."""
         now = self.gateway.clock.now()
         if message:
             self.heard_at = now
-        if self.subscription and (refused := self._meter.count(now, message=message)):
-            self.tell(refused)
+        if self.subscription:
+            refused = self._meter.count(now, message=message)
+            if refused:
+                self.tell(refused)
 
     def _receive(self, data: Data) -> None:
+        """Act on each message in the data. Over the rate limit, only a fatal mistake counts."""
         for inbound in self.side.receive(data):
             self._count(message=True)
             if self._closing:
@@ -184,10 +220,13 @@ class Connection(asyncio.Protocol):
         return isinstance(inbound, Refusal) and self.side.closes_after(inbound)
 
     def _dispatch(self, inbound: Inbound) -> None:
+        """Send a command on to the room, or answer it here."""
         if log.isEnabledFor(logging.DEBUG):
             self._trace(inbound)
+        # Nearly every message is a move, and `isinstance` is quicker than a pattern.
         if isinstance(inbound, Move):
-            return self.gateway.send(self, inbound)
+            self.gateway.send(self, inbound)
+            return
         match inbound:
             case Join():
                 self.gateway.send(self, self._tracker.ask(inbound, self.address))
@@ -199,7 +238,6 @@ class Connection(asyncio.Protocol):
                 self.close("logged out")
             case Leave():
                 self.gateway.send(self, inbound)
-        return None
 
     def _trace(self, inbound: Inbound) -> None:
         if isinstance(inbound, Join) and inbound.secret:
@@ -207,12 +245,14 @@ class Connection(asyncio.Protocol):
         log.debug("%s sent %.300r", self, inbound or "a message with no effect")
 
     def rejoin(self) -> None:
+        """Repeat the client's join, for a room that has forgotten this connection."""
         if join := self._tracker.repeat():
             self.gateway.send(self, join)
 
     # Out
 
     def tell(self, message: Private) -> None:
+        """Send a message to this client alone, and close the connection if it is the last."""
         if self._closing:
             return
         if isinstance(message, _ABOUT_THE_SEAT):
@@ -223,7 +263,8 @@ class Connection(asyncio.Protocol):
         elif isinstance(message, Message) and message.asks:
             self._meter.allow_one_more()
         side = self.side
-        self.writer.write(self.wrapper()(side.send(message)))
+        wrap = self.wrapper()
+        self.writer.write(wrap(side.send(message)))
         if not side.closes_after(message):
             self._follow_broadcasts()
         elif isinstance(message, Refusal):
@@ -232,6 +273,7 @@ class Connection(asyncio.Protocol):
             self.close("the game is over")
 
     def _note(self, message: Joined | Left | Refusal) -> None:
+        """Log and remember what the client is being told about its seat."""
         if isinstance(message, Refusal):
             self.gateway.refusals[message.code] += 1
             repeated = self.last_refusal and self.last_refusal.code == message.code
@@ -254,13 +296,16 @@ class Connection(asyncio.Protocol):
         asyncio.get_running_loop().call_soon(self._follow_broadcasts)
 
     def _follow_broadcasts(self) -> None:
-        """Get frames exactly when the protocol says that the client is watching."""
-        subscription, side = self.subscription, self.side
-        if not subscription or not (side.watching or subscription.watching):
+        """Subscribe to frames exactly while the protocol says that the client is watching."""
+        subscription = self.subscription
+        side = self.side
+        if not subscription:
             return
         if not side.watching:
-            subscription.look_away()
-        elif not subscription.watching:
+            if subscription.watching:
+                subscription.look_away()
+            return
+        if not subscription.watching:
             subscription.watch(side.encoder, self.wrapper())
         # A protocol without spectators may only be sent states that hold its own snake.
         if self.wire.has_spectators:

@@ -1,4 +1,10 @@
-"""Fan-out: one room's frames to this gateway's connections, encoded once per protocol."""
+"""Fan-out: one room's frames go to this gateway's connections, encoded once per protocol.
+
+A room's `Feed` has an `Audience` for each encoder in use. An audience keeps its clients in two
+groups. Those that are *in step* have had every frame, so they all get the same bytes, straight to
+their sockets. Those that are *behind* are new, or have been backed up. While one is backed up it is
+sent events but no states. Once it has drained it gets a whole state, and is in step again.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,7 +13,7 @@ from ..protocols.wire import Encoder
 from ..rooms.outputs import Frame
 from .writer import BorrowedSocket, Writer
 
-# Frames a message for one kind of transport.
+# A wrapper frames a message for one kind of transport. It turns None into no bytes.
 Wrapper = Callable[[bytes | None], bytes]
 
 
@@ -26,9 +32,10 @@ class Audience:
         self._wrap = wrap
         # The fast path: these have been handed every frame, and the kernel took it all.
         self._in_step: dict[BorrowedSocket, Writer] = {}
-        # These are new or were backed up. True if one has missed a frame.
+        # These are new or were backed up. The value says whether one has missed a frame.
         self._behind: dict[Writer, bool] = {}
-        self._ping: Callable[[], bytes] | None = None
+        # This makes the ping that goes out with the next frame, if one is wanted.
+        self._make_ping: Callable[[], bytes] | None = None
 
     def __len__(self) -> int:
         return len(self._in_step) + len(self._behind)
@@ -41,17 +48,19 @@ class Audience:
         self._behind.pop(writer, None)
 
     def hold_back(self, writer: Writer) -> None:
+        """Take a client that has become backed up off the fast path."""
         if self._in_step.pop(writer.socket, None):
             self._behind[writer] = False
 
-    def carry(self, writer: Writer, ping: Callable[[], bytes]) -> bool:
-        """Send a ping to everyone along with the next frame, if that would reach this one.
+    def carry(self, writer: Writer, make_ping: Callable[[], bytes]) -> bool:
+        """Ping everyone along with the next frame, and return True, if that would reach `writer`.
 
         A ping that rides on a broadcast costs no system call, and its answers come together.
         """
-        if writer.socket in self._in_step:
-            self._ping = ping
-        return writer.socket in self._in_step
+        if writer.socket not in self._in_step:
+            return False
+        self._make_ping = make_ping
+        return True
 
     def catch_up(self, writer: Writer, frame: Frame) -> None:
         """Send a state that has been broadcast already, if the client missed it."""
@@ -60,18 +69,27 @@ class Audience:
             writer.write(self._wrap(self._encoder.state(frame, None)))
 
     def broadcast(self, frame: Frame, previous: Frame | None, frames: FrameCounts) -> None:
-        encoder, wrap = self._encoder, self._wrap
-        events = b"".join(wrap(encoder.event(event)) for event in frame.events)
+        """Encode a frame once, and send it to every client that can take it."""
+        encoder = self._encoder
+        wrap = self._wrap
+        events = b""
+        if frame.events:
+            events = b"".join([wrap(encoder.event(event)) for event in frame.events])
         standings = wrap(encoder.event(frame.leaderboard)) if frame.leaderboard else b""
         update = events + wrap(encoder.state(frame, previous)) + standings
-        whole = None
 
+        ping = b""
+        if self._make_ping:
+            ping = self._make_ping()
+            self._make_ping = None
+
+        # This is copied first, since a client that falls behind on this frame has been sent it.
         behind = list(self._behind.items())
-        ping, self._ping = self._ping() if self._ping else b"", None
         if update or ping:
             frames.sent += len(self._in_step)
             self._send_to_those_in_step(update + ping)
 
+        whole = None  # the update with a whole state, which is encoded only if someone needs it
         for writer, missed in behind:
             if writer.backed_up:
                 self._behind[writer] = True
@@ -79,24 +97,32 @@ class Audience:
                 frames.skipped += 1
                 writer.write(events)
                 continue
-            if missed and whole is None:
-                whole = events + wrap(encoder.state(frame, None)) + standings
             del self._behind[writer]
             self._in_step[writer.socket] = writer
-            writer.write(whole if missed and whole else update)
+            if missed:
+                if whole is None:
+                    whole = events + wrap(encoder.state(frame, None)) + standings
+                writer.write(whole)
+            else:
+                writer.write(update)
             frames.sent += 1
 
     def _send_to_those_in_step(self, data: bytes) -> None:
-        """The server's hot loop. Their transports hold nothing, so it can go around them."""
-        size, short = len(data), []
+        """Send straight to each socket. This is the server's hot loop.
+
+        These clients' transports hold no bytes, so going around them cannot change the order.
+        """
+        size = len(data)
+        unfinished = []
         for client in self._in_step:
             try:
-                if (sent := client.send(data)) < size:
-                    short.append((client, sent))
+                sent = client.send(data)
+                if sent < size:
+                    unfinished.append((client, sent))
             except OSError:
-                short.append((client, 0))
+                unfinished.append((client, 0))
         # A transport keeps the rest, or finds out what is wrong.
-        for client, sent in short:
+        for client, sent in unfinished:
             self._in_step[client].write(data[sent:])
 
 
@@ -120,16 +146,20 @@ class Feed:
         return self._audiences[encoder]
 
     def count_watcher(self, change: int) -> None:
-        before, self.watchers = self.watchers, self.watchers + change
-        if bool(before) != bool(self.watchers):
-            self._on_watched(bool(self.watchers))
+        """Add `change` to the watchers, and report when the first comes or the last goes."""
+        was_watched = self.watchers > 0
+        self.watchers += change
+        is_watched = self.watchers > 0
+        if is_watched != was_watched:
+            self._on_watched(is_watched)
 
     def forget_frames(self) -> None:
-        """The next frame goes out whole: the room may have changed in ways no delta can tell."""
+        """Make the next frame go out whole: the room may have changed in ways no delta can tell."""
         self.latest = None
 
     def broadcast(self, frame: Frame) -> None:
-        previous, self.latest = self.latest, frame
+        previous = self.latest
+        self.latest = frame
         for audience in self._audiences.values():
             if audience:
                 audience.broadcast(frame, previous, self._frames)
@@ -146,7 +176,8 @@ class Subscription:
         self._writer = writer
 
     def watch(self, encoder: Encoder, wrap: Wrapper) -> None:
-        self.watching, self._audience = True, self._feed.audience(encoder, wrap)
+        self.watching = True
+        self._audience = self._feed.audience(encoder, wrap)
         self._audience.add(self._writer)
         self._feed.count_watcher(1)
 
@@ -161,11 +192,12 @@ class Subscription:
             self._audience.hold_back(self._writer)
 
     def catch_up(self) -> None:
-        """With the latest frame, if the next one may be a long time coming."""
+        """Send the latest frame now, if the next one may be a long time coming."""
         if self.watching and self._feed.latest and self._feed.next_frame_s == math.inf:
             self._audience.catch_up(self._writer, self._feed.latest)
 
-    def carry(self, ping: Callable[[], bytes], within_s: float) -> bool:
-        """Whether a frame will take the ping along in time."""
-        soon = self.watching and self._feed.next_frame_s < within_s
-        return soon and self._audience.carry(self._writer, ping)
+    def carry(self, make_ping: Callable[[], bytes], within_s: float) -> bool:
+        """Ask the next frame to take a ping along, and return whether it will do so in time."""
+        if not self.watching or self._feed.next_frame_s >= within_s:
+            return False
+        return self._audience.carry(self._writer, make_ping)

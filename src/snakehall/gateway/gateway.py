@@ -1,4 +1,10 @@
-"""All of one process's connections, and what reaches them from the backplane."""
+"""All of one process's connections, and what reaches them from the backplane.
+
+The gateway *follows* a room for as long as it has a connection there. It passes its connections'
+commands to the backplane, and delivers each bulletin that comes back: a notice to its connection,
+and a frame to the room's `Feed`. A room may forget its connections, as when it is reopened or moves
+to another process. The gateway then introduces itself and them again.
+"""
 
 import itertools
 import logging
@@ -30,8 +36,11 @@ log = logging.getLogger(__name__)
 MAX_TURNED_AWAY = 100
 _BLOCKED = "The host has blocked this address."
 _CLOSED = "The host has closed this room."
-# A room that is closed says so itself, after its result. This is for one that nobody was running.
+# A room that is closed says so itself, after its result. If it has not done so after this long,
+# nobody was running it, and the gateway says so instead.
 LAST_WORD_S = 5
+# Connections are numbered from 1. A command from this number is the gateway's own.
+_GATEWAY_ITSELF = 0
 
 
 class Member(Protocol):
@@ -79,37 +88,43 @@ class Gateway:
         self._followed: dict[str, _Followed] = {}
         self._per_address: Counter[str] = Counter()
         self._numbers = itertools.count(1)
-        self._next_round: Timer | None = None  # of keep-alives, while anyone is connected
+        self._keep_alive_timer: Timer | None = None  # It runs while anyone is connected.
 
     def room_config(self, room: str) -> RoomConfig:
-        """A stand-in for a room that does not exist lets a protocol say so."""
+        """Return a room's config. An unknown room gets a stand-in, so that it can be refused."""
         return self.directory.rooms.get(room) or default_room("main")
 
     def admit(self, connection: Member) -> Feed:
-        self._check(connection)
+        """Number a connection and return its room's feed, or raise RefusedError."""
+        self._check_admission(connection)
         room = connection.room
         if room in self._followed and not self._is_open(room):
+            # An earlier room of this name still has connections, which must not share the new feed.
             self._followed[room].dismiss(_CLOSED)
+
         connection.number = next(self._numbers)
         self.connections[connection.number] = connection
         self._per_address[connection.address] += 1
         if room not in self._followed:
-            generation = self.directory.rooms[room].generation
-            feed = Feed(
-                self.frames, lambda by_anyone: self._send_as_gateway(room, Watched(by_anyone))
-            )
-            self._followed[room] = _Followed(generation, feed, {})
-        self._followed[room].members[connection.number] = connection
-        if self.limits.keepalive_s and not self._next_round:
-            self._next_round = self.clock.call_later(self.limits.keepalive_s, self._keep_alive)
-        return self._followed[room].feed
+            feed = Feed(self.frames, partial(self._report_watched, room))
+            self._followed[room] = _Followed(self.directory.rooms[room].generation, feed, {})
+        followed = self._followed[room]
+        followed.members[connection.number] = connection
+
+        if self.limits.keepalive_s and not self._keep_alive_timer:
+            self._schedule_keep_alive()
+        return followed.feed
 
     def introduce(self, connection: Member) -> None:
-        """Once it has been greeted, since the room may answer at once."""
+        """Follow the connection's room, if it is the first connection there.
+
+        Call this once the client has been greeted, since the room may answer at once.
+        """
         if len(self._followed[connection.room].members) == 1:
             self._follow(connection.room)
 
     def release(self, connection: Member) -> None:
+        """Forget a connection, and stop following its room if it was the last one there."""
         del self.connections[connection.number]
         self._per_address[connection.address] -= 1
         if not self._per_address[connection.address]:
@@ -121,7 +136,7 @@ class Gateway:
             self._send_as_gateway(connection.room, Unfollow())
 
     def stop(self) -> None:
-        """The rooms hear first that the gateway is going, so that they blame no player for it."""
+        """Dismiss every connection. The rooms are told first, so that they blame no player."""
         for room in list(self._followed):
             self._send_as_gateway(room, Unfollow())
         for connection in list(self.connections.values()):
@@ -135,11 +150,12 @@ class Gateway:
         self.backplane.send(Command(connection.room, sender, action))
 
     def receive(self, news: News) -> None:
+        """Deliver a bulletin, or adopt a new directory. A fault is logged, and never raised."""
         try:
             if isinstance(news, Bulletin):
                 self._deliver(news)
             else:
-                self._follow_directory(news)
+                self._adopt_directory(news)
         except Exception:
             log.exception("a fault while delivering to clients")
 
@@ -147,39 +163,50 @@ class Gateway:
         return room in self._followed
 
     def reintroduce(self, room: str | None = None) -> None:
+        """Tell a room, or every room, of this gateway and its connections' joins again."""
         for name, followed in list(self._followed.items()):
-            if room in (None, name) and self._is_open(name):
+            if room is not None and name != room:
+                continue
+            if self._is_open(name):
                 followed.feed.forget_frames()
                 self._follow(name)
                 for connection in list(followed.members.values()):
                     connection.rejoin()
 
     def answer(self, survey: Survey) -> GatewayReport:
+        """Remove any of our connections that the survey names, and report on the rest."""
         for gateway, number in survey.kick:
             if gateway == self.backplane.name and number in self.connections:
                 self.connections[number].tell(refusal("kicked", "The host has removed you."))
         connections = self.connections.values()
         listing = []
         if survey.with_connections:
-            listing = [*(c.describe() for c in connections), *reversed(self.turned_away)]
+            listing = [connection.describe() for connection in connections]
+            listing.extend(reversed(self.turned_away))
+        by_protocol = Counter(connection.wire.name for connection in connections)
         return GatewayReport(
-            connections=dict(Counter(connection.wire.name for connection in connections)),
+            connections=dict(by_protocol),
             frames_sent=self.frames.sent,
             frames_skipped=self.frames.skipped,
             refusals=dict(self.refusals),
             listing=listing,
         )
 
-    def _keep_alive(self) -> None:
-        now, every_s = self.clock.now(), self.limits.keepalive_s
-        # First, so that a fault cannot end the rounds.
-        self._next_round = (
-            self.clock.call_later(every_s, self._keep_alive) if self.connections else None
-        )
-        for connection in list(self.connections.values()):
-            connection.keep_alive(now, every_s)
+    def _schedule_keep_alive(self) -> None:
+        self._keep_alive_timer = self.clock.call_later(self.limits.keepalive_s, self._keep_alive)
 
-    def _follow_directory(self, directory: Directory) -> None:
+    def _keep_alive(self) -> None:
+        if not self.connections:
+            self._keep_alive_timer = None
+            return
+        now = self.clock.now()
+        # The next call is scheduled first, so that a fault below cannot end the keep-alives.
+        self._schedule_keep_alive()
+        for connection in list(self.connections.values()):
+            connection.keep_alive(now, self.limits.keepalive_s)
+
+    def _adopt_directory(self, directory: Directory) -> None:
+        """Take a new directory, and dismiss the connections that it blocks or leaves roomless."""
         self.directory = directory
         for connection in list(self.connections.values()):
             if connection.address in directory.blocked:
@@ -189,7 +216,7 @@ class Gateway:
                 self.clock.call_later(LAST_WORD_S, partial(followed.dismiss, _CLOSED))
 
     def _is_open(self, room: str) -> bool:
-        """Whether the room that we follow is the one that has this name now."""
+        """Return whether the room that we follow is the one that has this name now."""
         config = self.directory.rooms.get(room)
         return config is not None and config.generation == self._followed[room].generation
 
@@ -199,24 +226,35 @@ class Gateway:
                 gateway, number = output.to
                 if gateway == self.backplane.name and number in self.connections:
                     self.connections[number].tell(output.message)
-            elif followed := self._followed.get(bulletin.room):
-                if isinstance(output, Frame):
-                    followed.feed.broadcast(output)
-                elif isinstance(output, Reopened):
-                    self.reintroduce(bulletin.room)
-                elif isinstance(output, Closed) and output.generation == followed.generation:
-                    followed.dismiss(output.reason)
+                continue
+            # This is looked up each time, since a notice may close the room's last connection.
+            followed = self._followed.get(bulletin.room)
+            if followed is None:
+                continue
+            if isinstance(output, Frame):
+                followed.feed.broadcast(output)
+            elif isinstance(output, Reopened):
+                self.reintroduce(bulletin.room)
+            elif isinstance(output, Closed) and output.generation == followed.generation:
+                followed.dismiss(output.reason)
 
     def _follow(self, room: str) -> None:
-        watched = Watched(bool(self._followed[room].feed.watchers))
+        by_anyone = self._followed[room].feed.watchers > 0
         self._send_as_gateway(room, Follow())
-        self._send_as_gateway(room, watched)
+        self._report_watched(room, by_anyone)
+
+    def _report_watched(self, room: str, by_anyone: bool) -> None:
+        self._send_as_gateway(room, Watched(by_anyone))
 
     def _send_as_gateway(self, room: str, action: Action) -> None:
-        self.backplane.send(Command(room, (self.backplane.name, 0), action))
+        sender = (self.backplane.name, _GATEWAY_ITSELF)
+        self.backplane.send(Command(room, sender, action))
 
-    def _check(self, connection: Member) -> None:
-        rooms, limits, address = self.directory.rooms, self.limits, connection.address
+    def _check_admission(self, connection: Member) -> None:
+        """Raise RefusedError if the connection may not enter its room."""
+        rooms = self.directory.rooms
+        limits = self.limits
+        address = connection.address
         if address in self.directory.blocked:
             raise RefusedError("blocked", _BLOCKED)
         if connection.room not in rooms:
@@ -232,9 +270,10 @@ class Gateway:
                 f"The server has {limits.max_connections} connections, its limit "
                 "(max_connections). Connect again later.",
             )
-        if 0 < limits.max_connections_per_address <= self._per_address[address]:
+        most_per_address = limits.max_connections_per_address  # 0 is no limit
+        if most_per_address and self._per_address[address] >= most_per_address:
             raise RefusedError(
                 "too_many_connections",
-                f"{address} has {limits.max_connections_per_address} connections, its limit "
+                f"{address} has {most_per_address} connections, its limit "
                 "(max_connections_per_address). Close one first.",
             )

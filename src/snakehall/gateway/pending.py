@@ -9,7 +9,10 @@ log = logging.getLogger(__name__)
 
 
 class PendingSockets:
-    """Each has a deadline, and the oldest makes way, so idle sockets cannot lock anyone out."""
+    """Each of these sockets has a deadline.
+
+    When there are too many, the oldest is closed, so idle sockets cannot lock anyone out.
+    """
 
     def __init__(self, clock: Clock, capacity: int) -> None:
         self._clock = clock
@@ -31,7 +34,8 @@ class PendingSockets:
         self._deadlines[transport] = self._clock.call_later(patience_s, expire)
         if len(self._deadlines) > self._capacity:
             log.warning("closed the oldest idle socket: over max_http_connections")
-            self._evict(next(iter(self._deadlines)))
+            oldest = next(iter(self._deadlines))
+            self._evict(oldest)
 
     def leave(self, transport: asyncio.Transport) -> None:
         if timer := self._deadlines.pop(transport, None):

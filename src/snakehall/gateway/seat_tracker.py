@@ -18,28 +18,38 @@ class SeatTracker:
 
     @property
     def has_asked(self) -> bool:
-        return bool(self._asked or self._granted)
+        """Whether the room may know of this connection, and so must be told when it goes."""
+        return self._asked is not None or self._granted is not None
 
     def ask(self, join: Join, address: str) -> Join:
-        """The join as its room gets it."""
+        """Remember a join, and return it for its room, with an address and a hashed secret."""
         secret = hash_secret(join.name or "", join.secret) if join.secret else None
         self._asked = replace(join, secret=secret, address=address, country=country_of(address))
         return self._asked
 
     def note(self, answer: Joined | Left | Refusal) -> None:
+        """Follow what the client is told about its seat."""
         if isinstance(answer, Left):
             self.seat = None
         elif isinstance(answer, Joined):
-            self.seat, self._granted, self._asked = answer, self._asked or self._granted, None
+            self.seat = answer
+            if self._asked:
+                self._granted = self._asked
+            self._asked = None
         elif answer.code in JOIN_REFUSALS:
-            if not (self._asked and self._asked.instead):
+            keeps_old_seat = self._asked is not None and self._asked.instead
+            if not keeps_old_seat:
                 self.seat = None
             # Another join may be on its way, so the room must still be told of a disconnection.
-            self._granted, self._asked = self._granted or self._asked, None
+            if not self._granted:
+                self._granted = self._asked
+            self._asked = None
 
     def repeat(self) -> Join | None:
-        """For a room that has forgotten the connection: what it had, or had asked for."""
+        """Return a join for the seat that the connection had or had asked for, if there is one."""
         if self.seat and self._granted:
             self._asked = None
             return replace(self._granted, name=self.seat.name, repeated=True)
-        return self._asked and replace(self._asked, repeated=True)
+        if self._asked:
+            return replace(self._asked, repeated=True)
+        return None

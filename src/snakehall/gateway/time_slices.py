@@ -9,6 +9,8 @@ _SLICE_S = 0.004
 
 
 class TimeSlices:
+    """Jobs run in order, and give the loop back once they have had it for `_SLICE_S`."""
+
     def __init__(self) -> None:
         self._jobs: deque[Callable[[], None]] = deque()
 
@@ -21,7 +23,8 @@ class TimeSlices:
         until = time.perf_counter() + _SLICE_S
         try:
             while self._jobs and time.perf_counter() < until:
-                self._jobs.popleft()()
+                job = self._jobs.popleft()
+                job()
         finally:
             if self._jobs:
                 asyncio.get_running_loop().call_soon(self._work)

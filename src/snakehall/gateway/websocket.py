@@ -1,15 +1,21 @@
-"""A WebSocket connection. uvicorn hands it every upgrade, bypassing the web app."""
+"""A WebSocket connection. uvicorn hands it every upgrade, bypassing the web app.
+
+It is built on the sans-I/O `ServerProtocol` of the websockets library, which does the handshake and
+reads frames. Our own messages are framed here instead, with no state, so that one broadcast's bytes
+suit every client. Routing, fragments, UTF-8 and keep-alive are done here too.
+"""
 
 import asyncio
 import struct
 from collections.abc import Callable
 from functools import partial
+from http import HTTPStatus
 from urllib.parse import parse_qsl, unquote
 
 from uvicorn.server import ServerState
 from websockets.exceptions import PayloadTooBig
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request
+from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
@@ -21,9 +27,13 @@ from .connection import Connection
 from .feed import Wrapper
 from .gateway import Gateway
 
-# Given a local port and a path: the protocol and the room there, or what to try instead.
+# A router is given a local port and a path. It returns the protocol and the room that are there,
+# or else advice on what to try instead.
 Router = Callable[[int, str], tuple[Wire, str] | str]
 
+_LONGEST_HINT = 300
+
+# The close code for each refusal's code. Any other refusal is a policy violation.
 _CLOSE_CODES = {
     "": CloseCode.NORMAL_CLOSURE,
     "shutting_down": CloseCode.GOING_AWAY,
@@ -36,11 +46,13 @@ _CLOSE_CODES = {
 
 
 def _frame(opcode: Opcode, payload: bytes | None) -> bytes:
+    """Return a whole frame from the server, or no bytes if there is no payload."""
     return Frame(opcode, payload).serialize(mask=False) if payload else b""
 
 
-_TIME = struct.Struct("d")
-_WRAPPERS = {True: partial(_frame, Opcode.TEXT), False: partial(_frame, Opcode.BINARY)}
+_TIME = struct.Struct("d")  # the payload of our pings
+_wrap_text = partial(_frame, Opcode.TEXT)
+_wrap_binary = partial(_frame, Opcode.BINARY)
 
 
 class WebSocketConnection(Connection):
@@ -53,14 +65,13 @@ class WebSocketConnection(Connection):
         server_state: ServerState,
         **_: object,
     ) -> None:
-        """A failed handshake is listed under `usual_wire`."""
         super().__init__(gateway)
         self._route = route
-        self._usual_wire = usual_wire
+        self._usual_wire = usual_wire  # A failed handshake is listed under this protocol.
         self._uvicorn_connections: set[object] = server_state.connections  # type: ignore[assignment]
         self._socket = ServerProtocol(max_size=gateway.limits.max_message_bytes)
         self._fragments = b""
-        self._is_text = False
+        self._is_text = False  # whether the message that is arriving is text
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -71,27 +82,30 @@ class WebSocketConnection(Connection):
         self._uvicorn_connections.discard(self)
 
     def shutdown(self) -> None:
-        """Called by uvicorn, which then waits until the connection is lost."""
+        """Close the connection. uvicorn calls this, and then waits until it is lost."""
         if self.subscription:
             self.gateway.dismiss(self)
         else:
             self.close("shutting down")
 
     def retire(self, within: float) -> None:
-        """Called by uvicorn. A WebSocket has no way to ask its client to reconnect."""
+        """Do nothing. uvicorn calls this, but a WebSocket cannot ask its client to reconnect."""
 
     def wrapper(self) -> Wrapper:
-        return _WRAPPERS[self.side.encoder.text]
+        return _wrap_text if self.side.encoder.text else _wrap_binary
 
     def keep_alive(self, now: float, every_s: float) -> None:
+        # After two intervals of silence, a ping has had a whole interval to be answered.
         if now - self.heard_at >= 2 * every_s:
-            return self._time_out("an answer to our WebSocket ping (keep reading from the socket)")
-        if not (self.subscription and self.subscription.carry(self._ping, every_s / 4)):
-            self.writer.write(self._ping())
-        return None
+            self._time_out("an answer to our WebSocket ping (keep reading from the socket)")
+            return
+        # The ping may wait for a frame, if that leaves most of the interval for its answer.
+        if self.subscription and self.subscription.carry(self._make_ping, within_s=every_s / 4):
+            return
+        self.writer.write(self._make_ping())
 
-    def _ping(self) -> bytes:
-        """It holds the time, which the pong brings back."""
+    def _make_ping(self) -> bytes:
+        """Return a ping that holds the time, which its pong will bring back."""
         return _frame(Opcode.PING, _TIME.pack(self.gateway.clock.now()))
 
     def _parse(self, data: bytes) -> None:
@@ -102,53 +116,77 @@ class WebSocketConnection(Connection):
                 self._handshake(event)
             elif isinstance(event, Frame) and not self._closing:
                 self._on_frame(event)
-        # Each of these goes out before the close frame that the library has queued.
+        # The refusal goes out before the close frame that the library has queued.
         error = self._socket.parser_exc
-        if self.subscription and isinstance(error, PayloadTooBig):
-            limit = self.gateway.limits.max_message_bytes
-            hint = f"A message of over {limit} bytes came (max_message_bytes)."
-            self.tell(refusal("too_big", hint))
-        elif self.subscription and error:
-            hint = f"The WebSocket framing is wrong: {error}. Use a WebSocket library."
-            self.tell(refusal("broken_stream", hint))
+        if error and self.subscription:
+            self._refuse_framing(error)
         if self._socket.close_expected():
             self.close("disconnected")
         elif not self._closing:
             self._flush()
 
+    def _refuse_framing(self, error: Exception) -> None:
+        if isinstance(error, PayloadTooBig):
+            limit = self.gateway.limits.max_message_bytes
+            hint = f"A message of over {limit} bytes came (max_message_bytes)."
+            self.tell(refusal("too_big", hint))
+        else:
+            hint = f"The WebSocket framing is wrong: {error}. Use a WebSocket library."
+            self.tell(refusal("broken_stream", hint))
+
     def _handshake(self, request: Request) -> None:
-        peer, local = map(self.transport.get_extra_info, ("peername", "sockname"))
+        """Answer the upgrade request, and enter the room at its path."""
+        peer = self.transport.get_extra_info("peername")
         if not peer:
-            return self.drop("gone before its handshake")
+            self.drop("gone before its handshake")
+            return
         forwarded_for = request.headers.get_all("X-Forwarded-For")
         address = client_address(peer[0], forwarded_for, self.gateway.trusted_proxies)
+        local_port = self.transport.get_extra_info("sockname")[1]
         path, _, query = request.path.partition("?")
-        target = self._route(local[1], unquote(path))
+
+        target = self._route(local_port, unquote(path))
         if isinstance(target, str):
-            response = self._socket.reject(404, f"No game is at {quote(path)}. {target}\n")
-        else:
-            response = self._socket.accept(request)
-        if response.status_code in (400, 426):
+            advice = f"No game is at {quote(path)}. {target}\n"
+            self._reject(self._socket.reject(HTTPStatus.NOT_FOUND, advice), path, address)
+            return
+        response = self._socket.accept(request)
+        if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            self._reject(response, path, address)
+            return
+
+        self._socket.send_response(response)
+        self._flush()
+        wire, room = target
+        self._enter(wire, room, address, options=dict(parse_qsl(query)))
+
+    def _reject(self, response: Response, path: str, address: str) -> None:
+        """Send the response to a failed handshake, and note the failure for the host."""
+        if response.status_code in (HTTPStatus.BAD_REQUEST, HTTPStatus.UPGRADE_REQUIRED):
             response.headers["Sec-WebSocket-Version"] = "13"  # RFC 6455, 4.2.2
         self._socket.send_response(response)
         self._flush()
-        if isinstance(target, str) or response.status_code != 101:
-            self.wire, self.room, self.address = self._usual_wire, path, address
-            return self._note(refusal("bad_address", response.body.decode().strip()[:300]))
-        return self._enter(*target, address, dict(parse_qsl(query)))
+
+        self.wire = self._usual_wire
+        self.room = path
+        self.address = address
+        hint = response.body.decode().strip()
+        self._note(refusal("bad_address", hint[:_LONGEST_HINT]))
 
     def _on_frame(self, frame: Frame) -> None:
+        """Gather a message's fragments, and receive it once it is whole."""
         if frame.opcode in (Opcode.TEXT, Opcode.BINARY):
             self._is_text = frame.opcode is Opcode.TEXT
         elif frame.opcode is not Opcode.CONT:
-            if frame.opcode is Opcode.PONG and len(frame.data) == _TIME.size:
-                lag_s = self.heard_at - _TIME.unpack(frame.data)[0]
-                self.round_trip_s = lag_s if 0 <= lag_s <= self.heard_at - self.began_at else 0
-            return self._count(message=False)
+            self._on_control_frame(frame)
+            return
         self._fragments += frame.data
         if not frame.fin:
-            return self._count(message=False)
-        message, self._fragments = self._fragments, b""
+            self._count(message=False)
+            return
+
+        message = self._fragments
+        self._fragments = b""
         try:
             data = message.decode() if self._is_text else message
         except UnicodeDecodeError:
@@ -156,8 +194,20 @@ class WebSocketConnection(Connection):
                 f"A text frame must be UTF-8, but this one is {quote(message)}. Send MessagePack "
                 "in a binary frame."
             )
-            return self.tell(refusal("broken_stream", hint))
-        return self._receive(data)
+            self.tell(refusal("broken_stream", hint))
+            return
+        self._receive(data)
+
+    def _on_control_frame(self, frame: Frame) -> None:
+        """Count a control frame, and time the round trip if it answers our ping."""
+        if frame.opcode is Opcode.PONG and len(frame.data) == _TIME.size:
+            (pinged_at,) = _TIME.unpack(frame.data)
+            # A client can put anything in a pong, so only a possible time is believed.
+            if self.began_at <= pinged_at <= self.heard_at:
+                self.round_trip_s = self.heard_at - pinged_at
+            else:
+                self.round_trip_s = 0
+        self._count(message=False)
 
     def _say_goodbye(self, code: str) -> None:
         if self._socket.state is State.OPEN:

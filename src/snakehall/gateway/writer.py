@@ -8,7 +8,10 @@ from .limits import SEND_BUFFER_BYTES
 
 
 class BorrowedSocket(socket.socket):
-    """A transport's socket, to send on directly. It stays open until `connection_lost` is over."""
+    """A transport's socket, to send on directly. The transport still owns it, and closes it.
+
+    It stays open until `connection_lost` is over.
+    """
 
     __slots__ = ()
 
@@ -17,6 +20,8 @@ class BorrowedSocket(socket.socket):
 
 
 class Writer:
+    """A writer knows whether its client is backed up, and bounds what may queue for it."""
+
     __slots__ = ("_backlog", "_limit", "_transport", "backed_up_at", "frames_skipped", "socket")
 
     def __init__(self, transport: asyncio.Transport, max_backlog_bytes: int) -> None:
@@ -26,8 +31,8 @@ class Writer:
         self.frames_skipped = 0
         self._transport = transport
         self._limit = max_backlog_bytes
-        self._backlog = 0
-        # So that `pause_writing` is called as soon as the kernel leaves one byte with us.
+        self._backlog = 0  # the bytes written since it became backed up
+        # This has `pause_writing` called as soon as the kernel leaves one byte with us.
         transport.set_write_buffer_limits(high=0)
         self.set_option(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.set_option(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
@@ -45,14 +50,17 @@ class Writer:
             self.socket.setsockopt(level, option, value)
 
     def write(self, data: bytes) -> None:
-        """For what may not be skipped. It queues up to a bound, and then the client is dropped."""
+        """Send what may not be skipped. It queues up to a bound, and then the client is dropped."""
         if not data or self._transport.is_closing():
-            return None
+            return
         if self.backed_up_at is not None:
             self._backlog += len(data)
             if self.overflowed:
-                return self._transport.abort()
-        return self._transport.write(data)
+                self._transport.abort()
+                return
+        self._transport.write(data)
 
     def drained(self) -> None:
-        self.backed_up_at, self._backlog = None, 0
+        """Note that the kernel has taken all that was queued."""
+        self.backed_up_at = None
+        self._backlog = 0
