@@ -49,6 +49,6 @@ async def test_it_stops_by_itself_against_a_server_that_says_nothing():
 def test_the_arithmetic():
     spread = in_microseconds([n / 1e6 for n in range(1, 202)])
     assert (spread.mean, spread.p50, spread.p99, spread.max) == (101, 101, 199, 201)
-    counts = Counts(frame_gaps_s=[0.2, 0.2, 0.6, 0.2], runs=[(1.2, 4)], ticks_skipped=1)
+    counts = Counts(frame_gaps_s=[0.2, 0.2, 0.6, 0.2], streaks=[(1.2, 4)], ticks_skipped=1)
     assert counts.frames_missed() == 3 and max(counts.jitter_s()) == pytest.approx(0.4)
     assert not bottleneck_warning(0.3, 0.01) and "bottleneck" in bottleneck_warning(0.95, 0.01)[0]

@@ -10,6 +10,8 @@ from msgspec import Struct
 
 @dataclass
 class Counts:
+    """All of a run's visitors add to one set of counts."""
+
     measuring: bool = False
     connected: int = 0
     reconnections: int = 0
@@ -17,22 +19,29 @@ class Counts:
     round_trips_s: list[float] = field(default_factory=list)
     frames: int = 0
     frame_gaps_s: list[float] = field(default_factory=list)
-    ticks_skipped: int = 0
-    # Where frames carry no tick: each unbroken run of them, as (seconds, gaps).
-    runs: list[tuple[float, int]] = field(default_factory=list)
+    ticks_skipped: int = 0  # where frames carry a tick
+    # Where frames carry no tick: each unbroken streak of them, as (seconds, gaps between frames).
+    streaks: list[tuple[float, int]] = field(default_factory=list)
 
     def frames_missed(self) -> int:
+        """Count the ticks that were skipped, and estimate them where frames carry no tick."""
         if not self.frame_gaps_s:
             return 0
-        period = statistics.median(self.frame_gaps_s) or 1
-        return self.ticks_skipped + sum(
-            max(round(span / period) - gaps, 0) for span, gaps in self.runs
-        )
+        usual_gap_s = statistics.median(self.frame_gaps_s)
+        if usual_gap_s == 0:
+            usual_gap_s = 1
+        missed = self.ticks_skipped
+        for seconds, gaps in self.streaks:
+            expected_gaps = round(seconds / usual_gap_s)
+            missed += max(expected_gaps - gaps, 0)
+        return missed
 
     def jitter_s(self) -> list[float]:
-        """How far each gap between frames is from the usual one."""
-        period = statistics.median(self.frame_gaps_s or [0])
-        return [abs(gap - period) for gap in self.frame_gaps_s]
+        """Return how far each gap between frames is from the usual one."""
+        if not self.frame_gaps_s:
+            return []
+        usual_gap_s = statistics.median(self.frame_gaps_s)
+        return [abs(gap_s - usual_gap_s) for gap_s in self.frame_gaps_s]
 
 
 class Spread(Struct):
@@ -46,11 +55,24 @@ class Spread(Struct):
 
 
 def in_microseconds(seconds: Sequence[float]) -> Spread | None:
+    """Summarise some durations in microseconds, or return None if there are none."""
     if not seconds:
         return None
     ordered = sorted(seconds)
-    points = (ordered[min(int(share * len(ordered)), len(ordered) - 1)] for share in (0.5, 0.99, 1))
-    return Spread(*(round(value * 1e6) for value in (statistics.fmean(ordered), *points)))
+    return Spread(
+        mean=_microseconds(statistics.fmean(ordered)),
+        p50=_microseconds(_percentile(ordered, 0.5)),
+        p99=_microseconds(_percentile(ordered, 0.99)),
+        max=_microseconds(ordered[-1]),
+    )
+
+
+def _percentile(ordered: list[float], share: float) -> float:
+    return ordered[int(share * len(ordered))]
+
+
+def _microseconds(seconds: float) -> int:
+    return round(seconds * 1e6)
 
 
 class Report(Struct):
@@ -70,6 +92,7 @@ class Report(Struct):
     warnings: list[str]
 
     def rows(self) -> list[tuple[str, str]]:
+        """Return the report for people to read, as (label, value)."""
         refusals = ", ".join(f"{cause}: {count}" for cause, count in self.refusals.items())
         return [
             ("Clients", f"{self.clients:,} on {self.protocol}"),

@@ -29,17 +29,21 @@ class Decoder:
     def decode(self, side: ClientSide, data: Data) -> list[Outbound]:
         if side.mid_message or "snake" not in self._wire.games:
             return list(side.receive(data))
-        if (messages := self._known.get(data)) is None:
-            # A fresh side leaves deltas as they are, which is all that counting needs.
-            messages = list((self._wire.client() if self._wire.websocket else side).receive(data))
-            if len(self._known) >= _CACHED_MESSAGES:
-                self._known.clear()
-            if not side.mid_message:
-                self._known[data] = messages
+        messages = self._known.get(data)
+        if messages is not None:
+            return messages
+        # A fresh side leaves deltas as they are, which is all that counting needs.
+        reader = self._wire.client() if self._wire.websocket else side
+        messages = list(reader.receive(data))
+        if len(self._known) >= _CACHED_MESSAGES:
+            self._known.clear()
+        if not side.mid_message:
+            self._known[data] = messages
         return messages
 
 
 def round_trip_of(address: Address) -> str:
+    """Say what a visitor times in this protocol."""
     if "snake" not in address.wire.games:
         return "a click, to the board that shows it"
     if address.wire.client().send(Ping()):
@@ -50,7 +54,7 @@ def round_trip_of(address: Address) -> str:
 
 
 class Visitor:
-    """It has one request in flight at most, and comes back when the game disconnects it."""
+    """A visitor has at most one request in flight, and comes back if the game disconnects it."""
 
     _link: Link
 
@@ -62,64 +66,92 @@ class Visitor:
         self._counts = counts
         self._decoder = decoder
         self._plays_snake = "snake" in address.wire.games
-        self._numbers_ticks = address.wire.name in ("native", "oxidar")
-        self._asked_at: float | None = None
-        self._awaits_frame = self._refused = self._game_over = False
+        self._frames_carry_ticks = address.wire.name in ("native", "oxidar")
+        self._asked_at: float | None = None  # when the request that is in flight was sent
+        self._frame_is_answer = False  # in a protocol with no ping
+        self._refused = False
+        self._game_over = False
         self._match: MatchState | None = None
-        self._tick = self._run_gaps = 0
-        self._run_began = self._framed_at = 0.0
+        self._last_tick = 0
+        self._last_frame_at = 0.0  # or 0 between streaks of frames
+        self._streak_began_at = 0.0
+        self._streak_gaps = 0
 
     async def connect(self) -> None:
         self._link = Link(self._address, self._on_data, self._on_answer)
-        self._asked_at, self._match, self._game_over = None, None, False
+        self._asked_at = None
+        self._match = None
+        self._game_over = False
         await self._link.open()
         side = self._link.side
         self._link.write(side.send(Join(self._name)) if self._name else side.watch())
 
-    async def keep_busy(self, interval_s: float, first_s: float) -> None:
-        await asyncio.sleep(first_s)
+    async def keep_busy(self, interval_s: float, first_wait_s: float) -> None:
+        """Make a request once an interval, until the connection is lost for good."""
+        if heartbeat_s := self._link.side.heartbeat_s:
+            interval_s = min(interval_s, heartbeat_s)
+        await asyncio.sleep(first_wait_s)
         while True:
             if self._link.closed.is_set():
-                self.end_run()
-                if not self._game_over:
-                    self._counts.refusals["closed by the server"] += not self._refused
+                if not await self._come_back():
                     return
-                try:
-                    await self.connect()
-                except ConnectError:
-                    self._counts.refusals["could not reconnect"] += 1
-                    return
-                self._counts.reconnections += 1
             elif self._plays_snake:
-                self._act()
+                self._turn_and_ping()
             else:
-                self._move()
-            await asyncio.sleep(min(interval_s, self._link.side.heartbeat_s or interval_s))
+                self._click()
+            await asyncio.sleep(interval_s)
 
     def close(self) -> None:
-        self.end_run()
+        self._end_streak()
         if hasattr(self, "_link"):
             self._link.close()
 
-    def end_run(self) -> None:
-        if self._run_gaps and not self._numbers_ticks:
-            self._counts.runs.append((self._framed_at - self._run_began, self._run_gaps))
-        self._run_gaps, self._framed_at = 0, 0.0
+    async def _come_back(self) -> bool:
+        """Reconnect if the end of a game closed the link. Return whether the visitor is back."""
+        self._end_streak()
+        if not self._game_over:
+            self._count_refusal("closed by the server")
+            return False
+        try:
+            await self.connect()
+        except ConnectError:
+            self._counts.refusals["could not reconnect"] += 1
+            return False
+        self._counts.reconnections += 1
+        return True
 
-    def _act(self) -> None:
+    def _count_refusal(self, cause: str) -> None:
+        """Count only the first cause for which this visitor was refused."""
+        if not self._refused:
+            self._counts.refusals[cause] += 1
+        self._refused = True
+
+    def _end_streak(self) -> None:
+        if self._streak_gaps and not self._frames_carry_ticks:
+            seconds = self._last_frame_at - self._streak_began_at
+            self._counts.streaks.append((seconds, self._streak_gaps))
+        self._streak_gaps = 0
+        self._last_frame_at = 0.0
+
+    def _turn_and_ping(self) -> None:
         if self._name and not self._refused:
             self._link.say(Turn(random.choice(HEADINGS)))
         if self._asked_at is None and self._counts.measuring:
             self._asked_at = perf_counter()
-            self._awaits_frame = not self._link.ping()
+            pinged = self._link.ping()
+            self._frame_is_answer = not pinged
         elif self._link.side.heartbeat_s and not self._counts.measuring:
-            self._link.ping()
+            self._link.ping()  # only to keep the connection
 
-    def _move(self) -> None:
+    def _click(self) -> None:
         match = self._match
-        if match and match.turn and match.turn == match.you and self._counts.measuring:
-            self._asked_at, self._match = perf_counter(), None
-            self._link.say(Click(random.choice([n for n in range(9) if match.board[n] == "."])))
+        if not match or not self._counts.measuring:
+            return
+        if match.turn and match.turn == match.you:
+            self._asked_at = perf_counter()
+            self._match = None
+            free_cells = [cell for cell, mark in enumerate(match.board) if mark == "."]
+            self._link.say(Click(random.choice(free_cells)))
 
     def _on_answer(self) -> None:
         if self._asked_at is not None:
@@ -130,7 +162,7 @@ class Visitor:
         try:
             messages = self._decoder.decode(self._link.side, data)
         except ValueError:
-            messages = [Refusal("unknown", "not this protocol", "")]
+            messages = [Refusal(code="unknown", msg="not this protocol", hint="")]
             self._link.close()
         for message in messages:
             if isinstance(message, State | Delta):
@@ -155,22 +187,24 @@ class Visitor:
             case Died() | OpponentLeft():
                 self._game_over = True
             case Finished():
-                self.end_run()
+                self._end_streak()
             case Refusal(msg=cause):
-                self._counts.refusals[cause] += not self._refused
-                self._refused = True
+                self._count_refusal(cause)
 
     def _on_frame(self, tick: int) -> None:
-        if not self._counts.measuring:
+        counts = self._counts
+        if not counts.measuring:
             return
-        now, counts = perf_counter(), self._counts
+        now = perf_counter()
         counts.frames += 1
-        if self._awaits_frame:
+        if self._frame_is_answer:
             self._on_answer()
-        if self._framed_at:
-            counts.frame_gaps_s.append(now - self._framed_at)
-            self._run_gaps += 1
-            counts.ticks_skipped += self._numbers_ticks and max(tick - self._tick - 1, 0)
+        if self._last_frame_at:
+            counts.frame_gaps_s.append(now - self._last_frame_at)
+            self._streak_gaps += 1
+            if self._frames_carry_ticks:
+                counts.ticks_skipped += max(tick - self._last_tick - 1, 0)
         else:
-            self._run_began = now
-        self._framed_at, self._tick = now, tick
+            self._streak_began_at = now
+        self._last_frame_at = now
+        self._last_tick = tick
