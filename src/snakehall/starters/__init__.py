@@ -15,40 +15,56 @@ class Starter(NamedTuple):
     source: str  # the file with `move` in it
     needs: str
     command: str
-    arguments: str  # how the command takes an address and a name
+    arguments: str = "ADDRESS NAME"  # how the command takes an address and a name
 
 
-_PLAIN = " ADDRESS NAME"
 STARTERS = {
     "python": Starter(
-        "Python",
-        "bot.py",
-        "Python 3.9 or later, and nothing else. In PowerShell, write `py` for `python3`",
-        "python3 bot.py",
-        _PLAIN,
+        title="Python",
+        source="bot.py",
+        needs="Python 3.9 or later, and nothing else. In PowerShell, write `py` for `python3`",
+        command="python3 bot.py",
     ),
     "javascript": Starter(
-        "JavaScript", "bot.js", "Node.js 18 or later", "npm start", " --" + _PLAIN
+        title="JavaScript",
+        source="bot.js",
+        needs="Node.js 18 or later",
+        command="npm start",
+        arguments="-- ADDRESS NAME",
     ),
-    "rust": Starter("Rust", "src/main.rs", "Rust 1.85 or later", "cargo run", " --" + _PLAIN),
-    "go": Starter("Go", "main.go", "Go 1.21 or later", "go run .", _PLAIN),
+    "rust": Starter(
+        title="Rust",
+        source="src/main.rs",
+        needs="Rust 1.85 or later",
+        command="cargo run",
+        arguments="-- ADDRESS NAME",
+    ),
+    "go": Starter(
+        title="Go",
+        source="main.go",
+        needs="Go 1.21 or later",
+        command="go run .",
+    ),
     "java": Starter(
-        "Java",
-        "src/main/java/Bot.java",
-        "Java 17 or later, and Maven",
-        "mvn -q compile exec:java",
-        ' -Dexec.args="ADDRESS NAME"',
+        title="Java",
+        source="src/main/java/Bot.java",
+        needs="Java 17 or later, and Maven",
+        command="mvn -q compile exec:java",
+        arguments='-Dexec.args="ADDRESS NAME"',
     ),
     "csharp": Starter(
-        "C#", "Program.cs", "the .NET SDK, version 8 or later", "dotnet run", " --" + _PLAIN
+        title="C#",
+        source="Program.cs",
+        needs="the .NET SDK, version 8 or later",
+        command="dotnet run",
+        arguments="-- ADDRESS NAME",
     ),
     "lua": Starter(
-        "Lua",
-        "bot.lua",
-        "Lua with lua-http and dkjson (`luarocks install http dkjson`, or Debian's lua-http and "
-        "lua-dkjson)",
-        "lua bot.lua",
-        _PLAIN,
+        title="Lua",
+        source="bot.lua",
+        needs="Lua with lua-http and dkjson (`luarocks install http dkjson`, or Debian's lua-http "
+        "and lua-dkjson)",
+        command="lua bot.lua",
     ),
 }
 
@@ -63,7 +79,7 @@ Watch it at {site}/watch/{room}, then edit `move` in `{source}` and run it again
 
 It joins {address} as `{name}`. For another address or name:
 
-    {command}{arguments}
+    {command} {arguments}
 
 Either may be left out. An address is a host, `host:port`, or the URL of a room. A third word, or
 the environment variable `SNAKEHALL_SECRET`, is a secret, so that nobody else can take your seat.
@@ -75,27 +91,33 @@ The protocol is described at {site}/docs/protocols/native.md.
 
 
 def make_project(language: str, server: Address) -> dict[str, str]:
-    """The project's files by path. An Address holds nothing that needs escaping in source code."""
+    """Return a project's files by path, set up to play on `server`."""
     if language not in STARTERS:
         raise MistakeError(
             f"There is no starter for {quote(language)}. {suggest(language, STARTERS)}"
         )
     # A whole class may download the same starter, and a name is a seat.
-    name = f"{language}-{secrets.randbelow(9000) + 1000}"
+    four_digits = 1000 + secrets.randbelow(9000)
+    name = f"{language}-{four_digits}"
     address = f"{server.url('ws')}/ws/{server.room}"
+    readme = _README.format(
+        **STARTERS[language]._asdict(),
+        site=server.url("http"),
+        room=server.room,
+        address=address,
+        name=name,
+    )
+    # An Address holds nothing that needs escaping in source code.
     blanks = {"{{ADDRESS}}": address, "{{NAME}}": name, "{{ROOM}}": server.room}
     if server.secure:
+        # The Rust starter builds TLS only where it is needed.
         blanks['features = ["connect"]'] = 'features = ["connect", "native-tls"]'
+    return {"README.md": readme, **_fill_templates(language, blanks)}
+
+
+def _fill_templates(language: str, blanks: dict[str, str]) -> dict[str, str]:
     folder = Path(__file__).with_name(language)
-    files = {
-        "README.md": _README.format(
-            **STARTERS[language]._asdict(),
-            site=server.url("http"),
-            room=server.room,
-            address=address,
-            name=name,
-        )
-    }
+    files = {}
     for path in sorted(folder.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             text = path.read_text("utf-8")
@@ -106,14 +128,17 @@ def make_project(language: str, server: Address) -> dict[str, str]:
 
 
 def write_project(files: dict[str, str], folder: Path) -> None:
+    """Write every file, or none if that would overwrite anything."""
     for name in files:
-        if (path := folder / name).exists() or path.is_symlink():
+        path = folder / name
+        if path.exists() or path.is_symlink():
             raise MistakeError(
                 f"{path} exists already, so nothing was written. Choose another folder."
             )
     try:
         for name, text in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, "utf-8")
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, "utf-8")
     except OSError as error:
         raise MistakeError(f"Cannot write {error.filename}: {error.strerror}.") from None

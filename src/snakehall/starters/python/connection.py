@@ -1,4 +1,6 @@
-"""Talks to the server. There is nothing here that you need to change."""
+"""This file talks to the server. There is nothing here that you need to change."""
+
+from __future__ import annotations
 
 import os
 import queue
@@ -13,14 +15,13 @@ from websocket_client import WebSocket
 
 Move = Callable[[dict[str, Any], dict[str, Any]], int]
 
+DEFAULT_PORT = 9001
+
 
 def play(move: Move, address: str, name: str) -> None:
-    """The command's arguments come first: [ADDRESS] [NAME] [SECRET]."""
-    given = sys.argv[1:]
-    if not (given and re.search(r"[.:/]|^localhost$", given[0])):
-        given.insert(0, address)
-    url, name = websocket_url(given[0]), given[1] if len(given) > 1 else name
-    secret = given[2] if len(given) > 2 else os.environ.get("SNAKEHALL_SECRET")
+    """Play until Ctrl+C, and connect again whenever the connection ends."""
+    address, name, secret = read_arguments(address, name)
+    url = websocket_url(address)
     returning = False
     with suppress(KeyboardInterrupt):
         while True:
@@ -37,18 +38,42 @@ def play(move: Move, address: str, name: str) -> None:
             time.sleep(1)
 
 
+def read_arguments(address: str, name: str) -> tuple[str, str, str | None]:
+    """Let the command's arguments, [ADDRESS] [NAME] [SECRET], replace the defaults."""
+    secret = os.environ.get("SNAKEHALL_SECRET")
+    arguments = sys.argv[1:]
+    if arguments and looks_like_an_address(arguments[0]):
+        address = arguments.pop(0)
+    if arguments:
+        name = arguments.pop(0)
+    if arguments:
+        secret = arguments.pop(0)
+    return address, name, secret
+
+
+def looks_like_an_address(word: str) -> bool:
+    return word == "localhost" or any(sign in word for sign in ".:/")
+
+
 def websocket_url(address: str) -> str:
-    url = re.sub(r"^http", "ws", address) if "://" in address else f"ws://{address}"
-    url = re.sub(r"/(play|watch)/", "/ws/", url.rstrip("/"))
-    url += ":9001" if re.fullmatch(r"[^:/]+", address) else ""
-    return url if "/ws/" in url else url + "/ws/{{ROOM}}"
+    """Turn a host, a host:port or the URL of a room's page into the room's WebSocket URL."""
+    if ":" not in address and "/" not in address:
+        address = f"{address}:{DEFAULT_PORT}"
+    if "://" not in address:
+        address = f"ws://{address}"
+    url = re.sub(r"^http", "ws", address).rstrip("/")
+    url = re.sub(r"/(play|watch)/", "/ws/", url)
+    if "/ws/" not in url:
+        url += "/ws/{{ROOM}}"
+    return url
 
 
 def follow(server: WebSocket, name: str, move: Move, returning: bool) -> None:
-    """Reads all that has come before it answers, so a slow `move` gets the newest state."""
-    state, joined = None, False
+    """Play until the connection ends."""
+    state = None
+    joined = False
     while message := next_message(server):
-        kind, code = message["type"], message.get("code")
+        kind = message["type"]
         if kind == "state" and joined:
             state = message
         elif kind == "joined":
@@ -59,17 +84,30 @@ def follow(server: WebSocket, name: str, move: Move, returning: bool) -> None:
             server.send(type="respawn")
         elif kind == "game_over":
             print(f"Game over: place {message['rank']} in {message['id']}", flush=True)
-        elif code in ("shutting_down", "timed_out") or (code == "name_taken" and returning):
-            return
         elif kind == "error":
+            if worth_another_try(message["code"], returning):
+                return
             sys.exit(f"The server says: {message['hint']}")
+        # Read all that has come before answering, so that a slow `move` gets the newest state.
         if state and server.inbox.empty():
-            for me in (s for s in state["snakes"] if s["name"] == name and s["alive"]):
-                server.send(type="turn", dir=move(state, me), tick=state["tick"])
+            answer(server, name, move, state)
             state = None
 
 
+def worth_another_try(code: str, returning: bool) -> bool:
+    if code == "name_taken":
+        return returning  # the server may not know yet that our last connection has ended
+    return code in ("shutting_down", "timed_out")
+
+
+def answer(server: WebSocket, name: str, move: Move, state: dict[str, Any]) -> None:
+    for snake in state["snakes"]:
+        if snake["name"] == name and snake["alive"]:
+            server.send(type="turn", dir=move(state, snake), tick=state["tick"])
+
+
 def next_message(server: WebSocket) -> Any:
+    """Wait for the next message. Return None once the connection has ended."""
     while True:
         with suppress(queue.Empty):
             return server.inbox.get(timeout=0.5)  # on Windows, only a timeout lets Ctrl+C through

@@ -9,9 +9,19 @@ import ssl
 import threading
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
-TEXT, CLOSE, PING, PONG = 1, 8, 9, 10
+# A frame's first byte says whether it ends a message, and gives its opcode.
+FINAL = 0x80
+OPCODE_BITS = 0x0F
+TEXT = 1
+CLOSE = 8
+PING = 9
+PONG = 10
+# Its second byte says whether it is masked, and gives its size or says where that is.
+MASKED = 0x80
+SIZE_IN_2_BYTES = 126
+SIZE_IN_8_BYTES = 127
 
 
 class WebSocket:
@@ -19,47 +29,76 @@ class WebSocket:
 
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)
-        port = parts.port or (443 if parts.scheme == "wss" else 80)
-        self._socket = socket.create_connection((parts.hostname, port), timeout=5)
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        if parts.scheme == "wss":
-            tls = ssl.create_default_context()
-            self._socket = tls.wrap_socket(self._socket, server_hostname=parts.hostname)
-        self._socket.sendall(
-            f"GET {parts.path} HTTP/1.1\r\nHost: {parts.netloc}\r\nUpgrade: websocket\r\n"
-            "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-            f"Sec-WebSocket-Key: {base64.b64encode(os.urandom(16)).decode()}\r\n\r\n".encode()
-        )
+        self._socket = open_socket(parts)
         self._file = self._socket.makefile("rb")
-        if b" 101" not in (status := self._file.readline()):
-            raise ConnectionError(f"it answered {status.strip()!r}")
-        while self._file.readline().strip():
-            pass
+        self._shake_hands(parts)
         self._socket.settimeout(None)
         self._sending = threading.Lock()
-        # Each message, and then None when the connection has ended.
+        # This gets each message, and then None when the connection has ended.
         self.inbox: queue.Queue[Any] = queue.Queue()
-        threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._read_messages, daemon=True).start()
 
     def send(self, **message: object) -> None:
-        self._send(TEXT, json.dumps(message).encode())
+        self._send_frame(TEXT, json.dumps(message).encode())
 
-    def _send(self, opcode: int, data: bytes) -> None:
-        size = [0x80 | len(data)] if len(data) < 126 else [0xFE, *divmod(len(data), 256)]
+    def _shake_hands(self, url: SplitResult) -> None:
+        key = base64.b64encode(os.urandom(16)).decode()
+        request = (
+            f"GET {url.path} HTTP/1.1\r\n"
+            f"Host: {url.netloc}\r\n"
+            "Upgrade: websocket\r\n"
+            "Connection: Upgrade\r\n"
+            "Sec-WebSocket-Version: 13\r\n"
+            f"Sec-WebSocket-Key: {key}\r\n"
+            "\r\n"
+        )
+        self._socket.sendall(request.encode())
+        status = self._file.readline()
+        if b" 101" not in status:
+            raise ConnectionError(f"it answered {status.strip()!r}")
+        while self._file.readline().strip():
+            pass  # skip the headers
+
+    def _send_frame(self, opcode: int, data: bytes) -> None:
+        if len(data) < SIZE_IN_2_BYTES:
+            head = bytes([FINAL | opcode, MASKED | len(data)])
+        else:
+            head = bytes([FINAL | opcode, MASKED | SIZE_IN_2_BYTES]) + len(data).to_bytes(2, "big")
         mask = os.urandom(4)
-        masked = (byte ^ mask[n % 4] for n, byte in enumerate(data))
-        with self._sending, suppress(OSError):  # the reader finds out
-            self._socket.sendall(bytes([0x80 | opcode, *size, *mask, *masked]))
+        masked = bytes(byte ^ mask[index % 4] for index, byte in enumerate(data))
+        with self._sending, suppress(OSError):  # the reading thread finds out
+            self._socket.sendall(head + mask + masked)
 
-    def _read(self) -> None:
+    def _read_messages(self) -> None:
         with self._socket, self._file, suppress(OSError, ValueError):
-            while (head := self._file.read(2))[1:] and head[0] & 15 != CLOSE:
-                size = head[1]
-                if size >= 126:
-                    size = int.from_bytes(self._file.read(2 if size == 126 else 8), "big")
-                data = self._file.read(size)
-                if head[0] & 15 == PING:
-                    self._send(PONG, data)
-                elif head[0] & 15 == TEXT:
+            while True:
+                opcode, data = self._read_frame()
+                if opcode == TEXT:
                     self.inbox.put(json.loads(data))
+                elif opcode == PING:
+                    self._send_frame(PONG, data)
+                elif opcode == CLOSE:
+                    break
         self.inbox.put(None)
+
+    def _read_frame(self) -> tuple[int, bytes]:
+        head = self._file.read(2)
+        if len(head) < 2:
+            raise ConnectionError("the connection has ended")
+        opcode = head[0] & OPCODE_BITS
+        size = head[1]
+        if size == SIZE_IN_2_BYTES:
+            size = int.from_bytes(self._file.read(2), "big")
+        elif size == SIZE_IN_8_BYTES:
+            size = int.from_bytes(self._file.read(8), "big")
+        return opcode, self._file.read(size)
+
+
+def open_socket(url: SplitResult) -> socket.socket:
+    secure = url.scheme == "wss"
+    usual_port = 443 if secure else 80
+    connection = socket.create_connection((url.hostname, url.port or usual_port), timeout=5)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if secure:
+        return ssl.create_default_context().wrap_socket(connection, server_hostname=url.hostname)
+    return connection
