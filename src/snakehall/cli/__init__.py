@@ -45,7 +45,7 @@ def _options(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    pass
+    pass  # it is here only to declare --version
 
 
 def main() -> None:

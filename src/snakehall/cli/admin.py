@@ -24,8 +24,9 @@ def admin(
             f"There is no token in {data}. Run this where the server runs, give its --data, or "
             "set SNAKEHALL_ADMIN_TOKEN."
         )
-    if address is None and (data / ADDRESS_FILE).exists():
-        url = (data / ADDRESS_FILE).read_text()
+    last_address = data / ADDRESS_FILE
+    if address is None and last_address.exists():
+        url = last_address.read_text()
     else:
         url = read_address(address or "localhost").url("http")
     # A browser never sends the fragment, so the token reaches no log.

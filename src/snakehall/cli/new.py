@@ -16,7 +16,8 @@ def new(
     from ..client.address import read_address
     from ..starters import STARTERS, make_project, write_project
 
-    write_project(make_project(language, read_address(server, room)), folder)
+    files = make_project(language, read_address(server, room))
+    write_project(files, folder)
     starter = STARTERS[language]
     print(f"Wrote {folder}. It needs {starter.needs}.")
     print(f"Run it as its README.md says, then edit move in {starter.source}.")

@@ -14,7 +14,9 @@ def play(
     secret: SecretOption = None,
 ) -> None:
     """Play in this terminal."""
-    _enter(address, room, protocol, getpass.getuser() if name is None else name, secret)
+    if name is None:
+        name = getpass.getuser()
+    _enter(address, room, protocol, name=name, secret=secret)
 
 
 def watch(
@@ -23,12 +25,13 @@ def watch(
     protocol: ProtocolOption = "native",
 ) -> None:
     """Watch a room in this terminal."""
-    _enter(address, room, protocol, None, None)
+    _enter(address, room, protocol, name=None, secret=None)
 
 
 def _enter(
     address: str, room: str | None, protocol: str, name: str | None, secret: str | None
 ) -> None:
+    """Show a room in this terminal. With no name, enter it as a spectator."""
     import asyncio
 
     from ..client.address import read_address
@@ -36,6 +39,5 @@ def _enter(
     from ..terminal.app import show_when_ready
 
     session = Session(read_address(address, room, protocol), name, secret)
-    asyncio.run(
-        show_when_ready(session, "q quit" if name is None else "arrows or WASD steer  q quit")
-    )
+    keys = "q quit" if name is None else "arrows or WASD steer  q quit"
+    asyncio.run(show_when_ready(session, keys))

@@ -10,10 +10,20 @@ from rich.progress import Progress
 
 @contextmanager
 def progress_bar(first_stage: str) -> Iterator[Callable[[str, float, float], None]]:
-    """Gives `show(stage, done, total)`. Only a terminal sees it, and it leaves no trace."""
-    console, hidden = Console(stderr=True), not sys.stderr.isatty()
-    with Progress(console=console, transient=True, refresh_per_second=2, disable=hidden) as bar:
+    """Yield a function `show(stage, done, total)`.
+
+    Only a terminal is shown the bar, which leaves no trace when it ends.
+    """
+    bar = Progress(
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=2,
+        disable=not sys.stderr.isatty(),
+    )
+    with bar:
         task = bar.add_task(first_stage, total=None)
-        yield lambda stage, done, total: bar.update(
-            task, description=stage, completed=done, total=total
-        )
+
+        def show(stage: str, done: float, total: float) -> None:
+            bar.update(task, description=stage, completed=done, total=total)
+
+        yield show

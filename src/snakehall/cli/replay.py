@@ -20,24 +20,26 @@ def replay(
     """Play a replay in this terminal."""
     import asyncio
 
-    from ..mistakes import MistakeError
-    from ..quoting import quote
-    from ..storage.replay_folder import SUFFIX
     from ..terminal.app import show_when_ready
     from ..terminal.replay import KEYS, ReplaySource
 
-    # A report has its replays beside its pages.
-    places = [
-        Path(file),
-        *(
-            Path(folder, file + SUFFIX)
-            for folder in (data / "replays", data / "replays/ladder", "replays", ".")
-        ),
-    ]
-    if not (path := next(filter(os.path.isfile, places), None)):
-        raise MistakeError(
-            f"There is no replay {quote(file)} here, or in {data}. A server shows its own in the "
-            "browser, at /replay/ID."
-        )
-    source = ReplaySource(path, tick, follow)
+    source = ReplaySource(_find_replay(file, data), tick, follow)
     asyncio.run(show_when_ready(source, KEYS, source.attach))
+
+
+def _find_replay(id_or_file: str, data: Path) -> Path:
+    from ..mistakes import MistakeError
+    from ..quoting import quote
+    from ..storage.replay_folder import SUFFIX
+
+    # The last two are for a tournament's report, which has its replays beside its pages.
+    folders = [data / "replays", data / "replays/ladder", Path("replays"), Path(".")]
+    candidates = [Path(id_or_file)]
+    candidates += [folder / (id_or_file + SUFFIX) for folder in folders]
+    for path in candidates:
+        if os.path.isfile(path):  # unlike Path.is_file, it never raises
+            return path
+    raise MistakeError(
+        f"There is no replay {quote(id_or_file)} here, or in {data}. A server shows its own in "
+        "the browser, at /replay/ID."
+    )

@@ -7,7 +7,8 @@ from typer import Argument, Option
 from .options import DEFAULT_DATA, DataOption
 
 # Around the board: its ring of wall, and lines for the players.
-_MARGIN_COLUMNS, _MARGIN_ROWS = 4, 8
+_MARGIN_COLUMNS = 4
+_MARGIN_ROWS = 8
 _SMALLEST_SIDE = 10
 
 
@@ -38,17 +39,18 @@ def serve(
     from ..server.config import load_config
     from ..server.serve import serve_alone, serve_on_redis, serve_with_workers
 
-    flags = {key: value for key, value in {"host": host, "port": port}.items() if value is not None}
-    rooms: dict[str, dict[str, object]] = {}
+    server_keys: dict[str, object] = {}
+    if host is not None:
+        server_keys["host"] = host
+    if port is not None:
+        server_keys["port"] = port
+    room_keys: dict[str, dict[str, object]] = {}
     if bots is not None:
-        rooms["main"] = {"bots": bots}
+        room_keys["main"] = {"bots": bots}
     if fit_terminal:
-        columns, rows = shutil.get_terminal_size()
-        rooms["arena"] = {
-            "board_width": max(columns - _MARGIN_COLUMNS, _SMALLEST_SIDE),
-            "board_height": max(rows - _MARGIN_ROWS, _SMALLEST_SIDE),
-        }
-    settings = load_config(config, flags, rooms)
+        room_keys["arena"] = _board_that_fits_the_terminal()
+    settings = load_config(config, server_keys, room_keys)
+
     if workers and redis:
         raise MistakeError(
             "Choose --workers or --redis. For more cores on Redis, start more nodes."
@@ -59,3 +61,11 @@ def serve(
         serve_with_workers(settings, data, trace, workers)
     else:
         serve_alone(settings, data, trace)
+
+
+def _board_that_fits_the_terminal() -> dict[str, object]:
+    columns, rows = shutil.get_terminal_size()
+    return {
+        "board_width": max(columns - _MARGIN_COLUMNS, _SMALLEST_SIDE),
+        "board_height": max(rows - _MARGIN_ROWS, _SMALLEST_SIDE),
+    }

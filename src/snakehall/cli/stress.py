@@ -4,6 +4,11 @@ from typer import Option
 
 from .options import AddressArgument, ProtocolOption, RoomOption
 
+# These are requests a second.
+_PLAYER_RATE = 5
+_SPECTATOR_RATE = 0.5
+_LABEL_WIDTH = 27
+
 
 def stress(
     address: AddressArgument = "localhost",
@@ -31,13 +36,24 @@ def stress(
     from ..stress.run import stress
     from .progress import progress_bar
 
-    target, rate = read_address(address, room, protocol), rate or (0.5 if spectators else 5)
+    target = read_address(address, room, protocol)
+    if rate is None:
+        rate = _SPECTATOR_RATE if spectators else _PLAYER_RATE
     with progress_bar("Connecting") as show:
-        report = run(stress(target, clients, seconds, spectators, rate, show))
+        report = run(
+            stress(
+                target,
+                clients=clients,
+                seconds=seconds,
+                spectators=spectators,
+                rate=rate,
+                progress=show,
+            )
+        )
     if json:
         print(msgspec.json.encode(report).decode())
     else:
         for label, value in report.rows():
-            print(f"{label + ':':<27}{printable(value)}")
+            print(f"{label}:".ljust(_LABEL_WIDTH) + printable(value))
     for warning in report.warnings:
         print(warning, file=sys.stderr)
