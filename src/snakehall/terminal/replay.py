@@ -1,11 +1,16 @@
-"""A replay file as a source of the game."""
+"""A replay file as a source of the game.
+
+The file is read through once, to note each state's tick and where the deaths are. After that only
+a window of states is kept in memory, and the file is read again to move beyond it. A state's
+*place* is its position in the file, counted from 0.
+"""
 
 import asyncio
 import bisect
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from ..games.snake.board import Heading
 from ..mistakes import MistakeError
@@ -19,89 +24,139 @@ from ..suggestions import suggest
 from .app import GameApp
 
 KEYS = "Space pause  ← → step  ↑ ↓ speed  p n deaths  q quit"
-_KEPT_STATES = 1000
+
+_WINDOW_STATES = 1000
+_STATES_KEPT_BEHIND = 250  # so that stepping back does not read the file again at once
+_SLOWEST_SPEED = 0.25
+_FASTEST_SPEED = 16
+# A file may claim any length of tick.
+_SHORTEST_TICK_MS = 5
+_LONGEST_TICK_MS = 60_000
+_TIMELINE_WIDTH = 24
+
+
+class _Scene(NamedTuple):
+    """A scene is one state, with the events that led up to it."""
+
+    events: list[Outbound]
+    state: State
 
 
 class ReplaySource:
-    """It keeps a window of states, and reads the file again to go back beyond that."""
-
-    playing = online = True  # so that the keys reach it
+    # The screen sends keys only to a source that is playing.
+    playing = True
+    online = True
     latency_ms: float | None = None
 
     def __init__(self, path: Path, tick: int | None = None, follow: str | None = None) -> None:
         self.title = path.name
-        self._path, self._follow = path, follow
-        self._speed, self._paused = 1.0, tick is not None
-        self._ticks: list[int] = []
-        self._deaths: list[int] = []  # the places of the states that show one
-        self._window: dict[int, tuple[list[Outbound], State]] = {}
+        self._path = path
+        self._follow = follow
+        self._speed = 1.0
+        self._paused = tick is not None
+        self._ticks: list[int] = []  # by place
+        self._death_places: list[int] = []
+        self._window: dict[int, _Scene] = {}  # by place
         self._wake = asyncio.Event()
         names = self._survey()
         if follow is not None and follow not in names:
             raise MistakeError(f"{path} has no snake {quote(follow)}. {suggest(follow, names)}")
-        self._at = min(bisect.bisect_left(self._ticks, tick or 0), len(self._ticks) - 1)
+        first_place = 0 if tick is None else bisect.bisect_left(self._ticks, tick)
+        self._place = min(first_place, self._last_place)
+
+    @property
+    def _last_place(self) -> int:
+        return len(self._ticks) - 1
 
     def attach(self, app: GameApp) -> None:
-        app.letters = {"p": partial(self._jump, -1), "n": partial(self._jump, 1)}
+        app.letters = {"p": self._go_to_previous_death, "n": self._go_to_next_death}
 
     async def run(self, receive: Callable[[Outbound], None]) -> None:
-        receive(Hello(1, self._header.room, "snake", self._header.rules))
+        receive(Hello(protocol=1, room=self._header.room, game="snake", rules=self._header.rules))
         while True:
-            events, state = self._load(self._at)
-            self._paused |= self._at == len(self._ticks) - 1
-            pace = "paused" if self._paused else f"{self._speed:g}x"
-            self.title = f"replay  ·  tick {state.tick}  ·  {pace}  ·  {self._timeline()}"
-            followed = [Joined(s.id, s.name) for s in state.snakes if s.name == self._follow]
-            for message in *followed, *events, state:
-                receive(message)
+            scene = self._load(self._place)
+            if self._place == self._last_place:
+                self._paused = True
+            self._show(scene, receive)
             self._wake.clear()
-            tick_s = min(max(state.status.tick_ms, 5), 60_000) / 1000 / self._speed
+            wait_s = None if self._paused else self._tick_s(scene.state)
             try:
-                await asyncio.wait_for(self._wake.wait(), None if self._paused else tick_s)
+                await asyncio.wait_for(self._wake.wait(), wait_s)
             except TimeoutError:
-                self._at += 1
+                self._place += 1
 
     def send(self, message: Said) -> None:
+        """Take the keys that would steer a snake as the replay's controls."""
         match message:
             case Respawn():
                 self._paused = not self._paused
-            case Turn(Heading.UP | Heading.DOWN as way):
-                self._speed = min(max(self._speed * (2 if way is Heading.UP else 0.5), 0.25), 16)
-            case Turn(way):
-                self._go(self._at + (1 if way is Heading.RIGHT else -1))
+            case Turn(Heading.UP):
+                self._speed = min(self._speed * 2, _FASTEST_SPEED)
+            case Turn(Heading.DOWN):
+                self._speed = max(self._speed / 2, _SLOWEST_SPEED)
+            case Turn(Heading.RIGHT):
+                self._go_to(self._place + 1)
+            case Turn(Heading.LEFT):
+                self._go_to(self._place - 1)
         self._wake.set()
 
-    def _go(self, place: int) -> None:
-        self._at, self._paused = max(0, min(place, len(self._ticks) - 1)), True
+    def _show(self, scene: _Scene, receive: Callable[[Outbound], None]) -> None:
+        pace = "paused" if self._paused else f"{self._speed:g}x"
+        self.title = f"replay  ·  tick {scene.state.tick}  ·  {pace}  ·  {self._timeline()}"
+        for snake in scene.state.snakes:
+            if snake.name == self._follow:
+                receive(Joined(snake.id, snake.name))  # the screen follows the player's own snake
+        for event in scene.events:
+            receive(event)
+        receive(scene.state)
+
+    def _tick_s(self, state: State) -> float:
+        tick_ms = min(max(state.status.tick_ms, _SHORTEST_TICK_MS), _LONGEST_TICK_MS)
+        return tick_ms / 1000 / self._speed
+
+    def _go_to(self, place: int) -> None:
+        self._place = max(0, min(place, self._last_place))
+        self._paused = True
         self._wake.set()
 
-    def _jump(self, way: int) -> None:
-        beyond = [place for place in self._deaths if (place - self._at) * way > 0]
-        self._go(min(beyond, key=lambda place: abs(place - self._at), default=self._at))
+    def _go_to_previous_death(self) -> None:
+        earlier = [place for place in self._death_places if place < self._place]
+        self._go_to(max(earlier, default=self._place))
 
-    def _timeline(self, width: int = 24) -> str:
-        marks = {place * width // len(self._ticks): "x" for place in self._deaths}
-        marks[self._at * width // len(self._ticks)] = "●"
-        return "".join(marks.get(n, "─") for n in range(width))
+    def _go_to_next_death(self) -> None:
+        later = [place for place in self._death_places if place > self._place]
+        self._go_to(min(later, default=self._place))
 
-    def _survey(self) -> dict[str, None]:
-        """Returns the names in it."""
-        names: dict[str, None] = {}
-        for place, (events, state) in enumerate(self._read()):
-            self._ticks.append(state.tick)
-            names |= dict.fromkeys(snake.name for snake in state.snakes)
-            if any(isinstance(event, Death) for event in events):
-                self._deaths.append(place)
-        return names
+    def _timeline(self) -> str:
+        def column_of(place: int) -> int:
+            return place * _TIMELINE_WIDTH // len(self._ticks)
 
-    def _load(self, place: int) -> tuple[list[Outbound], State]:
+        marks = ["─"] * _TIMELINE_WIDTH
+        for place in self._death_places:
+            marks[column_of(place)] = "x"
+        marks[column_of(self._place)] = "●"
+        return "".join(marks)
+
+    def _survey(self) -> list[str]:
+        """Note the ticks and the deaths, and return the name of every snake in the file."""
+        names: dict[str, None] = {}  # a set that keeps its order
+        for place, scene in enumerate(self._read()):
+            self._ticks.append(scene.state.tick)
+            for snake in scene.state.snakes:
+                names[snake.name] = None
+            if any(isinstance(event, Death) for event in scene.events):
+                self._death_places.append(place)
+        return list(names)
+
+    def _load(self, place: int) -> _Scene:
         if place not in self._window:
-            first = max(place - _KEPT_STATES // 4, 0)
-            self._window = dict(islice(enumerate(self._read()), first, first + _KEPT_STATES))
+            first = max(place - _STATES_KEPT_BEHIND, 0)
+            scenes = islice(self._read(), first, first + _WINDOW_STATES)
+            self._window = dict(enumerate(scenes, first))
         return self._window[place]
 
-    def _read(self) -> Iterator[tuple[list[Outbound], State]]:
-        """A damaged file plays as far as it goes."""
+    def _read(self) -> Iterator[_Scene]:
+        """Yield the file's scenes. A damaged file plays as far as it goes."""
         events: list[Outbound] = []
         try:
             with self._path.open("rb") as file:
@@ -109,7 +164,7 @@ class ReplaySource:
                     if isinstance(message, Header):
                         self._header = message
                     elif isinstance(message, State):
-                        yield events, message
+                        yield _Scene(events, message)
                         events = []
                     else:
                         events.append(message)
