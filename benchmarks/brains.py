@@ -1,5 +1,6 @@
 """Brains: the look-ahead, the expert, and what a tournament's turn costs."""
 
+import copy
 import ctypes
 import json
 import random
@@ -21,7 +22,7 @@ from snakehall.brains.directions import heading_of
 from snakehall.brains.game import Game
 from snakehall.brains.house_bots import HOUSE_BOTS, careful
 from snakehall.games.snake.rules import PRESETS
-from snakehall.match.match import HeadlessGame
+from snakehall.match.match import Match
 
 from .servers import SNAKEHALL, Server, spread
 
@@ -80,14 +81,15 @@ async def look_ahead(peers: Sequence[Server]) -> None:
     """`after` for two snakes on 11x11, beside the engine's own tick, in the same positions"""
     afters, ticks = [], []
     for seed in range(20):
-        game = HeadlessGame(PRESETS["battle"], "ab", seed)
-        while not game.over:
-            moves = {name: careful.move(Game(game.position(200), name)) or "up" for name in "ab"}
-            afters.append(_timed(Game(game.position(200), "a").after, moves))
-            for id, way in enumerate(moves.values()):
-                game.turn(id, heading_of(way))
-            ticks.append(_timed(game.engine.step, 200))
-            game.tick += 1
+        match = Match(PRESETS["battle"], "ab", seed)
+        while not match.over:
+            moves = {name: careful.move(Game(match.position, name)) or "up" for name in "ab"}
+            afters.append(_timed(Game(match.position, "a").after, moves))
+            engine = copy.deepcopy(match.engine)
+            for snake, way in zip(engine.snakes.values(), moves.values(), strict=True):
+                snake.turn(heading_of(way), can_reverse=True)
+            ticks.append(_timed(engine.step, 200))
+            match.step(moves)
     after, tick = median(afters) * 1e6, median(ticks) * 1e6
     print(f"after: {after:.1f} us; a tick: {tick:.1f} us; {after / tick:.1f} ticks")
 
@@ -96,15 +98,16 @@ async def expert(peers: Sequence[Server]) -> None:
     """100 `battle` duels of expert against careful"""
     names, wins, seconds = ["expert", "careful"], 0, Counter[str]()
     for seed in range(100):
-        game = HeadlessGame(PRESETS["battle"], names, seed, 1000)
-        while not game.over:
-            for id, name in enumerate(names):
-                brain, began = HOUSE_BOTS[name](random.Random()), time.process_time()
-                if way := brain(Game(game.position(200), name)):
-                    game.turn(id, heading_of(way))
-                seconds[name] += time.process_time() - began  # type: ignore[assignment]
-            game.step()
-        wins += game.ranks() == [1, 2]
+        match = Match(PRESETS["battle"], names, seed, max_ticks=1000)
+        while not match.over:
+            moves = {}
+            for name in names:
+                began = time.process_time()
+                moves[name] = HOUSE_BOTS[name](random.Random())(Game(match.position, name))
+                seconds[name] += time.process_time() - began
+            match.step(moves)
+        if match.result().winner == "expert":
+            wins += 1
     print(
         f"expert won {wins}, at {seconds['expert'] / seconds['careful']:.0f} times the cost a move"
     )

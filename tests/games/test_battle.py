@@ -1,5 +1,6 @@
 """The `battle` preset. The vectors are turns that Battlesnake's own engine has played."""
 
+import copy
 import json
 import math
 import random
@@ -16,7 +17,7 @@ from snakehall.brains.directions import Direction, heading_of
 from snakehall.brains.game import unwrap
 from snakehall.games.snake.engine import SnakeGame
 from snakehall.games.snake.rules import PRESETS
-from snakehall.match.match import HeadlessGame
+from snakehall.match.match import Match
 
 VECTORS = [
     json.loads(line) for line in (Path(__file__).parent.parent / "vectors/battlesnake.jsonl").open()
@@ -93,18 +94,19 @@ CHANGES = {
 def test_the_look_ahead_agrees_with_the_engine(preset, seed, changes):
     small = {"board_width": 5, "board_height": 5, "food_count": 4, "food_max_interval_ms": 0}
     rules = replace(PRESETS[preset], snake_win_length=0, **small, **changes)
-    headless, chance = HeadlessGame(rules, "abcd", seed, 25), random.Random(seed)
-    while not headless.over:
-        game = Game(position := headless.position(200), None)
+    match = Match(rules, "abcd", seed, max_ticks=25)
+    chance = random.Random(seed)
+    while not match.over:
+        position = match.position
+        untouched = copy.deepcopy(position)
+        game = Game(position, None)
         ways = {
             name: game.seen_by(name).safe_moves() * 4 + list(Direction) for name in position.living
         }
         moves = {name: chance.choice(each) for name, each in ways.items() if chance.random() < 0.9}
         assert outcome(game.after(moves)) == played_by_the_engine(game, moves)
-        assert position == headless.position(200)
-        for name, way in moves.items():
-            headless.turn("abcd".index(name), heading_of(way))
-        headless.step()
+        assert position == untouched
+        match.step(moves)
 
 
 def test_a_lone_head_loses_to_a_longer_snake_on_food():
@@ -116,7 +118,7 @@ def test_a_lone_head_loses_to_a_longer_snake_on_food():
 
 def start(count, seed, side=11):
     rules = replace(BATTLE, board_width=side, board_height=side)
-    position = HeadlessGame(rules, "abcdefghijklmnop"[:count], seed).position(200)
+    position = Match(rules, "abcdefghijklmnop"[:count], seed).position
     assert all(
         len(s.body) == 3 and len(set(s.body)) == 1 and s.health == 100
         for s in position.living.values()
@@ -147,9 +149,9 @@ def test_the_starting_places_and_food():
 def test_new_food_comes_in_14_turns_of_100_and_never_beside_a_head():
     extra = 0
     for seed in range(2000):
-        game = HeadlessGame(BATTLE, "abcd", seed)
+        game = Match(BATTLE, "abcd", seed)
         before = set(game.engine.food.cells)
-        game.step()
+        game.step({})
         for food in set(game.engine.food.cells) - before:
             extra += 1
             assert all(math.dist(food, snake.body[0]) > 1 for snake in game.engine.snakes.values())

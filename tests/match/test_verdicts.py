@@ -3,12 +3,14 @@ import pytest
 from snakehall.brains.directions import Direction
 from snakehall.brains.game import Game, unwrap
 from snakehall.games.snake.rules import PRESETS
-from snakehall.match.match import HeadlessGame
-from snakehall.match.verdicts import explain_move, tell_place
+from snakehall.match.match import Match
+from snakehall.match.result import Choice
+from snakehall.match.verdicts import explain_choice, tell_place
 
 
 def explained(snakes, way, **rules):
-    return explain_move(*unwrap(Game.from_position(snakes, **rules)), way)
+    position, name = unwrap(Game.from_position(snakes, **rules))
+    return explain_choice(Choice(position, way), name)
 
 
 ANA = [(1, 0), (0, 0), (0, 1)]
@@ -37,15 +39,12 @@ def test_a_forgotten_return_and_a_dead_end():
 
 
 @pytest.mark.parametrize(
-    ("deaths", "words"),
-    [
-        ([(1, 1, "wall")], ["You win!", "Place 2 of 2."]),
-        ([(1, 0, "head-on"), (1, 1, "head-on")], ["It is a draw."] * 2),
-    ],
+    ("starving", "words"),
+    [([1], ["You win!", "Place 2 of 2."]), ([0, 1], ["It is a draw."] * 2)],
 )
-def test_a_shared_first_place_is_called_a_draw(deaths, words):
-    game = HeadlessGame(PRESETS["battle"], ["ana", "bo"], seed=1)
-    game.deaths, game.tick = deaths, 1
-    for _, id, _ in deaths:
-        game.engine.remove(id)
-    assert [tell_place(game, id) for id in (0, 1)] == words
+def test_a_shared_first_place_is_called_a_draw(starving, words):
+    match = Match(PRESETS["battle"], ["ana", "bo"], seed=1)
+    for id in starving:
+        match.engine.snakes[id].health = 1
+    match.step({})
+    assert [tell_place(match.result(), name) for name in match.names] == words

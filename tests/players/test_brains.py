@@ -1,6 +1,6 @@
 import os
 import re
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from threading import Thread
 
 import pytest
@@ -9,7 +9,8 @@ from snakehall import Direction, Game
 from snakehall.match.player import Moment
 from snakehall.mistakes import MistakeError
 from snakehall.players.console import Console
-from snakehall.players.sources import find_brain, open_player
+from snakehall.players.sources import find_brain
+from snakehall.players.watched import start_player
 from tests.processes import wait_for
 
 GAME = Game.from_position({"ana": [(5, 5), (5, 6)]})
@@ -31,7 +32,7 @@ class Notes(Console):
 def load(tmp_path):
     def load(source):
         load.path.write_bytes(source if isinstance(source, bytes) else source.encode())
-        player = stack.enter_context(closing(open_player(find_brain(str(load.path)), notes)))
+        player = stack.enter_context(start_player(find_brain(str(load.path)), notes))
         return lambda: player.ask(Moment(GAME, "g", 0)) or player.answer()
 
     notes = Notes()

@@ -3,12 +3,12 @@ from typing import get_args
 
 import pytest
 
-from snakehall.brains.directions import heading_of
 from snakehall.brains.game import Game
 from snakehall.brains.house_bots import HOUSE_BOTS, careful
 from snakehall.games.tictactoe.board import EMPTY, play, whose_turn, winning_line
 from snakehall.games.tictactoe.perfect import best_cell
-from snakehall.match.match import HeadlessGame
+from snakehall.match.match import Match
+from snakehall.players.house_bot import HouseBot
 from snakehall.rooms.commands import Disconnect, Leave
 from snakehall.rooms.config import BotName
 from snakehall.rooms.tictactoe.messages import Again, AskForBot, Click
@@ -18,25 +18,18 @@ from tests.rooms.table import Table
 
 
 def play_out(rules, names, seed, ticks=600):
-    game = HeadlessGame(rules, names, seed, ticks)
-    brains = [HOUSE_BOTS[name](random.Random(seed)) for name in names]
-    while not game.over:
-        position = game.position(200)
-        for id in game.engine.snakes:
-            if way := brains[id](Game(position, names[id])):
-                game.turn(id, heading_of(way))
-        game.step()
-    return game
+    players = {name: HouseBot(name, random.Random(seed)) for name in names}
+    return Match(rules, names, seed, max_ticks=ticks).play(players)
 
 
 def score(name, seed):
-    return play_out(practice_rules("solo", 12, 8), [name], seed).food[0]
+    return play_out(practice_rules("solo", 12, 8), [name], seed).finishes[name].food
 
 
 def test_expert_beats_careful():
     rules = practice_rules("battle", 7, 7)
     assert (
-        sum(play_out(rules, ["expert", "careful"], seed).ranks() == [1, 2] for seed in range(6))
+        sum(play_out(rules, ["expert", "careful"], seed).winner == "expert" for seed in range(6))
         >= 5
     )
 
@@ -44,7 +37,8 @@ def test_expert_beats_careful():
 @pytest.mark.parametrize("preset", ["crowns", "race", "arena", "survival"])
 def test_expert_plays_any_preset(preset):
     game = play_out(practice_rules(preset, 9, 9), ["expert", "greedy"], 1, ticks=40)
-    assert game.food[0] and 0 in game.engine.snakes
+    assert game.finishes["expert"].food
+    assert not game.finishes["expert"].deaths
 
 
 def test_careful_takes_a_head_on_only_if_it_wins_or_would_starve():

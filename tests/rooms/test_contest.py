@@ -56,7 +56,7 @@ class Hall(Table):
 
     def _answer(self, number, state):
         if isinstance(state, State) and (brain := self.steered.get(number)):
-            game = Game(position_of(state, self.room.rules), f"e{number}")
+            game = Game(position_of(state, self.room.rules, {}), f"e{number}")
             if game.alive:
                 self.do(number, Turn(heading_of(brain(game) or "up"), tick=state.tick))
 

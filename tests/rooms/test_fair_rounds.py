@@ -74,7 +74,7 @@ def test_dying_on_purpose_does_not_pay():
         table.join(1, "ana")
         table.obey(StartRound(600, 0, "r"))
         for _ in range(1500):
-            position = position_of(table.tick().state, table.room.rules)
+            position = position_of(table.tick().state, table.room.rules, {})
             if position.living:
                 game = Game(position, "ana")
                 way = "up" if cheats and game.distance(game.food) > 50 else game.toward(game.food)

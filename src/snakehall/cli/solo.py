@@ -22,12 +22,14 @@ def solo(
 ) -> None:
     """Play or practise, with no server."""
     import asyncio
-    from contextlib import ExitStack, closing
+    from contextlib import ExitStack
 
+    from ..match.match import YOU, player_seed
     from ..players.console import Console
-    from ..players.sources import find_brain, open_player, unique_names
+    from ..players.sources import find_brain, unique_names
+    from ..players.watched import start_player
     from ..terminal.app import show_when_ready
-    from ..terminal.practice import YOU, Practice, practice_rules
+    from ..terminal.practice import Practice, practice_rules
     from ..terminal.solo import ScreenConsole, SoloSource, play_plainly
 
     screen = None if plain or not sys.stdout.isatty() else ScreenConsole()
@@ -39,8 +41,9 @@ def solo(
         if screen:
             stack.callback(screen.print_all)
         players = {
-            name: each and stack.enter_context(closing(open_player(each, console, seed + n)))
+            name: stack.enter_context(start_player(each, console, player_seed(seed % 2**31, n)))
             for n, (name, each) in enumerate(zip(names, brains, strict=True))
+            if each
         }
         practice = Practice(chosen, players, seed % 2**31, tick_ms or chosen.tick_ms)
         if screen:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from .options import DEFAULT_DATA, DataOption
 
 if TYPE_CHECKING:
-    from ..tournament.standings import Entry
+    from ..tournament.standings import Standing
 
 
 def tournament(
@@ -64,7 +64,7 @@ def tournament(
     data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]
     if reporter := report and Reporter(report, folder, preset, data_option):
         reporter.prepare()
-    event = Tournament(Referee(chosen, seed, ticks, move_ms), entrants, folder, tell)
+    event = Tournament(Referee(chosen, ticks, move_ms), seed, entrants, folder, tell)
     stopped = False
     try:
         with progress_bar("Playing") as show:
@@ -86,8 +86,8 @@ def tournament(
         _print_table(entries)
         print(f"--rules {rules} --games {games} --seed {seed}. Replays: {data / 'replays'}")
         for entry in entries:
-            if entry.loaded and entry.problems:
-                tell(f"{entry.name}: {next(iter(entry.problems))}")
+            if entry.loaded and entry.first_fault:
+                tell(f"{entry.name}: {entry.first_fault}")
         if skipped:
             tell(f"These have no mark, since they were skipped: {', '.join(skipped)}")
     if reporter:
@@ -96,7 +96,7 @@ def tournament(
         sys.exit(130)
 
 
-def _print_table(entries: list["Entry"]) -> None:
+def _print_table(entries: list["Standing"]) -> None:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterator
 
 from ..brains.game import Game
+from ..games.snake.causes import Cause
 from ..games.snake.rules import SnakeRules
 from ..match.player import Moment
 from ..protocols.wire import Outbound
@@ -17,7 +18,7 @@ class Moments:
     def __init__(self, rules: SnakeRules, playing: bool) -> None:
         self.name: str | None = None
         self._rules, self._playing = rules, playing
-        self._deaths: list[Death] = []
+        self._deaths: dict[str, Cause] = {}
         self._id: str | None = None  # of the game that we are in
         self._next_id: str | None = None
         self._began = 0
@@ -28,7 +29,7 @@ class Moments:
             case Joined(name=name):
                 self.name = name
             case Death():
-                self._deaths.append(message)
+                self._deaths[message.name] = message.cause
             case GameStart(id):
                 self._next_id = id
             case GameOver():
@@ -37,7 +38,7 @@ class Moments:
                 yield from self._look(
                     Game(position_of(message, self._rules, self._deaths), self.name)
                 )
-                self._deaths, self._ends, self._next_id = [], False, None
+                self._deaths, self._ends, self._next_id = {}, False, None
 
     def _look(self, game: Game) -> Iterator[Moment]:
         if not self._playing:

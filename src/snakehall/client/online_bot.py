@@ -16,7 +16,8 @@ from ..games.tictactoe.perfect import best_cell
 from ..match.player import Player
 from ..mistakes import MistakeError
 from ..players.console import Console
-from ..players.sources import COMMON_STEMS, BrainSource, open_player
+from ..players.sources import BrainSource
+from ..players.watched import start_player
 from ..protocols.wire import Hello, Outbound
 from ..replays.state import Death
 from ..rooms.snake.messages import GameOver
@@ -26,6 +27,8 @@ from .link import ConnectError
 from .live_seat import LiveSeat
 from .session import Session
 
+# Half of a class has these, so they name nobody.
+COMMON_STEMS = ("brain", "bot", "main", "snake")
 _SPARE_MS = 5  # for our own work in a tick
 
 
@@ -63,7 +66,7 @@ def _play(brain: BrainSource, address: Address, names: list[str], secret: str | 
         for name, ending in zip(names, endings, strict=True):
             session = Session(address, name, secret)
             player = stack.enter_context(
-                closing(open_player(brain, console, None, partial(_margin_ms, session)))
+                start_player(brain, console, None, partial(_margin_ms, session))
             )
             seat = stack.enter_context(
                 closing(LiveSeat(session, partial(_tell_outcome, console, name)))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 
 from ..brains.game import Game
+from ..games.snake.causes import Cause
 from ..mistakes import MistakeError
 from ..quoting import quote
 from ..replays.files import Header, play_back
@@ -15,16 +16,16 @@ from ..suggestions import one_of
 def read_replay(path: str | os.PathLike[str], name: str) -> Iterator[Game]:
     """Each tick in which that snake was alive. Raises ValueError if it is not in the replay."""
     names: dict[str, None] = {}
-    deaths: list[Death] = []
+    deaths: dict[str, Cause] = {}
     with open(path, "rb") as file:
         try:
             for message in play_back(file):
                 if isinstance(message, Header):
                     rules = message.rules
                 elif isinstance(message, Death):
-                    deaths.append(message)
+                    deaths[message.name] = message.cause
                 elif isinstance(message, State):
-                    position, deaths = position_of(message, rules, deaths), []
+                    position, deaths = position_of(message, rules, deaths), {}
                     names |= dict.fromkeys(position.living)
                     if name in position.living:
                         yield Game(position, name)

@@ -14,11 +14,16 @@ MISSING = (
 _FOR_THE_BROWSER = (
     "__init__.py",
     "cached.py",
+    "numbering.py",
     "quoting.py",
     "suggestions.py",
     "games/**/*.py",
     "brains/**/*.py",
     "match/*.py",
+    "players/__init__.py",
+    "players/house_bot.py",
+    "replays/__init__.py",
+    "replays/snapshot.py",
     "editor/*.py",
 )
 

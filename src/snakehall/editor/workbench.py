@@ -7,153 +7,159 @@ import random
 import time
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
-from ..brains.directions import heading_of
+from ..brains.directions import Direction
 from ..brains.game import Game
-from ..brains.house_bots import HOUSE_BOTS
 from ..brains.loading import BrainError, LoadedBrain, Tail
-from ..games.snake.position import Position
+from ..games.snake.causes import Cause
 from ..games.snake.rules import PRESETS, SnakeRules
-from ..games.snake.snake import FrozenSnake
-from ..match.match import HeadlessGame
-from ..match.verdicts import explain_move, tell_place
+from ..match.match import YOU, Match, player_seed
+from ..match.player import KEPT_OUTPUT, Moment, Player
+from ..match.verdicts import explain_choice, tell_place
+from ..numbering import number_repeats
+from ..players.house_bot import HouseBot
+from ..replays.snapshot import Form, MatchSnapshots, position_of
 
 FILE = "brain.py"
-YOU = "you"
-MAX_TICKS = 1000
-KEPT_OUTPUT = 2000  # characters, for each call
+# Some games never end, so a series scores each as it stands after this many ticks.
+SERIES_TICKS = 1000
 _BATCH_S = 0.1
+
+_AS_JSON: Form[dict[str, object]] = Form(partial(dict, type="state"), dict, absent=None)
+
+
+class EditorBrain(Player):
+    """The code in the editor, as a player. `problem` is what the page should show about it."""
+
+    def __init__(self, on_thinking: Callable[[bool], None]) -> None:
+        super().__init__()
+        self.problem: dict[str, object] | None = None
+        self._on_thinking = on_thinking
+        self._brain: LoadedBrain | None = None
+
+    def load(self, source: str) -> bool:
+        # A traceback then shows its lines, though they are in no file.
+        linecache.cache[FILE] = (len(source), None, source.splitlines(keepends=True), FILE)
+        brain = self._try(LoadedBrain, FILE, source.encode(errors="replace"))
+        if brain is None:
+            return False
+        self._brain = brain
+        return True
+
+    def ask(self, moment: Moment) -> None:
+        self._game = moment.game
+
+    def answer(self) -> Direction | None:
+        if self._brain is None:
+            return None
+        move: Direction | None = self._try(self._brain, self._game)
+        return move
+
+    def _try(self, function: Any, *arguments: object) -> Any:
+        if self.problem and self.problem["endless"]:
+            return None
+        try:
+            self._on_thinking(True)
+            return function(*arguments)
+        except BrainError as error:
+            lines = [line for file, line in error.places if file == FILE]
+            self.problem = {
+                "text": str(error).removesuffix("KeyboardInterrupt"),
+                "line": lines[-1] if lines else None,
+                "endless": isinstance(error.__cause__, KeyboardInterrupt),
+            }
+            return None
+        finally:
+            self._on_thinking(False)
 
 
 class Workbench:
     """`on_thinking` is told when the brain's own code starts and stops, so that it can be timed."""
 
     def __init__(self, on_thinking: Callable[[bool], None]) -> None:
-        self._on_thinking = on_thinking
-        self._brain: LoadedBrain | None = None
-        self._problem: dict[str, object] | None = None
+        self._yours = EditorBrain(on_thinking)
 
     def call(self, method: str, arguments: str) -> str:
-        printed, self._problem = Tail(KEPT_OUTPUT), None
+        printed = Tail(KEPT_OUTPUT)
+        self._yours.problem = None
         with redirect_stdout(printed), redirect_stderr(printed):
             result = getattr(self, method)(*json.loads(arguments))
-        return json.dumps({"result": result, "printed": printed.text, "problem": self._problem})
+        reply = {"result": result, "printed": printed.text, "problem": self._yours.problem}
+        return json.dumps(reply)
 
     def load(self, source: str) -> bool:
-        """If it will not load, the one before plays on."""
-        linecache.cache[FILE] = len(source), None, source.splitlines(keepends=True), FILE
-        brain = self._try(LoadedBrain, FILE, source.encode(errors="replace"))
-        self._brain = brain or self._brain
-        return brain is not None
+        """Load a new version of the brain. If that fails, the one before plays on."""
+        return self._yours.load(source)
 
     def start(self, source: str, preset: str, against: list[str], seed: int) -> object:
-        """The same game as `snakehall solo` plays with these options."""
-        random.seed(seed)
+        """Start the same game as `snakehall solo` plays with these options."""
+        random.seed(player_seed(seed, 0))
         if not self.load(source):
             return None
-        rivals = (
-            kind if kind not in against[:n] else f"{kind}-{against[:n].count(kind) + 1}"
-            for n, kind in enumerate(against)
-        )
-        self._rivals = [
-            HOUSE_BOTS[kind](random.Random(seed + n)) for n, kind in enumerate(against, 1)
-        ]
-        self._game = HeadlessGame(PRESETS[preset], [YOU, *rivals], seed % 2**31, MAX_TICKS)
+        rivals = number_repeats(against)
+        self._players: dict[str, Player] = {YOU: self._yours}
+        for place, (name, kind) in enumerate(zip(rivals, against, strict=True), 1):
+            self._players[name] = HouseBot(kind, random.Random(player_seed(seed, place)))
+        self._match = Match(PRESETS[preset], list(self._players), seed)
+        self._snapshots = MatchSnapshots(_AS_JSON, self._match, bots=rivals)
         return self._frame()
 
     def step(self) -> object:
-        self._play_tick()
+        self._match.step(self._match.ask(self._players))
         return self._frame()
 
     def hurry(self) -> object:
-        """Plays on for a moment, or until the game is over."""
+        """Play on with one game of a series, for a moment or until it can be scored."""
+        match = self._match
         until = time.monotonic() + _BATCH_S
-        while not self._game.is_over_for(0) and time.monotonic() < until:
-            self._play_tick()
-        return self._frame()
+        while not self._can_be_scored() and time.monotonic() < until:
+            match.step(match.ask(self._players))
+        return self._frame() | {"over": self._can_be_scored()}
 
     def answer(
-        self, rules: dict[str, Any], state: dict[str, Any], deaths: dict[str, Any], name: str
+        self, rules: dict[str, Any], state: dict[str, Any], deaths: dict[str, Cause], name: str
     ) -> object:
-        """To a state from the server."""
-        living = {
-            s["name"]: FrozenSnake(
-                tuple(map(tuple, s["body"])), s["dir"], s["score"], s.get("health", 0)
-            )
-            for s in state["snakes"]
-            if s["alive"]
-        }
-        known = SnakeRules(**{key.name: rules[key.name] for key in dataclasses.fields(SnakeRules)})
-        foods, status = tuple(map(tuple, state["foods"])), state["status"]
-        clock = status["round"] or {}
-        seconds_left = clock["seconds_left"] if clock.get("phase") == "playing" else None
-        crowns = {s["name"]: s["crowns"] for s in state["snakes"]}
-        position = Position(
-            known, living, foods, state["tick"], status["tick_ms"], seconds_left, deaths, crowns
-        )
-        return self._brain and self._try(self._brain, Game(position, name))
+        """Return the brain's move for a state from the server."""
+        known_rules = {key.name: rules[key.name] for key in dataclasses.fields(SnakeRules)}
+        position = position_of(_with_attributes(state), SnakeRules(**known_rules), deaths)
+        self._yours.ask(Moment(Game(position, name), "", position.tick))
+        return self._yours.answer()
 
-    def _play_tick(self) -> None:
-        game = self._game
-        position = game.position(game.rules.tick_ms)
-        for id in game.engine.snakes:
-            seen = Game(position, game.names[id])
-            way = self._rivals[id - 1](seen) if id else self._try(self._brain, seen)
-            if not id:
-                self._last_move = position, YOU, way
-            if way:
-                game.turn(id, heading_of(way))
-        game.step()
-
-    def _try(self, function: Any, *arguments: object) -> Any:
-        if self._problem and self._problem["endless"]:
-            return None
-        try:
-            self._on_thinking(True)
-            return function(*arguments)
-        except BrainError as error:
-            endless = isinstance(error.__cause__, KeyboardInterrupt)
-            text = str(error).removesuffix("KeyboardInterrupt")
-            lines = [line for file, line in error.places if file == FILE]
-            self._problem = {"text": text, "line": lines[-1] if lines else None, "endless": endless}
-            return None
-        finally:
-            self._on_thinking(False)
+    def _can_be_scored(self) -> bool:
+        return self._match.is_over_for(YOU) or self._match.tick >= SERIES_TICKS
 
     def _frame(self) -> dict[str, object]:
-        game, rules = self._game, self._game.rules
-        position = game.position(rules.tick_ms)
-        snakes = [
-            {
-                **dataclasses.asdict(snake),
-                "health": snake.health or None,
-                "crowns": 0,
-                "id": id,
-                "name": name,
-                "dir": snake.heading,
-                "alive": True,
-            }
-            | {"color": rules.palette[id], "bot": id > 0, "country": None}
-            for id, name in enumerate(game.names)
-            if (snake := position.living.get(name))
-        ]
-        status = {"tick_ms": rules.tick_ms, "paused": False, "restarting": False, "round": None}
-        board = {"width": rules.board_width, "height": rules.board_height, "foods": position.foods}
+        match = self._match
+        result = match.result()
+        yours = result.finishes[YOU]
+        cause = match.deaths.get(YOU)
+        last_move = explain_choice(yours.last_choice, YOU) if cause and yours.last_choice else ""
+        status = {"tick_ms": match.move_ms, "paused": False, "restarting": False, "round": None}
         return {
-            "state": {
-                "type": "state",
-                "tick": game.tick,
-                "snakes": snakes,
-                "status": status,
-                **board,
-            },
-            "wraps": rules.edges == "wrap",
-            "over": game.is_over_for(0),
-            "cause": position.deaths.get(YOU),
-            "rank": game.ranks()[0],
-            "won": game.winner == 0,
-            "food": game.food[0],
-            "place": tell_place(game, 0),
-            "last_move": explain_move(*self._last_move) if YOU in position.deaths else "",
+            "state": self._snapshots.take(match.tick, status),
+            "wraps": match.rules.edges == "wrap",
+            "over": match.is_over_for(YOU),
+            "cause": cause,
+            "rank": yours.rank,
+            "won": result.winner == YOU,
+            "food": yours.food,
+            "place": tell_place(result, YOU),
+            "last_move": last_move,
         }
+
+
+class _Message(SimpleNamespace):
+    def __getattr__(self, key: str) -> None:
+        """The server leaves out a key that does not apply."""
+
+
+def _with_attributes(value: Any) -> Any:
+    """Give decoded JSON the shape of the server's own messages: attributes and tuples."""
+    if isinstance(value, dict):
+        return _Message(**{key: _with_attributes(item) for key, item in value.items()})
+    if isinstance(value, list):
+        return tuple(map(_with_attributes, value))
+    return value

@@ -1,35 +1,95 @@
-"""What plays a snake, whatever it is made of."""
+"""What plays a snake, whatever it is made of. The kinds are in the package `players`."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 from ..brains.directions import Direction
 from ..brains.game import Game
+from ..games.snake.position import Position
 
+KEPT_OUTPUT = 2000  # characters
+_MOST_FAULTS = 20  # different ones
+
+Moves = Mapping[str, Direction | None]  # by name; None goes straight on
 Report = Callable[[str], None]
 
 
 class Moment(NamedTuple):
-    """A position, and its place in a game. In a room without games, a life is a game."""
+    """A position, and its place in a game. In a room that has no games, a life is a game."""
 
     game: Game
     game_id: str
     turn: int
-    over: bool = False  # this is the last that the player sees of it
+    over: bool = False  # this is the last that the player sees of that game
+
+
+@dataclass
+class Conduct:
+    """How a player has behaved."""
+
+    faults: Counter[str] = field(default_factory=Counter)  # in words for its author
+    slowest_ms: float = 0
+    output: str = ""  # the end of what it has printed
+
+    def note_fault(self, text: str, times: int = 1) -> None:
+        if text in self.faults or len(self.faults) < _MOST_FAULTS:
+            self.faults[text] += times
+
+    def note_time(self, took_ms: float) -> None:
+        self.slowest_ms = max(self.slowest_ms, took_ms)
+
+    def note_output(self, text: str) -> None:
+        self.output = (self.output + text)[-KEPT_OUTPUT:]
 
 
 class Player:
-    """Several can think at once: each is asked, and then each gives its answer."""
+    """A player starts, is asked and answers once for each tick, and closes.
+
+    Asking and answering are apart so that several players can think at once. Each measures its
+    own time and keeps its own faults, in `conduct`. Whatever goes wrong, it answers None.
+    """
+
+    def __init__(self, on_fault: Report | None = None) -> None:
+        self.conduct = Conduct()
+        self._on_fault = on_fault
+
+    def start(self) -> bool:
+        """Get ready to play. If that fails, note why as a fault and return False."""
+        return True
 
     def ask(self, moment: Moment) -> None:
+        """Begin to think, and return without waiting."""
         raise NotImplementedError
 
     def answer(self) -> Direction | None:
-        """None goes straight on."""
+        """Wait for the move that was asked for. None goes straight on."""
         raise NotImplementedError
 
     def finish(self, moment: Moment) -> None:
-        """A game is over."""
+        """Hear that a game is over. Another may follow."""
 
     def close(self) -> None:
-        """It is not asked again."""
+        """Let go of whatever it holds. It is not asked again."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _fault(self, text: str) -> None:
+        self.conduct.note_fault(text)
+        if self._on_fault:
+            self._on_fault(text)
+
+
+def gather_moves(
+    players: Mapping[str, Player], position: Position, game_id: str = "", turn: int = 0
+) -> Moves:
+    """Ask every player whose snake is alive, and only then wait for their answers."""
+    living = {name: player for name, player in players.items() if name in position.living}
+    for name, player in living.items():
+        player.ask(Moment(Game(position, name), game_id, turn))
+    return {name: player.answer() for name, player in living.items()}

@@ -1,42 +1,52 @@
-"""How a game went, in words for a brain's author."""
+"""How a match went, in words for a brain's author."""
 
 from ..brains.directions import Direction
 from ..brains.game import Game
-from ..games.snake.position import Position
-from .match import HeadlessGame
+from .result import Choice, Result
 
 
-def tell_place(game: HeadlessGame, id: int) -> str:
-    """Empty for a snake that had no rival."""
-    if len(game.names) == 1:
+def tell_place(result: Result, name: str) -> str:
+    """Say where a snake finished. There is nothing to say if it had no rival."""
+    snakes = len(result.finishes)
+    rank = result.finishes[name].rank
+    if snakes == 1:
         return ""
-    if (rank := game.ranks()[id]) > 1:
-        return f"Place {rank} of {len(game.names)}."
-    return "You win!" if game.winner == id else "It is a draw."
+    if rank > 1:
+        return f"Place {rank} of {snakes}."
+    return "You win!" if result.winner == name else "It is a draw."
 
 
-def explain_move(position: Position, name: str, way: Direction | None) -> str:
-    """What a brain did in its last position, and what it might have done."""
-    game = Game(position, name)
-    did = f"You chose {way}." if way else "Your brain returned no move, so you went straight on."
-    risks = {each: _rivals_for(position, game, each) for each in game.safe_moves()}
-    moves = ", ".join(
-        f"{each} (risks a head-on with {' or '.join(rivals)})" if rivals else each
-        for each, rivals in risks.items()
-    )
-    words = f"{did} Your safe moves: {moves or 'none, so the mistake came earlier'}."
-    if any(risks.values()) and position.rules.head_on == "longer-wins":
-        return f"{words} Only the longer snake survives a head-on."
-    return words
+def explain_choice(choice: Choice, name: str) -> str:
+    """Say what a brain did in a position, and what it might have done."""
+    game = Game(choice.position, name)
+    longer_wins = choice.position.rules.head_on == "longer-wins"
+    threats = {way: _find_threats(game, way, longer_wins) for way in game.safe_moves()}
+    options = ", ".join(_describe_move(way, rivals) for way, rivals in threats.items())
+
+    if choice.move:
+        sentences = [f"You chose {choice.move}."]
+    else:
+        sentences = ["Your brain returned no move, so you went straight on."]
+    sentences.append(f"Your safe moves: {options or 'none, so the mistake came earlier'}.")
+    if longer_wins and any(threats.values()):
+        sentences.append("Only the longer snake survives a head-on.")
+    return " ".join(sentences)
 
 
-def _rivals_for(position: Position, game: Game, way: Direction) -> list[str]:
-    """Those who can reach the same cell, and would kill us there."""
-    longer_wins = position.rules.head_on == "longer-wins"
-    return [
-        rival.name
-        for rival in game.others
-        if game.bodies_collide
-        and game.distance(rival.head, game.next_cell(way)) == 1
-        and not (longer_wins and len(rival.body) < len(game.body))
-    ]
+def _describe_move(way: Direction, rivals: list[str]) -> str:
+    if not rivals:
+        return way
+    return f"{way} (risks a head-on with {' or '.join(rivals)})"
+
+
+def _find_threats(game: Game, way: Direction, longer_wins: bool) -> list[str]:
+    """Name the rivals who can reach the same cell, and would kill us there."""
+    if not game.bodies_collide:
+        return []
+    names = []
+    for rival in game.others:
+        can_reach = game.distance(rival.head, game.next_cell(way)) == 1
+        would_lose = longer_wins and len(rival.body) < len(game.body)
+        if can_reach and not would_lose:
+            names.append(rival.name)
+    return names

@@ -17,7 +17,6 @@ from ..games.snake.position import Position
 from ..games.snake.rules import SnakeRules
 from ..games.snake.snake import FrozenSnake
 from ..match.player import Moment, Player, Report
-from ..mistakes import MistakeError
 from ..quoting import quote
 from .http import CallError, HttpCaller
 
@@ -48,24 +47,26 @@ class _Snake(Struct, gc=False):
 
 class Battlesnake(Player):
     def __init__(
-        self, url: str, report: Report, margin_ms: Callable[[], float] = lambda: 0
+        self, url: str, on_fault: Report | None = None, margin_ms: Callable[[], float] = lambda: 0
     ) -> None:
         """`margin_ms` is the part of a tick that the bot does not have."""
-        self.slowest_ms = 0
-        self._caller, self._report, self._margin_ms = HttpCaller(url), report, margin_ms
+        super().__init__(on_fault)
+        self._caller = HttpCaller(url)
+        self._margin_ms = margin_ms
         self._title = f"The bot at {urlsplit(url).netloc.rpartition('@')[2]}"
         self._look = _USUAL_LOOK
         self._game_id: str | None = None
         self._latency_ms, self._shout = 0, ""
 
-    def greet(self) -> None:
-        """Raises MistakeError if no Battlesnake is there."""
+    def start(self) -> bool:
         self._caller.send("", None, _GREETING_MS)
         try:
             about = _read_map(self._caller.reply()[1])
         except CallError as error:
-            raise MistakeError(f"{self._title} {error}.") from None
+            self._fault(f"{self._title} {error}.")
+            return False
         self._look = {key: str(about.get(key) or usual) for key, usual in _USUAL_LOOK.items()}
+        return True
 
     def ask(self, moment: Moment) -> None:
         position, name = unwrap(moment.game)
@@ -89,10 +90,11 @@ class Battlesnake(Player):
             self._shout = str(said.get("shout") or "")[:256]
             return DIRECTIONS[HEADING_NAMES[move]]
         except CallError as error:
-            return self._report(f"{self._title} {error}, so its snake goes straight on.")
+            self._fault(f"{self._title} {error}, so its snake goes straight on.")
+            return None
         finally:
             self._latency_ms = round((time.monotonic() - self._caller.sent_at) * 1000)
-            self.slowest_ms = max(self.slowest_ms, self._latency_ms)
+            self.conduct.note_time(self._latency_ms)
 
     def finish(self, moment: Moment) -> None:
         if moment.game_id == self._game_id:

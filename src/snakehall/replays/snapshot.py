@@ -1,24 +1,129 @@
-"""From a state to the position that brains see."""
+"""The two conversions of a state: from the engine, and to the position that a brain sees.
 
-from collections.abc import Iterable
+Every room, match and replay goes through these, and so does the editor. The editor runs in a
+browser, with only the standard library, so this file does not import the types of a state. Its
+caller passes a `Form` that makes them.
+"""
 
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+
+from ..games.snake.causes import Cause
+from ..games.snake.engine import SnakeGame
 from ..games.snake.position import Position
 from ..games.snake.rules import SnakeRules
 from ..games.snake.snake import FrozenSnake
-from .state import Death, State
+from ..match.match import Match
+
+if TYPE_CHECKING:
+    from .state import State
+
+StateT = TypeVar("StateT")
 
 
-def position_of(state: State, rules: SnakeRules, deaths: Iterable[Death] = ()) -> Position:
-    """A state as brains see it."""
-    living = {
-        s.name: FrozenSnake(s.body, int(s.dir), s.score, s.health or 0)
-        for s in state.snakes
-        if s.alive
-    }
+class Form(NamedTuple, Generic[StateT]):
+    """What makes a state and its snakes from their fields."""
+
+    state: Callable[..., StateT]
+    snake: Callable[..., object]
+    absent: object  # the value of a field that these rules do not have
+
+
+class Owner(Protocol):
+    """Whoever a snake belongs to, such as a seat in a room."""
+
+    id: int
+    name: str
+    crowns: int
+    country: str | None
+
+
+def snapshot(
+    form: Form[StateT],
+    game: SnakeGame,
+    owners: Mapping[int, Owner],
+    bots: Container[int],
+    tick: int,
+    status: object,
+) -> StateT:
+    """Describe what the engine has now. `owners` and `bots` go by the engine's ids."""
+    palette = game.rules.palette
+    drawn = game.snakes | game.corpses
+    snakes = []
+    for id in sorted(drawn):
+        snake = drawn[id]
+        owner = owners[id]
+        snakes.append(
+            form.snake(
+                id=owner.id,
+                name=owner.name,
+                body=tuple(snake.body),
+                dir=snake.heading,
+                alive=id in game.snakes,
+                score=snake.score,
+                crowns=owner.crowns,
+                color=palette[owner.id % len(palette)],
+                country=owner.country,
+                bot=id in bots,
+                health=snake.health if game.rules.max_health else form.absent,
+            )
+        )
+    return form.state(
+        tick=tick,
+        width=game.board.width,
+        height=game.board.height,
+        foods=tuple(game.food.cells),
+        snakes=tuple(snakes),
+        status=status,
+    )
+
+
+class _MatchOwner:
+    country: str | None = None
+
+    def __init__(self, id: int, name: str) -> None:
+        self.id = id
+        self.name = name
+        self.crowns = 0
+
+
+class MatchSnapshots(Generic[StateT]):
+    """Takes snapshots of one match."""
+
+    def __init__(
+        self, form: Form[StateT], match: Match, bots: Container[str], ids: Sequence[int] = ()
+    ) -> None:
+        """`ids` are those to show the snakes under, in rising order. By default they are 0 up."""
+        self._form = form
+        self._match = match
+        self._owners: dict[int, Owner] = {}
+        for place, name in enumerate(match.names):
+            self._owners[place] = _MatchOwner(ids[place] if ids else place, name)
+        self._bots = {place for place, name in enumerate(match.names) if name in bots}
+
+    def take(self, tick: int, status: object) -> StateT:
+        for owner in self._owners.values():
+            owner.crowns = self._match.crowns[owner.name]
+        return snapshot(self._form, self._match.engine, self._owners, self._bots, tick, status)
+
+
+def position_of(state: "State", rules: SnakeRules, deaths: Mapping[str, Cause]) -> Position:
+    """Return a state as brains see it. `deaths` are those that were announced before it."""
+    living = {}
+    crowns = {}
+    for snake in state.snakes:
+        if snake.alive:
+            health = snake.health or 0
+            living[snake.name] = FrozenSnake(snake.body, int(snake.dir), snake.score, health)
+            crowns[snake.name] = snake.crowns
     clock = state.status.round
-    seconds_left = clock.seconds_left if clock and clock.phase == "playing" else None
-    causes = {death.name: death.cause for death in deaths}
-    crowns = {snake.name: snake.crowns for snake in state.snakes}
     return Position(
-        rules, living, state.foods, state.tick, state.status.tick_ms, seconds_left, causes, crowns
+        rules=rules,
+        living=living,
+        foods=state.foods,
+        tick=state.tick,
+        tick_ms=state.status.tick_ms,
+        seconds_left=clock.seconds_left if clock and clock.phase == "playing" else None,
+        deaths=deaths,
+        crowns=crowns,
     )

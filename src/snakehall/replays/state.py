@@ -11,6 +11,7 @@ from ..games.snake.board import Cell, Heading
 from ..games.snake.causes import Cause
 from ..messages import Message
 from ..results import Placing, Result
+from .snapshot import Form
 
 
 class SnakeState(Struct, frozen=True, gc=False):
@@ -87,3 +88,5 @@ class Restart(Struct, frozen=True, tag="restart"):
 
 
 Event = Crown | Death | Restart | Result
+
+STRUCTS = Form(State, SnakeState, absent=UNSET)

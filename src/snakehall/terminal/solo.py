@@ -13,6 +13,7 @@ from queue import SimpleQueue
 from threading import Thread
 
 from ..games.snake.board import HEADINGS, Heading
+from ..match.match import YOU
 from ..mistakes import MistakeError
 from ..players.console import Console
 from ..protocols.temper import solo_picture
@@ -21,7 +22,7 @@ from ..quoting import printable
 from ..rooms.notices import Joined
 from ..rooms.snake.messages import Finished, Respawn, Turn
 from .app import GameApp
-from .practice import YOU, Practice
+from .practice import Practice
 
 _KEYS = dict(zip(b"w d s a W D S A \x1b[A \x1b[C \x1b[B \x1b[D".split(), HEADINGS * 3, strict=True))
 

@@ -17,13 +17,13 @@ from ..brains.game import Game
 from ..games.snake.causes import Cause, tell_death
 from ..games.snake.position import Position
 from ..games.snake.rules import PRESETS
-from ..match.verdicts import explain_move
+from ..match.verdicts import explain_choice
 from ..mistakes import MistakeError
 from ..quoting import printable
 from ..ratings.model import CENTRE
 from ..spreadsheets import rows_as_csv
 from ..storage.replay_folder import ReplayFolder
-from .standings import Entry, Loss
+from .standings import Loss, Standing
 
 _COLUMNS = ("rank", "name", "rating", "uncertainty", "games", "wins", "faults")
 _NOT_IN_FILE_NAMES = r'[\x00-\x1f<>:"/\\|?*]|^[.\s-]|[.\s]$'
@@ -43,7 +43,7 @@ class Reporter:
             self.folder.mkdir(parents=True, exist_ok=True)
             (self.folder / "marks.csv").open("a").close()
 
-    def write(self, entries: list[Entry]) -> None:
+    def write(self, entries: list[Standing]) -> None:
         with self._explaining():
             self._write(entries)
 
@@ -56,7 +56,7 @@ class Reporter:
                 f"Cannot write {error.filename or self.folder}: {error.strerror}."
             ) from None
 
-    def _write(self, entries: list[Entry]) -> None:
+    def _write(self, entries: list[Standing]) -> None:
         rows = (
             [
                 *(getattr(e, key) for key in _COLUMNS),
@@ -79,14 +79,14 @@ class Reporter:
                 self.replays.path(id), self.folder / "replays" / self.replays.path(id).name
             )
 
-    def _page(self, entry: Entry, entrants: int) -> Iterator[str]:
+    def _page(self, entry: Standing, entrants: int) -> Iterator[str]:
         yield f"# {_as_text(entry.name)}"
         if entry.loaded:
             yield (
                 f"Place {entry.rank} of {entrants}, "
                 f"rated {entry.rating:.1f} ± {entry.uncertainty:.1f}; "
                 f"the average is {CENTRE}. You won {entry.wins} of {entry.games} games. "
-                f"Your slowest move took {entry.slowest_ms:.1f} ms."
+                f"Your slowest move took {entry.conduct.slowest_ms:.1f} ms."
             )
             yield "## How you died"
             deaths = (
@@ -96,30 +96,29 @@ class Reporter:
             yield "\n".join(deaths) or "You never did."
         else:
             yield "Your brain could not be loaded, so it played no game and is ranked last."
-        if entry.problems:
+        if entry.conduct.faults:
             yield "## What went wrong"
             if entry.loaded:
                 yield "Each time, your snake went straight on."
-            for problem, count in entry.problems.most_common():
+            for problem, count in entry.conduct.faults.most_common():
                 yield f"{'Once' if count == 1 else f'{count} times'}:\n\n{_fenced(problem)}"
-        if entry.output:
-            yield f"## The end of what you printed\n\n{_fenced(entry.output)}"
+        if entry.conduct.output:
+            yield f"## The end of what you printed\n\n{_fenced(entry.conduct.output)}"
         if entry.losses:
             yield "## Your worst losses"
         for loss in entry.losses:
             yield from self._loss(entry.name, loss)
 
     def _loss(self, name: str, loss: Loss) -> Iterator[str]:
-        game, tick = Game(loss.last, name), loss.last.tick
+        game, tick = Game(loss.last_choice.position, name), loss.last_choice.position.tick
         yield f"### Place {loss.rank} of {loss.snakes}" if loss.rank > 1 else "### A draw"
         ending = tell_death(None, loss.cause) if loss.cause else "The game ended"
-        move = _as_text(explain_move(loss.last, name, loss.last_move))
+        move = _as_text(explain_choice(loss.last_choice, name))
         yield f"{ending} after this position, at tick {tick}. {move}"
         yield _fenced(str(game))
         yield "Try your brain on it:"
-        yield _fenced(
-            f"from snakehall import Game\n\ngame = {self._as_code(loss.last, name)}", "python"
-        )
+        code = self._as_code(loss.last_choice.position, name)
+        yield _fenced(f"from snakehall import Game\n\ngame = {code}", "python")
         yield "Watch it:"
         options = "--tick", str(tick), "--follow", name, *self.replay_options
         join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join

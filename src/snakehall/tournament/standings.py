@@ -1,4 +1,4 @@
-"""What a tournament's games add up to, for each entrant."""
+"""What a tournament's matches add up to, for each entrant."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,100 +6,122 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..brains.directions import Direction
 from ..games.snake.causes import Cause
-from ..games.snake.position import Position
-from ..players.process.trusted import Conduct
+from ..games.snake.ranking import ranks_by
+from ..match.player import Conduct
+from ..match.result import Choice
 from ..ratings.model import Rating, rate, told_apart
 from .referee import Played
 
 WORST_LOSSES = 3
-MOST_FAULTS = 20
 
 
 class Loss(NamedTuple):
+    """A match that an entrant lost, or drew by dying."""
+
     replay: str
     rank: int
     snakes: int
     cause: Cause | None
-    last: Position
-    last_move: Direction | None
+    last_choice: Choice
 
 
 @dataclass
-class Entry:
+class Standing:
+    """How one entrant has done so far."""
+
     name: str
+    loaded: bool = True
+    games: int = 0
+    wins: int = 0
+    crowns: int = 0
+    food: int = 0
+    faults: int = 0  # the games in which it had any
+    deaths: Counter[Cause] = field(default_factory=Counter)
+    conduct: Conduct = field(default_factory=Conduct)  # over all its games
+    losses: list[Loss] = field(default_factory=list)  # the worst, worst first
+    # These are set when the standings are ranked.
     rank: int = 0
     rating: float = 0
     uncertainty: float = 0
-    told_apart: bool = False  # from the next
-    games: int = 0
-    wins: int = 0  # a shared first place is nobody's
-    crowns: int = 0
-    food: int = 0
-    faults: int = 0  # games in which it had any
-    loaded: bool = True
-    deaths: Counter[Cause] = field(default_factory=Counter)
-    problems: Counter[str] = field(default_factory=Counter)
-    slowest_ms: float = 0
-    output: str = ""
-    losses: list[Loss] = field(default_factory=list)
+    told_apart: bool = False  # from the next entrant
+
+    @property
+    def first_fault(self) -> str | None:
+        return next(iter(self.conduct.faults), None)
+
+    def note_game(self, game: Played) -> None:
+        finish = game.result.finishes[self.name]
+        won = game.result.winner == self.name
+        self.games += 1
+        if won:
+            self.wins += 1
+        self.crowns += finish.crowns
+        self.food += finish.food
+        self.deaths.update(death.cause for death in finish.deaths)
+        self.note_conduct(game.conducts[self.name])
+        lost = finish.rank > 1 or (finish.cause is not None and not won)
+        if lost and finish.last_choice:
+            snakes = len(game.result.finishes)
+            self._note_loss(Loss(game.id, finish.rank, snakes, finish.cause, finish.last_choice))
 
     def note_conduct(self, conduct: Conduct) -> None:
-        self.faults += bool(conduct.faults)
-        for text, count in conduct.faults.items():
-            if text in self.problems or len(self.problems) < MOST_FAULTS:
-                self.problems[text] += count
-        self.slowest_ms = max(self.slowest_ms, conduct.slowest_ms)
-        self.output = conduct.output or self.output
+        if conduct.faults:
+            self.faults += 1
+        for text, times in conduct.faults.items():
+            self.conduct.note_fault(text, times)
+        self.conduct.note_time(conduct.slowest_ms)
+        if conduct.output:
+            self.conduct.output = conduct.output
 
     def as_json(self) -> dict[str, object]:
-        keys = "rank name rating uncertainty told_apart games wins crowns food faults deaths"
-        return {key: getattr(self, key) for key in keys.split()} | {
-            "first_fault": next(iter(self.problems), None)
-        }
+        keys = (
+            *("rank", "name", "rating", "uncertainty", "told_apart", "games", "wins"),
+            *("crowns", "food", "faults", "deaths", "first_fault"),
+        )
+        return {key: getattr(self, key) for key in keys}
+
+    def _note_loss(self, loss: Loss) -> None:
+        """Keep the worst: those with the lowest place, and of them the shortest."""
+        self.losses.append(loss)
+        self.losses.sort(key=lambda loss: (-loss.rank, loss.last_choice.position.tick))
+        del self.losses[WORST_LOSSES:]
 
 
 class Standings:
     def __init__(self, names: Iterable[str]) -> None:
-        self.entries = {name: Entry(name) for name in names}
+        self.by_name = {name: Standing(name) for name in names}
         self.replays: list[str] = []
         self.turns = 0
-        self._games: list[dict[str, int]] = []
+        self._ranks: list[dict[str, int]] = []  # in each match
 
     def note_failure(self, name: str, conduct: Conduct) -> None:
-        self.entries[name].loaded = False
-        self.entries[name].note_conduct(conduct)
+        """Note that an entrant could not be started, and so plays no match."""
+        self.by_name[name].loaded = False
+        self.by_name[name].note_conduct(conduct)
 
     def note_game(self, game: Played) -> None:
-        ranks = {finish.placing.name: finish.placing.rank for finish in game.finishes}
-        self._games.append(ranks)
+        self._ranks.append(game.result.ranks)
         self.replays.append(game.id)
-        self.turns += game.turns
-        for placing, conduct, causes, last, last_move in game.finishes:
-            entry = self.entries[placing.name]
-            won = placing.rank == 1 and [*ranks.values()].count(1) == 1 < len(ranks)
-            entry.games, entry.wins = entry.games + 1, entry.wins + won
-            entry.crowns, entry.food = entry.crowns + placing.crowns, entry.food + placing.food
-            entry.deaths.update(causes)
-            entry.note_conduct(conduct)
-            if placing.rank > 1 or (causes and not won):
-                cause = causes[-1] if causes else None
-                entry.losses.append(Loss(game.id, placing.rank, len(ranks), cause, last, last_move))
-                entry.losses.sort(key=lambda loss: (-loss.rank, loss.last.tick))
-                del entry.losses[WORST_LOSSES:]
+        self.turns += game.result.ticks
+        for name in game.result.finishes:
+            self.by_name[name].note_game(game)
 
-    def ranked(self) -> list[Entry]:
-        """Best first. Those who have not played are last, rated 0, or less if anyone else is."""
-        ratings = rate(self._games)
-        unplayed = Rating(min([0, *(rating - 1 for rating, _ in ratings.values())]), 0)
-        for entry in self.entries.values():
-            entry.rating, entry.uncertainty = ratings.get(entry.name, unplayed)
-        entries = sorted(self.entries.values(), key=lambda e: (-e.rating, not e.loaded, e.name))
-        for place, entry in enumerate(entries):
-            tied = place and entry.rating == entries[place - 1].rating
-            entry.rank = entries[place - 1].rank if tied else place + 1
-        for one, other in pairwise(entries):
+    def ranked(self) -> list[Standing]:
+        """Rate everyone, and list the best first. Those who have not played are last."""
+        ratings = rate(self._ranks)
+        lowest = min((rating.rating for rating in ratings.values()), default=1)
+        unplayed = Rating(min(0, lowest - 1), uncertainty=0)
+        for standing in self.by_name.values():
+            standing.rating, standing.uncertainty = ratings.get(standing.name, unplayed)
+
+        ranks = ranks_by({name: (each.rating,) for name, each in self.by_name.items()})
+        for name, rank in ranks.items():
+            self.by_name[name].rank = rank
+        best_first = sorted(
+            self.by_name.values(), key=lambda each: (each.rank, not each.loaded, each.name)
+        )
+        for one, other in pairwise(best_first):
             if one.name in ratings and other.name in ratings:
                 one.told_apart = told_apart(ratings[one.name], ratings[other.name], len(ratings))
-        return entries
+        return best_first

@@ -32,15 +32,24 @@ def tournament_rules(name: str, rooms: Mapping[str, RoomConfig]) -> tuple[str, S
     return known[name]
 
 
+def match_seed(tournament_seed: int, number: int) -> int:
+    """Return the seed of one match. The first has the tournament's own, as `solo` would."""
+    if number == 1:
+        return tournament_seed % 2**31
+    return random.Random(f"{tournament_seed}/{number}").getrandbits(31)
+
+
 class Tournament:
     def __init__(
         self,
         referee: Referee,
+        seed: int,
         brains: Mapping[str, BrainSource],
         folder: ReplayFolder,
         report: Report,
     ) -> None:
         self.standings = Standings(brains)
+        self._seed = seed
         self._referee, self._brains, self._folder, self._report = referee, brains, folder, report
 
     def run(self, games_each: int, snakes_per_game: int | None) -> Iterator[tuple[int, int]]:
@@ -56,7 +65,7 @@ class Tournament:
         with closing(Workers(count_cores())) as workers:
             if names := self._check(workers):
                 size = min(snakes_per_game or usual, len(names))
-                chance = random.Random(self._referee.seed)
+                chance = random.Random(self._seed)
                 yield from self._play(workers, schedule(names, size, games_each, chance))
 
     def _check(self, workers: Workers) -> list[str]:
@@ -72,7 +81,7 @@ class Tournament:
                 self._report(
                     f"{names[number]} cannot play, and is ranked last: {next(iter(conduct.faults))}"
                 )
-        return [name for name, entry in self.standings.entries.items() if entry.loaded]
+        return [name for name, entry in self.standings.by_name.items() if entry.loaded]
 
     def _play(self, workers: Workers, heats: list[list[str]]) -> Iterator[tuple[int, int]]:
         jobs = []
@@ -81,7 +90,15 @@ class Tournament:
             urls = frozenset(
                 brain.place.rstrip("/") for brain in brains.values() if brain.kind == "url"
             )
-            jobs.append(Job(partial(self._referee.play, heat=Heat(number, brains)), urls))
+            jobs.append(
+                Job(
+                    partial(
+                        self._referee.play,
+                        heat=Heat(number, match_seed(self._seed, number), brains),
+                    ),
+                    urls,
+                )
+            )
         # Counted in order, whichever ends first, so that the report is the same on any machine.
         early: dict[int, Played] = {}
         for number, game in workers.run(jobs):

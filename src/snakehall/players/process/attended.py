@@ -16,15 +16,20 @@ from .parent import BrainProcess, own_modules
 _POLL_S = 0.1
 
 
-class BrainFile(Player):
+class AttendedBrain(Player):
     """Whatever the file does, the snake goes straight on and the game carries on."""
 
-    def __init__(self, path: Path, console: Console, seed: int | None) -> None:
-        """Raises MistakeError if it will not load."""
-        self._path, self._console = path.absolute(), console
+    def __init__(self, path: str, console: Console, seed: int | None) -> None:
+        super().__init__(console.complain)
+        self._path, self._console = Path(path).absolute(), console
         self._seed = seed
         self._versions = {str(self._path): _version(str(self._path))}
-        self._process: BrainProcess | None = self._load()
+        self._process: BrainProcess | None = None
+
+    def start(self) -> bool:
+        """Raises MistakeError if it will not load."""
+        self._process = self._load()
+        return True
 
     def ask(self, moment: Moment) -> None:
         if self._was_saved() or not self._process:

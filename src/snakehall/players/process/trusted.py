@@ -3,54 +3,42 @@
 import os
 import signal
 import sys
-from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from ...brains.directions import DIRECTIONS, Direction
 from ...match.player import Moment, Player
 from .channel import MEMORY_BYTES, Reply
-from .launcher import POLL_S
-from .parent import BrainProcess
+from .launcher import POLL_S, Launcher
 from .system import Usage, kill, usage_of
 
 LOAD_CPU_S = 5
 MAX_LATE_MOVES = 5
 STUCK_MOVES = 5  # one call that takes this many moves' time is taken to be endless
 MAX_IDLE_S = 5  # in a game, asleep or waiting for something
-KEPT_OUTPUT = 2000
 _MOVES_BETWEEN_WEIGHINGS = 100
 _CPU_GRAIN_S = 0.02
 _LAST_WORDS_S = 0.25
 _TOO_BIG = f"it wanted over {MEMORY_BYTES >> 20} MB of memory"
 
 
-@dataclass
-class Conduct:
-    """How a brain has behaved in one game."""
-
-    faults: Counter[str] = field(default_factory=Counter)
-    slowest_ms: float = 0
-    output: str = ""
-
-    def fault(self, text: str) -> None:
-        if len(self.faults) < 10 or text in self.faults:
-            self.faults[text] += 1
-
-
 class _OutError(Exception):
     """It is not asked again in this game."""
 
 
-class Contestant(Player):
-    def __init__(self, process: BrainProcess, move_ms: int, conduct: Conduct) -> None:
-        self._process, self._move_ms, self._conduct = process, move_ms, conduct
+class TrustedBrain(Player):
+    def __init__(self, launcher: Launcher, path: str, seed: int, move_ms: int) -> None:
+        super().__init__()
+        self._launcher, self._move_ms = launcher, move_ms
+        self._process = launcher.start(path, seed)
         self._late = f"a move took over {move_ms} ms"
         self._out = self._unanswered = False
         self._moves = self._late_moves = 0
         self._cpu_s = self._idle_s = 0.0
 
-    def load(self) -> bool:
+    def close(self) -> None:
+        self._launcher.end_all()
+
+    def start(self) -> bool:
         reply = self._await_reply(LOAD_CPU_S, f"it took over {LOAD_CPU_S} s of CPU time to load")
         self._out = reply is None or reply.problem is not None
         return not self._out
@@ -66,10 +54,10 @@ class Contestant(Player):
         late = self._late
         if self._out or not (reply := self._await_reply(STUCK_MOVES * self._move_ms / 1000, late)):
             return None
-        self._conduct.slowest_ms = max(self._conduct.slowest_ms, reply.cpu_s * 1000)
+        self.conduct.slowest_ms = max(self.conduct.slowest_ms, reply.cpu_s * 1000)
         if reply.cpu_s * 1000 <= self._move_ms:
             return None if reply.heading is None else DIRECTIONS[reply.heading]
-        self._conduct.fault(late)
+        self._fault(late)
         self._late_moves += 1
         self._out |= self._late_moves >= MAX_LATE_MOVES
         return None
@@ -87,7 +75,7 @@ class Contestant(Player):
                 self._weigh()
             return reply
         except (_OutError, EOFError, OSError, ValueError) as error:
-            self._conduct.fault(str(error) if isinstance(error, _OutError) else "its process died")
+            self._fault(str(error) if isinstance(error, _OutError) else "its process died")
             self._out = True
             self._ask_where_it_is()
             kill([self._process.pid])
@@ -102,7 +90,7 @@ class Contestant(Player):
             cpu_s, _, held_up = self._weigh()
             if cpu_s - self._cpu_s > most_cpu_s + _CPU_GRAIN_S:
                 if self._moves:
-                    self._conduct.slowest_ms = max(self._conduct.slowest_ms, most_cpu_s * 1000)
+                    self.conduct.slowest_ms = max(self.conduct.slowest_ms, most_cpu_s * 1000)
                 raise _OutError(too_slow)
             # Polls are counted, not the clock, which runs on while the machine is suspended.
             self._idle_s += POLL_S * (cpu_s <= before and not held_up)
@@ -113,9 +101,9 @@ class Contestant(Player):
     def _note(self, reply: Reply) -> None:
         self._cpu_s, self._unanswered = reply.total_cpu_s, False
         if reply.output:
-            self._conduct.output = (self._conduct.output + reply.output)[-KEPT_OUTPUT:]
+            self.conduct.note_output(reply.output)
         if reply.problem:
-            self._conduct.fault(reply.problem)
+            self._fault(reply.problem)
 
     def _ask_where_it_is(self) -> None:
         """Its author then gets a traceback, and what it had printed."""

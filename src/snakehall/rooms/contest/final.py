@@ -67,6 +67,8 @@ class Final:
         return decided
 
     def count(self, live: LiveGame) -> None:
-        duel, ranks = self.playing.pop(live), live.game.ranks()
-        winners = [name for name in duel.players if ranks[live.places[name_key(name)]] == 1]
-        self.bracket.count_game(duel, winners[0] if len(winners) == 1 else None)
+        duel = self.playing.pop(live)
+        winner = live.match.result().winner
+        # The bracket has a name as it was first written, which may differ in its blanks.
+        finalists = {name_key(name): name for name in duel.players}
+        self.bracket.count_game(duel, finalists[name_key(winner)] if winner else None)

@@ -38,13 +38,13 @@ class Games:
         due = sorted([live for live in self.running if live.due <= now], key=lambda live: live.due)
         for live in due[:_STEPS_AT_A_TIME]:
             freed = [key for key in live.step(now) if self.of.pop(key, None)]
-            self.tick = max(self.tick, live.recording.state.tick)
-            if live.over:
+            self.tick = max(self.tick, live.view.state.tick)
+            if live.match.over:
                 self.running.remove(live)
             yield live, freed
 
     def includes(self, key: str) -> bool:
-        return any(key in live.places for live in self.running)
+        return any(key in live.names for live in self.running)
 
     def call_off(self, live: LiveGame) -> None:
         live.call_off()

@@ -78,23 +78,32 @@ class Ladder(Struct):
 
     def count(self, live: LiveGame) -> list[str]:
         """Returns the replays that nobody needs any more."""
-        ranks, dropped = live.game.ranks(), []
-        deaths = {place: (tick, cause) for tick, place, cause in live.game.deaths}
-        first_tick = live.recording.state.tick - live.game.tick
-        self.games.append({key: ranks[place] for key, place in live.places.items()})
-        for key, place in live.places.items():
-            if not (career := self.careers.get(key)):
+        result = live.match.result()
+        finishes = {key: result.finishes[name] for key, name in live.names.items()}
+        self.games.append({key: finish.rank for key, finish in finishes.items()})
+        dropped = []
+        for key, finish in finishes.items():
+            career = self.careers.get(key)
+            if career is None:
                 continue
-            turns, cause = deaths.get(place, (live.game.tick, None))
-            career.games += 1
-            career.wins += place == live.game.winner
-            career.late_moves += (late := live.late_moves[place])
-            if cause:
-                career.deaths[cause] = career.deaths.get(cause, 0) + 1
-            tick = first_tick + turns - bool(cause)
-            career.recent.append(
-                GameNote(live.id, ranks[place], len(ranks), cause, tick, turns, late)
+            turns = finish.deaths[-1].tick if finish.deaths else result.ticks
+            last_alive = turns - 1 if finish.deaths else turns
+            note = GameNote(
+                id=live.id,
+                rank=finish.rank,
+                snakes=len(finishes),
+                cause=finish.cause,
+                tick=live.view.first_tick + last_alive,
+                turns=turns,
+                late_moves=live.late_moves[key],
             )
+            career.games += 1
+            if finish.name == result.winner:
+                career.wins += 1
+            career.late_moves += note.late_moves
+            if note.cause:
+                career.deaths[note.cause] = career.deaths.get(note.cause, 0) + 1
+            career.recent.append(note)
             if len(career.recent) > REPLAYED_GAMES:
                 dropped.append(career.recent.pop(0).id)
         return self._unneeded(dropped)

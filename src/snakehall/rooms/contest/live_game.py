@@ -1,18 +1,15 @@
-"""One game between entrants, which moves on once they have all answered."""
+"""One match between entrants, which moves on once they have all answered."""
 
 import itertools
 import math
 import random
 from collections.abc import Callable, Mapping, Sequence
-from itertools import product
 
-from ...brains.directions import heading_of
-from ...brains.game import Game
-from ...brains.house_bots import HOUSE_BOTS
-from ...match.match import HeadlessGame
+from ...match.match import Match
 from ...messages import Message
 from ...names import name_key
-from ...replays.recorder import Recording
+from ...players.house_bot import HouseBot
+from ...replays.match_view import RecordedMatch
 from ...replays.state import Death
 from ..seats import Seat
 from ..snake.messages import GameOver, GameStart, Turn
@@ -23,7 +20,7 @@ Tell = Callable[[Seat, Message], None]
 
 
 class LiveGame:
-    """A snake is known by its place in `names`. One with no connection goes straight on."""
+    """Carries a Match to and from its entrants. A snake with no connection goes straight on."""
 
     def __init__(
         self,
@@ -36,22 +33,21 @@ class LiveGame:
         tell: Tell,
     ) -> None:
         """`bots` has the kind of each house bot in it, by name."""
-        ids = {entrant.seat.id: entrant.seat.name for entrant in entrants}
-        spare_ids = (n for n in itertools.count() if n not in ids)
-        ids |= dict(zip(spare_ids, bots, strict=False))
-        self.id, self.ids = id, sorted(ids)
-        self.names = tuple(ids[n] for n in self.ids)
-        self.places = {name_key(name): place for place, name in enumerate(self.names)}
-        self.game = HeadlessGame(rules, self.names, chance.getrandbits(63))
-        self.recording = Recording(self.game, bots, self.ids, first_tick, rules.move_ms)
-        self.late_moves = [0] * len(self.names)
+        names_by_id = _give_ids(entrants, list(bots))
+        names = list(names_by_id.values())
+        self.id = id
+        self.match = Match(rules, names, chance.getrandbits(63), move_ms=rules.move_ms)
+        self.view = RecordedMatch(self.match, bots, list(names_by_id), first_tick)
         self.pace_s = rules.min_move_ms / 1000  # the shortest turn
-        self.due, self.over = math.inf, False
-        self.present = {self.places[entrant.key]: entrant for entrant in entrants}
-        self._brains = {
-            self.names.index(name): HOUSE_BOTS[kind](chance) for name, kind in bots.items()
-        }
-        self._rules, self._tell = rules, tell
+        self.due = math.inf
+        # These go by the keys of the snakes' names.
+        self.names = {name_key(name): name for name in names}
+        self.seat_ids = {entrant.key: entrant.seat.id for entrant in entrants}
+        self.present = {entrant.key: entrant for entrant in entrants}  # alive and connected
+        self.late_moves = dict.fromkeys(self.names, 0)
+        self._bots = {name: HouseBot(kind, chance) for name, kind in bots.items()}
+        self._move_s = rules.move_ms / 1000
+        self._tell = tell
 
     def start(self, now: float) -> None:
         for entrant in list(self.present.values()):
@@ -59,23 +55,20 @@ class LiveGame:
         self.restart_clock(now)
 
     def welcome(self, entrant: Entrant) -> None:
-        """At the start, or when it has come back to its seat."""
-        self.present[self.places[entrant.key]] = entrant
-        self._tell(entrant.seat, GameStart(self.id, self.names, self._rules.move_ms))
+        """Tell an entrant of this game: at the start, or when it has come back to its seat."""
+        self.present[entrant.key] = entrant
+        self._tell(entrant.seat, GameStart(self.id, self.match.names, self.match.move_ms))
         self._ask(entrant)
 
     def hear(self, entrant: Entrant, turn: Turn) -> None:
-        place = self.places[entrant.key]
-        if (
-            entrant.note_turn(turn, self.recording.state.tick)
-            and self.present.get(place) is entrant
-        ):
-            if snake := self.game.engine.snakes.get(place):
-                snake.steer(turn.direction, turn.queued, self._rules.can_reverse)
+        counts = entrant.note_turn(turn, self.view.state.tick)
+        if counts and self.present.get(entrant.key) is entrant:
+            self.match.steer(self.names[entrant.key], turn.direction, turn.queued)
             self.reckon()
 
     def lose(self, key: str) -> None:
-        self.present.pop(self.places[key], None)
+        """Stop waiting for an entrant whose connection has gone."""
+        self.present.pop(key, None)
         self.reckon()
 
     def restart_clock(self, now: float) -> None:
@@ -83,56 +76,61 @@ class LiveGame:
         self.reckon()
 
     def reckon(self) -> None:
-        """Works out when it is due."""
+        """Work out when the next step is due."""
         wait_s = self.pace_s
         for entrant in self.present.values():
             if not entrant.answered:
-                wait_s = max(wait_s, self._rules.move_ms / 1000)
+                wait_s = max(wait_s, self._move_s)
+                break
         self.due = self._asked_at + wait_s
 
     def step(self, now: float) -> list[str]:
-        """Returns the keys of those for whom it is now over."""
-        game, living = self.game, self.game.engine.snakes
-        for place, entrant in self.present.items():
-            self.late_moves[place] += entrant.silent
-        if self._brains:
-            self._steer_bots()
-        deaths = game.step().deaths
-        self.recording.note()
-        self.over = game.over
-        out = [*deaths, *living] if self.over else [*deaths]
+        """Play one tick, and return the keys of those for whom the game is now over."""
+        match = self.match
+        for key, entrant in self.present.items():
+            if entrant.silent:
+                self.late_moves[key] += 1
+        match.step(match.ask(self._bots) if self._bots else {})
+        self.view.refresh()
+        out = list(match.deaths)
+        if match.over:
+            out += filter(match.is_alive, match.names)
         if out:
             self._tell_of_endings(out)
         for entrant in self.present.values():
             self._ask(entrant)
         self.restart_clock(now)
-        return [name_key(self.names[place]) for place in out]
+        return [name_key(name) for name in out]
 
     def call_off(self) -> None:
-        """It counts for nothing, but everyone in it hears that it is over."""
-        for place, entrant in self.present.items():
-            self._tell(entrant.seat, GameOver(self.id, self.game.ranks()[place]))
+        """End it early. It counts for nothing, but everyone in it hears that it is over."""
+        ranks = self.match.result().ranks
+        for key, entrant in self.present.items():
+            self._tell(entrant.seat, GameOver(self.id, ranks[self.names[key]]))
 
-    def _steer_bots(self) -> None:
-        position = self.game.position(self._rules.move_ms)
-        for place, brain in self._brains.items():
-            if place in self.game.engine.snakes and (
-                way := brain(Game(position, self.names[place]))
-            ):
-                self.game.turn(place, heading_of(way))
-
-    def _tell_of_endings(self, places: list[int]) -> None:
-        deaths = [event for event in self.recording.events if isinstance(event, Death)]
-        for death, hearer in product(deaths, self.present.values()):
-            self._tell(hearer.seat, death)
-        ranks = self.game.ranks()
-        for place in places:
-            if entrant := self.present.pop(place, None):
-                self._tell(entrant.seat, GameOver(self.id, ranks[place]))
-                if place in self.game.engine.snakes:
-                    entrant.note_asked()  # a program that knows nothing of games will answer
-                self._tell(entrant.seat, self.recording.state)
+    def _tell_of_endings(self, names: list[str]) -> None:
+        for event in self.view.events:
+            if isinstance(event, Death):
+                for hearer in self.present.values():
+                    self._tell(hearer.seat, event)
+        ranks = self.match.result().ranks
+        for name in names:
+            entrant = self.present.pop(name_key(name), None)
+            if entrant is None:
+                continue
+            self._tell(entrant.seat, GameOver(self.id, ranks[name]))
+            if self.match.is_alive(name):
+                entrant.note_asked()  # a program that knows nothing of games will answer
+            self._tell(entrant.seat, self.view.state)
 
     def _ask(self, entrant: Entrant) -> None:
         entrant.note_asked()
-        self._tell(entrant.seat, self.recording.state)
+        self._tell(entrant.seat, self.view.state)
+
+
+def _give_ids(entrants: Sequence[Entrant], bots: Sequence[str]) -> dict[int, str]:
+    """Return the names by rising id. An entrant's is its seat's, and a bot takes a spare one."""
+    names = {entrant.seat.id: entrant.seat.name for entrant in entrants}
+    spare_ids = (id for id in itertools.count() if id not in names)
+    names |= dict(zip(spare_ids, bots, strict=False))
+    return dict(sorted(names.items()))

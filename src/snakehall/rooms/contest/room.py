@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ...mistakes import MistakeError
 from ...names import name_key
+from ...numbering import number_repeats
 from ...quoting import quote
 from ...replays.state import Event, State
 from ..commands import ConnectionId, Join, Move
@@ -45,9 +46,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         super().__init__(config)
         self.seats.keeps_every_secret = True
         self._entrants: dict[str, Entrant] = {}  # those who are connected, by key
-        self._bots = {
-            f"{kind}-{config.bots[:n].count(kind) + 1}": kind for n, kind in enumerate(config.bots)
-        }
+        bot_names = number_repeats(config.bots, from_one=True)
+        self._bots = dict(zip(bot_names, config.bots, strict=True))  # each one's kind, by name
         self._games = Games(self.rules, random.Random(config.seed), self._tell)
         self._matchmaker = Matchmaker(self.rules.snakes_per_game)
         self._screen = Screen(self.rules)
@@ -139,7 +139,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         if len(careers := self._ladder.careers) > MAX_NAMES + len(self._bots):
             absent = (key for key in careers if key not in self._entrants and key not in self._bots)
             self._forget(sorted(absent, key=lambda key: careers[key].games)[:1])
-        if (live := self._games.of.get(key)) and live.ids[live.places[key]] == seat.id:
+        if (live := self._games.of.get(key)) and live.seat_ids[key] == seat.id:
             live.welcome(entrant)
         elif live:
             live.lose(key)
@@ -211,15 +211,15 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         if freed:
             self._set_free(freed, now)
         if live is self._screen.featured:
-            self._show(live.recording.events)
+            self._show(tuple(live.view.events))
             self._pace(live)
             # On the ladder, what house bots do among themselves is not worth the screen.
-            if live.over or not (self._final or live in self._games.of.values()):
+            if live.match.over or not (self._final or live in self._games.of.values()):
                 self._screen.end_game(now if self.watchers else -math.inf, bool(self._final))
                 self._pace(live)
-        if not live.over:
+        if not live.match.over:
             return
-        replay = live.recording.replay(live.id, self.config.name, self.rules.of_one_game())
+        replay = live.view.replay(live.id, self.config.name, live.view.take_lines())
         self._effects.replays.append(ReplayLines(live.id, replay, opens=True))
         if self._final:
             self._final.count(live)
@@ -323,7 +323,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
     def _remove_entrant(self, name: str, now: float) -> None:
         if (key := name_key(name)) not in self._ladder.careers or key in self._bots:
             raise MistakeError(f"There is no entrant {quote(name)}.")
-        self._call_off([live for live in self._games.running if key in live.places], now)
+        self._call_off([live for live in self._games.running if key in live.names], now)
         if seat := self.seats.named(key):
             self._tell(seat, refusal("kicked", "The host has removed you from the contest."))
             self._release(seat, now)
@@ -334,7 +334,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
 
     def _names_removed(self, now: float) -> None:
         self._call_off(
-            [g for g in self._games.running if not self.seats.removed.isdisjoint(g.places)], now
+            [g for g in self._games.running if not self.seats.removed.isdisjoint(g.names)], now
         )
         if not self._screen.featured:
             self._screen.clear()

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from ...games.bounds import Between
 from ...games.snake.rules import PRESETS, SnakeRules
-from ...match.match import HeadlessGame
+from ...match.match import Match
 from ...mistakes import MistakeError
 
 _Entrants = Annotated[int, Between(1, 1000)]
@@ -49,7 +49,8 @@ class ContestRules(SnakeRules):
             return "a contest needs max_ticks of 1 or more"
         if problem := super().contradiction():
             return problem
-        if HeadlessGame(self, [""] * self.snakes_per_game, seed=0).deaths:
+        names = [str(place) for place in range(self.snakes_per_game)]
+        if not Match(self, names, seed=0).fits:
             return f"the board has no room for {self.snakes_per_game} snakes (snakes_per_game)"
         return None
 

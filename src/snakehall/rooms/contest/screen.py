@@ -35,7 +35,7 @@ class Screen:
         self.featured, self.clear_at, self._shown = None, math.inf, self._empty
 
     def state(self) -> State:
-        shown = self.featured.recording.state if self.featured else self._shown
+        shown = self.featured.view.state if self.featured else self._shown
         status = Status(self.tick_ms, self.paused, restarting=self.featured is None)
         return replace(shown, tick=max(self.tick, shown.tick), status=status)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...games.snake.causes import Cause
 from ...games.snake.engine import Outcome, SnakeGame
-from ...games.snake.ranking import is_decided, ranks_by
+from ...games.snake.ranking import is_decided, rank_by_survival, winner_of
 from ...messages import Message
 from ...replays.state import State
 from ..commands import Join
@@ -61,7 +61,9 @@ class BattlePlayers(Players):
         self._age += 1
         deaths, fed, _ = game.step(tick_ms)
         self.causes |= deaths
-        self._ranked |= dict.fromkeys(deaths, len(game.snakes) + 1)
+        if deaths:
+            ranks = rank_by_survival(game, dict.fromkeys(deaths, self._age))
+            self._ranked |= {id: ranks[id] for id in deaths}
         return Outcome(
             deaths, fed, self._end_game() if is_decided(game, self._starters, self._age) else []
         )
@@ -77,9 +79,9 @@ class BattlePlayers(Players):
 
     def _end_game(self) -> list[int]:
         """Returns its winner, if it has one."""
-        living = self._game.snakes if self._starters else {}
-        ranks = ranks_by({id: (len(snake.body),) for id, snake in living.items()})
+        ranks = rank_by_survival(self._game, {}) if self._starters else {}
         self._ranked |= ranks
-        firsts = [id for id, rank in ranks.items() if rank == 1 and self._starters > 1]
-        self._starters, self._game.restart_ms = 0, self._game.rules.restart_pause_ms // 2
-        return firsts if len(firsts) == 1 else []
+        winner = winner_of(ranks, self._starters)
+        self._starters = 0
+        self._game.restart_ms = self._game.rules.restart_pause_ms // 2
+        return [] if winner is None else [winner]

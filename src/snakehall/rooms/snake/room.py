@@ -9,7 +9,8 @@ from ...games.snake.engine import Outcome, SnakeGame
 from ...games.snake.rules import SnakeRules
 from ...mistakes import MistakeError
 from ...names import name_key
-from ...replays.state import Crown, Death, Event, Restart, State, Status
+from ...replays.snapshot import snapshot
+from ...replays.state import STRUCTS, Crown, Death, Event, Restart, State, Status
 from ...results import Result
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
@@ -24,11 +25,11 @@ from .frames import SnakeFrame
 from .messages import Died, Finished, Respawn, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
 from .players import Players
-from .round_replays import Recorder
+from .round_replays import RoundReplays
 from .rounds import Round, respawn_wait_ticks
 from .steering import BotSteering
 from .ticker import Ticker
-from .view import leaderboard_of, state_of
+from .view import leaderboard_of
 
 
 class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
@@ -44,7 +45,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._ticker = Ticker()
         self._bot_seats = BotSeats(config.bots)
         self._steering = BotSteering(self.rules)
-        self._recorder = Recorder(config.name, self.rules)
+        self._replays = RoundReplays(config.name, self.rules)
         self._events: list[Event] = []
         self._last_food: Cell = (0, 0)
         self._shown: State | None = None
@@ -64,7 +65,9 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         return Status(self.period_ms, self.paused, restarting, clock)
 
     def state(self) -> State:
-        return state_of(self.game, self.seats, self.tick, self.status())
+        return snapshot(
+            STRUCTS, self.game, self.seats.by_id, self.seats.bots, self.tick, self.status()
+        )
 
     def restore(self, saved: SnakeCheckpoint, now: float) -> None:
         self.tick = saved.tick + TICK_MARGIN
@@ -205,7 +208,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         for id, notice in self._players.notices(self.config.name, self._shown):
             self._tell(self.seats.by_id[id], notice)
         self._broadcast(frame)
-        self._effects.replays += self._recorder.record(frame)
+        self._effects.replays += self._replays.record(frame)
         self._steering.show(self._shown, self.seats.bots.values(), now)
 
     # The host

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from msgspec import Struct, field
 
 from ...games.snake.engine import Outcome
+from ...games.snake.ranking import ranks_by, score_merit
 from ...games.snake.rules import SnakeRules
 from ...names import name_key
 from ...replays.state import LEADERS, Phase, RoundClock
@@ -28,11 +29,6 @@ class RoundScore(Struct):
     played_s: float = 0
     address: str = ""
     gone: bool = False
-
-    @property
-    def merit(self) -> tuple[int, int, int]:
-        """The tie-breaks: most crowns, then most food, then fewest deaths."""
-        return self.crowns, self.food, -self.deaths
 
 
 class Round(Struct):
@@ -106,13 +102,15 @@ class Round(Struct):
 
 
 def rank(tallies: Iterable[RoundScore]) -> tuple[Placing, ...]:
-    """Equal merit shares a rank."""
-    placings: list[Placing] = []
-    merit = None
-    for place, t in enumerate(sorted(tallies, key=lambda t: t.merit, reverse=True), 1):
-        shared = placings[-1].rank if t.merit == merit else place
-        placings.append(Placing(shared, t.name, t.crowns, t.food, t.deaths, t.bot))
-        merit = t.merit
+    """List the best first. Those with equal scores share a rank."""
+    scores = dict(enumerate(tallies))
+    merits = {key: score_merit(each.crowns, each.food, each.deaths) for key, each in scores.items()}
+    placings = []
+    for key, place in ranks_by(merits).items():
+        score = scores[key]
+        placings.append(
+            Placing(place, score.name, score.crowns, score.food, score.deaths, score.bot)
+        )
     return tuple(placings)
 
 

@@ -1,13 +1,13 @@
-"""Steers a room's house bots between ticks."""
+"""Steering a room's house bots between ticks."""
 
 import math
 import random
 from collections.abc import Collection, Iterator
 
 from ...brains.directions import heading_of
-from ...brains.game import Game
-from ...brains.house_bots import HOUSE_BOTS
 from ...games.snake.rules import SnakeRules
+from ...match.player import gather_moves
+from ...players.house_bot import HouseBot
 from ...replays.snapshot import position_of
 from ...replays.state import State
 from ..seats import Seat
@@ -19,30 +19,39 @@ _BOTS_AT_A_TIME = 4
 
 
 class BotSteering:
-    """A few bots at a time, after the frame has gone out, so that clients wait for none of it."""
+    """Asks a few bots at a time, after the frame has gone out, so that no client waits for them."""
 
     def __init__(self, rules: SnakeRules) -> None:
         self.due = math.inf
         self._rules = rules
         self._chance = random.Random()
-        self._brains = {name: make(self._chance) for name, make in HOUSE_BOTS.items()}
         self._waiting: list[Seat] = []
+        self._deadline = math.inf
 
     def show(self, state: State, bots: Collection[Seat], now: float) -> None:
-        if bots:
-            self.due, self._deadline = now, math.inf
-            self._position = position_of(state, self._rules)
-            self._waiting = self._chance.sample(list(bots), len(bots))
+        if not bots:
+            return
+        self.due = now
+        self._deadline = math.inf
+        self._position = position_of(state, self._rules, {})
+        # In a new order each tick, so that no bot is always the one that time runs out for.
+        self._waiting = self._chance.sample(list(bots), len(bots))
 
     def next_turns(self, now: float) -> Iterator[tuple[Seat, Turn]]:
-        position = self._position
-        self._deadline = min(self._deadline, now + _SHARE_OF_TICK * position.tick_ms / 1000)
+        allowed_s = _SHARE_OF_TICK * self._position.tick_ms / 1000
+        self._deadline = min(self._deadline, now + allowed_s)
         if now >= self._deadline:
             self._waiting.clear()
-        seats, self._waiting = self._waiting[:_BOTS_AT_A_TIME], self._waiting[_BOTS_AT_A_TIME:]
+        seats = self._waiting[:_BOTS_AT_A_TIME]
+        del self._waiting[:_BOTS_AT_A_TIME]
         self.due = now if self._waiting else math.inf
+
+        players = {
+            seat.name: HouseBot(seat.join.bot, self._chance)
+            for seat in seats
+            if seat.connection and seat.join.bot
+        }
+        moves = gather_moves(players, self._position)
         for seat in seats:
-            if seat.connection and seat.join.bot and seat.name in position.living:
-                direction = self._brains[seat.join.bot](Game(position, seat.name))
-                if direction is not None:
-                    yield seat, Turn(heading_of(direction))
+            if move := moves.get(seat.name):
+                yield seat, Turn(heading_of(move))
