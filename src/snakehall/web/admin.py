@@ -24,7 +24,6 @@ from ..runtime.messages import (
     CheckHealth,
     CloseRoom,
     CreateRoom,
-    Describe,
     Done,
     Failure,
     RemoveName,
@@ -122,21 +121,8 @@ async def create_room(request: Request) -> Response:
     if not isinstance(name, str):
         raise MistakeError('A room needs a name, as in {"name": "finals", "rules": "race"}.')
     config = read_room(name, table, "The room", gateway.limits.max_board_side)
-    await _spare_busy_rooms(gateway, name)
     await ask(gateway, CreateRoom(config), Done)
     return json_response({"name": name}, 201)
-
-
-async def _spare_busy_rooms(gateway: Gateway, name: str) -> None:
-    """A room that nobody asked for makes way for a new one, but not while people are in it."""
-    full = len(gateway.directory.rooms) >= gateway.limits.max_rooms
-    for room in list(gateway.directory.rooms.values()):
-        if room.optional and (full or room.name == name):
-            info = await gateway.backplane.request(Describe(room.name))
-            if isinstance(info, RoomInfo) and info.players:
-                raise HTTPException(
-                    409, f"That would close {room.name}, which is in use. Close a room first."
-                )
 
 
 async def close_room(request: Request) -> Response:
