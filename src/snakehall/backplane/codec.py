@@ -11,5 +11,5 @@ encode = msgspec.msgpack.Encoder().encode
 
 
 def decoder(type: Any) -> Callable[[Any], Any]:
-    """What it returns raises ValueError for bytes that are no such message."""
+    """Return a function that decodes a `type`, and raises ValueError for any other bytes."""
     return msgspec.msgpack.Decoder(type, dec_hook=decode_member).decode

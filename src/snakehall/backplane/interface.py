@@ -8,34 +8,37 @@ from .surveys import GatewayReport, Survey
 
 
 class Backplane(Protocol):
-    """As a gateway sees it."""
+    """A backplane, as a gateway sees it."""
 
-    name: str  # of this gateway, and never used again
+    name: str  # It names this gateway, and no later gateway ever has it.
 
     async def start(self, gateway: "Subscriber") -> None:
-        """Returns once the gateway has the directory. Each room's bulletins follow in order."""
+        """Connect, and return once the gateway has the directory.
+
+        From then on the gateway receives each room's bulletins, in order.
+        """
 
     async def stop(self) -> None: ...
 
     def send(self, command: Command) -> None:
-        """Never waits. Commands for one room arrive in order."""
+        """Send a command without waiting. Commands for one room arrive in order."""
 
     async def request(self, request: Request) -> Reply: ...
 
     async def survey(self, survey: Survey) -> list[GatewayReport]:
-        """Asks every gateway, this one too."""
+        """Ask every gateway, including this one."""
 
 
 class Subscriber(Protocol):
     """A gateway, as a backplane sees it."""
 
     def receive(self, news: News) -> None:
-        """Never raises."""
+        """Take a bulletin or a new directory. This never raises."""
 
     def follows(self, room: str) -> bool:
-        """If not, the room's bulletins need not be decoded."""
+        """Return whether the room has connections here. If not, its bulletins can be skipped."""
 
     def reintroduce(self, room: str | None = None) -> None:
-        """The room, or every room, may have forgotten this gateway's connections."""
+        """Tell a room, or every room, of connections that it may have forgotten."""
 
     def answer(self, survey: Survey) -> GatewayReport: ...

@@ -30,10 +30,13 @@ class LocalBackplane:
         await self.commits.close()
 
     def send(self, message: Command | News) -> None:
-        """What a delivery sets off waits its turn, as it would on a wire."""
+        """Deliver a command to the runtime, or news to the gateway.
+
+        A delivery may cause more messages. They wait their turn, as they would on a wire.
+        """
         self._in_transit.append(message)
         if len(self._in_transit) > 1:
-            return
+            return  # An outer call is still delivering, and will come to this one.
         while self._in_transit:
             message = self._in_transit[0]
             if isinstance(message, Command):

@@ -1,11 +1,24 @@
-"""Any number of nodes on one Redis. Each is a gateway, and runs the rooms whose lease it holds."""
+"""The backplane of any number of nodes on one Redis.
+
+Each node is a gateway, and runs the rooms whose lease it holds. Nodes talk on these channels:
+
+    room:ROOM   the room's bulletins, from its owner, numbered so that a gap shows
+    node:NODE   commands and calls for that node
+    all         surveys, for every node
+    gone        the name of a node whose connections are to be forgotten
+    wake        a lease or a node has changed, so beat now
+
+A connection to Redis has three jobs. `_listen` reads those channels, `_write` sends what is in the
+outbox, and `_beat` claims, renews and hands over leases. Any fault ends all three. The node then
+stops its rooms and forgets who owns what, and the next connection starts afresh.
+"""
 
 import asyncio
 import logging
 import time
 from collections import Counter, defaultdict, deque
 from contextlib import suppress
-from itertools import chain
+from functools import partial
 from typing import Any, NamedTuple
 
 import msgspec
@@ -30,7 +43,7 @@ from ..runtime.runtime import Runtime
 from ..storage.leases import LEASE_MS, Lease, Leases
 from ..storage.redis import TIMEOUT_S, as_storage_error, channel, location
 from ..storage.store import Record, Save, StorageError
-from .calls import Answer, Ask, Calls
+from .calls import Answer, Ask, Calls, Question, Response
 from .codec import decoder, encode
 from .interface import Subscriber
 from .surveys import GatewayReport, Survey
@@ -38,9 +51,13 @@ from .surveys import GatewayReport, Survey
 log = logging.getLogger(__name__)
 
 BEAT_S = 0.5
+_ASK_AGAIN_S = 0.05  # while a room is moving to another node
+_CANCEL_AGAIN_S = 0.1
 
 
 class _Envelope(Struct, array_like=True):
+    """A bulletin, with the lease that it was published under and its number under that lease."""
+
     node: str
     epoch: int
     sequence: int
@@ -48,6 +65,8 @@ class _Envelope(Struct, array_like=True):
 
 
 class _Write(NamedTuple):
+    """A Redis command that is waiting in the outbox."""
+
     command: tuple[Any, ...]
     room: str = ""  # if it is made as that room's owner
     epoch: int = 0
@@ -61,21 +80,26 @@ _decode_mail = decoder(Command | Ask | Answer)
 
 
 async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
-    """Insists: redis-py sends with `wait_for`, which on Python 3.11 can swallow a cancellation."""
-    while running := [task for task in tasks if task.cancel()]:
-        await asyncio.wait(running, timeout=0.1)
+    """Cancel tasks, again and again until they have ended.
+
+    redis-py sends with `wait_for`, which on Python 3.11 can swallow a cancellation.
+    """
+    while not all(task.done() for task in tasks):
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=_CANCEL_AGAIN_S)
     await asyncio.gather(*tasks, return_exceptions=True)
 
 
 class RedisBackplane:
-    """Any fault ends the connection, and the next one starts by putting everything right again."""
+    """One node's backplane. It is also the publisher of the rooms that the node runs."""
 
     _gateway: Subscriber
     _running: asyncio.Task[None]
 
     def __init__(self, client: Redis, leases: Leases, runtime: Runtime) -> None:
         self.name = leases.node
-        self.problem: str | None = None
+        self.problem: str | None = None  # why Redis cannot be reached, while it cannot
         self._client = client
         self._leases = leases
         self._runtime = runtime
@@ -89,7 +113,7 @@ class RedisBackplane:
         self._jobs: list[asyncio.Task[None]] = []  # of the present connection
         self._wake = asyncio.Event()
         self._started = asyncio.Event()
-        self._prefix = len(channel(client, ""))
+        self._prefix_length = len(channel(client, ""))
 
     async def start(self, gateway: Subscriber) -> None:
         self._gateway = gateway
@@ -98,10 +122,10 @@ class RedisBackplane:
         await self._started.wait()
         if self._running.done():
             await self._client.aclose()
-            self._running.result()
+            self._running.result()  # This raises whatever ended the first connection.
 
     async def stop(self) -> None:
-        """Gives the rooms up, so that other nodes need not wait for the leases to run out."""
+        """Give the rooms up, so that other nodes need not wait for the leases to run out."""
         await _cancel([self._running, *self._jobs])
         if not self.problem:
             for room in list(self._leases.held):
@@ -114,54 +138,68 @@ class RedisBackplane:
         await self._client.aclose()
 
     def send(self, command: Command) -> None:
-        """With no owner it is dropped: the gateway introduces itself again to the next."""
-        if owner := self._owners.get(command.room):
-            if owner.node == self.name:
-                self._runtime.handle(command)
-            else:
-                self._post(f"node:{owner.node}", encode(command))
+        owner = self._owners.get(command.room)
+        if owner is None:
+            return  # The gateway will introduce itself again to the room's next owner.
+        if owner.node == self.name:
+            self._runtime.handle(command)
+        else:
+            self._post(f"node:{owner.node}", encode(command))
 
     async def request(self, request: Request) -> Reply:
         if not isinstance(request, RoomRequest):
             return await self._runtime.answer(request)
+        # A room that is moving should have a new owner within one lease.
         deadline = time.monotonic() + LEASE_MS / 1000
-        while (reply := await self._ask_owner(request)) == MOVING and time.monotonic() < deadline:
-            await asyncio.sleep(0.05)
+        reply = await self._ask_owner(request)
+        while reply == MOVING and time.monotonic() < deadline:
+            await asyncio.sleep(_ASK_AGAIN_S)
+            reply = await self._ask_owner(request)
         return reply
 
     async def survey(self, survey: Survey) -> list[GatewayReport]:
         if self.problem:
             return [self._gateway.answer(survey)]
-        return await self._calls.survey(
-            survey, lambda ask: self._post("all", encode(ask)), len(self._leases.nodes)
-        )
+        ask_all = partial(self._mail, "all")
+        return await self._calls.survey(survey, ask_all, answers=len(self._leases.nodes))
 
     def publish(self, news: News, save: Save | None = None) -> None:
+        """Queue a room's bulletin and its save as one write, if this node still holds its lease."""
         if isinstance(news, Directory):
-            return self._gateway.receive(news)
-        room, payload = news.room, b""
-        if epoch := self._leases.held.get(room):
-            if news.outputs:
-                self._sent[room, epoch] += 1
-                payload = encode(
-                    _Envelope(self.name, epoch, self._sent[room, epoch], msgspec.Raw(encode(news)))
-                )
-            checkpoint, urgent = (save.checkpoint, save.urgent) if save else (b"", False)
-            if urgent:
-                self._storing[room].append(asyncio.get_running_loop().create_future())
-            self._outbox.put_nowait(
-                _Write(self._leases.write(room, payload, save), room, epoch, checkpoint, urgent)
-            )
-            for id in save.stale_replays if save else ():
-                self._outbox.put_nowait(_Write(self._leases.forget_replay(id)))
-        return None
+            self._gateway.receive(news)
+            return
+        room = news.room
+        epoch = self._leases.held.get(room)
+        if not epoch:
+            return
+
+        payload = b""
+        if news.outputs:
+            self._sent[room, epoch] += 1
+            sequence = self._sent[room, epoch]
+            payload = encode(_Envelope(self.name, epoch, sequence, msgspec.Raw(encode(news))))
+        command = self._leases.write(room, payload, save)
+        if save is None:
+            self._outbox.put_nowait(_Write(command, room, epoch))
+            return
+
+        if save.urgent:
+            self._storing[room].append(asyncio.get_running_loop().create_future())
+        self._outbox.put_nowait(
+            _Write(command, room, epoch, checkpoint=save.checkpoint, urgent=save.urgent)
+        )
+        for replay_id in save.stale_replays:
+            self._outbox.put_nowait(_Write(self._leases.forget_replay(replay_id)))
 
     async def announced(self, room: str) -> bool:
+        """Wait for the room's newest urgent save, and return whether it was stored."""
         storing = self._storing.get(room)
-        return await asyncio.shield(storing[-1]) if storing else True
+        if not storing:
+            return True
+        return await asyncio.shield(storing[-1])
 
     def unsaved(self) -> list[Record]:
-        return []  # one script stores a result and announces it
+        return []  # One script stores a result and announces it, so none is ever unsaved.
 
     async def _ask_owner(self, request: RoomRequest) -> Reply:
         if self.problem:
@@ -169,13 +207,13 @@ class RedisBackplane:
         owner = self._owners.get(request.room)
         if owner is None or owner.node == self.name or owner.node not in self._leases.nodes:
             return await self._runtime.answer(request)
-        return await self._calls.request(
-            request, lambda ask: self._post(f"node:{owner.node}", encode(ask)), TIMEOUT_S
-        )
+        ask_owner = partial(self._mail, f"node:{owner.node}")
+        return await self._calls.request(request, ask_owner, TIMEOUT_S)
 
     # The connection
 
     async def _stay_connected(self) -> None:
+        """Connect again after every fault, unless it was the first connection that failed."""
         while True:
             try:
                 with as_storage_error():
@@ -187,16 +225,21 @@ class RedisBackplane:
                 if not self.problem:
                     log.error("%s Play resumes when it is back.", problem)
                 self.problem = problem
-            for room in list(self._leases.held):
-                self._runtime.release(room, save=False)
-            self._owners.clear()
-            self._heard.clear()
-            self._outbox = asyncio.Queue()
-            for stored in chain.from_iterable(self._storing.values()):
-                stored.set_result(False)
-            self._storing.clear()
+            self._forget_connection()
             await self._client.connection_pool.disconnect()
             await asyncio.sleep(BEAT_S)
+
+    def _forget_connection(self) -> None:
+        """Stop this node's rooms, and drop all that was known or queued under the connection."""
+        for room in list(self._leases.held):
+            self._runtime.release(room, save=False)
+        self._owners.clear()
+        self._heard.clear()
+        self._outbox = asyncio.Queue()
+        for saves in self._storing.values():
+            for stored in saves:
+                stored.set_result(False)
+        self._storing.clear()
 
     def _describe(self, error: Exception) -> str:
         if isinstance(error, StorageError):
@@ -207,16 +250,10 @@ class RedisBackplane:
         return "The connection to Redis has failed: see the log."
 
     async def _converse(self) -> None:
+        """Run one connection, until one of its jobs fails."""
         await self._leases.begin()
         async with self._client.pubsub() as pubsub:
-            names = f"node:{self.name}", "all", "gone", "wake"
-            await pubsub.subscribe(*(channel(self._client, name) for name in names))
-            # An ACL must grant a pattern literally, so there is only this one.
-            await pubsub.psubscribe(channel(self._client, "room:*"))
-            while (heard := await pubsub.get_message(timeout=TIMEOUT_S)) and heard[
-                "type"
-            ] != "psubscribe":
-                pass
+            await self._subscribe(pubsub)
             if self.problem:
                 log.info("Redis is back.")
             self.problem = None
@@ -224,7 +261,8 @@ class RedisBackplane:
             self._post("gone", self.name.encode())
             await self._flush()
             await self._runtime.start(self)
-            jobs = self._listen(pubsub), self._write(), self._beat()
+
+            jobs = (self._listen(pubsub), self._write(), self._beat())
             self._jobs = [asyncio.create_task(job) for job in jobs]
             try:
                 ended, _ = await asyncio.wait(self._jobs, return_when=asyncio.FIRST_COMPLETED)
@@ -232,10 +270,23 @@ class RedisBackplane:
             finally:
                 await _cancel(self._jobs)
 
+    async def _subscribe(self, pubsub: PubSub) -> None:
+        """Subscribe to this node's channels, and wait until Redis has confirmed the last."""
+        names = (f"node:{self.name}", "all", "gone", "wake")
+        await pubsub.subscribe(*(channel(self._client, name) for name in names))
+        # An ACL must grant a pattern literally, so there is only this one.
+        await pubsub.psubscribe(channel(self._client, "room:*"))
+        while True:
+            message = await pubsub.get_message(timeout=TIMEOUT_S)
+            if not message or message["type"] == "psubscribe":
+                return
+
     async def _beat(self) -> None:
+        """Bring the leases up to date every `BEAT_S`, or sooner when woken."""
         while True:
             self._wake.clear()
-            was_absent, leases = await self._leases.beat(list(self._runtime.directory.rooms))
+            rooms = list(self._runtime.directory.rooms)
+            was_absent, leases = await self._leases.beat(rooms)
             for room, lease in leases.items():
                 self._note_owner(room, lease)
             if was_absent:
@@ -243,70 +294,94 @@ class RedisBackplane:
                 self._post("wake", b"")
             await self._runtime.refresh()
             for room in list(self._leases.held):
-                closed = room not in self._runtime.directory.rooms
-                if closed or (self._runtime.is_idle(room) and not self._leases.prefers_us(room)):
+                if self._should_hand_over(room):
                     self._hand_over(room)
                 else:
-                    self.publish(Bulletin(room, []))  # renews the lease
+                    self.publish(Bulletin(room, []))  # This renews the lease.
             await self._leases.tidy_replays()
-            self._post(f"node:{self.name}", b"")  # shows that the subscription is alive
+            # Hearing this shows `_listen` that the subscription is alive.
+            self._post(f"node:{self.name}", b"")
             self._started.set()
             with suppress(TimeoutError):
                 async with asyncio.timeout(BEAT_S):
                     await self._wake.wait()
 
+    def _should_hand_over(self, room: str) -> bool:
+        """Return whether a room has been closed, or is idle and belongs on another node."""
+        if room not in self._runtime.directory.rooms:
+            return True
+        return self._runtime.is_idle(room) and not self._leases.prefers_us(room)
+
     def _hand_over(self, room: str) -> None:
+        """Save a room and give up its lease, so that another node can take it at once."""
         self._runtime.release(room, save=True)
         self._outbox.put_nowait(_Write(self._leases.write(room, keep=False)))
-        self._sent.pop((room, self._leases.held[room]), None)
+        epoch = self._leases.held[room]
+        self._sent.pop((room, epoch), None)
         self._leases.forget(room)
         self._post("wake", b"")
 
     def _note_owner(self, room: str, lease: Lease) -> None:
-        if lease.epoch > self._owners.get(room, (0,))[0]:
+        """Adopt a lease that is newer than the one we know, and greet the room's new owner."""
+        known = self._owners.get(room)
+        known_epoch = known.epoch if known else 0
+        if lease.epoch > known_epoch:
             self._owners[room] = lease
             self._gateway.reintroduce(room)
 
     # Out
 
     def _post(self, name: str, data: bytes) -> None:
+        """Queue a message for a channel. It is dropped while Redis is away."""
         if not self.problem:
             self._outbox.put_nowait(_Write(("PUBLISH", channel(self._client, name), data)))
+
+    def _mail(self, name: str, message: Ask | Answer) -> None:
+        self._post(name, encode(message))
 
     async def _write(self) -> None:
         while True:
             await self._flush()
 
     async def _flush(self) -> None:
-        """All that is waiting, in order and in one round trip."""
+        """Wait for a write, and then send all that are waiting, in order and in one round trip."""
         writes = [await self._outbox.get()]
-        writes += (self._outbox.get_nowait() for _ in range(self._outbox.qsize()))
+        while not self._outbox.empty():
+            writes.append(self._outbox.get_nowait())
         pipeline = self._client.pipeline(transaction=False)
         for write in writes:
             pipeline.execute_command(*write.command)
-        for write, accepted in zip(writes, await pipeline.execute(), strict=True):
+        outcomes = await pipeline.execute()
+
+        for write, accepted in zip(writes, outcomes, strict=True):
             if write.urgent:
-                self._storing[write.room].popleft().set_result(bool(accepted))
-            if write.checkpoint and accepted:
-                self._leases.stored(write.room, write.epoch, write.checkpoint)
-            elif not accepted and self._leases.held.get(write.room) == write.epoch:
-                log.warning(
-                    "%s: this node has lost the room's lease, and stops running it.", write.room
-                )
-                self._runtime.release(write.room, save=False)
-                self._leases.forget(write.room)
+                stored = self._storing[write.room].popleft()
+                stored.set_result(bool(accepted))
+            if accepted:
+                if write.checkpoint:
+                    self._leases.stored(write.room, write.epoch, write.checkpoint)
+            elif self._leases.held.get(write.room) == write.epoch:
+                self._lose_lease(write.room)
+
+    def _lose_lease(self, room: str) -> None:
+        log.warning("%s: this node has lost the room's lease, and stops running it.", room)
+        self._runtime.release(room, save=False)
+        self._leases.forget(room)
 
     # In
 
     async def _listen(self, pubsub: PubSub) -> None:
-        while message := await pubsub.get_message(timeout=LEASE_MS / 1000):
-            if message["type"] in ("message", "pmessage"):
-                name = message["channel"][self._prefix :].decode(errors="replace")
-                try:
-                    self._receive(name, message["data"])
-                except (ValueError, RecursionError) as error:
-                    log.warning("Ignored an unreadable message on %s: %s", quote(name), error)
-        raise StorageError("the subscription went silent")
+        while True:
+            message = await pubsub.get_message(timeout=LEASE_MS / 1000)
+            if not message:
+                raise StorageError("the subscription went silent")
+            if message["type"] not in ("message", "pmessage"):
+                continue
+            name = message["channel"][self._prefix_length :].decode(errors="replace")
+            try:
+                self._receive(name, message["data"])
+            except (ValueError, RecursionError) as error:
+                log.warning("Ignored an unreadable message on %s: %s", quote(name), error)
 
     def _receive(self, name: str, data: bytes) -> None:
         kind, _, room = name.partition(":")
@@ -317,12 +392,13 @@ class RedisBackplane:
             self._wake.set()
         elif kind == "wake":
             self._wake.set()
-        elif data:
+        elif data:  # A beat's message to its own node is empty.
             self._read_mail(_decode_mail(data))
 
     def _hear(self, room: str, envelope: _Envelope) -> None:
-        epoch, sequence = self._heard.get(room, (0, 0))
-        if envelope.epoch == epoch and envelope.sequence != sequence + 1:
+        """Pass a room's bulletin to the gateway. A gap in the numbers ends the connection."""
+        last_epoch, last_sequence = self._heard.get(room, (0, 0))
+        if envelope.epoch == last_epoch and envelope.sequence != last_sequence + 1:
             raise StorageError(f"a bulletin from {room} went missing")
         self._heard[room] = envelope.epoch, envelope.sequence
         self._note_owner(room, Lease(envelope.epoch, envelope.node))
@@ -335,13 +411,10 @@ class RedisBackplane:
         elif isinstance(mail, Answer):
             self._calls.receive(mail)
         else:
-            self._calls.answer(
-                mail,
-                self._reply_to(mail.question),
-                lambda answer: self._post(f"node:{mail.asker}", encode(answer)),
-            )
+            send_back = partial(self._mail, f"node:{mail.asker}")
+            self._calls.answer(mail, self._reply_to(mail.question), send_back)
 
-    async def _reply_to(self, question: Request | Survey) -> Reply | list[GatewayReport]:
+    async def _reply_to(self, question: Question) -> Response:
         if isinstance(question, Survey):
             return [self._gateway.answer(question)]
         return await self._runtime.answer(question)

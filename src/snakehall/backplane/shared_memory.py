@@ -1,4 +1,9 @@
-"""One game process and several workers: frames through a ring, all else through a socket each."""
+"""The backplane of one game process and several workers.
+
+Each worker has a socket to the game process, which carries commands, calls and news. A bulletin
+that holds a frame is too big to copy into every socket. It is written once to a ring in shared
+memory, and the sockets carry only its place there, which keeps it in order with all else.
+"""
 
 import asyncio
 import logging
@@ -16,7 +21,7 @@ from ..runtime.messages import Bulletin, Directory, Failure, News, Reply, Reques
 from ..runtime.runtime import Runtime
 from ..storage.sqlite import SqliteStore
 from ..tasks import Tasks, keep_running
-from .calls import SURVEY_TIMEOUT_S, Answer, Ask, Calls
+from .calls import SURVEY_TIMEOUT_S, Answer, Ask, Calls, Question, Response
 from .codec import decoder, encode
 from .interface import Subscriber
 from .ring import Ring
@@ -24,14 +29,18 @@ from .surveys import GatewayReport, Survey
 
 log = logging.getLogger(__name__)
 
-_RING_BYTES = 16 << 20
-_MAX_UNSENT_BYTES = 256 << 20
+_RING_BYTES = 16 * 1024 * 1024
+# The ring has room for at least this many bulletins. A bigger one goes through the sockets.
+_FEWEST_IN_RING = 8
+_MAX_UNSENT_BYTES = 256 * 1024 * 1024
+_LENGTH_BYTES = 4
+_LONGEST_WORKER_NAME = 256
 _HAND_OVER_S = 5
 _AWAY = Failure(503, "the game process is not answering")
 
 
 class _InRing(Struct, frozen=True, tag=True):
-    """A wake-up: a bulletin is waiting in the ring."""
+    """This tells a worker that a bulletin is waiting in the ring."""
 
     room: str
     sequence: int
@@ -57,7 +66,7 @@ class SharedChannels:
 
 
 class _Pipe(asyncio.Protocol):
-    """Messages, each after its length."""
+    """A pipe carries messages over a socket, each after its length."""
 
     _transport: asyncio.Transport
 
@@ -82,19 +91,22 @@ class _Pipe(asyncio.Protocol):
         if self._transport.get_write_buffer_size() > _MAX_UNSENT_BYTES:
             self._transport.abort()
         if not self._transport.is_closing():
-            self._transport.write(len(data).to_bytes(4) + data)
+            self._transport.write(len(data).to_bytes(_LENGTH_BYTES) + data)
 
     def data_received(self, data: bytes) -> None:
         unread = self._unread
         unread += data
-        while len(unread) >= (end := 4 + int.from_bytes(unread[:4])):
-            message = _decode(unread[4:end])
+        while len(unread) >= _LENGTH_BYTES:
+            end = _LENGTH_BYTES + int.from_bytes(unread[:_LENGTH_BYTES])
+            if len(unread) < end:
+                break
+            message = _decode(unread[_LENGTH_BYTES:end])
             del unread[:end]
             self._receive(message)
 
 
 class GameSide:
-    """The game process's end."""
+    """The game process's end of the backplane."""
 
     def __init__(self, channels: SharedChannels, runtime: Runtime, store: SqliteStore) -> None:
         self._channels = channels
@@ -120,11 +132,16 @@ class GameSide:
             await self._attending.wait()
 
     def _accept_worker(self) -> None:
-        name, (descriptor,), *_ = socket.recv_fds(self._channels.inside, 256, 1)
-        worker, connection = name.decode(), socket.socket(fileno=descriptor)
+        name, (descriptor,), *_ = socket.recv_fds(
+            self._channels.inside, bufsize=_LONGEST_WORKER_NAME, maxfds=1
+        )
+        worker = name.decode()
+        connection = socket.socket(fileno=descriptor)
         self._attending.start(f"the link to {worker}", self._attend(worker, connection))
 
     async def _attend(self, worker: str, connection: socket.socket) -> None:
+        """Serve one worker until its socket closes, and then tell the rooms that it has gone."""
+
         def receive(message: _Message) -> None:
             if isinstance(message, Command):
                 self._runtime.handle(message)
@@ -141,22 +158,24 @@ class GameSide:
         del self._workers[worker]
         self._runtime.forget(worker)
 
-    async def _reply_to(self, question: Request | Survey) -> Reply | list[GatewayReport]:
+    async def _reply_to(self, question: Question) -> Response:
         if isinstance(question, Survey):
-            return await self._calls.survey(
-                question, lambda ask: self._tell_all(encode(ask)), len(self._workers)
-            )
+            return await self._calls.survey(question, self._ask_all, answers=len(self._workers))
         return await self._runtime.answer(question)
 
     def _announce(self, news: News) -> None:
-        ring, data = self._channels.ring, encode(news)
-        if (
-            isinstance(news, Bulletin)
-            and len(data) <= ring.size // 8
-            and any(isinstance(output, Frame) for output in news.outputs)
-        ):
-            data = encode(_InRing(news.room, ring.write(data), len(data)))
+        """Send news to every worker, by way of the ring if it holds a frame."""
+        ring = self._channels.ring
+        data = encode(news)
+        if isinstance(news, Bulletin) and len(data) <= ring.size // _FEWEST_IN_RING:
+            has_frame = any(isinstance(output, Frame) for output in news.outputs)
+            if has_frame:
+                sequence = ring.write(data)
+                data = encode(_InRing(news.room, sequence, len(data)))
         self._tell_all(data)
+
+    def _ask_all(self, ask: Ask) -> None:
+        self._tell_all(encode(ask))
 
     def _tell_all(self, data: bytes) -> None:
         for pipe in self._workers.values():
@@ -164,7 +183,7 @@ class GameSide:
 
 
 class SharedMemoryBackplane:
-    """A worker's end."""
+    """A worker's end of the backplane. It calls `give_up` if the worker must be replaced."""
 
     _gateway: Subscriber
     _pipe: _Pipe
@@ -200,25 +219,32 @@ class SharedMemoryBackplane:
     async def survey(self, survey: Survey) -> list[GatewayReport]:
         if not self._attached.is_set():
             return [self._gateway.answer(survey)]
-        return await self._calls.survey(survey, self._pipe.send, 1, SURVEY_TIMEOUT_S + 1)
+        # The game process asks the workers, and needs a moment more to pass their reports on.
+        timeout_s = SURVEY_TIMEOUT_S + 1
+        return await self._calls.survey(survey, self._pipe.send, answers=1, timeout_s=timeout_s)
 
     async def _stay_connected(self) -> None:
         while True:
-            ours, theirs = socket.socketpair()
-            self._pipe = pipe = _Pipe(self._receive)
-            await asyncio.get_running_loop().create_unix_connection(lambda: self._pipe, sock=ours)
-            with theirs, suppress(TimeoutError):
-                socket.send_fds(self._channels.outside, [self.name.encode()], [theirs.fileno()])
-                # macOS may discard a socket that its sender closes while it is on its way.
-                await asyncio.wait_for(self._attached.wait(), _HAND_OVER_S)
-            await pipe.lost.wait()
+            await self._connect()
+            await self._pipe.lost.wait()
             self._attached.clear()
             self._calls.fail_all(_AWAY)
+
+    async def _connect(self) -> None:
+        """Make a new pipe, and hand its far end to the game process."""
+        ours, theirs = socket.socketpair()
+        self._pipe = _Pipe(self._receive)
+        await asyncio.get_running_loop().create_unix_connection(lambda: self._pipe, sock=ours)
+        with theirs, suppress(TimeoutError):
+            socket.send_fds(self._channels.outside, [self.name.encode()], [theirs.fileno()])
+            # macOS may discard a socket that its sender closes while it is on its way.
+            await asyncio.wait_for(self._attached.wait(), _HAND_OVER_S)
 
     def _receive(self, message: _Message) -> None:
         match message:
             case _InRing(room, sequence, length) if self._gateway.follows(room):
-                if entry := self._channels.ring.read(sequence, length):
+                entry = self._channels.ring.read(sequence, length)
+                if entry:
                     self._receive(_decode(entry))
                 else:
                     # Its clients may have missed a death or a result, so they must start afresh.
@@ -233,5 +259,6 @@ class SharedMemoryBackplane:
                     self._gateway.reintroduce()
             case Answer():
                 self._calls.receive(message)
-            case Ask(id, _, Survey() as survey):
-                self._pipe.send(Answer(id, [self._gateway.answer(survey)]))
+            case Ask(id=call_id, question=Survey() as survey):
+                report = self._gateway.answer(survey)
+                self._pipe.send(Answer(call_id, [report]))

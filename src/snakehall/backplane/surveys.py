@@ -7,6 +7,8 @@ from ..rooms.notices import Refusal
 
 
 class Survey(Struct, frozen=True, tag=True):
+    """A survey asks each gateway for a report, after removing the connections in `kick`."""
+
     with_connections: bool = False
     kick: tuple[ConnectionId, ...] = ()
 
