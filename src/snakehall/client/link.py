@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable
 
 from websockets.client import ClientProtocol
-from websockets.frames import Frame, Opcode
+from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
@@ -15,16 +15,20 @@ from ..protocols.wire import Data, Ping, Said
 from .address import Address
 
 CONNECT_TIMEOUT_S = 5
+_LARGEST_MESSAGE_BYTES = 64 * 1024 * 1024
 
 
 class ConnectError(MistakeError):
     """The server is not there, or will not have us."""
 
-    code = ""  # of the server's refusal, if it gave one
+    code = ""  # the code of the server's refusal, if it gave one
 
 
 class Link(asyncio.Protocol):
-    """Hands on each WebSocket message or piece of TCP as it is; `side` can decode it."""
+    """A link hands each WebSocket message, or piece of TCP, to `on_data` as it comes.
+
+    It decodes nothing itself. Its `side` can, for a caller that wants the messages.
+    """
 
     _transport: asyncio.Transport
 
@@ -36,44 +40,46 @@ class Link(asyncio.Protocol):
         self._address = address
         self._on_data = on_data
         self._on_pong = on_pong
-        self._ready = asyncio.Event()
+        self._ready = asyncio.Event()  # The handshake is over, whether or not it worked.
         self._fragments: list[Frame] = []
         self._websocket = None
         if address.wire.websocket:
             uri = parse_uri(address.url("ws") + self.side.path(address.room))
-            self._websocket = ClientProtocol(uri, max_size=1 << 26)
+            self._websocket = ClientProtocol(uri, max_size=_LARGEST_MESSAGE_BYTES)
 
     async def open(self) -> None:
-        at = self._address
+        """Connect and finish any handshake, or raise ConnectError."""
+        address = self._address
+        loop = asyncio.get_running_loop()
+        tls = True if address.secure else None
         try:
             async with asyncio.timeout(CONNECT_TIMEOUT_S):
-                loop = asyncio.get_running_loop()
-                await loop.create_connection(lambda: self, at.host, at.port, ssl=at.secure or None)
+                await loop.create_connection(lambda: self, address.host, address.port, ssl=tls)
                 await self._ready.wait()
         except (OSError, UnicodeError) as error:
             self.close()
-            raise ConnectError(f"No server answers at {at}: {_reason(error)}.") from None
+            raise ConnectError(f"No server answers at {address}: {_explain(error)}.") from None
         if self._websocket and self._websocket.handshake_exc:
             raise ConnectError(
-                f"The server at {at} does not speak {at.wire.name}: "
+                f"The server at {address} does not speak {address.wire.name}: "
                 f"{self._websocket.handshake_exc}."
             )
 
     def close(self) -> None:
         if self._websocket and self._websocket.state is State.OPEN:
-            self._websocket.send_close(1000)
+            self._websocket.send_close(CloseCode.NORMAL_CLOSURE)
             self._flush()
-        if hasattr(self, "_transport"):
+        if hasattr(self, "_transport"):  # It has none if it never connected.
             self._transport.close()
 
     def say(self, message: Said) -> bool:
-        """False if the protocol has no way to."""
+        """Send a message, and return whether the protocol has a way to say it."""
         data = self.side.send(message)
         self.write(data)
         return data is not None
 
     def ping(self) -> bool:
-        """The protocol's own if it has one, else WebSocket's. False if there is neither."""
+        """Send the protocol's own ping, or else WebSocket's. Return False if there is neither."""
         if self.say(Ping()):
             return True
         if self._websocket and self._websocket.state is State.OPEN:
@@ -82,6 +88,7 @@ class Link(asyncio.Protocol):
         return self._websocket is not None
 
     def write(self, data: Data | None) -> None:
+        """Send what `side` has encoded. It is dropped if the link is closing."""
         if data is None or self._transport.is_closing():
             return
         if not self._websocket:
@@ -110,11 +117,12 @@ class Link(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         if not self._websocket:
-            return self._on_data(bytes(data))
+            self._on_data(bytes(data))
+            return
         self._websocket.receive_data(data)
         for event in self._websocket.events_received():
             if not isinstance(event, Frame):
-                self._ready.set()
+                self._ready.set()  # This is the response to the handshake.
             elif event.opcode is Opcode.PONG:
                 self._on_pong()
             elif event.opcode in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
@@ -122,24 +130,29 @@ class Link(asyncio.Protocol):
         self._flush()
         if self._websocket.close_expected() or self._websocket.handshake_exc:
             self._transport.close()
-        return None
 
     def _assemble(self, frame: Frame) -> None:
+        """Gather a message's fragments, and hand it on once it is whole."""
         self._fragments.append(frame)
-        if frame.fin:
-            frames, self._fragments = self._fragments, []
-            data = b"".join([part.data for part in frames])
-            self._on_data(
-                data.decode(errors="replace") if frames[0].opcode is Opcode.TEXT else data
-            )
+        if not frame.fin:
+            return
+        fragments = self._fragments
+        self._fragments = []
+        data = b"".join([fragment.data for fragment in fragments])
+        if fragments[0].opcode is Opcode.TEXT:
+            self._on_data(data.decode(errors="replace"))
+        else:
+            self._on_data(data)
 
     def _flush(self) -> None:
         assert self._websocket
-        if (data := self._websocket.data_to_send()) and not self._transport.is_closing():
-            self._transport.write(b"".join(data))
+        pieces = self._websocket.data_to_send()
+        if pieces and not self._transport.is_closing():
+            self._transport.write(b"".join(pieces))
 
 
-def _reason(error: Exception) -> str:
+def _explain(error: Exception) -> str:
+    """Say in a few words why connecting failed."""
     if isinstance(error, TimeoutError):
         return f"nothing came within {CONNECT_TIMEOUT_S} seconds"
     if isinstance(error, socket.gaierror | UnicodeError):
