@@ -31,6 +31,7 @@ async def test_a_game_added_through_the_table_plays_is_saved_and_is_restored(ser
     assert (await ana.expect("won"))["crowns"] == 2
     assert server.http.get("/api/standings").json()["nim"] == [{"name": "ana", "crowns": 2}]
     assert [record["game"] for record in server.http.get("/api/results.json").json()] == ["nim"] * 2
-    assert server.http.get("/api/rooms").json()[-2]["summary"] == "Take the last of 4 stones."
+    rooms = {room["name"]: room for room in server.http.get("/api/rooms").json()}
+    assert rooms["nim"]["summary"] == "Take the last of 4 stones."
     assert server.http.post("/api/rooms/nim/refill").is_success
     assert "for nim rooms" in server.http.post("/api/rooms/main/refill").text
