@@ -4,7 +4,8 @@ from typing import ClassVar
 
 
 class Message:
-    """What one connection can be told. Each is a tagged Struct."""
+    """A message is something that one connection can be told. Each is a tagged Struct."""
 
     __slots__ = ()
-    asks: ClassVar[bool] = False  # for an answer, which then counts towards no rate limit
+    # Whether the message asks for an answer. That answer counts towards no rate limit.
+    asks: ClassVar[bool] = False

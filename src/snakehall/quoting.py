@@ -4,17 +4,18 @@ import json
 import re
 
 _QUOTE_LENGTH = 60
+_QUOTED_BYTES = 8
+_SECRET_AND_THE_REST = re.compile(r"(secret).+", re.IGNORECASE | re.DOTALL)
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def quote(value: object) -> str:
     """Show a value briefly, as JSON would. Hints get logged, so it stops short of any secret."""
     match value:
         case str():
-            text = re.sub(r"(?is)(secret).+", r"\1...", value[: _QUOTE_LENGTH + 1])
-            clipped = text if len(text) <= _QUOTE_LENGTH else text[:_QUOTE_LENGTH] + "..."
-            return printable(json.dumps(clipped, ensure_ascii=False))
+            return _quote_text(value)
         case bytes():
-            return f"the bytes {value[:8].hex(' ')}{' ...' if len(value) > 8 else ''}".strip()
+            return _quote_bytes(value)
         case list() | tuple():
             return f"a list of {len(value)}"
         case dict():
@@ -29,8 +30,19 @@ def quote(value: object) -> str:
 
 def printable(text: str) -> str:
     """Escape whatever could move the cursor, end the line or reorder the text around it."""
-    return re.sub(
-        r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
-        lambda match: f"\\u{ord(match[0]):04x}",
-        text,
-    )
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _quote_text(text: str) -> str:
+    start = text[: _QUOTE_LENGTH + 1]  # the extra character shows whether there is more
+    shown = _SECRET_AND_THE_REST.sub(r"\1...", start)
+    if len(shown) > _QUOTE_LENGTH:
+        shown = shown[:_QUOTE_LENGTH] + "..."
+    return printable(json.dumps(shown, ensure_ascii=False))
+
+
+def _quote_bytes(data: bytes) -> str:
+    shown = data[:_QUOTED_BYTES].hex(" ")
+    if len(data) > _QUOTED_BYTES:
+        shown += " ..."
+    return f"the bytes {shown}".strip()

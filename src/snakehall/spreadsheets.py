@@ -4,17 +4,23 @@ import csv
 import io
 from collections.abc import Iterable
 
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
 
 def rows_as_csv(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     text.write(",".join(columns) + "\r\n")
-    # Quoted, so that a spreadsheet which splits on semicolons still sees a name as one cell.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_as_cell, row) for row in rows)
+    # Text is quoted, so that a spreadsheet which splits on semicolons sees a name as one cell.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        writer.writerow(map(_as_cell, row))
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a BOM
 
 
 def _as_cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
+    """Write true and false as 1 and 0, and keep text from being run as a formula."""
+    if isinstance(value, bool):
+        return int(value)
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
         return f"'{value}"
-    return int(value) if isinstance(value, bool) else value
+    return value

@@ -4,14 +4,24 @@ import difflib
 import json
 from collections.abc import Collection, Iterable
 
+# Comparing texts is slow, so only the start of a long one is compared.
 _COMPARED_LENGTH = 60
 
 
 def one_of(choices: Iterable[object]) -> str:
-    *others, last = [json.dumps(choice) for choice in choices] or ["nothing"]
-    return f"{', '.join(others)} or {last}" if others else last
+    """List the choices as a sentence would: "a", "b" or "c"."""
+    quoted = [json.dumps(choice) for choice in choices]
+    if not quoted:
+        return "nothing"
+    *others, last = quoted
+    if not others:
+        return last
+    return f"{', '.join(others)} or {last}"
 
 
 def suggest(wrong: str, choices: Collection[str]) -> str:
-    close = difflib.get_close_matches(wrong[:_COMPARED_LENGTH].lower(), choices, n=1)
-    return f'Did you mean "{close[0]}"?' if close else f"Use {one_of(choices)}."
+    """Return a sentence that offers the closest choice, or all of them if none is close."""
+    closest = difflib.get_close_matches(wrong[:_COMPARED_LENGTH].lower(), choices, n=1)
+    if closest:
+        return f'Did you mean "{closest[0]}"?'
+    return f"Use {one_of(choices)}."

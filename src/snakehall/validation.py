@@ -1,11 +1,9 @@
 """Checking a table that a person wrote against a type, and saying what is wrong with it."""
 
 import dataclasses
-import re
 from collections.abc import Collection, Mapping
-from dataclasses import is_dataclass
 from functools import cache
-from typing import Annotated, Any, TypeVar, cast, get_args, get_type_hints
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Meta, inspect
@@ -19,56 +17,18 @@ from .suggestions import one_of, suggest
 TableT = TypeVar("TableT")
 
 
-def expected(annotation: object) -> str:
-    """Describe a type in words, such as "a whole number from 1 to 9"."""
-    return _describe(inspect.type_info(annotation))
-
-
-def _describe(info: inspect.Type) -> str:
-    match info:
-        case inspect.Metadata(extra={"expected": str(words)}):
-            return words
-        case inspect.Metadata(type=inner):
-            return _describe(inner)
-        case inspect.IntType(ge=low, le=high) | inspect.FloatType(ge=low, le=high):
-            kind = "a whole number" if isinstance(info, inspect.IntType) else "a number"
-            return kind if low is None else f"{kind} from {low} to {high}"
-        case inspect.BoolType():
-            return "true or false"
-        case inspect.LiteralType(values=values):
-            return one_of(values)
-        case inspect.UnionType(types=types):
-            return " or ".join(_describe(t) for t in types if not isinstance(t, inspect.NoneType))
-        case inspect.VarTupleType(item_type=item):
-            return f"a list, each item {_describe(item)}"
-        case _:
-            return "text"
-
-
-@cache
-def keys_of(table: type) -> Mapping[str, Any]:
-    """The keys that a person may write, with their types. `game` only tells rules apart."""
-    hints = get_type_hints(table, include_extras=True)
-    return {key: _for_msgspec(hint) for key, hint in hints.items() if key != "game"}
-
-
-def _for_msgspec(annotation: Any) -> Any:
-    match get_args(annotation):
-        case kind, Between(low, high):
-            return Annotated[kind, Meta(ge=low, le=high)]
-    return annotation
-
-
 def apply_table(
     defaults: TableT, table: object, where: str, elsewhere: Collection[str] = ()
 ) -> TableT:
-    """Override `defaults` with a table that a person wrote, or say what is wrong with it.
+    """Override `defaults` with a table that a person wrote, or raise MistakeError.
 
-    `elsewhere` names the table's keys that someone else reads.
+    Errors call the table `where`. `elsewhere` names the table's keys that someone else reads.
     """
     if not isinstance(table, dict):
         raise MistakeError(f"{where} must be a table of keys, not {quote(table)}.")
-    types = keys_of(cast(type, type(defaults)))
+    table_type: type = type(defaults)
+    types = keys_of(table_type)
+
     changes: dict[str, Any] = {}
     for key, value in table.items():
         if key in elsewhere:
@@ -78,11 +38,84 @@ def apply_table(
             raise MistakeError(f"{where} has no key {quote(key)}. {advice}")
         try:
             changes[key] = msgspec.convert(value, types[key])
-        except msgspec.ValidationError as error:
-            item = re.search(r"`\$\[(\d+)\]`$", str(error))
-            wrong = quote(value[int(item[1])] if item else value)
+        except msgspec.ValidationError:
+            wrong = _wrong_part(value, types[key])
             raise MistakeError(
-                f"{where} {key} must be {expected(types[key])}, not {wrong}."
+                f"{where} {key} must be {expected(types[key])}, not {quote(wrong)}."
             ) from None
-    replace: Any = dataclasses.replace if is_dataclass(defaults) else msgspec.structs.replace
-    return cast(TableT, replace(defaults, **changes))
+
+    if isinstance(defaults, msgspec.Struct):
+        return cast(TableT, msgspec.structs.replace(defaults, **changes))
+    return cast(TableT, dataclasses.replace(cast(Any, defaults), **changes))
+
+
+@cache
+def keys_of(table: type) -> Mapping[str, Any]:
+    """Return the keys that a person may write, with their types."""
+    hints = get_type_hints(table, include_extras=True)
+    hints.pop("game", None)  # it only tells one game's rules from another's
+    return {key: _for_msgspec(hint) for key, hint in hints.items()}
+
+
+def expected(annotation: object) -> str:
+    """Describe a type in words, such as "a whole number from 1 to 9"."""
+    return _describe(inspect.type_info(annotation))
+
+
+def _for_msgspec(annotation: Any) -> Any:
+    """Turn the bounds that `games` writes as `Between` into msgspec's own."""
+    match get_args(annotation):
+        case number_type, Between(low, high):
+            return Annotated[number_type, Meta(ge=low, le=high)]
+    return annotation
+
+
+def _wrong_part(value: object, annotation: Any) -> object:
+    """Return the first item of a list that has the wrong type, or else the whole value."""
+    item_type = _item_type(annotation)
+    if item_type is None or not isinstance(value, list):
+        return value
+    for item in value:
+        try:
+            msgspec.convert(item, item_type)
+        except msgspec.ValidationError:
+            return item
+    return value
+
+
+def _item_type(annotation: Any) -> Any:
+    """Return the type of the items in the list that an annotation allows, or None."""
+    if get_origin(annotation) in (tuple, list):
+        return get_args(annotation)[0]
+    for inner in get_args(annotation):  # the members of a union, or what is annotated
+        item_type = _item_type(inner)
+        if item_type is not None:
+            return item_type
+    return None
+
+
+def _describe(info: inspect.Type) -> str:
+    match info:
+        case inspect.Metadata(extra={"expected": str(words)}):
+            return words
+        case inspect.Metadata(type=inner):
+            return _describe(inner)
+        case inspect.IntType(ge=low, le=high):
+            return _with_range("a whole number", low, high)
+        case inspect.FloatType(ge=low, le=high):
+            return _with_range("a number", low, high)
+        case inspect.BoolType():
+            return "true or false"
+        case inspect.LiteralType(values=values):
+            return one_of(values)
+        case inspect.UnionType(types=members):
+            writable = [member for member in members if not isinstance(member, inspect.NoneType)]
+            return " or ".join(_describe(member) for member in writable)
+        case inspect.VarTupleType(item_type=item):
+            return f"a list, each item {_describe(item)}"
+        case _:
+            return "text"
+
+
+def _with_range(number: str, low: float | None, high: float | None) -> str:
+    return number if low is None else f"{number} from {low} to {high}"
