@@ -1,4 +1,8 @@
-"""config.toml, with the environment and the flags on top."""
+"""Reading config.toml, with the environment and the flags on top.
+
+`load_config` reads the file, `parse_toml` turns its bytes into a document, and `read_config` checks
+the document. Each mistake is a MistakeError whose text follows the file's name.
+"""
 
 import re
 import tomllib
@@ -26,6 +30,7 @@ _MAX_FILE_BYTES = 1 << 20
 _MAX_KEY_PARTS = 8
 # Each dot in a key makes a table, so a file that is full of shorter keys would be slow too.
 _MAX_DOTS = 50_000
+_TABLES = ("game", "server", "rooms", "listeners")
 _DEFAULT_LISTENERS = ("temper", "slash", "packet", "tictactoe")
 
 # Enough of TOML to find the dots in keys. A string that is never closed matches too, so that no
@@ -70,7 +75,10 @@ class Listener(Struct, frozen=True):
     room: str
 
 
-_TOP, _SERVER, _ROOM = "at the top of the file", "under [server]", "under [game] or [rooms.NAME]"
+# Where each key belongs, so that a key under the wrong table can be sent to the right one.
+_TOP = "at the top of the file"
+_SERVER = "under [server]"
+_ROOM = "under [game] or [rooms.NAME]"
 _PLACES = {
     "listeners": _TOP,
     **{field.name: _SERVER for field in fields(ServerSettings)},
@@ -92,10 +100,11 @@ def load_config(
     server_flags: Mapping[str, object] = {},
     room_flags: Mapping[str, Mapping[str, object]] = {},
 ) -> Config:
-    """With no path, reads config.toml from the working directory if it is there."""
-    if path is None and not DEFAULT_FILE.exists():
-        return read_config({}, server_flags, room_flags)
-    path = path or DEFAULT_FILE
+    """Read a config file. With no path, read config.toml in the working directory, if it exists."""
+    if path is None:
+        if not DEFAULT_FILE.exists():
+            return read_config({}, server_flags, room_flags)
+        path = DEFAULT_FILE
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_FILE_BYTES + 1)
@@ -152,16 +161,40 @@ def read_config(
     server_flags: Mapping[str, object] = {},
     room_flags: Mapping[str, Mapping[str, object]] = {},
 ) -> Config:
-    tables = ("game", "server", "rooms", "listeners")
+    """Check a parsed file. The flags override its [server] table, and its rooms by name."""
+    server_table = document.get("server", {})
     _check_placement(document, _TOP, "the top of the file")
-    _check_placement(document.get("server"), _SERVER, "[server]")
-    for key in document.keys() - tables:
-        raise MistakeError(
-            f"there is no table {quote(key)}, and every key belongs under one. "
-            f"{suggest(key, tables)}"
-        )
-    server = apply_table(ServerSettings(), document.get("server", {}), "[server]")
-    server = apply_table(server, dict(server_flags), "The option")
+    _check_placement(server_table, _SERVER, "[server]")
+    for key in document:
+        if key not in _TABLES:
+            raise MistakeError(
+                f"there is no table {quote(key)}, and every key belongs under one. "
+                f"{suggest(key, _TABLES)}"
+            )
+
+    server = _read_server(server_table, server_flags)
+    rooms = _read_rooms(document, server, room_flags)
+    return Config(
+        server=server,
+        rooms=rooms,
+        listeners=_read_listeners(document.get("listeners"), rooms),
+        listeners_named="listeners" in document,
+        health_port_named="health_port" in server_table,
+    )
+
+
+def _check_placement(table: object, place: str, where: str) -> None:
+    """Refuse a known key that belongs somewhere other than `place`."""
+    if not isinstance(table, dict):
+        return  # whoever reads it will say so
+    for key in table:
+        if key in _PLACES and _PLACES[key] != place:
+            raise MistakeError(f"{where} has {quote(key)}, which belongs {_PLACES[key]}.")
+
+
+def _read_server(table: object, flags: Mapping[str, object]) -> ServerSettings:
+    server = apply_table(ServerSettings(), table, "[server]")
+    server = apply_table(server, dict(flags), "The option")
     for proxy in server.trusted_proxies:
         try:
             ip_network(proxy, strict=False)
@@ -170,16 +203,7 @@ def read_config(
                 '[server] trusted_proxies must hold addresses such as "127.0.0.1" or '
                 f'"10.0.0.0/8", not {quote(proxy)}.'
             ) from None
-    rooms = _read_rooms(document, server, room_flags)
-    listeners = _read_listeners(document.get("listeners"), rooms)
-    named = "health_port" in document.get("server", {})
-    return Config(server, rooms, listeners, "listeners" in document, named)
-
-
-def _check_placement(table: object, place: str, where: str) -> None:
-    for key in table if isinstance(table, dict) else ():
-        if _PLACES.get(key, place) != place:
-            raise MistakeError(f"{where} has {quote(key)}, which belongs {_PLACES[key]}.")
+    return server
 
 
 def _read_rooms(
