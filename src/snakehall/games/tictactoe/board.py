@@ -1,4 +1,4 @@
-"""The board is nine characters in reading order: "x", "o" or "." for an empty cell."""
+"""The board is nine characters in reading order: "x", "o", or "." for a free cell."""
 
 from functools import cache
 from typing import Literal
@@ -6,7 +6,8 @@ from typing import Literal
 Mark = Literal["x", "o"]
 Line = tuple[int, int, int]
 
-EMPTY = "." * 9
+FREE = "."
+EMPTY = FREE * 9
 # When one move completes two lines, the first of these is the one reported.
 LINES: tuple[Line, ...] = (
     (0, 3, 6), (0, 1, 2), (1, 4, 7), (3, 4, 5), (2, 5, 8), (6, 7, 8), (0, 4, 8), (2, 4, 6),
@@ -14,16 +15,19 @@ LINES: tuple[Line, ...] = (
 
 
 def whose_turn(board: str) -> Mark:
-    return "x" if board.count(".") % 2 else "o"
+    # X goes first, when nine cells are free.
+    return "x" if board.count(FREE) % 2 == 1 else "o"
 
 
 def play(board: str, cell: int) -> str:
+    """Return the board after whoever is to move has marked this cell."""
     return board[:cell] + whose_turn(board) + board[cell + 1 :]
 
 
 @cache
 def winning_line(board: str) -> Line | None:
-    for a, b, c in LINES:
-        if board[a] == board[b] == board[c] != ".":
-            return a, b, c
+    for line in LINES:
+        marks = "".join(board[cell] for cell in line)
+        if marks in ("xxx", "ooo"):
+            return line
     return None
