@@ -51,7 +51,7 @@ class Matches(Struct, frozen=True, tag="matches"):
 
 
 class Waiting(Struct, Message, frozen=True, tag="waiting"):
-    """In the tic-tac-toe queue."""
+    """You are in the tic-tac-toe queue."""
 
 
 class OpponentLeft(Struct, Message, frozen=True, tag="opponent_left"):

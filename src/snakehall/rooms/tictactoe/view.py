@@ -10,25 +10,35 @@ from .messages import MatchState
 
 
 def view_of(match: Match, seats: Seats, you: Mark | None = None) -> MatchState:
+    """Return the match as the player with the mark `you` sees it, or else as a spectator does."""
+    forfeited = match.winner is not None and match.line is None
     return MatchState(
-        match.id,
-        seats.by_id[match.x].name,
-        seats.by_id[match.o].name,
-        match.board,
-        match.turn,
-        match.winner,
-        match.line,
-        tuple(map(match.mark, match.rematch)) if match.rematch else (),
-        you,
-        match.o in seats.bots,
-        forfeit=True if match.winner and not match.line else UNSET,
+        id=match.id,
+        x=seats.by_id[match.x].name,
+        o=seats.by_id[match.o].name,
+        board=match.board,
+        turn=match.turn,
+        winner=match.winner,
+        line=match.line,
+        rematch=tuple(map(match.mark, match.rematch)) if match.rematch else (),
+        you=you,
+        bot=match.o in seats.bots,
+        forfeit=True if forfeited else UNSET,
     )
 
 
 def placings_of(match: Match, seats: Seats) -> tuple[Placing, ...]:
+    """Return both players' placings, the winner's first. In a draw, both rank first."""
+    players = (match.o, match.x) if match.winner == "o" else (match.x, match.o)
     placings = []
-    for id in (match.o, match.x) if match.winner == "o" else (match.x, match.o):
-        won = match.winner == match.mark(id)
-        rank = 1 if won or not match.winner else 2
-        placings.append(Placing(rank, seats.by_id[id].name, int(won), bot=id in seats.bots))
+    for player in players:
+        won = match.winner == match.mark(player)
+        lost = match.winner is not None and not won
+        placing = Placing(
+            rank=2 if lost else 1,
+            name=seats.by_id[player].name,
+            crowns=1 if won else 0,
+            bot=player in seats.bots,
+        )
+        placings.append(placing)
     return tuple(placings)
