@@ -3,19 +3,20 @@
 import heapq
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from ..names import name_key
 from ..quoting import quote
 from .checkpoints import Checkpoint, SavedSeat
 from .commands import ConnectionId, Join
 from .config import Rules
-from .kept import KeptNames
+from .forgetting import least_deserving
 from .locks import GUESS_WINDOW_S, MAX_GUESSES, Guesses, make_lock, opens
 from .names import check_name
 from .notices import Joined, RefusedError, refusal
 from .outputs import Notice
 
+MAX_KEPT_NAMES = 1000
 _RESTORED = Join()  # stands for the join of a seat that has had none since the room reopened
 _SAVED_FIELDS = len(SavedSeat.__struct_fields__)
 
@@ -37,6 +38,30 @@ class Seat(Struct, eq=False):
 
     def save(self) -> SavedSeat:
         return SavedSeat(*astuple(self)[:_SAVED_FIELDS])
+
+
+class KeptNames:
+    """Names that wait for their owners after their seats have ended."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[str, SavedSeat] = {}
+
+    def all(self) -> list[SavedSeat]:
+        return list(self._by_key.values())
+
+    def get(self, name: str) -> SavedSeat | None:
+        return self._by_key.get(name_key(name))
+
+    def add(self, seat: SavedSeat) -> None:
+        self._by_key[name_key(seat.name)] = seat
+        if len(self._by_key) > MAX_KEPT_NAMES:
+            self.remove(least_deserving(self.all(), lambda each: (each.won, each.played_s)).name)
+
+    def remove(self, name: str) -> SavedSeat | None:
+        return self._by_key.pop(name_key(name), None)
+
+    def zero_crowns(self) -> None:
+        self._by_key = {key: replace(seat, crowns=0) for key, seat in self._by_key.items()}
 
 
 class Seats:

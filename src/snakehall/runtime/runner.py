@@ -28,8 +28,7 @@ from .messages import (
     Seen,
     TickTimes,
 )
-from .publisher import Publisher
-from .saving import PendingSave
+from .saving import PendingSave, Publisher
 
 log = logging.getLogger(__name__)
 

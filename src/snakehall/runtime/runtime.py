@@ -22,9 +22,9 @@ from .messages import (
     Request,
     RoomRequest,
 )
-from .publisher import Publisher
 from .queries import Queries
 from .runner import Runner
+from .saving import Publisher
 from .settings import Settings
 
 log = logging.getLogger(__name__)

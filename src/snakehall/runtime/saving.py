@@ -1,14 +1,31 @@
-"""Gathers a room's effects into saves."""
+"""Gathering a room's effects into saves, and where those go."""
 
 import math
 import time
 from collections import Counter
+from typing import Protocol
 
 from ..results import Result
 from ..rooms.config import RoomConfig
 from ..rooms.effects import Effects, ReplayLines
 from ..rooms.outputs import Output
 from ..storage.store import Record, Save, iso_time, pack_replays
+from .messages import News
+
+
+class Publisher(Protocol):
+    """Commit, then announce: on SQLite a CommitQueue, and on Redis the backplane itself."""
+
+    problem: str | None  # why scores are not being saved
+
+    def publish(self, news: News, save: Save | None = None) -> None:
+        """Never waits. An urgent save is stored before this news, or any later from its room."""
+
+    async def announced(self, room: str) -> bool:
+        """Waits for the room's urgent saves so far. False if they were lost with the room."""
+
+    def unsaved(self) -> list[Record]:
+        """Results that had to be announced without their commit."""
 
 
 class PendingSave:
