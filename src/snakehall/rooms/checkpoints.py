@@ -21,10 +21,10 @@ class SavedSeat(Struct, frozen=True):
 
 
 class Checkpoint(Struct, frozen=True):
-    game: str
+    game: str  # the name of the room's kind
     generation: int
     seats: list[SavedSeat]
-    guests: int
+    guests: int  # how many names have been generated
     play: Any  # the kind's own checkpoint
     kept: list[SavedSeat] = []
 
@@ -34,7 +34,7 @@ def pack(checkpoint: Checkpoint) -> bytes:
 
 
 def unpack(data: bytes) -> Checkpoint:
-    """`play` is left as plain values."""
+    """Decode a checkpoint of any version. Its `play` is left as plain values, for its kind."""
     version, body = msgspec.msgpack.decode(data, type=tuple[int, dict[str, Any]])
     if version == 1:
         body = _from_version_1(body)
@@ -44,12 +44,13 @@ def unpack(data: bytes) -> Checkpoint:
 
 
 def _from_version_1(body: dict[str, Any]) -> dict[str, Any]:
-    """It was one flat map, and each seat held its snake."""
+    """Migrate from version 1, which was one flat map in which each seat held its snake."""
     seats = body.get("seats", [])
+    snakes = {seat["id"]: seat["snake"] for seat in seats if seat["snake"]}
     return {
         "game": body["type"],
         "generation": 0,
         "seats": [seat | {"won": seat["crowns"]} for seat in seats],
         "guests": body["guests"],
-        "play": body | {"snakes": {seat["id"]: seat["snake"] for seat in seats if seat["snake"]}},
+        "play": body | {"snakes": snakes},
     }

@@ -9,19 +9,19 @@ HOUSE = "house"
 
 
 class Action:
-    """Anything that a connection can do. Each is a tagged Struct."""
+    """An action is anything that a connection can do. Each is a tagged Struct."""
 
     __slots__ = ()
 
 
 class Move(Action):
-    """An action of one game, which only a seated player can take."""
+    """A move is an action in one game, which only a seated player can take."""
 
     __slots__ = ()
 
 
 class JoinOptions:
-    """What a protocol asks of one kind of room for its players."""
+    """Join options are what a protocol asks of one kind of room for its players."""
 
     __slots__ = ()
 
@@ -31,10 +31,12 @@ class _Action(Struct, Action, frozen=True, tag=True):
 
 
 class Join(_Action, frozen=True):
+    """Ask for a seat."""
+
     name: str | None = None  # None asks for a generated one
     secret: str | None = None
     keep: bool = False  # once it has won, its name waits for it through any absence
-    instead: bool = False  # of the seat that it has, which it gives up only if it gets this one
+    instead: bool = False  # the connection gives up the seat that it has, if it gets this one
     anonymous: bool = False  # the seat ends with the connection
     options: JoinOptions | None = None
     address: str = ""
@@ -56,7 +58,7 @@ class Follow(_Action, frozen=True):
 
 
 class Unfollow(_Action, frozen=True):
-    """The gateway has none left, or is gone: a killed one sends no goodbyes."""
+    """The gateway has no connections left here, or has died without saying goodbye for them."""
 
 
 class Watched(_Action, frozen=True):

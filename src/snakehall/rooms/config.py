@@ -13,7 +13,7 @@ MAX_BOTS = 100
 
 @runtime_checkable
 class Rules(Protocol):
-    """A frozen dataclass of `games`. Each field but `game` is a key of a room's config."""
+    """Rules are a frozen dataclass of `games`. Each field but `game` is a key of the config."""
 
     @property
     def game(self) -> str: ...
@@ -28,10 +28,10 @@ class Rules(Protocol):
     def max_held_seats(self) -> int: ...
 
     def summary(self) -> str:
-        """The game in a sentence."""
+        """Describe the game in a sentence."""
 
     def contradiction(self) -> str | None:
-        """Why no game can be played by these rules, if that is so."""
+        """Say why no game can be played by these rules, or return None if one can."""
 
 
 class RoomConfig(Struct, frozen=True):

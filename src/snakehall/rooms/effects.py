@@ -15,16 +15,16 @@ PASSING_REPLAYS = "ladder-"
 class ReplayLines(NamedTuple):
     id: str
     messages: list[Struct]
-    opens: bool  # they start with a header, so they can start a file
+    opens: bool  # whether the messages start with a header, and so can start a file
 
 
 class Effects(Struct):
-    """What to send, what to store, and whether the sending must wait for the storing."""
+    """Effects say what to send, what to store, and whether the sending waits for the storing."""
 
     outputs: list[Output] = []
     crowns: list[str] = []  # a name for each one won, for the all-time standings
     results: list[Result] = []
     replays: list[ReplayLines] = []
-    stale_replays: list[str] = []
+    stale_replays: list[str] = []  # the ids of passing replays to delete
     # How soon the room must be saved. At 0, the outputs wait until it has been.
     save_within_s: float = math.inf

@@ -16,6 +16,12 @@ VisitorT = TypeVar("VisitorT", bound=Visitor)
 def least_deserving(
     oldest_first: Sequence[VisitorT], merit: Callable[[VisitorT], tuple[float, ...]]
 ) -> VisitorT:
-    """From the address with the most names, so that whoever makes junk loses only their own."""
-    ((crowded, _),) = Counter(each.address for each in oldest_first).most_common(1)
-    return min((each for each in reversed(oldest_first) if each.address == crowded), key=merit)
+    """Choose the visitor to forget.
+
+    Find the address that has the most names, so that whoever makes up endless names loses only
+    their own. Return its visitor with the least merit, and the newest of them if that is a tie.
+    """
+    names_per_address = Counter(visitor.address for visitor in oldest_first)
+    crowded_address, _ = names_per_address.most_common(1)[0]
+    candidates = [visitor for visitor in oldest_first if visitor.address == crowded_address]
+    return min(reversed(candidates), key=merit)

@@ -15,29 +15,43 @@ from .room import Room
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    presets: Mapping[str, Rules]
+    """One line in the table of kinds. A kind's own folder fills it in."""
+
+    # Its config
+
+    presets: Mapping[str, Rules]  # the usual one first
+    # A kind that shares its game and its presets' names with another is chosen by a key of this
+    # name. A room that is named after the key has it set.
+    flag: str = ""
+    # Checks and completes a table that the host wrote, given what errors should call that table.
+    prepare_table: Callable[[dict[str, Any], str], dict[str, Any]] | None = None
+    bots: tuple[str, ...] = ()  # its house bots, unless the host says otherwise
+    default_rooms: tuple[str, ...] = ()  # every server has rooms of these names
+
+    # Running and storing it
+
     room: type[Room[Any, Any]]
     checkpoint: type[Struct]
+    # Replays whose ids start with this are not listed, have a budget of their own, and are deleted
+    # by their room. It is a word and a hyphen, and the word names their folder.
+    passing_replays: str = ""
+
+    # Its messages
+
     frame: type[Frame]
     moves: tuple[Move, ...]  # an example of each, the usual one first
     sent: tuple[type[Struct], ...]  # what clients are sent: states, events and notices
     internal: tuple[type[Struct], ...] = ()  # notices and join options that only protocols see
-    # By method, and path under /api/rooms/ROOM/.
+    players_watch: bool = True  # whether seated players get frames, or only their own notices
+    native_only: bool = False  # whether every other protocol is refused
+
+    # On the web
+
+    # The host's orders, by method and by path under /api/rooms/ROOM/.
     orders: Mapping[tuple[str, str], Order] = field(default_factory=dict)
+    views: tuple[str, ...] = ()  # what anyone may GET under /api/rooms/ROOM/: see `Room.view`
     pages: Mapping[str, str] = field(default_factory=dict)  # the templates of "play" and "watch"
     admin_script: str | None = None  # under web/static; it adds its controls to the admin page
-    players_watch: bool = True  # whether seated players get frames, or only their own notices
-    # A kind that shares its game and its presets' names with another is chosen by this key.
-    flag: str = ""
-    bots: tuple[str, ...] = ()  # unless the host says otherwise
-    views: tuple[str, ...] = ()  # what anyone may GET under /api/rooms/ROOM/: see `Room.view`
-    native_only: bool = False
-    # Replays whose ids start with this are not listed, have a budget of their own, and are deleted
-    # by their room. It is a word and a hyphen, and the word names their folder.
-    passing_replays: str = ""
-    # Checks and completes a table that the host wrote, given what errors should call that table.
-    prepare_table: Callable[[dict[str, Any], str], dict[str, Any]] | None = None
-    default_rooms: tuple[str, ...] = ()  # every server has rooms of these names
 
     @property
     def name(self) -> str:
@@ -45,14 +59,19 @@ class Kind:
 
     @property
     def rules(self) -> type[Rules]:
-        return type(next(iter(self.presets.values())))
+        return type(self._usual_preset)
 
     @property
     def game(self) -> str:
-        return next(iter(self.presets.values())).game
+        return self._usual_preset.game
 
     @property
     def types(self) -> tuple[type, ...]:
-        """All that may cross a backplane."""
-        examples = *self.moves, *self.orders.values()
-        return self.frame, *self.sent, *self.internal, *map(type, examples)
+        """Every type of this kind's that may cross a backplane."""
+        moves = [type(move) for move in self.moves]
+        orders = [type(order) for order in self.orders.values()]
+        return self.frame, *self.sent, *self.internal, *moves, *orders
+
+    @property
+    def _usual_preset(self) -> Rules:
+        return next(iter(self.presets.values()))

@@ -23,12 +23,11 @@ KINDS = [
     CONTEST,
 ]
 
-_COMMON = (
-    *(Join, Leave, Disconnect, Follow, Unfollow, Watched),
-    *(Notice, Reopened, Closed),
-    *(Joined, Left, Refusal),
-    Release,
-)
+# The types that cross a backplane for every kind of room.
+_ACTIONS = (Join, Leave, Disconnect, Follow, Unfollow, Watched)
+_OUTPUTS = (Notice, Reopened, Closed)
+_MESSAGES = (Joined, Left, Refusal)
+_ORDERS = (Release,)
 
 
 def kind_of(rules: Rules) -> Kind:
@@ -36,9 +35,11 @@ def kind_of(rules: Rules) -> Kind:
 
 
 def kinds_for(table: Mapping[str, object]) -> list[Kind]:
-    """Those whose flag it sets, or else those that need none."""
+    """Return the kinds whose flag this table sets. If there are none, return those with no flag."""
     flagged = [kind for kind in KINDS if kind.flag and table.get(kind.flag) is True]
-    return flagged or [kind for kind in KINDS if not kind.flag]
+    if flagged:
+        return flagged
+    return [kind for kind in KINDS if not kind.flag]
 
 
 def union_of(types: Iterable[type]) -> Any:
@@ -46,7 +47,10 @@ def union_of(types: Iterable[type]) -> Any:
 
 
 def decode_member(family: type, value: Any) -> Any:
-    """msgspec's `dec_hook`. An envelope names a family, such as Action, and no game's own types."""
+    """Decode a value as whichever member of a family it is. This is msgspec's `dec_hook`.
+
+    It lets an envelope name a family, such as Action, and none of a game's own types.
+    """
     if family is Rules:
         return _decode_rules(value)
     return msgspec.convert(value, _members(family), dec_hook=decode_member)
@@ -63,5 +67,8 @@ def _decode_rules(value: Any) -> Rules:
 
 @cache
 def _members(family: type) -> Any:
-    types = (*_COMMON, *(each for kind in KINDS for each in kind.types))
-    return union_of(each for each in types if issubclass(each, family))
+    """Return the union of all the types in a family."""
+    types: list[type] = [*_ACTIONS, *_OUTPUTS, *_MESSAGES, *_ORDERS]
+    for kind in KINDS:
+        types.extend(kind.types)
+    return union_of(member for member in types if issubclass(member, family))

@@ -8,17 +8,20 @@ MAX_GUESSES = 5
 GUESS_WINDOW_S = 10
 _MAX_GUESSERS = 4096
 _SALT_BYTES = 16
+_HASHED_NAME_LENGTH = 256  # the name has not been checked yet, and may be huge
 
 
 def hash_secret(name: str, secret: str) -> str:
-    """What a gateway passes on in a secret's place, so that the secret itself goes no further."""
+    """Return what a gateway passes on in a secret's place, so that the secret goes no further."""
     # Stored locks depend on this key, so it cannot follow changes to `name_key`.
-    key = unicodedata.normalize("NFC", name[:256].strip())
+    key = unicodedata.normalize("NFC", name[:_HASHED_NAME_LENGTH].strip())
     return hmac.new(key.encode(), secret.encode(), "sha256").hexdigest()
 
 
 def make_lock(secret: str, salt: bytes | None = None) -> bytes:
-    salt = salt or secrets.token_bytes(_SALT_BYTES)
+    """Return a salt followed by the secret's salted hash. The salt is new unless one is given."""
+    if salt is None:
+        salt = secrets.token_bytes(_SALT_BYTES)
     return salt + hmac.digest(salt, secret.encode(), "sha256")
 
 
@@ -27,9 +30,10 @@ def opens(lock: bytes, secret: str) -> bool:
 
 
 class Guesses:
-    """Counted per name and address, so that a guesser cannot lock out an owner elsewhere."""
+    """Counts wrong secrets per name and address, so that a guesser cannot lock an owner out."""
 
     def __init__(self) -> None:
+        # The times of each guesser's latest wrong guesses. The latest guesser is last.
         self._wrong: dict[tuple[str, str], list[float]] = {}
 
     def exhausted(self, name: str, address: str, now: float) -> bool:
@@ -38,6 +42,8 @@ class Guesses:
 
     def count(self, name: str, address: str, now: float) -> None:
         times = self._wrong.pop((name, address), [])
-        self._wrong[name, address] = [*times, now][-MAX_GUESSES:]
+        times.append(now)
+        self._wrong[name, address] = times[-MAX_GUESSES:]
         if len(self._wrong) > _MAX_GUESSERS:
-            del self._wrong[next(iter(self._wrong))]
+            quietest = next(iter(self._wrong))
+            del self._wrong[quietest]

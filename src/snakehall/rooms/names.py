@@ -10,22 +10,33 @@ from .notices import RefusedError
 MAX_LENGTH = 64
 # Controls, direction overrides and isolates, and lone surrogates.
 _FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MOST_COMPOSED = 4  # normalising makes one character out of at most this many
+_EXPECTATION = f"A name is 1 to {MAX_LENGTH} characters, without control characters."
 
 
 def check_name(name: str) -> None:
-    expectation = f"A name is 1 to {MAX_LENGTH} characters, without control characters."
+    """Raise RefusedError unless this is allowed as a name."""
     if not name.strip():
-        raise RefusedError("empty_name", f"The name {quote(name)} is empty. {expectation}")
-    # Normalising is quadratic in a run of accents, and composes at most four characters into one.
-    if len(name) > 4 * MAX_LENGTH or len(unicodedata.normalize("NFC", name)) > MAX_LENGTH:
-        raise RefusedError("invalid_name", f"This name has {len(name)} characters. {expectation}")
-    if found := _FORBIDDEN.search(name):
-        raise RefusedError(
-            "invalid_name", f"The name {quote(name)} holds U+{ord(found[0]):04X}. {expectation}"
-        )
+        raise RefusedError("empty_name", f"The name {quote(name)} is empty. {_EXPECTATION}")
+    if _is_too_long(name):
+        raise RefusedError("invalid_name", f"This name has {len(name)} characters. {_EXPECTATION}")
+    if forbidden := _FORBIDDEN.search(name):
+        held = _code_point(forbidden[0])
+        raise RefusedError("invalid_name", f"The name {quote(name)} holds {held}. {_EXPECTATION}")
     if not name_key(name):
+        first = _code_point(name.strip()[0])
         raise RefusedError(
             "invalid_name",
-            f"This name cannot be seen: it starts with U+{ord(name.strip()[0]):04X}. Use letters, "
-            "digits or emoji.",
+            f"This name cannot be seen: it starts with {first}. Use letters, digits or emoji.",
         )
+
+
+def _is_too_long(name: str) -> bool:
+    # Normalising is quadratic in a run of accents, so a hopeless name is refused before that.
+    if len(name) > _MOST_COMPOSED * MAX_LENGTH:
+        return True
+    return len(unicodedata.normalize("NFC", name)) > MAX_LENGTH
+
+
+def _code_point(character: str) -> str:
+    return f"U+{ord(character):04X}"

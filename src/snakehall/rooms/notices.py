@@ -15,7 +15,7 @@ class Left(Struct, Message, frozen=True, tag="left"):
 
 
 class Refusal(Struct, Message, frozen=True, omit_defaults=True, tag="error"):
-    """`code` is for programs; `hint` says what came and what was expected.
+    """Something was refused. `code` is for programs; `hint` says what came and what was expected.
 
     Where a protocol adds an example to the hint, `reason` is the hint without it, for players.
     """
@@ -70,12 +70,15 @@ def refusal(code: str, hint: str) -> Refusal:
 
 
 def code_of(msg: str) -> str:
-    """For clients of protocols that send only the text."""
-    return next((code for code, text in _MESSAGES.items() if text == msg), "unknown")
+    """Return a refusal's code, for clients of protocols that send only its `msg`."""
+    for code, text in _MESSAGES.items():
+        if text == msg:
+            return code
+    return "unknown"
 
 
 class RefusedError(Exception):
-    """The peer's fault, never ours."""
+    """A client has done something that is refused. This never means a fault in the server."""
 
     def __init__(self, code: str, hint: str) -> None:
         super().__init__(hint)

@@ -4,12 +4,12 @@ from msgspec import Struct
 
 
 class Order:
-    """Each is a tagged Struct, whose fields are those of a body in the admin API."""
+    """Each order is a tagged Struct, whose fields are those of a body in the admin API."""
 
     __slots__ = ()
 
 
 class Release(Struct, Order, frozen=True, tag=True):
-    """Frees a name, with its secret and its crowns."""
+    """Free a name, with its secret and its crowns."""
 
     name: str = ""

@@ -9,13 +9,16 @@ from .commands import ConnectionId
 
 
 class Output:
-    """Each is a tagged Struct."""
+    """An output is anything that a room sends. Each is a tagged Struct."""
 
     __slots__ = ()
 
 
 class Frame(Output):
-    """A client that falls behind may skip the state and the leaderboard, but never an event."""
+    """A frame is what everyone in a room is shown at one moment.
+
+    A client that falls behind may skip the state and the leaderboard, but never an event.
+    """
 
     __slots__ = ()
 

@@ -1,4 +1,9 @@
-"""What every room does, whatever its game: take commands, keep the seats, return effects."""
+"""What every room does, whatever its game: take commands, keep the seats, return effects.
+
+The runtime calls `handle`, `advance` and `obey`, and tells the room the time in each call. While a
+call lasts, the room gathers what it wants sent and stored in one `Effects`, which the call returns.
+A kind of room is a subclass, which provides the game.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -25,7 +30,7 @@ from .seats import Seat, Seats
 RulesT = TypeVar("RulesT", bound=Rules)
 SavedT = TypeVar("SavedT", bound=Struct)
 
-# The most that a crash may cost of each. It costs no crown, result or order.
+# A crash loses at most this much of the seats and the positions, and no crown, result or order.
 _SEATS_SAVED_WITHIN_S = 0.2
 _FRAMES_SAVED_WITHIN_S = 1
 
@@ -42,7 +47,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
         self.followers: set[str] = set()  # the gateways that have connections here
         self.watchers: set[str] = set()  # those of them with a connection that gets frames
         self._effects = Effects()
-        self._seat_changes = 0
+        self._seat_changes = 0  # what `seats.changes` was when effects were last taken
 
     # What the runtime calls
 
@@ -67,18 +72,18 @@ class Room(ABC, Generic[RulesT, SavedT]):
         return self._take_effects()
 
     def obey(self, order: Order, now: float) -> Effects:
-        """Raises MistakeError if the order makes no sense now."""
-        if not isinstance(order, Release):
+        """Carry out an order from the host, or raise MistakeError if it makes no sense now."""
+        if isinstance(order, Release):
+            self._release_name(order.name, now)
+        else:
             self._obey(order, now)
-        elif seat := self.seats.named(order.name):
-            self._tell(seat, refusal("kicked", "The host has released your name."))
-            self._release(seat, now)
-        elif not self.seats.kept.remove(order.name):
-            raise MistakeError(f"Nobody has the name {quote(order.name)} here.")
         return self._take_effects()
 
     def remove_names(self, keys: frozenset[str], now: float) -> Effects:
-        """All the names that the host refuses. Their crowns are kept, in case that is undone."""
+        """Refuse these names from now on, and no others.
+
+        Their crowns and secrets are kept, in case the host restores them.
+        """
         self.seats.removed = keys
         for key in keys:
             if seat := self.seats.named(key):
@@ -90,7 +95,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
         return self._take_effects()
 
     def close(self, now: float) -> Effects:
-        """The room is closed for good, so whatever is under way gets its result."""
+        """Close the room for good, and give whatever is under way its result."""
         self._finish(now)
         return self._take_effects()
 
@@ -109,21 +114,23 @@ class Room(ABC, Generic[RulesT, SavedT]):
 
     @abstractmethod
     def state(self) -> Struct:
-        """What a spectator would see now."""
+        """Return what a spectator would see now."""
 
     @abstractmethod
     def restore(self, saved: SavedT, now: float) -> None:
         """Carry on from what `_save` gave. The seats are back already, all of them held."""
 
     @abstractmethod
-    def _save(self) -> SavedT: ...
+    def _save(self) -> SavedT:
+        """Return the kind's own part of a checkpoint."""
 
     @abstractmethod
     def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
         """Find a seat with `seats.find`, and give it with `_seat`."""
 
     @abstractmethod
-    def _play(self, seat: Seat, move: Move, now: float) -> None: ...
+    def _play(self, seat: Seat, move: Move, now: float) -> None:
+        """Make a seated player's move, or raise RefusedError."""
 
     @abstractmethod
     def _withdraw(self, seat: Seat, now: float) -> None:
@@ -134,33 +141,33 @@ class Room(ABC, Generic[RulesT, SavedT]):
         """Make sure that a new follower gets a frame soon, even if nothing changes."""
 
     def begin(self, now: float) -> None:
-        """The room is open, new or restored."""
+        """Start work. This is called once the room is open, whether it is new or restored."""
 
     def status(self) -> Struct | None:
-        """For the list of rooms."""
+        """Return what the list of rooms should say about this one's game."""
         return None
 
     def view(self, name: str, query: Mapping[str, str]) -> object:
-        """One of the kind's `views`, or None if there is nothing by that name."""
+        """Return one of the kind's `views`, or None if there is nothing by that name."""
         return None
 
     def _watchers_changed(self, now: float) -> None:
-        """For a room whose players are not its audience."""
+        """React to a change in `watchers`. This is for a room whose players get no frames."""
 
     def _advance(self, now: float) -> None:
-        """The room is due."""
+        """Do whatever has fallen due."""
 
     def _obey(self, order: Order, now: float) -> None:
-        """One of the kind's own orders."""
+        """Carry out one of the kind's own orders."""
 
     def _names_removed(self, now: float) -> None:
-        """Show nobody who is in `seats.removed`."""
+        """Stop showing anyone who is in `seats.removed`."""
 
     def _finish(self, now: float) -> None:
-        """See `close`."""
+        """End whatever is under way, because the room is closing."""
 
     def _drop(self, seat: Seat, now: float, blameless: bool) -> None:
-        """Its connection has ended. It is `blameless` if its whole gateway has gone."""
+        """Handle a seat whose connection has ended. It is `blameless` if its gateway has gone."""
         self._hold(seat, now)
 
     def _seats_to_save(self) -> Iterable[Seat]:
@@ -205,60 +212,81 @@ class Room(ABC, Generic[RulesT, SavedT]):
         if self._seat_changes != self.seats.changes:
             self._seat_changes = self.seats.changes
             self._save_within(_SEATS_SAVED_WITHIN_S)
-        effects, self._effects = self._effects, Effects()
+        effects = self._effects
+        self._effects = Effects()
         return effects
 
     # Seats
 
     def _come_or_go(self, sender: ConnectionId, action: Action, now: float) -> None:
+        gateway, _ = sender
         match action:
             case Join():
-                if action.repeated and sender in self.seats.by_connection:
-                    return
-                if action.instead:
-                    self._leave_for(sender, action, now)
-                self._make_room_and_join(sender, action, now)
+                self._admit(sender, action, now)
             case Disconnect():
                 if seat := self.seats.by_connection.get(sender):
                     self._drop(seat, now, blameless=False)
             case Leave():
                 self._leave(sender, now)
             case Follow():
-                self.followers.add(sender[0])
+                self.followers.add(gateway)
                 self._followers_changed(now)
             case Watched(by_anyone):
-                (self.watchers.add if by_anyone else self.watchers.discard)(sender[0])
+                if by_anyone:
+                    self.watchers.add(gateway)
+                else:
+                    self.watchers.discard(gateway)
                 self._watchers_changed(now)
             case Unfollow():
-                self.watchers.discard(sender[0])
-                for seat in self.seats.at_gateway(sender[0]):
+                self.watchers.discard(gateway)
+                for seat in self.seats.at_gateway(gateway):
                     self._drop(seat, now, blameless=True)
-                self.followers.discard(sender[0])
+                self.followers.discard(gateway)
                 self._followers_changed(now)
+
+    def _admit(self, connection: ConnectionId, join: Join, now: float) -> None:
+        if join.repeated and connection in self.seats.by_connection:
+            return
+        if join.instead:
+            self._leave_for(connection, join, now)
+        self._make_room_and_join(connection, join, now)
 
     def _leave(self, connection: ConnectionId, now: float) -> None:
         self._release(self.seats.of(connection), now)
         self._effects.outputs.append(Notice(connection, Left()))
 
     def _leave_for(self, connection: ConnectionId, join: Join, now: float) -> None:
-        """Gives the connection's seat up, if it can have the other name."""
+        """Give the connection's seat up, if it can have the name that it now asks for."""
         seat = self.seats.by_connection.get(connection)
-        if seat and join.name is not None:
-            self.seats.check_claim(join.name, join, now)
-            if self.seats.named(join.name) is not seat:
-                self._leave(connection, now)
+        if seat is None or join.name is None:
+            return
+        self.seats.check_claim(join.name, join, now)
+        if self.seats.named(join.name) is not seat:
+            self._leave(connection, now)
 
     def _make_room_and_join(self, connection: ConnectionId, join: Join, now: float) -> None:
-        """House bots give their seats up to people."""
+        """Seat the connection. While the room is full, house bots give their seats up to it."""
         while True:
             try:
-                return self._join(connection, join, now)
+                self._join(connection, join, now)
+                return
             except RefusedError as error:
                 if error.refusal.code != "at_capacity" or not self.seats.bots:
                     raise
-                self._hold(self.seats.bots[max(self.seats.bots)], now)
+                last_bot = self.seats.bots[max(self.seats.bots)]
+                self._hold(last_bot, now)
+
+    def _release_name(self, name: str, now: float) -> None:
+        if seat := self.seats.named(name):
+            self._tell(seat, refusal("kicked", "The host has released your name."))
+            self._release(seat, now)
+        elif self.seats.kept.get(name):
+            self.seats.kept.remove(name)
+        else:
+            raise MistakeError(f"Nobody has the name {quote(name)} here.")
 
 
 def wrong_game(move: Move, game: str) -> RefusedError:
-    sent = quote(cast(Struct, move).__struct_config__.tag)
-    return RefusedError("wrong_game", f"{sent} came, but this room plays {game}.")
+    """Return the refusal for a move that belongs to another game."""
+    tag = cast(Struct, move).__struct_config__.tag
+    return RefusedError("wrong_game", f"{quote(tag)} came, but this room plays {game}.")

@@ -1,9 +1,19 @@
-"""Who sits where. A name is a seat, and a seat outlives its connection for a while."""
+"""Who sits where. A name is a seat, and a seat outlives its connection for a while.
+
+A seat is in one of three states:
+
+- *taken*: a connection plays in it;
+- *reserved*: it has no connection, but its game waits for it, so it counts as playing;
+- *held*: it has no connection, and ends unless its owner comes back in time.
+
+When a held seat ends, its name may be *kept*, with its secret and its crowns. Joining has two
+steps, `find` and `take`, so that a room can still refuse the join between them.
+"""
 
 import heapq
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from ..names import name_key
 from ..quoting import quote
@@ -18,7 +28,6 @@ from .outputs import Notice
 
 MAX_KEPT_NAMES = 1000
 _RESTORED = Join()  # stands for the join of a seat that has had none since the room reopened
-_SAVED_FIELDS = len(SavedSeat.__struct_fields__)
 
 
 class Seat(Struct, eq=False):
@@ -28,7 +37,7 @@ class Seat(Struct, eq=False):
     crowns: int = 0
     country: str | None = None
     keep: bool = False
-    won: int = 0  # crowns, whatever rounds have zeroed them
+    won: int = 0  # all the crowns that it has won, since each round zeroes `crowns`
     played_s: float = 0
     address: str = ""
     # The rest belongs to the present connection, and is not saved.
@@ -36,8 +45,32 @@ class Seat(Struct, eq=False):
     connection: ConnectionId | None = None
     taken_at: float = 0
 
+    @classmethod
+    def restore(cls, saved: SavedSeat) -> "Seat":
+        return cls(
+            id=saved.id,
+            name=saved.name,
+            lock=saved.lock,
+            crowns=saved.crowns,
+            country=saved.country,
+            keep=saved.keep,
+            won=saved.won,
+            played_s=saved.played_s,
+            address=saved.address,
+        )
+
     def save(self) -> SavedSeat:
-        return SavedSeat(*astuple(self)[:_SAVED_FIELDS])
+        return SavedSeat(
+            id=self.id,
+            name=self.name,
+            lock=self.lock,
+            crowns=self.crowns,
+            country=self.country,
+            keep=self.keep,
+            won=self.won,
+            played_s=self.played_s,
+            address=self.address,
+        )
 
 
 class KeptNames:
@@ -55,7 +88,8 @@ class KeptNames:
     def add(self, seat: SavedSeat) -> None:
         self._by_key[name_key(seat.name)] = seat
         if len(self._by_key) > MAX_KEPT_NAMES:
-            self.remove(least_deserving(self.all(), lambda each: (each.won, each.played_s)).name)
+            least_used = least_deserving(self.all(), merit=lambda kept: (kept.won, kept.played_s))
+            self.remove(least_used.name)
 
     def remove(self, name: str) -> SavedSeat | None:
         return self._by_key.pop(name_key(name), None)
@@ -73,7 +107,7 @@ class Seats:
         self.locked: dict[int, Seat] = {}  # those of `by_id` that have a secret
         self.kept = KeptNames()
         self.removed: frozenset[str] = frozenset()  # the keys of names that the host refuses
-        self.keeps_every_secret = False  # or only the names that asked, once they have won
+        self.keeps_every_secret = False  # otherwise a name is kept only if it asked, and won
         self.changes = 0  # grows whenever a seat is made or ends
         self.guests = 0  # how many names have been generated
         self._by_key: dict[str, Seat] = {}
@@ -102,39 +136,47 @@ class Seats:
         )
 
     def at_gateway(self, gateway: str) -> list[Seat]:
-        return [seat for (at, _), seat in self.by_connection.items() if at == gateway]
+        return [
+            seat
+            for (seat_gateway, _), seat in self.by_connection.items()
+            if seat_gateway == gateway
+        ]
 
     def find(self, connection: ConnectionId, join: Join, now: float) -> Seat:
-        """The seat that this join may have: one that exists, or a new one. Nothing is taken yet."""
+        """Return the seat that this join may have, old or new, or raise RefusedError.
+
+        Nothing is taken yet.
+        """
         if seat := self.by_connection.get(connection):
             raise RefusedError(
                 "already_joined",
                 f"A second join came, but this connection already plays as {quote(seat.name)}. "
                 "Each player needs a connection of their own.",
             )
-        name = self._generate_name(join.bot or "guest") if join.name is None else join.name
+        name = join.name
+        if name is None:
+            name = self._generate_name(prefix=join.bot or "guest")
         self.check_claim(name, join, now)
+
         seat = self.named(name)
-        if (seat is None or self.is_held(seat)) and self.playing >= self._rules.max_players:
+        adds_a_player = seat is None or self.is_held(seat)
+        if adds_a_player and self.playing >= self._rules.max_players:
             raise RefusedError(
                 "at_capacity",
                 f"All {self._rules.max_players} seats in this room are taken. "
                 "Join again when someone has left.",
             )
-        if seat:
-            return seat
-        lowest_free = self._free_ids[0] if self._free_ids else len(self.by_id)
-        if kept := self.kept.get(name):
-            return Seat(lowest_free, *astuple(kept)[1:])
-        return Seat(lowest_free, name, make_lock(join.secret) if join.secret else None)
+        if seat is None:
+            seat = self._new_seat(name, join.secret)
+        return seat
 
     def check_claim(self, name: str, join: Join, now: float) -> None:
-        """Raises RefusedError unless the name is good, and is free or this join's own."""
+        """Raise RefusedError unless the name is allowed, and is free or this join's own."""
         self.expire(now)
         check_name(name)
         if name_key(name) in self.removed:
             raise RefusedError("invalid_name", "The host has removed this name. Pick another.")
-        owner = self.named(name) or self.kept.get(name)
+        owner = self._owner_of(name)
         if owner is None or self._unlocks(owner, join, now):
             return
         if isinstance(owner, Seat) and not self.is_held(owner):
@@ -142,12 +184,12 @@ class Seats:
                 "name_taken", f"{quote(owner.name)} is playing right now. Pick another name."
             )
         if owner.lock:
+            problem = "has another secret" if join.secret else "has no secret"
             raise RefusedError(
                 "wrong_secret",
                 f"The seat {quote(owner.name)} is held for whoever made it, and this join "
-                f"{'has another secret' if join.secret else 'has no secret'}. "
-                "Send the one that it was made with, pick another name, or ask the host to "
-                "release it.",
+                f"{problem}. Send the one that it was made with, pick another name, or ask the "
+                "host to release it.",
             )
 
     def take(self, seat: Seat, connection: ConnectionId, join: Join, now: float) -> list[Notice]:
@@ -163,41 +205,42 @@ class Seats:
             if self._free_ids:
                 heapq.heappop(self._free_ids)
         self._held.pop(seat.id, None)
-        seat.name, seat.country, seat.address = join.name or seat.name, join.country, join.address
-        seat.keep |= join.keep and seat.lock is not None
-        seat.join, seat.connection, seat.taken_at = join, connection, now
-        self.by_connection[connection] = seat
-        self._list(seat)
+        self._plug(seat, connection, join, now)
+        self._index(seat)
         if join.bot:
             self.bots[seat.id] = seat
             return []
-        return [*notices, Notice(connection, Joined(seat.id, seat.name))]
+        notices.append(Notice(connection, Joined(seat.id, seat.name)))
+        return notices
 
     def reserve(self, seat: Seat, now: float) -> None:
-        """It has no connection, but counts as playing, and never expires until it is held."""
+        """Take a seat's connection away, but count it as playing. It does not expire."""
         self._unplug(seat, now)
         self._held.pop(seat.id, None)
 
     def hold(self, seat: Seat, now: float) -> None:
+        """Take a seat's connection away, and wait a while for its owner, unless it has no name."""
         self._unplug(seat, now)
         if seat.join.anonymous:
-            return self.release(seat)
+            self.release(seat)
+            return
         self._held[seat.id] = now + self._rules.disconnect_timeout_s
         if len(self._held) > self._rules.max_held_seats:
-            # Someone joining under endless new names only pushes out their own seats.
-            held = (self.by_id[id] for id in self._held)
-            self._end(min(held, key=lambda s: (s.crowns, s.join is _RESTORED, s.played_s)))
-        return None
+            held_seats = (self.by_id[id] for id in self._held)
+            self._end(min(held_seats, key=_claim_to_be_held))
 
     def release(self, seat: Seat) -> None:
+        """End a seat at once, and free its name and its id."""
         self._unplug(seat, seat.taken_at)
         self._held.pop(seat.id, None)
         self.locked.pop(seat.id, None)
-        del self.by_id[seat.id], self._by_key[name_key(seat.name)]
+        del self.by_id[seat.id]
+        del self._by_key[name_key(seat.name)]
         self.changes += 1
         heapq.heappush(self._free_ids, seat.id)
 
     def expire(self, now: float) -> None:
+        """End the held seats whose time is up."""
         while self._held:
             id, expiry = next(iter(self._held.items()))
             if now < expiry:
@@ -210,31 +253,62 @@ class Seats:
             seat.crowns = 0
 
     def restore(self, saved: Checkpoint, now: float) -> None:
-        """Every seat is held afresh, and ahead of any newcomer's if there are too many."""
+        """Bring back the saved seats and kept names. Every seat is held afresh."""
         self.guests = saved.guests
         for kept in saved.kept:
             self.kept.add(kept)
-        for seat in (Seat(*astuple(each)) for each in saved.seats):
-            # An older release let in look-alikes. The one with the most crowns keeps the name.
-            if (twin := self.named(seat.name)) and twin.crowns >= seat.crowns:
-                continue
-            if twin:
-                self.release(twin)
-            seat.join = _RESTORED
-            self._list(seat)
-            self._held[seat.id] = now + self._rules.disconnect_timeout_s
-        self._free_ids = [id for id in range(max(self.by_id, default=0)) if id not in self.by_id]
+        for saved_seat in saved.seats:
+            self._restore_seat(Seat.restore(saved_seat), now)
+        highest_id = max(self.by_id, default=0)
+        self._free_ids = [id for id in range(highest_id) if id not in self.by_id]
 
-    def _list(self, seat: Seat) -> None:
-        self.by_id[seat.id] = self._by_key[name_key(seat.name)] = seat
+    def _restore_seat(self, seat: Seat, now: float) -> None:
+        # An older release let in look-alikes. The one with the most crowns keeps the name.
+        if twin := self.named(seat.name):
+            if twin.crowns >= seat.crowns:
+                return
+            self.release(twin)
+        seat.join = _RESTORED
+        self._index(seat)
+        self._held[seat.id] = now + self._rules.disconnect_timeout_s
+
+    def _new_seat(self, name: str, secret: str | None) -> Seat:
+        lowest_free_id = self._free_ids[0] if self._free_ids else len(self.by_id)
+        if kept := self.kept.get(name):
+            return Seat.restore(replace(kept, id=lowest_free_id))
+        lock = make_lock(secret) if secret else None
+        return Seat(lowest_free_id, name, lock)
+
+    def _owner_of(self, name: str) -> Seat | SavedSeat | None:
+        if seat := self.named(name):
+            return seat
+        return self.kept.get(name)
+
+    def _index(self, seat: Seat) -> None:
+        self.by_id[seat.id] = seat
+        self._by_key[name_key(seat.name)] = seat
         if seat.lock:
             self.locked[seat.id] = seat
 
     def _end(self, seat: Seat) -> None:
-        """Its owner has not come back in time."""
+        """End a seat whose owner has not come back in time, and keep its name if it should be."""
         self.release(seat)
-        if (seat.keep and seat.won) or (seat.lock and self.keeps_every_secret):
+        earned_it = seat.keep and seat.won > 0
+        has_a_kept_secret = self.keeps_every_secret and seat.lock is not None
+        if earned_it or has_a_kept_secret:
             self.kept.add(seat.save())
+
+    def _plug(self, seat: Seat, connection: ConnectionId, join: Join, now: float) -> None:
+        if join.name:
+            seat.name = join.name  # the same name may be spelt in more than one way
+        if join.keep and seat.lock is not None:
+            seat.keep = True
+        seat.country = join.country
+        seat.address = join.address
+        seat.join = join
+        seat.connection = connection
+        seat.taken_at = now
+        self.by_connection[connection] = seat
 
     def _unplug(self, seat: Seat, now: float) -> None:
         if seat.connection:
@@ -244,17 +318,15 @@ class Seats:
             seat.played_s += now - seat.taken_at
 
     def _generate_name(self, prefix: str) -> str:
-        self.guests += 1
-        while (
-            self.named(name := f"{prefix}-{self.guests}")
-            or self.kept.get(name)
-            or name in self.removed
-        ):
+        while True:
             self.guests += 1
-        return name
+            name = f"{prefix}-{self.guests}"
+            if self._owner_of(name) is None and name not in self.removed:
+                return name
 
     def _unlocks(self, owner: Seat | SavedSeat, join: Join, now: float) -> bool:
-        if not (owner.lock and join.secret):
+        """Say whether the join has the owner's secret, and count it as a guess if it is wrong."""
+        if not owner.lock or not join.secret:
             return False
         if self._guesses.exhausted(owner.name, join.address, now):
             raise RefusedError(
@@ -262,6 +334,17 @@ class Seats:
                 f"{MAX_GUESSES} wrong secrets came for {quote(owner.name)} within {GUESS_WINDOW_S} "
                 "seconds. Wait that long, or pick another name.",
             )
-        if not (opened := opens(owner.lock, join.secret)):
-            self._guesses.count(owner.name, join.address, now)
-        return opened
+        if opens(owner.lock, join.secret):
+            return True
+        self._guesses.count(owner.name, join.address, now)
+        return False
+
+
+def _claim_to_be_held(seat: Seat) -> tuple[int, bool, float]:
+    """Rank a held seat, for when there are too many. The lowest ends first.
+
+    Someone who joins under endless new names has no crowns, no seat from before the restart and
+    hardly any play, so they push out only their own seats.
+    """
+    was_restored = seat.join is _RESTORED
+    return seat.crowns, was_restored, seat.played_s
