@@ -25,11 +25,11 @@ class Bulletin(_Message, frozen=True):
 
 
 class Directory(_Message, frozen=True):
-    """What a gateway must know to let a connection in."""
+    """The directory holds what a gateway must know to let a connection in."""
 
     rooms: dict[str, RoomConfig]
-    blocked: frozenset[str] = frozenset()
-    closed: frozenset[str] = frozenset()  # rooms that there once were
+    blocked: frozenset[str] = frozenset()  # addresses
+    closed: frozenset[str] = frozenset()  # the names of rooms that have been closed
     removed: frozenset[str] = frozenset()  # the keys of names that the host has removed
 
 
@@ -59,7 +59,7 @@ class RoomInfo(Struct, frozen=True, omit_defaults=True, tag="room"):
 
 class Look(_Message, frozen=True):
     room: str
-    view: str = ""  # or else its state
+    view: str = ""  # with no view, the answer is the room's state
     query: dict[str, str] = {}
 
 
@@ -75,6 +75,8 @@ BUCKETS_S = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0)
 
 
 class Histogram(Struct):
+    """Counts durations by `BUCKETS_S`. The last count is of those that are longer than any."""
+
     counts: list[int] = field(default_factory=lambda: [0] * (len(BUCKETS_S) + 1))
     total: float = 0
 
@@ -89,7 +91,7 @@ class TickTimes(_Message, frozen=True):
 
 
 class Control(_Message, frozen=True):
-    """Answered by RoomInfo."""
+    """Give a room one of the host's orders. The reply is a RoomInfo."""
 
     room: str
     order: Order
@@ -102,7 +104,7 @@ RoomRequest = Describe | Look | Measure | Control
 
 
 class CheckHealth(_Message, frozen=True):
-    """Answered by Done, or by a Failure that says what is wrong."""
+    """Ask whether all is well. The reply is Done, or a Failure that says what is wrong."""
 
 
 class CreateRoom(_Message, frozen=True):
@@ -138,7 +140,7 @@ class ReadResults(_Message, frozen=True):
 class ListReplays(_Message, frozen=True):
     start: int
     most: int
-    described: bool  # or else only their ids are filled in
+    described: bool  # if false, only the replays' ids are filled in
 
 
 class Replays(_Message, frozen=True):
@@ -152,7 +154,7 @@ class ReadReplay(_Message, frozen=True):
 
 
 class Stored(_Message, frozen=True):
-    """Results as JSON, or a piece of a replay."""
+    """This reply holds results as JSON, or a piece of a replay."""
 
     items: list[bytes]
 

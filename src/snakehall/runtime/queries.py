@@ -34,32 +34,55 @@ class Queries:
     async def answer(self, query: Query, directory: Directory, unsaved: list[Record]) -> Reply:
         match query:
             case ReadStandings():
-                names = *directory.rooms, *sorted(directory.closed)
-                tables = {name: await self._all_time(name, directory.removed) for name in names}
-                return Standings({n: t for n, t in tables.items() if t or n in directory.rooms})
+                return await self._standings(directory)
             case ReadResults(games):
-                return Stored([r for game in games for r in await self._records(game, unsaved)])
-            case ListReplays(start, most, described):
-                total, replays = await self._store.replays(start, most)
-                if not described:
-                    return Replays(total, [ReplaySummary(each.id) for each in replays])
-                summaries = [await self._summary(each) for each in replays]
-                return Replays(total, [each.without(directory.removed) for each in summaries])
+                records = []
+                for game in games:
+                    records += await self._records(game, unsaved)
+                return Stored(records)
+            case ListReplays():
+                return await self._list_replays(query, directory.removed)
             case ReadReplay(id, start):
                 piece = await self._store.replay(id, start)
-                missing = Failure(404, f"There is no replay {quote(id)}.")
-                return Stored([piece]) if piece or start else missing
+                if start == 0 and not piece:
+                    return Failure(404, f"There is no replay {quote(id)}.")
+                return Stored([piece])
+
+    async def _standings(self, directory: Directory) -> Standings:
+        """Return the best names of every open room, and of every closed room that has any."""
+        by_room = {}
+        for room in [*directory.rooms, *sorted(directory.closed)]:
+            rows = await self._all_time(room, directory.removed)
+            if rows or room in directory.rooms:
+                by_room[room] = rows
+        return Standings(by_room)
 
     async def _all_time(self, room: str, removed: frozenset[str]) -> list[AllTime]:
-        # A name may be listed in two spellings that have one key.
-        rows = await self._store.all_time(room, ALL_TIME_ROWS + 2 * len(removed))
-        return [row for row in rows if name_key(row.name) not in removed][:ALL_TIME_ROWS]
+        # A removed name may be listed in two spellings that have one key.
+        spare_rows = 2 * len(removed)
+        rows = await self._store.all_time(room, ALL_TIME_ROWS + spare_rows)
+        shown = [row for row in rows if name_key(row.name) not in removed]
+        return shown[:ALL_TIME_ROWS]
 
     async def _records(self, game: str, unsaved: list[Record]) -> list[bytes]:
+        """Return a game's stored results, followed by those that the disk has not taken yet."""
         stored = await self._store.records(game)
         waiting = [msgspec.json.encode(record) for record in unsaved if record.game == game]
-        saved_meanwhile = set(stored[-len(waiting) :] if waiting else ())
-        return stored + [record for record in waiting if record not in saved_meanwhile]
+        if not waiting:
+            return stored
+        # Some of them may have been saved while the store was being read.
+        newest = set(stored[-len(waiting) :])
+        return stored + [record for record in waiting if record not in newest]
+
+    async def _list_replays(self, query: ListReplays, removed: frozenset[str]) -> Replays:
+        total, replays = await self._store.replays(query.start, query.most)
+        if not query.described:
+            return Replays(total, [ReplaySummary(replay.id) for replay in replays])
+        summaries = []
+        for replay in replays:
+            summary = await self._summary(replay)
+            summaries.append(summary.without(removed))
+        return Replays(total, summaries)
 
     async def _summary(self, replay: StoredReplay) -> ReplaySummary:
         async with self._summarising:

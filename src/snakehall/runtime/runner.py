@@ -1,4 +1,17 @@
-"""Runs one room: gives it commands, wakes it when it is due, and carries out its effects."""
+"""Runs one room: gives it commands, wakes it when it is due, and carries out its effects.
+
+A room has no clock and no I/O, so its runner supplies both. Each call on the room returns
+`Effects`, and all of them go through `_carry_out`. That adds what must be stored to the pending
+save, takes a checkpoint if the save is due, and hands the outputs to the publisher. While the
+pending save is urgent, as it is after a crown, outputs are held back and go out with it.
+
+The runner has one timer. It is set for when the room or the pending save is next due, whichever
+is sooner.
+
+A fault in a room is dealt with here, and goes no further. A room whose ticks keep failing is
+reopened from its checkpoint. If they still fail, the room is broken, and lets nobody in. A fault
+in a command is only logged, because no client may be able to close a room.
+"""
 
 import logging
 import math
@@ -15,6 +28,7 @@ from ..rooms.opening import open_room
 from ..rooms.orders import Order
 from ..rooms.outputs import Closed, Reopened
 from ..rooms.seats import Seats
+from ..storage.store import Save
 from .messages import (
     Bulletin,
     Control,
@@ -32,8 +46,8 @@ from .saving import PendingSave, Publisher
 
 log = logging.getLogger(__name__)
 
-# After this many faults a room is reopened from its checkpoint, and after as many again, closed.
-MAX_FAULTS = 3
+MAX_FAULTS = 3  # after this many, a room is reopened from its checkpoint
+_FAULTS_WHEN_BROKEN = 2 * MAX_FAULTS
 FAULTS_FORGOTTEN_S = 10
 # However fast a crowded room scores, taking its checkpoints gets no more of the time than this.
 _SHARE_FOR_SAVING = 0.05
@@ -41,16 +55,10 @@ _BROKEN = "The room has been closed, because the server kept failing to run it. 
 
 
 class Runner:
-    """A fault in a room is dealt with here, and goes no further.
-
-    Only faults in the room's own work count against it, not those in a command: no client
-    may be able to close a room.
-    """
-
     def __init__(
         self, config: RoomConfig, checkpoint: bytes | None, clock: Clock, publisher: Publisher
     ) -> None:
-        """Raises whatever opening the room from this checkpoint does."""
+        """Open the room. This raises if the checkpoint cannot be read."""
         self.room = open_room(config, checkpoint, clock.now())
         self.config = config
         self.warning: str | None = None  # for the host, about a room that works
@@ -59,18 +67,23 @@ class Runner:
         self._publisher = publisher
         self._unsaved = PendingSave(config)
         self._timer: Timer | None = None
-        self._due = math.inf
-        self._lost_s = clock.lost_s  # when the timer was set
-        self._times = TickTimes(Histogram(), Histogram())
-        self._faults, self._faulted_at, self._failing = 0, 0.0, False
+        self._due = math.inf  # what the timer is set for
+        self._lost_s = clock.lost_s  # how long the clock had stood still when the timer was set
+        self._times = TickTimes(taken=Histogram(), late=Histogram())
+        self._faults = 0
+        self._faulted_at = 0.0
+        self._failing = False  # whether the latest tick failed
 
     @property
     def broken(self) -> bool:
-        return self._faults >= 2 * MAX_FAULTS
+        return self._faults >= _FAULTS_WHEN_BROKEN
 
     @property
     def idle(self) -> bool:
-        return self.broken or (not self.room.followers and self.room.due == math.inf)
+        """Whether nobody would notice if the room moved to another node."""
+        if self.broken:
+            return True
+        return not self.room.followers and self.room.due == math.inf
 
     @property
     def problem(self) -> str | None:
@@ -81,8 +94,8 @@ class Runner:
         return None
 
     def start(self) -> None:
-        """The first save comes first, so that not even a second crash takes `tick` back."""
-        self._save_now(Effects([Reopened()]), self._clock.now())
+        """Save the room and then announce it, so that not even a second crash takes `tick` back."""
+        self._save_now(Effects(outputs=[Reopened()]), self._clock.now())
 
     def stop(self, save: bool) -> None:
         if save:
@@ -98,21 +111,24 @@ class Runner:
         if self.broken:
             if isinstance(action, Follow):
                 self._send_everyone_away(_BROKEN)
-        # Anything else was sent before the room reopened: its gateway will introduce itself again.
-        elif command.sender[0] in self.room.followers or isinstance(action, Follow):
-            try:
-                now = self._clock.now()
-                self._carry_out(self.room.handle(command.sender, action, now), now)
-            except Exception:
-                log.exception(
-                    "%s: a fault while handling a %s", command.room, type(action).__name__
-                )
+            return
+        gateway, _ = command.sender
+        if gateway not in self.room.followers and not isinstance(action, Follow):
+            # This was sent before the room reopened. Its gateway will introduce itself again.
+            return
+        try:
+            now = self._clock.now()
+            effects = self.room.handle(command.sender, action, now)
+            self._carry_out(effects, now)
+        except Exception:
+            log.exception("%s: a fault while handling a %s", command.room, type(action).__name__)
 
     def remove_names(self, keys: frozenset[str]) -> None:
         if keys != self.room.seats.removed:
             self._save_after(partial(self.room.remove_names, keys))
 
     def answer(self, request: RoomRequest) -> Reply:
+        # The reply may show a score, so a save that is being put off must be made now.
         if self._unsaved.urgent and not self.broken:
             self._save_now(Effects(), self._clock.now())
         match request:
@@ -124,18 +140,18 @@ class Runner:
                 return Seen(self.room.state())
             case Look(room, view, query):
                 seen = self.room.view(view, query)
-                return (
-                    Failure(404, f"The room {room} has no such {view}.")
-                    if seen is None
-                    else Seen(seen)
-                )
+                if seen is None:
+                    return Failure(404, f"The room {room} has no such {view}.")
+                return Seen(seen)
             case Control(order=order):
                 self._obey(order)
         return self._describe()
 
     def _obey(self, order: Order) -> None:
-        takers = [kind for kind in KINDS if type(order) in kind.types]
-        if takers and (kind := kind_of(self.config.rules)) not in takers:
+        kind = kind_of(self.config.rules)
+        takers = [each for each in KINDS if type(order) in each.types]
+        # An order that no kind lists is one that every room takes.
+        if takers and kind not in takers:
             raise MistakeError(
                 f"That is for {takers[0].name} rooms, and this is a {kind.name} room."
             )
@@ -164,56 +180,80 @@ class Runner:
     # Effects and time
 
     def _carry_out(self, effects: Effects, now: float) -> None:
-        unsaved, outputs, save = self._unsaved, effects.outputs, None
+        unsaved = self._unsaved
         if effects.save_within_s < math.inf:
             unsaved.add(effects, now)
+
+        outputs = effects.outputs
         if unsaved.urgent:
             unsaved.outputs += outputs
             outputs = []
+
+        save = None
         if unsaved.due <= now:
-            began = self._clock.now()
-            self._checkpoint = self.room.checkpoint()
-            outputs = unsaved.outputs or outputs
-            save = unsaved.take(self._checkpoint)
-            unsaved.not_before = now + (self._clock.now() - began) / _SHARE_FOR_SAVING
-        if (due := min(self.room.due, unsaved.due)) != self._due:
+            if unsaved.urgent:
+                outputs = unsaved.outputs
+            save = self._take_save(now)
+
+        due = min(self.room.due, unsaved.due)
+        if due != self._due:
             self._wake_at(due)
         if outputs or save:
             self._publisher.publish(Bulletin(self.config.name, outputs), save)
 
+    def _take_save(self, now: float) -> Save:
+        """Take a checkpoint, and put the next one off in proportion to how long this took."""
+        began = self._clock.now()
+        self._checkpoint = self.room.checkpoint()
+        save = self._unsaved.take(self._checkpoint)
+        taken_s = self._clock.now() - began
+        self._unsaved.not_before = now + taken_s / _SHARE_FOR_SAVING
+        return save
+
     def _save_now(self, effects: Effects, now: float) -> None:
-        self._unsaved.not_before, effects.save_within_s = now, 0
+        """Carry out the effects with an urgent save, however recent the last one was."""
+        self._unsaved.not_before = now
+        effects.save_within_s = 0
         self._carry_out(effects, now)
 
     def _wake_at(self, due: float) -> None:
         if self._timer:
             self._timer.cancel()
-        self._due, delay_s = due, due - self._clock.now()
+        self._due = due
+        delay_s = due - self._clock.now()
         self._lost_s = self._clock.lost_s
-        self._timer = None if due == math.inf else self._clock.call_later(delay_s, self._wake)
+        if due == math.inf:
+            self._timer = None
+        else:
+            self._timer = self._clock.call_later(delay_s, self._wake)
 
     def _wake(self) -> None:
-        due, self._due = self._due, math.inf
+        due = self._due
+        self._due = math.inf
         began = self._clock.now()
         now = max(began, due)  # a timer may be a little early
-        late_s = now - due + self._clock.lost_s - self._lost_s
+        stood_still_s = self._clock.lost_s - self._lost_s
+        late_s = now - due + stood_still_s
+
         try:
-            advancing = self.room.due <= now
-            effects = self.room.advance(now) if advancing else Effects()
+            room_is_due = self.room.due <= now  # or else only a save is
+            effects = self.room.advance(now) if room_is_due else Effects()
             self._carry_out(effects, now)
         except Exception:
             log.exception("%s: a fault in a tick", self.config.name)
-            return self._recover(now)
-        if advancing:
+            self._recover(now)
+            return
+
+        if room_is_due:
             self._failing = False
             if now - self._faulted_at > FAULTS_FORGOTTEN_S:
                 self._faults = 0
         if effects.outputs:
             self._times.late.observe(late_s)
             self._times.taken.observe(self._clock.now() - began)
-        return None
 
     def _save_after(self, step: Callable[[float], Effects]) -> None:
+        """Call `step` with the time, and save its effects at once. A fault is only logged."""
         if self.broken:
             return
         try:
@@ -225,24 +265,34 @@ class Runner:
     # Faults
 
     def _recover(self, now: float) -> None:
-        self._faults, self._faulted_at, self._failing = self._faults + 1, now, True
+        """Count a fault in a tick, and then carry on, reopen the room or give up on it."""
+        self._faults += 1
+        self._faulted_at = now
+        self._failing = True
         if self._faults == MAX_FAULTS:
-            log.error("%s keeps failing, and is reopened from its checkpoint.", self.config.name)
-            try:
-                removed = self.room.seats.removed
-                self.room = open_room(self.config, self._checkpoint, now)
-                self.remove_names(removed)
-                return self.start()
-            except Exception:
-                log.exception("%s: a fault while reopening", self.config.name)
-                self._faults = 2 * MAX_FAULTS
-        if self.broken:
-            log.error("%s still fails, and is closed until the server restarts.", self.config.name)
-            self._publisher.publish(
-                Bulletin(self.config.name, []), self._unsaved.take(self._checkpoint)
-            )
-            return self._send_everyone_away(_BROKEN)
-        return self._wake_at(min(self.room.due, self._unsaved.due))
+            self._reopen(now)
+        elif self.broken:
+            self._give_up()
+        else:
+            self._wake_at(min(self.room.due, self._unsaved.due))
+
+    def _reopen(self, now: float) -> None:
+        log.error("%s keeps failing, and is reopened from its checkpoint.", self.config.name)
+        try:
+            removed = self.room.seats.removed
+            self.room = open_room(self.config, self._checkpoint, now)
+            self.remove_names(removed)
+            self.start()
+        except Exception:
+            log.exception("%s: a fault while reopening", self.config.name)
+            self._faults = _FAULTS_WHEN_BROKEN
+            self._give_up()
+
+    def _give_up(self) -> None:
+        log.error("%s still fails, and is closed until the server restarts.", self.config.name)
+        last_save = self._unsaved.take(self._checkpoint)
+        self._publisher.publish(Bulletin(self.config.name, []), last_save)
+        self._send_everyone_away(_BROKEN)
 
     def _send_everyone_away(self, reason: str) -> None:
         self._wake_at(math.inf)

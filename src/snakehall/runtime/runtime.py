@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 
 class Runtime:
+    """Has a runner for each room that this process runs, and answers requests about them."""
+
     _publisher: Publisher
 
     def __init__(self, rooms: ConfiguredRooms, max_rooms: int, clock: Clock, store: Store) -> None:
@@ -47,7 +49,7 @@ class Runtime:
         await self.refresh()
 
     def stop(self) -> None:
-        """Publishes a last save of every room."""
+        """Stop every room, and publish a last save of each."""
         for name in list(self.runners):
             self.release(name, save=True)
 
@@ -55,20 +57,16 @@ class Runtime:
         """Run every room that should be open and that the store lets us claim, and no other."""
         async with self._refreshing:
             directory = await self.settings.directory()
-            gone = [
-                n for n, runner in self.runners.items() if directory.rooms.get(n) != runner.config
-            ]
-            for name in gone:
-                self.runners.pop(name).close()
+            closed = self._close_rooms_not_in(directory)
             if directory != self.directory:
                 self.directory = directory
                 self._publisher.publish(directory)
-            for name in gone:
+            # A room's last save must be stored before a new room of its name is opened.
+            for name in closed:
                 await self._publisher.announced(name)
             for name, config in directory.rooms.items():
-                if name not in self.runners and (claim := await self._store.claim(name)):
-                    self.runners[name] = await self._open(config, claim.checkpoint)
-                    self.runners[name].start()
+                if name not in self.runners:
+                    await self._claim_and_start(config)
                 if name in self.runners:
                     self.runners[name].remove_names(directory.removed)
 
@@ -76,22 +74,22 @@ class Runtime:
         return room not in self.runners or self.runners[room].idle
 
     def release(self, room: str, save: bool) -> None:
-        """Stops running a room, which goes on elsewhere."""
+        """Stop running a room, which will go on elsewhere."""
         if runner := self.runners.pop(room, None):
             runner.stop(save)
 
     def handle(self, command: Command) -> None:
-        """Never raises."""
+        """Give a command to its room, if that runs here. This never raises."""
         if runner := self.runners.get(command.room):
             runner.handle(command)
 
     def forget(self, gateway: str) -> None:
-        """The gateway is gone, and every connection with it."""
+        """Tell every room that a gateway has gone, with all of its connections."""
         for name in list(self.runners):
             self.handle(Command(name, (gateway, 0), Unfollow()))
 
     async def answer(self, request: Request) -> Reply:
-        """Never raises."""
+        """Reply to a request. This never raises: whatever goes wrong becomes a Failure."""
         try:
             return await self._answer(request)
         except MistakeError as error:
@@ -104,14 +102,9 @@ class Runtime:
 
     async def _answer(self, request: Request) -> Reply:
         if isinstance(request, RoomRequest):
-            if not (runner := self.runners.get(request.room)):
-                return self._no_such_room(request.room)
-            reply = runner.answer(request)
-            # It may show a score, so it waits for the commit as a frame does.
-            return reply if await self._publisher.announced(request.room) else MOVING
+            return await self._ask_room(request)
         if isinstance(request, CheckHealth):
-            problems = self._publisher.problem, *(r.problem for r in self.runners.values())
-            return Failure(503, "; ".join(filter(None, problems))) if any(problems) else Done()
+            return self._health()
         if isinstance(request, Query):
             return await self._queries.answer(request, self.directory, self._publisher.unsaved())
         if isinstance(request, CloseRoom) and request.name not in self.directory.rooms:
@@ -120,26 +113,62 @@ class Runtime:
         await self.refresh()
         return Done()
 
-    async def _open(self, config: RoomConfig, checkpoint: bytes | None) -> Runner:
+    async def _ask_room(self, request: RoomRequest) -> Reply:
+        runner = self.runners.get(request.room)
+        if runner is None:
+            return self._no_such_room(request.room)
+        reply = runner.answer(request)
+        # The reply may show a score, so it waits for the commit as a frame does.
+        committed = await self._publisher.announced(request.room)
+        return reply if committed else MOVING
+
+    def _health(self) -> Done | Failure:
+        reports = [self._publisher.problem]
+        reports += [runner.problem for runner in self.runners.values()]
+        problems = [report for report in reports if report]
+        if problems:
+            return Failure(503, "; ".join(problems))
+        return Done()
+
+    def _close_rooms_not_in(self, directory: Directory) -> list[str]:
+        """Close each room that the directory lacks, or has made anew. Return their names."""
+        closed = []
+        for name, runner in list(self.runners.items()):
+            if directory.rooms.get(name) != runner.config:
+                del self.runners[name]
+                runner.close()
+                closed.append(name)
+        return closed
+
+    async def _claim_and_start(self, config: RoomConfig) -> None:
+        claim = await self._store.claim(config.name)
+        if claim is None:
+            return
         try:
-            return Runner(config, checkpoint, self._clock, self._publisher)
+            runner = Runner(config, claim.checkpoint, self._clock, self._publisher)
         except Exception as error:
-            if checkpoint is None:
+            if claim.checkpoint is None:
                 raise
-            try:
-                place = await self._store.set_aside(config.name, checkpoint)
-            except StorageError as failure:
-                raise MistakeError(
-                    f"The checkpoint of the room {config.name} cannot be read, nor kept aside: "
-                    f"{failure}."
-                ) from None
-            runner = Runner(config, None, self._clock, self._publisher)
-            runner.warning = (
-                f"the room {config.name} has started afresh, since its checkpoint could not be "
-                f"read ({error}). That is kept as {place}"
-            )
-            log.warning("%s", runner.warning)
-            return runner
+            runner = await self._open_afresh(config, claim.checkpoint, error)
+        self.runners[config.name] = runner
+        runner.start()
+
+    async def _open_afresh(self, config: RoomConfig, unreadable: bytes, error: Exception) -> Runner:
+        """Keep an unreadable checkpoint aside, and open the room without it."""
+        try:
+            place = await self._store.set_aside(config.name, unreadable)
+        except StorageError as failure:
+            raise MistakeError(
+                f"The checkpoint of the room {config.name} cannot be read, nor kept aside: "
+                f"{failure}."
+            ) from None
+        runner = Runner(config, None, self._clock, self._publisher)
+        runner.warning = (
+            f"the room {config.name} has started afresh, since its checkpoint could not be "
+            f"read ({error}). That is kept as {place}"
+        )
+        log.warning("%s", runner.warning)
+        return runner
 
     def _no_such_room(self, name: str) -> Failure:
         rooms = self.directory.rooms

@@ -14,52 +14,71 @@ from .messages import News
 
 
 class Publisher(Protocol):
-    """Commit, then announce: on SQLite a CommitQueue, and on Redis the backplane itself."""
+    """A publisher commits, then announces. It is a CommitQueue, or the Redis backplane."""
 
     problem: str | None  # why scores are not being saved
 
     def publish(self, news: News, save: Save | None = None) -> None:
-        """Never waits. An urgent save is stored before this news, or any later from its room."""
+        """Send the news and store the save, without waiting for either.
+
+        An urgent save is stored before this news goes out, or any later news from its room.
+        """
 
     async def announced(self, room: str) -> bool:
-        """Waits for the room's urgent saves so far. False if they were lost with the room."""
+        """Wait for the room's urgent saves so far. Return False if they were lost with the room."""
 
     def unsaved(self) -> list[Record]:
-        """Results that had to be announced without their commit."""
+        """Return the results that had to be announced without their commit."""
 
 
 class PendingSave:
+    """Holds what a room has asked to have stored since its last save."""
+
     def __init__(self, config: RoomConfig) -> None:
-        self.due = math.inf
-        self.not_before = 0.0
-        self.outputs: list[Output] = []  # that wait for an urgent save
+        self.not_before = 0.0  # no save falls due earlier than this
         self._config = config
+        self._clear()
+
+    def _clear(self) -> None:
+        self.due = math.inf
         self.urgent = False
+        self.outputs: list[Output] = []  # these wait for the save, since it is urgent
         self._crowns: list[str] = []
         self._results: list[Result] = []
         self._replays: list[ReplayLines] = []
         self._stale_replays: list[str] = []
 
     def add(self, effects: Effects, now: float) -> None:
-        self.due = min(self.due, max(now + effects.save_within_s, self.not_before))
-        self.urgent |= not effects.save_within_s
+        wanted_at = max(now + effects.save_within_s, self.not_before)
+        self.due = min(self.due, wanted_at)
+        if effects.save_within_s == 0:
+            self.urgent = True
         self._crowns += effects.crowns
         self._results += effects.results
         self._replays += effects.replays
         self._stale_replays += effects.stale_replays
 
     def take(self, checkpoint: bytes) -> Save:
-        room, game = self._config.name, self._config.game
+        """Return all that has gathered as one save, and start gathering the next."""
         ended_at = iso_time(time.time())
+        records = [
+            Record(
+                id=result.id,
+                room=self._config.name,
+                game=self._config.game,
+                ended_at=ended_at,
+                standings=result.standings,
+            )
+            for result in self._results
+        ]
         save = Save(
-            room=room,
+            room=self._config.name,
             checkpoint=checkpoint,
             crowns=Counter(self._crowns),
-            records=[Record(r.id, room, game, ended_at, r.standings) for r in self._results],
+            records=records,
             replays=pack_replays(self._replays),
             urgent=self.urgent,
             stale_replays=self._stale_replays,
         )
-        self.due, self.urgent, self._stale_replays = math.inf, False, []
-        self.outputs, self._crowns, self._results, self._replays = [], [], [], []
+        self._clear()
         return save
