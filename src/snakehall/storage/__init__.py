@@ -1,1 +1,1 @@
-"""What outlasts the process: SQLite, and replay files."""
+"""What outlasts the process: SQLite and replay files, or Redis."""

@@ -3,6 +3,7 @@ local lease, epoch_key, checkpoint = unpack(KEYS)
 local node, lease_ms, my_last_epoch = unpack(ARGV)
 
 local holder = redis.call("GET", lease)
+-- A lease holds "NODE EPOCH".
 if holder and holder:match("^%S+") ~= node then return false end
 
 local last_epoch = tonumber(redis.call("GET", epoch_key) or 0)

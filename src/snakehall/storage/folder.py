@@ -12,17 +12,20 @@ from .sqlite import FILE, VERSION, open_database, schema_version
 
 TOKEN_FILE = "admin-token"
 ADDRESS_FILE = "address"
+_TOKEN_BYTES = 24
+_OWNER_ONLY = 0o600
 
 
 @contextmanager
 def occupy(folder: Path) -> Iterator[None]:
-    """Keeps other servers out while the context lasts. A refused folder is left untouched."""
+    """Keep other servers out while the context lasts. A refused folder is left untouched."""
     with ExitStack() as held:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             _check_database(folder)
             # SQLite's lock works on every platform, and dies with its process.
-            lock = held.enter_context(closing(sqlite3.connect(folder / "lock", timeout=1)))
+            lock = sqlite3.connect(folder / "lock", timeout=1)
+            held.callback(lock.close)
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
             open_database(folder).close()
@@ -39,41 +42,48 @@ def occupy(folder: Path) -> Iterator[None]:
 
 
 def _check_database(folder: Path) -> None:
-    if (folder / FILE).exists():
-        with closing(sqlite3.connect(folder / FILE)) as database:
-            if (version := schema_version(database)) > VERSION:
-                raise MistakeError(
-                    f"{folder} holds data of version {version}, from a newer Snakehall; this one "
-                    f"reads {VERSION}. Upgrade, or choose another folder with --data."
-                )
-            if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError(f"{FILE} is damaged")
+    """Raise if the folder has a database that is damaged, or from a newer Snakehall."""
+    if not (folder / FILE).exists():
+        return
+    with closing(sqlite3.connect(folder / FILE)) as database:
+        version = schema_version(database)
+        if version > VERSION:
+            raise MistakeError(
+                f"{folder} holds data of version {version}, from a newer Snakehall; this one "
+                f"reads {VERSION}. Upgrade, or choose another folder with --data."
+            )
+        if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError(f"{FILE} is damaged")
 
 
 def known_token(folder: Path) -> str | None:
+    """Return the admin token from the environment or the folder, or None if there is none yet."""
     if token := os.environ.get("SNAKEHALL_ADMIN_TOKEN"):
         return token
     path = folder / TOKEN_FILE
     try:
-        return path.read_text("utf-8-sig").strip() or None
+        token = path.read_text("utf-8-sig").strip()
     except FileNotFoundError:
         return None
     except (OSError, ValueError) as error:
         raise MistakeError(f"Cannot read {path}: {error}.") from None
+    return token if token else None
 
 
 def publish_for_admin(folder: Path, url: str) -> str:
-    """Leaves what `snakehall admin` needs, and returns the token."""
+    """Leave the address and the token where `snakehall admin` finds them. Return the token."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / ADDRESS_FILE).write_text(url)
         if token := known_token(folder):
             return token
-        token = secrets.token_urlsafe(24)
-        with open(
-            folder / TOKEN_FILE, "w", opener=lambda path, flags: os.open(path, flags, 0o600)
-        ) as file:
+        token = secrets.token_urlsafe(_TOKEN_BYTES)
+        with open(folder / TOKEN_FILE, "w", opener=_open_privately) as file:
             file.write(token)
     except OSError as error:
         raise MistakeError(f"Cannot write in {folder}: {error.strerror}.") from None
     return token
+
+
+def _open_privately(path: str, flags: int) -> int:
+    return os.open(path, flags, _OWNER_ONLY)

@@ -11,6 +11,7 @@ for _, dead in ipairs(redis.call("ZRANGEBYSCORE", nodes, "-inf", now_ms)) do
   redis.call("PUBLISH", gone_channel, dead)
 end
 
+-- A node whose config differs is not let in. It gets the other config, to say how they differ.
 for _, other in ipairs(redis.call("HVALS", configs)) do
   if other ~= config then return { other, 0, {}, {} } end
 end
@@ -19,6 +20,6 @@ local was_absent = redis.call("ZADD", nodes, now_ms + lease_ms, node)
 
 local leases = {}
 for n = 3, #KEYS do
-  leases[#leases + 1] = redis.call("GET", KEYS[n]) or ""
+  table.insert(leases, redis.call("GET", KEYS[n]) or "")
 end
 return { config, was_absent, redis.call("ZRANGE", nodes, 0, -1), leases }

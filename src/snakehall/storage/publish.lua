@@ -1,7 +1,7 @@
 -- Checks the lease, renews it, stores a save and publishes a bulletin, all at once or not at all.
 -- The bulletin and the save may each be empty. A lease of 0 ms gives the room up.
 local lease, checkpoint_key, crowns_key, results = unpack(KEYS, 1, 4)
-local holder, lease_ms, channel, bulletin, checkpoint, scores = unpack(ARGV, 1, 6)
+local holder, lease_ms, channel, bulletin, checkpoint, scores_json = unpack(ARGV, 1, 6)
 if redis.call("GET", lease) ~= holder then return 0 end
 redis.call("PEXPIRE", lease, lease_ms)
 
@@ -18,13 +18,15 @@ end
 
 if checkpoint then
   redis.call("SET", checkpoint_key, checkpoint)
-  scores = cjson.decode(scores)
+
+  local scores = cjson.decode(scores_json)
   for name, crowns in pairs(scores.crowns) do redis.call("ZINCRBY", crowns_key, crowns, name) end
   trim_crowns(scores.max_names)
   for _, record in ipairs(scores.records) do redis.call("RPUSH", results, record) end
   redis.call("LTRIM", results, -scores.max_results, -1)
 
-  -- Each piece of a replay has three keys and three arguments.
+  -- Each piece of a replay has three keys and three arguments, after the four keys and six
+  -- arguments above.
   for n = 5, #KEYS, 3 do
     local replay, index, size = unpack(KEYS, n, n + 2)
     local id, piece, opens = unpack(ARGV, n + 2, n + 4)

@@ -26,14 +26,16 @@ VERSION = 1
 VERSION_KEY = "snakehall:version"
 PREFIX = f"snakehall:{VERSION}:"
 TIMEOUT_S = 2
+_UNLIMITED_CONNECTIONS = 1 << 16
 _SETTINGS = PREFIX + "settings"
 _ALL_TIME_SCRIPT = Path(__file__).with_name("all_time.lua").read_text()
 
 
 def connect(url: str) -> Redis:
-    """No error repeats the URL, which may hold a password."""
+    """Make a client, or raise a MistakeError that omits the URL, which may hold a password."""
     try:
         parts = urlsplit(url)
+        # An @ after the host means that a password was cut short by a / # or ? in it.
         if "@" in parts.path + parts.query + parts.fragment:
             raise ValueError
         # A script that ran but whose reply was lost must not be run again, so nothing is retried.
@@ -42,9 +44,10 @@ def connect(url: str) -> Redis:
             retry=Retry(NoBackoff(), 0),
             socket_timeout=TIMEOUT_S,
             socket_connect_timeout=TIMEOUT_S,
-            max_connections=1 << 16,
+            max_connections=_UNLIMITED_CONNECTIONS,
             protocol=2,
         )
+        # This opens no socket, but it finds any option in the URL that redis-py does not know.
         client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
     except (ValueError, TypeError):
         raise MistakeError(
@@ -55,15 +58,19 @@ def connect(url: str) -> Redis:
 
 
 def location(client: Redis) -> str:
+    """Say where Redis is, without its password."""
     options = client.connection_pool.connection_kwargs
-    return str(
-        options.get("path") or f"{options.get('host', 'localhost')}:{options.get('port', 6379)}"
-    )
+    if socket_path := options.get("path"):
+        return str(socket_path)
+    host = options.get("host", "localhost")
+    port = options.get("port", 6379)
+    return f"{host}:{port}"
 
 
 def channel(client: Redis, name: str) -> str:
-    """Channels are shared by all of a server's databases, so ours name theirs."""
-    return f"{PREFIX}db{client.connection_pool.connection_kwargs.get('db', 0)}:{name}"
+    """Return a channel's full name. That names our database, as all databases share channels."""
+    database = client.connection_pool.connection_kwargs.get("db", 0)
+    return f"{PREFIX}db{database}:{name}"
 
 
 @contextmanager
@@ -71,7 +78,8 @@ def as_storage_error() -> Iterator[None]:
     try:
         yield
     except (RedisError, OSError) as error:
-        raise StorageError(str(error).rstrip(".") or type(error).__name__) from error
+        reason = str(error).rstrip(".")
+        raise StorageError(reason or type(error).__name__) from error
 
 
 def _as_text(hash: dict[bytes, bytes]) -> dict[str, str]:
@@ -98,8 +106,9 @@ class RedisStore:
 
     async def change_settings(self, change: SettingsChange) -> None:
         async def attempt(pipeline: Any) -> None:
-            """Run again whenever someone else has changed the settings meanwhile."""
-            changes = change(_as_text(await pipeline.hgetall(_SETTINGS)))
+            """Try the change. This is run again if someone else changes the settings meanwhile."""
+            stored = _as_text(await pipeline.hgetall(_SETTINGS))
+            changes = change(stored)
             pipeline.multi()
             for key, value in changes.items():
                 if value is None:
@@ -131,10 +140,9 @@ class RedisStore:
     async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
         key = PREFIX + "replays"
         found = await self._do("ZREVRANGE", key, start, start + most - 1, "WITHSCORES")
-        pairs = zip(found[::2], found[1::2], strict=True)
-        return await self._do("ZCARD", key), [
-            StoredReplay(id.decode(), float(at)) for id, at in pairs
-        ]
+        page = [StoredReplay(id, written_at) for id, written_at in _with_scores(found)]
+        total = await self._do("ZCARD", key)
+        return total, page
 
     async def _do(self, *command: str | bytes | int) -> Any:
         with as_storage_error():

@@ -13,8 +13,9 @@ from ..names import name_key
 from ..results import Result
 from .store import Store, StoredReplay, iso_time
 
-_GZIP = 16 + zlib.MAX_WBITS
+_GZIP = 16 + zlib.MAX_WBITS  # how zlib is told to expect gzip's header
 _UNPACKED_BYTES = 64 * 1024
+_RESULT_START = b'{"type":"result"'
 
 
 class ReplaySummary(Struct, frozen=True):
@@ -24,8 +25,11 @@ class ReplaySummary(Struct, frozen=True):
     winners: tuple[str, ...] | None = None  # None until it has a result
 
     def without(self, removed: Collection[str]) -> "ReplaySummary":
-        shown = (name for name in self.winners or () if name_key(name) not in removed)
-        return msgspec.structs.replace(self, winners=self.winners and tuple(shown))
+        """Return the summary without the winners whose names the host has removed."""
+        if self.winners is None:
+            return self
+        shown = tuple(name for name in self.winners if name_key(name) not in removed)
+        return msgspec.structs.replace(self, winners=shown)
 
 
 class _Header(Struct):
@@ -33,6 +37,7 @@ class _Header(Struct):
 
 
 async def pieces_of(read: Callable[[int], Awaitable[bytes]]) -> AsyncIterator[bytes]:
+    """Yield a whole replay, given a function that reads one piece from an offset."""
     start = 0
     while piece := await read(start):
         start += len(piece)
@@ -40,29 +45,48 @@ async def pieces_of(read: Callable[[int], Awaitable[bytes]]) -> AsyncIterator[by
 
 
 async def unpack_lines(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    """Runs of whole lines. A damaged replay goes as far as it can."""
-    member, rest = zlib.decompressobj(_GZIP), b""
+    """Yield a replay's text in runs of whole lines. A damaged replay goes as far as it can.
+
+    A replay is one gzip member after another, and a piece may end anywhere in one.
+    """
+    member = zlib.decompressobj(_GZIP)
+    unfinished_line = b""
     with suppress(zlib.error):
         async for packed in pieces:
             while True:
                 text = member.decompress(packed, _UNPACKED_BYTES)
-                packed = member.unconsumed_tail
                 if member.eof:
-                    packed, member = member.unused_data, zlib.decompressobj(_GZIP)
-                lines, end, rest = (rest + text).rpartition(b"\n")
-                if end:
-                    yield lines + end
-                if not (packed or text):
+                    packed = member.unused_data
+                    member = zlib.decompressobj(_GZIP)
+                else:
+                    packed = member.unconsumed_tail
+                lines, newline, unfinished_line = (unfinished_line + text).rpartition(b"\n")
+                if newline:
+                    yield lines + newline
+                if not packed and not text:
                     break
-                await asyncio.sleep(0)
+                await asyncio.sleep(0)  # let the ticks run
 
 
 async def summarise(replay: StoredReplay, store: Store) -> ReplaySummary:
-    room, winners = "", None
+    """Find a replay's room and winners, or as much as can be found in a damaged one."""
+    room = ""
+    winners = None
+    pieces = pieces_of(partial(store.replay, replay.id))
     with suppress(ValueError):
-        async for lines in unpack_lines(pieces_of(partial(store.replay, replay.id))):
-            room = room or msgspec.json.decode(lines.partition(b"\n")[0], type=_Header).room
-            if (at := lines.find(b'{"type":"result"')) >= 0:
-                result = msgspec.json.decode(lines[at : lines.index(b"\n", at)], type=Result)
-                winners = tuple(each.name for each in result.standings if each.rank == 1)
+        async for lines in unpack_lines(pieces):
+            if not room:
+                first_line, _, _ = lines.partition(b"\n")
+                room = msgspec.json.decode(first_line, type=_Header).room
+            if result := _find_result(lines):
+                winners = tuple(placing.name for placing in result.standings if placing.rank == 1)
     return ReplaySummary(replay.id, room, iso_time(replay.written_at), winners)
+
+
+def _find_result(lines: bytes) -> Result | None:
+    """Decode the result among these lines, if there is one, without decoding the others."""
+    start = lines.find(_RESULT_START)
+    if start < 0:
+        return None
+    end = lines.index(b"\n", start)
+    return msgspec.json.decode(lines[start:end], type=Result)

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -73,13 +73,16 @@ class SqliteStore:
             pool: ReplayFolder(folder / "replays" / pool.removesuffix("-"), budget)
             for pool, budget in replay_budgets(max_replay_bytes).items()
         }
-        self._database, self._writer = open_database(folder), ThreadPoolExecutor(1, "writer")
-        self._reading, self._reader = open_database(folder), ThreadPoolExecutor(1, "reader")
+        self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="writer")
+        self._reader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="reader")
+        self._database = open_database(folder)  # used only on the writer's thread
+        self._reading = open_database(folder)  # used only on the reader's thread
 
     def close(self) -> None:
-        for database, thread in (self._reading, self._reader), (self._database, self._writer):
-            thread.submit(database.close)
-            thread.shutdown()
+        self._reader.submit(self._reading.close)
+        self._reader.shutdown()
+        self._writer.submit(self._database.close)
+        self._writer.shutdown()
 
     async def commit(self, saves: Iterable[Save]) -> None:
         await _run(self._writer, lambda: self._write(list(saves)))
@@ -90,7 +93,10 @@ class SqliteStore:
     async def claim(self, room: str) -> Claim:
         query = "SELECT CAST(data AS BLOB) FROM checkpoints WHERE room = ?"
         rows = await _run(self._writer, lambda: self._database.execute(query, (room,)).fetchall())
-        return Claim(rows[0][0] if rows else None)
+        if not rows:
+            return Claim(checkpoint=None)
+        (checkpoint,) = rows[0]
+        return Claim(checkpoint)
 
     async def settings(self) -> dict[str, str]:
         return await _run(self._writer, self._settings)
@@ -98,7 +104,8 @@ class SqliteStore:
     async def change_settings(self, change: SettingsChange) -> None:
         def write() -> None:
             with self._database as database:
-                for key, value in change(self._settings()).items():
+                changes = change(self._settings())
+                for key, value in changes.items():
                     database.execute("DELETE FROM settings WHERE key = ?", (key,))
                     if value is not None:
                         database.execute("INSERT INTO settings VALUES (?, ?)", (key, value))
@@ -112,11 +119,13 @@ class SqliteStore:
 
     async def all_time(self, room: str, rows: int) -> list[AllTime]:
         query = "SELECT name, crowns FROM crowns WHERE room = ? ORDER BY crowns DESC, name LIMIT ?"
-        return [AllTime(*row) for row in await self._read(query, room, rows)]
+        best = await self._read(query, room, rows)
+        return [AllTime(name, crowns) for name, crowns in best]
 
     async def records(self, game: str) -> list[bytes]:
         query = "SELECT CAST(record AS BLOB) FROM results WHERE game = ? ORDER BY number"
-        return [record for (record,) in await self._read(query, game)]
+        rows = await self._read(query, game)
+        return [record for (record,) in rows]
 
     async def replay(self, id: str, start: int) -> bytes:
         return await _run(self._reader, lambda: self._folder_of(id).read(id, start))
@@ -132,16 +141,16 @@ class SqliteStore:
         return dict(self._database.execute("SELECT key, value FROM settings").fetchall())
 
     def _write(self, saves: list[Save]) -> None:
+        """Write the replays and then the rows. If the rows fail, the replays are taken back."""
+        pieces = [piece for save in saves for piece in save.replays]
         with ExitStack() as appending:
-            for folder in self._pools.values():
-                pieces = (
-                    p for save in saves for p in save.replays if self._folder_of(p.id) is folder
-                )
-                appending.enter_context(folder.appending(pieces))
+            for pool, folder in self._pools.items():
+                own_pieces = [piece for piece in pieces if pool_of(piece.id) == pool]
+                appending.enter_context(folder.appending(own_pieces))
             self._write_rows(saves)
-        for id in (id for save in saves for id in save.stale_replays):
-            with suppress(OSError):
-                self._folder_of(id).path(id).unlink()
+        for save in saves:
+            for id in save.stale_replays:
+                self._folder_of(id).delete(id)
 
     def _folder_of(self, id: str) -> ReplayFolder:
         return self._pools[pool_of(id)]
@@ -155,7 +164,8 @@ class SqliteStore:
                 if save.crowns:
                     self._add_crowns(save)
                 for game in {record.game for record in save.records}:
-                    self._append_records(game, [r for r in save.records if r.game == game])
+                    records = [record for record in save.records if record.game == game]
+                    self._append_records(game, records)
 
     def _add_crowns(self, save: Save) -> None:
         self._database.executemany(
@@ -163,6 +173,7 @@ class SqliteStore:
             "ON CONFLICT (room, name) DO UPDATE SET crowns = crowns + excluded.crowns",
             [(save.room, name, crowns) for name, crowns in save.crowns.items()],
         )
+        # Forget every name that ranks below the cap. LIMIT -1 means no limit.
         self._database.execute(
             "DELETE FROM crowns WHERE rowid IN (SELECT rowid FROM crowns WHERE room = ? "
             "ORDER BY crowns DESC, name LIMIT -1 OFFSET ?)",
@@ -178,6 +189,7 @@ class SqliteStore:
             for number, record in enumerate(records, newest + 1)
         ]
         database.executemany("INSERT INTO results VALUES (?, ?, ?)", rows)
+        last_to_forget = newest + len(records) - MAX_RESULTS
         database.execute(
-            "DELETE FROM results WHERE game = ? AND number <= ?", (game, rows[-1][1] - MAX_RESULTS)
+            "DELETE FROM results WHERE game = ? AND number <= ?", (game, last_to_forget)
         )

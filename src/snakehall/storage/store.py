@@ -15,19 +15,20 @@ from ..results import Placing
 from ..rooms.effects import ReplayLines
 from ..rooms.kinds import KINDS
 
-# For each game. Rounds never come near it; two fast tic-tac-toe bots would.
+# This is for each game. Rounds never come near it, but two fast tic-tac-toe bots would.
 MAX_RESULTS = 100_000
 MAX_ALL_TIME_NAMES = 100_000  # for each room; those with the fewest crowns make way
 ALL_TIME_ROWS = 10
 REPLAY_PIECE_BYTES = 64 * 1024
+_GZIP_LEVEL = 6  # the highest levels are much slower, and gain little
 
 
 class StorageError(Exception):
-    pass
+    """The disk or Redis has failed."""
 
 
 class Record(Struct, frozen=True):
-    """A finished round or tic-tac-toe game. A round's id is also its replay's."""
+    """The record of a finished round or tic-tac-toe game. A round's id is also its replay's."""
 
     id: str
     room: str
@@ -77,16 +78,19 @@ def pool_of(replay_id: str) -> str:
 
 
 def pack_replays(lines: Iterable[ReplayLines]) -> list[ReplayPiece]:
+    """Compress each run of lines that belong to one replay into one piece."""
     pieces = []
-    for id, group in groupby(lines, lambda each: each.id):
+    for id, group in groupby(lines, key=lambda each: each.id):
         run = list(group)
-        text = msgspec.json.Encoder().encode_lines(m for each in run for m in each.messages)
-        pieces.append(ReplayPiece(id, gzip.compress(text, 6, mtime=0), run[0].opens))
+        messages = [message for each in run for message in each.messages]
+        text = msgspec.json.Encoder().encode_lines(messages)
+        data = gzip.compress(text, _GZIP_LEVEL, mtime=0)
+        pieces.append(ReplayPiece(id, data, run[0].opens))
     return pieces
 
 
 class Save(Struct):
-    """What one room needs stored, all or nothing."""
+    """A save is what one room needs stored. All of it is stored, or none."""
 
     room: str
     checkpoint: bytes
@@ -97,42 +101,49 @@ class Save(Struct):
     stale_replays: list[str] = []
 
     def absorb(self, later: "Save") -> None:
+        """Add a later save of the same room to this one."""
         self.checkpoint = later.checkpoint
         self.crowns.update(later.crowns)
         self.records += later.records
         del self.records[:-MAX_RESULTS]
-        stale, unwritten = set(later.stale_replays), {piece.id for piece in self.replays}
-        self.replays = [piece for piece in self.replays if piece.id not in stale] + later.replays
+
+        # A replay that goes stale before it is written need be neither written nor deleted.
+        stale = set(later.stale_replays)
+        unwritten = {piece.id for piece in self.replays}
+        self.replays = [piece for piece in self.replays if piece.id not in stale]
+        self.replays += later.replays
         self.stale_replays += stale - unwritten
 
 
 def name_for(checkpoint: bytes) -> str:
-    """By its content, so that setting one aside overwrites no other."""
+    """Name a checkpoint by its content, so that setting one aside overwrites no other."""
     return hashlib.sha256(checkpoint).hexdigest()[:12]
 
 
 class Claim(Struct, frozen=True):
+    """The right to run a room, with the room's checkpoint if it has one."""
+
     checkpoint: bytes | None
 
 
-# Given the settings, the changes to make to them. None removes a key.
+# A function that is given the settings, and returns the changes to make. None removes a key.
 SettingsChange = Callable[[dict[str, str]], dict[str, str | None]]
 
 
 class Store(Protocol):
-    """Every method may raise StorageError."""
+    """A store is SQLite or Redis. Every method may raise StorageError."""
 
     async def claim(self, room: str) -> Claim | None:
-        """The right to run a room, or None if that is someone else's."""
+        """Claim the right to run a room. Return None if that is someone else's."""
 
     async def settings(self) -> dict[str, str]:
-        """What the host has changed from the admin page."""
+        """Return what the host has changed from the admin page."""
 
     async def change_settings(self, change: SettingsChange) -> None:
-        """Nobody else's change comes between the reading and the writing."""
+        """Read the settings and change them, with nobody else's change in between."""
 
     async def set_aside(self, room: str, checkpoint: bytes) -> str:
-        """Keeps a checkpoint that could not be read, and says where."""
+        """Keep a checkpoint that could not be read, and say where it is."""
 
     async def all_time(self, room: str, rows: int) -> list[AllTime]:
         """Return the names with the most crowns, best first.
@@ -141,10 +152,10 @@ class Store(Protocol):
         """
 
     async def records(self, game: str) -> list[bytes]:
-        """Each a Record as JSON, oldest first."""
+        """Return each of a game's records as JSON, oldest first."""
 
     async def replay(self, id: str, start: int) -> bytes:
-        """Up to REPLAY_PIECE_BYTES of one. There is nothing past its end, or if it is gone."""
+        """Return up to REPLAY_PIECE_BYTES of a replay: none past its end, or if it is gone."""
 
     async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
-        """How many there are, and some of them, newest first."""
+        """Return how many listed replays there are, and a page of them, newest first."""
