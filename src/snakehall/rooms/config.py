@@ -41,7 +41,6 @@ class RoomConfig(Struct, frozen=True):
     seed: int | None = None
     bots: tuple[str, ...] = ()
     generation: int = 0  # tells this room from earlier ones of its name
-    optional: bool = False  # never set
 
     @property
     def game(self) -> str:

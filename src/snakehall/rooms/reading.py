@@ -79,7 +79,6 @@ def read_room(name: str, table: object, where: str, max_side: int) -> RoomConfig
 def read_stored_room(text: str) -> RoomConfig:
     """Decode a stored config. A rule that is newer than the text gets its preset's value."""
     stored = msgspec.json.decode(text)
-    stored.pop("optional", None)
     preset = _presets_for(stored["rules"])[stored["preset"]]
     stored["rules"] = msgspec.to_builtins(preset) | stored["rules"]
     return msgspec.convert(stored, RoomConfig, dec_hook=decode_member)
