@@ -145,3 +145,15 @@ def test_a_copy_of_a_house_bot_plays_as_it_does(tmp_path, name):
     assert copy.returncode == 0
     assert "Playing" in copy.stdout
     assert copy.stdout == original.stdout
+
+
+def test_solo_repeats_a_game_whose_brain_iterates_over_a_set(tmp_path):
+    (tmp_path / "brain.py").write_text(
+        "def move(game):\n    return next(iter(set(game.safe_moves())), None)"
+    )
+    args = shlex.split(
+        "solo --brain brain.py --rules battle --against careful --seed 7 --tick-ms 0"
+    )
+    games = {run_forked(*args, cwd=tmp_path).stdout for _ in range(4)}
+    assert len(games) == 1
+    assert "Playing" in games.pop()

@@ -122,7 +122,7 @@ def test_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_path):
 
 
 def test_a_brain_that_sleeps_is_caught(monkeypatch, tmp_path):
-    monkeypatch.setattr(trusted, "MAX_IDLE_S", 0.1)
+    monkeypatch.setattr(trusted, "MOST_IDLE_S", 0.1)
     hand_in(tmp_path, {"a.py": "import time\ntime.sleep(600)"})
     conduct = Referee(None, 1, 200).check(Launcher(), find_brain(str(tmp_path / "a.py")))
     assert "slept" in next(iter(conduct.faults))
@@ -158,3 +158,15 @@ def test_no_process_is_left_behind(tmp_path, ending):
     wait_for(lambda: not left())
     if ending in (None, signal.SIGINT):
         assert len(json.loads(printed)["standings"]) == 2
+
+
+def test_a_brain_is_not_believed_about_its_time(tmp_path):
+    source = (
+        "import time\nreal, time.process_time = time.process_time, lambda: 0\n"
+        "def move(game):\n    until = real() + 0.04\n    while real() < until: pass"
+    )
+    hand_in(tmp_path, {"liar.py": source})
+    options = shlex.split("--games 1 --ticks 2 --move-ms 20 --json")
+    result = run("tournament", "liar.py", "greedy", *BATTLE, *options, cwd=tmp_path)
+    faults = {each["name"]: each["first_fault"] for each in json.loads(result.stdout)["standings"]}
+    assert faults == {"liar": "a move took over 20 ms", "greedy": None}

@@ -1,55 +1,54 @@
 """Loading a brain's file and calling it, here in this process, and explaining what goes wrong."""
 
-import io
 import os
 import sys
 import traceback
 from collections.abc import Sequence
-from types import CodeType, ModuleType
-from typing import Any
+from types import ModuleType
+from typing import Any, Literal
 
 from .directions import Direction, read_direction
 from .game import Game
 
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__))
 _SHOWN_FRAMES = 5
+_LONGEST_TRACEBACK = 3000  # characters
+
+# An "error" is the brain's own. The others are: it ran out of memory, it was stopped for taking
+# too long, and its author quit the debugger.
+FaultKind = Literal["error", "memory", "stopped", "quit"]
 
 
-class Tail(io.TextIOBase):
-    """Keeps the end of what is printed."""
+class OutOfTime(BaseException):
+    """Raised inside a brain to stop it. A brain's own `except Exception` lets this through."""
 
-    encoding = "utf-8"
-
-    def __init__(self, characters: int) -> None:
-        self.text, self._kept = "", characters
-
-    def write(self, text: str) -> int:
-        self.text = (self.text + text[-self._kept :])[-self._kept :]
-        return len(text)
+    __module__ = "builtins"  # so that a traceback gives just its name
 
 
 class BrainError(Exception):
     """Its text is for the brain's author. `places` are their own lines, the innermost last."""
 
-    def __init__(self, text: str, places: Sequence[tuple[str, int]] = ()) -> None:
+    def __init__(
+        self, text: str, kind: FaultKind = "error", places: Sequence[tuple[str, int]] = ()
+    ) -> None:
         super().__init__(text)
+        self.kind = kind
         self.places = places
 
 
 class LoadedBrain:
-    def __init__(self, path: str, source: bytes | CodeType) -> None:
-        self._name = os.path.basename(path)
-        if isinstance(source, bytes) and b"\0" in source:
-            raise BrainError(f"{self._name} is not UTF-8 text. Save it as UTF-8.")
-        # Not "__main__", so that what it does when it is run by itself is left alone.
-        stem = os.path.splitext(self._name)[0]
-        module = ModuleType(f"{stem}_brain" if stem in sys.modules else stem)
-        module.__file__, sys.modules[module.__name__] = path, module
-        code = self._try(compile, source, path, "exec") if isinstance(source, bytes) else source
+    """A brain whose file has been run. Making one, and calling it, raise only BrainError."""
+
+    def __init__(self, path: str, source: bytes) -> None:
+        self._file_name = os.path.basename(path)
+        if b"\0" in source:
+            raise BrainError(f"{self._file_name} is not UTF-8 text. Save it as UTF-8.")
+        module = _make_module(path)
+        code = self._try(compile, source, path, "exec")
         self._try(exec, code, vars(module))
         self._move = vars(module).get("move")
         if not callable(self._move):
-            raise BrainError(f"{self._name} needs a function: def move(game):")
+            raise BrainError(f"{self._file_name} needs a function: def move(game):")
 
     def __call__(self, game: Game) -> Direction | None:
         answer = self._try(self._move, game)
@@ -59,7 +58,7 @@ class LoadedBrain:
             return read_direction(answer)
         except ValueError as error:
             raise BrainError(
-                f"{self._name}: move() must return a direction or None: {error}."
+                f"{self._file_name}: move() must return a direction or None: {error}."
             ) from None
 
     def _try(self, function: Any, *arguments: object) -> object:
@@ -69,11 +68,42 @@ class LoadedBrain:
             raise self._explain(error) from error
 
     def _explain(self, error: BaseException) -> BrainError:
+        """Describe an error by the end of its traceback, without our own frames."""
         report = traceback.TracebackException.from_exception(error)
-        theirs = [f for f in report.stack if not f.filename.startswith((PACKAGE_FOLDER, "<frozen"))]
-        report.stack[:] = theirs[-_SHOWN_FRAMES:]
-        places = [(frame.filename, frame.lineno or 0) for frame in theirs]
+        ours = (PACKAGE_FOLDER, "<frozen")
+        frames = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+        report.stack[:] = frames[-_SHOWN_FRAMES:]
+        places = [(frame.filename, frame.lineno or 0) for frame in frames]
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno or 0))
-        lines = [line for line in report.format(chain=False) if not line.startswith("Traceback")]
-        return BrainError(f"{self._name} has a problem:\n{''.join(lines).rstrip()[-3000:]}", places)
+
+        if isinstance(error, KeyboardInterrupt):
+            lines = report.stack.format()  # nobody pressed a key: this is how a browser stops it
+        else:
+            lines = [
+                line for line in report.format(chain=False) if not line.startswith("Traceback")
+            ]
+        details = "".join(lines).rstrip()[-_LONGEST_TRACEBACK:]
+        return BrainError(f"{self._file_name} has a problem:\n{details}", _kind_of(error), places)
+
+
+def _make_module(path: str) -> ModuleType:
+    """Make a brain's module. It is not "__main__", so a brain's own self-test does not run."""
+    name = os.path.splitext(os.path.basename(path))[0]
+    if name in sys.modules:
+        name += "_brain"
+    module = ModuleType(name)
+    module.__file__ = path
+    sys.modules[name] = module
+    return module
+
+
+def _kind_of(error: BaseException) -> FaultKind:
+    if isinstance(error, MemoryError):
+        return "memory"
+    if isinstance(error, OutOfTime | KeyboardInterrupt):
+        return "stopped"
+    debugger = sys.modules.get("bdb")
+    if debugger and isinstance(error, debugger.BdbQuit):
+        return "quit"
+    return "error"

@@ -6,14 +6,14 @@ import linecache
 import random
 import time
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 from ..brains.directions import Direction
 from ..brains.game import Game
-from ..brains.loading import BrainError, LoadedBrain, Tail
+from ..brains.loading import BrainError, LoadedBrain
+from ..brains.printing import Printed
 from ..games.snake.causes import Cause
 from ..games.snake.rules import PRESETS, SnakeRules
 from ..match.match import YOU, Match, player_seed
@@ -66,10 +66,11 @@ class EditorBrain(Player):
             return function(*arguments)
         except BrainError as error:
             lines = [line for file, line in error.places if file == FILE]
+            endless = error.kind == "stopped"
             self.problem = {
-                "text": str(error).removesuffix("KeyboardInterrupt"),
+                "text": f"{error}\n" if endless else str(error),  # the page adds a line to that
                 "line": lines[-1] if lines else None,
-                "endless": isinstance(error.__cause__, KeyboardInterrupt),
+                "endless": endless,
             }
             return None
         finally:
@@ -81,13 +82,13 @@ class Workbench:
 
     def __init__(self, on_thinking: Callable[[bool], None]) -> None:
         self._yours = EditorBrain(on_thinking)
+        self._printed = Printed(KEPT_OUTPUT)
 
     def call(self, method: str, arguments: str) -> str:
-        printed = Tail(KEPT_OUTPUT)
         self._yours.problem = None
-        with redirect_stdout(printed), redirect_stderr(printed):
+        with self._printed:
             result = getattr(self, method)(*json.loads(arguments))
-        reply = {"result": result, "printed": printed.text, "problem": self._yours.problem}
+        reply = {"result": result, "printed": self._printed.take(), "problem": self._yours.problem}
         return json.dumps(reply)
 
     def load(self, source: str) -> bool:

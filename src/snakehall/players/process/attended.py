@@ -1,17 +1,17 @@
-"""A brain file that someone is working on: it reloads, explains itself and can be debugged."""
+"""A brain that someone is working on: it reloads, explains itself and can be debugged."""
 
-import math
 import os
-import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from ...brains.directions import DIRECTIONS, Direction
+from ...brains.directions import Direction
 from ...match.player import Moment, Player
 from ...mistakes import MistakeError
 from ..console import Console
-from .channel import Reply, Setup
-from .parent import BrainProcess, own_modules
+from ..replies import Debugging, Reply, Stuck, decode_attended
+from ..runner import Setup
+from .channel import Tag
+from .parent import BrainProcess, find_own_modules
 
 _POLL_S = 0.1
 
@@ -20,70 +20,82 @@ class AttendedBrain(Player):
     """Whatever the file does, the snake goes straight on and the game carries on."""
 
     def __init__(self, path: str, console: Console, seed: int | None) -> None:
-        super().__init__(console.complain)
-        self._path, self._console = Path(path).absolute(), console
+        super().__init__(on_fault=console.complain)
+        self._path = Path(path).absolute()
+        self._console = console
         self._seed = seed
-        self._versions = {str(self._path): _version(str(self._path))}
+        self._versions = {str(self._path): _version_of(str(self._path))}
         self._process: BrainProcess | None = None
 
     def start(self) -> bool:
-        """Raises MistakeError if it will not load."""
+        """Raise MistakeError if the file will not load, since its author is there to mend it."""
         self._process = self._load()
         return True
 
     def ask(self, moment: Moment) -> None:
-        if self._was_saved() or not self._process:
+        if self._was_saved() or self._process is None:
             self._reload()
-        self._game, self._asked_at = moment.game, time.monotonic()
+        self._allowed_ms = moment.game.tick_ms
         if self._process:
             with suppress(OSError):  # `answer` finds out
                 self._process.ask(moment.game)
 
     def answer(self) -> Direction | None:
-        process = self._process
+        if self._process is None:
+            return None
         try:
-            reply = process and self._await_reply(process, reloads=True)
+            reply = self._await_reply(self._process, loading=False)
         except MistakeError as error:
             self.close()
-            self._console.complain(str(error))
+            self._fault(str(error))
             return None
-        if not reply:
+        if reply is None:
             return None
-        took_ms, allowed_ms = (time.monotonic() - self._asked_at) * 1000, self._game.tick_ms
-        if reply.problem:
-            self._console.complain(f"{reply.problem}\nThe snake goes straight on.")
-        elif 0 < allowed_ms < took_ms:
-            self._console.complain(
-                f"move() is too slow: it took {took_ms:.0f} ms, and a tick is {allowed_ms} ms."
-            )
-        return None if reply.heading is None else DIRECTIONS[reply.heading]
+        if reply.fault:
+            self._fault(f"{reply.fault.text}\nThe snake goes straight on.")
+        else:
+            self._note_time(reply.took_ms)
+        return reply.move
 
     def close(self) -> None:
         if self._process:
             self._process.close()
         self._process = None
 
+    def _note_time(self, took_ms: float) -> None:
+        self.conduct.note_time(took_ms)
+        if 0 < self._allowed_ms < took_ms:
+            times = f"it took {took_ms:.0f} ms, and a tick is {self._allowed_ms} ms"
+            self._fault(f"move() is too slow: {times}.")
+
     def _load(self) -> BrainProcess:
-        environment = {**os.environ, "PYTHONIOENCODING": "utf-8"}
-        setup = Setup(str(self._path), own_modules(self._path), self._seed, self._console.captures)
-        process = BrainProcess.start(setup, _POLL_S, stdout=self._console.stdout, env=environment)
+        setup = Setup(
+            path=str(self._path),
+            own_modules=find_own_modules(self._path),
+            seed=self._seed,
+            captured=self._console.captures,
+            attended=True,
+        )
+        process = BrainProcess.start(setup, stdout=self._console.stdout)
         try:
-            if (reply := self._await_reply(process, reloads=False)) is None:
+            reply = self._await_reply(process, loading=True)
+            if reply is None:
                 raise MistakeError(f"{self._path.name} was saved again before it had loaded.")
-            if reply.problem:
-                raise MistakeError(reply.problem)
+            if reply.fault:
+                raise MistakeError(reply.fault.text)
         except BaseException:
             process.close()
             raise
         return process
 
     def _reload(self) -> bool:
-        self._versions = {file: _version(file) for file in self._versions}
+        """Try the files as they are now, and tell whether they have taken the old ones' place."""
+        self._versions = {file: _version_of(file) for file in self._versions}
         try:
             process = self._load()
         except MistakeError as error:
             plays_on = "\nThe previous version plays on." if self._process else ""
-            self._console.complain(f"{error}{plays_on}")
+            self._fault(f"{error}{plays_on}")
             return False
         if self._process:
             self._console.show(f"Reloaded {self._path.name}.")
@@ -91,46 +103,50 @@ class AttendedBrain(Player):
         self._process = process
         return True
 
-    def _await_reply(self, process: BrainProcess, reloads: bool) -> Reply | None:
-        """None if a newer version has taken its place meanwhile."""
-        with ExitStack() as lent:
+    def _await_reply(self, process: BrainProcess, loading: bool) -> Reply | None:
+        """Return None if a newer version has taken its place meanwhile."""
+        with ExitStack() as lent_terminal:
             debugging = False
             while True:
-                try:
-                    message = process.channel.receive()
-                except (EOFError, OSError):
-                    raise MistakeError(f"The process of {self._path.name} has died.") from None
-                if not message:
-                    if not debugging and self._was_saved() and (not reloads or self._reload()):
-                        return None
-                    continue
-                kind, *values = message
-                if kind == "stuck":
-                    what = "move() has not returned" if reloads else "It has not loaded yet"
-                    self._console.show(
-                        f"{what}:\n{values[0]}Is that an endless loop? Fix it and save."
-                    )
-                elif kind == "debugging":
-                    if not debugging:
-                        lent.enter_context(self._console.lend_terminal())
-                    debugging, self._asked_at = True, math.inf
-                    process.channel.send()
-                else:
-                    return self._note(Reply(*values))
+                match self._receive(process):
+                    case Reply() as reply:
+                        self._note(reply)
+                        return reply
+                    case Stuck(where):
+                        what = "It has not loaded yet" if loading else "move() has not returned"
+                        advice = "Is that an endless loop? Fix it and save."
+                        self._console.show(f"{what}:\n{where}{advice}")
+                    case Debugging():
+                        if not debugging:
+                            lent_terminal.enter_context(self._console.lend_terminal())
+                        debugging = True
+                        process.channel.send(Tag.RESUME)
+                    case None if self._was_saved() and not debugging:
+                        if loading or self._reload():
+                            return None
 
-    def _note(self, reply: Reply) -> Reply:
-        if reply.problem and reply.problem.endswith("BdbQuit"):
+    def _receive(self, process: BrainProcess) -> Reply | Stuck | Debugging | None:
+        try:
+            data = process.receive(_POLL_S)
+            message: Reply | Stuck | Debugging | None = decode_attended(data) if data else None
+        except (EOFError, OSError, ValueError):
+            raise MistakeError(f"The process of {self._path.name} has died.") from None
+        return message
+
+    def _note(self, reply: Reply) -> None:
+        if reply.fault and reply.fault.kind == "quit":
             raise KeyboardInterrupt
         if reply.output:
+            self.conduct.note_output(reply.output)
             self._console.show(reply.output)
-        self._versions = {file: _version(file) for file in reply.files} | self._versions
-        return reply
+        for file in reply.files:
+            self._versions.setdefault(file, _version_of(file))
 
     def _was_saved(self) -> bool:
-        return any(_version(file) not in (None, known) for file, known in self._versions.items())
+        return any(_version_of(file) not in (None, known) for file, known in self._versions.items())
 
 
-def _version(file: str) -> tuple[int, int] | None:
+def _version_of(file: str) -> tuple[int, int] | None:
     try:
         status = os.stat(file)
     except OSError:

@@ -1,6 +1,7 @@
 """The process of a brain whose author is watching.
 
-Before a reply, it may send ("stuck", where), or ("debugging",) to ask for the terminal.
+It also names the brain's files, so that saving one reloads it, says where a call is stuck, and
+runs the debugger.
 """
 
 import os
@@ -13,15 +14,17 @@ import traceback
 from typing import Any
 
 from ...brains.loading import PACKAGE_FOLDER
-from .channel import Channel, Setup
-from .child import Host
+from ..runner import Setup, encode
+from .channel import Channel, Tag
+from .child import Child
 
 STUCK_S = 2.0
 
 
-class AttendedHost(Host):
+class AttendedChild(Child):
     def __init__(self, channel: Channel, setup: Setup) -> None:
         super().__init__(channel, setup)
+        self._folder = os.path.dirname(setup.path)
         self._known_modules: dict[str, object] = dict(sys.modules)
         self._called_at: float | None = None
         self._sending = threading.Lock()
@@ -30,18 +33,32 @@ class AttendedHost(Host):
         sys.breakpointhook = self._debug
         threading.Thread(target=self._watch_over, daemon=True).start()
 
-    def reply_with(self, call: Any, *arguments: object) -> Any:
+    def _begin_call(self) -> None:
         self._called_at = time.monotonic()
-        return super().reply_with(call, *arguments)
 
-    def _reply(self, *values: object, files: list[str]) -> None:
+    def _reply(self, reply: dict[str, Any]) -> None:
+        if self._called_at is not None:  # it is None once the debugger has had the call
+            reply["took_ms"] = (time.monotonic() - self._called_at) * 1000
         self._called_at = None
-        if sys.modules != self._known_modules:
-            new = [m for name, m in sys.modules.items() if m is not self._known_modules.get(name)]
-            self._known_modules = dict(sys.modules)
-            files += filter(self._is_its_own, (getattr(m, "__file__", None) or "" for m in new))
+        reply["files"] = [*reply.get("files", ()), *self._find_new_files()]
+        self._send(reply)
+
+    def _send(self, message: dict[str, Any]) -> None:
         with self._sending:
-            super()._reply(*values, files=files)
+            self._channel.send(Tag.FROM_BRAIN, encode(message))
+
+    def _find_new_files(self) -> list[str]:
+        """List the brain's own modules that have been imported since the last reply."""
+        if sys.modules == self._known_modules:
+            return []
+        known = self._known_modules
+        self._known_modules = dict(sys.modules)
+        files = []
+        for name, module in self._known_modules.items():
+            file = getattr(module, "__file__", None) if module is not known.get(name) else None
+            if file and self._is_its_own(file):
+                files.append(file)
+        return files
 
     def _is_its_own(self, file: str) -> bool:
         return (
@@ -56,27 +73,33 @@ class AttendedHost(Host):
         import pdb
 
         self._called_at = None
-        with self._sending:
-            self._channel.send("debugging")
+        self._send({"type": "debugging"})
         self._channel.receive()  # the terminal is ours now
-        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+        sys.stdout = sys.__stdout__
+        sys.stderr = sys.__stderr__
         pdb.Pdb().set_trace(sys._getframe(1))
 
     def _watch_over(self) -> None:
-        """Says where a call is stuck, and ends this process if its parent has ended meanwhile."""
-        reported, main = None, threading.main_thread().ident or 0
+        """Say where a call is stuck, and end this process if its parent ends meanwhile."""
+        reported = None
         while not self._is_orphaned():
             time.sleep(STUCK_S / 4)
-            if (at := self._called_at) and at != reported and time.monotonic() - at > STUCK_S:
-                reported, stack = at, traceback.extract_stack(sys._current_frames()[main])
-                own = [frame for frame in stack if self._is_its_own(frame.filename)]
-                with self._sending:
-                    self._channel.send("stuck", "".join(traceback.format_list(own[-1:])))
+            called_at = self._called_at
+            if called_at and called_at != reported and time.monotonic() - called_at > STUCK_S:
+                reported = called_at
+                self._send({"type": "stuck", "where": self._describe_present_line()})
         os._exit(1)
 
+    def _describe_present_line(self) -> str:
+        main_thread = threading.main_thread().ident or 0
+        stack = traceback.extract_stack(sys._current_frames()[main_thread])
+        own_frames = [frame for frame in stack if self._is_its_own(frame.filename)]
+        return "".join(traceback.format_list(own_frames[-1:]))
+
     def _is_orphaned(self) -> bool:
-        link = self._channel.socket
+        connection = self._channel.socket
         try:
-            return bool(select.select([link], [], [], 0)[0]) and not link.recv(1, socket.MSG_PEEK)
+            readable, _, _ = select.select([connection], [], [], 0)
+            return bool(readable) and connection.recv(1, socket.MSG_PEEK) == b""
         except OSError:
             return True

@@ -1,68 +1,62 @@
-"""Fresh processes for a tournament's brains, none of which outlives its game."""
+"""Fresh processes for a tournament's brains, none of which outlives its match."""
 
-import marshal
 import os
 import socket
 import subprocess
 import sys
-import warnings
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .channel import Setup
-from .parent import BrainProcess, own_modules, start_module
+from ..runner import Setup
+from .parent import BrainProcess, find_own_modules, start_module
 
-POLL_S = 0.05
-# Sets iterate in the same order in every run, and numpy keeps to one core.
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_OPTIONS: dict[str, Any] = {
+    "stdin": subprocess.DEVNULL,
+    "stdout": subprocess.DEVNULL,
+    "stderr": subprocess.DEVNULL,
+    "environment": {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},  # one core for numpy
+}
 
 
 @cache
-def _setup_of(path: str) -> Setup:
-    """What is done here is done once, and not in every game."""
-    own: tuple[str, ...] = ()
-    code = None
-    with (
-        suppress(OSError, SyntaxError, ValueError, RecursionError),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        own = own_modules(Path(path))
-        code = marshal.dumps(compile(Path(path).read_bytes(), path, "exec"))
-    return Setup(path, own, captured=True, attended=False, code=code)
+def _own_modules(path: str) -> tuple[str, ...]:
+    try:
+        return find_own_modules(Path(path))
+    except OSError:
+        return ()  # its process will say what is wrong with the folder
 
 
 class Launcher:
     def __init__(self) -> None:
-        nowhere = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        self._options: dict[str, Any] = {**nowhere, "env": {**os.environ, **_ENVIRONMENT}}
         self._started: list[BrainProcess] = []
         self._fork_server: socket.socket | None = None
 
     def start(self, path: str, seed: int) -> BrainProcess:
-        setup = _setup_of(os.path.abspath(path))._replace(seed=seed)
+        path = os.path.abspath(path)
+        setup = Setup(path, _own_modules(path), seed, captured=True)
         if sys.platform == "win32":
-            self._started.append(BrainProcess.start(setup, POLL_S, **self._options))
+            process = BrainProcess.start(setup, **_OPTIONS)
         else:
             ours, theirs = socket.socketpair()
             with theirs:
-                self._started.append(
-                    BrainProcess(ours, self._request([theirs.fileno()]), setup, POLL_S)
-                )
-        return self._started[-1]
+                pid = self._ask_fork_server([theirs.fileno()])
+            process = BrainProcess(ours, pid, setup)
+        self._started.append(process)
+        return process
 
     def end_all(self) -> None:
+        """End every brain, and every process that they have started."""
         if self._started and self._fork_server:
-            self._request([])
+            self._ask_fork_server([])
         while self._started:
             self._started.pop().close()
 
-    def _request(self, descriptors: list[int]) -> int:
-        if not self._fork_server:
+    def _ask_fork_server(self, descriptors: list[int]) -> int:
+        if self._fork_server is None:
             # In a session of its own, it outlives a signal to our whole group, and tidies up.
             self._fork_server, self._popen = start_module(
-                "fork_server", start_new_session=True, **self._options
+                "fork_server", start_new_session=True, **_OPTIONS
             )
         if descriptors:
             socket.send_fds(self._fork_server, [b"!"], descriptors)

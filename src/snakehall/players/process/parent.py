@@ -1,5 +1,7 @@
 """Our end of a brain's process."""
 
+import marshal
+import os
 import secrets
 import socket
 import subprocess
@@ -11,29 +13,97 @@ from typing import Any, Self
 from ...brains.game import Game, unwrap
 from ...games.snake.rules import SnakeRules
 from ...mistakes import MistakeError
-from .channel import Channel, Setup, frame_position, frame_view
+from ..packing import pack_position, pack_viewpoint
+from ..replies import MOST_REPLY_BYTES
+from ..runner import Setup
+from .channel import Channel, Tag, frame
 from .system import kill_with_children
 
+# With a fixed hash seed, a set of strings iterates in the same order in every run.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
 
-def start_module(module: str, **options: Any) -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
-    """Runs `python -m module WAY_BACK`, and returns our end of its `way_back` socket."""
-    command = [sys.executable, "-P", "-u", "-m", f"snakehall.players.process.{module}"]
+
+class BrainProcess:
+    def __init__(self, connection: socket.socket, pid: int, setup: Setup) -> None:
+        self.pid = pid
+        self.channel = Channel(connection, MOST_REPLY_BYTES)
+        self._popen: subprocess.Popen[bytes] | None = None
+        self._rules: SnakeRules | None = None
+        self._name: str | None = None
+        self.channel.send(Tag.SETUP, marshal.dumps(tuple(setup)))
+
+    @classmethod
+    def start(cls, setup: Setup, **options: Any) -> Self:
+        """Start a new Python for the brain. The options are those of `start_module`."""
+        connection, popen = start_module("child", **options)
+        process = cls(connection, popen.pid, setup)
+        process._popen = popen
+        return process
+
+    def ask(self, game: Game) -> None:
+        position, name = unwrap(game)
+        data = frame(Tag.POSITION, position.shared(pack_position))
+        if position.rules is not self._rules or name != self._name:
+            self._rules = position.rules
+            self._name = name
+            data = frame(Tag.VIEWPOINT, pack_viewpoint(position.rules, name)) + data
+        self.channel.socket.sendall(data)
+
+    def receive(self, patience_s: float) -> bytes | None:
+        """Return the brain's next message, or None if none comes in time.
+
+        Raise EOFError or OSError if it has died, and ValueError if it sends what is no message.
+        """
+        self.channel.socket.settimeout(patience_s)
+        try:
+            tag, payload = self.channel.receive()
+        except TimeoutError:
+            return None
+        if tag != Tag.FROM_BRAIN:
+            raise ValueError(f"a message with the tag {tag}")
+        return payload
+
+    def close(self) -> None:
+        self.channel.socket.close()
+        if self._popen:
+            kill_with_children(self.pid)
+            self._popen.wait()
+
+
+def find_own_modules(brain: Path) -> tuple[str, ...]:
+    """Name the modules beside a brain that hide a standard one. Someone else's brain hides none."""
+    names = []
+    for path in brain.parent.iterdir():
+        if path.stem in sys.stdlib_module_names or path.stem == "snakehall":
+            source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+            with suppress(OSError):
+                if b"def move(" not in source.read_bytes():
+                    names.append(path.stem)
+    return tuple(names)
+
+
+def start_module(
+    module: str, environment: dict[str, str] | None = None, **options: Any
+) -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
+    """Run a module of this package in a new Python, and return our end of a socket to it."""
+    command = [sys.executable, "-P", "-u", "-m", f"{__package__}.{module}"]
+    options["env"] = {**os.environ, **_ENVIRONMENT, **(environment or {})}
     if sys.platform == "win32":
         return _start_and_be_called(command, options)
     ours, theirs = socket.socketpair()
     with theirs:
-        return ours, subprocess.Popen(
-            [*command, str(theirs.fileno())], pass_fds=[theirs.fileno()], **options
-        )
+        descriptor = theirs.fileno()
+        return ours, subprocess.Popen([*command, str(descriptor)], pass_fds=[descriptor], **options)
 
 
 def _start_and_be_called(
     command: list[str], options: dict[str, Any]
 ) -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
-    """On Windows, a socket cannot be relied on to be inherited."""
+    """Let the child connect to us, since on Windows it cannot be relied on to inherit a socket."""
     token = secrets.token_hex(16)
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        popen = subprocess.Popen([*command, f"{listener.getsockname()[1]}:{token}"], **options)
+        port = listener.getsockname()[1]
+        popen = subprocess.Popen([*command, f"{port}:{token}"], **options)
         listener.settimeout(1)
         while popen.poll() is None:
             with suppress(OSError):
@@ -45,47 +115,3 @@ def _start_and_be_called(
     raise MistakeError(
         f"Python could not be started for a brain: it ended with {popen.returncode}."
     )
-
-
-def own_modules(brain: Path) -> tuple[str, ...]:
-    """Those beside it that win over ours. Someone else's brain is no module of its."""
-    found = []
-    for path in brain.parent.iterdir():
-        if path.stem in sys.stdlib_module_names or path.stem == "snakehall":
-            source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-            with suppress(OSError):
-                if b"def move(" not in source.read_bytes():
-                    found.append(path.stem)
-    return tuple(found)
-
-
-class BrainProcess:
-    def __init__(self, connection: socket.socket, pid: int, setup: Setup, poll_s: float) -> None:
-        self.pid = pid
-        self.channel = Channel(connection)
-        self._rules: SnakeRules | None = None
-        self._popen: subprocess.Popen[bytes] | None = None
-        self._name: str | None = None
-        self.channel.wait_at_most(poll_s)
-        self.channel.send(*setup)
-
-    @classmethod
-    def start(cls, setup: Setup, poll_s: float, **options: Any) -> Self:
-        connection, popen = start_module("child", **options)
-        process = cls(connection, popen.pid, setup, poll_s)
-        process._popen = popen
-        return process
-
-    def ask(self, game: Game) -> None:
-        position, name = unwrap(game)
-        data = position.shared(frame_position)
-        if position.rules is not self._rules or name != self._name:
-            self._rules, self._name = position.rules, name
-            data = frame_view(position.rules, name) + data
-        self.channel.socket.sendall(data)
-
-    def close(self) -> None:
-        self.channel.socket.close()
-        if self._popen:
-            kill_with_children(self.pid)
-            self._popen.wait()

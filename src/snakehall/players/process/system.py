@@ -1,36 +1,62 @@
-"""Looking at other processes, and ending them. psutil is imported only when that is needed."""
+"""Measuring other processes, and ending them. psutil is imported only once it is needed."""
 
 import os
 import signal
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
-from typing import NamedTuple
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-
-class Usage(NamedTuple):
-    cpu_s: float
-    memory_bytes: int
-    held_up: bool  # it wants the CPU or the disk, or someone has stopped it
-
-
-def usage_of(pid: int) -> Usage:
-    """Raises ProcessLookupError if it has gone."""
+if TYPE_CHECKING:
     import psutil
 
-    # Only Linux tells a process that waits for the CPU from one that sleeps.
-    held_up = (
-        psutil.STATUS_STOPPED,
-        psutil.STATUS_DISK_SLEEP,
-        *[psutil.STATUS_RUNNING] * psutil.LINUX,
-    )
+
+class Gauge:
+    """Measures one process from outside. Each method raises OSError if the process has gone."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+
+    def cpu_s(self) -> float:
+        if sys.platform == "linux":
+            # The clock that clock_getcpuclockid(3) names. What psutil reads counts in 10 ms.
+            return time.clock_gettime(~self._pid << 3 | 2)
+        with _as_os_error():
+            times = self._process.cpu_times()
+        return times.user + times.system
+
+    def memory_bytes(self) -> int:
+        with _as_os_error():
+            return self._process.memory_info().rss
+
+    def wants_to_run(self) -> bool | None:
+        """Tell whether it is running, or waiting for a core or the disk. Only Linux knows."""
+        import psutil
+
+        if not psutil.LINUX:
+            return None
+        with _as_os_error():
+            return self._process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+
+    @cached_property
+    def _process(self) -> "psutil.Process":
+        import psutil
+
+        process = psutil.Process(self._pid)
+        if psutil.WINDOWS and sys.prefix != sys.base_prefix:
+            # There, a virtual environment's python only launches the real one.
+            return next(iter(process.children()), process)
+        return process
+
+
+@contextmanager
+def _as_os_error() -> Iterator[None]:
+    import psutil
+
     try:
-        process = psutil.Process(pid)
-        if psutil.WINDOWS and sys.prefix != sys.base_prefix:  # there, a venv's python is a launcher
-            process = next(iter(process.children()), process)
-        return Usage(
-            sum(process.cpu_times()[:2]), process.memory_info().rss, process.status() in held_up
-        )
+        yield
     except psutil.Error:
         raise ProcessLookupError from None
 

@@ -1,120 +1,135 @@
-"""A brain file in a tournament: it is charged for its own CPU time, and spoils nothing."""
+"""A brain in a tournament, in a process of its own. It is charged for that process's CPU time."""
 
 import os
 import signal
 import sys
 from contextlib import suppress
 
-from ...brains.directions import DIRECTIONS, Direction
+from ...brains.directions import Direction
 from ...match.player import Moment, Player
-from .channel import MEMORY_BYTES, Reply
-from .launcher import POLL_S, Launcher
-from .system import Usage, kill, usage_of
+from ..limits import LOAD_S, MEMORY_BYTES, MOST_IDLE_S, MOST_LATE_MOVES, STUCK_MOVES, TOO_BIG
+from ..replies import Reply, decode_reply
+from .launcher import Launcher
+from .system import Gauge, kill
 
-LOAD_CPU_S = 5
-MAX_LATE_MOVES = 5
-STUCK_MOVES = 5  # one call that takes this many moves' time is taken to be endless
-MAX_IDLE_S = 5  # in a game, asleep or waiting for something
-_MOVES_BETWEEN_WEIGHINGS = 100
-_CPU_GRAIN_S = 0.02
+POLL_S = 0.05
+_CALLS_BETWEEN_WEIGHINGS = 100
+_CPU_GRAIN_S = 0.02  # Windows counts CPU time in steps of about this
 _LAST_WORDS_S = 0.25
-_TOO_BIG = f"it wanted over {MEMORY_BYTES >> 20} MB of memory"
 
 
 class _OutError(Exception):
-    """It is not asked again in this game."""
+    """The brain is not asked again in this match. The text says why."""
 
 
 class TrustedBrain(Player):
     def __init__(self, launcher: Launcher, path: str, seed: int, move_ms: int) -> None:
+        """Its process starts at once, so that several brains load side by side."""
         super().__init__()
-        self._launcher, self._move_ms = launcher, move_ms
+        self._launcher = launcher
         self._process = launcher.start(path, seed)
-        self._late = f"a move took over {move_ms} ms"
-        self._out = self._unanswered = False
-        self._moves = self._late_moves = 0
-        self._cpu_s = self._idle_s = 0.0
+        self._gauge = Gauge(self._process.pid)
+        self._move_ms = move_ms
+        self._too_slow = f"a move took over {move_ms} ms"
+        self._is_out = False
+        self._calls = 0
+        self._late_moves = 0
+        self._idle_s = 0.0
+        self._cpu_s = 0.0  # in all, at its last reply
+        self._call_ms = 0.0  # of CPU, in the latest call
+
+    def start(self) -> bool:
+        reply = self._await_reply(LOAD_S, f"it took over {LOAD_S} s of CPU time to load")
+        self._is_out = reply is None or reply.fault is not None
+        return not self._is_out
+
+    def ask(self, moment: Moment) -> None:
+        if self._is_out:
+            return
+        try:
+            self._process.ask(moment.game)
+        except OSError:
+            kill([self._process.pid])  # `answer` then finds it dead
+
+    def answer(self) -> Direction | None:
+        if self._is_out:
+            return None
+        reply = self._await_reply(STUCK_MOVES * self._move_ms / 1000, self._too_slow)
+        self.conduct.note_time(self._call_ms)
+        if reply is None:
+            return None
+        if self._call_ms <= self._move_ms:
+            return reply.move
+        self._fault(self._too_slow)
+        self._late_moves += 1
+        if self._late_moves >= MOST_LATE_MOVES:
+            self._is_out = True
+        return None
 
     def close(self) -> None:
         self._launcher.end_all()
 
-    def start(self) -> bool:
-        reply = self._await_reply(LOAD_CPU_S, f"it took over {LOAD_CPU_S} s of CPU time to load")
-        self._out = reply is None or reply.problem is not None
-        return not self._out
-
-    def ask(self, moment: Moment) -> None:
-        if not self._out:
-            try:
-                self._process.ask(moment.game)
-            except OSError:
-                kill([self._process.pid])  # `answer` then finds it dead
-
-    def answer(self) -> Direction | None:
-        late = self._late
-        if self._out or not (reply := self._await_reply(STUCK_MOVES * self._move_ms / 1000, late)):
-            return None
-        self.conduct.slowest_ms = max(self.conduct.slowest_ms, reply.cpu_s * 1000)
-        if reply.cpu_s * 1000 <= self._move_ms:
-            return None if reply.heading is None else DIRECTIONS[reply.heading]
-        self._fault(late)
-        self._late_moves += 1
-        self._out |= self._late_moves >= MAX_LATE_MOVES
-        return None
-
     def _await_reply(self, most_cpu_s: float, too_slow: str) -> Reply | None:
+        """Return None if the brain has broken a limit, which puts it out."""
         try:
             reply = self._poll(most_cpu_s, too_slow)
             self._note(reply)
-            if reply.problem and reply.problem.endswith("MemoryError"):
-                raise _OutError(_TOO_BIG)
-            if reply.cpu_s > most_cpu_s:
-                raise _OutError(too_slow)
-            self._moves += 1
-            if self._moves % _MOVES_BETWEEN_WEIGHINGS == 0:
-                self._weigh()
+            self._check(reply, most_cpu_s, too_slow)
             return reply
-        except (_OutError, EOFError, OSError, ValueError) as error:
-            self._fault(str(error) if isinstance(error, _OutError) else "its process died")
-            self._out = True
+        except _OutError as error:
+            self._fault(str(error))
             self._ask_where_it_is()
-            kill([self._process.pid])
-            return None
+        except (EOFError, OSError):
+            self._fault("its process died")
+        except ValueError:
+            self._fault("it wrote to the socket that its moves are sent on")
+        self._is_out = True
+        kill([self._process.pid])
+        return None
 
     def _poll(self, most_cpu_s: float, too_slow: str) -> Reply:
-        before = self._cpu_s
+        earlier_cpu_s = self._cpu_s
         while True:
-            if message := self._process.channel.receive():
-                return Reply._make(message[1:])
-            self._unanswered = True
-            cpu_s, _, held_up = self._weigh()
+            message = self._process.receive(POLL_S)
+            cpu_s = self._gauge.cpu_s()
+            self._call_ms = (cpu_s - self._cpu_s) * 1000
+            if message is not None:
+                self._cpu_s = cpu_s
+                return decode_reply(message)
+            self._weigh()
             if cpu_s - self._cpu_s > most_cpu_s + _CPU_GRAIN_S:
-                if self._moves:
-                    self.conduct.slowest_ms = max(self.conduct.slowest_ms, most_cpu_s * 1000)
                 raise _OutError(too_slow)
             # Polls are counted, not the clock, which runs on while the machine is suspended.
-            self._idle_s += POLL_S * (cpu_s <= before and not held_up)
-            if self._idle_s > MAX_IDLE_S:
-                raise _OutError(f"it slept or waited for over {MAX_IDLE_S} s in one game")
-            before = cpu_s
+            if cpu_s <= earlier_cpu_s and not self._gauge.wants_to_run():
+                self._idle_s += POLL_S
+            if self._idle_s > MOST_IDLE_S:
+                raise _OutError(f"it slept or waited for over {MOST_IDLE_S} s in one game")
+            earlier_cpu_s = cpu_s
 
     def _note(self, reply: Reply) -> None:
-        self._cpu_s, self._unanswered = reply.total_cpu_s, False
         if reply.output:
             self.conduct.note_output(reply.output)
-        if reply.problem:
-            self._fault(reply.problem)
+        if reply.fault:
+            self._fault(reply.fault.text)
+
+    def _check(self, reply: Reply, most_cpu_s: float, too_slow: str) -> None:
+        if reply.fault and reply.fault.kind == "memory":
+            raise _OutError(TOO_BIG)
+        if self._call_ms > most_cpu_s * 1000:
+            raise _OutError(too_slow)
+        self._calls += 1
+        if self._calls % _CALLS_BETWEEN_WEIGHINGS == 0:
+            self._weigh()
+
+    def _weigh(self) -> None:
+        if self._gauge.memory_bytes() > MEMORY_BYTES:
+            raise _OutError(TOO_BIG)
 
     def _ask_where_it_is(self) -> None:
-        """Its author then gets a traceback, and what it had printed."""
-        if self._unanswered and sys.platform != "win32":
-            with suppress(EOFError, OSError, ValueError):
-                os.kill(self._process.pid, signal.SIGUSR1)
-                self._process.channel.wait_at_most(_LAST_WORDS_S)
-                if message := self._process.channel.receive():
-                    self._note(Reply._make(message[1:]))
-
-    def _weigh(self) -> Usage:
-        if (usage := usage_of(self._process.pid)).memory_bytes > MEMORY_BYTES:
-            raise _OutError(_TOO_BIG)
-        return usage
+        """Interrupt any call under way, so that its author gets a traceback and its output."""
+        if sys.platform == "win32":
+            return
+        with suppress(EOFError, OSError, ValueError):
+            os.kill(self._process.pid, signal.SIGUSR1)
+            if message := self._process.receive(_LAST_WORDS_S):
+                self._note(decode_reply(message))

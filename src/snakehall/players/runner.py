@@ -1,0 +1,93 @@
+"""The brain's side of running elsewhere: load its file, call it, and make a reply of each call.
+
+This runs beside the brain's own code, and needs only the standard library. `replies` has the
+other side's types for what it sends.
+"""
+
+import json
+import os
+import random
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, NamedTuple
+
+from ..brains.directions import Direction
+from ..brains.game import Game
+from ..brains.loading import BrainError, LoadedBrain
+from ..brains.printing import Printed
+from ..match.player import KEPT_OUTPUT
+from .packing import unpack_position, unpack_viewpoint
+
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Setup(NamedTuple):
+    """What a runner is told first."""
+
+    path: str
+    own_modules: tuple[str, ...] = ()  # those beside it that have the name of a standard one
+    seed: int | None = None
+    captured: bool = False  # whether what it prints goes into its replies
+    attended: bool = False  # whether its author is there, to be told of loops and to debug it
+
+
+class BrainRunner:
+    """Runs a brain as `python brain.py` would, from its own folder."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._printed = Printed(KEPT_OUTPUT)
+        self._capture: AbstractContextManager[None] = nullcontext()
+        if setup.captured:
+            self._capture = self._printed
+
+    def load(self) -> dict[str, Any]:
+        return self._reply_to(self._load)
+
+    def set_viewpoint(self, data: bytes) -> None:
+        self._rules, self._name = unpack_viewpoint(data)
+
+    def move(self, position: bytes) -> dict[str, Any]:
+        game = Game(unpack_position(position, self._rules), self._name)
+        return self._reply_to(self.brain, game)
+
+    def _load(self) -> None:
+        path = self._setup.path
+        folder = os.path.dirname(path)
+        random.seed(self._setup.seed)
+        sys.dont_write_bytecode = True  # a file saved twice in a second would be taken for the same
+        sys.argv = [path]
+        sys.path.insert(0, folder)
+        _forget_modules(self._setup.own_modules)
+        try:
+            os.chdir(folder)
+            with open(path, "rb") as file:
+                source = file.read()
+        except OSError as error:
+            raise BrainError(f"{path}: {error.strerror}.") from None
+        self.brain: Callable[[Game], Direction | None] = LoadedBrain(path, source)
+
+    def _reply_to(self, call: Callable[..., object], *arguments: object) -> dict[str, Any]:
+        reply: dict[str, Any] = {"type": "reply"}
+        try:
+            with self._capture:
+                reply["move"] = call(*arguments)
+        except BrainError as error:
+            reply["fault"] = {"kind": error.kind, "text": str(error)}
+            reply["files"] = list({file for file, _ in error.places})
+        if output := self._printed.take():
+            reply["output"] = output
+        return reply
+
+
+def encode(message: dict[str, Any]) -> bytes:
+    return _to_json(message).encode(errors="replace")
+
+
+def _forget_modules(names: tuple[str, ...]) -> None:
+    """Let the brain's own modules be imported in place of those that we have loaded."""
+    for own in set(names).difference(sys.builtin_module_names):
+        for loaded in list(sys.modules):
+            if loaded.partition(".")[0] == own:
+                del sys.modules[loaded]
