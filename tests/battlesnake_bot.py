@@ -71,10 +71,11 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         bot, request = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        call = re.fullmatch(r"/bot/(start|move|end)\?key=1", self.path)[1]
+        call = re.fullmatch(r"/bot/(start|move|end)/?\?key=1", self.path)[1]
         you = request["you"]
         if not (
             fits(request, REQUEST)
+            and self.headers["Authorization"] == bot.authorization
             and self.headers["Content-Type"] == "application/json"
             and (you["head"], you["length"]) == (you["body"][0], len(you["body"]))
             and (call == "end" or you in request["board"]["snakes"])
@@ -92,6 +93,12 @@ class Handler(BaseHTTPRequestHandler):
                 b"HTTP/1.1 %d OK\r\nContent-Length: %d\r\n\r\n%s" % (status, len(body), body)
             )
 
+    def redirect(self, location):
+        self.send_response(307)
+        self.send_header("Location", location)
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+
     def log_message(self, *_):
         pass
 
@@ -100,6 +107,7 @@ class Handler(BaseHTTPRequestHandler):
 def battlesnake_bot():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as bot:
         bot.calls, bot.wrong, bot.misbehave = [], [], None
+        bot.authorization = None
         bot.handle_error = lambda *_: (
             isinstance(sys.exception(), OSError) or bot.wrong.append(sys.exception())
         )

@@ -124,7 +124,7 @@ def test_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_path):
 def test_a_brain_that_sleeps_is_caught(monkeypatch, tmp_path):
     monkeypatch.setattr(trusted, "MOST_IDLE_S", 0.1)
     hand_in(tmp_path, {"a.py": "import time\ntime.sleep(600)"})
-    conduct = Referee(None, 1, 200).check(Launcher(), find_brain(str(tmp_path / "a.py")))
+    conduct = Referee(None, 1, 200, 500).check(Launcher(), find_brain(str(tmp_path / "a.py")))
     assert "slept" in next(iter(conduct.faults))
 
 

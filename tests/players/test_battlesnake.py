@@ -1,15 +1,23 @@
+import base64
+import gzip
 import json
+import shlex
 import socket
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, suppress
 from itertools import pairwise
+from pathlib import Path
+from threading import Event
 
 import pytest
 
 from snakehall import Game
+from snakehall.games.snake.rules import PRESETS
+from snakehall.match.match import Match
 from snakehall.match.player import Moment
 from snakehall.players.battlesnake import Battlesnake
 from tests.battlesnake_bot import STEPS, battlesnake_bot, choose, games_of
+from tests.in_process import PATIENCE_S
 from tests.processes import SNAKEHALL, free_port, run, running, wait_for
 
 MOMENT = Moment(Game.from_position({"ana": [(0, 1), (0, 2)]}, [(0, 0)]), "g", 0)
@@ -17,7 +25,8 @@ MOMENT = Moment(Game.from_position({"ana": [(0, 1), (0, 2)]}, [(0, 0)]), "g", 0)
 
 def drip(handler):
     with suppress(OSError):
-        while handler.wfile.write(b"\r\n"):
+        handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 60000\r\n\r\n")
+        while handler.wfile.write(b" "):
             time.sleep(0.02)
 
 
@@ -29,16 +38,18 @@ def drip(handler):
         (lambda h: h.reply(b'{"move": "UP"}'), '"UP"'),
         (lambda h: h.reply(b'{"move": ["up"]}'), "a list"),
         (lambda h: h.reply(bytes(5_000_000)), "over 65536 bytes"),
-        (lambda h: h.wfile.write(b"SSH-2.0\r\n"), "not HTTP"),
+        (lambda h: h.wfile.write(b"SSH-2.0\r\n\r\n"), "not HTTP"),
         (lambda h: h.connection.shutdown(socket.SHUT_RDWR), "closed the connection"),
         (drip, "within 1000 ms"),
+        (lambda h: h.redirect(h.path), "redirected 10 times"),
+        (lambda h: h.redirect("ftp://127.0.0.1/"), "cannot be called"),
     ],
 )
 def test_a_bad_answer_gets_one_line_and_the_next_good_one_counts(misbehave, words):
     reports = []
     with (
         battlesnake_bot() as bot,
-        closing(Battlesnake(bot.url, reports.append, lambda: -800)) as player,
+        Battlesnake(bot.url, lambda _: 1000, reports.append) as player,
     ):
         bot.misbehave = misbehave
         assert (player.ask(MOMENT), player.answer()) == (None, None)
@@ -50,8 +61,74 @@ def test_a_bad_answer_gets_one_line_and_the_next_good_one_counts(misbehave, word
 
 def test_a_bot_that_is_down_says_so():
     reports = []
-    player = Battlesnake(f"http://127.0.0.1:{free_port()}", reports.append)
+    player = Battlesnake(f"http://127.0.0.1:{free_port()}", lambda _: 5000, reports.append)
     assert (player.ask(MOMENT), player.answer()) == (None, None) and "not running" in reports[0]
+
+
+def redirect_once(handler):
+    if handler.path.startswith("/bot/move/"):
+        handler.reply(b'{"move": "left"}')
+    else:
+        handler.redirect("/bot/move/?key=1")
+
+
+@pytest.mark.parametrize("behave", [redirect_once, lambda h: h.reply(b'{"Move": "left"}')])
+def test_what_the_official_engine_accepts_is_a_move(behave):
+    with battlesnake_bot() as bot, Battlesnake(bot.url, lambda _: 20_000) as player:
+        bot.misbehave = behave
+        player.ask(MOMENT)
+        assert player.answer() == "left"
+        assert not player.conduct.faults
+
+
+def test_a_password_is_sent_and_is_shown_nowhere(tmp_path):
+    with battlesnake_bot() as bot:
+        bot.authorization = "Basic " + base64.b64encode(b"ana:hunter@2").decode()
+        working = bot.url.replace("//", "//ana:hunter%402@")
+        stopped = f"http://bo:hunter2@127.0.0.1:{free_port()}"
+        flags = shlex.split("--rules battle --games 1 --ticks 5 --move-ms 20000 --report marks")
+        result = run("tournament", working, stopped, "greedy", *flags, "--json", cwd=tmp_path)
+    faults = [each["faults"] for each in json.loads(result.stdout)["standings"]]
+    assert faults == [0, 0, 1]
+    mistyped = run("solo", "--brain", "http://ana:hunter2@localhost:port", cwd=tmp_path)
+    assert "not a URL" in mistyped.stderr
+    texts = [result.stdout, result.stderr, mistyped.stderr]
+    for path in filter(Path.is_file, tmp_path.rglob("*")):
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        texts += [path.name, data.decode()]
+    assert not any("hunter" in text for text in texts)
+
+
+def test_each_is_timed_by_itself():
+    quick_has_answered = Event()
+
+    def dawdle(handler):
+        quick_has_answered.wait(PATIENCE_S)
+        time.sleep(0.5)
+        handler.reply(b'{"move": "up"}')
+
+    def answer_at_once(handler):
+        handler.reply(b'{"move": "up"}')
+        quick_has_answered.set()
+
+    with ExitStack() as stack:
+        players = {}
+        for name, behave in ("slow", dawdle), ("quick", answer_at_once):
+            bot = stack.enter_context(battlesnake_bot())
+            bot.misbehave = behave
+            players[name] = stack.enter_context(Battlesnake(bot.url, lambda _: 60_000))
+        match = Match(PRESETS["battle"], list(players), seed=1, max_ticks=1)
+        match.play(players)
+    assert players["quick"].conduct.slowest_ms < players["slow"].conduct.slowest_ms - 100
+    assert bot.calls[-1][1]["you"]["latency"] == str(round(players["quick"].conduct.slowest_ms))
+
+
+@pytest.mark.parametrize(("flags", "timeout"), [("", 500), ("--move-ms 700", 700)])
+def test_in_a_tournament_it_has_battlesnakes_time_unless_told_otherwise(tmp_path, flags, timeout):
+    with battlesnake_bot() as bot:
+        args = shlex.split(f"--rules battle --games 1 --ticks 2 {flags}")
+        run("tournament", bot.url, "greedy", *args, cwd=tmp_path)
+    assert {request["game"]["timeout"] for _, request in bot.calls} == {timeout}
 
 
 def check_game(calls):

@@ -32,7 +32,7 @@ class Notes(Console):
 def load(tmp_path):
     def load(source):
         load.path.write_bytes(source if isinstance(source, bytes) else source.encode())
-        player = stack.enter_context(start_player(find_brain(str(load.path)), notes))
+        player = stack.enter_context(start_player(find_brain(str(load.path)), notes, None, float))
         return lambda: player.ask(Moment(GAME, "g", 0)) or player.answer()
 
     notes = Notes()

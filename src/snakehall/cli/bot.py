@@ -23,11 +23,11 @@ def bot(
     import asyncio
 
     from ..client.address import read_address
-    from ..client.online_bot import numbered, play_snake, play_tictactoe
+    from ..client.online_bot import play_snake, play_tictactoe
     from ..players.sources import find_brain
 
     if brain == "perfect":
-        at = read_address(address, room, usual_room="tictactoe")
-        asyncio.run(play_tictactoe(at, numbered(name or brain, count), secret))
+        server = read_address(address, room, usual_room="tictactoe")
+        asyncio.run(play_tictactoe(server, name or brain, count, secret))
     else:
         play_snake(find_brain(brain), read_address(address, room), name, count, secret)

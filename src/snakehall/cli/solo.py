@@ -41,7 +41,9 @@ def solo(
         if screen:
             stack.callback(screen.print_all)
         players = {
-            name: stack.enter_context(start_player(each, console, player_seed(seed % 2**31, n)))
+            name: stack.enter_context(
+                start_player(each, console, player_seed(seed % 2**31, n), float)
+            )
             for n, (name, each) in enumerate(zip(names, brains, strict=True))
             if each
         }

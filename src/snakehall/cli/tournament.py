@@ -27,7 +27,10 @@ def tournament(
         int | None, Option(min=2, help="Default: 4 for battle, and otherwise all who fit.")
     ] = None,
     ticks: Annotated[int, Option(min=1, max=100_000, help="The longest a game lasts.")] = 1000,
-    move_ms: Annotated[int, Option(min=1, max=60_000, help="A brain's time for one move.")] = 200,
+    move_ms: Annotated[
+        int | None,
+        Option(min=1, max=60_000, help="The time for a move. Default: 200, and 500 for a URL."),
+    ] = None,
     report: Annotated[
         Path | None, Option(metavar="DIR", help="Write marks.csv, and a page for each entrant.")
     ] = None,
@@ -41,6 +44,7 @@ def tournament(
 
     from ..mistakes import MistakeError
     from ..players import console
+    from ..players.limits import USUAL_MOVE_MS, USUAL_URL_MS
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
     from ..tournament.referee import Referee
@@ -64,7 +68,13 @@ def tournament(
     data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]
     if reporter := report and Reporter(report, folder, preset, data_option):
         reporter.prepare()
-    event = Tournament(Referee(chosen, ticks, move_ms), seed, entrants, folder, tell)
+    event = Tournament(
+        Referee(chosen, ticks, move_ms or USUAL_MOVE_MS, move_ms or USUAL_URL_MS),
+        seed,
+        entrants,
+        folder,
+        tell,
+    )
     stopped = False
     try:
         with progress_bar("Playing") as show:

@@ -15,6 +15,7 @@ from ..games.snake.causes import tell_death
 from ..games.tictactoe.perfect import best_cell
 from ..match.player import Player
 from ..mistakes import MistakeError
+from ..numbering import number_repeats
 from ..players.console import Console
 from ..players.sources import BrainSource
 from ..players.watched import start_player
@@ -27,65 +28,80 @@ from .link import ConnectError
 from .live_seat import LiveSeat
 from .session import Session
 
-# Half of a class has these, so they name nobody.
-COMMON_STEMS = ("brain", "bot", "main", "snake")
+# Half of a class has files of these names, so they name nobody.
+_COMMON_STEMS = ("brain", "bot", "main", "snake")
 _SPARE_MS = 5  # for our own work in a tick
-
-
-def personal_name(brain: BrainSource) -> str:
-    """The same on each run, and different on each computer and in each folder."""
-    whereabouts = f"{socket.gethostname()} {uuid.getnode()} {os.path.abspath(brain.place)}"
-    stem = "battlesnake" if brain.kind == "url" else brain.name[:40]
-    return f"{stem}-{zlib.crc32(os.fsencode(whereabouts)) % 9000 + 1000}"
-
-
-def numbered(name: str, count: int) -> list[str]:
-    return [name] if count == 1 else [f"{name}-{n}" for n in range(1, count + 1)]
 
 
 def play_snake(
     brain: BrainSource, address: Address, name: str | None, count: int, secret: str | None
 ) -> None:
-    """Until Ctrl+C, or until the server sends one of them away."""
+    """Play until Ctrl+C, or until the server sends one of the bots away."""
     if brain.kind == "url" and count > 1:
         raise MistakeError("A Battlesnake bot plays one game at a time. Leave --count out.")
-    if name is None and brain.kind != "url" and brain.name not in COMMON_STEMS:
+    if name is None and brain.kind != "url" and brain.name not in _COMMON_STEMS:
         try:
-            return _play(brain, address, numbered(brain.name, count), secret)
+            _play(brain, address, _names(brain.name, count), secret)
+            return
         except ConnectError as error:
             if error.code not in ("name_taken", "wrong_secret"):
                 raise
-    return _play(
-        brain, address, numbered(personal_name(brain) if name is None else name, count), secret
-    )
+    if name is None:
+        name = _personal_name(brain)
+    _play(brain, address, _names(name, count), secret)
+
+
+def _personal_name(brain: BrainSource) -> str:
+    """Make a name that is the same on each run, but differs by computer and by folder."""
+    whereabouts = f"{socket.gethostname()} {uuid.getnode()} {os.path.abspath(brain.place)}"
+    four_digits = zlib.crc32(os.fsencode(whereabouts)) % 9000 + 1000
+    stem = "battlesnake" if brain.kind == "url" else brain.name[:40]
+    return f"{stem}-{four_digits}"
+
+
+def _names(name: str, count: int) -> list[str]:
+    return number_repeats([name] * count, from_one=count > 1)
 
 
 def _play(brain: BrainSource, address: Address, names: list[str], secret: str | None) -> None:
-    console, endings = Console(), [Future[None]() for _ in names]
+    console = Console()
+    endings = []
     with ExitStack() as stack:
-        for name, ending in zip(names, endings, strict=True):
+        for name in names:
             session = Session(address, name, secret)
-            player = stack.enter_context(
-                start_player(brain, console, None, partial(_margin_ms, session))
-            )
-            seat = stack.enter_context(
-                closing(LiveSeat(session, partial(_tell_outcome, console, name)))
-            )
-            # Daemons, since a brain may never return.
+            player = start_player(brain, console, None, partial(_time_left_ms, session))
+            stack.enter_context(player)
+            seat = LiveSeat(session, partial(_tell_outcome, console, name))
+            stack.enter_context(closing(seat))
+            ending = Future[None]()
+            endings.append(ending)
+            # A daemon, since a brain may never return.
             Thread(target=_think, args=(seat, player, ending), daemon=True).start()
-        console.show(
-            f"Playing as {', '.join(names)}. Watch at {address.url('http')}/watch/{address.room}"
-        )
-        if seat.in_contest:
-            page = f"{address.url('http')}/play/{address.room}?{urlencode({'name': names[0]})}"
-            console.show(f"Its rank, and replays of its games: {page}")
-        while not (ended := wait(endings, 0.5, FIRST_EXCEPTION).done):
-            pass
-        ended.pop().result()
+        _tell_where_to_look(console, address, names, seat.in_contest)
+        _wait_for_any(endings)
 
 
-def _margin_ms(session: Session) -> float:
-    return (session.latency_ms or 0) + _SPARE_MS
+def _tell_where_to_look(
+    console: Console, address: Address, names: list[str], in_contest: bool
+) -> None:
+    site = address.url("http")
+    console.show(f"Playing as {', '.join(names)}. Watch at {site}/watch/{address.room}")
+    if in_contest:
+        page = f"{site}/play/{address.room}?{urlencode({'name': names[0]})}"
+        console.show(f"Its rank, and replays of its games: {page}")
+
+
+def _wait_for_any(endings: list[Future[None]]) -> None:
+    while True:
+        # With a timeout, so that Ctrl+C gets through on Windows.
+        ended, _ = wait(endings, timeout=0.5, return_when=FIRST_EXCEPTION)
+        if ended:
+            return ended.pop().result()
+
+
+def _time_left_ms(session: Session, tick_ms: int) -> float:
+    """Return what a Battlesnake bot has of a tick, once the way to the server is paid for."""
+    return tick_ms - (session.latency_ms or 0) - _SPARE_MS
 
 
 def _tell_outcome(console: Console, name: str, message: Outbound) -> None:
@@ -107,18 +123,20 @@ def _think(seat: LiveSeat, player: Player, ending: Future[None]) -> None:
         ending.set_exception(error)
 
 
-async def play_tictactoe(address: Address, names: list[str], secret: str | None) -> None:
-    def answer(session: Session, message: Outbound) -> None:
-        match message:
-            case Hello(room=room, game=game) if game != "tictactoe":
-                session.give_up(f'perfect plays tic-tac-toe, and the room "{room}" plays {game}.')
-            case MatchState() if message.turn == message.you:
-                session.send(Click(best_cell(message.board)))
-            # Waiting to be asked keeps two of these from playing each other for ever.
-            case MatchState() if message.rematch and message.you not in message.rematch:
-                session.send(Again())
-            case OpponentLeft():
-                session.send(Again())
+async def play_tictactoe(address: Address, name: str, count: int, secret: str | None) -> None:
+    """Play perfectly, against whoever comes."""
+    sessions = [Session(address, each, secret) for each in _names(name, count)]
+    await asyncio.gather(*(each.run(partial(_answer_tictactoe, each)) for each in sessions))
 
-    sessions = [Session(address, name, secret) for name in names]
-    await asyncio.gather(*(session.run(partial(answer, session)) for session in sessions))
+
+def _answer_tictactoe(session: Session, message: Outbound) -> None:
+    match message:
+        case Hello(room=room, game=game) if game != "tictactoe":
+            session.give_up(f'perfect plays tic-tac-toe, and the room "{room}" plays {game}.')
+        case MatchState() if message.turn == message.you:
+            session.send(Click(best_cell(message.board)))
+        # Waiting to be asked keeps two of these from playing each other for ever.
+        case MatchState() if message.rematch and message.you not in message.rematch:
+            session.send(Again())
+        case OpponentLeft():
+            session.send(Again())

@@ -1,159 +1,132 @@
-"""A small HTTP client: a call is sent now and its reply read later, within one deadline."""
+"""HTTP calls that run side by side, each timed by itself and with one deadline for all of it.
 
+httpx2 limits only each read, so a bot that drips bytes could hold a game for ever. The calls
+therefore run on an event loop, in a thread of its own, where a whole call can be cancelled.
+"""
+
+import asyncio
 import socket
 import ssl
-import string
-import sys
 import time
-from functools import lru_cache
-from urllib.parse import SplitResult, urlsplit
-from urllib.parse import quote as quote_url
+from concurrent.futures import Future
+from contextlib import aclosing
+from functools import cache
+from threading import Thread
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
-import httptools
+import httpx2
 
-MAX_REPLY_BYTES = 64 * 1024
+MOST_REPLY_BYTES = 64 * 1024
+_MOST_REQUESTS = 10  # in a chain of redirects, as in Go
+_KEEP_ALIVE_S = 2  # Node closes an idle connection after 5, which must not cross with a request
 
 
 class CallError(Exception):
     """Its text finishes a sentence about the bot."""
 
 
-class _Reply:
-    """What httptools calls."""
+class Exchange(NamedTuple):
+    """How one call went."""
 
-    body = b""
-    complete = headed = framed = lasting = False
-
-    def __init__(self) -> None:
-        self.parser = httptools.HttpResponseParser(self)
-
-    def on_header(self, name: bytes, value: bytes) -> None:
-        self.framed |= name.lower() in (b"content-length", b"transfer-encoding")
-
-    def on_headers_complete(self) -> None:
-        self.headed, self.lasting = True, self.parser.should_keep_alive()
-
-    def on_body(self, body: bytes) -> None:
-        self.body += body
-
-    def on_message_complete(self) -> None:
-        self.complete = True
-
-
-@lru_cache(maxsize=256)
-def _head(url: SplitResult, call: str) -> bytes:
-    """For a POST, it stops short of the body's length."""
-    path = f"{url.path.rstrip('/')}/{call}" if call else url.path or "/"
-    target = quote_url(f"{path}?{url.query}" if url.query else path, string.punctuation)
-    host = url.netloc.rpartition("@")[2]
-    head = f"{'POST' if call else 'GET'} {target} HTTP/1.1\r\nHost: {host}\r\n"
-    if call:
-        head += "Content-Type: application/json\r\nContent-Length: "
-    return head.encode()
+    took_ms: float
+    status: int = 0
+    body: bytes = b""
+    failure: CallError | None = None
 
 
 class HttpCaller:
     def __init__(self, url: str) -> None:
         self._url = urlsplit(url)
-        self._peer = (
-            self._url.hostname or "",
-            self._url.port or (443 if self._url.scheme == "https" else 80),
+        self._client = httpx2.AsyncClient(
+            headers={"Accept-Encoding": "identity"},
+            verify=_tls_context(),
+            timeout=None,
+            limits=httpx2.Limits(keepalive_expiry=_KEEP_ALIVE_S),
+            trust_env=False,  # a school's proxy cannot reach a pupil's localhost
         )
-        self._tls = ssl.create_default_context() if self._url.scheme == "https" else None
-        self._socket: socket.socket | None = None
-        self._failure: Exception | None = None
 
-    def send(self, call: str, body: bytes | None, timeout_ms: int) -> None:
-        """With no call, it is a GET of the URL itself."""
-        self._timeout_ms, self._failure, self.sent_at = timeout_ms, None, time.monotonic()
-        self._request = _head(self._url, call) + (
-            b"%d\r\n\r\n%b" % (len(body), body) if body else b"\r\n"
-        )
-        self._reused = self._socket is not None
-        try:
-            self._transmit()
-        except (OSError, UnicodeError) as error:
-            self._failure = error
+    def get(self, timeout_ms: int) -> Future[Exchange]:
+        """Begin a GET of the URL itself."""
+        return self._begin("GET", self._url.geturl(), None, timeout_ms)
 
-    def reply(self) -> tuple[int, bytes]:
-        """The status and the body. Raises CallError."""
-        try:
-            return self._read_or_retry()
-        except (
-            OSError,
-            UnicodeError,
-            httptools.HttpParserError,
-            httptools.HttpParserUpgrade,
-            CallError,
-        ) as error:
-            self.close()
-            raise CallError(self._explain(error)) from None
+    def post(self, name: str, json: bytes, timeout_ms: int) -> Future[Exchange]:
+        """Begin a POST to the URL with `name` added to its path."""
+        url = self._url._replace(path=f"{self._url.path.rstrip('/')}/{name}")
+        return self._begin("POST", url.geturl(), json, timeout_ms)
 
     def close(self) -> None:
-        if self._socket:
-            self._socket.close()
-        self._socket = None
+        asyncio.run_coroutine_threadsafe(self._client.aclose(), _loop()).result()
 
-    def _read_or_retry(self) -> tuple[int, bytes]:
+    def _begin(
+        self, method: str, url: str, json: bytes | None, timeout_ms: int
+    ) -> Future[Exchange]:
+        return asyncio.run_coroutine_threadsafe(self._call(method, url, json, timeout_ms), _loop())
+
+    async def _call(self, method: str, url: str, json: bytes | None, timeout_ms: int) -> Exchange:
+        headers = {"Content-Type": "application/json"} if json else {}
+        began = time.monotonic()
         try:
-            if self._failure:
-                raise self._failure
-            return self._read()
-        except (ConnectionError, ssl.SSLEOFError):
-            if not self._reused:
-                raise
-        self.close()  # the bot had closed a connection that was idle
-        self._transmit()
-        return self._read()
+            async with asyncio.timeout(timeout_ms / 1000):
+                request = self._client.build_request(method, url, content=json, headers=headers)
+                status, body = await self._follow_redirects(request)
+        except (CallError, TimeoutError, httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
+            return Exchange(_ms_since(began), failure=CallError(_explain(error, timeout_ms)))
+        return Exchange(_ms_since(began), status, body)
 
-    def _transmit(self) -> None:
-        if not self._socket:
-            self._socket = socket.create_connection(self._peer, self._left_s())
-            self._peer = self._socket.getpeername()[:2]  # the address that works, of the name's
-            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            if self._tls:
-                self._socket = self._tls.wrap_socket(
-                    self._socket, server_hostname=self._url.hostname
-                )
-        self._socket.sendall(self._request)
+    async def _follow_redirects(self, request: httpx2.Request) -> tuple[int, bytes]:
+        """The library could do this, but would read a redirect's body whatever its size."""
+        for _ in range(_MOST_REQUESTS):
+            async with aclosing(await self._client.send(request, stream=True)) as response:
+                body = await _read_body(response)
+            if response.next_request is None:
+                return response.status_code, body
+            request = response.next_request
+        raise CallError(f"redirected {_MOST_REQUESTS} times over")
 
-    def _read(self) -> tuple[int, bytes]:
-        assert self._socket
-        reply, size = _Reply(), 0
-        while not reply.complete:
-            if size:
-                self._acknowledge_at_once(self._socket)
-            self._socket.settimeout(self._left_s())
-            if not (data := self._socket.recv(MAX_REPLY_BYTES)):
-                if not reply.headed or reply.framed:
-                    raise ConnectionError
-                break
-            if (size := size + len(data)) > MAX_REPLY_BYTES:
-                raise CallError(f"sent a reply of over {MAX_REPLY_BYTES} bytes")
-            reply.parser.feed_data(data)
-        if not (reply.complete and reply.lasting):
-            self.close()
-        return reply.parser.get_status_code(), reply.body
 
-    @staticmethod
-    def _acknowledge_at_once(connection: socket.socket) -> None:
-        """A server that writes its headers and its body apart waits 40 ms for this otherwise."""
-        if sys.platform == "linux":
-            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+async def _read_body(response: httpx2.Response) -> bytes:
+    body = b""
+    async for piece in response.aiter_raw():
+        body += piece
+        if len(body) > MOST_REPLY_BYTES:
+            raise CallError(f"sent a reply of over {MOST_REPLY_BYTES} bytes")
+    return body
 
-    def _left_s(self) -> float:
-        return max(self.sent_at + self._timeout_ms / 1000 - time.monotonic(), 1e-4)
 
-    def _explain(self, error: Exception) -> str:
-        match error:
-            case CallError():
-                return str(error)
-            case TimeoutError():
-                return f"did not answer within {self._timeout_ms} ms"
-            case ConnectionRefusedError():
-                return "is not running: it refused the connection"
-            case ConnectionError():
-                return "closed the connection without an answer"
-            case OSError() | UnicodeError():
-                return f"cannot be reached: {error}"
-        return "answered with something that is not HTTP"
+def _explain(error: Exception, timeout_ms: int) -> str:
+    """Say what went wrong, in words that never hold the URL, which may have a password in it."""
+    match error:
+        case CallError():
+            return str(error)
+        case TimeoutError():
+            return f"did not answer within {timeout_ms} ms"
+        case httpx2.ConnectError() if _caused_by(error, (socket.gaierror, ssl.SSLError)):
+            return f"cannot be reached: {error}"
+        case httpx2.ConnectError():
+            return "is not running, or cannot be reached: no connection could be made"
+        case httpx2.NetworkError() | httpx2.RemoteProtocolError():
+            return "closed the connection without an answer, or gave one that is not HTTP"
+    return "has a URL, or redirected to one, that cannot be called"
+
+
+def _caused_by(error: BaseException | None, kinds: tuple[type[Exception], ...]) -> bool:
+    while error is not None and not isinstance(error, kinds):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
+def _ms_since(began: float) -> float:
+    return (time.monotonic() - began) * 1000
+
+
+@cache
+def _tls_context() -> ssl.SSLContext:
+    return ssl.create_default_context()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, name="http", daemon=True).start()
+    return loop

@@ -1,5 +1,10 @@
-"""What a Python brain may use in one match of a tournament."""
+"""What a brain may use in one match."""
 
+# The time for a move, unless someone says otherwise. Battlesnake bots are written for theirs.
+USUAL_MOVE_MS = 200
+USUAL_URL_MS = 500
+
+# These are for Python brains in a tournament.
 LOAD_S = 5
 MEMORY_BYTES = 512 << 20
 MOST_LATE_MOVES = 5

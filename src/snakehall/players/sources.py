@@ -1,6 +1,7 @@
 """What someone can mean by BRAIN: a house bot, a file, a folder or a Battlesnake bot's URL."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -47,7 +48,8 @@ def _read_url(text: str) -> BrainSource:
     except ValueError:
         is_usable = False
     if not is_usable:
-        raise MistakeError(f"{quote(text)} is not a URL such as http://localhost:8000.")
+        without_password = re.sub(r"//.*@", "//", text)
+        raise MistakeError(f"{quote(without_password)} is not a URL such as http://localhost:8000.")
     return BrainSource("url", text, url.netloc.rpartition("@")[2] + url.path.rstrip("/"))
 
 

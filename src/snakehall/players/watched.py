@@ -4,7 +4,6 @@ from collections.abc import Callable
 from random import Random
 
 from ..match.player import Player
-from .battlesnake import Battlesnake
 from .console import Console
 from .house_bot import HouseBot
 from .process.attended import AttendedBrain
@@ -12,12 +11,12 @@ from .sources import BrainSource
 
 
 def start_player(
-    brain: BrainSource,
-    console: Console,
-    seed: int | None = None,
-    margin_ms: Callable[[], float] = lambda: 0,
+    brain: BrainSource, console: Console, seed: int | None, url_ms: Callable[[int], float]
 ) -> Player:
-    """Raise MistakeError for a file that will not load. A URL may begin to answer later."""
+    """Raise MistakeError for a file that will not load. A URL may begin to answer later.
+
+    `url_ms` gives a Battlesnake bot's time for a call, from the game's own time for a move.
+    """
     player: Player
     match brain.kind:
         case "house":
@@ -25,6 +24,8 @@ def start_player(
         case "file":
             player = AttendedBrain(brain.place, console, seed)
         case "url":
-            player = Battlesnake(brain.place, console.complain, margin_ms)
+            from .battlesnake import Battlesnake  # its HTTP library is slow to import
+
+            player = Battlesnake(brain.place, url_ms, on_fault=console.complain)
     player.start()
     return player

@@ -13,7 +13,6 @@ from ..match.match import Match, player_seed
 from ..match.player import Conduct, Player
 from ..match.result import Result
 from ..mistakes import MistakeError
-from ..players.battlesnake import Battlesnake
 from ..players.house_bot import HouseBot
 from ..players.process.launcher import Launcher
 from ..players.process.trusted import TrustedBrain
@@ -43,6 +42,7 @@ class Referee:
     rules: SnakeRules
     ticks: int
     move_ms: int
+    url_ms: int  # a Battlesnake bot's time for a move
 
     def check(self, launcher: Launcher, brain: BrainSource) -> Conduct | None:
         """Start a brain, and return what went wrong if it cannot play."""
@@ -81,6 +81,8 @@ class Referee:
             case "house":
                 return HouseBot(brain.place, random.Random(seed))
             case "url":
-                return Battlesnake(brain.place)
+                from ..players.battlesnake import Battlesnake  # its HTTP library is slow to import
+
+                return Battlesnake(brain.place, lambda _: self.url_ms)
             case "file":
                 return TrustedBrain(launcher, brain.place, seed, self.move_ms)
