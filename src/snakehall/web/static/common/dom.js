@@ -1,18 +1,28 @@
 // Building pages out of nodes, so that text is never parsed as markup.
 
-/** @param {string} id */
+/**
+ * Return the element with this id, or throw if the page has none.
+ * @param {string} id
+ */
 export function byId(id) {
   const found = document.getElementById(id);
   if (!found) throw new Error(`the page has no #${id}`);
   return found;
 }
 
-/** @param {string} id */
+/**
+ * Return the form control with this id, typed so that it has a `value`.
+ * @param {string} id
+ */
 export function inputById(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
 
-/** Sets an element's text, and hides it while it has none. @param {string} id @param {string} text */
+/**
+ * Set an element's text, and hide the element while it has none.
+ * @param {string} id
+ * @param {string} text
+ */
 export function say(id, text) {
   const found = byId(id);
   if (found.textContent !== text) found.textContent = text;
@@ -20,6 +30,19 @@ export function say(id, text) {
 }
 
 /**
+ * Call `act` when a form is submitted, instead of leaving the page.
+ * @param {string} id
+ * @param {() => unknown} act
+ */
+export function onSubmit(id, act) {
+  byId(id).onsubmit = (event) => {
+    event.preventDefault();
+    act();
+  };
+}
+
+/**
+ * Make an element with these properties and children.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, unknown>} properties
@@ -32,6 +55,14 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/**
+ * Make an element for a player's name. A right-to-left name in it cannot reorder the text around.
+ * @param {string} name
+ */
+export function nameTag(name) {
+  return element("bdi", {}, name);
+}
+
 /** @param {...(Node | string)} children */
 export function row(...children) {
   return element("div", { className: "row" }, ...children);
@@ -42,44 +73,92 @@ export function tableRow(...cells) {
   return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
 }
 
-/** @type {WeakMap<HTMLElement, string>} */
-const shown = new WeakMap();
+/**
+ * Have the browser save a file.
+ * @param {Blob} contents
+ * @param {string} fileName
+ */
+export function download(contents, fileName) {
+  element("a", { href: URL.createObjectURL(contents), download: fileName }).click();
+}
 
 /**
- * Redraws only when the data has changed, which keeps focus, selections and animations.
+ * The data that `fill` last drew in each element, as JSON.
+ * @type {WeakMap<HTMLElement, string>}
+ */
+const drawn = new WeakMap();
+
+/**
+ * Rebuild an element's children, but only if their data has changed. Leaving them alone keeps the
+ * focus, selections and animations.
  * @param {HTMLElement} parent
- * @param {unknown} data
+ * @param {unknown} data Everything that the children depend on.
  * @param {() => (Node | string)[]} build
  */
 export function fill(parent, data, build) {
-  const key = JSON.stringify(data);
-  if (shown.get(parent) === key) return;
-  shown.set(parent, key);
+  const json = JSON.stringify(data);
+  if (drawn.get(parent) === json) return;
+  drawn.set(parent, json);
   parent.replaceChildren(...build());
 }
 
 /**
- * A list whose items keep their elements from one refresh to the next, and with them the focus.
+ * @template Item
+ * @typedef {object} ItemView
+ * @property {HTMLElement} node
+ * @property {(item: Item) => void} [update] Shows the latest state of the item.
+ */
+
+/**
+ * Return a function that shows a list of items in `parent`. An item keeps its element from one call
+ * to the next, and with it the focus, for as long as its key stays the same.
  * @template Item
  * @param {HTMLElement} parent
  * @param {(item: Item) => string} keyOf
- * @param {(item: Item) => {node: HTMLElement, update?: (item: Item) => void}} build
+ * @param {(item: Item) => ItemView<Item>} build
  * @returns {(items: Item[]) => void}
  */
 export function keyedList(parent, keyOf, build) {
-  /** @type {Map<string, ReturnType<typeof build>>} */
-  let views = new Map();
+  /** @type {Map<string, ItemView<Item>>} */
+  const views = new Map();
+
   return (items) => {
-    const before = views;
-    views = new Map(items.map((item) => [keyOf(item), before.get(keyOf(item)) ?? build(item)]));
-    for (const [key, { node }] of before) if (!views.has(key)) node.remove();
-    items.forEach((item, n) => {
-      const view = views.get(keyOf(item));
-      view?.update?.(item);
-      if (view && parent.children[n] !== view.node)
-        parent.insertBefore(view.node, parent.children[n]);
-    });
+    const keys = new Set(items.map((item) => keyOf(item)));
+    for (const [key, view] of views) {
+      if (!keys.has(key)) {
+        view.node.remove();
+        views.delete(key);
+      }
+    }
+    for (const [index, item] of items.entries()) {
+      const key = keyOf(item);
+      const view = views.get(key) ?? build(item);
+      views.set(key, view);
+      view.update?.(item);
+      const inItsPlace = parent.children[index];
+      if (inItsPlace !== view.node) parent.insertBefore(view.node, inItsPlace);
+    }
   };
+}
+
+/**
+ * Call `refresh` again and again, and show #offline while it fails.
+ * @param {() => Promise<void>} refresh
+ * @param {number} everyMs
+ */
+export async function poll(refresh, everyMs) {
+  try {
+    await refresh();
+    byId("offline").hidden = true;
+  } catch {
+    byId("offline").hidden = false;
+  }
+  setTimeout(() => poll(refresh, everyMs), everyMs);
+}
+
+/** @param {number} ms */
+export function sleep(ms) {
+  return new Promise((wake) => setTimeout(wake, ms));
 }
 
 /** @param {string | null} country */
@@ -87,13 +166,4 @@ export function flag(country) {
   return String.fromCodePoint(
     ...[...(country ?? "")].map((letter) => 0x1f1a5 + letter.charCodeAt(0)),
   );
-}
-
-/** Keeps a page fresh, and shows #offline while it cannot. @param {() => Promise<void>} refresh @param {number} everyMs */
-export async function poll(refresh, everyMs) {
-  byId("offline").hidden = await refresh().then(
-    () => true,
-    () => false,
-  );
-  setTimeout(() => poll(refresh, everyMs), everyMs);
 }

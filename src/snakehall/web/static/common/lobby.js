@@ -1,86 +1,94 @@
-// /: the rooms, and how to connect to them.
+// The page at /: the rooms, how to connect to them, and who has won the most crowns.
 /** @import {Room} from "./types.js" */
-import { byId, element, fill, keyedList, poll, tableRow } from "./dom.js";
+import { byId, element, fill, keyedList, nameTag, poll, row, tableRow } from "./dom.js";
 import { refreshReplays } from "./replay-list.js";
 import { address, fetchJson, fetchRooms } from "./server.js";
 
-const REFRESH_MS = 2000;
+const ROOMS_REFRESH_MS = 2000;
+const HISTORY_REFRESH_MS = 10_000;
+
+/** @typedef {{room: string, protocol: string, address: string}} Endpoint */
+/** @typedef {{name: string, crowns: number}} Winner */
+
+const showRooms = keyedList(
+  byId("rooms"),
+  (room) => `${room.name} ${"contest" in room.rules}`,
+  roomCard,
+);
+const showEndpoints = keyedList(byId("addresses"), JSON.stringify, endpointRow);
+
+async function refreshRooms() {
+  const rooms = await fetchRooms();
+  showRooms(rooms);
+  showEndpoints(rooms.flatMap(endpointsOf));
+}
 
 /** @param {Room} room */
-function card({ name, rules }) {
-  const [count, about] = [element("span"), element("p", { className: "muted" })];
-  /** @param {string} page @param {string} verb @param {string} className */
-  const link = (page, verb, className) => {
-    const href = address(`/${page}/${name}`);
-    return element("a", { className, href, ariaLabel: `${verb} ${name}` }, verb);
-  };
-  const node = element(
-    "article",
-    { className: "card room" },
-    element("h2", {}, name, count),
-    about,
-    element(
-      "div",
-      { className: "row" },
-      link("play", "contest" in rules ? "Enter" : "Play", "button primary"),
-      link("watch", "Watch", "button"),
-    ),
+function roomCard({ name, rules }) {
+  const count = element("span");
+  const about = element("p", { className: "muted" });
+  const verb = "contest" in rules ? "Enter" : "Play";
+  const play = element(
+    "a",
+    { className: "button primary", href: address(`/play/${name}`), ariaLabel: `${verb} ${name}` },
+    verb,
   );
+  const watch = element(
+    "a",
+    { className: "button", href: address(`/watch/${name}`), ariaLabel: `Watch ${name}` },
+    "Watch",
+  );
+  const title = element("h2", {}, name, count);
+  const node = element("article", { className: "card room" }, title, about, row(play, watch));
+
   /** @param {Room} room */
-  function update({ players, full, summary }) {
-    count.className = players ? "count live" : "count";
-    count.textContent = players ? `${players} playing${full ? " · full" : ""}` : "nobody yet";
-    fill(about, summary, () => [summary]);
+  function update(room) {
+    count.className = room.players ? "count live" : "count";
+    count.textContent = attendance(room);
+    fill(about, room.summary, () => [room.summary]);
   }
   return { node, update };
 }
 
-const showRooms = keyedList(
-  byId("rooms"),
-  (/** @type {Room} */ room) => `${room.name} ${"contest" in room.rules}`,
-  card,
-);
-
-const showWays = keyedList(
-  byId("addresses"),
-  JSON.stringify,
-  (/** @type {{name: string} & Room["addresses"][0]} */ way) => {
-    const manual = element(
-      "a",
-      { href: address(`/docs/protocols/${way.protocol}.md`) },
-      way.protocol,
-    );
-    return { node: tableRow(way.name, manual, element("code", {}, way.address)) };
-  },
-);
-
-async function refresh() {
-  const rooms = await fetchRooms();
-  showRooms(rooms);
-  const ways = rooms.flatMap(({ name, addresses }) => addresses.map((way) => ({ name, ...way })));
-  showWays(ways);
+/** @param {Room} room */
+function attendance({ players, full }) {
+  if (!players) return "nobody yet";
+  return full ? `${players} playing · full` : `${players} playing`;
 }
 
-async function refreshStandings() {
-  /** @type {Record<string, {name: string, crowns: number}[]>} */
-  const standings = await fetchJson("/api/standings");
-  const rooms = Object.entries(standings).filter(([, players]) => players.length);
-  byId("history").hidden = !rooms.length;
-  fill(byId("all-time"), rooms, () =>
-    rooms.map(([room, players]) => {
-      const rows = players.map(({ name, crowns }) =>
-        tableRow(element("bdi", {}, name), `♛ ${crowns}`),
-      );
-      return element(
-        "div",
-        {},
-        element("h3", { className: "muted" }, room),
-        element("table", { className: "wrap" }, ...rows),
-      );
-    }),
-  );
+/**
+ * @param {Room} room
+ * @returns {Endpoint[]}
+ */
+function endpointsOf(room) {
+  return room.addresses.map((each) => ({ room: room.name, ...each }));
 }
 
-poll(refresh, REFRESH_MS);
-poll(refreshStandings, 5 * REFRESH_MS);
-poll(refreshReplays, 5 * REFRESH_MS);
+/** @param {Endpoint} endpoint */
+function endpointRow(endpoint) {
+  const href = address(`/docs/protocols/${endpoint.protocol}.md`);
+  const manual = element("a", { href }, endpoint.protocol);
+  return { node: tableRow(endpoint.room, manual, element("code", {}, endpoint.address)) };
+}
+
+async function refreshCrowns() {
+  /** @type {Record<string, Winner[]>} */
+  const winnersByRoom = await fetchJson("/api/standings");
+  const rooms = Object.entries(winnersByRoom).filter(([, winners]) => winners.length > 0);
+  byId("history").hidden = rooms.length === 0;
+  fill(byId("all-time"), rooms, () => rooms.map(([room, winners]) => crownsTable(room, winners)));
+}
+
+/**
+ * @param {string} room
+ * @param {Winner[]} winners
+ */
+function crownsTable(room, winners) {
+  const rows = winners.map(({ name, crowns }) => tableRow(nameTag(name), `♛ ${crowns}`));
+  const title = element("h3", { className: "muted" }, room);
+  return element("div", {}, title, element("table", { className: "wrap" }, ...rows));
+}
+
+poll(refreshRooms, ROOMS_REFRESH_MS);
+poll(refreshCrowns, HISTORY_REFRESH_MS);
+poll(refreshReplays, HISTORY_REFRESH_MS);

@@ -1,39 +1,54 @@
 // The lobby's list of replays, a page at a time.
-/** @typedef {{id: string, room: string, ended_at: string, winners: string[] | null}} Summary */
-import { byId, element, keyedList, say, tableRow } from "./dom.js";
+import { byId, element, keyedList, nameTag, say, tableRow } from "./dom.js";
 import { address, fetchJson } from "./server.js";
 
-const MOST_WINNERS = 3;
-const WHEN = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
-let [page, pages] = [1, 1];
+const MOST_WINNERS_NAMED = 3;
+const DATE_FORMAT = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
-const show = keyedList(byId("replays"), JSON.stringify, (/** @type {Summary} */ replay) => {
-  const when = WHEN.format(new Date(replay.ended_at));
+/**
+ * @typedef {object} ReplaySummary
+ * @property {string} id
+ * @property {string} room
+ * @property {string} ended_at
+ * @property {string[] | null} winners It is null if the game did not finish.
+ */
+
+const showReplays = keyedList(byId("replays"), JSON.stringify, replayRow);
+let page = 1;
+let pageCount = 1;
+
+export async function refreshReplays() {
+  const askedFor = page;
+  /** @type {{pages: number, replays: ReplaySummary[]}} */
+  const listing = await fetchJson(`/api/replays.json?page=${askedFor}`);
+  // The reader may have turned the page while this one was on its way.
+  if (askedFor !== page) return;
+  pageCount = listing.pages;
+  showReplays(listing.replays);
+  byId("replay-list").hidden = pageCount === 0;
+  byId("pager").hidden = pageCount < 2 && page === 1;
+  say("page", `Page ${page} of ${pageCount}`);
+}
+
+/** @param {ReplaySummary} replay */
+function replayRow(replay) {
   const href = address(`/replay/${replay.id}`);
   const link = element("a", { href }, `▶ ${replay.room || replay.id}`);
-  return { node: tableRow(link, when, element("bdi", {}, winnerText(replay.winners))) };
-});
+  const when = DATE_FORMAT.format(new Date(replay.ended_at));
+  return { node: tableRow(link, when, nameTag(winnerText(replay.winners))) };
+}
 
 /** @param {string[] | null} winners */
 function winnerText(winners) {
   if (!winners) return "(unfinished)";
-  return winners.length > MOST_WINNERS ? `a tie of ${winners.length}` : winners.join(", ");
+  return winners.length > MOST_WINNERS_NAMED ? `a tie of ${winners.length}` : winners.join(", ");
 }
 
-export async function refreshReplays() {
-  const asked = page;
-  const listed = await fetchJson(`/api/replays.json?page=${asked}`);
-  if (asked !== page) return;
-  pages = listed.pages;
-  show(listed.replays);
-  byId("replay-list").hidden = !pages;
-  byId("pager").hidden = pages < 2 && page === 1;
-  say("page", `Page ${page} of ${pages}`);
+/** @param {number} wanted */
+function turnTo(wanted) {
+  page = Math.max(Math.min(wanted, pageCount), 1);
+  refreshReplays();
 }
 
-for (const [id, step] of Object.entries({ newer: -1, older: 1 })) {
-  byId(id).onclick = () => {
-    page = Math.max(Math.min(page + step, pages), 1);
-    refreshReplays();
-  };
-}
+byId("newer").onclick = () => turnTo(page - 1);
+byId("older").onclick = () => turnTo(page + 1);

@@ -1,5 +1,5 @@
 // What a player can do with their seat: swap it for a new name, or move it to another device.
-import { byId, inputById, say } from "./dom.js";
+import { byId, inputById, onSubmit, say } from "./dom.js";
 import { seatFragment } from "./secrets.js";
 import { address, describeRoom } from "./server.js";
 
@@ -7,55 +7,81 @@ export class SeatMenu {
   #name = "";
   #room;
 
-  /** @param {string} room @param {(name: string) => void} rename */
+  /**
+   * @param {string} room
+   * @param {(name: string) => void} rename Asks the server for a seat with a new name.
+   */
   constructor(room, rename) {
     this.#room = room;
-    byId("you").onclick = () => {
-      inputById("new-name").value = this.#name;
-      say("not-renamed", "");
-      show(byId("rename").hidden ? "rename" : "");
-    };
-    byId("rename").onsubmit = (event) => {
-      event.preventDefault();
+    byId("you").onclick = () => this.#toggle();
+    onSubmit("rename", () => {
       const name = inputById("new-name").value.trim();
-      if (name === this.#name) show("");
-      else rename(name);
-    };
+      if (name === this.#name) {
+        closeDialogs();
+      } else {
+        rename(name);
+      }
+    });
     byId("offer-move").onclick = () => this.#offerMove();
     byId("link").onfocus = () => inputById("link").select();
-    for (const button of document.querySelectorAll(".dismiss"))
-      button.addEventListener("click", () => show(""));
-    addEventListener("keydown", ({ key }) => key === "Escape" && show(""));
+    for (const button of document.querySelectorAll(".dismiss")) {
+      button.addEventListener("click", closeDialogs);
+    }
+    addEventListener("keydown", (event) => {
+      if (event.key === "Escape") closeDialogs();
+    });
   }
 
-  /** @param {string | null} name */
+  /**
+   * Make this the menu of the seat with this name, or hide it if there is no seat.
+   * @param {string | null} name
+   */
   belongTo(name) {
     this.#name = name ?? "";
     say("you", this.#name);
-    show("");
+    closeDialogs();
   }
 
-  /** @param {string} problem */
+  /**
+   * Show why the new name was refused.
+   * @param {string} problem
+   */
   refuse(problem) {
     say("not-renamed", problem);
   }
 
+  #toggle() {
+    inputById("new-name").value = this.#name;
+    say("not-renamed", "");
+    if (byId("rename").hidden) {
+      openDialog("rename");
+    } else {
+      closeDialogs();
+    }
+  }
+
   #offerMove() {
     const fragment = seatFragment(this.#room, this.#name);
-    describeRoom(this.#room, async ({ play_url }) => {
-      inputById("link").value = `${play_url}#${fragment}`;
-      show("move");
-      // In a body, since addresses end up in logs.
+    describeRoom(this.#room, async (room) => {
+      inputById("link").value = `${room.play_url}#${fragment}`;
+      openDialog("move");
+      // The secret goes in a body, since addresses end up in logs.
       const body = JSON.stringify({ fragment });
-      const code = await fetch(address(`/qr/${this.#room}.svg`), { method: "POST", body });
-      byId("seat-qr").setAttribute("src", URL.createObjectURL(await code.blob()));
+      const response = await fetch(address(`/qr/${this.#room}.svg`), { method: "POST", body });
+      byId("seat-qr").setAttribute("src", URL.createObjectURL(await response.blob()));
     });
   }
 }
 
-/** @param {"rename" | "move" | ""} dialog */
-function show(dialog) {
-  for (const id of ["rename", "move"]) byId(id).hidden = id !== dialog;
-  // Or Space, which plays again, would open the menu.
-  if (!dialog) byId("you").blur();
+/** @param {"rename" | "move"} id */
+function openDialog(id) {
+  byId("rename").hidden = id !== "rename";
+  byId("move").hidden = id !== "move";
+}
+
+function closeDialogs() {
+  byId("rename").hidden = true;
+  byId("move").hidden = true;
+  // Space plays again. If this button kept the focus, Space would open the menu as well.
+  byId("you").blur();
 }

@@ -1,29 +1,40 @@
 // Asking for a name, and keeping the seat across reloads and reconnections.
-/** @import {Message} from "./protocol.js" */
-import { Connection } from "./connection.js";
-import { byId, inputById, say } from "./dom.js";
-import { JOIN_REFUSALS } from "./protocol.js";
-import { inPlayersWords } from "./refusals.js";
+//
+// The seat that the player wants is asked for after every `hello`. Its name is kept in
+// sessionStorage, so a reload comes back to it and another tab does not.
+/** @import {Message, Refusal} from "./protocol.js" */
+/** @import {Claim} from "./secrets.js" */
+import { Connection, withJitter } from "./connection.js";
+import { byId, inputById, onSubmit, say } from "./dom.js";
+import { inPlayersWords, refusesJoin } from "./refusals.js";
 import { SeatMenu } from "./seat-menu.js";
-import { keepSecret, secretOf, takeLinkedSeat } from "./secrets.js";
+import { keepLastName, keepSecret, lastName, secretOf, takeLinkedSeat } from "./secrets.js";
 import { describeRoom, SUBJECT as ROOM } from "./server.js";
 
-const PLAYING_AS = `snakehall.playing.${ROOM}`;
+const PLAYING_AS_KEY = `snakehall.playing.${ROOM}`;
 const RETRY_MS = 1000;
 
 export class Seat {
-  /** The name that this tab plays under, once the server has agreed. @type {string | null} */
+  /**
+   * The name that this tab plays under, once the server has agreed.
+   * @type {string | null}
+   */
   name = null;
-  /** The seat to ask for on each connection. @type {{name: string, secret: string} | null} */
+  /**
+   * The seat to ask for on each connection.
+   * @type {Claim | null}
+   */
   #wanted = null;
-  #retry = 0;
-  #input = inputById("name");
-  #menu = new SeatMenu(ROOM, (name) => this.#send(seatCalled(name), true));
+  #retryTimer = 0;
+  #nameInput = inputById("name");
+  #menu = new SeatMenu(ROOM, (name) => this.#join(claimOf(name), { instead: true }));
 
-  /** @param {(message: Message) => void} receive @param {() => void} ended */
+  /**
+   * @param {(message: Message) => void} receive Takes each message, after the seat has seen it.
+   * @param {() => void} ended Is called when the connection has ended for good.
+   */
   constructor(receive, ended) {
-    const before = sessionStorage.getItem(PLAYING_AS);
-    this.#wanted = takeLinkedSeat() ?? (before ? seatCalled(before) : null);
+    this.#wanted = takeLinkedSeat() ?? claimBeforeReload();
     this.connection = new Connection(ROOM, {
       receive: (message) => {
         this.#follow(message);
@@ -35,13 +46,13 @@ export class Seat {
         ended();
       },
     });
-    this.#input.value = this.#wanted?.name ?? localStorage.getItem("snakehall.name") ?? "";
-    byId("join").onsubmit = (event) => {
-      event.preventDefault();
-      this.#want(seatCalled(this.#input.value.trim()));
-    };
+    this.#nameInput.value = this.#wanted?.name ?? lastName();
+    onSubmit("join", () => {
+      this.#wanted = this.#typedClaim();
+      this.#joinAsWanted();
+    });
     byId("come-back").onclick = () => {
-      this.#wanted = seatCalled(this.#input.value.trim());
+      this.#wanted = this.#typedClaim();
       byId("stopped").hidden = true;
       this.connection.open();
     };
@@ -50,81 +61,119 @@ export class Seat {
     describeRoom(ROOM, (room) => say("summary", room.summary));
   }
 
-  /** @param {{name: string, secret: string}} seat */
-  #want(seat) {
-    this.#wanted = seat;
-    this.#send(seat, false);
+  #typedClaim() {
+    return claimOf(this.#nameInput.value.trim());
   }
 
-  /** @param {{name: string, secret: string}} seat @param {boolean} instead */
-  #send({ name, secret }, instead) {
-    clearTimeout(this.#retry);
+  #joinAsWanted() {
+    if (this.#wanted) this.#join(this.#wanted, { instead: false });
+  }
+
+  /**
+   * @param {Claim} claim
+   * @param {{instead: boolean}} options With `instead`, the present seat is given up for this one.
+   */
+  #join({ name, secret }, { instead }) {
+    clearTimeout(this.#retryTimer);
     this.connection.send({ type: "join", username: name, secret, keep: true, instead });
   }
 
   /** @param {Message} message */
   #follow(message) {
     if (message.type === "hello") {
-      this.#sit(null);
-      if (this.#wanted) this.#want(this.#wanted);
-      else this.#ask("");
+      this.#greeted();
     } else if (message.type === "joined") {
-      // A link's secret is kept only once it has worked, or a stale link would wipe a good one.
-      if (message.name === this.#wanted?.name) keepSecret(ROOM, message.name, this.#wanted.secret);
-      this.#wanted = seatCalled(message.name);
-      sessionStorage.setItem(PLAYING_AS, message.name);
-      localStorage.setItem("snakehall.name", message.name);
-      this.#input.value = message.name;
-      this.#input.blur();
-      this.#sit(message.name);
-    } else if (message.type === "error" && this.name !== null) {
-      if (JOIN_REFUSALS.includes(message.code)) this.#menu.refuse(inPlayersWords(message));
-    } else if (message.type === "error" && JOIN_REFUSALS.includes(message.code)) {
-      if (message.code === "at_capacity") this.#waitForPlace();
-      else this.#ask(inPlayersWords(message));
+      this.#joined(message.name);
+    } else if (message.type === "error" && refusesJoin(message)) {
+      this.#refused(message);
+    }
+  }
+
+  #greeted() {
+    this.#sitAs(null);
+    if (this.#wanted) {
+      this.#joinAsWanted();
+    } else {
+      this.#askForName("");
+    }
+  }
+
+  /** @param {string} name */
+  #joined(name) {
+    // A link's secret is kept only once it has worked, or a stale link would wipe a good one.
+    if (name === this.#wanted?.name) keepSecret(ROOM, name, this.#wanted.secret);
+    this.#wanted = claimOf(name);
+    sessionStorage.setItem(PLAYING_AS_KEY, name);
+    keepLastName(name);
+    this.#nameInput.value = name;
+    this.#nameInput.blur();
+    this.#sitAs(name);
+  }
+
+  /** @param {Refusal} refusal */
+  #refused(refusal) {
+    const wasRenaming = this.name !== null;
+    if (wasRenaming) {
+      this.#menu.refuse(inPlayersWords(refusal));
+    } else if (refusal.code === "at_capacity") {
+      this.#waitForPlace();
+    } else {
+      this.#askForName(inPlayersWords(refusal));
     }
   }
 
   /** @param {string | null} name */
-  #sit(name) {
+  #sitAs(name) {
     this.name = name;
     this.#menu.belongTo(name);
-    byId("join").hidden = byId("full").hidden = true;
-    clearTimeout(this.#retry);
+    byId("join").hidden = true;
+    byId("full").hidden = true;
+    clearTimeout(this.#retryTimer);
   }
 
   #waitForPlace() {
     byId("join").hidden = true;
     byId("full").hidden = false;
-    sessionStorage.setItem(PLAYING_AS, this.#wanted?.name ?? "");
-    const again = () => this.#wanted && this.#want(this.#wanted);
-    this.#retry = setTimeout(again, RETRY_MS * (0.5 + Math.random()));
+    sessionStorage.setItem(PLAYING_AS_KEY, this.#wanted?.name ?? "");
+    this.#retryTimer = setTimeout(() => this.#joinAsWanted(), withJitter(RETRY_MS));
   }
 
-  /** @param {string} problem */
-  #ask(problem) {
+  /** @param {string} problem What was wrong with the last name, or "". */
+  #askForName(problem) {
     this.#forget();
     say("refusal", problem);
     byId("join").hidden = false;
-    this.#input.focus();
+    this.#nameInput.focus();
   }
 
-  /** @param {string} title @param {string} code */
+  /**
+   * @param {string} title
+   * @param {string} code
+   */
   #end(title, code) {
     this.#forget();
     say("stopped-title", title);
-    byId("come-back").hidden = code !== "replaced" && code !== "too_slow";
+    const mayComeBack = code === "replaced" || code === "too_slow";
+    byId("come-back").hidden = !mayComeBack;
     byId("stopped").hidden = false;
   }
 
   #forget() {
-    this.#sit(null);
+    this.#sitAs(null);
     this.#wanted = null;
-    sessionStorage.removeItem(PLAYING_AS);
+    sessionStorage.removeItem(PLAYING_AS_KEY);
   }
 }
 
-/** @param {string} name */
-function seatCalled(name) {
+/**
+ * @param {string} name
+ * @returns {Claim}
+ */
+function claimOf(name) {
   return { name, secret: secretOf(ROOM, name) };
+}
+
+function claimBeforeReload() {
+  const name = sessionStorage.getItem(PLAYING_AS_KEY);
+  return name ? claimOf(name) : null;
 }

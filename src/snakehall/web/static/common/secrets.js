@@ -1,32 +1,71 @@
-// The secrets of this browser's seats. Each seat has its own, so a link to one opens no other.
+// The names and secrets that this browser keeps. Each seat has a secret of its own, so a link to
+// one seat opens no other.
 
-/** @param {string} room @param {string} name */
-const keyOf = (room, name) => `snakehall.secret.${room}.${name.normalize()}`;
+const LAST_NAME_KEY = "snakehall.name";
+// The first release kept one secret for every seat, under this key.
+const SHARED_SECRET_KEY = "snakehall.secret";
 
-/** @param {string} room @param {string} name */
+/**
+ * What it takes to claim a seat.
+ * @typedef {{name: string, secret: string}} Claim
+ */
+
+/** Return the name that was last played under in this browser, or "" if there is none. */
+export function lastName() {
+  return localStorage.getItem(LAST_NAME_KEY) ?? "";
+}
+
+/** @param {string} name */
+export function keepLastName(name) {
+  localStorage.setItem(LAST_NAME_KEY, name);
+}
+
+/**
+ * Return the secret of a seat. If there is none yet, make one and keep it.
+ * @param {string} room
+ * @param {string} name
+ */
 export function secretOf(room, name) {
-  const secret =
-    localStorage.getItem(keyOf(room, name)) ??
-    localStorage.getItem("snakehall.secret") ?? // the first release had one for every seat
-    crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const kept = localStorage.getItem(keyOf(room, name)) ?? localStorage.getItem(SHARED_SECRET_KEY);
+  const secret = kept ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   keepSecret(room, name, secret);
   return secret;
 }
 
-/** @param {string} room @param {string} name @param {string} secret */
+/**
+ * @param {string} room
+ * @param {string} name
+ * @param {string} secret
+ */
 export function keepSecret(room, name, secret) {
   localStorage.setItem(keyOf(room, name), secret);
 }
 
-/** The part of a link that carries a seat. Browsers send it to no server. @param {string} room @param {string} name */
+/**
+ * Return the fragment of a link that carries a seat. Browsers send a fragment to no server.
+ * @param {string} room
+ * @param {string} name
+ */
 export function seatFragment(room, name) {
   return new URLSearchParams({ name, secret: secretOf(room, name) }).toString();
 }
 
-/** The seat in this page's address, if any, which is then wiped from it. */
+/**
+ * Return the seat that this page's address carries, if any, and wipe it from the address bar.
+ * @returns {Claim | null}
+ */
 export function takeLinkedSeat() {
-  const link = new URLSearchParams(location.hash.slice(1));
-  const [name, secret] = [link.get("name"), link.get("secret")];
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const name = fragment.get("name");
+  const secret = fragment.get("secret");
   history.replaceState(null, "", location.pathname);
   return name && secret ? { name, secret } : null;
+}
+
+/**
+ * @param {string} room
+ * @param {string} name
+ */
+function keyOf(room, name) {
+  return `snakehall.secret.${room}.${name.normalize()}`;
 }

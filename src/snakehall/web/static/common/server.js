@@ -4,12 +4,19 @@
 /** The last part of the page's address: a room's name, or a replay's id. */
 export const SUBJECT = location.pathname.slice(location.pathname.lastIndexOf("/") + 1);
 
-/** A proxy may serve the hall under a path of its own. @param {string} path */
+/**
+ * Return the full URL of a path on this server. A proxy may serve the hall under a path of its own,
+ * so the URL is worked out from this file's, which is in /static/common/.
+ * @param {string} path
+ */
 export function address(path) {
   return new URL(`../..${path}`, import.meta.url).href;
 }
 
-/** @param {string} path */
+/**
+ * Return the JSON at a path, or throw if the server answers with an error.
+ * @param {string} path
+ */
 export async function fetchJson(path) {
   const response = await fetch(address(path));
   if (!response.ok) throw new Error(`${path} answered ${response.status}`);
@@ -21,10 +28,13 @@ export function fetchRooms() {
   return fetchJson("/api/rooms");
 }
 
-/** @param {string} name @param {(room: Room) => void} show */
-export function describeRoom(name, show) {
-  fetchRooms().then(
-    (rooms) => rooms.filter((room) => room.name === name).forEach(show),
-    console.warn,
-  );
+/**
+ * Fetch one room's description and pass it to `show`, unless it cannot be had.
+ * @param {string} name
+ * @param {(room: Room) => void} show
+ */
+export async function describeRoom(name, show) {
+  const rooms = await fetchRooms().catch(console.warn);
+  const room = rooms?.find((each) => each.name === name);
+  if (room) show(room);
 }

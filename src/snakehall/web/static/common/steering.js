@@ -1,7 +1,10 @@
-// Keys go by their place on the keyboard, so WASD works in any layout.
+// Turning keys and swipes into directions.
 
-/** @type {Record<string, string>} */
-const KEYS = {
+/**
+ * Keys go by their place on the keyboard, so WASD works in any layout.
+ * @type {Record<string, string>}
+ */
+const DIRECTION_KEYS = {
   ArrowUp: "up",
   ArrowRight: "right",
   ArrowDown: "down",
@@ -13,38 +16,59 @@ const KEYS = {
 };
 const SWIPE_PX = 22;
 
-/** @param {KeyboardEvent} event */
+/**
+ * Tell whether a key press is meant for the game, and is neither typing nor a shortcut.
+ * @param {KeyboardEvent} event
+ */
 export function isForTheGame(event) {
-  return !(
-    event.target instanceof HTMLInputElement ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey
-  );
+  const isTyping = event.target instanceof HTMLInputElement;
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+  return !isTyping && !isShortcut;
 }
 
-/** @param {(direction: string) => void} turn */
+/**
+ * Call `turn` once for each press of an arrow key, or of W, A, S or D.
+ * @param {(direction: string) => void} turn
+ */
 export function onDirectionKey(turn) {
   addEventListener("keydown", (event) => {
-    if (!(event.code in KEYS && isForTheGame(event))) return;
+    const direction = DIRECTION_KEYS[event.code];
+    if (!direction || !isForTheGame(event)) return;
     event.preventDefault();
-    if (!event.repeat) turn(KEYS[event.code]);
+    if (!event.repeat) turn(direction);
   });
 }
 
-/** A finger can turn several times without lifting. @param {HTMLElement} surface @param {(direction: string) => void} turn */
+/**
+ * Call `turn` for each swipe. A finger can turn several times without lifting.
+ * @param {HTMLElement} surface
+ * @param {(direction: string) => void} turn
+ */
 export function onSwipe(surface, turn) {
-  let [x, y, last] = [0, 0, ""];
+  let start = { x: 0, y: 0 };
+  let lastDirection = "";
+
   surface.addEventListener("pointerdown", (event) => {
-    [x, y, last] = [event.clientX, event.clientY, ""];
+    start = { x: event.clientX, y: event.clientY };
+    lastDirection = "";
   });
   surface.addEventListener("pointermove", (event) => {
-    const [dx, dy] = [event.clientX - x, event.clientY - y];
-    if (event.target instanceof HTMLInputElement) return;
-    if (!event.buttons || Math.hypot(dx, dy) < SWIPE_PX) return;
-    const across = dx > 0 ? "right" : "left";
-    const direction = Math.abs(dx) > Math.abs(dy) ? across : dy > 0 ? "down" : "up";
-    if (direction !== last) turn(direction);
-    [x, y, last] = [event.clientX, event.clientY, direction];
+    if (!event.buttons || event.target instanceof HTMLInputElement) return;
+    const dx = event.clientX - start.x;
+    const dy = event.clientY - start.y;
+    if (Math.hypot(dx, dy) < SWIPE_PX) return;
+    const direction = directionOf(dx, dy);
+    if (direction !== lastDirection) turn(direction);
+    start = { x: event.clientX, y: event.clientY };
+    lastDirection = direction;
   });
+}
+
+/**
+ * @param {number} dx
+ * @param {number} dy
+ */
+function directionOf(dx, dy) {
+  if (Math.abs(dx) > Math.abs(dy)) return dx > 0 ? "right" : "left";
+  return dy > 0 ? "down" : "up";
 }

@@ -1,12 +1,13 @@
-// /watch/ROOM: the projector.
+// The page at /watch/ROOM: the projector, for snake and for tic-tac-toe.
 /** @import {Matches} from "./protocol.js" */
-
 import { SnakeView } from "../snake/view.js";
 import { MatchWall } from "../tictactoe/match-wall.js";
-import { byId, element } from "./dom.js";
+import { byId, element, nameTag } from "./dom.js";
 import { project } from "./projector.js";
 
-const view = new SnakeView(() => 20);
+const STANDINGS_ROWS = 20;
+
+const view = new SnakeView(() => STANDINGS_ROWS);
 const wall = new MatchWall();
 
 project((message) => {
@@ -14,16 +15,14 @@ project((message) => {
   if (message.type === "matches") showMatches(message);
 });
 
-/** @param {Matches} room */
+/** @param {Matches} message */
 function showMatches({ matches, count, waiting }) {
-  [byId("matches").hidden, byId("columns").hidden] = [false, true];
+  byId("matches").hidden = false;
+  byId("columns").hidden = true;
   document.body.classList.add("wall");
   wall.show(matches);
-  const lines = [
-    `${count} ${count === 1 ? "match" : "matches"}`,
-    ...(waiting ? [`${waiting} is waiting`] : []),
-  ];
-  byId("standings").replaceChildren(
-    ...lines.map((line) => element("li", {}, element("bdi", {}, line))),
-  );
+
+  const lines = [count === 1 ? "1 match" : `${count} matches`];
+  if (waiting) lines.push(`${waiting} is waiting`);
+  byId("standings").replaceChildren(...lines.map((line) => element("li", {}, nameTag(line))));
 }
