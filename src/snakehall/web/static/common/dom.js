@@ -160,10 +160,3 @@ export async function poll(refresh, everyMs) {
 export function sleep(ms) {
   return new Promise((wake) => setTimeout(wake, ms));
 }
-
-/** @param {string | null} country */
-export function flag(country) {
-  return String.fromCodePoint(
-    ...[...(country ?? "")].map((letter) => 0x1f1a5 + letter.charCodeAt(0)),
-  );
-}

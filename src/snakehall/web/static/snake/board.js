@@ -1,162 +1,294 @@
-// The canvas: draws the latest state on every animation frame.
+// The canvas, which draws the latest state on every animation frame.
+//
+// A state arrives once a tick, and the snakes glide to it from the state before. Each frame has two
+// layers. The world (the floor, food, snakes and rings) is drawn in cells, through a `Camera`. What
+// lies over it (the spotlight, labels and minimap) is drawn in pixels.
 /** @import {SnakeState as Snake, State} from "../common/protocol.js" */
-/** @import {Cell} from "../common/types.js" */
+/** @import {Cell, Head, Pen} from "./types.js" */
 import { Camera } from "./camera.js";
-import { drawFloor } from "./floor.js";
 import { drawMinimap, drawSpotlight, pointToFood } from "./guides.js";
 import { Labels } from "./labels.js";
 import { hasStepped, spine } from "./motion.js";
-import { drawFood, drawRing, drawSnake } from "./sprites.js";
+import { drawFloor, drawFood, drawRing, drawSnake } from "./sprites.js";
 
 const RING_MS = 900;
-const MOST_LABELS = 20;
 const SPOTLIGHT_MS = 3000;
+const FOOD_PULSE_MS_PER_RADIAN = 260;
+const MOST_LABELS = 20;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * A snake, and where it is in this frame.
+ * @typedef {{snake: Snake, mine: boolean, spine: Cell[]}} Figure
+ */
 
 export class Board {
   wraps = false;
-  /** The name of the snake to follow and to mark. @type {string | null} */
+  /**
+   * The name of the snake to follow and to mark.
+   * @type {string | null}
+   */
   me = null;
-  /** Whether `me` is the viewer's own snake, or one that they only follow. */
+  /** Whether `me` is the viewer's own snake, and not one that they only follow. */
   playing = true;
-  /** Names, best first: on a crowded board, only the first have a label. @type {string[]} */
+  /**
+   * The snakes' names, best first. On a crowded board, only the first of them have a label.
+   * @type {string[]}
+   */
   leaders = [];
-  /** Shown at the edge while the nearest food is off the screen. @type {HTMLElement | null} */
+  /**
+   * An arrow to show at the edge while the nearest food is off the screen.
+   * @type {HTMLElement | null}
+   */
   foodPointer = null;
   /** @type {State | null} */
   state = null;
-  /** @type {Map<number, Snake>} */
+  /**
+   * The snakes of the state before, by id.
+   * @type {Map<number, Snake>}
+   */
   #before = new Map();
-  /** @type {{cell: Cell, color: string, at: number}[]} */
+  /** @type {{cell: Cell, color: string, startedAt: number}[]} */
   #rings = [];
-  /** @type {Cell | null} */
+  /**
+   * Where the camera looks. It stays there when the followed snake has gone.
+   * @type {Cell | null}
+   */
   #focus = null;
   #arrivedAt = 0;
   #bornAt = -Infinity;
-  #drawn = "";
+  /** All that the last frame depended on, if nothing was moving. */
+  #lastPicture = "";
   #tickMs = 1;
   #labels = new Labels();
   #pen;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    this.#pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    const frame = () => {
-      requestAnimationFrame(frame);
+    this.#pen = /** @type {Pen} */ (canvas.getContext("2d"));
+    const onFrame = () => {
+      requestAnimationFrame(onFrame);
       if (this.state) this.#draw(this.state, performance.now());
     };
-    frame();
+    onFrame();
   }
 
-  /** @param {State} state @param {number} tickMs how long the move to it takes */
+  /**
+   * Start moving the snakes to a new state.
+   * @param {State} state
+   * @param {number} tickMs How long the move takes.
+   */
   show(state, tickMs) {
     this.#before = new Map(this.state?.snakes.map((snake) => [snake.id, snake]));
-    [this.state, this.#tickMs, this.#arrivedAt] = [state, tickMs, performance.now()];
+    this.state = state;
+    this.#tickMs = tickMs;
+    this.#arrivedAt = performance.now();
     const mine = state.snakes.find((snake) => snake.name === this.me && snake.alive);
-    const was = mine && this.#before.get(mine.id);
-    if (
-      mine &&
-      !(
-        was?.alive &&
-        was.name === mine.name &&
-        (hasStepped(was, mine, state) || String(was.body) === String(mine.body))
-      )
-    ) {
+    if (mine && isNewborn(mine, this.#before.get(mine.id), state)) {
       this.#bornAt = this.#arrivedAt;
     }
   }
 
-  /** Marks the spot where something has happened to a snake. @param {string} name @param {string} color */
+  /**
+   * Mark the spot where something has happened to a snake, with a ring that spreads and fades.
+   * @param {string} name
+   * @param {string} color
+   */
   flash(name, color) {
-    const snake = this.state?.snakes.find((snake) => snake.name === name);
+    const snake = this.state?.snakes.find((each) => each.name === name);
     if (!snake) return;
-    const at = performance.now();
-    this.#rings = [
-      ...this.#rings.filter((ring) => at - ring.at < RING_MS),
-      { cell: snake.body[0], color, at },
-    ];
+    const now = performance.now();
+    this.#rings = this.#rings.filter((ring) => now - ring.startedAt < RING_MS);
+    this.#rings.push({ cell: snake.body[0], color, startedAt: now });
   }
 
-  /** @param {State} state @param {number} now */
+  /**
+   * @param {State} state
+   * @param {number} now
+   */
   #draw(state, now) {
-    const pen = this.#pen;
-    const { clientWidth: width, clientHeight: height } = pen.canvas;
-    const still = reducedMotion.matches;
-    const picture = String([this.#arrivedAt, width, height, now - this.#bornAt < SPOTLIGHT_MS]);
-    if (still && picture === this.#drawn) return;
-    this.#drawn = picture;
-    this.#clear(width, height);
-    const progress = still ? 1 : Math.min((now - this.#arrivedAt) / this.#tickMs, 1);
-    const snakes = state.snakes
-      .map((snake) => ({
-        snake,
-        mine: snake.name === this.me,
-        spine: spine(snake, this.#before.get(snake.id), state, progress),
-      }))
-      .sort(
-        (a, b) => Number(a.mine) - Number(b.mine) || Number(a.snake.alive) - Number(b.snake.alive),
-      );
-    this.#focus =
-      this.me === null ? null : (snakes.find(({ mine }) => mine)?.spine[0] ?? this.#focus);
-    const camera = new Camera(state, width, height, this.#focus, this.wraps);
+    const { clientWidth, clientHeight } = this.#pen.canvas;
+    const picture = String([
+      this.#arrivedAt,
+      clientWidth,
+      clientHeight,
+      this.#spotlightAge(now) < 1,
+    ]);
+    if (reducedMotion.matches && picture === this.#lastPicture) return;
+    this.#lastPicture = picture;
 
+    const figures = this.#figures(state, now);
+    this.#moveFocus(figures);
+    const camera = new Camera(state, {
+      widthPx: clientWidth,
+      heightPx: clientHeight,
+      focus: this.#focus,
+      wraps: this.wraps,
+    });
+    this.#clear(clientWidth, clientHeight);
+    this.#drawWorld(state, figures, camera, now);
+    this.#drawOverlay(state, visibleHeads(figures, camera), camera, now);
+  }
+
+  /**
+   * Return how far the spotlight on a new snake has faded. It is out from 1 on.
+   * @param {number} now
+   */
+  #spotlightAge(now) {
+    return (now - this.#bornAt) / SPOTLIGHT_MS;
+  }
+
+  /**
+   * Return the snakes in the order to draw them: the dead, the living, and on top the followed one.
+   * @param {State} state
+   * @param {number} now
+   * @returns {Figure[]}
+   */
+  #figures(state, now) {
+    const ticksSinceArrival = (now - this.#arrivedAt) / this.#tickMs;
+    const progress = reducedMotion.matches ? 1 : Math.min(ticksSinceArrival, 1);
+    const figures = state.snakes.map((snake) => ({
+      snake,
+      mine: snake.name === this.me,
+      spine: spine(snake, this.#before.get(snake.id), state, progress),
+    }));
+    return figures.sort((one, other) => layerOf(one) - layerOf(other));
+  }
+
+  /** @param {Figure[]} figures */
+  #moveFocus(figures) {
+    const followed = figures.find((figure) => figure.mine);
+    if (this.me === null) {
+      this.#focus = null;
+    } else if (followed) {
+      this.#focus = followed.spine[0];
+    }
+  }
+
+  /**
+   * Wipe the canvas, and give it one pixel for each of the device's, which keeps it sharp.
+   * @param {number} widthPx
+   * @param {number} heightPx
+   */
+  #clear(widthPx, heightPx) {
+    const { canvas } = this.#pen;
+    const deviceWidth = Math.round(widthPx * devicePixelRatio);
+    const deviceHeight = Math.round(heightPx * devicePixelRatio);
+    if (canvas.width !== deviceWidth || canvas.height !== deviceHeight) {
+      canvas.width = deviceWidth;
+      canvas.height = deviceHeight;
+    }
+    this.#pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.#pen.clearRect(0, 0, widthPx, heightPx);
+  }
+
+  /**
+   * @param {State} state
+   * @param {Figure[]} figures
+   * @param {Camera} camera
+   * @param {number} now
+   */
+  #drawWorld(state, figures, camera, now) {
+    const pen = this.#pen;
+    const animated = !reducedMotion.matches;
     pen.save();
     pen.scale(camera.cellPx, camera.cellPx);
     pen.translate(-camera.x.start, -camera.y.start);
-    drawFloor(pen, camera, state, this.wraps);
+    drawFloor(pen, camera, state);
+
+    // From here on, a whole number is the middle of a cell.
     pen.translate(0.5, 0.5);
-    /** @param {Cell[]} points @param {() => void} paint */
-    const everywhere = (points, paint) => {
-      for (const [across, down] of camera.copies(points)) {
-        pen.translate(across, down);
-        paint();
-        pen.translate(-across, -down);
+    const pulse = animated ? Math.sin(now / FOOD_PULSE_MS_PER_RADIAN) : 0;
+    for (const food of state.foods) {
+      this.#drawCopies(camera, [food], () => drawFood(pen, food, pulse));
+    }
+    for (const { snake, spine, mine } of figures) {
+      this.#drawCopies(camera, spine, () => drawSnake(pen, snake, spine, mine));
+    }
+    if (animated) {
+      for (const { cell, color, startedAt } of this.#rings) {
+        const age = Math.min((now - startedAt) / RING_MS, 1);
+        this.#drawCopies(camera, [cell], () => drawRing(pen, cell, age, color));
       }
-    };
-    for (const food of state.foods)
-      everywhere([food], () => drawFood(pen, food, still ? 0 : Math.sin(now / 260)));
-    for (const { snake, spine, mine } of snakes)
-      everywhere(spine, () => drawSnake(pen, snake, spine, mine));
-    for (const { cell, color, at } of still ? [] : this.#rings) {
-      const age = Math.min((now - at) / RING_MS, 1);
-      everywhere([cell], () => drawRing(pen, cell, 0.6 + 4 * age, 1 - age, color));
     }
     pen.restore();
+  }
 
-    const heads = snakes
-      .filter(({ snake }) => snake.alive)
-      .flatMap(({ snake, mine, spine: [[x, y]] }) =>
-        camera
-          .copies([[x, y]])
-          .slice(0, 1)
-          .map(([across, down]) => ({
-            snake,
-            mine,
-            cell: /** @type {Cell} */ ([x, y]),
-            at: camera.toPixels(x + across, y + down),
-          })),
-      );
-    const own = heads.find(({ mine }) => mine);
-    const lit = own && this.playing && now - this.#bornAt < SPOTLIGHT_MS;
-    if (lit) drawSpotlight(pen, own.at, still ? 0 : (now - this.#bornAt) / SPOTLIGHT_MS);
-    pen.canvas.toggleAttribute("data-spotlight", Boolean(lit));
-    const rank = (/** @type {(typeof heads)[0]} */ { mine, snake }) =>
-      mine ? -1 : this.leaders.indexOf(snake.name);
-    heads.sort((a, b) => rank(a) - rank(b));
+  /**
+   * Paint something wherever it shows. On a board that wraps, that may be in several places.
+   * @param {Camera} camera
+   * @param {Cell[]} cells The cells that it covers.
+   * @param {() => void} paint
+   */
+  #drawCopies(camera, cells, paint) {
+    for (const [across, down] of camera.copies(cells)) {
+      this.#pen.translate(across, down);
+      paint();
+      this.#pen.translate(-across, -down);
+    }
+  }
+
+  /**
+   * @param {State} state
+   * @param {Head[]} heads
+   * @param {Camera} camera
+   * @param {number} now
+   */
+  #drawOverlay(state, heads, camera, now) {
+    const pen = this.#pen;
+    const myHead = heads.find((head) => head.mine);
+    const age = this.#spotlightAge(now);
+    const lit = myHead !== undefined && this.playing && age < 1;
+    if (lit) drawSpotlight(pen, myHead.pixel, reducedMotion.matches ? 0 : age);
+    pen.canvas.toggleAttribute("data-spotlight", lit);
+
+    heads.sort((one, other) => this.#labelOrder(one) - this.#labelOrder(other));
     this.#labels.sayYou = this.playing;
-    this.#labels.draw(pen, heads.slice(0, MOST_LABELS), camera.cellPx, width, height);
+    this.#labels.draw(pen, heads.slice(0, MOST_LABELS), camera);
+
     pen.canvas.dataset.view = camera.follows ? "following" : "whole";
-    if (camera.follows) drawMinimap(pen, camera, state, this.me, width);
-    if (this.foodPointer) pointToFood(this.foodPointer, own, state, camera, this.wraps);
+    if (camera.follows) drawMinimap(pen, camera, state, this.me);
+    if (this.foodPointer) pointToFood(this.foodPointer, myHead, state, camera);
   }
 
-  /** One canvas pixel per device pixel keeps it sharp. @param {number} width @param {number} height */
-  #clear(width, height) {
-    const { canvas } = this.#pen;
-    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-    if (canvas.width !== across || canvas.height !== down)
-      [canvas.width, canvas.height] = [across, down];
-    this.#pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    this.#pen.clearRect(0, 0, width, height);
+  /** @param {Head} head */
+  #labelOrder({ mine, snake }) {
+    return mine ? -1 : this.leaders.indexOf(snake.name);
   }
+}
+
+/**
+ * Tell whether a snake has just appeared, and has not stepped or stayed where it was.
+ * @param {Snake} snake
+ * @param {Snake | undefined} before
+ * @param {State} state
+ */
+function isNewborn(snake, before, state) {
+  if (!before?.alive || before.name !== snake.name) return true;
+  const stoodStill = String(before.body) === String(snake.body);
+  return !stoodStill && !hasStepped(before, snake, state);
+}
+
+/** @param {Figure} figure */
+function layerOf({ mine, snake }) {
+  if (mine) return snake.alive ? 3 : 2;
+  return snake.alive ? 1 : 0;
+}
+
+/**
+ * @param {Figure[]} figures
+ * @param {Camera} camera
+ */
+function visibleHeads(figures, camera) {
+  /** @type {Head[]} */
+  const heads = [];
+  for (const { snake, mine, spine } of figures) {
+    if (!snake.alive) continue;
+    const cell = spine[0];
+    const [shift] = camera.copies([cell]);
+    if (!shift) continue;
+    const pixel = camera.toPixels(cell[0] + shift[0], cell[1] + shift[1]);
+    heads.push({ snake, mine, cell, pixel });
+  }
+  return heads;
 }

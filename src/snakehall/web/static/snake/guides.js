@@ -1,85 +1,173 @@
 // What helps a player to find their way: a minimap, a spotlight and a pointer to the food.
-/** @import {Camera} from "./camera.js" */
 /** @import {State} from "../common/protocol.js" */
-/** @import {Cell} from "../common/types.js" */
-/** @typedef {CanvasRenderingContext2D} Pen */
-import { APPLE } from "./sprites.js";
+/** @import {Camera} from "./camera.js" */
+/** @import {Cell, Head, Pen, Pixel} from "./types.js" */
+import { APPLE, WHITE } from "./sprites.js";
 
 const MINIMAP_PX = 120;
+const MINIMAP_MOST_OF_WIDTH = 1 / 4;
+const MINIMAP_INSET_PX = 18;
+const MINIMAP_GROUND = "#0a0f17e0";
+const MINIMAP_FRAME = "#56637a";
+const MINIMAP_IN_VIEW = "#ffffff1c";
+const MY_DOT_PX = 3.5;
+const SMALLEST_DOT_PX = 1.5;
+const FOOD_DOT_PX = 4;
+
 const SPOTLIGHT_PX = 130;
+const SPOTLIGHT_LIGHT = 0.14;
+const SPOTLIGHT_SHADE = 0.55;
+
 const POINTER_INSET_PX = 26;
 
-/** @param {Pen} pen @param {Camera} camera @param {State} state @param {string | null} me @param {number} width */
-export function drawMinimap(pen, { x, y }, state, me, width) {
-  const scale = Math.min(MINIMAP_PX, width / 4) / Math.max(state.width, state.height);
+/**
+ * Draw the whole board in the top right corner, with the part that is in view picked out.
+ * @param {Pen} pen
+ * @param {Camera} camera
+ * @param {State} state
+ * @param {string | null} me
+ */
+export function drawMinimap(pen, camera, state, me) {
+  const sizePx = Math.min(MINIMAP_PX, camera.widthPx * MINIMAP_MOST_OF_WIDTH);
+  const scale = sizePx / Math.max(state.width, state.height);
   const frame = new Path2D();
   frame.rect(0, 0, state.width * scale, state.height * scale);
-  /** @param {Cell} cell @param {number} size */
-  const dot = ([cx, cy], size) =>
-    pen.fillRect((cx + 0.5) * scale - size / 2, (cy + 0.5) * scale - size / 2, size, size);
+
   pen.save();
-  pen.translate(width - state.width * scale - 18, 18);
-  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = ["#0a0f17e0", "#56637a", 1];
+  pen.translate(camera.widthPx - state.width * scale - MINIMAP_INSET_PX, MINIMAP_INSET_PX);
+  pen.fillStyle = MINIMAP_GROUND;
+  pen.strokeStyle = MINIMAP_FRAME;
+  pen.lineWidth = 1;
   pen.fill(frame);
   pen.stroke(frame);
   pen.clip(frame);
-  pen.fillStyle = "#ffffff1c";
-  for (const across of x.shifts(0, state.width - 1)) {
-    for (const down of y.shifts(0, state.height - 1)) {
-      pen.fillRect(
-        (x.low - across) * scale,
-        (y.low - down) * scale,
-        (x.high - x.low) * scale,
-        (y.high - y.low) * scale,
-      );
-    }
-  }
-  for (const snake of state.snakes.filter(({ alive }) => alive)) {
-    pen.fillStyle = snake.name === me ? "#fff" : snake.color;
-    for (const cell of snake.body) dot(cell, snake.name === me ? 3.5 : Math.max(scale, 1.5));
+  drawPartInView(pen, camera, scale);
+  for (const snake of state.snakes) {
+    if (!snake.alive) continue;
+    const mine = snake.name === me;
+    pen.fillStyle = mine ? WHITE : snake.color;
+    drawDots(pen, snake.body, scale, mine ? MY_DOT_PX : Math.max(scale, SMALLEST_DOT_PX));
   }
   pen.fillStyle = APPLE;
-  for (const food of state.foods) dot(food, 4);
+  drawDots(pen, state.foods, scale, FOOD_DOT_PX);
   pen.restore();
 }
 
-/** Dims everything but a new snake. @param {Pen} pen @param {Cell} at in pixels @param {number} age from 0 to 1 */
+/**
+ * @param {Pen} pen
+ * @param {Camera} camera
+ * @param {number} scale The minimap's pixels for each cell.
+ */
+function drawPartInView(pen, { x, y }, scale) {
+  const widthPx = (x.high - x.low) * scale;
+  const heightPx = (y.high - y.low) * scale;
+  pen.fillStyle = MINIMAP_IN_VIEW;
+  for (const across of x.boardShifts()) {
+    for (const down of y.boardShifts()) {
+      pen.fillRect((x.low - across) * scale, (y.low - down) * scale, widthPx, heightPx);
+    }
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Cell[]} cells
+ * @param {number} scale The minimap's pixels for each cell.
+ * @param {number} dotPx
+ */
+function drawDots(pen, cells, scale, dotPx) {
+  for (const [x, y] of cells) {
+    pen.fillRect((x + 0.5) * scale - dotPx / 2, (y + 0.5) * scale - dotPx / 2, dotPx, dotPx);
+  }
+}
+
+/**
+ * Dim everything but a new snake.
+ * @param {Pen} pen
+ * @param {Pixel} head
+ * @param {number} age How far the light has faded, from 0 to 1.
+ */
 export function drawSpotlight(pen, [x, y], age) {
+  // The cube keeps it strong for most of its life.
+  const strength = 1 - age ** 3;
   const light = pen.createRadialGradient(x, y, SPOTLIGHT_PX / 2, x, y, SPOTLIGHT_PX);
-  light.addColorStop(0, `rgba(255, 255, 255, ${0.14 * (1 - age ** 3)})`);
-  light.addColorStop(1, `rgba(0, 0, 0, ${0.55 * (1 - age ** 3)})`);
+  light.addColorStop(0, `rgba(255, 255, 255, ${SPOTLIGHT_LIGHT * strength})`);
+  light.addColorStop(1, `rgba(0, 0, 0, ${SPOTLIGHT_SHADE * strength})`);
   pen.fillStyle = light;
   pen.fillRect(0, 0, pen.canvas.clientWidth, pen.canvas.clientHeight);
 }
 
 /**
- * Puts the pointer where the line from the head to the nearest food leaves the screen.
- * @param {HTMLElement} pointer @param {{cell: Cell, at: Cell} | undefined} head
- * @param {State} state @param {Camera} camera @param {boolean} wraps
+ * Put the pointer where the line from the head to the nearest food leaves the screen. Hide it if
+ * that food is in view.
+ * @param {HTMLElement} pointer
+ * @param {Head | undefined} head
+ * @param {State} state
+ * @param {Camera} camera
  */
-export function pointToFood(pointer, head, state, camera, wraps) {
+export function pointToFood(pointer, head, state, camera) {
   pointer.hidden = true;
-  if (!head || !state.foods.length) return;
-  const shortest = (/** @type {number} */ way, /** @type {number} */ size) =>
-    wraps ? way - size * Math.round(way / size) : way;
-  const steps = (/** @type {number[]} */ [x, y]) => Math.abs(x) + Math.abs(y);
-  const [dx, dy] = state.foods
-    .map(([x, y]) => [
-      shortest(x - head.cell[0], state.width),
-      shortest(y - head.cell[1], state.height),
-    ])
-    .reduce((best, way) => (steps(way) < steps(best) ? way : best))
-    .map((cells) => cells * camera.cellPx);
-  const [[x, y], [width, height]] = [head.at, camera.sizePx];
-  const shows = (/** @type {number} */ px, /** @type {number} */ size) => px > 0 && px < size;
-  if ((!camera.x.scrolls || shows(x + dx, width)) && (!camera.y.scrolls || shows(y + dy, height)))
-    return;
-  const reach = (
-    /** @type {number} */ from,
-    /** @type {number} */ way,
-    /** @type {number} */ size,
-  ) => Math.max((way > 0 ? size - from : from) - POINTER_INSET_PX, 1) / Math.abs(way);
-  const part = Math.min(reach(x, dx, width), reach(y, dy, height));
-  pointer.style.transform = `translate(${x + dx * part}px, ${y + dy * part}px) rotate(${Math.atan2(dy, dx)}rad)`;
+  if (!head || state.foods.length === 0) return;
+  const [x, y] = head.pixel;
+  const [cellsAcross, cellsDown] = wayToNearestFood(head.cell, state, camera.wraps);
+  const dx = cellsAcross * camera.cellPx;
+  const dy = cellsDown * camera.cellPx;
+  const offToTheSide = camera.x.scrolls && !isOnScreen(x + dx, camera.widthPx);
+  const offTopOrBottom = camera.y.scrolls && !isOnScreen(y + dy, camera.heightPx);
+  if (!offToTheSide && !offTopOrBottom) return;
+
+  const part = Math.min(partToEdge(x, dx, camera.widthPx), partToEdge(y, dy, camera.heightPx));
+  const angle = Math.atan2(dy, dx);
+  pointer.style.transform = `translate(${x + dx * part}px, ${y + dy * part}px) rotate(${angle}rad)`;
   pointer.hidden = false;
+}
+
+/**
+ * Return how many cells across and down the nearest food is.
+ * @param {Cell} from
+ * @param {State} state
+ * @param {boolean} wraps
+ * @returns {Cell}
+ */
+function wayToNearestFood([fromX, fromY], state, wraps) {
+  /** @type {Cell} */
+  let nearest = [0, 0];
+  let fewestSteps = Infinity;
+  for (const [x, y] of state.foods) {
+    const across = wraps ? shortWayRound(x - fromX, state.width) : x - fromX;
+    const down = wraps ? shortWayRound(y - fromY, state.height) : y - fromY;
+    const steps = Math.abs(across) + Math.abs(down);
+    if (steps < fewestSteps) {
+      nearest = [across, down];
+      fewestSteps = steps;
+    }
+  }
+  return nearest;
+}
+
+/**
+ * @param {number} cells
+ * @param {number} boardSize
+ */
+function shortWayRound(cells, boardSize) {
+  return cells - boardSize * Math.round(cells / boardSize);
+}
+
+/**
+ * @param {number} px
+ * @param {number} screenPx
+ */
+function isOnScreen(px, screenPx) {
+  return px > 0 && px < screenPx;
+}
+
+/**
+ * Return what part of a journey along one axis brings the pointer to the screen's edge.
+ * @param {number} fromPx
+ * @param {number} journeyPx
+ * @param {number} screenPx
+ */
+function partToEdge(fromPx, journeyPx, screenPx) {
+  const toEdgePx = journeyPx > 0 ? screenPx - fromPx : fromPx;
+  return Math.max(toEdgePx - POINTER_INSET_PX, 1) / Math.abs(journeyPx);
 }

@@ -1,88 +1,138 @@
-// Names over heads, in pixels, keeping out of each other's way where they can.
+// Names over heads. Positions are in pixels.
+//
+// Labels are placed one at a time, the most important first. Each takes the first of a few rows
+// near its head that is on the screen and free. It tries its last row first, so it does not flicker.
 /** @import {SnakeState as Snake} from "../common/protocol.js" */
-/** @import {Cell} from "../common/types.js" */
-/** @typedef {{x: number, y: number, width: number}} Box */
-import { flag } from "../common/dom.js";
-import { GROUND, stroke } from "./sprites.js";
+/** @import {Camera} from "./camera.js" */
+/** @import {Head, Pen} from "./types.js" */
+import { GROUND, line, WHITE } from "./sprites.js";
+import { countryFlag } from "./standings.js";
 
 const LONGEST_NAME = 14;
-// In label heights from the head: above, below, then further out.
-const ROWS = [-1, 1, -2, 2];
+// A row is counted in label heights from the head: above, below, then further out.
+const ABOVE = -1;
+const ROWS = [ABOVE, 1, -2, 2];
+const CLEARANCE_CELLS = 0.65;
+
+const SMALLEST_FONT_PX = 11;
+const FONT_SCALE = 1.05;
+const HEIGHT_EM = 1.35;
+const PADDING_EM = 0.7;
+const TEXT_DROP_EM = 0.05;
+const BACKING = `${GROUND}c8`;
+const WASH = "#ffffff59";
+
+/**
+ * The middle and the size of a label, and the row that it is in.
+ * @typedef {{x: number, y: number, width: number, height: number, row: number}} Box
+ */
+/** @typedef {{head: Head, text: string, box: Box}} Label */
 
 export class Labels {
+  /** Whether the followed snake's label says "You", and not its name. */
   sayYou = true;
-  /** The row that each label last had, which it keeps while it can. @type {Map<number, number>} */
+  /**
+   * The row that each snake's label tries first, by the snake's id.
+   * @type {Map<number, number>}
+   */
   #rows = new Map();
 
   /**
-   * @param {CanvasRenderingContext2D} pen
-   * @param {{snake: Snake, at: Cell, mine: boolean}[]} heads the most important first
-   * @param {number} cellPx @param {number} widthPx @param {number} heightPx
+   * @param {Pen} pen
+   * @param {Head[]} heads The most important comes first.
+   * @param {Camera} camera
    */
-  draw(pen, heads, cellPx, widthPx, heightPx) {
+  draw(pen, heads, camera) {
     const style = getComputedStyle(pen.canvas);
-    const fontPx = Math.max(Number.parseFloat(style.fontSize) * 1.05, 11);
-    const height = fontPx * 1.35;
+    const fontPx = Math.max(Number.parseFloat(style.fontSize) * FONT_SCALE, SMALLEST_FONT_PX);
     pen.font = `700 ${fontPx}px ${style.fontFamily}`;
     pen.textAlign = "center";
     pen.textBaseline = "middle";
-    /** @type {Box[]} */
-    const taken = [];
-    const placed = heads.map(({ snake, at, mine }) => {
-      const text = caption(snake, mine && this.sayYou);
-      const width = pen.measureText(text).width + fontPx * 0.7;
-      const x = Math.max(width / 2, Math.min(at[0], widthPx - width / 2));
-      const options = [this.#rows.get(snake.id) ?? -1, ...ROWS].map((row) => ({
-        row,
-        x,
-        width,
-        y: at[1] + row * height + Math.sign(row) * (cellPx * 0.65 - height / 2),
-      }));
-      const visible = options.filter(({ y }) => y > height / 2 && y < heightPx - height / 2);
-      const box =
-        visible.find((box) => !taken.some((other) => overlap(box, other, height))) ??
-        visible[0] ??
-        options[0];
-      this.#rows.set(snake.id, Math.abs(box.row) > 1 ? -1 : box.row);
-      taken.push(box);
-      return { ...box, text, mine, color: snake.color };
-    });
-    for (const { x, y, width, text, mine, color } of placed.reverse()) {
-      const reach = Math.max(width - height, 0) / 2;
-      stroke(
-        pen,
-        [
-          [x - reach, y],
-          [x + reach, y],
-        ],
-        height,
-        mine ? "#fff" : `${GROUND}c8`,
-      );
-      // A wash of white keeps the darker colours legible from the back of a room.
-      for (const ink of mine ? [GROUND] : [color, "#ffffff59"]) {
-        pen.fillStyle = ink;
-        pen.fillText(text, x, y + fontPx * 0.05);
-      }
+
+    /** @type {Label[]} */
+    const labels = [];
+    for (const head of heads) {
+      const text = caption(head.snake, head.mine && this.sayYou);
+      const width = pen.measureText(text).width + fontPx * PADDING_EM;
+      const box = this.#place(head, { width, height: fontPx * HEIGHT_EM }, labels, camera);
+      labels.push({ head, text, box });
     }
+    // The most important is painted last, so that it lies on top.
+    for (const label of labels.reverse()) {
+      paint(pen, label, fontPx);
+    }
+  }
+
+  /**
+   * Choose where a head's label goes.
+   * @param {Head} head
+   * @param {{width: number, height: number}} size
+   * @param {Label[]} placed
+   * @param {Camera} camera
+   * @returns {Box}
+   */
+  #place({ snake, pixel }, { width, height }, placed, camera) {
+    const [headX, headY] = pixel;
+    const x = Math.max(width / 2, Math.min(headX, camera.widthPx - width / 2));
+    const gap = camera.cellPx * CLEARANCE_CELLS - height / 2;
+    const rows = [this.#rows.get(snake.id) ?? ABOVE, ...ROWS];
+    const boxes = rows.map((row) => {
+      const y = headY + row * height + Math.sign(row) * gap;
+      return { x, y, width, height, row };
+    });
+    const onScreen = boxes.filter(({ y }) => y > height / 2 && y < camera.heightPx - height / 2);
+    const free = onScreen.find((box) => !placed.some((label) => overlap(box, label.box)));
+    const chosen = free ?? onScreen[0] ?? boxes[0];
+
+    // A label that was pushed far from its head comes back as soon as it can.
+    const isFar = Math.abs(chosen.row) > 1;
+    this.#rows.set(snake.id, isFar ? ABOVE : chosen.row);
+    return chosen;
   }
 }
 
-/** @param {Snake} snake @param {boolean} mine */
-function caption(snake, mine) {
-  const letters = [...snake.name.trim()];
-  const name =
-    letters.length > LONGEST_NAME
-      ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…`
-      : letters.join("");
-  return [flag(snake.country), mine ? "You" : name, snake.crowns ? `♛${snake.crowns}` : ""]
-    .join(" ")
-    .trim();
+/**
+ * @param {Pen} pen
+ * @param {Label} label
+ * @param {number} fontPx
+ */
+function paint(pen, { head, text, box }, fontPx) {
+  const { x, y, width, height } = box;
+  // The backing is a thick line, whose round ends make up the rest of the width.
+  const reach = Math.max(width - height, 0) / 2;
+  line(pen, [x - reach, y], [x + reach, y], height, head.mine ? WHITE : BACKING);
+  // A wash of white keeps the darker colours legible from the back of a room.
+  const inks = head.mine ? [GROUND] : [head.snake.color, WASH];
+  for (const ink of inks) {
+    pen.fillStyle = ink;
+    pen.fillText(text, x, y + fontPx * TEXT_DROP_EM);
+  }
 }
 
-/** @param {Box} one @param {Box} other @param {number} height */
-function overlap(one, other, height) {
-  return (
-    Math.abs(one.x - other.x) * 2 < one.width + other.width &&
-    Math.abs(one.y - other.y) < height - 1
-  );
+/**
+ * @param {Snake} snake
+ * @param {boolean} isYou
+ */
+function caption(snake, isYou) {
+  const name = isYou ? "You" : shortened(snake.name);
+  const crowns = snake.crowns ? `♛${snake.crowns}` : "";
+  return `${countryFlag(snake.country)} ${name} ${crowns}`.trim();
+}
+
+/** @param {string} name */
+function shortened(name) {
+  const letters = [...name.trim()];
+  if (letters.length <= LONGEST_NAME) return letters.join("");
+  return `${letters.slice(0, LONGEST_NAME - 1).join("")}…`;
+}
+
+/**
+ * Tell whether two labels overlap. Those in neighbouring rows only touch, within a pixel.
+ * @param {Box} one
+ * @param {Box} other
+ */
+function overlap(one, other) {
+  const sideways = Math.abs(one.x - other.x) < (one.width + other.width) / 2;
+  const upright = Math.abs(one.y - other.y) < one.height - 1;
+  return sideways && upright;
 }

@@ -1,72 +1,105 @@
-// /play/ROOM, for snake.
-
+// The page at /play/ROOM, for snake.
+/** @import {Death, Message} from "../common/protocol.js" */
 import { byId, say } from "../common/dom.js";
 import { Seat } from "../common/seat.js";
 import { isForTheGame, onDirectionKey, onSwipe } from "../common/steering.js";
 import { deathWords } from "./deaths.js";
+import { rowsThatFit } from "./standings.js";
 import { SnakeView } from "./view.js";
 
-const ROW_PX = 29;
-const OUT = "You are out";
+// The height of what is above and below the standings.
+const AROUND_STANDINGS_PX = 150;
 
-let goal = 0;
-let inGames = false;
-let deathText = "";
+/** The length that wins a crown, or 0 if none does. */
+let winLength = 0;
+/** Whether the dead wait for the next game, and cannot ask for a new snake. */
+let lastSnakeWins = false;
+/** How the player died in this game, such as "You hit the wall", or "". */
+let lastDeath = "";
 let justJoined = false;
-const view = new SnakeView(() => Math.max(Math.floor((innerHeight - 150) / ROW_PX), 4));
+
+const view = new SnakeView(() => rowsThatFit(innerHeight - AROUND_STANDINGS_PX));
 view.board.foodPointer = byId("pointer");
-const seat = new Seat((message) => {
+const seat = new Seat(receive, showOwnSnake);
+
+/** @param {Message} message */
+function receive(message) {
   view.board.me = seat.name;
   view.receive(message);
-  if (message.type === "hello" && message.rules.game === "snake")
-    [goal, inGames] = [message.rules.snake_win_length, message.rules.last_snake_wins];
-  if (message.type === "game_start" || message.type === "joined") deathText = "";
-  if (message.type === "joined") tellOfDeath(OUT, false);
-  // One that comes straight after the join is one that we missed.
-  if (message.type === "death" && message.name === seat.name)
-    tellOfDeath(`You ${deathWords(message.cause, "your")}`, justJoined, message.wait_ms);
+  if (message.type === "hello" && message.rules.game === "snake") {
+    winLength = message.rules.snake_win_length;
+    lastSnakeWins = message.rules.last_snake_wins;
+  } else if (message.type === "game_start") {
+    lastDeath = "";
+  } else if (message.type === "joined") {
+    lastDeath = "";
+    // The seat may have no snake, and no death may be told for it.
+    writeDeathDialog({ title: "You are out", missed: false, waitMs: 0 });
+  } else if (message.type === "death" && message.name === seat.name) {
+    noteOwnDeath(message);
+  }
   justJoined = message.type === "joined";
-  if (message.type === "state" || message.type === "delta" || seat.name === null) showOwnSnake();
-}, showOwnSnake);
 
-/** @param {string} words @param {boolean} missed */
-function tellOfDeath(words, missed, waitMs = 0) {
+  const boardChanged = message.type === "state" || message.type === "delta";
+  if (boardChanged || seat.name === null) showOwnSnake();
+}
+
+/** @param {Death} death */
+function noteOwnDeath(death) {
+  // A death that comes straight after the join happened while the player was offline.
+  const missed = justJoined;
+  lastDeath = `You ${deathWords(death.cause, "your")}`;
+  writeDeathDialog({ title: lastDeath, missed, waitMs: death.wait_ms ?? 0 });
+  if (missed && !lastSnakeWins) byId("dead").hidden = false;
+}
+
+/**
+ * Fill in the dialog that is shown while the player has no snake.
+ * @param {{title: string, missed: boolean, waitMs: number}} contents
+ */
+function writeDeathDialog({ title, missed, waitMs }) {
+  say("cause", title);
   say("wait", waitMs ? `In a round, a new snake takes ${Math.ceil(waitMs / 1000)} s` : "");
-  byId("respawn").hidden = false;
-  say("cause", words);
-  deathText = words === OUT ? "" : `${words}. `;
   byId("missed").hidden = !missed;
-  if (missed && !inGames) byId("dead").hidden = false;
+  byId("respawn").hidden = false;
 }
 
 function showOwnSnake() {
-  const mine = view.board.state?.snakes.find(({ name }) => name === seat.name);
-  const out = seat.name !== null && !mine?.alive;
-  byId("dead").hidden = !out || inGames || !byId("banner").hidden;
-  say("next", out && inGames ? `${deathText}You are in the next game.` : "");
+  const mine = view.board.state?.snakes.find((snake) => snake.name === seat.name);
+  const isOut = seat.name !== null && !mine?.alive;
+  const offersRespawn = isOut && !lastSnakeWins && byId("banner").hidden;
+  byId("dead").hidden = !offersRespawn;
+  say("next", isOut && lastSnakeWins ? nextGameNotice() : "");
   byId("hunger").hidden = !mine?.health;
   say("health", String(mine?.health ?? ""));
   if (!mine) return;
-  say("length", goal ? `${mine.body.length} / ${goal}` : String(mine.body.length));
+  say("length", winLength ? `${mine.body.length} / ${winLength}` : String(mine.body.length));
   say("crowns", String(mine.crowns));
 }
 
-/** @param {string} dir */
-function turn(dir) {
-  if (seat.name !== null) seat.connection.send({ type: "turn", dir, queue: true });
+function nextGameNotice() {
+  const notice = "You are in the next game.";
+  return lastDeath ? `${lastDeath}. ${notice}` : notice;
+}
+
+/** @param {string} direction */
+function turn(direction) {
+  if (seat.name !== null) seat.connection.send({ type: "turn", dir: direction, queue: true });
 }
 
 function respawn() {
   seat.connection.send({ type: "respawn" });
-  if (byId("wait").hidden) return;
-  byId("respawn").hidden = true;
-  say("wait", "Your new snake is on its way…");
+  const mustWait = !byId("wait").hidden;
+  if (mustWait) {
+    byId("respawn").hidden = true;
+    say("wait", "Your new snake is on its way…");
+  }
 }
 
 onDirectionKey(turn);
 onSwipe(document.body, turn);
 byId("respawn").onclick = respawn;
 addEventListener("keydown", (event) => {
-  if (["Space", "Enter"].includes(event.code) && isForTheGame(event) && !byId("dead").hidden)
-    respawn();
+  const isRespawnKey = event.code === "Space" || event.code === "Enter";
+  if (isRespawnKey && isForTheGame(event) && !byId("dead").hidden) respawn();
 });

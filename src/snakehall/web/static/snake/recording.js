@@ -1,10 +1,19 @@
 // A replay's lines, made ready for seeking.
+//
+// Most ticks keep only their delta, to save memory. A whole state is kept now and then, and any
+// other is worked out from the last whole one before it.
 /** @import {Delta, Header, Leaderboard, Message, Placing, State} from "../common/protocol.js" */
-/** @typedef {{events: Message[], update: State | Delta, seen: Leaderboard, winners: string[]}} Tick */
 import { applyDelta } from "./deltas.js";
 
-// Seeking starts from the last whole state, and one in this many is kept.
-const KEEP_EVERY = 100;
+const TICKS_PER_WHOLE_STATE = 100;
+
+/**
+ * @typedef {object} Tick
+ * @property {State | Delta} update
+ * @property {Message[]} events What happened since the tick before.
+ * @property {Leaderboard} seen Everyone who has played so far.
+ * @property {string[]} winners The winners of the latest race.
+ */
 
 export class Recording {
   /** @type {Header | undefined} */
@@ -12,48 +21,73 @@ export class Recording {
   /** @type {Tick[]} */
   ticks = [];
   /** @type {Placing[]} */
-  #result = [];
+  #finalStandings = [];
 
-  /** @param {string} text */
+  /** @param {string} text A replay, with one JSON message on each line. */
   constructor(text) {
-    /** @type {Omit<Tick, "update">} */
-    let next = { events: [], seen: { type: "leaderboard", players: [] }, winners: [] };
     /** @type {State | undefined} */
     let state;
-    for (const line of text.split("\n").filter(Boolean)) {
+    /** @type {Message[]} */
+    let events = [];
+    /** @type {Leaderboard} */
+    let seen = { type: "leaderboard", players: [] };
+    /** @type {string[]} */
+    let winners = [];
+
+    for (const line of text.split("\n")) {
+      if (!line) continue;
       /** @type {Message} */
       const message = JSON.parse(line);
       if (message.type === "state" || message.type === "delta") {
-        state =
-          message.type === "state" ? message : applyDelta(/** @type {State} */ (state), message);
-        next.seen = withEveryoneIn(state, next.seen);
-        this.ticks.push({ ...next, update: this.ticks.length % KEEP_EVERY ? message : state });
-        next = { ...next, events: [] };
+        state = stateAfter(message, state);
+        seen = withEveryoneIn(state, seen);
+        const keepsWholeState = this.ticks.length % TICKS_PER_WHOLE_STATE === 0;
+        this.ticks.push({ update: keepsWholeState ? state : message, events, seen, winners });
+        events = [];
       } else {
-        next.events.push(message);
+        events.push(message);
       }
       if (message.type === "replay") this.header = message;
-      if (message.type === "restart") next.winners = message.winners;
-      if (message.type === "result") this.#result = message.standings;
+      if (message.type === "restart") winners = message.winners;
+      if (message.type === "result") this.#finalStandings = message.standings;
     }
   }
 
-  /** @param {number} at @returns {State} */
-  stateAt(at) {
-    const { update } = this.ticks[at];
-    const state = update.type === "state" ? update : applyDelta(this.stateAt(at - 1), update);
+  /**
+   * @param {number} position An index into `ticks`.
+   * @returns {State}
+   */
+  stateAt(position) {
+    const { update } = this.ticks[position];
+    const state = update.type === "state" ? update : applyDelta(this.stateAt(position - 1), update);
     const { round } = state.status;
     // The first release recorded no `rest`.
-    if (round?.phase === "over") round.rest ??= this.#result.slice(round.leaders.length);
+    if (round?.phase === "over") round.rest ??= this.#finalStandings.slice(round.leaders.length);
     return state;
   }
 }
 
-/** Who has played so far, as a live page would have it from the server. @param {State} state @param {Leaderboard} seen */
-function withEveryoneIn({ snakes }, seen) {
-  const known = new Map(seen.players.map((player) => [player.name, player]));
-  const news = snakes.filter(({ name, crowns }) => known.get(name)?.crowns !== crowns);
-  for (const { name, crowns, country } of news)
-    known.set(name, { name, crowns, country, length: 0, alive: false });
-  return news.length ? { ...seen, players: [...known.values()] } : seen;
+/**
+ * @param {State | Delta} update
+ * @param {State | undefined} before A replay opens with a whole state, so a delta always has one.
+ */
+function stateAfter(update, before) {
+  if (update.type === "state") return update;
+  return applyDelta(/** @type {State} */ (before), update);
+}
+
+/**
+ * Return the leaderboard with this state's players and crowns in it, as a live page would have it
+ * from the server. If nothing is new, return the same object, so that ticks can share it.
+ * @param {State} state
+ * @param {Leaderboard} seen
+ */
+function withEveryoneIn(state, seen) {
+  const players = new Map(seen.players.map((player) => [player.name, player]));
+  const changed = state.snakes.filter((snake) => players.get(snake.name)?.crowns !== snake.crowns);
+  if (changed.length === 0) return seen;
+  for (const { name, crowns, country } of changed) {
+    players.set(name, { name, crowns, country, length: 0, alive: false });
+  }
+  return { ...seen, players: [...players.values()] };
 }

@@ -1,75 +1,152 @@
-// /replay/ID?tick=N&follow=NAME
+// The page at /replay/ID?tick=N&follow=NAME.
+//
+// A position is an index into the recording's ticks, and the scrubber holds the present one.
 import { byId, element, inputById, say } from "../common/dom.js";
 import { address, SUBJECT as ID } from "../common/server.js";
 import { Recording } from "./recording.js";
+import { rowsThatFit } from "./standings.js";
 import { SnakeView } from "./view.js";
 
-const [scrubber, speed] = [inputById("scrubber"), inputById("speed")];
+// The height of what is above and below the standings.
+const AROUND_STANDINGS_PX = 170;
+
+const scrubber = inputById("scrubber");
+const speed = inputById("speed");
 const follow = inputById("follow");
-const view = new SnakeView(() => Math.max(Math.floor((innerHeight - 170) / 29), 4));
-const recording = new Recording(await (await fetch(address(`/api/replays/${ID}.jsonl`))).text());
-const last = recording.ticks.length - 1;
-const asked = new URLSearchParams(location.search);
-const deaths = recording.ticks.flatMap(({ events }, at) =>
-  events.flatMap((event) => (event.type === "death" ? [{ at, name: event.name }] : [])),
-);
+const view = new SnakeView(() => rowsThatFit(innerHeight - AROUND_STANDINGS_PX));
+
+const response = await fetch(address(`/api/replays/${ID}.jsonl`));
+const recording = new Recording(await response.text());
+const lastPosition = recording.ticks.length - 1;
+const deaths = findDeaths();
+/** The timer of the next tick, or 0 while the replay is paused. */
 let timer = 0;
 
-/** @param {number} position @param {boolean} playing */
-function go(position, playing) {
-  clearTimeout(timer);
-  const at = Math.max(0, Math.min(position, last));
-  const [state, { events, seen, winners }] = [recording.stateAt(at), recording.ticks[at]];
-  const tickMs = state.status.tick_ms / Number(speed.value);
-  if (!playing) byId("news").replaceChildren();
-  for (const event of events) view.receive(event);
-  [view.leaderboard, view.winners] = [seen, winners];
-  view.show(state, tickMs);
-  scrubber.valueAsNumber = at;
-  say("tick", `Tick ${state.tick}`);
-  timer = playing && at < last ? setTimeout(() => go(at + 1, true), tickMs) : 0;
-  byId("play").textContent = timer ? "Pause" : "Play";
+function findDeaths() {
+  const found = [];
+  for (const [position, tick] of recording.ticks.entries()) {
+    for (const event of tick.events) {
+      if (event.type === "death") found.push({ position, name: event.name });
+    }
+  }
+  return found;
 }
 
-/** @param {string} name */
+/** @param {number} position */
+function playFrom(position) {
+  const tickMs = show(position);
+  if (position >= lastPosition) {
+    pause();
+    return;
+  }
+  clearTimeout(timer);
+  timer = setTimeout(() => playFrom(position + 1), tickMs);
+  say("play", "Pause");
+}
+
+/** @param {number} position */
+function pauseAt(position) {
+  pause();
+  byId("news").replaceChildren();
+  show(position);
+}
+
+function pause() {
+  clearTimeout(timer);
+  timer = 0;
+  say("play", "Play");
+}
+
+/**
+ * Show the tick that is nearest to a position, and return how many milliseconds it lasts.
+ * @param {number} wanted
+ */
+function show(wanted) {
+  const position = Math.max(0, Math.min(wanted, lastPosition));
+  const tick = recording.ticks[position];
+  const state = recording.stateAt(position);
+  const tickMs = state.status.tick_ms / Number(speed.value);
+  for (const event of tick.events) {
+    view.receive(event);
+  }
+  view.leaderboard = tick.seen;
+  view.winners = tick.winners;
+  view.show(state, tickMs);
+  scrubber.valueAsNumber = position;
+  say("tick", `Tick ${state.tick}`);
+  return tickMs;
+}
+
+function playOrPause() {
+  const position = scrubber.valueAsNumber;
+  if (timer) {
+    pauseAt(position);
+  } else {
+    playFrom(position === lastPosition ? 0 : position);
+  }
+}
+
+/**
+ * Follow a snake with the camera, and pick out its deaths on the timeline.
+ * @param {string} name
+ */
 function followSnake(name) {
   follow.value = name;
+  // The menu's value is empty if it has no such name.
   view.board.me = follow.value || null;
   const marks = deaths.map((death) => {
-    const mark = element("i", {
-      className: death.name === name ? "followed" : "",
-      title: death.name,
-    });
-    mark.style.left = `${(100 * death.at) / last}%`;
+    const className = death.name === name ? "followed" : "";
+    const mark = element("i", { className, title: death.name });
+    mark.style.left = `${(100 * death.position) / lastPosition}%`;
     return mark;
   });
   byId("deaths").replaceChildren(...marks);
 }
 
-/** @param {number} way */
-function jumpToDeath(way) {
-  const from = scrubber.valueAsNumber;
-  const beyond = deaths.filter(({ at }) => (at - from) * way > 0);
-  go(beyond[way > 0 ? 0 : beyond.length - 1]?.at ?? from, false);
+function changeFollowedSnake() {
+  followSnake(follow.value);
+  if (timer) {
+    playFrom(scrubber.valueAsNumber);
+  } else {
+    pauseAt(scrubber.valueAsNumber);
+  }
 }
 
-scrubber.max = String(last);
-follow.append(...recording.ticks[last].seen.players.map(({ name }) => new Option(name, name)));
-follow.onchange = () => {
-  followSnake(follow.value);
-  go(scrubber.valueAsNumber, Boolean(timer));
-};
-byId("previous-death").onclick = () => jumpToDeath(-1);
-byId("next-death").onclick = () => jumpToDeath(1);
-byId("play").onclick = () =>
-  go(timer || scrubber.value !== scrubber.max ? scrubber.valueAsNumber : 0, !timer);
-byId("back").onclick = () => go(scrubber.valueAsNumber - 1, false);
-byId("forward").onclick = () => go(scrubber.valueAsNumber + 1, false);
-scrubber.oninput = () => go(scrubber.valueAsNumber, false);
+function goToPreviousDeath() {
+  const here = scrubber.valueAsNumber;
+  const previous = deaths.filter((death) => death.position < here).pop();
+  pauseAt(previous?.position ?? here);
+}
+
+function goToNextDeath() {
+  const here = scrubber.valueAsNumber;
+  const next = deaths.find((death) => death.position > here);
+  pauseAt(next?.position ?? here);
+}
+
+/** Begin where the page's address says: paused at its tick, or else playing from the start. */
+function begin() {
+  const query = new URLSearchParams(location.search);
+  followSnake(query.get("follow") ?? "");
+  if (query.has("tick")) {
+    const wanted = Number(query.get("tick"));
+    const earlier = recording.ticks.filter(({ update }) => update.tick < wanted);
+    pauseAt(earlier.length);
+  } else {
+    playFrom(0);
+  }
+}
+
+const everyone = recording.ticks[lastPosition].seen.players;
+follow.append(...everyone.map(({ name }) => new Option(name, name)));
+follow.onchange = changeFollowedSnake;
+scrubber.max = String(lastPosition);
+scrubber.oninput = () => pauseAt(scrubber.valueAsNumber);
+byId("play").onclick = playOrPause;
+byId("back").onclick = () => pauseAt(scrubber.valueAsNumber - 1);
+byId("forward").onclick = () => pauseAt(scrubber.valueAsNumber + 1);
+byId("previous-death").onclick = goToPreviousDeath;
+byId("next-death").onclick = goToNextDeath;
 if (recording.header) view.receive(recording.header);
 view.board.playing = false;
-followSnake(asked.get("follow") ?? "");
-go(
-  recording.ticks.filter(({ update }) => update.tick < Number(asked.get("tick"))).length,
-  !asked.has("tick"),
-);
+begin();

@@ -1,68 +1,104 @@
-// The clock, and the banner over the board: a countdown, a podium, a pause or a win.
+// The clock, and the banner over the board: a countdown, a podium or a win.
 /** @import {Placing, RoundClock, Status} from "../common/protocol.js" */
-import { byId, element, fill } from "../common/dom.js";
+import { byId, element, fill, nameTag } from "../common/dom.js";
 
-const MOST_LEVEL = 7;
+const PODIUM_STEPS = 3;
+const MOST_TIED_NAMES = 7;
 
-/** @param {RoundClock | null} round */
+/**
+ * Return the time left in a round, such as "2:05", or "" if none is being played.
+ * @param {RoundClock | null} round
+ */
 export function clockText(round) {
   if (round?.phase !== "playing") return "";
-  return `${Math.floor(round.seconds_left / 60)}:${String(round.seconds_left % 60).padStart(2, "0")}`;
+  const minutes = Math.floor(round.seconds_left / 60);
+  const seconds = String(round.seconds_left % 60).padStart(2, "0");
+  return `${minutes}:${seconds}`;
 }
 
-/** @param {Status} status @param {string[]} winners of the latest race @param {string | null} me */
+/**
+ * @param {Status} status
+ * @param {string[]} winners The winners of the latest race.
+ * @param {string | null} me
+ */
 export function showStatus({ paused, restarting, round }, winners, me) {
-  // A pause is for looking at the board, so it covers nothing.
-  byId("clock").textContent = `${paused ? "Paused " : ""}${clockText(round)}`;
+  // A pause is for looking at the board, so it has no banner.
+  byId("clock").textContent = paused ? `Paused ${clockText(round)}` : clockText(round);
+
   const banner = byId("banner");
-  const shown =
-    round &&
-    { countdown: round.seconds_left, playing: 0, over: [round.leaders, round.rest] }[round.phase];
-  fill(banner, [shown, restarting && winners], () => {
-    if (round?.phase === "countdown") {
-      return [
-        element("p", {}, "The round starts in"),
-        element("p", { className: "countdown" }, String(round.seconds_left)),
-      ];
-    }
-    if (round?.phase === "over") return podium([...round.leaders, ...(round.rest ?? [])]);
-    if (!restarting) return [];
-    const title = winners.includes(me ?? "") ? "You win!" : `${winners.join(" and ")} won!`;
-    return [
-      element("h1", { hidden: !winners.length }, `♛ ${title}`),
-      element("p", {}, "Everyone starts again in a moment"),
-    ];
-  });
+  if (round?.phase === "countdown") {
+    fill(banner, { countdown: round.seconds_left }, () => countdown(round.seconds_left));
+  } else if (round?.phase === "over") {
+    const placings = [...round.leaders, ...(round.rest ?? [])];
+    fill(banner, { placings }, () => podium(placings));
+  } else if (restarting) {
+    fill(banner, { winners }, () => winAnnouncement(winners, me));
+  } else {
+    fill(banner, null, () => []);
+  }
   banner.hidden = !banner.hasChildNodes();
 }
 
-/** @param {Placing[]} leaders */
-function podium(leaders) {
-  const steps = leaders.slice(0, 3).map(({ rank, name, crowns, food, deaths }) => {
-    const score = `♛${crowns} · ${food} food${deaths ? ` · died ${deaths}×` : ""}`;
-    const step = element(
-      "li",
-      {},
-      element("bdi", {}, name),
-      element("small", {}, score),
-      element("b", {}, String(rank)),
-    );
-    step.dataset.rank = String(rank);
-    return step;
-  });
-  const level = leaders.slice(3).filter(({ rank }) => rank <= 3);
-  const names = level.slice(0, MOST_LEVEL).flatMap(({ name }) => [" · ", element("bdi", {}, name)]);
-  const more = level.length > MOST_LEVEL ? ` and ${level.length - MOST_LEVEL} more` : "";
+/** @param {number} seconds */
+function countdown(seconds) {
+  return [
+    element("p", {}, "The round starts in"),
+    element("p", { className: "countdown" }, String(seconds)),
+  ];
+}
+
+/**
+ * @param {string[]} winners
+ * @param {string | null} me
+ */
+function winAnnouncement(winners, me) {
+  const iWon = me !== null && winners.includes(me);
+  const title = iWon ? "You win!" : `${winners.join(" and ")} won!`;
+  return [
+    element("h1", { hidden: winners.length === 0 }, `♛ ${title}`),
+    element("p", {}, "Everyone starts again in a moment"),
+  ];
+}
+
+/** @param {Placing[]} placings */
+function podium(placings) {
+  const steps = placings.slice(0, PODIUM_STEPS).map(podiumStep);
+  const tied = placings.slice(PODIUM_STEPS).filter(({ rank }) => rank <= PODIUM_STEPS);
   return [
     element("h1", {}, "Round over"),
     element("ol", { className: "podium" }, ...steps),
-    element(
-      "p",
-      { className: "level", hidden: !level.length },
-      `Also in place ${level[0]?.rank}`,
-      ...names,
-      more,
-    ),
+    tiedLine(tied),
     element("p", { className: "tie-breaks" }, "Most crowns, then most food, then fewest deaths"),
   ];
+}
+
+/** @param {Placing} placing */
+function podiumStep({ rank, name, crowns, food, deaths }) {
+  let score = `♛${crowns} · ${food} food`;
+  if (deaths) score += ` · died ${deaths}×`;
+  const step = element(
+    "li",
+    {},
+    nameTag(name),
+    element("small", {}, score),
+    element("b", {}, String(rank)),
+  );
+  step.dataset.rank = String(rank);
+  return step;
+}
+
+/**
+ * Name those who tied for a place on the podium, but for whom it has no step.
+ * @param {Placing[]} tied
+ */
+function tiedLine(tied) {
+  const line = element("p", { className: "level", hidden: tied.length === 0 });
+  if (tied.length === 0) return line;
+  line.append(`Also in place ${tied[0].rank}`);
+  for (const { name } of tied.slice(0, MOST_TIED_NAMES)) {
+    line.append(" · ", nameTag(name));
+  }
+  const unnamed = tied.length - MOST_TIED_NAMES;
+  if (unnamed > 0) line.append(` and ${unnamed} more`);
+  return line;
 }

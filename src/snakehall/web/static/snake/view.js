@@ -1,7 +1,6 @@
 // A snake room on the screen, for players and spectators alike.
 /** @import {Leaderboard, Message, State} from "../common/protocol.js" */
-
-import { byId, element } from "../common/dom.js";
+import { byId, element, nameTag } from "../common/dom.js";
 import { Board } from "./board.js";
 import { deathWords } from "./deaths.js";
 import { applyDelta } from "./deltas.js";
@@ -10,21 +9,30 @@ import { showStatus } from "./status.js";
 
 const NEWS_MS = 4000;
 const NEWS_LINES = 3;
+const STANDINGS_REFRESH_MS = 1000;
+const CROWN_COLOR = "#ffd24d";
+const DEATH_COLOR = "#ff4d5e";
+
+/** @type {Leaderboard} */
+const EMPTY_LEADERBOARD = { type: "leaderboard", players: [] };
 
 export class SnakeView {
   board = new Board(/** @type {HTMLCanvasElement} */ (byId("board")));
-  /** @type {Leaderboard} */
-  leaderboard = { type: "leaderboard", players: [] };
-  /** Of the latest race. @type {string[]} */
+  leaderboard = EMPTY_LEADERBOARD;
+  /**
+   * The winners of the latest race.
+   * @type {string[]}
+   */
   winners = [];
+  /** Whether a banner tells of a win, and of the restart that follows. */
   showsBanners = true;
-  #rows;
+  #rowsThatFit;
 
-  /** @param {() => number} rows how many standings fit */
-  constructor(rows) {
-    this.#rows = rows;
+  /** @param {() => number} rowsThatFit Returns how many rows of standings there is room for. */
+  constructor(rowsThatFit) {
+    this.#rowsThatFit = rowsThatFit;
     // The standings take turns even while the game is paused.
-    setInterval(() => this.board.state && this.#rank(this.board.state), 1000);
+    setInterval(() => this.#showStandings(), STANDINGS_REFRESH_MS);
   }
 
   /** @param {Message} message */
@@ -42,15 +50,15 @@ export class SnakeView {
         break;
       case "leaderboard":
         this.leaderboard = message;
-        if (this.board.state) this.#rank(this.board.state);
+        this.#showStandings();
         break;
       case "crown":
-        this.board.flash(message.name, "#ffd24d");
-        report("gold", "♛ ", element("bdi", {}, message.name), " wins a crown");
+        this.board.flash(message.name, CROWN_COLOR);
+        addNews(["♛ ", nameTag(message.name), " wins a crown"], "gold");
         break;
       case "death":
-        this.board.flash(message.name, "#ff4d5e");
-        report("", element("bdi", {}, message.name), ` ${deathWords(message.cause, "their")}`);
+        this.board.flash(message.name, DEATH_COLOR);
+        addNews([nameTag(message.name), ` ${deathWords(message.cause, "their")}`]);
         break;
       case "restart":
         this.winners = message.winners;
@@ -58,29 +66,37 @@ export class SnakeView {
     }
   }
 
-  /** @param {State} state @param {number} tickMs */
+  /**
+   * @param {State} state
+   * @param {number} tickMs How long the snakes take to move to it.
+   */
   show(state, tickMs = state.status.tick_ms) {
     this.board.show(state, tickMs);
-    if (state.status.round?.phase === "countdown")
-      this.leaderboard = { type: "leaderboard", players: [] };
-    this.#rank(state);
+    if (state.status.round?.phase === "countdown") this.leaderboard = EMPTY_LEADERBOARD;
+    this.#showStandings();
     const status = this.showsBanners ? state.status : { ...state.status, restarting: false };
     showStatus(status, this.winners, this.board.me);
     if (!state.status.restarting) this.winners = [];
   }
 
-  /** @param {State} state */
-  #rank(state) {
-    const rows = ranking(state, this.leaderboard, this.board.me);
-    this.board.leaders = rows.map(({ name }) => name);
-    showStandings(rows, this.board.me, this.#rows());
+  #showStandings() {
+    const { state, me } = this.board;
+    if (!state) return;
+    const rows = ranking(state, this.leaderboard, me);
+    this.board.leaders = rows.map((row) => row.name);
+    showStandings(rows, me, this.#rowsThatFit());
   }
 }
 
-/** @param {string} className @param {...(Node | string)} words */
-function report(className, ...words) {
+/**
+ * Show a line of news over the board for a few seconds.
+ * @param {(Node | string)[]} words
+ * @param {string} className
+ */
+function addNews(words, className = "") {
   const news = byId("news");
-  const line = news.appendChild(element("li", { className }, ...words));
+  const line = element("li", { className }, ...words);
+  news.append(line);
   if (news.children.length > NEWS_LINES) news.firstChild?.remove();
   setTimeout(() => line.remove(), NEWS_MS);
 }
