@@ -1,32 +1,55 @@
-// Drawing a tic-tac-toe board.
+// Drawing a tic-tac-toe board. Each drawing is an SVG path in a box of 100 by 100.
 /** @import {MatchState as Match} from "../common/protocol.js" */
 
-/** @type {Record<string, string>} */
-const SHAPES = { x: "M28 28 72 72M72 28 28 72", o: "M50 25a25 25 0 1 0 .01 0", ".": "" };
+export const SIDE = 3;
+export const CELL_COUNT = SIDE * SIDE;
+export const EMPTY = ".";
 
-/** @param {string} path in a 100 by 100 box @param {string} className */
+const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
+/** @type {Record<string, string>} */
+const SHAPES = { x: "M28 28 72 72M72 28 28 72", o: "M50 25a25 25 0 1 0 .01 0", [EMPTY]: "" };
+// The winning line's box covers the whole grid. These place the cells' middles in it.
+const FIRST_MIDDLE = 16;
+const BETWEEN_MIDDLES = 34;
+
+/**
+ * Draw a match's marks, and strike through its winning line.
+ * @param {HTMLElement} grid Its first nine children are its cells.
+ * @param {Pick<Match, "board" | "line">} match
+ */
+export function paint(grid, { board, line }) {
+  for (const [index, mark] of [...board].entries()) {
+    const cell = /** @type {HTMLElement} */ (grid.children[index]);
+    cell.dataset.mark = mark;
+    cell.ariaLabel = `Cell ${index + 1}: ${mark === EMPTY ? "empty" : mark}`;
+    cell.classList.toggle("winning", Boolean(line?.includes(index)));
+    cell.replaceChildren(drawing(SHAPES[mark]));
+  }
+  grid.querySelector(".strike")?.remove();
+  if (line) {
+    const [first, , last] = line;
+    grid.append(drawing(`M${middleOf(first)} ${middleOf(last)}`, "strike"));
+  }
+}
+
+/** @param {number} cell */
+function middleOf(cell) {
+  const x = FIRST_MIDDLE + (cell % SIDE) * BETWEEN_MIDDLES;
+  const y = FIRST_MIDDLE + Math.floor(cell / SIDE) * BETWEEN_MIDDLES;
+  return `${x} ${y}`;
+}
+
+/**
+ * @param {string} path
+ * @param {string} className
+ */
 function drawing(path, className = "") {
-  const [svg, shape] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
+  const shape = document.createElementNS(SVG_NAMESPACE, "path");
+  shape.setAttribute("d", path);
+  const svg = document.createElementNS(SVG_NAMESPACE, "svg");
   svg.setAttribute("viewBox", "0 0 100 100");
   svg.setAttribute("class", className);
   svg.setAttribute("aria-hidden", "true");
-  shape.setAttribute("d", path);
   svg.append(shape);
   return svg;
-}
-
-/** @param {HTMLElement} grid whose first nine children are its cells @param {Pick<Match, "board" | "line">} match */
-export function paint(grid, { board, line }) {
-  [...board].forEach((mark, n) => {
-    const cell = /** @type {HTMLElement} */ (grid.children[n]);
-    cell.dataset.mark = mark;
-    cell.ariaLabel = `Cell ${n + 1}: ${mark === "." ? "empty" : mark}`;
-    cell.classList.toggle("winning", Boolean(line?.includes(n)));
-    cell.replaceChildren(drawing(SHAPES[mark]));
-  });
-  grid.querySelector(".strike")?.remove();
-  const middle = (/** @type {number} */ n) => `${16 + (n % 3) * 34} ${16 + Math.floor(n / 3) * 34}`;
-  if (line) grid.append(drawing(`M${middle(line[0])} ${middle(line[2])}`, "strike"));
 }

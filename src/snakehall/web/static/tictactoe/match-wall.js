@@ -1,58 +1,85 @@
-// Many tic-tac-toe matches at once, for those who watch.
+// Many tic-tac-toe matches at once, for those who watch. A match that is too small cannot be
+// followed, so if there are many, the wall shows them a page at a time.
 /** @import {MatchState as Match} from "../common/protocol.js" */
 import { byId, element, fill } from "../common/dom.js";
-import { paint } from "./board.js";
+import { CELL_COUNT, paint } from "./board.js";
 
-// Smaller than this, a match could not be followed, so the wall takes turns to show them.
-const MOST_AT_ONCE = 12;
-const SMALLEST_PX = 130;
+const MOST_TILES = 12;
+const SMALLEST_TILE_PX = 130;
+const TILE_HEIGHT_PER_WIDTH = 1.15;
 const PAGE_MS = 6000;
-const HEIGHT_PER_WIDTH = 1.15;
 
 export class MatchWall {
   /** @type {Match[]} */
   #matches = [];
-  #turns = 0;
+  #pagesTurned = 0;
 
   constructor() {
-    addEventListener("resize", () => this.show(this.#matches));
+    addEventListener("resize", () => this.#draw());
     setInterval(() => {
-      this.#turns++;
-      this.show(this.#matches);
+      this.#pagesTurned += 1;
+      this.#draw();
     }, PAGE_MS);
   }
 
   /** @param {Match[]} matches */
   show(matches) {
     this.#matches = matches;
+    this.#draw();
+  }
+
+  #draw() {
     const wall = byId("matches");
-    let count = Math.max(Math.min(matches.length, MOST_AT_ONCE), 1);
-    while (count > 1 && largestTile(wall, count) < SMALLEST_PX) count--;
-    const first = (this.#turns % (Math.ceil(matches.length / count) || 1)) * count;
-    const shown = matches.slice(first, first + count);
-    wall.style.setProperty("--tile", `${Math.floor(largestTile(wall, count))}px`);
+    const perPage = tilesThatFit(wall, this.#matches.length);
+    const pageCount = Math.max(Math.ceil(this.#matches.length / perPage), 1);
+    const first = (this.#pagesTurned % pageCount) * perPage;
+    const shown = this.#matches.slice(first, first + perPage);
+    wall.style.setProperty("--tile", `${Math.floor(tileWidth(wall, perPage))}px`);
     fill(wall, shown, () => shown.map(tile));
   }
 }
 
-/** @param {HTMLElement} wall @param {number} count */
-function largestTile({ clientWidth, clientHeight }, count) {
-  const widths = Array.from({ length: count }, (_, n) =>
-    Math.min(clientWidth / (n + 1), clientHeight / Math.ceil(count / (n + 1)) / HEIGHT_PER_WIDTH),
-  );
-  return Math.max(...widths) - 1;
+/**
+ * Return how many tiles to show at once, which is at least one.
+ * @param {HTMLElement} wall
+ * @param {number} wanted
+ */
+function tilesThatFit(wall, wanted) {
+  let count = Math.max(Math.min(wanted, MOST_TILES), 1);
+  while (count > 1 && tileWidth(wall, count) < SMALLEST_TILE_PX) {
+    count -= 1;
+  }
+  return count;
+}
+
+/**
+ * Return the greatest width, in pixels, at which this many tiles fit on the wall.
+ * @param {HTMLElement} wall
+ * @param {number} count
+ */
+function tileWidth({ clientWidth, clientHeight }, count) {
+  let widest = 0;
+  for (let columns = 1; columns <= count; columns++) {
+    const rows = Math.ceil(count / columns);
+    const width = Math.min(clientWidth / columns, clientHeight / rows / TILE_HEIGHT_PER_WIDTH);
+    widest = Math.max(widest, width);
+  }
+  // A pixel to spare keeps rounding from pushing a tile onto the next row.
+  return widest - 1;
 }
 
 /** @param {Match} match */
 function tile(match) {
-  const cells = Array.from({ length: 9 }, () => element("div", { className: "cell", role: "img" }));
-  const grid = element("div", { className: "grid" }, ...cells);
+  const grid = element("div", { className: "grid" });
+  for (let index = 0; index < CELL_COUNT; index++) {
+    grid.append(element("div", { className: "cell", role: "img" }));
+  }
   paint(grid, match);
-  const names = [element("span", {}, `✕ ${match.x}`), element("span", {}, `◯ ${match.o}`)];
-  return element(
-    "div",
-    { className: "match" },
-    element("p", { className: "versus" }, ...names),
-    grid,
+  const versus = element(
+    "p",
+    { className: "versus" },
+    element("span", {}, `✕ ${match.x}`),
+    element("span", {}, `◯ ${match.o}`),
   );
+  return element("div", { className: "match" }, versus, grid);
 }
