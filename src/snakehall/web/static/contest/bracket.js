@@ -1,59 +1,93 @@
-// The final's bracket. With many entrants it has two wings, and drops the rounds that are done.
-/** @import {Duel, Final} from "../common/types.js" */
-import { element, fill } from "../common/dom.js";
+// The final's bracket.
+//
+// A small bracket is a column for each round. A large one has two wings, which meet at the last
+// duel in the middle, and it drops the rounds that are done.
+/** @import {Duel, Final} from "./api.js" */
+import { element, fill, nameTag } from "../common/dom.js";
 
-const ONE_WING = 4; // duels
+const MOST_DUELS_WITHOUT_WINGS = 4;
+// The boxes are sized for a column of at least this many, so that a lone duel is not huge.
+const FEWEST_DUELS_FOR_SIZE = 3;
 
-/** The duel that is being played, or is next, and its round. @param {Final} final */
+/**
+ * The names of the last rounds, by how many duels they have.
+ * @type {Record<number, string>}
+ */
+const ROUND_NAMES = { 1: "The final", 2: "Semi-finals", 4: "Quarter-finals" };
+
+/**
+ * Return the duel that is being played, or is next, and its round. At the end, it is the last one.
+ * @param {Final} final
+ */
 export function presentDuel({ rounds }) {
-  const round =
-    rounds.find((duels) => duels.some(({ winner }) => !winner)) ?? rounds[rounds.length - 1];
-  return { round, duel: round.find(({ winner }) => !winner) ?? round[0] };
+  for (const round of rounds) {
+    const duel = round.find(({ winner }) => !winner);
+    if (duel) return { round, duel };
+  }
+  const round = rounds[rounds.length - 1];
+  return { round, duel: round[0] };
 }
 
 /** @param {Duel[]} round */
-export function roundName({ length }) {
-  return (
-    { 1: "The final", 2: "Semi-finals", 4: "Quarter-finals" }[length] ?? `The last ${2 * length}`
-  );
+export function roundName(round) {
+  return ROUND_NAMES[round.length] ?? `The last ${2 * round.length}`;
 }
 
-/** @param {HTMLElement} parent @param {Final} final */
+/**
+ * @param {HTMLElement} parent
+ * @param {Final} final
+ */
 export function showBracket(parent, final) {
   const present = presentDuel(final);
-  const rounds = final.rounds.filter(
-    ({ length }) => length <= Math.max(present.round.length, ONE_WING),
-  );
-  const wings = rounds.slice(0, -1);
-  const columns =
-    rounds[0].length <= ONE_WING
-      ? rounds
-      : [
-          ...wings.map((duels) => duels.slice(0, duels.length / 2)),
-          ...rounds.slice(-1),
-          ...wings.map((duels) => duels.slice(duels.length / 2)).reverse(),
-        ];
-  parent.style.setProperty("--duels", String(Math.max(columns[0].length, 3)));
-  fill(parent, final, () =>
-    columns.map((duels) => {
-      const known = columns === rounds || duels.some(({ names }) => names.some(Boolean));
-      const boxes = duels.map((duel) =>
-        box(duel, duel === present.duel && !final.champion && columns === rounds),
-      );
-      return element("div", { className: known ? "round" : "round unknown" }, ...boxes);
-    }),
-  );
+  const mostDuels = Math.max(present.round.length, MOST_DUELS_WITHOUT_WINGS);
+  const rounds = final.rounds.filter((round) => round.length <= mostDuels);
+  const hasWings = rounds[0].length > MOST_DUELS_WITHOUT_WINGS;
+  const columns = hasWings ? inTwoWings(rounds) : rounds;
+  // While there are wings, many duels are played at once, so none is picked out.
+  const pickedOut = hasWings || final.champion ? null : present.duel;
+
+  /** @param {Duel[]} duels */
+  function column(duels) {
+    const hasNames = duels.some((duel) => duel.names.some(Boolean));
+    const className = hasWings && !hasNames ? "round unknown" : "round";
+    const boxes = duels.map((duel) => duelBox(duel, duel === pickedOut));
+    return element("div", { className }, ...boxes);
+  }
+
+  parent.style.setProperty("--duels", String(Math.max(columns[0].length, FEWEST_DUELS_FOR_SIZE)));
+  fill(parent, final, () => columns.map(column));
 }
 
-/** @param {Duel} duel @param {boolean} present */
-function box({ names, wins, winner }, present) {
-  const sides = names.map((name, side) =>
-    element(
-      "p",
-      { className: winner ? (name === winner ? "winner" : "loser") : "" },
-      element("bdi", {}, name ?? (winner ? "bye" : "")),
-      element("b", {}, names.every(Boolean) ? String(wins[side]) : ""),
-    ),
-  );
-  return element("div", { className: present ? "duel present" : "duel" }, ...sides);
+/**
+ * Return the columns from left to right: half of each round, the last round, and the other halves.
+ * @param {Duel[][]} rounds
+ */
+function inTwoWings(rounds) {
+  const earlier = rounds.slice(0, -1);
+  const last = rounds[rounds.length - 1];
+  const left = earlier.map((duels) => duels.slice(0, duels.length / 2));
+  const right = earlier.map((duels) => duels.slice(duels.length / 2));
+  return [...left, last, ...right.reverse()];
+}
+
+/**
+ * @param {Duel} duel
+ * @param {boolean} isPresent
+ */
+function duelBox(duel, isPresent) {
+  const className = isPresent ? "duel present" : "duel";
+  return element("div", { className }, sideLine(duel, 0), sideLine(duel, 1));
+}
+
+/**
+ * @param {Duel} duel
+ * @param {number} side
+ */
+function sideLine({ names, wins, winner }, side) {
+  const name = names[side];
+  const nobody = winner ? "bye" : "";
+  const score = names.every(Boolean) ? String(wins[side]) : "";
+  const line = element("p", {}, nameTag(name ?? nobody), element("b", {}, score));
+  if (winner) line.className = name === winner ? "winner" : "loser";
+  return line;
 }

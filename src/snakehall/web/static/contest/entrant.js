@@ -1,34 +1,30 @@
 // One entrant's record: its rank, what it dies of, and its last games.
 /** @import {Death} from "../common/protocol.js" */
-/** @import {LadderRow} from "../common/types.js" */
-/** @typedef {{id: string, rank: number, snakes: number, cause: Death["cause"] | null, tick: number, turns: number, late_moves: number}} GameNote */
-/** @typedef {LadderRow & {late_moves: number, deaths: Record<Death["cause"], number>, recent: GameNote[], final: keyof typeof IN_THE_FINAL | null}} Entrant */
-
-import { element, fill, keyedList, tableRow } from "../common/dom.js";
+/** @import {Entrant, GameNote} from "./api.js" */
+import { element, fill, keyedList, nameTag, tableRow } from "../common/dom.js";
 import { address } from "../common/server.js";
 import { deathWords } from "../snake/deaths.js";
+import { ratingText } from "./api.js";
 
-const IN_THE_FINAL = {
-  champion: "It is the champion! ",
-  in: "It is in the final, and plays when its turn comes: keep it running. ",
-  out: "It has been knocked out of the final. ",
-  "left out": "The ladder has stopped for a final, which it is not in. ",
+const COLUMNS = ["Place", "How it ended", "Turns", "Late moves"];
+const NEWS_OF_THE_FINAL = {
+  champion: "It is the champion!",
+  in: "It is in the final, and plays when its turn comes: keep it running.",
+  out: "It has been knocked out of the final.",
+  "left out": "The ladder has stopped for a final, which it is not in.",
 };
 
 export class EntrantView {
   #summary = element("div");
+  #name = "";
   #parent;
   #showGames;
-  #name = "";
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
-    const [games, titles] = [element("tbody"), ["Place", "How it ended", "Turns", "Late moves"]];
-    const head = element(
-      "thead",
-      {},
-      element("tr", {}, ...titles.map((t) => element("th", {}, t))),
-    );
+    const titles = COLUMNS.map((title) => element("th", {}, title));
+    const head = element("thead", {}, element("tr", {}, ...titles));
+    const games = element("tbody");
     parent.append(this.#summary, element("table", {}, head, games));
     this.#parent = parent;
     this.#showGames = keyedList(
@@ -38,56 +34,75 @@ export class EntrantView {
     );
   }
 
-  /** Returns its standing, in a line. @param {string} room @param {string | null} name */
+  /**
+   * Show an entrant, and return its standing in a line. If there is no such entrant, hide the view
+   * and return "".
+   * @param {string} room
+   * @param {string | null} name
+   */
   async refresh(room, name) {
-    const query = new URLSearchParams({ name: name ?? "" });
-    const response = name ? await fetch(address(`/api/rooms/${room}/entrant?${query}`)) : null;
-    if (!response?.ok) {
-      this.#parent.hidden = true;
-      return "";
-    }
-    /** @type {Entrant} */
-    const entrant = await response.json();
-    [this.#name, this.#parent.hidden] = [entrant.name, false];
+    const entrant = name ? await fetchEntrant(room, name) : null;
+    this.#parent.hidden = !entrant;
+    if (!entrant) return "";
+    this.#name = entrant.name;
     fill(this.#summary, entrant, () => summary(entrant));
     this.#showGames(entrant.recent);
     return `${standing(entrant)} It has won ${entrant.wins} of ${entrant.games} games.`;
   }
 }
 
+/**
+ * @param {string} room
+ * @param {string} name
+ * @returns {Promise<Entrant | null>}
+ */
+async function fetchEntrant(room, name) {
+  const query = new URLSearchParams({ name });
+  const response = await fetch(address(`/api/rooms/${room}/entrant?${query}`));
+  return response.ok ? response.json() : null;
+}
+
 /** @param {Entrant} entrant */
-function standing({ rank, rating, uncertainty, final }) {
-  const news = final ? IN_THE_FINAL[final] : "";
-  if (!rank) return `${news}Unranked until it has played ten games.`;
-  return `${news}Rank ${rank}, rated ${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}.`;
+function standing(entrant) {
+  const onLadder = entrant.rank
+    ? `Rank ${entrant.rank}, rated ${ratingText(entrant)}.`
+    : "Unranked until it has played ten games.";
+  return entrant.final ? `${NEWS_OF_THE_FINAL[entrant.final]} ${onLadder}` : onLadder;
 }
 
 /** @param {Entrant} entrant */
 function summary(entrant) {
-  const { name, games, wins, connected, late_moves, deaths } = entrant;
-  const causes = Object.entries(deaths)
-    .sort(([, a], [, b]) => b - a)
-    .map(
-      ([cause, count]) => `${deathWords(/** @type {Death["cause"]} */ (cause), "its")} ${count}×`,
-    );
+  const { name, games, wins, connected, late_moves } = entrant;
+  const record = `It has won ${wins} of ${games} games, with ${late_moves} late moves.`;
+  const causes = causesOfDeath(entrant);
   return [
-    element("h2", { className: "wrap" }, element("bdi", {}, name), connected ? "" : " (away)"),
-    element(
-      "p",
-      {},
-      `${standing(entrant)} It has won ${wins} of ${games} games, with ${late_moves} late moves.`,
-    ),
-    element("p", { hidden: !causes.length }, `It ${causes.join(", ")}.`),
+    element("h2", { className: "wrap" }, nameTag(name), connected ? "" : " (away)"),
+    element("p", {}, `${standing(entrant)} ${record}`),
+    element("p", { hidden: causes.length === 0 }, `It ${causes.join(", ")}.`),
   ];
 }
 
-/** @param {GameNote} game @param {string} follow */
-function gameRow({ id, rank, snakes, cause, tick, turns, late_moves }, follow) {
-  const href = address(`/replay/${id}?${new URLSearchParams({ tick: String(tick), follow })}`);
-  return tableRow(
-    rank === 1 && cause ? "a draw" : `${rank} of ${snakes}`,
-    element("a", { href, target: "_blank" }, `▶ ${cause ? deathWords(cause, "its") : "survived"}`),
-    String(turns),
-    String(late_moves),
-  );
+/**
+ * Return phrases such as "hit the wall 3×", the commonest first.
+ * @param {Entrant} entrant
+ */
+function causesOfDeath({ deaths }) {
+  const causes = /** @type {Death["cause"][]} */ (Object.keys(deaths));
+  causes.sort((one, other) => deaths[other] - deaths[one]);
+  return causes.map((cause) => `${deathWords(cause, "its")} ${deaths[cause]}×`);
+}
+
+/**
+ * @param {GameNote} game
+ * @param {string} name The entrant, whom the linked replay follows.
+ */
+function gameRow({ id, rank, snakes, cause, tick, turns, late_moves }, name) {
+  // Whoever dies and still comes first has died together with the last of the others.
+  const isDraw = rank === 1 && cause !== null;
+  const place = isDraw ? "a draw" : `${rank} of ${snakes}`;
+  const ending = cause ? deathWords(cause, "its") : "survived";
+  const query = new URLSearchParams({ tick: String(tick), follow: name });
+  const href = address(`/replay/${id}?${query}`);
+  const replay = element("a", { href, target: "_blank" }, `▶ ${ending}`);
+  return tableRow(place, replay, String(turns), String(late_moves));
 }

@@ -1,38 +1,44 @@
-// /play/ROOM, for a contest: how to enter, the ladder, and any entrant's games.
-/** @import {Contest, LadderRow} from "../common/types.js" */
-import { byId, element, keyedList, poll, tableRow } from "../common/dom.js";
-import { fetchJson, SUBJECT as ROOM } from "../common/server.js";
+// The page at /play/ROOM, for a contest: how to enter, the ladder, and any entrant's games.
+/** @import {LadderRow} from "./api.js" */
+import { byId, element, keyedList, nameTag, poll, tableRow } from "../common/dom.js";
+import { SUBJECT as ROOM } from "../common/server.js";
+import { fetchContest, ratingText } from "./api.js";
 import { EntrantView } from "./entrant.js";
 
-const entrant = new EntrantView(byId("entrant"));
-const chosen = () => new URLSearchParams(location.search).get("name");
+const REFRESH_MS = 1500;
 
-const showLadder = keyedList(
-  byId("ladder"),
-  (/** @type {LadderRow} */ row) => row.name,
-  ({ name }) => {
-    const link = element(
-      "a",
-      { href: `?${new URLSearchParams({ name })}` },
-      element("bdi", {}, name),
-    );
-    const node = tableRow("", link, "", "", "", "");
-    /** @param {LadderRow} row */
-    function update({ rank, rating, uncertainty, games, wins, connected, bot }) {
-      const rated = rank ? `${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}` : "unranked";
-      const note = bot ? "house bot" : connected ? "" : "away";
-      [rank ?? "", null, rated, games, wins, note].forEach((text, n) => {
-        if (text !== null) node.cells[n].textContent = String(text);
-      });
-    }
-    return { node, update };
-  },
-);
+const chosenName = new URLSearchParams(location.search).get("name");
+const entrantView = new EntrantView(byId("entrant"));
+const showLadder = keyedList(byId("ladder"), (row) => row.name, ladderRow);
 
-poll(async () => {
-  /** @type {Contest} */
-  const { ladder } = await fetchJson(`/api/rooms/${ROOM}/contest`);
+async function refresh() {
+  const { ladder } = await fetchContest(ROOM);
   // A link must not slip from under the pointer.
   if (!byId("ladder").querySelector("a:hover")) showLadder(ladder);
-  await entrant.refresh(ROOM, chosen());
-}, 1500);
+  await entrantView.refresh(ROOM, chosenName);
+}
+
+/** @param {LadderRow} row */
+function ladderRow({ name }) {
+  const link = element("a", { href: `?${new URLSearchParams({ name })}` }, nameTag(name));
+  const node = tableRow("", link, "", "", "", "");
+  const [rank, , rating, games, wins, remark] = node.cells;
+
+  /** @param {LadderRow} row */
+  function update(row) {
+    rank.textContent = String(row.rank ?? "");
+    rating.textContent = row.rank ? ratingText(row) : "unranked";
+    games.textContent = String(row.games);
+    wins.textContent = String(row.wins);
+    remark.textContent = remarkOn(row);
+  }
+  return { node, update };
+}
+
+/** @param {LadderRow} row */
+function remarkOn({ bot, connected }) {
+  if (bot) return "house bot";
+  return connected ? "" : "away";
+}
+
+poll(refresh, REFRESH_MS);

@@ -1,95 +1,137 @@
-// /watch/ROOM, for a contest: the featured game and the ladder, or the final.
-/** @import {Contest, Final, LadderRow} from "../common/types.js" */
-
-import { byId, element, fill, say } from "../common/dom.js";
+// The page at /watch/ROOM, for a contest: the featured game and the ladder, or the final.
+/** @import {Message} from "../common/protocol.js" */
+/** @import {Contest, Duel, Final, LadderRow} from "./api.js" */
+import { byId, element, fill, nameTag, say } from "../common/dom.js";
 import { project } from "../common/projector.js";
-import { fetchJson, SUBJECT as ROOM } from "../common/server.js";
-import { takingTurns } from "../snake/standings.js";
+import { SUBJECT as ROOM } from "../common/server.js";
+import { houseBotBadge, takingTurns } from "../snake/standings.js";
 import { SnakeView } from "../snake/view.js";
+import { fetchContest, GAMES_TO_BE_RANKED } from "./api.js";
 import { presentDuel, roundName, showBracket } from "./bracket.js";
 
-const ROWS = 18; // for the snakes and the ladder together
-const MOVED_MS = 4000;
+// The featured game's snakes and the ladder share the side of the screen.
+const SIDE_ROWS = 18;
+const MOST_SNAKE_ROWS = 8;
+// A round with more duels than this plays them all at once, so it has no one score.
+const MOST_DUELS_IN_TURN = 4;
+const ARROW_MS = 4000;
+const REFRESH_MS = 1000;
 
-const view = new SnakeView(() => 8);
+/** @typedef {"▲" | "▼" | ""} Arrow */
+
+const view = new SnakeView(() => MOST_SNAKE_ROWS);
 view.showsBanners = false;
-let snakesPerGame = 4;
+let snakeRows = 4;
 /** @type {Contest} */
 let contest = { ladder: [], final: null };
-/** Each one's rank, and how and when that last changed. @type {Map<string, {rank: number, way: number, at: number}>} */
-const moves = new Map();
+/**
+ * Each entrant's rank, and which way and when that last changed.
+ * @type {Map<string, {rank: number, arrow: Arrow, changedAt: number}>}
+ */
+const rankChanges = new Map();
 
-project((message) => {
+/** @param {Message} message */
+function receive(message) {
   view.receive(message);
-  if (message.type === "hello" && "snakes_per_game" in message.rules)
-    snakesPerGame = Math.min(message.rules.snakes_per_game, 8);
+  if (message.type === "hello" && "snakes_per_game" in message.rules) {
+    snakeRows = Math.min(message.rules.snakes_per_game, MOST_SNAKE_ROWS);
+  }
   if (message.type === "death") refresh();
   show();
-});
+}
 
 async function refresh() {
-  contest = await fetchJson(`/api/rooms/${ROOM}/contest`).catch(() => contest);
+  contest = await fetchContest(ROOM).catch(() => contest);
   show();
 }
 
 function show() {
   const { ladder, final } = contest;
-  const playing = Boolean(view.board.state?.snakes.length);
-  const showsBracket = Boolean(final && !playing);
-  document.body.classList.toggle("in-final", Boolean(final));
+  const inFinal = final !== null;
+  const showsGame = Boolean(view.board.state?.snakes.length);
+  const showsBracket = inFinal && !showsGame;
+  const hasEntrants = ladder.some((row) => row.connected && !row.bot);
+  document.body.classList.toggle("in-final", inFinal);
   document.body.classList.toggle("between-games", showsBracket);
-  document.body.style.setProperty("--snakes", String(snakesPerGame));
+  document.body.style.setProperty("--snakes", String(snakeRows));
   byId("bracket").hidden = !showsBracket;
-  byId("idle").hidden =
-    playing || Boolean(final) || ladder.some(({ bot, connected }) => connected && !bot);
+  byId("idle").hidden = showsGame || inFinal || hasEntrants;
   if (final) showFinal(final);
-  const lines = takingTurns(ladder.map(withMove), ROWS - snakesPerGame);
-  fill(byId("ladder"), lines, () => lines.map(line));
+  showLadder(ladder);
 }
 
 /** @param {Final} final */
 function showFinal(final) {
   const { round, duel } = presentDuel(final);
-  const [one, other] = duel.names.map((name) => element("bdi", {}, name ?? ""));
-  const manyAtOnce = round.length > 4;
-  say(
-    "stage-name",
-    final.champion ? "The champion" : `${roundName(round)} · best of ${final.best_of}`,
-  );
-  byId("score").hidden = manyAtOnce;
-  fill(byId("score"), [duel, final.champion], () =>
-    final.champion
-      ? [element("b", {}, "♛"), element("bdi", {}, final.champion)]
-      : [one, element("b", {}, duel.wins.join(" – ")), other],
-  );
+  const { champion } = final;
+  const score = byId("score");
+  score.hidden = round.length > MOST_DUELS_IN_TURN;
+  if (champion) {
+    say("stage-name", "The champion");
+    fill(score, champion, () => [element("b", {}, "♛"), nameTag(champion)]);
+  } else {
+    say("stage-name", `${roundName(round)} · best of ${final.best_of}`);
+    fill(score, duel, () => duelScore(duel));
+  }
   showBracket(byId("bracket"), final);
 }
 
-/** @param {LadderRow} row */
-function withMove(row) {
-  const [before, now] = [moves.get(row.name), performance.now()];
-  if (row.rank && row.rank !== before?.rank)
-    moves.set(row.name, {
-      rank: row.rank,
-      way: Math.sign((before?.rank ?? row.rank) - row.rank),
-      at: now,
-    });
-  const move = moves.get(row.name);
-  return { ...row, way: move && now - move.at < MOVED_MS ? move.way : 0 };
+/** @param {Duel} duel */
+function duelScore({ names: [one, other], wins }) {
+  return [nameTag(one ?? ""), element("b", {}, wins.join(" – ")), nameTag(other ?? "")];
 }
 
-/** @param {LadderRow & {way: number}} row */
-function line({ rank, name, rating, games, connected, bot, way }) {
+/** @param {LadderRow[]} ladder */
+function showLadder(ladder) {
+  const now = performance.now();
+  noteRankChanges(ladder, now);
+  const rows = takingTurns(ladder, SIDE_ROWS - snakeRows);
+  const lines = rows.map((row) => ({ row, arrow: arrowOf(row.name, now) }));
+  fill(byId("ladder"), lines, () => lines.map(({ row, arrow }) => ladderLine(row, arrow)));
+}
+
+/**
+ * @param {LadderRow[]} ladder
+ * @param {number} now
+ */
+function noteRankChanges(ladder, now) {
+  for (const { name, rank } of ladder) {
+    const before = rankChanges.get(name);
+    if (!rank || rank === before?.rank) continue;
+    /** @type {Arrow} */
+    let arrow = "";
+    if (before) arrow = rank < before.rank ? "▲" : "▼";
+    rankChanges.set(name, { rank, arrow, changedAt: now });
+  }
+}
+
+/**
+ * Return the arrow that an entrant has for a few seconds after its rank has changed.
+ * @param {string} name
+ * @param {number} now
+ */
+function arrowOf(name, now) {
+  const change = rankChanges.get(name);
+  return change && now - change.changedAt < ARROW_MS ? change.arrow : "";
+}
+
+/**
+ * @param {LadderRow} row
+ * @param {Arrow} arrow
+ */
+function ladderLine({ rank, name, rating, games, connected, bot }, arrow) {
+  const figure = rank ? rating.toFixed(1) : `${games}/${GAMES_TO_BE_RANKED}`;
   return element(
     "li",
     { className: connected ? "" : "out" },
     element("span", { className: "rank" }, String(rank ?? "")),
-    element("bdi", {}, name),
-    element("span", { className: way > 0 ? "up" : "problem" }, ["▼", "", "▲"][way + 1]),
-    bot ? element("span", { title: "A house bot" }, "⚙") : "",
-    element("span", { className: "size" }, rank ? rating.toFixed(1) : `${games}/10`),
+    nameTag(name),
+    element("span", { className: arrow === "▲" ? "up" : "problem" }, arrow),
+    bot ? houseBotBadge() : "",
+    element("span", { className: "size" }, figure),
   );
 }
 
+project(receive);
 refresh();
-setInterval(refresh, 1000);
+setInterval(refresh, REFRESH_MS);
