@@ -1,5 +1,7 @@
-// No module, and in old syntax: it must run in a browser that cannot run the rest of /code.
+// This says so if the browser is too old to run the rest of /code. It must run in such a browser,
+// so it is no module, and it keeps to old syntax.
 addEventListener("load", () => {
   const notice = document.getElementById("too-old");
-  if (notice && !document.querySelector(".CodeMirror")) notice.hidden = false;
+  const editorStarted = document.querySelector(".CodeMirror") !== null;
+  if (notice && !editorStarted) notice.hidden = false;
 });

@@ -7,33 +7,43 @@ const ENDLESS = "It did not finish in time, and was stopped. Is that an endless 
 
 export class CodeConsole {
   #lastProblem = "";
-  #mark;
+  #markLine;
 
-  /** @param {(line: number | null) => void} mark */
-  constructor(mark) {
-    this.#mark = mark;
+  /** @param {(line: number | null) => void} markLine Marks a faulty line in the editor, or none. */
+  constructor(markLine) {
+    this.#markLine = markLine;
   }
 
   clear() {
     this.#lastProblem = "";
     byId("console").replaceChildren();
-    this.#mark(null);
+    this.#markLine(null);
   }
 
-  /** @param {string} text @param {string} className */
+  /**
+   * @param {string} text
+   * @param {string} className
+   */
   write(text, className = "") {
     const pane = byId("console");
     pane.append(element("span", { className }, text));
-    while (pane.children.length > MOST_ENTRIES) pane.firstChild?.remove();
+    while (pane.children.length > MOST_ENTRIES) {
+      pane.firstChild?.remove();
+    }
     pane.scrollTop = pane.scrollHeight;
   }
 
-  /** A problem that goes on is told once. @param {Reply} reply */
+  /**
+   * Show what a call printed, and its problem. A problem that goes on is told only once.
+   * @param {Reply} reply
+   */
   report({ printed, problem }) {
     if (printed) this.write(printed);
-    if (!problem || problem.text + problem.endless === this.#lastProblem) return;
-    this.#lastProblem = problem.text + problem.endless;
-    this.write(`${problem.text}${problem.endless ? ENDLESS : ""}\n`, "problem");
-    this.#mark(problem.line);
+    if (!problem) return;
+    const text = problem.endless ? `${problem.text}${ENDLESS}\n` : `${problem.text}\n`;
+    if (text === this.#lastProblem) return;
+    this.#lastProblem = text;
+    this.write(text, "problem");
+    this.#markLine(problem.line);
   }
 }

@@ -1,22 +1,33 @@
-// The editor: what is typed is kept at once, and every tab shows the same code.
-import { byId, element, inputById, say } from "../common/dom.js";
+// The editor. What is typed is kept in localStorage at once, and every tab shows the same code.
+import { byId, download, inputById, say } from "../common/dom.js";
 
-const CODE = "snakehall.code";
-const EARLIER = "snakehall.code.earlier";
+const CODE_KEY = "snakehall.code";
+const EARLIER_KEY = "snakehall.code.earlier";
 const MOST_EARLIER = 10;
-const MOST_BYTES = 200_000;
+const MOST_KILOBYTES = 200;
+const SCROLL_MARGIN_PX = 40;
+// CodeMirror passes on the origin of each change. One with this origin is already kept.
+const FROM_ANOTHER_TAB = "another tab";
+// A NUL, or the character that stands for bytes which could not be decoded.
+const NOT_TEXT = /[\0\ufffd]/;
 
 export class CodeEditor {
-  #mirror;
-  #kept = true;
+  #codeMirror;
   #examples = /** @type {HTMLSelectElement} */ (byId("examples"));
-  /** @type {unknown} */
-  #marked = null;
+  /** Whether the last edit reached localStorage. If not, what is there is older than this code. */
+  #lastEditKept = true;
+  /**
+   * CodeMirror's handle of the line that is marked as faulty.
+   * @type {unknown}
+   */
+  #markedLine = null;
 
-  /** @param {() => void} changed @param {() => void} run */
-  constructor(changed, run) {
-    this.#mirror = /** @type {any} */ (globalThis).CodeMirror(byId("editor"), {
-      value: localStorage.getItem(CODE) ?? this.#examples.options[1].value,
+  /** @param {{onChange: () => void, onRun: () => void}} handlers */
+  constructor({ onChange, onRun }) {
+    // The menu's first option is its title.
+    const firstExample = this.#examples.options[1].value;
+    this.#codeMirror = /** @type {any} */ (globalThis).CodeMirror(byId("editor"), {
+      value: localStorage.getItem(CODE_KEY) ?? firstExample,
       mode: "python",
       indentUnit: 4,
       lineNumbers: true,
@@ -25,91 +36,129 @@ export class CodeEditor {
         Tab: "indentMore",
         "Shift-Tab": "indentLess",
         Esc: () => byId("run").focus(),
-        "Ctrl-Enter": run,
-        "Cmd-Enter": run,
+        "Ctrl-Enter": onRun,
+        "Cmd-Enter": onRun,
       },
     });
-    this.#mirror.on(
-      "change",
-      (/** @type {unknown} */ _, /** @type {{origin: string}} */ { origin }) => {
-        if (origin !== "another tab") this.#kept = keep(CODE, this.code);
-        this.mark(null);
-        changed();
-      },
-    );
-    for (const event of ["storage", "focus", "pageshow"])
+
+    /** @type {(editor: unknown, change: {origin: string}) => void} */
+    const changed = (_editor, { origin }) => {
+      if (origin !== FROM_ANOTHER_TAB) this.#lastEditKept = keep(CODE_KEY, this.code);
+      this.markLine(null);
+      onChange();
+    };
+    this.#codeMirror.on("change", changed);
+    for (const event of ["storage", "focus", "pageshow"]) {
       addEventListener(event, () => this.#catchUp());
+    }
     this.#examples.onchange = () => {
       this.#replace(this.#examples.value);
       this.#examples.value = "";
     };
     byId("download").onclick = () => {
-      const href = URL.createObjectURL(new Blob([this.code], { type: "text/x-python" }));
-      element("a", { href, download: "brain.py" }).click();
+      download(new Blob([this.code], { type: "text/x-python" }), "brain.py");
     };
     byId("open").onclick = () => byId("file").click();
     byId("file").onchange = () => this.#open(inputById("file"));
-    this.#listEarlier();
+    listEarlierCode();
   }
 
   /** @returns {string} */
   get code() {
-    return this.#mirror.getValue();
+    return this.#codeMirror.getValue();
   }
 
-  /** @param {number | null} line */
-  mark(line) {
-    if (this.#marked) this.#mirror.removeLineClass(this.#marked, "background", "faulty");
-    this.#marked = line && this.#mirror.addLineClass(line - 1, "background", "faulty");
-    if (this.#marked && !this.#mirror.hasFocus())
-      this.#mirror.scrollIntoView({ line: (line ?? 1) - 1 }, 40);
+  /**
+   * Mark one line as faulty, or none.
+   * @param {number | null} line It counts from 1, as Python does.
+   */
+  markLine(line) {
+    if (this.#markedLine) {
+      this.#codeMirror.removeLineClass(this.#markedLine, "background", "faulty");
+      this.#markedLine = null;
+    }
+    if (!line) return;
+    const index = line - 1;
+    this.#markedLine = this.#codeMirror.addLineClass(index, "background", "faulty");
+    if (this.#markedLine && !this.#codeMirror.hasFocus()) {
+      this.#codeMirror.scrollIntoView({ line: index }, SCROLL_MARGIN_PX);
+    }
   }
 
+  /** Show what has been typed in another tab. */
   #catchUp() {
-    const kept = localStorage.getItem(CODE);
-    if (kept !== null && kept !== this.code && this.#kept) this.#set(kept, "another tab");
-    this.#listEarlier();
+    const kept = localStorage.getItem(CODE_KEY);
+    if (this.#lastEditKept && kept !== null && kept !== this.code) {
+      this.#setCode(kept, FROM_ANOTHER_TAB);
+    }
+    listEarlierCode();
   }
 
   /** @param {HTMLInputElement} input */
   async #open(input) {
     const [file] = input.files ?? [];
-    const code = file.size <= MOST_BYTES ? await file.text() : null;
+    const fits = file.size <= MOST_KILOBYTES * 1000;
+    const code = fits ? await file.text() : "";
+    // Otherwise, choosing the same file again would be no change.
     input.value = "";
-    if (code === null) alert(`${file.name} is over ${MOST_BYTES / 1000} KB, too big for a brain.`);
-    else if (/[\0\ufffd]/.test(code)) alert(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
-    else this.#replace(code);
-  }
-
-  /** What was there can be had back, after a reload too. @param {string} code */
-  #replace(code) {
-    if (![...this.#examples.options].some(({ value }) => value === this.code)) {
-      const at = new Date().toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-      keep(EARLIER, JSON.stringify([{ at, code: this.code }, ...earlier()].slice(0, MOST_EARLIER)));
-      this.#listEarlier();
+    if (!fits) {
+      alert(`${file.name} is over ${MOST_KILOBYTES} KB, too big for a brain.`);
+    } else if (NOT_TEXT.test(code)) {
+      alert(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+    } else {
+      this.#replace(code);
     }
-    this.#set(code, "replace");
   }
 
-  /** As an edit, which can be undone. @param {string} code @param {string} origin */
-  #set(code, origin) {
-    this.#mirror.replaceRange(code, { line: 0, ch: 0 }, { line: this.#mirror.lineCount() }, origin);
+  /**
+   * Replace all the code. What was there goes into the menu, so it can be had back after a reload.
+   * @param {string} code
+   */
+  #replace(code) {
+    const isInMenu = [...this.#examples.options].some((option) => option.value === this.code);
+    if (!isInMenu) keepAsEarlierCode(this.code);
+    this.#setCode(code, "replace");
   }
 
-  #listEarlier() {
-    byId("earlier").replaceChildren(
-      ...earlier().map(({ at, code }) => new Option(`From ${at}`, code)),
-    );
-    byId("earlier").hidden = !earlier().length;
+  /**
+   * Set the code as an edit, which can be undone.
+   * @param {string} code
+   * @param {string} origin
+   */
+  #setCode(code, origin) {
+    const start = { line: 0, ch: 0 };
+    const end = { line: this.#codeMirror.lineCount() };
+    this.#codeMirror.replaceRange(code, start, end, origin);
   }
 }
 
-/** @returns {{at: string, code: string}[]} */
-function earlier() {
-  return JSON.parse(localStorage.getItem(EARLIER) ?? "[]");
+/**
+ * Return the code that has been replaced, the newest first.
+ * @returns {{at: string, code: string}[]}
+ */
+function earlierCode() {
+  return JSON.parse(localStorage.getItem(EARLIER_KEY) ?? "[]");
 }
 
-/** @param {string} key @param {string} value */
+/** @param {string} code */
+function keepAsEarlierCode(code) {
+  const at = new Date().toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+  const versions = [{ at, code }, ...earlierCode()];
+  keep(EARLIER_KEY, JSON.stringify(versions.slice(0, MOST_EARLIER)));
+  listEarlierCode();
+}
+
+function listEarlierCode() {
+  const options = earlierCode().map(({ at, code }) => new Option(`From ${at}`, code));
+  byId("earlier").replaceChildren(...options);
+  byId("earlier").hidden = options.length === 0;
+}
+
+/**
+ * Put a value in localStorage, and return whether there was room. If not, warn the author.
+ * @param {string} key
+ * @param {string} value
+ */
 function keep(key, value) {
   try {
     localStorage.setItem(key, value);

@@ -1,76 +1,109 @@
-// The same brain, playing in a room. It has a Python of its own, so practice never makes it late.
+// The same brain, playing in a room.
+//
+// It has a Python of its own, so practice never makes it late, and its connection is in a worker.
+// Only the newest state is answered, so a slow brain skips states and never falls behind.
+/** @import {Death, Hello, Message, State} from "../common/protocol.js" */
 /** @import {CodeConsole} from "./console.js" */
-/** @import {Hello, Message, State} from "../common/protocol.js" */
-
 import { say } from "../common/dom.js";
-import { JOIN_REFUSALS } from "../common/protocol.js";
-import { inPlayersWords } from "../common/refusals.js";
+import { inPlayersWords, refusesJoin } from "../common/refusals.js";
 import { secretOf } from "../common/secrets.js";
 import { deathWords } from "../snake/deaths.js";
 import { Python, startWorker } from "./python.js";
 
-/** @type {Python | undefined} */
-let shared;
+/**
+ * What a live brain needs of the page.
+ * @typedef {object} Page
+ * @property {CodeConsole} console
+ * @property {(message: Message) => void} show
+ * @property {(why: string) => void} ended
+ */
+
+/**
+ * Python is slow to start, so one serves each entry in turn.
+ * @type {Python | undefined}
+ */
+let livePython;
 
 export class LiveBrain {
-  #python;
   /** @type {Worker | undefined} */
   #link;
   /** @type {Hello["rules"] | undefined} */
   #rules;
   /** @type {State | null} */
-  #newest = null;
-  /** @type {Record<string, string>} */
+  #unanswered = null;
+  /**
+   * The cause of each death since the last answer, by name.
+   * @type {Record<string, string>}
+   */
   #deaths = {};
   /** The last code that loaded. */
   #code = "";
   #joined = false;
   #thinking = false;
   #left = false;
+  #python;
   #page;
 
   /**
-   * @param {string} room @param {string} name
-   * @param {{console: CodeConsole, show: (message: Message) => void, ended: (why: string) => void}} page
+   * @param {string} room
+   * @param {string} name
+   * @param {Page} page
    */
   constructor(room, name, page) {
-    shared ??= new Python();
+    livePython ??= new Python();
     this.room = room;
     this.name = name;
     this.#page = page;
-    this.#python = shared;
+    this.#python = livePython;
   }
 
-  /** @param {string} code */
+  /**
+   * Load the code, and then join the room.
+   * @param {string} code
+   */
   async enter(code) {
     say("live", "Starting…");
-    if (!(await this.update(code)))
-      return this.#end("Your code could not be loaded: see the console.");
-    if (this.#left) return;
-    this.#link = startWorker("link-worker.js");
-    this.#link.onmessage = ({ data: { message, trouble, ended } }) => {
-      if (message) this.#hear(message);
-      if (trouble) say("live", trouble);
-      if (ended) this.#end(`${ended}.`);
-    };
-    this.#link.postMessage(this.room);
+    const loaded = await this.update(code);
+    if (!loaded) {
+      this.#end("Your code could not be loaded: see the console.");
+    } else if (!this.#left) {
+      this.#connect();
+    }
   }
 
-  /** If it will not load, the code before it plays on. @param {string} code */
+  /**
+   * Load new code, and return whether it loaded. If it did not, the code before it plays on.
+   * @param {string} code
+   */
   async update(code) {
     const reply = await this.#call("load", code);
-    if (reply.result) this.#code = code;
-    if (this.#joined)
-      say(
-        "live",
-        `Playing in ${this.room} as ${this.name}, with your ${reply.result ? "latest code" : "last code that loaded"}.`,
-      );
-    return Boolean(reply.result);
+    const loaded = Boolean(reply.result);
+    if (loaded) this.#code = code;
+    if (this.#joined) {
+      const version = loaded ? "latest code" : "last code that loaded";
+      say("live", `Playing in ${this.room} as ${this.name}, with your ${version}.`);
+    }
+    return loaded;
   }
 
   leave() {
     this.#left = true;
     this.#link?.terminate();
+  }
+
+  #connect() {
+    this.#link = startWorker("link-worker.js");
+    this.#link.onmessage = ({ data }) => {
+      if (data.message) this.#hear(data.message);
+      if (data.trouble) say("live", data.trouble);
+      if (data.ended) this.#end(`${data.ended}.`);
+    };
+    this.#link.postMessage(this.room);
+  }
+
+  /** @param {object} message */
+  #send(message) {
+    this.#link?.postMessage(message);
   }
 
   /** @param {string} why */
@@ -79,7 +112,11 @@ export class LiveBrain {
     this.#page.ended(why);
   }
 
-  /** @param {string} method @param {...unknown} values */
+  /**
+   * Call the workbench. If that has cost us Python, give the new one the code.
+   * @param {string} method
+   * @param {...unknown} values
+   */
   async #call(method, ...values) {
     const reply = await this.#python.call(method, ...values);
     this.#page.console.report(reply);
@@ -89,47 +126,63 @@ export class LiveBrain {
 
   /** @param {Message} message */
   #hear(message) {
-    const { room, name } = this;
     if (message.type === "hello") {
-      [this.#rules, this.#joined] = [message.rules, false];
-      this.#link?.postMessage({
-        type: "join",
-        username: name,
-        secret: secretOf(room, name),
-        keep: true,
-      });
+      this.#join(message);
     } else if (message.type === "joined") {
       this.#joined = true;
-      say("live", `Playing in ${room} as ${name}. Edit your code, and it follows.`);
-    } else if (message.type === "error" && JOIN_REFUSALS.includes(message.code)) {
+      say("live", `Playing in ${this.room} as ${this.name}. Edit your code, and it follows.`);
+    } else if (message.type === "error" && refusesJoin(message)) {
       this.#end(inPlayersWords(message));
     } else if (message.type === "death") {
-      this.#deaths[message.name] = message.cause;
-      if (message.name === name)
-        this.#page.console.write(
-          `In ${room}, you ${deathWords(message.cause, "your")}.\n`,
-          "muted",
-        );
+      this.#noteDeath(message);
     } else if (message.type === "state" && this.#joined) {
-      this.#newest = message;
+      this.#unanswered = message;
       this.#think();
     }
     if (this.#joined || message.type === "hello") this.#page.show(message);
   }
 
-  /** Always about the newest state, so that a slow brain never falls behind. */
+  /** @param {Hello} hello */
+  #join(hello) {
+    this.#rules = hello.rules;
+    this.#joined = false;
+    const secret = secretOf(this.room, this.name);
+    this.#send({ type: "join", username: this.name, secret, keep: true });
+  }
+
+  /** @param {Death} death */
+  #noteDeath({ name, cause }) {
+    this.#deaths[name] = cause;
+    if (name === this.name) {
+      this.#page.console.write(`In ${this.room}, you ${deathWords(cause, "your")}.\n`, "muted");
+    }
+  }
+
+  /** Answer the newest state, until none is waiting. */
   async #think() {
     if (this.#thinking) return;
     this.#thinking = true;
-    while (this.#newest && !this.#left) {
-      const [state, deaths] = [this.#newest, this.#deaths];
-      [this.#newest, this.#deaths] = [null, {}];
-      const me = state.snakes.find(({ name, alive }) => name === this.name && alive);
-      const reply = me && (await this.#call("answer", this.#rules, state, deaths, this.name));
-      this.#link?.postMessage(
-        me ? { type: "turn", dir: reply?.result ?? me.dir, tick: state.tick } : { type: "respawn" },
-      );
+    while (this.#unanswered && !this.#left) {
+      const state = this.#unanswered;
+      const deaths = this.#deaths;
+      this.#unanswered = null;
+      this.#deaths = {};
+      await this.#answer(state, deaths);
     }
     this.#thinking = false;
+  }
+
+  /**
+   * @param {State} state
+   * @param {Record<string, string>} deaths
+   */
+  async #answer(state, deaths) {
+    const me = state.snakes.find((snake) => snake.name === this.name && snake.alive);
+    if (!me) {
+      this.#send({ type: "respawn" });
+      return;
+    }
+    const reply = await this.#call("answer", this.#rules, state, deaths, this.name);
+    this.#send({ type: "turn", dir: reply.result ?? me.dir, tick: state.tick });
   }
 }

@@ -1,142 +1,185 @@
-// /code: an editor, practice games, and an entry in a room.
+// The page at /code: an editor, practice games, and an entry in a room.
+//
+// There is one board, which shows either the practice game or the live one. A brain that has
+// entered a room plays on while its author practises.
 /** @import {Message} from "../common/protocol.js" */
-
-import { byId, inputById, say } from "../common/dom.js";
-import { secretOf } from "../common/secrets.js";
+/** @import {Frame} from "./practice.js" */
+import { byId, inputById, onSubmit, say } from "../common/dom.js";
+import { keepLastName, lastName, secretOf } from "../common/secrets.js";
 import { fetchRooms } from "../common/server.js";
 import { EntrantView } from "../contest/entrant.js";
 import { SnakeView } from "../snake/view.js";
 import { CodeConsole } from "./console.js";
 import { CodeEditor } from "./editor.js";
 import { LiveBrain } from "./live.js";
-import { Practice } from "./practice.js";
-import { Python } from "./python.js";
+import { PRACTICE_TICK_MS, Practice, showVerdict } from "./practice.js";
+import { Python, PythonFailure } from "./python.js";
 
-const ENTERED = "snakehall.entered";
+const ENTERED_KEY = "snakehall.entered";
 const TYPING_PAUSE_MS = 1500;
+const STANDING_REFRESH_MS = 1500;
+const STANDINGS_ROWS = 8;
+// A contest's game moves on as soon as its brains have answered, whatever its `tick_ms`.
+const CONTEST_TICK_MS = 50;
+// The workbench gives the author's snake this name in a practice game.
+const PRACTICE_NAME = "you";
 
-const [name, room] = [inputById("name"), inputById("room")];
-const view = new SnakeView(() => 8);
+const nameInput = inputById("name");
+const roomMenu = inputById("room");
+const view = new SnakeView(() => STANDINGS_ROWS);
 view.board.playing = false;
-const entrant = new EntrantView(byId("entrant"));
-/** @type {Set<string>} */
+const entrantView = new EntrantView(byId("entrant"));
+const editor = new CodeEditor({ onChange: updateLiveSoon, onRun: () => byId("restart").click() });
+const codeConsole = new CodeConsole((line) => editor.markLine(line));
+const python = new Python((bytes) => byId("progress").setAttribute("value", String(bytes)));
+const practice = new Practice({
+  python,
+  console: codeConsole,
+  readCode: () => editor.code,
+  show: showPractice,
+});
+
+/**
+ * The names of the rooms that are contests.
+ * @type {Set<string>}
+ */
 const contests = new Set();
 /** @type {LiveBrain | null} */
 let live = null;
-let [watchingLive, liveWraps, typing] = [false, false, 0];
+let watchingLive = false;
+let liveRoomWraps = false;
+let typingTimer = 0;
 
-const editor = new CodeEditor(
-  () => {
-    clearTimeout(typing);
-    typing = setTimeout(() => live?.update(editor.code), TYPING_PAUSE_MS);
-  },
-  () => byId("restart").click(),
-);
-const codeConsole = new CodeConsole((line) => editor.mark(line));
-const python = new Python((bytes) => byId("progress").setAttribute("value", String(bytes)));
-const practice = new Practice(
-  python,
-  codeConsole,
-  () => editor.code,
-  ({ state, wraps }) => {
-    watchLive(false);
-    [view.board.me, view.board.wraps] = ["you", wraps];
-    view.show(state, 150);
-  },
-);
+/** Give the live brain the new code, once the typing has paused. */
+function updateLiveSoon() {
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(() => live?.update(editor.code), TYPING_PAUSE_MS);
+}
 
-/** @param {boolean} wanted */
-function watchLive(wanted) {
-  watchingLive = wanted;
-  byId("watch-live").hidden = wanted || !live;
-  if (!wanted) return;
+/** @param {Frame} frame */
+function showPractice({ state, wraps }) {
+  stopWatchingLive();
+  view.board.me = PRACTICE_NAME;
+  view.board.wraps = wraps;
+  view.show(state, PRACTICE_TICK_MS);
+}
+
+function watchLive() {
+  watchingLive = true;
   practice.pause();
+  byId("watch-live").hidden = true;
   byId("tick").textContent = "Live";
-  byId("verdict").textContent = "";
+  showVerdict("");
+}
+
+function stopWatchingLive() {
+  watchingLive = false;
+  byId("watch-live").hidden = live === null;
 }
 
 /** @param {Message} message */
 function showLive(message) {
-  if (message.type === "hello")
-    liveWraps = "edges" in message.rules && message.rules.edges === "wrap";
-  if (message.type !== "state" || !watchingLive) return;
-  [view.board.me, view.board.wraps] = [live?.name ?? null, liveWraps];
-  view.show(message, contests.has(live?.room ?? "") ? 50 : message.status.tick_ms);
+  if (message.type === "hello") {
+    liveRoomWraps = "edges" in message.rules && message.rules.edges === "wrap";
+  } else if (message.type === "state" && watchingLive && live) {
+    view.board.me = live.name;
+    view.board.wraps = liveRoomWraps;
+    view.show(message, contests.has(live.room) ? CONTEST_TICK_MS : message.status.tick_ms);
+  }
 }
 
-/** @param {string} standing */
-function showStanding(standing) {
-  if (watchingLive) byId("verdict").textContent = standing;
+async function refreshStanding() {
+  if (!live || !contests.has(live.room) || document.hidden) return;
+  try {
+    const standing = await entrantView.refresh(live.room, live.name);
+    if (watchingLive) showVerdict(standing);
+  } catch {
+    // The live brain's own line tells of a server that is not answering.
+  }
 }
 
 function enter() {
-  const entered = { room: room.value, name: name.value.trim() };
-  live = new LiveBrain(entered.room, entered.name, {
-    console: codeConsole,
-    show: showLive,
-    ended: leave,
-  });
-  sessionStorage.setItem(ENTERED, JSON.stringify(entered));
-  localStorage.setItem("snakehall.name", entered.name);
-  say("secret", secretOf(entered.room, entered.name));
+  const room = roomMenu.value;
+  const name = nameInput.value.trim();
+  live = new LiveBrain(room, name, { console: codeConsole, show: showLive, ended: leave });
+  sessionStorage.setItem(ENTERED_KEY, JSON.stringify({ room, name }));
+  keepLastName(name);
+  say("secret", secretOf(room, name));
   byId("moving").hidden = false;
-  watchLive(true);
-  labelEntry();
+  watchLive();
+  updateEntryForm();
   live.enter(editor.code);
 }
 
-/** @param {string} why */
+/** @param {string} why It is "" if the author chose to leave. */
 function leave(why) {
   live?.leave();
   live = null;
-  sessionStorage.removeItem(ENTERED);
+  sessionStorage.removeItem(ENTERED_KEY);
   say("live", why);
-  watchLive(false);
-  labelEntry();
+  stopWatchingLive();
+  updateEntryForm();
 }
 
-function labelEntry() {
-  const way = contests.has(room.value) ? "Enter the contest" : `Join ${room.value}`;
-  say("enter", live ? "Leave" : way);
-  name.disabled = room.disabled = Boolean(live);
+function updateEntryForm() {
+  const hasEntered = live !== null;
+  const invitation = contests.has(roomMenu.value) ? "Enter the contest" : `Join ${roomMenu.value}`;
+  say("enter", hasEntered ? "Leave" : invitation);
+  nameInput.disabled = hasEntered;
+  roomMenu.disabled = hasEntered;
 }
 
+/** Fill in the entry form. Return whether this tab was playing in its room before a reload. */
 async function offerRooms() {
-  const rooms = (await fetchRooms()).filter(({ game }) => game === "snake");
-  for (const each of rooms) if ("contest" in each.rules) contests.add(each.name);
-  room.append(...rooms.map((each) => new Option(each.name)));
-  const before = JSON.parse(sessionStorage.getItem(ENTERED) ?? "null");
-  const wanted = [before?.room, new URLSearchParams(location.search).get("room"), ...contests];
-  room.value = wanted.find((each) => rooms.some(({ name }) => name === each)) ?? room.value;
-  name.value ||= before?.name ?? localStorage.getItem("snakehall.name") ?? "";
-  labelEntry();
-  return before?.room === room.value;
+  const rooms = await fetchRooms();
+  const snakeRooms = rooms.filter((room) => room.game === "snake");
+  for (const room of snakeRooms) {
+    roomMenu.append(new Option(room.name));
+    if ("contest" in room.rules) contests.add(room.name);
+  }
+
+  /** @type {{room: string, name: string} | null} */
+  const entered = JSON.parse(sessionStorage.getItem(ENTERED_KEY) ?? "null");
+  const linkedRoom = new URLSearchParams(location.search).get("room");
+  const preferences = [entered?.room, linkedRoom, ...contests];
+  const preferred = preferences.find((name) => snakeRooms.some((room) => room.name === name));
+  if (preferred) roomMenu.value = preferred;
+  if (!nameInput.value) nameInput.value = entered?.name ?? lastName();
+  updateEntryForm();
+  return entered?.room === roomMenu.value;
+}
+
+/** @param {boolean} wasEntered */
+function begin(wasEntered) {
+  byId("loading").hidden = true;
+  inputById("controls").disabled = false;
+  inputById("enter").disabled = false;
+  if (wasEntered) {
+    enter();
+  } else {
+    byId("forward").click();
+  }
+}
+
+/** @param {unknown} failure */
+function explainFailure(failure) {
+  byId("loading").hidden = true;
+  if (failure instanceof PythonFailure && failure.code === "browser") {
+    byId("too-old").hidden = false;
+  } else {
+    say("trouble", "Python could not be downloaded. Check your connection, and reload the page.");
+  }
 }
 
 byId("setup").onsubmit = (event) => event.preventDefault();
-byId("entry").onsubmit = (event) => {
-  event.preventDefault();
-  if (live) leave("");
-  else enter();
-};
-room.onchange = labelEntry;
-byId("watch-live").onclick = () => watchLive(true);
-setInterval(() => {
-  if (live && contests.has(live.room) && !document.hidden)
-    entrant.refresh(live.room, live.name).then(showStanding, () => {});
-}, 1500);
-
-Promise.all([offerRooms(), python.ready]).then(
-  ([wasEntered]) => {
-    byId("loading").hidden = true;
-    inputById("controls").disabled = inputById("enter").disabled = false;
-    if (wasEntered) enter();
-    else byId("forward").click();
-  },
-  (failure) => {
-    byId("loading").hidden = true;
-    if (failure === "browser") byId("too-old").hidden = false;
-    else
-      say("trouble", "Python could not be downloaded. Check your connection, and reload the page.");
-  },
-);
+onSubmit("entry", () => {
+  if (live) {
+    leave("");
+  } else {
+    enter();
+  }
+});
+roomMenu.onchange = updateEntryForm;
+byId("watch-live").onclick = watchLive;
+setInterval(refreshStanding, STANDING_REFRESH_MS);
+Promise.all([offerRooms(), python.ready]).then(([wasEntered]) => begin(wasEntered), explainFailure);

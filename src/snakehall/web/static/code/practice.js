@@ -1,169 +1,301 @@
 // Practice games, which are played wholly in this browser.
-/** @import {CodeConsole} from "./console.js" */
+//
+// Python plays a tick at a time, and each frame is kept so that the game can be stepped back. Any
+// button may be pressed while Python is working. So each press begins an activity and ends the one
+// before, and an activity checks after every `await` that it is still wanted.
 /** @import {Death, State} from "../common/protocol.js" */
+/** @import {CodeConsole} from "./console.js" */
 /** @import {Python} from "./python.js" */
-/** @typedef {{state: State, wraps: boolean, over: boolean, cause: Death["cause"] | null, rank: number, won: boolean, food: number, place: string, last_move: string}} Frame */
-
-import { byId, inputById, say } from "../common/dom.js";
+import { byId, inputById, say, sleep } from "../common/dom.js";
 import { deathWords } from "../snake/deaths.js";
 
-const SERIES = 20;
-const TICK_MS = 150;
+export const PRACTICE_TICK_MS = 150;
+const SERIES_GAMES = 20;
+const SEEDS = 1_000_000;
+
+/**
+ * One tick of a game, as the workbench gives it. Apart from the state, it is about the author's
+ * own snake.
+ * @typedef {object} Frame
+ * @property {State} state
+ * @property {boolean} wraps
+ * @property {boolean} over
+ * @property {Death["cause"] | null} cause What it died of in this tick.
+ * @property {number} rank
+ * @property {boolean} won
+ * @property {number} food
+ * @property {string} place Its place in words, or "" if it plays alone.
+ * @property {string} last_move Words on the move that killed it.
+ */
+
+/** @typedef {{code: string, preset: string, against: FormDataEntryValue[], seed: number}} Setup */
+
+/**
+ * Tells whether an activity is still the latest.
+ * @typedef {() => boolean} Wanted
+ */
 
 export class Practice {
   /** @type {Frame[]} */
   #frames = [];
-  #at = 0;
-  /** The code and options of the game in `#frames`. */
-  #played = "";
-  /** It grows with each new activity, which ends the one before. */
-  #activity = 0;
+  /** The index of the frame that is shown. */
+  #position = 0;
+  /** The setup of the game in `#frames`, as JSON, or "" if Python no longer has that game. */
+  #playedSetup = "";
+  #activities = 0;
   #running = false;
   #python;
   #console;
-  #code;
+  #readCode;
   #show;
 
-  /** @param {Python} python @param {CodeConsole} console @param {() => string} code @param {(frame: Frame) => void} show */
-  constructor(python, console, code, show) {
+  /**
+   * @param {object} page
+   * @param {Python} page.python
+   * @param {CodeConsole} page.console
+   * @param {() => string} page.readCode
+   * @param {(frame: Frame) => void} page.show
+   */
+  constructor({ python, console, readCode, show }) {
     this.#python = python;
     this.#console = console;
-    this.#code = code;
+    this.#readCode = readCode;
     this.#show = show;
-    byId("run").onclick = () => (this.#running ? this.pause() : this.run(false));
-    byId("restart").onclick = () => this.run(true);
-    byId("series").onclick = () => this.#series();
-    byId("back").onclick = () => {
-      this.pause();
-      if (this.#frames.length) this.#go(Math.max(this.#at - 1, 0));
-    };
-    byId("forward").onclick = async () => {
-      const wanted = this.pause();
-      await (this.#isStale() ? this.#start(wanted) : this.#forward(wanted));
-    };
+    byId("run").onclick = () => this.#runOrPause();
+    byId("restart").onclick = () => this.#run({ afresh: true });
+    byId("series").onclick = () => this.#playSeries();
+    byId("back").onclick = () => this.#stepBack();
+    byId("forward").onclick = () => this.#stepForward();
   }
 
-  /** Returns a test of whether nothing else has been asked for since. */
   pause() {
-    const activity = ++this.#activity;
-    this.#running = false;
-    say("run", "Run");
-    return () => activity === this.#activity;
+    this.#beginActivity({ running: false });
   }
 
-  /** @param {boolean} afresh */
-  async run(afresh) {
-    const wanted = this.#begin();
-    const ended = this.#frames[this.#at + 1]?.cause || this.#frames[this.#at]?.over;
-    let going = !(afresh || ended || this.#isStale()) || (await this.#start(wanted));
-    while (going && wanted()) {
-      await new Promise((wake) => setTimeout(wake, TICK_MS));
-      going = wanted() && (await this.#forward(wanted));
+  /**
+   * @param {{running: boolean}} activity
+   * @returns {Wanted}
+   */
+  #beginActivity({ running }) {
+    this.#activities += 1;
+    const number = this.#activities;
+    this.#running = running;
+    say("run", running ? "Pause" : "Run");
+    return () => number === this.#activities;
+  }
+
+  #runOrPause() {
+    if (this.#running) {
+      this.pause();
+    } else {
+      this.#run({ afresh: false });
+    }
+  }
+
+  /** @param {{afresh: boolean}} options */
+  async #run({ afresh }) {
+    const wanted = this.#beginActivity({ running: true });
+    let goesOn = true;
+    if (afresh || this.#isAtTheEnd() || this.#isStale()) goesOn = await this.#startGame(wanted);
+    while (goesOn && wanted()) {
+      await sleep(PRACTICE_TICK_MS);
+      if (wanted()) goesOn = await this.#advance(wanted);
     }
     if (wanted()) this.pause();
   }
 
-  #begin() {
-    const wanted = this.pause();
-    this.#running = true;
-    say("run", "Pause");
-    return wanted;
+  #stepBack() {
+    this.pause();
+    if (this.#frames.length > 0) this.#goTo(Math.max(this.#position - 1, 0));
   }
 
-  /** @returns {[string, string, FormDataEntryValue[], number]} */
-  #options() {
-    const against = new FormData(/** @type {HTMLFormElement} */ (byId("setup"))).getAll("against");
-    const seed = Math.abs(Math.trunc(inputById("seed").valueAsNumber || 0)) % 1e6;
-    return [this.#code(), inputById("preset").value, against, seed];
+  async #stepForward() {
+    const wanted = this.#beginActivity({ running: false });
+    if (this.#isStale()) {
+      await this.#startGame(wanted);
+    } else {
+      await this.#advance(wanted);
+    }
   }
 
+  /** Tell whether the game is over at the frame that is shown, or the next frame is the death. */
+  #isAtTheEnd() {
+    const frame = this.#frames[this.#position];
+    const next = this.#frames[this.#position + 1];
+    return Boolean(frame?.over || next?.cause);
+  }
+
+  /** Tell whether the code or the options have changed since the game began. */
   #isStale() {
-    return this.#played !== JSON.stringify(this.#options());
+    return this.#playedSetup !== JSON.stringify(this.#readSetup());
   }
 
-  /** @param {string} method @param {...unknown} values */
+  /** @returns {Setup} */
+  #readSetup() {
+    const fields = new FormData(/** @type {HTMLFormElement} */ (byId("setup")));
+    const typedSeed = inputById("seed").valueAsNumber || 0;
+    return {
+      code: this.#readCode(),
+      preset: inputById("preset").value,
+      against: fields.getAll("against"),
+      seed: Math.abs(Math.trunc(typedSeed)) % SEEDS,
+    };
+  }
+
+  /**
+   * @param {string} method
+   * @param {...unknown} values
+   */
   async #call(method, ...values) {
     const reply = await this.#python.call(method, ...values);
     this.#console.report(reply);
-    if (reply.restarted) this.#played = "";
+    if (reply.restarted) this.#playedSetup = "";
     return reply;
   }
 
-  /** @param {() => boolean} wanted */
-  async #start(wanted) {
-    this.#console.clear();
-    const [options, frames] = [this.#options(), /** @type {Frame[]} */ ([])];
-    [this.#played, this.#frames] = [JSON.stringify(options), frames];
-    const { result } = await this.#call("start", ...options);
-    if (result) frames.push(result);
-    else this.#played = "";
-    if (wanted() && result) this.#go(0);
-    else if (wanted())
-      byId("verdict").textContent = "Your code could not be loaded: see the console.";
-    return Boolean(result);
+  /** @param {Setup} setup */
+  #callStart({ code, preset, against, seed }) {
+    return this.#call("start", code, preset, against, seed);
   }
 
-  /** Whether the game can go on by itself. @param {() => boolean} wanted */
-  async #forward(wanted) {
+  /**
+   * Start a game and show its first frame. Return whether the code loaded.
+   * @param {Wanted} wanted
+   */
+  async #startGame(wanted) {
+    const setup = this.#readSetup();
+    // Another game may have begun by the time that Python replies, so hold on to this one's frames.
+    /** @type {Frame[]} */
+    const frames = [];
+    this.#frames = frames;
+    this.#playedSetup = JSON.stringify(setup);
+    this.#console.clear();
+
+    const { result } = await this.#callStart(setup);
+    if (!result) {
+      this.#playedSetup = "";
+      if (wanted()) showVerdict("Your code could not be loaded: see the console.");
+      return false;
+    }
+    frames.push(result);
+    if (wanted()) this.#goTo(0);
+    return true;
+  }
+
+  /**
+   * Show the next frame, playing it first if need be. Return whether the game can go on by itself.
+   * @param {Wanted} wanted
+   */
+  async #advance(wanted) {
     const frames = this.#frames;
-    if (this.#at === frames.length - 1 && !frames[this.#at].over) {
+    const isAtNewest = this.#position === frames.length - 1;
+    if (isAtNewest && !frames[this.#position].over) {
       const { result, problem } = await this.#call("step");
       if (result) frames.push(result);
-      if (problem && wanted())
-        byId("verdict").textContent = "Your code went wrong here: see the console.";
-      if (problem) return false;
+      if (problem) {
+        if (wanted()) showVerdict("Your code went wrong here: see the console.");
+        return false;
+      }
     }
-    if (!wanted() || !frames[this.#at + 1]) return false;
-    this.#go(this.#at + 1);
-    // A death is easier to understand from the position before it.
-    if (this.#running && frames[this.#at].cause) this.#go(this.#at - 1);
-    return !frames[this.#at].over && !(this.#running && frames[this.#at + 1]?.cause);
+    const next = frames[this.#position + 1];
+    if (!wanted() || !next) return false;
+    // A death is easier to understand from the position before it, so a run stops there.
+    const stopsShort = this.#running && next.cause !== null;
+    this.#goTo(stopsShort ? this.#position : this.#position + 1);
+    return !this.#isAtTheEnd();
   }
 
-  /** @param {number} at */
-  #go(at) {
-    const [frame, next] = [this.#frames[at], this.#frames[at + 1]];
-    this.#at = at;
+  /** @param {number} position */
+  #goTo(position) {
+    const frame = this.#frames[position];
+    const next = this.#frames[position + 1];
+    this.#position = position;
     this.#show(frame);
     say("tick", `Tick ${frame.state.tick}`);
-    const end = next?.cause ? next : frame;
-    const words = [
-      end.cause && `You ${deathWords(end.cause, "your")}.`,
-      end.place || `You ate ${end.food} food.`,
-      end === next && `This is the last position. ${end.last_move}`,
-    ];
-    byId("verdict").textContent = end.over ? words.filter(Boolean).join(" ") : "";
+    showVerdict(verdictAt(frame, next));
   }
 
-  async #series() {
-    const wanted = this.#begin();
-    const [code, preset, against, seed] = this.#options();
-    /** @type {Frame[]} */
-    const ends = [];
+  async #playSeries() {
+    const wanted = this.#beginActivity({ running: true });
+    const setup = this.#readSetup();
     this.#console.clear();
-    this.#played = "";
-    for (let n = 0; n < SERIES; n++) {
-      byId("verdict").textContent = `Playing game ${n + 1} of ${SERIES}…`;
-      let reply = await this.#call("start", code, preset, against, seed + n);
-      while (wanted() && reply.result && !reply.result.over && !reply.problem?.endless)
-        reply = await this.#call("hurry");
-      if (!wanted() || !reply.result || reply.problem?.endless) break;
-      ends.push(reply.result);
-      const { cause, place } = ends[n];
-      const death = cause ? `You ${deathWords(cause, "your")}.` : "";
-      this.#console.write(`Seed ${seed + n}: ${`${death} ${place}`.trim()}\n`, "muted");
+    this.#playedSetup = "";
+    /** @type {Frame[]} */
+    const endings = [];
+    while (endings.length < SERIES_GAMES) {
+      showVerdict(`Playing game ${endings.length + 1} of ${SERIES_GAMES}…`);
+      const seed = setup.seed + endings.length;
+      const ending = await this.#playUnseen({ ...setup, seed }, wanted);
+      if (!wanted()) return;
+      if (!ending) break;
+      endings.push(ending);
+      const outcome = `${deathSentence(ending)} ${ending.place}`.trim();
+      this.#console.write(`Seed ${seed}: ${outcome}\n`, "muted");
     }
-    if (!wanted()) return;
     this.pause();
-    byId("verdict").textContent =
-      ends.length < SERIES ? "Your code went wrong: see the console." : score(ends, against.length);
+    if (endings.length < SERIES_GAMES) {
+      showVerdict("Your code went wrong: see the console.");
+    } else {
+      showVerdict(seriesScore(endings, setup));
+    }
+  }
+
+  /**
+   * Play a game as fast as Python can. Return its last frame, or null if it could not be finished.
+   * @param {Setup} setup
+   * @param {Wanted} wanted
+   * @returns {Promise<Frame | null>}
+   */
+  async #playUnseen(setup, wanted) {
+    let reply = await this.#callStart(setup);
+    while (wanted() && reply.result && !reply.problem?.endless) {
+      if (reply.result.over) return reply.result;
+      reply = await this.#call("hurry");
+    }
+    return null;
   }
 }
 
-/** @param {Frame[]} ends @param {number} rivals */
-function score(ends, rivals) {
-  const mean = (/** @type {"rank" | "food"} */ key) =>
-    (ends.reduce((sum, end) => sum + end[key], 0) / SERIES).toFixed(1);
-  if (!rivals) return `In ${SERIES} games you ate ${mean("food")} food on average.`;
-  return `You won ${ends.filter(({ won }) => won).length} of ${SERIES} games. On average: place ${mean("rank")}, ${mean("food")} food.`;
+/** @param {string} text */
+export function showVerdict(text) {
+  byId("verdict").textContent = text;
+}
+
+/**
+ * Return how the game ended, if it ends at this frame or with a death in the next, or else "".
+ * @param {Frame} frame
+ * @param {Frame | undefined} next
+ */
+function verdictAt(frame, next) {
+  const ending = next?.cause ? next : frame;
+  if (!ending.over) return "";
+  const sentences = [];
+  if (ending.cause) sentences.push(deathSentence(ending));
+  sentences.push(ending.place || `You ate ${ending.food} food.`);
+  if (ending === next) sentences.push(`This is the last position. ${ending.last_move}`);
+  return sentences.join(" ");
+}
+
+/** @param {Frame} frame */
+function deathSentence({ cause }) {
+  return cause ? `You ${deathWords(cause, "your")}.` : "";
+}
+
+/**
+ * @param {Frame[]} endings The last frame of each game.
+ * @param {Setup} setup
+ */
+function seriesScore(endings, setup) {
+  const food = mean(endings.map((ending) => ending.food)).toFixed(1);
+  if (setup.against.length === 0) {
+    return `In ${SERIES_GAMES} games you ate ${food} food on average.`;
+  }
+  const wins = endings.filter((ending) => ending.won).length;
+  const place = mean(endings.map((ending) => ending.rank)).toFixed(1);
+  return `You won ${wins} of ${SERIES_GAMES} games. On average: place ${place}, ${food} food.`;
+}
+
+/** @param {number[]} numbers */
+function mean(numbers) {
+  return numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 }

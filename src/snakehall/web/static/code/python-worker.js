@@ -1,78 +1,131 @@
-// A Web Worker with Python in it. Each request is a call of snakehall.editor.workbench.Workbench.
+// A Web Worker with Python in it.
+//
+// The page's first request is `{folder}`, which says where Pyodide is. Each later one is
+// `{method, arguments}`, a call of snakehall.editor.workbench.Workbench. The worker answers with
+// `{reply}` or `{failed, detail}`, and tells of its downloads with `{loaded}`.
+/** @import {FailureCode} from "./python.js" */
 import { address } from "../common/server.js";
 
-const LONGEST_CALL_MS = 2000;
+const LONGEST_THINKING_MS = 2000;
+const NO_SIGNAL = 0;
 const SIGINT = 2;
-let deadline = Infinity;
 
-// Pyodide looks here for signals. Shared memory needs HTTPS, so we look at the clock instead.
+/** @type {any} */
+let workbench;
+/** When the brain that is thinking will be interrupted. */
+let deadline = Infinity;
+let loadedBytes = 0;
+
+// Pyodide reads item 0 of this for signals, and expects shared memory that another thread writes to.
+// Shared memory needs HTTPS, so this stand-in looks at the clock instead.
 const signals = {
   get 0() {
-    if (performance.now() < deadline) return 0;
+    if (performance.now() < deadline) return NO_SIGNAL;
     deadline = Infinity;
     return SIGINT;
   },
-  set 0(_) {},
+  set 0(_signal) {},
 };
 
-/** Counts the bytes of Pyodide's own downloads. */
-function reportProgress() {
+/** @param {boolean} thinking Whether the brain's own code is starting, or has stopped. */
+function timeThinking(thinking) {
+  deadline = thinking ? performance.now() + LONGEST_THINKING_MS : Infinity;
+}
+
+/**
+ * @param {FailureCode} code
+ * @param {unknown} [error]
+ */
+function reportFailure(code, error = code) {
+  postMessage({ failed: code, detail: String(error) });
+}
+
+/** @returns {never} */
+function giveUpDownloading() {
+  reportFailure("download");
+  throw new Error("a download failed");
+}
+
+/** Wrap `fetch`, so that the page hears how Pyodide's own downloads are going. */
+function watchDownloads() {
   const plainFetch = fetch;
-  let loaded = 0;
   globalThis.fetch = async (...request) => {
-    const response = await plainFetch(...request).catch(giveUp);
-    if (!response.ok) giveUp();
-    const reader = response.clone().body?.getReader();
-    (async () => {
-      for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
-        loaded += piece.value.length;
-        postMessage({ loaded });
-      }
-    })().catch(giveUp);
+    const response = await plainFetch(...request).catch(giveUpDownloading);
+    if (!response.ok) giveUpDownloading();
+    countBytes(response.clone()).catch(giveUpDownloading);
     return response;
   };
 }
 
-/** @returns {never} */
-function giveUp() {
-  postMessage({ failed: "download" });
-  throw new Error("a download failed");
+/** @param {Response} response */
+async function countBytes(response) {
+  if (!response.body) return;
+  const reader = response.body.getReader();
+  let piece = await reader.read();
+  while (!piece.done) {
+    loadedBytes += piece.value.length;
+    postMessage({ loaded: loadedBytes });
+    piece = await reader.read();
+  }
+}
+
+/** Report a program that this browser cannot compile. Pyodide would log it, and wait for ever. */
+function watchCompiling() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = async (...module) => {
+    try {
+      return await instantiate(...module);
+    } catch (error) {
+      reportFailure("browser");
+      throw error;
+    }
+  };
+}
+
+/**
+ * Start Python with Snakehall's own packages in it, and return its workbench.
+ * @param {string} folder
+ */
+async function startWorkbench(folder) {
+  watchDownloads();
+  watchCompiling();
+  const ownPackages = await fetch(address("/code/snakehall.zip"));
+  const indexURL = address(`/code/${folder}/`);
+  const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
+  const python = await loadPyodide({ indexURL, env: { PYTHONHASHSEED: "0" } });
+  python.unpackArchive(await ownPackages.arrayBuffer(), "zip");
+  python.setStdin({ error: true });
+  python.setInterruptBuffer(signals);
+  python.runPython("import sys; sys.breakpointhook = lambda: None");
+  return python.pyimport("snakehall.editor.workbench").Workbench(timeThinking);
 }
 
 /** @param {string} folder */
 async function start(folder) {
-  reportProgress();
-  const [indexURL, ours] = [
-    address(`/code/${folder}/`),
-    await fetch(address("/code/snakehall.zip")),
-  ];
-  // Pyodide only logs a program that this browser cannot compile, and then waits for ever.
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = (...module) =>
-    instantiate(...module).catch((error) => {
-      postMessage({ failed: "browser" });
-      throw error;
-    });
-  const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
-  const python = await loadPyodide({ indexURL, env: { PYTHONHASHSEED: "0" } });
-  python.unpackArchive(await ours.arrayBuffer(), "zip");
-  python.setStdin({ error: true });
-  python.setInterruptBuffer(signals);
-  python.runPython("import sys; sys.breakpointhook = lambda: None");
-  return python
-    .pyimport("snakehall.editor.workbench")
-    .Workbench((/** @type {boolean} */ thinking) => {
-      deadline = thinking ? performance.now() + LONGEST_CALL_MS : Infinity;
-    });
+  try {
+    workbench = await startWorkbench(folder);
+    postMessage({ reply: "{}" });
+  } catch {
+    reportFailure("browser");
+  }
 }
 
-/** @type {any} */
-let workbench;
-globalThis.onmessage = async ({ data }) => {
+/**
+ * @param {string} method
+ * @param {string} argumentsJson
+ */
+function call(method, argumentsJson) {
   try {
-    if (data.folder) workbench = await start(data.folder);
-    postMessage({ reply: data.folder ? "{}" : workbench.call(data.method, data.arguments) });
+    postMessage({ reply: workbench.call(method, argumentsJson) });
   } catch (error) {
-    postMessage({ failed: data.folder ? "browser" : String(error) });
+    reportFailure("crashed", error);
+  }
+}
+
+globalThis.onmessage = ({ data }) => {
+  if (data.folder) {
+    start(data.folder);
+  } else {
+    call(data.method, data.arguments);
   }
 };
