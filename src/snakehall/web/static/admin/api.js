@@ -1,40 +1,60 @@
 // Giving the host's orders, and showing how they went.
-import { byId, element, say } from "../common/dom.js";
+import { byId, download, element, say } from "../common/dom.js";
 import { address } from "../common/server.js";
 
-const TOKEN = "snakehall.admin";
+const TOKEN_KEY = "snakehall.admin";
+const UNAUTHORIZED = 401;
 const WRONG_TOKEN =
   "That is not this server's token. Run snakehall admin where the server runs, and open its link.";
 
-/** It tells the page to look again after each order. */
-export const orders = { done: async () => {} };
+let refreshPage = async () => {};
+
+/**
+ * Have `refresh` called after each order, so that the page shows its effect at once.
+ * @param {() => Promise<void>} refresh
+ */
+export function afterEachOrder(refresh) {
+  refreshPage = refresh;
+}
 
 /** @param {string} token */
 export function useToken(token) {
-  sessionStorage.setItem(TOKEN, token);
+  sessionStorage.setItem(TOKEN_KEY, token);
 }
 
-/** @param {string} method @param {string} path @param {object} [body] */
+/**
+ * Call the API with the host's token. If the token is refused, show the login form.
+ * @param {string} method
+ * @param {string} path A path under /api.
+ * @param {object} [body]
+ */
 export async function call(method, path, body) {
-  const token = sessionStorage.getItem(TOKEN) ?? "";
-  const bytes = String.fromCharCode(...new TextEncoder().encode(token));
+  const token = sessionStorage.getItem(TOKEN_KEY) ?? "";
+  // A header takes one character for each byte, and a token may have any letters.
+  const tokenBytes = String.fromCharCode(...new TextEncoder().encode(token));
   const response = await fetch(address(`/api${path}`), {
     method,
-    headers: { Authorization: `Bearer ${bytes}` },
+    headers: { Authorization: `Bearer ${tokenBytes}` },
     body: JSON.stringify(body),
   });
-  const refused = response.status === 401;
-  [byId("controls").hidden, byId("login").hidden] = [refused, !refused];
-  say("wrong-token", refused && token ? WRONG_TOKEN : "");
+  const lockedOut = response.status === UNAUTHORIZED;
+  byId("controls").hidden = lockedOut;
+  byId("login").hidden = !lockedOut;
+  say("wrong-token", lockedOut && token ? WRONG_TOKEN : "");
   return response;
 }
 
-/** Returns the response if it worked. @param {string} method @param {string} path @param {object} [body] */
+/**
+ * Give an order, and return its response. If it is refused, say why and return null.
+ * @param {string} method
+ * @param {string} path A path under /api.
+ * @param {object} [body]
+ */
 export async function send(method, path, body) {
   try {
     const response = await call(method, path, body);
-    say("refused", response.ok || response.status === 401 ? "" : (await response.json()).error);
-    await orders.done();
+    say("refused", await refusalIn(response));
+    await refreshPage();
     return response.ok ? response : null;
   } catch {
     say("refused", "The server did not answer, so that may not have been done.");
@@ -42,20 +62,60 @@ export async function send(method, path, body) {
   }
 }
 
-/** @param {string} path @param {string} download the file's name */
-export async function save(path, download) {
-  const blob = await (await send("GET", path))?.blob();
-  if (blob) element("a", { href: URL.createObjectURL(blob), download }).click();
+/**
+ * Return why an order was refused, or "". A wrong token is the login form's to explain.
+ * @param {Response} response
+ * @returns {Promise<string>}
+ */
+async function refusalIn(response) {
+  if (response.ok || response.status === UNAUTHORIZED) return "";
+  const { error } = await response.json();
+  return error;
 }
 
-/** The second click of a double click does nothing. @param {string} label @param {() => unknown} act */
+/**
+ * Download what the API has at a path.
+ * @param {string} path
+ * @param {string} fileName
+ */
+export async function save(path, fileName) {
+  const response = await send("GET", path);
+  if (response) download(await response.blob(), fileName);
+}
+
+/**
+ * Make a button that ignores the second click of a double click.
+ * @param {string} label
+ * @param {() => unknown} act
+ */
 export function button(label, act) {
-  const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 || act();
-  return element("button", { className: "button small", type: "button", onclick }, label);
+  const made = element("button", { className: "button small", type: "button" }, label);
+  made.onclick = (event) => {
+    const isRepeat = event.detail > 1;
+    if (!isRepeat) act();
+  };
+  return made;
 }
 
-/** @param {string} name */
-export function removeName(name) {
-  const warning = `Remove “${name}” from every room, screen and replay? You can undo it.`;
-  return confirm(warning) && send("POST", "/names/remove", { name });
+/**
+ * Make a button that acts only if the host says yes to a question.
+ * @param {string} label
+ * @param {string} question
+ * @param {() => unknown} act
+ */
+export function confirmingButton(label, question, act) {
+  return button(label, () => {
+    if (confirm(question)) act();
+  });
+}
+
+/**
+ * Remove a name from every screen, if the host confirms it. Return whether that was done.
+ * @param {string} name
+ */
+export async function removeName(name) {
+  const question = `Remove “${name}” from every room, screen and replay? You can undo it.`;
+  if (!confirm(question)) return false;
+  const response = await send("POST", "/names/remove", { name });
+  return response !== null;
 }

@@ -1,64 +1,127 @@
-// The list of connections on /admin.
+// The admin page's list of connections. Whoever is stuck comes first.
+//
+// While the pointer is over the list, no row moves, or the host might kick the wrong person. A
+// connection that has gone keeps its row until then, and a new one is added at the end.
 /** @import {Refusal} from "../common/protocol.js" */
-/** @typedef {{id: string, address: string, protocol: string, room: string, name: string | null, open: boolean, lag_ms: number, frames_skipped: number, last_refusal: Refusal | null}} Connection */
-
 import { byId, element, keyedList, tableRow } from "../common/dom.js";
-import { button, removeName, send } from "./api.js";
+import { button, confirmingButton, removeName, send } from "./api.js";
 
 const MOST_ROWS = 300;
+
+/**
+ * @typedef {object} Connection
+ * @property {string} id
+ * @property {string} address
+ * @property {string} protocol
+ * @property {string} room
+ * @property {string | null} name It is null until a join has worked.
+ * @property {boolean} open
+ * @property {number} lag_ms
+ * @property {number} frames_skipped
+ * @property {Refusal | null} last_refusal
+ */
+
 const table = byId("connections");
 const touchScreen = matchMedia("(hover: none)");
-/** @type {Map<string, Connection>} */
-let shown = new Map();
-
-/** Those who were turned away have no number. @param {Connection} c */
-const keyOf = (c) =>
-  c.id.endsWith("/0") ? String([c.address, c.room, c.last_refusal?.code]) : c.id;
 const showRows = keyedList(table, keyOf, connectionRow);
+/** @type {Connection[]} */
+let shown = [];
 
-/** Whoever is stuck comes first, but nothing moves under the pointer. @param {Connection[]} connections */
+/** @param {Connection[]} connections */
 export function showConnections(connections) {
-  const urgency = (/** @type {Connection} */ c) =>
-    (c.name ? 1 : 0) + (c.last_refusal ? (c.name ? 1 : 3) : 0) + (c.open ? 0.5 : 0);
-  const frozen = table.matches(":hover") && !touchScreen.matches;
-  const before = frozen ? [...shown.values()].map((c) => ({ ...c, open: false })) : [];
-  const now = [...connections].sort((a, b) => urgency(b) - urgency(a)).slice(0, MOST_ROWS);
-  shown = new Map([...before, ...now].slice(0, 2 * MOST_ROWS).map((c) => [keyOf(c), c]));
-  byId("count").textContent = `${connections.filter(({ open }) => open).length} open`;
-  showRows([...shown.values()]);
+  const openCount = connections.filter((connection) => connection.open).length;
+  byId("count").textContent = `${openCount} open`;
+
+  const mostUrgent = [...connections].sort(byUrgency).slice(0, MOST_ROWS);
+  const isPointedAt = table.matches(":hover") && !touchScreen.matches;
+  const staying = isPointedAt ? shown.map((connection) => ({ ...connection, open: false })) : [];
+  // A Map keeps the first place that a key had, and its last value.
+  /** @type {Map<string, Connection>} */
+  const rows = new Map();
+  for (const connection of [...staying, ...mostUrgent].slice(0, 2 * MOST_ROWS)) {
+    rows.set(keyOf(connection), connection);
+  }
+  shown = [...rows.values()];
+  showRows(shown);
+}
+
+/** @param {Connection} connection */
+function keyOf({ id, address, room, last_refusal }) {
+  // Everyone who was turned away at the door has the number 0.
+  const wasTurnedAway = id.endsWith("/0");
+  return wasTurnedAway ? String([address, room, last_refusal?.code]) : id;
+}
+
+/**
+ * Order connections by how much they need the host, and then put the open before the closed.
+ * @param {Connection} one
+ * @param {Connection} other
+ */
+function byUrgency(one, other) {
+  if (urgency(one) !== urgency(other)) return urgency(other) - urgency(one);
+  if (one.open === other.open) return 0;
+  return one.open ? -1 : 1;
+}
+
+/** @param {Connection} connection */
+function urgency({ name, last_refusal }) {
+  if (last_refusal && !name) return 3; // cannot get in
+  if (last_refusal) return 2; // plays, but has been refused something
+  if (name) return 1; // plays
+  return 0; // watches
 }
 
 /** @param {Connection} connection */
 function connectionRow({ id, address, protocol, room }) {
   let name = "";
-  // A finger gives no warning that would let the rows stand still, so it is asked.
-  const sure = () => !touchScreen.matches || confirm(`Kick ${name || address}?`);
-  const warning = `Block ${address}? Everyone who shares that address is disconnected too.`;
-  const kick = button("Kick", () => sure() && send("POST", "/kick", { id }));
-  const block = button(
+  const kick = button("Kick", () => {
+    // A finger gives no warning that would let the rows stand still, so the host is asked.
+    if (touchScreen.matches && !confirm(`Kick ${name || address}?`)) return;
+    send("POST", "/kick", { id });
+  });
+  const block = confirmingButton(
     "Block",
-    () => confirm(warning) && send("POST", "/kick", { id, block: true }),
+    `Block ${address}? Everyone who shares that address is disconnected too.`,
+    () => send("POST", "/kick", { id, block: true }),
   );
   const remove = button("Remove name", () => removeName(name));
-  const [who, lag, refusal] = [
-    element("bdi"),
-    element("span"),
-    element("span", { className: "refusal" }),
-  ];
   const actions = element("span", { className: "actions" }, kick, block, remove);
-  const node = tableRow(actions, who, room, protocol, address, lag, refusal);
+  const who = element("bdi");
+  const lag = element("span");
+  const refusal = element("span", { className: "refusal" });
 
-  /** @param {Connection} now */
-  function update({ name: latest, open, lag_ms, frames_skipped, last_refusal }) {
-    name = latest ?? "";
-    who.textContent = who.title = `${latest ?? "not joined"}${open ? "" : " (gone)"}`;
+  /** @param {Connection} connection */
+  function update(connection) {
+    const { open, last_refusal } = connection;
+    name = connection.name ?? "";
+    writeClipped(who, whoText(connection));
     who.className = name && open ? "" : "muted";
-    lag.textContent = `${lag_ms} ms${frames_skipped ? `, ${frames_skipped} skipped` : ""}`;
-    refusal.textContent = refusal.title = last_refusal
-      ? `${last_refusal.msg}: ${last_refusal.hint}`
-      : "";
-    kick.disabled = block.disabled = !open;
+    lag.textContent = lagText(connection);
+    writeClipped(refusal, last_refusal ? `${last_refusal.msg}: ${last_refusal.hint}` : "");
+    kick.disabled = !open;
+    block.disabled = !open;
     remove.disabled = !name;
   }
-  return { node, update };
+  return { node: tableRow(actions, who, room, protocol, address, lag, refusal), update };
+}
+
+/** @param {Connection} connection */
+function whoText({ name, open }) {
+  const who = name ?? "not joined";
+  return open ? who : `${who} (gone)`;
+}
+
+/** @param {Connection} connection */
+function lagText({ lag_ms, frames_skipped }) {
+  return frames_skipped ? `${lag_ms} ms, ${frames_skipped} skipped` : `${lag_ms} ms`;
+}
+
+/**
+ * Set the text of an element that may clip it, and give the whole of it as a tooltip.
+ * @param {HTMLElement} node
+ * @param {string} text
+ */
+function writeClipped(node, text) {
+  node.textContent = text;
+  node.title = text;
 }

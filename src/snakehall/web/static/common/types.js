@@ -1,13 +1,22 @@
-// What the pages handle besides the protocol's messages.
-/** @import {ContestRules, SnakeRules, Status, TicTacToeRules} from "./protocol.js" */
+// What the HTTP API says about a room.
+/** @import {Hello, Status} from "./protocol.js" */
 
-/** @typedef {[number, number]} Cell */
-/** @typedef {{name: string, game: string, preset: string, rules: SnakeRules | ContestRules | TicTacToeRules, players: number, bots: string[], held: string[], kept: string[], full: boolean, broken?: boolean, status: Status | null, summary: string, play_url: string, addresses: {protocol: string, address: string}[]}} Room */
-
-/** @typedef {Status & {stage: "ladder" | "final" | "champion", entries_open: boolean}} ContestStatus */
-/** @typedef {{rank: number | null, name: string, rating: number, uncertainty: number, games: number, wins: number, connected: boolean, bot: boolean}} LadderRow */
-/** @typedef {{names: (string | null)[], wins: number[], winner: string | null}} Duel */
-/** @typedef {{rounds: Duel[][], champion: string | null, best_of: number}} Final */
-/** @typedef {{ladder: LadderRow[], final: Final | null}} Contest */
+/**
+ * @typedef {object} Room
+ * @property {string} name
+ * @property {string} game
+ * @property {string} preset
+ * @property {Hello["rules"]} rules
+ * @property {number} players
+ * @property {string[]} bots The names of the house bots that are seated.
+ * @property {string[]} held The names whose seats are held while their players are away.
+ * @property {string[]} kept The names that are kept for their owners. Only the host is sent them.
+ * @property {boolean} full
+ * @property {boolean} [broken]
+ * @property {Status | null} status
+ * @property {string} summary
+ * @property {string} play_url
+ * @property {{protocol: string, address: string}[]} addresses
+ */
 
 export {};

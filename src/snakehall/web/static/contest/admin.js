@@ -1,103 +1,160 @@
 // The host's controls of a contest.
-/** @import {Contest, ContestStatus, LadderRow} from "../common/types.js" */
-/** @import {Status} from "../common/protocol.js" */
-import { button, call, save, send } from "../admin/api.js";
-import { element, keyedList, row } from "../common/dom.js";
+/** @import {Controls} from "../admin/room.js" */
+/** @import {Room} from "../common/types.js" */
+/** @import {ContestStatus, LadderRow} from "./api.js" */
+import { button, confirmingButton, save, send } from "../admin/api.js";
+import { element, keyedList, nameTag, row } from "../common/dom.js";
 import { paceControls } from "../snake/admin.js";
+import { fetchContest, GAMES_TO_BE_RANKED } from "./api.js";
 
-/** @param {string} path */
-export function contestControls(path) {
+const BEST_OF_CHOICES = ["1", "3", "5", "7"];
+const USUAL_BEST_OF = "3";
+const USUAL_FINALISTS = "8";
+
+/**
+ * @param {Room} room
+ * @returns {Controls}
+ */
+export function controls(room) {
+  const path = `/rooms/${room.name}`;
+  const entrants = new EntrantList(room.name);
+  const final = finalControls(path, entrants);
   const pace = paceControls(path);
-  const count = element("input", { type: "number", min: "2", value: "8", ariaLabel: "Finalists" });
-  const bestOf = element(
-    "select",
-    { ariaLabel: "Best of" },
-    ...["1", "3", "5", "7"].map((n) => new Option(`best of ${n}`, n, false, n === "3")),
+  let entriesOpen = true;
+  const entries = button("Close entries", () =>
+    send("POST", `${path}/entries`, { open: !entriesOpen }),
   );
-  const list = element("div", { className: "entrants" });
-  const showEntrants = keyedList(
-    list,
-    (/** @type {LadderRow} */ each) => each.name,
-    (each) => entrantRow(path, each.name),
-  );
-  /** Those who are connected. @type {string[]} */
-  let unranked = [];
-  const start = button("Start final", () => {
-    const names = [...list.querySelectorAll("input")]
-      .filter((box) => box.checked)
-      .map((box) => box.value);
-    if (!names.length && unranked.length && !confirm(leavingOut(unranked))) return;
-    const whom = names.length ? { names } : { entrants: count.valueAsNumber };
-    send("POST", `${path}/final`, { ...whom, best_of: Number(bestOf.value) });
-  });
-  const stop = button(
-    "Back to the ladder",
-    () => confirm("End the final, and return to the ladder?") && send("DELETE", `${path}/final`),
-  );
-  let open = true;
-  const entries = button("Close entries", () => send("POST", `${path}/entries`, { open: !open }));
-  const reset = button(
-    "Reset ladder",
-    () => confirm("Forget every rating and game?") && send("DELETE", `${path}/ladder`),
+  const exportLadder = button("Ladder as CSV", () => save(`${path}/ladder.csv`, "ladder.csv"));
+  const reset = confirmingButton("Reset ladder", "Forget every rating and game?", () =>
+    send("DELETE", `${path}/ladder`),
   );
 
-  /** Returns a few words on the room. @param {Status | null} shown */
-  function update(shown) {
-    if (!shown) return [];
-    const status = /** @type {ContestStatus} */ (shown);
+  /** @param {Room} room */
+  function update(room) {
+    const status = /** @type {ContestStatus | null} */ (room.status);
+    if (!status) return [];
+    final.update(status);
     pace.update(status);
-    open = status.entries_open;
-    entries.textContent = open ? "Close entries" : "Open entries";
-    [start.disabled, stop.disabled] = [status.stage === "final", status.stage === "ladder"];
-    listEntrants().catch(console.warn);
-    return [status.stage, status.paused && "paused"].filter(Boolean);
-  }
-
-  async function listEntrants() {
-    /** @type {Contest} */
-    const { ladder } = await (await call("GET", `${path}/contest`)).json();
-    unranked = ladder.filter((e) => e.connected && !e.rank && !e.bot).map(({ name }) => name);
-    const still = list.matches(":hover") && list.children.length && matchMedia("(hover)").matches;
-    if (!still) showEntrants(ladder.filter(({ bot }) => !bot));
+    entriesOpen = status.entries_open;
+    entries.textContent = entriesOpen ? "Close entries" : "Open entries";
+    entrants.refresh().catch(console.warn);
+    return status.paused ? [status.stage, "paused"] : [status.stage];
   }
 
   const rows = [
-    list,
-    row("Those ticked, or the top", count),
-    row(bestOf, start, stop),
+    entrants.node,
+    ...final.rows,
     row(pace.pause, entries),
     pace.speed,
-    row(
-      button("Ladder as CSV", () => save(`${path}/ladder.csv`, "ladder.csv")),
-      reset,
-    ),
+    row(exportLadder, reset),
   ];
   return { rows, update };
 }
 
-/** A strong bot's games last longest, so it may be the last to be ranked. @param {string[]} names */
-function leavingOut(names) {
-  return `Not ranked yet, and so left out: ${names.join(", ")}. Start the final without them?`;
+/**
+ * Make the controls that start and end a final.
+ * @param {string} path The room's path under /api.
+ * @param {EntrantList} entrants
+ */
+function finalControls(path, entrants) {
+  const finalists = element("input", {
+    type: "number",
+    min: "2",
+    value: USUAL_FINALISTS,
+    ariaLabel: "Finalists",
+  });
+  const choices = BEST_OF_CHOICES.map((games) => new Option(`best of ${games}`, games));
+  const bestOf = element("select", { ariaLabel: "Best of" }, ...choices);
+  bestOf.value = USUAL_BEST_OF;
+
+  const start = button("Start final", () => {
+    const names = entrants.ticked();
+    const best_of = Number(bestOf.value);
+    if (names.length > 0) {
+      send("POST", `${path}/final`, { names, best_of });
+    } else if (mayLeaveOut(entrants.unranked)) {
+      send("POST", `${path}/final`, { entrants: finalists.valueAsNumber, best_of });
+    }
+  });
+  const stop = confirmingButton(
+    "Back to the ladder",
+    "End the final, and return to the ladder?",
+    () => send("DELETE", `${path}/final`),
+  );
+
+  /** @param {ContestStatus} status */
+  function update({ stage }) {
+    start.disabled = stage === "final";
+    stop.disabled = stage === "ladder";
+  }
+  return { rows: [row("Those ticked, or the top", finalists), row(bestOf, start, stop)], update };
 }
 
-/** @param {string} path @param {string} name */
-function entrantRow(path, name) {
+/**
+ * Ask the host before a final leaves out entrants that have no rank yet. A strong bot's games last
+ * longest, so it may be the last to be ranked.
+ * @param {string[]} unranked
+ */
+function mayLeaveOut(unranked) {
+  if (unranked.length === 0) return true;
+  const names = unranked.join(", ");
+  return confirm(`Not ranked yet, and so left out: ${names}. Start the final without them?`);
+}
+
+/** The entrants, each with a box to tick for the final. House bots are not listed. */
+class EntrantList {
+  node = element("div", { className: "entrants" });
+  /**
+   * The names of those that are connected but have no rank yet.
+   * @type {string[]}
+   */
+  unranked = [];
+  #room;
+  #show;
+
+  /** @param {string} room */
+  constructor(room) {
+    this.#room = room;
+    this.#show = keyedList(
+      this.node,
+      (/** @type {LadderRow} */ entrant) => entrant.name,
+      (entrant) => entrantRow(room, entrant.name),
+    );
+  }
+
+  ticked() {
+    const boxes = [...this.node.querySelectorAll("input")];
+    return boxes.filter((box) => box.checked).map((box) => box.value);
+  }
+
+  async refresh() {
+    const { ladder } = await fetchContest(this.#room);
+    const entrants = ladder.filter((entrant) => !entrant.bot);
+    const unranked = entrants.filter((entrant) => entrant.connected && !entrant.rank);
+    this.unranked = unranked.map((entrant) => entrant.name);
+
+    // Rows must not move under the pointer.
+    const isPointedAt = this.node.matches(":hover") && matchMedia("(hover)").matches;
+    if (!isPointedAt || !this.node.hasChildNodes()) this.#show(entrants);
+  }
+}
+
+/**
+ * @param {string} room
+ * @param {string} name
+ */
+function entrantRow(room, name) {
+  const box = element("input", { type: "checkbox", value: name });
+  const label = element("label", {}, box, nameTag(name));
   const facts = element("span", { className: "count" });
-  const label = element(
-    "label",
-    {},
-    element("input", { type: "checkbox", value: name }),
-    element("bdi", {}, name),
+  const remove = confirmingButton("Remove", `Remove ${name}, and its rating?`, () =>
+    send("POST", `/rooms/${room}/entrants/remove`, { name }),
   );
-  const remove = button(
-    "Remove",
-    () =>
-      confirm(`Remove ${name}, and its rating?`) &&
-      send("POST", `${path}/entrants/remove`, { name }),
-  );
+
   /** @param {LadderRow} entrant */
   function update({ rank, games, connected }) {
-    facts.textContent = `${rank ? `#${rank}` : `${games}/10 games`}${connected ? "" : ", away"}`;
+    const standing = rank ? `#${rank}` : `${games}/${GAMES_TO_BE_RANKED} games`;
+    facts.textContent = connected ? standing : `${standing}, away`;
   }
   return { node: element("div", {}, label, facts, remove), update };
 }
