@@ -5,6 +5,8 @@ import pytest
 
 from snakehall.brains.game import Game
 from snakehall.brains.house_bots import HOUSE_BOTS, careful
+from snakehall.cli.rules import resize
+from snakehall.games.snake.rules import PRESETS
 from snakehall.games.tictactoe.board import EMPTY, play, whose_turn, winning_line
 from snakehall.games.tictactoe.perfect import best_cell
 from snakehall.match.match import Match
@@ -12,7 +14,6 @@ from snakehall.players.house_bot import HouseBot
 from snakehall.rooms.commands import Disconnect, Leave
 from snakehall.rooms.config import BotName
 from snakehall.rooms.tictactoe.messages import Again, AskForBot, Click
-from snakehall.terminal.practice import practice_rules
 from tests.in_process import TICKS
 from tests.rooms.table import Table
 
@@ -23,11 +24,11 @@ def play_out(rules, names, seed, ticks=600):
 
 
 def score(name, seed):
-    return play_out(practice_rules("solo", 12, 8), [name], seed).finishes[name].food
+    return play_out(resize(PRESETS["solo"], 12, 8), [name], seed).finishes[name].food
 
 
 def test_expert_beats_careful():
-    rules = practice_rules("battle", 7, 7)
+    rules = resize(PRESETS["battle"], 7, 7)
     assert (
         sum(play_out(rules, ["expert", "careful"], seed).winner == "expert" for seed in range(6))
         >= 5
@@ -36,7 +37,7 @@ def test_expert_beats_careful():
 
 @pytest.mark.parametrize("preset", ["crowns", "race", "arena", "survival"])
 def test_expert_plays_any_preset(preset):
-    game = play_out(practice_rules(preset, 9, 9), ["expert", "greedy"], 1, ticks=40)
+    game = play_out(resize(PRESETS[preset], 9, 9), ["expert", "greedy"], 1, ticks=40)
     assert game.finishes["expert"].food
     assert not game.finishes["expert"].deaths
 

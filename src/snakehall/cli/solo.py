@@ -1,64 +1,83 @@
 import sys
-from typing import Annotated
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
+
+if TYPE_CHECKING:
+    from ..match.player import Player
+    from ..players.console import Console
 
 
 def solo(
     brain: Annotated[
         str | None, Option(metavar="BRAIN", help="Let a brain, or a house bot, play.")
     ] = None,
-    rules: Annotated[str, Option(help="A snake preset, such as battle.")] = "solo",
+    rules: Annotated[
+        str | None,
+        Option(help="A snake preset such as battle, or a room of config.toml. Default: solo."),
+    ] = None,
     against: Annotated[
         list[str] | None, Option(metavar="BRAIN", help="A rival. Give it again for more.")
     ] = None,
     seed: int = 42,
-    width: Annotated[int | None, Option(help="Default: the preset's.")] = None,
-    height: Annotated[int | None, Option(help="Default: the preset's.")] = None,
-    tick_ms: Annotated[int, Option(min=0, max=60_000, help="0 runs at full speed.")] = 200,
+    width: Annotated[int | None, Option(help="Default: that of the rules.")] = None,
+    height: Annotated[int | None, Option(help="Default: that of the rules.")] = None,
+    tick_ms: Annotated[
+        int | None,
+        Option(min=0, max=60_000, help="0 runs at full speed. Default: that of the rules."),
+    ] = None,
     plain: Annotated[
         bool, Option("--plain", help="Print each tick's picture. The default without a terminal.")
     ] = False,
 ) -> None:
     """Play or practise, with no server."""
-    import asyncio
-    from contextlib import ExitStack
-
-    from ..match.match import YOU, player_seed
+    from ..games.snake.rules import PRESETS
     from ..players.console import Console
-    from ..players.sources import find_brain, unique_names
-    from ..players.watched import start_player
-    from ..terminal.app import show_when_ready
-    from ..terminal.practice import Practice, practice_rules
-    from ..terminal.solo import ScreenConsole, SoloSource, play_plainly
+    from ..players.limits import USUAL_URL_MS
+    from ..terminal.practice import Practice
+    from ..terminal.solo import ScreenConsole, play_on_screen, play_plainly
+    from .rules import find_rules, resize
 
-    screen = None if plain or not sys.stdout.isatty() else ScreenConsole()
+    chosen = resize(find_rules(rules).rules if rules else PRESETS["solo"], width, height)
+    pace_ms = chosen.tick_ms if tick_ms is None else tick_ms
+    seed %= 2**31
+    screen = ScreenConsole() if sys.stdout.isatty() and not plain else None
     console = screen or Console(stdout=sys.stderr.fileno())
-    brains = [find_brain(brain) if brain else None, *map(find_brain, against or ())]
-    names = unique_names([YOU, *(each.name for each in brains[1:] if each)])
-    chosen = practice_rules(rules, width, height)
     with ExitStack() as stack:
         if screen:
             stack.callback(screen.print_all)
-        players = {
-            name: stack.enter_context(
-                start_player(each, console, player_seed(seed % 2**31, n), float)
-            )
-            for n, (name, each) in enumerate(zip(names, brains, strict=True))
-            if each
-        }
-        practice = Practice(chosen, players, seed % 2**31, tick_ms or chosen.tick_ms)
+        url_ms = tick_ms or USUAL_URL_MS
+        players = _start_players(brain, against or [], console, seed, url_ms, stack)
+        practice = Practice(chosen, players, seed, move_ms=pace_ms)
         if screen:
-            source = SoloSource(practice, screen, tick_ms, by_hand=not brain)
-            keys = "Space pause or play again  n step  q quit"
-            asyncio.run(
-                show_when_ready(
-                    source, keys if brain else f"arrows or WASD steer  {keys}", source.attach
-                )
-            )
+            play_on_screen(practice, screen, pace_ms)
         else:
-            play_plainly(practice, not brain, tick_ms)
-    if (against or (brain and screen)) and practice.over:
+            play_plainly(practice, pace_ms)
+    if practice.over and (against or (brain and screen)):
         Console().show(practice.outcome())
     if screen:
         print(f"Final score: {practice.score}")
+
+
+def _start_players(
+    yours: str | None,
+    rivals: list[str],
+    console: "Console",
+    seed: int,
+    url_ms: int,
+    stack: ExitStack,
+) -> dict[str, "Player"]:
+    from ..match.match import YOU, player_seed
+    from ..players.sources import find_brain, unique_names
+    from ..players.watched import start_player
+
+    your_brain = find_brain(yours) if yours else None
+    rival_brains = [find_brain(rival) for rival in rivals]
+    names = unique_names([YOU, *(brain.name for brain in rival_brains)])
+    players = {}
+    for place, brain in enumerate([your_brain, *rival_brains]):
+        if brain:
+            player = start_player(brain, console, player_seed(seed, place), lambda _: url_ms)
+            players[names[place]] = stack.enter_context(player)
+    return players

@@ -50,11 +50,12 @@ def tournament(
     from ..tournament.referee import Referee
     from ..tournament.report import Reporter
     from ..tournament.submissions import gather
-    from ..tournament.tournament import Tournament, tournament_rules
+    from ..tournament.tournament import Tournament
     from .progress import progress_bar
+    from .rules import find_rules
 
     config, tell = load_config(None), console.Console().show
-    preset, chosen = tournament_rules(rules, config.rooms)
+    preset, chosen = find_rules(rules)
     skipped: list[str] = []
 
     def skip(path: Path, why: str) -> None:

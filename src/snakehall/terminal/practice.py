@@ -11,16 +11,6 @@ from ..match.verdicts import explain_choice, tell_place
 from ..mistakes import MistakeError
 from ..replays.match_view import MatchView
 from ..replays.state import Event, State
-from ..rooms.reading import read_room
-
-
-def practice_rules(preset: str, width: int | None, height: int | None) -> SnakeRules:
-    sides = {"board_width": width, "board_height": height}
-    table = {"rules": preset, **{key: side for key, side in sides.items() if side is not None}}
-    rules = read_room("solo", table, "The game", max_side=1024).rules
-    if not isinstance(rules, SnakeRules):
-        raise MistakeError(f"solo plays snake, not {rules.game}.")
-    return rules
 
 
 class Practice:

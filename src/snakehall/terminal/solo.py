@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from queue import SimpleQueue
 from threading import Thread
 
-from ..games.snake.board import HEADINGS, Heading
+from ..games.snake.board import Heading
 from ..match.match import YOU
 from ..mistakes import MistakeError
 from ..players.console import Console
@@ -21,14 +21,21 @@ from ..protocols.wire import Hello, Outbound, Said
 from ..quoting import printable
 from ..rooms.notices import Joined
 from ..rooms.snake.messages import Finished, Respawn, Turn
-from .app import GameApp
+from .app import GameApp, show_when_ready
 from .practice import Practice
 
-_KEYS = dict(zip(b"w d s a W D S A \x1b[A \x1b[C \x1b[B \x1b[D".split(), HEADINGS * 3, strict=True))
+# WASD in either case, and what a terminal sends for the arrows.
+_KEYS = {
+    **dict.fromkeys([b"w", b"W", b"\x1b[A"], Heading.UP),
+    **dict.fromkeys([b"d", b"D", b"\x1b[C"], Heading.RIGHT),
+    **dict.fromkeys([b"s", b"S", b"\x1b[B"], Heading.DOWN),
+    **dict.fromkeys([b"a", b"A", b"\x1b[D"], Heading.LEFT),
+}
+_ANY_KEY = re.compile(b"|".join(map(re.escape, _KEYS)))
 
 
 class ScreenConsole(Console):
-    """What brains print goes to a pane under the board, and to the terminal at the end."""
+    """Sends what brains print to a pane under the board, and to the terminal at the end."""
 
     captures = True
 
@@ -54,29 +61,40 @@ class ScreenConsole(Console):
             yield
 
 
+def play_on_screen(practice: Practice, console: ScreenConsole, tick_ms: int) -> None:
+    source = SoloSource(practice, console, tick_ms)
+    keys = "Space pause or play again  n step  q quit"
+    if practice.by_hand:
+        keys = f"arrows or WASD steer  {keys}"
+    asyncio.run(show_when_ready(source, keys, source.attach))
+
+
 class SoloSource:
-    playing = online = True
+    """Stands in for a server, so that the terminal client can show a practice game."""
+
+    playing = True
+    online = True
     latency_ms: float | None = None
 
-    def __init__(
-        self, practice: Practice, console: ScreenConsole, tick_ms: int, by_hand: bool
-    ) -> None:
+    def __init__(self, practice: Practice, console: ScreenConsole, tick_ms: int) -> None:
         self.title = "solo"
-        self._practice, self._console, self._by_hand = practice, console, by_hand
+        self._practice = practice
+        self._console = console
         self._tick_s = tick_ms / 1000
-        self._paused = False
+        # A coiled snake may start two cells from a wall, so it waits for the first key.
+        self._starts_paused = practice.by_hand and practice.rules.spawn == "coiled"
+        self._paused = self._starts_paused
         self._wake = asyncio.Event()
 
     def attach(self, app: GameApp) -> None:
-        self._console.app, app.printed = app, self._console.lines
+        self._console.app = app
+        app.printed = self._console.lines
         app.letters = {"p": self._toggle_pause, "n": self._step}
 
     async def run(self, receive: Callable[[Outbound], None]) -> None:
         practice = self._practice
         receive(Hello(1, "solo", "snake", practice.rules))
         receive(Joined(0, YOU))
-        # A coiled snake may start two cells from a wall, so it waits for the first key.
-        self._paused = self._by_hand and practice.rules.spawn == "coiled"
         while True:
             self._retitle()
             receive(practice.state)
@@ -87,31 +105,31 @@ class SoloSource:
                 await self._wake.wait()
             if practice.over:
                 practice.start()
-                self._paused |= self._by_hand and practice.rules.spawn == "coiled"
+                self._paused = self._paused or self._starts_paused
                 continue
-            await asyncio.gather(asyncio.sleep(self._tick_s * (not self._paused)), self._think())
+            await asyncio.gather(asyncio.sleep(0 if self._paused else self._tick_s), self._think())
             for event in practice.step():
                 receive(event)
 
     def send(self, message: Said) -> None:
-        if isinstance(message, Respawn) and self._practice.over:
-            self._wake.set()
-        elif isinstance(message, Respawn):
-            self._toggle_pause()
-        elif isinstance(message, Turn) and self._by_hand:
-            self._practice.press(message.direction)
-            if self._paused:
+        """Take a key, as the message that it would send to a server. Space is a Respawn."""
+        match message:
+            case Respawn() if self._practice.over:
+                self._wake.set()
+            case Respawn():
                 self._toggle_pause()
-        elif isinstance(message, Turn) and message.direction is Heading.RIGHT:
-            self._step()
+            case Turn(direction) if self._practice.by_hand:
+                self._practice.press(direction)
+                if self._paused:
+                    self._toggle_pause()
+            case Turn(Heading.RIGHT):
+                self._step()
 
     def _retitle(self) -> None:
-        facts = (
-            f"score {self._practice.score}",
-            f"tick {self._practice.state.tick}",
-            "paused" * self._paused,
-        )
-        self.title = "  ·  ".join(filter(None, ("solo", *facts)))
+        facts = ["solo", f"score {self._practice.score}", f"tick {self._practice.state.tick}"]
+        if self._paused:
+            facts.append("paused")
+        self.title = "  ·  ".join(facts)
 
     def _toggle_pause(self) -> None:
         self._paused = not self._paused
@@ -139,10 +157,10 @@ class SoloSource:
         await asyncio.wrap_future(thought)
 
 
-def play_plainly(solo: Practice, by_hand: bool, tick_ms: int) -> None:
-    """Standard output gets the pictures and the score, byte for byte, and nothing else."""
+def play_plainly(solo: Practice, tick_ms: int) -> None:
+    """Write the pictures and the score to standard output, byte for byte, and nothing else."""
     out = sys.stdout.buffer
-    with _keyboard(wanted=by_hand) as keys:
+    with _keyboard(wanted=solo.by_hand) as keys:
         while not solo.over:
             due = time.monotonic() + tick_ms / 1000
             solo.think()
@@ -158,12 +176,12 @@ def play_plainly(solo: Practice, by_hand: bool, tick_ms: int) -> None:
 
 @contextmanager
 def _keyboard(wanted: bool) -> Iterator[SimpleQueue[Heading]]:
-    """Keys as they are pressed; on Windows, or from a pipe, as they arrive."""
+    """Queue keys as they are pressed. On Windows, or from a pipe, they come a line at a time."""
     keys: SimpleQueue[Heading] = SimpleQueue()
 
     def read() -> None:
         while data := os.read(0, 64):
-            for key in re.findall(b"|".join(map(re.escape, _KEYS)), data):
+            for key in _ANY_KEY.findall(data):
                 keys.put(_KEYS[key])
 
     with ExitStack() as restore:

@@ -5,31 +5,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from functools import partial
 
-from ..games.snake.rules import PRESETS, SnakeRules
 from ..match.player import Report
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
-from ..quoting import quote
 from ..ratings.heats import schedule
-from ..rooms.config import RoomConfig
 from ..storage.replay_folder import ReplayFolder
-from ..suggestions import suggest
 from .referee import Heat, Played, Referee
 from .standings import Standings
 from .workers import Job, Workers, count_cores
 
 USUAL_HEAT = 4  # where the last snake wins
-
-
-def tournament_rules(name: str, rooms: Mapping[str, RoomConfig]) -> tuple[str, SnakeRules]:
-    """Of a room or a preset: the preset's name, and the rules."""
-    known = {preset: (preset, rules) for preset, rules in PRESETS.items()}
-    for room in rooms.values():
-        if isinstance(room.rules, SnakeRules):
-            known[room.name] = room.preset, room.rules.of_one_game()
-    if name not in known:
-        raise MistakeError(f"There are no snake rules {quote(name)}. {suggest(name, known)}")
-    return known[name]
 
 
 def match_seed(tournament_seed: int, number: int) -> int:

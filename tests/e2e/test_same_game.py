@@ -1,0 +1,74 @@
+"""One seed gives one game, wherever it is played."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from snakehall import read_replay
+from tests.processes import run
+
+# All that it is told goes into its luck, so any difference changes its moves.
+BRAIN = """
+import random, zlib
+def move(game):
+    told = f"{game} {game.tick} {game.tick_ms} {game.seconds_left} {game.others}"
+    wander = (zlib.crc32(told.encode()) + random.randrange(4)) % 4 == 0
+    way = game.toward(None if wander else game.food)
+    print(game.tick, way)
+    return way
+"""
+EDITOR = """
+import json, sys
+from snakehall.editor.workbench import Workbench
+workbench = Workbench(lambda thinking: None)
+reply = json.loads(workbench.call("start", sys.argv[1]))
+while not reply["result"]["over"]:
+    reply = json.loads(workbench.call("step", "[]"))
+    print(reply["printed"], end="")
+"""
+SEED = 2  # one with which the tournament gives the first starting place to the first brain
+
+
+@pytest.fixture(autouse=True)
+def brain_file(tmp_path):
+    (tmp_path / "you.py").write_text(BRAIN)
+
+
+def moves_in_solo(folder, rules):
+    args = f"--brain you.py --rules {rules} --against random --seed {SEED} --tick-ms 0"
+    *moves, outcome = run("solo", *shlex.split(args), cwd=folder).stderr.splitlines()
+    assert outcome.startswith("Tick")
+    assert len(moves) > 10
+    return moves
+
+
+def moves_in_the_editor(rules):
+    options = json.dumps([BRAIN, rules, ["random"], SEED])
+    return subprocess.check_output([sys.executable, "-c", EDITOR, options], text=True).splitlines()
+
+
+def test_solo_the_editor_and_a_tournament_make_the_same_moves(tmp_path):
+    moves = moves_in_solo(tmp_path, "battle")
+    assert moves_in_the_editor("battle") == moves
+
+    args = f"you.py random --rules battle --games 1 --seed {SEED} --json"
+    (id,) = json.loads(run("tournament", *shlex.split(args), cwd=tmp_path).stdout)["replays"]
+    games = list(read_replay(tmp_path / f"snakehall-data/replays/{id}.jsonl.gz", "you"))
+    played = [f"{game.tick - 1} {game.direction}" for game in games[1:]]
+    assert len(played) >= len(moves) - 1  # a fatal move is in no position in which it lived
+    assert played == moves[: len(played)]
+
+
+def test_solo_and_the_editor_agree_where_a_game_has_no_end_of_its_own(tmp_path):
+    assert moves_in_the_editor("race") == moves_in_solo(tmp_path, "race")
+
+
+def test_solo_takes_its_rules_from_a_room_of_the_config(tmp_path):
+    (tmp_path / "config.toml").write_text('[rooms.tiny]\nrules = "battle"\nboard_width = 5')
+    result = run("solo", "--rules", "tiny", "--tick-ms", 0, "--brain", "random", cwd=tmp_path)
+    assert "\x1b[H#######\n" in result.stdout
+    mistyped = run("solo", "--rules", "tinny", cwd=tmp_path)
+    assert 'Did you mean "tiny"?' in mistyped.stderr
