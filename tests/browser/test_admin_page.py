@@ -1,10 +1,15 @@
+import dataclasses
 import re
 
 import pytest
 from playwright.async_api import expect
 
+from snakehall.rooms.kinds import KINDS
+from snakehall.rooms.tictactoe.kind import TICTACTOE
+from snakehall.web import pages
 from tests.browser.screens import fits, photograph
 from tests.in_process import TOKEN, until
+from tests.nim import NIM
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -71,3 +76,128 @@ async def test_rows_stand_still_under_the_pointer_and_a_name_can_be_removed(host
     assert (await second.expect("error"))["code"] == "kicked"
     await page.get_by_text("Restore second").click()
     await until(lambda: not server.gateway.directory.removed)
+
+
+async def open_new_room_form(visit, server, name):
+    page = await visit(server, f"/admin#token={TOKEN}")
+    form = page.locator("#create")
+    await form.get_by_label("Name").fill(name)
+    return form
+
+
+async def create_room(form, server, name):
+    """Submit the form, and return the room that it made as /api/rooms describes it."""
+    await form.get_by_text("Create room").click()
+    await expect(form.page.get_by_role("article", name=name)).to_be_visible()
+    rooms = (await server.http.get("/api/rooms")).json()
+    return next(room for room in rooms if room["name"] == name)
+
+
+async def test_ticking_contest_shows_and_sends_a_contests_own_seats(host, visit):
+    server = await host()
+    form = await open_new_room_form(visit, server, "cup")
+    await form.get_by_label("Rules").select_option("battle")
+    await expect(form.get_by_label("Seats")).to_have_value("8")
+
+    await form.get_by_label("A contest for bots").check()
+    await expect(form.get_by_label("Seats")).to_have_value("128")
+    room = await create_room(form, server, "cup")
+    assert room["kind"] == "contest"
+    assert room["rules"]["max_players"] == 128
+
+    await form.get_by_label("A contest for bots").uncheck()
+    await expect(form.get_by_label("Seats")).to_have_value("8")
+
+
+async def test_a_contest_gets_the_seats_that_were_typed_before_it_was_ticked(host, visit):
+    server = await host()
+    form = await open_new_room_form(visit, server, "cup")
+    await form.get_by_label("Rules").select_option("battle")
+    await form.get_by_label("Seats").fill("20")
+    await form.get_by_label("A contest for bots").check()
+
+    await expect(form.get_by_label("Seats")).to_have_value("20")
+    room = await create_room(form, server, "cup")
+    assert room["kind"] == "contest"
+    assert room["rules"]["max_players"] == 20
+
+
+async def test_ticking_contest_offers_only_a_contests_presets(host, visit):
+    form = await open_new_room_form(visit, await host(), "cup")
+    await form.get_by_label("Rules").select_option("tictactoe")
+    await form.get_by_label("A contest for bots").check()
+
+    await expect(form.get_by_label("Rules")).to_have_value("battle")
+    await expect(form.get_by_label("Rules")).not_to_contain_text("tictactoe")
+    await expect(form.get_by_label("Width")).to_have_value("11")
+
+
+async def test_a_room_named_contest_is_no_contest_unless_that_is_ticked(host, visit):
+    server = await host()
+    await server.admin("DELETE", "/rooms/contest")
+    form = await open_new_room_form(visit, server, "contest")
+    await form.get_by_label("Rules").select_option("battle")
+
+    room = await create_room(form, server, "contest")
+    assert room["kind"] == "snake"
+
+
+async def open_admin_page_with_script(visit, server, path, script):
+    """Open the admin page, with `script` in place of the file at `path` under /static."""
+    page = await visit(server, "/")
+    await page.route(
+        f"**/static/{path}",
+        lambda route: route.fulfill(body=script, content_type="text/javascript"),
+    )
+    await page.goto(f"{page.url}admin#token={TOKEN}")
+    return page
+
+
+async def test_a_room_gets_the_controls_of_whatever_script_its_kind_names(monkeypatch, host, visit):
+    kind = dataclasses.replace(TICTACTOE, admin_script="elsewhere.js")
+    monkeypatch.setattr(pages, "KINDS", [kind])
+    script = """export function controls(room) {
+        const row = document.createElement("p");
+        row.append(`The controls of ${room.name}`);
+        return {sizes: ["9 cells"], rows: [row], update: () => ["running"]};
+    }"""
+    page = await open_admin_page_with_script(visit, await host(), "elsewhere.js", script)
+
+    card = page.get_by_role("article", name="tictactoe")
+    await expect(card).to_contain_text("0 playing · running")
+    await expect(card).to_contain_text("seats, 9 cells.")
+    await expect(card).to_contain_text("The controls of tictactoe")
+
+
+async def test_a_new_kind_with_a_flag_gets_a_tick_box(monkeypatch, host, visit):
+    kind = dataclasses.replace(NIM, flag="relay", admin_script="relay.js")
+    monkeypatch.setattr(pages, "KINDS", [*KINDS, kind])
+    script = 'export const flagLabel = "A relay";'
+    page = await open_admin_page_with_script(visit, await host(), "relay.js", script)
+
+    await page.get_by_label("A relay").check()
+    await expect(page.get_by_label("Rules")).to_have_text("nim")
+    await expect(page.get_by_label("Seats")).to_have_value("2")
+    await expect(page.get_by_label("Width")).to_be_hidden()
+
+
+async def test_a_kinds_script_that_does_not_load_leaves_the_rest_working(host, visit):
+    page = await visit(await host(), "/")
+    await page.route("**/static/contest/admin.js", lambda route: route.abort())
+    await page.goto(f"{page.url}admin#token={TOKEN}")
+
+    await expect(page.locator("#refused")).to_contain_text("contest rooms could not be loaded")
+    await expect(page.get_by_role("article", name="contest")).to_contain_text("Close room")
+    await expect(page.get_by_role("article", name="main")).to_contain_text("Start round")
+
+
+async def test_a_house_bot_is_added_and_removed(host, visit):
+    server = await host()
+    page = await visit(server, f"/admin#token={TOKEN}")
+    card = page.get_by_role("article", name="main")
+    await card.get_by_label("House bot").select_option("greedy")
+    await card.get_by_text("Add bot").click()
+    await until(lambda: server.room().seats.bots)
+
+    await card.get_by_text("Remove greedy").click()
+    await until(lambda: not server.room().seats.bots)

@@ -3,19 +3,27 @@
 import { byId, fill, inputById, keyedList, onSubmit, poll, say } from "../common/dom.js";
 import { afterEachOrder, button, call, removeName, save, send, useToken } from "./api.js";
 import { showConnections } from "./connections.js";
+import { controlsOf, loadKinds } from "./kinds.js";
 import { setUpNewRoomForm } from "./new-room.js";
 import { roomCard } from "./room.js";
 
 const REFRESH_MS = 1000;
 
-const showRooms = keyedList(byId("rooms"), cardKey, roomCard);
+// This comes before any waiting, so that the token is on show for no longer than it must be.
+takeToken();
+addEventListener("hashchange", takeToken);
+
+const kinds = await loadKinds();
+const showRooms = keyedList(byId("rooms"), cardKey, (room) =>
+  roomCard(room, controlsOf(room, kinds)),
+);
 
 /**
  * Return all that a room's card shows but does not update. If it changes, the card is built again.
  * @param {Room} room
  */
 function cardKey(room) {
-  return JSON.stringify([room.name, room.rules, room.play_url]);
+  return JSON.stringify([room.name, room.kind, room.rules, room.play_url]);
 }
 
 /** Take the token out of the address bar, which may be on a projector. */
@@ -62,8 +70,6 @@ onSubmit("remove", async () => {
 byId("csv").onclick = () => save("/results.csv", "results.csv");
 byId("json").onclick = () => save("/results.json", "results.json");
 byId("refused").onclick = () => say("refused", "");
-addEventListener("hashchange", takeToken);
-takeToken();
 afterEachOrder(refresh);
-setUpNewRoomForm();
+setUpNewRoomForm(kinds);
 poll(refresh, REFRESH_MS);

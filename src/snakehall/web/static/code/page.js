@@ -135,7 +135,7 @@ async function offerRooms() {
   const snakeRooms = rooms.filter((room) => room.game === "snake");
   for (const room of snakeRooms) {
     roomMenu.append(new Option(room.name));
-    if ("contest" in room.rules) contests.add(room.name);
+    if (room.kind === "contest") contests.add(room.name);
   }
 
   /** @type {{room: string, name: string} | null} */

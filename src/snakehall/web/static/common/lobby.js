@@ -10,11 +10,13 @@ const HISTORY_REFRESH_MS = 10_000;
 /** @typedef {{room: string, protocol: string, address: string}} Endpoint */
 /** @typedef {{name: string, crowns: number}} Winner */
 
-const showRooms = keyedList(
-  byId("rooms"),
-  (room) => `${room.name} ${"contest" in room.rules}`,
-  roomCard,
-);
+/**
+ * What the button that leads into a room says, by the room's kind.
+ * @type {Record<string, string>}
+ */
+const PLAY_LABELS = JSON.parse(byId("rooms").dataset.playLabels ?? "{}");
+
+const showRooms = keyedList(byId("rooms"), (room) => `${room.name} ${room.kind}`, roomCard);
 const showEndpoints = keyedList(byId("addresses"), JSON.stringify, endpointRow);
 
 async function refreshRooms() {
@@ -24,14 +26,14 @@ async function refreshRooms() {
 }
 
 /** @param {Room} room */
-function roomCard({ name, rules }) {
+function roomCard({ name, kind }) {
   const count = element("span");
   const about = element("p", { className: "muted" });
-  const verb = "contest" in rules ? "Enter" : "Play";
+  const label = PLAY_LABELS[kind] ?? "Play";
   const play = element(
     "a",
-    { className: "button primary", href: address(`/play/${name}`), ariaLabel: `${verb} ${name}` },
-    verb,
+    { className: "button primary", href: address(`/play/${name}`), ariaLabel: `${label} ${name}` },
+    label,
   );
   const watch = element(
     "a",

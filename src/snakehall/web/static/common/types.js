@@ -4,6 +4,7 @@
 /**
  * @typedef {object} Room
  * @property {string} name
+ * @property {string} kind
  * @property {string} game
  * @property {string} preset
  * @property {Hello["rules"]} rules

@@ -1,15 +1,17 @@
 // The host's controls of a contest.
-/** @import {Controls} from "../admin/room.js" */
+/** @import {Controls} from "../admin/kinds.js" */
 /** @import {Room} from "../common/types.js" */
 /** @import {ContestStatus, LadderRow} from "./api.js" */
 import { button, confirmingButton, save, send } from "../admin/api.js";
 import { element, keyedList, nameTag, row } from "../common/dom.js";
-import { paceControls } from "../snake/admin.js";
+import { foodText, paceControls } from "../snake/admin.js";
 import { fetchContest, GAMES_TO_BE_RANKED } from "./api.js";
 
 const BEST_OF_CHOICES = ["1", "3", "5", "7"];
 const USUAL_BEST_OF = "3";
 const USUAL_FINALISTS = "8";
+
+export const flagLabel = "A contest for bots";
 
 /**
  * @param {Room} room
@@ -48,7 +50,7 @@ export function controls(room) {
     pace.speed,
     row(exportLadder, reset),
   ];
-  return { rows, update };
+  return { sizes: [foodText(room)], rows, update };
 }
 
 /**

@@ -1,6 +1,6 @@
 // The host's controls of a snake room. No button ever takes the place of another.
-/** @import {Controls} from "../admin/room.js" */
-/** @import {Status} from "../common/protocol.js" */
+/** @import {Controls} from "../admin/kinds.js" */
+/** @import {SnakeRules, Status} from "../common/protocol.js" */
 /** @import {Room} from "../common/types.js" */
 import { button, send } from "../admin/api.js";
 import { element, row } from "../common/dom.js";
@@ -36,7 +36,20 @@ export function controls(room) {
   }
 
   const rows = [...round.rows, row(pace.pause, step), pace.speed, row(bot, addBot)];
-  return { rows, update };
+  return { sizes: [foodText(room)], rows, update, seatButtons: removeBotButtons };
+}
+
+/** @param {Room} room */
+export function foodText(room) {
+  const rules = /** @type {SnakeRules} */ (room.rules);
+  return `${rules.food_count} food`;
+}
+
+/** @param {Room} room */
+function removeBotButtons(room) {
+  return room.bots.map((bot) =>
+    button(`Remove ${bot}`, () => send("DELETE", `/rooms/${room.name}/bots/${bot}`)),
+  );
 }
 
 /** @param {Status} status */
