@@ -7,7 +7,7 @@ from typer import Argument, Option
 from .options import DEFAULT_DATA, DataOption
 
 if TYPE_CHECKING:
-    from ..tournament.standings import Standing
+    from ..tournament.standings import Standing, Standings
 
 
 def tournament(
@@ -40,10 +40,8 @@ def tournament(
     """Rank brains over many games. It runs their code as you: it is no sandbox."""
     import secrets
 
-    import msgspec
-
     from ..mistakes import MistakeError
-    from ..players import console
+    from ..players.console import Console
     from ..players.limits import USUAL_MOVE_MS, USUAL_URL_MS
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
@@ -54,7 +52,7 @@ def tournament(
     from .progress import progress_bar
     from .rules import find_rules
 
-    config, tell = load_config(None), console.Console().show
+    tell = Console().show
     preset, chosen = find_rules(rules)
     skipped: list[str] = []
 
@@ -62,20 +60,20 @@ def tournament(
         skipped.append(path.name)
         tell(f"Skipped {path}: {why}.")
 
-    if len(entrants := gather(brains, skip)) < 2:
+    entrants = gather(brains, skip)
+    if len(entrants) < 2:
         raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
-    folder = ReplayFolder(data / "replays", config.server.max_replay_bytes)
-    data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]
-    if reporter := report and Reporter(report, folder, preset, data_option):
+    if seed is None:
+        seed = secrets.randbelow(1_000_000)
+    replays = ReplayFolder(data / "replays", load_config(None).server.max_replay_bytes)
+    reporter = None
+    if report:
+        data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]
+        reporter = Reporter(report, replays, preset, data_option)
         reporter.prepare()
-    event = Tournament(
-        Referee(chosen, ticks, move_ms or USUAL_MOVE_MS, move_ms or USUAL_URL_MS),
-        seed,
-        entrants,
-        folder,
-        tell,
-    )
+
+    referee = Referee(chosen, ticks, move_ms or USUAL_MOVE_MS, move_ms or USUAL_URL_MS)
+    event = Tournament(referee, seed, entrants, replays, tell)
     stopped = False
     try:
         with progress_bar("Playing") as show:
@@ -85,38 +83,50 @@ def tournament(
         stopped = True
         tell(f"Stopped after {len(event.standings.replays)} games. These are the standings so far.")
 
-    entries, replays = event.standings.ranked(), event.standings.replays
+    standings = event.standings.ranked()
     if json:
-        summary = {"seed": seed, "rules": rules, "games": games, "turns": event.standings.turns}
-        print(
-            msgspec.json.encode(
-                {**summary, "standings": [e.as_json() for e in entries], "replays": replays}
-            ).decode()
-        )
+        _print_json({"seed": seed, "rules": rules, "games": games}, event.standings, standings)
     else:
-        _print_table(entries)
+        _print_table(standings)
         print(f"--rules {rules} --games {games} --seed {seed}. Replays: {data / 'replays'}")
-        for entry in entries:
-            if entry.loaded and entry.first_fault:
-                tell(f"{entry.name}: {entry.first_fault}")
+        for standing in standings:
+            if standing.loaded and standing.first_fault:
+                tell(f"{standing.name}: {standing.first_fault}")
         if skipped:
             tell(f"These have no mark, since they were skipped: {', '.join(skipped)}")
     if reporter:
-        reporter.write(entries)
+        reporter.write(standings)
     if stopped:
         sys.exit(130)
 
 
-def _print_table(entries: list["Standing"]) -> None:
+def _print_json(options: dict[str, object], totals: "Standings", ranked: list["Standing"]) -> None:
+    import msgspec
+
+    summary = {
+        **options,
+        "turns": totals.turns,
+        "standings": [standing.as_json() for standing in ranked],
+        "replays": totals.replays,
+    }
+    print(msgspec.json.encode(summary).decode())
+
+
+def _print_table(standings: list["Standing"]) -> None:
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table("#", "brain", "rating", "games", "wins", "crowns", "food", "games with faults")
-    table.columns[1].overflow, table.columns[2].no_wrap = "fold", True
-    for e in entries:
-        rating = f"{e.rating:.1f} ± {e.uncertainty:.1f}" if e.games else "-"
-        cells = e.rank, e.name, rating, e.games, e.wins, e.crowns, e.food, e.faults
-        table.add_row(*(Text(str(cell)) for cell in cells), end_section=e.told_apart)
+    table = Table(
+        "#",
+        Column("brain", overflow="fold"),
+        Column("rating", no_wrap=True),
+        *("games", "wins", "crowns", "food", "games with faults"),
+    )
+    for each in standings:
+        rating = f"{each.rating:.1f} ± {each.uncertainty:.1f}" if each.games else "-"
+        cells = (each.rank, each.name, rating)
+        counts = (each.games, each.wins, each.crowns, each.food, each.faults)
+        table.add_row(*(Text(str(cell)) for cell in cells + counts), end_section=each.told_apart)
     Console().print(table)
     print("A line parts neighbours that have been told apart. Elsewhere, the order may be luck.")

@@ -30,35 +30,46 @@ _FOR_THE_BROWSER = (
 
 @cache
 def libraries() -> dict[str, Path]:
-    """Each gzipped file by its address, such as "pyodide-314.0.8/pyodide.mjs"."""
+    """Return each gzipped file by its address, such as "pyodide-314.0.8/pyodide.mjs"."""
     return {f"{path.parent.name}/{path.stem}": path for path in _HERE.glob("libraries/*-*/*.gz")}
 
 
 def folders() -> dict[str, str] | None:
-    """Each library's folder, which has its version in it. None unless both are there."""
-    found = {address.partition("-")[0]: address.partition("/")[0] for address in libraries()}
+    """Return each library's folder, whose name has its version, or None unless both are there."""
+    found = {}
+    for address in libraries():
+        folder = address.partition("/")[0]
+        found[folder.partition("-")[0]] = folder
     return found if found.keys() == {"pyodide", "codemirror"} else None
 
 
 @cache
 def download_bytes() -> int:
-    """Of the two files that take the time, unpacked. A gzip file ends with that size."""
-    large = (path for address, path in libraries().items() if address.endswith((".wasm", ".zip")))
-    return sum(int.from_bytes(path.read_bytes()[-4:], "little") for path in large)
+    """Add up the unpacked sizes of the two files that take the time to download."""
+    total = 0
+    for address, path in libraries().items():
+        if address.endswith((".wasm", ".zip")):
+            total += int.from_bytes(path.read_bytes()[-4:], "little")  # a gzip file ends with it
+    return total
 
 
 @cache
 def own_python() -> bytes:
+    """Zip the part of this package that runs in the browser."""
+    package = _HERE.parent
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for pattern in _FOR_THE_BROWSER:
-            for path in sorted(_HERE.parent.glob(pattern)):
-                archive.write(path, path.relative_to(_HERE.parent.parent))
+            for path in sorted(package.glob(pattern)):
+                archive.write(path, path.relative_to(package.parent))
     return packed.getvalue()
 
 
 @cache
 def examples() -> dict[str, str]:
-    """By the title in each one's first line."""
-    sources = (path.read_text("utf-8") for path in sorted(_HERE.glob("examples/*.py")))
-    return {source.partition("\n")[0].strip("# ."): source for source in sources}
+    """Return each example's code by its title, which is the comment in its first line."""
+    by_title = {}
+    for path in sorted(_HERE.glob("examples/*.py")):
+        source = path.read_text("utf-8")
+        by_title[source.partition("\n")[0].strip("# .")] = source
+    return by_title

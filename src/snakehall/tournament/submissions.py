@@ -10,8 +10,9 @@ from pathlib import Path
 from ..brains.house_bots import HOUSE_BOTS
 from ..players.sources import BrainSource, find_brain, unique_names
 
-_NOT_SUBMISSIONS = (".", "__")  # .git, __MACOSX, __pycache__
-Skip = Callable[[Path, str], None]  # told what is no submission, and why
+_NOT_SUBMISSIONS = (".", "__")  # how .git, __MACOSX and __pycache__ begin
+
+Skip = Callable[[Path, str], None]  # it is told what is no submission, and why
 
 
 def gather(arguments: Iterable[str], skip: Skip) -> dict[str, BrainSource]:
@@ -20,63 +21,65 @@ def gather(arguments: Iterable[str], skip: Skip) -> dict[str, BrainSource]:
         name, _, rest = argument.partition("=")
         if name and rest and "://" not in name and not os.path.exists(argument):
             brains.append(find_brain(rest)._replace(name=name))
-        elif (
-            argument not in HOUSE_BOTS
-            and os.path.isdir(argument)
-            and not os.path.isfile(Path(argument, "brain.py"))
-        ):
+        elif _is_a_class(argument):
             brains += _look_in(Path(argument), skip)
         else:
             brains.append(find_brain(argument))
-    # Where names clash, as for ana/bot.py and bo/bot.py, the folder tells them apart.
-    stems = Counter(brain.name for brain in set(brains))
-    names = (
-        f"{folder}/{brain.name}"
-        if stems[brain.name] > 1 and (folder := _folder_of(brain))
-        else brain.name
-        for brain in brains
-    )
-    return dict(zip(unique_names(names), brains, strict=True))
+    return dict(zip(_name(brains), brains, strict=True))
 
 
-def _folder_of(brain: BrainSource) -> str:
-    path = Path(brain.place)
-    return path.parent.name if brain.kind == "file" and path.stem == brain.name else ""
+def _is_a_class(argument: str) -> bool:
+    if argument in HOUSE_BOTS:
+        return False
+    return os.path.isdir(argument) and not os.path.isfile(Path(argument, "brain.py"))
+
+
+def _name(brains: list[BrainSource]) -> list[str]:
+    """Name each brain. Where files clash, as ana/bot.py and bo/bot.py do, add their folders."""
+    uses = Counter(brain.name for brain in set(brains))
+    names = []
+    for brain in brains:
+        path = Path(brain.place)
+        is_named_after_its_file = brain.kind == "file" and path.stem == brain.name
+        if uses[brain.name] > 1 and is_named_after_its_file and path.parent.name:
+            names.append(f"{path.parent.name}/{brain.name}")
+        else:
+            names.append(brain.name)
+    return unique_names(names)
 
 
 def _look_in(folder: Path, skip: Skip) -> Iterator[BrainSource]:
     for path in sorted(folder.iterdir()):
         if path.name.startswith(_NOT_SUBMISSIONS):
             continue
-        if path.is_dir() and (found := _brain_in(path)):
-            yield BrainSource("file", str(found), path.name)
-        elif path.is_dir():
-            skip(path, "it has no brain.py, nor just one file with a move function")
+        if path.is_dir():
+            if found := _find_brain_in(path):
+                yield BrainSource("file", str(found), path.name)
+            else:
+                skip(path, "it has no brain.py, nor just one file with a move function")
+        elif path.suffix.lower() != ".py":
+            skip(path, "it is not a .py file")
         elif _has_move(path):
             yield BrainSource("file", str(path), path.stem)
-        elif path.suffix == ".py":
-            skip(path, "it has no move function")
         else:
-            skip(path, "it is not a .py file")
+            skip(path, "it has no move function")
 
 
-def _brain_in(folder: Path) -> Path | None:
-    """A zip often unpacks into a folder within the folder."""
-    files = [
-        path
-        for pattern in ("*.py", "*/*.py")
-        for path in sorted(folder.glob(pattern))
-        if not any(part.startswith(_NOT_SUBMISSIONS) for part in path.relative_to(folder).parts)
-    ]
-    named = [path for path in files if path.name == "brain.py"]
-    brains = named[:1] or [path for path in files if _has_move(path)]
+def _find_brain_in(folder: Path) -> Path | None:
+    """Look one level down too, since a zip often unpacks into a folder within the folder."""
+    files = []
+    for path in sorted(folder.glob("*.py")) + sorted(folder.glob("*/*.py")):
+        if not any(part.startswith(_NOT_SUBMISSIONS) for part in path.relative_to(folder).parts):
+            files.append(path)
+    for path in files:
+        if path.name == "brain.py":
+            return path
+    brains = [path for path in files if _has_move(path)]
     return brains[0] if len(brains) == 1 else None
 
 
 def _has_move(path: Path) -> bool:
-    """One that cannot be read may be a brain, whose author should be told what is wrong."""
-    if path.suffix.lower() != ".py":
-        return False
+    """A file that cannot be read may be a brain too, whose author should be told what is wrong."""
     try:
         with warnings.catch_warnings(action="ignore"):
             code = compile(path.read_bytes(), path, "exec")

@@ -1,4 +1,4 @@
-"""Many games between brains, on every core."""
+"""Many matches between brains, on every core."""
 
 import random
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,7 @@ from .referee import Heat, Played, Referee
 from .standings import Standings
 from .workers import Job, Workers, count_cores
 
-USUAL_HEAT = 4  # where the last snake wins
+USUAL_HEAT = 4  # snakes, where the last one wins
 
 
 def match_seed(tournament_seed: int, number: int) -> int:
@@ -30,71 +30,69 @@ class Tournament:
         referee: Referee,
         seed: int,
         brains: Mapping[str, BrainSource],
-        folder: ReplayFolder,
+        replays: ReplayFolder,
         report: Report,
     ) -> None:
         self.standings = Standings(brains)
+        self._referee = referee
         self._seed = seed
-        self._referee, self._brains, self._folder, self._report = referee, brains, folder, report
+        self._brains = brains
+        self._replays = replays
+        self._report = report
 
     def run(self, games_each: int, snakes_per_game: int | None) -> Iterator[tuple[int, int]]:
-        """Yields how many games have been played, and of how many."""
+        """Play, and after each match yield how many have been played and how many there are."""
+        heat_size = self._heat_size(snakes_per_game)
+        with closing(Workers(count_cores())) as workers:
+            names = self._find_who_can_play(workers)
+            if names:
+                chance = random.Random(self._seed)
+                heats = schedule(names, min(heat_size, len(names)), games_each, chance)
+                yield from self._play(workers, heats)
+
+    def _heat_size(self, asked_for: int | None) -> int:
         rules = self._referee.rules
-        if (snakes_per_game or 0) > rules.max_players:
+        if asked_for and asked_for > rules.max_players:
             raise MistakeError(
                 f"These rules seat {rules.max_players}, fewer than --snakes-per-game."
             )
-        usual = min(USUAL_HEAT, rules.max_players) if rules.last_snake_wins else rules.max_players
-        if usual < 2:
+        if rules.max_players < 2:
             raise MistakeError("These rules have no room for 2 snakes.")
-        with closing(Workers(count_cores())) as workers:
-            if names := self._check(workers):
-                size = min(snakes_per_game or usual, len(names))
-                chance = random.Random(self._seed)
-                yield from self._play(workers, schedule(names, size, games_each, chance))
+        usual = min(USUAL_HEAT, rules.max_players) if rules.last_snake_wins else rules.max_players
+        return asked_for or usual
 
-    def _check(self, workers: Workers) -> list[str]:
-        """Returns those who can play."""
+    def _find_who_can_play(self, workers: Workers) -> list[str]:
         names = [name for name, brain in self._brains.items() if brain.kind != "house"]
-        jobs = [
-            Job(partial(self._referee.check, brain=self._brains[name]), frozenset())
-            for name in names
-        ]
-        for number, conduct in workers.run(jobs):
+        jobs = [Job(partial(self._referee.check, brain=self._brains[name])) for name in names]
+        for index, conduct in workers.run(jobs):
             if conduct:
-                self.standings.note_failure(names[number], conduct)
-                self._report(
-                    f"{names[number]} cannot play, and is ranked last: {next(iter(conduct.faults))}"
-                )
-        return [name for name, entry in self.standings.by_name.items() if entry.loaded]
+                name = names[index]
+                self.standings.note_failure(name, conduct)
+                fault = self.standings.by_name[name].first_fault
+                self._report(f"{name} cannot play, and is ranked last: {fault}")
+        return [name for name, standing in self.standings.by_name.items() if standing.loaded]
 
     def _play(self, workers: Workers, heats: list[list[str]]) -> Iterator[tuple[int, int]]:
-        jobs = []
-        for number, names in enumerate(heats, 1):
-            brains = {name: self._brains[name] for name in names}
-            urls = frozenset(
-                brain.place.rstrip("/") for brain in brains.values() if brain.kind == "url"
-            )
-            jobs.append(
-                Job(
-                    partial(
-                        self._referee.play,
-                        heat=Heat(number, match_seed(self._seed, number), brains),
-                    ),
-                    urls,
-                )
-            )
-        # Counted in order, whichever ends first, so that the report is the same on any machine.
+        jobs = [self._job(number, names) for number, names in enumerate(heats, 1)]
+        # They are counted in order, whichever ends first, so the report is the same anywhere.
         early: dict[int, Played] = {}
-        for number, game in workers.run(jobs):
-            early[number] = game
-            while game := early.pop(len(self.standings.replays), None):
-                self._keep(game)
-                self.standings.note_game(game)
-            yield len(self.standings.replays) + len(early), len(jobs)
+        counted = 0
+        for index, played in workers.run(jobs):
+            early[index] = played
+            while counted in early:
+                self._count(early.pop(counted))
+                counted += 1
+            yield counted + len(early), len(jobs)
 
-    def _keep(self, game: Played) -> None:
+    def _job(self, number: int, names: list[str]) -> Job:
+        brains = {name: self._brains[name] for name in names}
+        heat = Heat(number, match_seed(self._seed, number), brains)
+        urls = {brain.place.rstrip("/") for brain in brains.values() if brain.kind == "url"}
+        return Job(partial(self._referee.play, heat=heat), frozenset(urls))
+
+    def _count(self, played: Played) -> None:
         try:
-            self._folder.put(game.id, game.replay)
+            self._replays.put(played.id, played.replay)
         except OSError as error:
-            self._report(f"{game.id} was not recorded: {error}")
+            self._report(f"{played.id} was not recorded: {error}")
+        self.standings.note_game(played)

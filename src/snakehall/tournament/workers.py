@@ -1,4 +1,4 @@
-"""A process for each core, which plays one game at a time."""
+"""A process for each core, which plays one match at a time."""
 
 import multiprocessing.connection
 import os
@@ -16,50 +16,43 @@ from ..players.process.launcher import Launcher
 from ..players.process.system import descendants, kill, kill_with_children
 
 MOST_WORKERS = 60  # Windows can wait for no more than 63 things at once
+_LOOK_AHEAD = 200  # how many waiting jobs are searched for one whose URLs are free
+_WAKE_S = 0.5  # so that Ctrl+C gets through on Windows
 
 
 class Job(NamedTuple):
     work: Callable[[Launcher], Any]
-    urls: frozenset[str]  # none of these may be in another job meanwhile
+    urls: frozenset[str] = frozenset()  # none of these may be in another job meanwhile
 
 
 def count_cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(usable, MOST_WORKERS)
+    if sys.platform == "linux":
+        return min(len(os.sched_getaffinity(0)), MOST_WORKERS)
+    return min(os.cpu_count() or 1, MOST_WORKERS)
 
 
 class Workers:
+    """Each worker is started when there is first a job for it."""
+
     def __init__(self, most: int) -> None:
         self._most = most
         self._processes: dict[Connection, multiprocessing.process.BaseProcess] = {}
 
     def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:
-        """Each job's number and result, as it is done."""
-        waiting, busy = dict(enumerate(jobs)), dict[Connection, int]()
+        """Yield each job's index and result, as it is done."""
+        waiting = dict(enumerate(jobs))
+        busy: dict[Connection, int] = {}  # the index of the job that each has
         while waiting or busy:
             while len(busy) < self._most:
-                taken = {url for number in busy.values() for url in jobs[number].urls}
-                number = next(
-                    (n for n, job in islice(waiting.items(), 200) if not job.urls & taken), None
-                )
-                if number is None:
+                index = _find_free_job(waiting, [jobs[each] for each in busy.values()])
+                if index is None:
                     break
-                pipe = (
-                    next((pipe for pipe in self._processes if pipe not in busy), None)
-                    or self._start()
-                )
-                pipe.send(waiting.pop(number).work)
-                busy[pipe] = number
-            for pipe in cast(list[Connection], multiprocessing.connection.wait(busy, 0.5)):
-                try:
-                    result = pipe.recv()
-                except (EOFError, OSError):
-                    raise MistakeError(
-                        "One of the tournament's own processes was killed."
-                    ) from None
-                if isinstance(result, MistakeError):
-                    raise result
-                yield busy.pop(pipe), result
+                idle = [pipe for pipe in self._processes if pipe not in busy]
+                pipe = idle[0] if idle else self._start()
+                pipe.send(waiting.pop(index).work)
+                busy[pipe] = index
+            for pipe in cast(list[Connection], multiprocessing.connection.wait(busy, _WAKE_S)):
+                yield busy.pop(pipe), _receive(pipe)
 
     def close(self) -> None:
         for pipe, process in self._processes.items():
@@ -72,9 +65,10 @@ class Workers:
     def _start(self) -> Connection:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = self._processes[ours] = context.Process(
-            target=_work, args=(theirs, os.getpid() + len(self._processes))
-        )
+        # Two tournaments at once then tend to begin on different cores.
+        core_number = os.getpid() + len(self._processes)
+        process = context.Process(target=_work, args=(theirs, core_number))
+        self._processes[ours] = process
         # It inherits this, so Ctrl+C gives no traceback even while it starts.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         process.start()
@@ -83,15 +77,28 @@ class Workers:
         return ours
 
 
-def _work(pipe: Connection, number: int) -> None:
+def _find_free_job(waiting: dict[int, Job], running: list[Job]) -> int | None:
+    urls_in_use = {url for job in running for url in job.urls}
+    for index, job in islice(waiting.items(), _LOOK_AHEAD):
+        if job.urls.isdisjoint(urls_in_use):
+            return index
+    return None
+
+
+def _receive(pipe: Connection) -> Any:
+    try:
+        result = pipe.recv()
+    except (EOFError, OSError):
+        raise MistakeError("One of the tournament's own processes was killed.") from None
+    if isinstance(result, MistakeError):
+        raise result
+    return result
+
+
+def _work(pipe: Connection, core_number: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    if sys.platform == "linux":
-        # A game and its brains keep to one core, and take turns on it: that saves a fifth.
-        cores = sorted(os.sched_getaffinity(0))
-        with suppress(OSError):
-            os.sched_setaffinity(0, [cores[number % len(cores)]])
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    _keep_to_one_core(core_number)
     launcher = Launcher()
     with suppress(EOFError, BrokenPipeError):
         while True:
@@ -102,11 +109,19 @@ def _work(pipe: Connection, number: int) -> None:
                 pipe.send(error)
 
 
+def _keep_to_one_core(number: int) -> None:
+    """Let a match and its brains' processes take turns on one core, which saves a fifth."""
+    if sys.platform == "linux":
+        cores = sorted(os.sched_getaffinity(0))
+        with suppress(OSError):
+            os.sched_setaffinity(0, [cores[number % len(cores)]])
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def _die_with_parent() -> None:
-    """The fork server then ends the brains. Windows has none, so we do."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
-    if sys.platform == "win32":
+    if sys.platform == "win32":  # elsewhere, the fork server ends the brains
         kill(descendants(os.getpid()))
     os._exit(1)
