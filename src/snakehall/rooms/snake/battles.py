@@ -9,11 +9,11 @@ from ...messages import Message
 from ...replays.state import State
 from ..commands import Join
 from ..seats import Seat
+from .lives import Lives
 from .messages import GameOver, GameStart, SnakeOptions
-from .players import Players
 
 
-class BattlePlayers(Players):
+class BattleLives(Lives):
     """Whoever is seated when a game starts is in it. Everyone else waits for the next.
 
     Half of the pause between games shows the end of one, and half the start of the next.

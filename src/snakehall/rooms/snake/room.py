@@ -18,13 +18,13 @@ from ..notices import RefusedError
 from ..orders import Order
 from ..room import Room, wrong_game
 from ..seats import Seat
-from .battles import BattlePlayers
+from .battles import BattleLives
 from .bot_seats import BotSeats
 from .checkpoint import TICK_MARGIN, SnakeCheckpoint
 from .frames import SnakeFrame
+from .lives import Lives
 from .messages import Died, Finished, Respawn, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
-from .players import Players
 from .round_replays import RoundReplays
 from .rounds import Round, respawn_wait_ticks
 from .steering import BotSteering
@@ -41,7 +41,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self.period_ms = self.rules.tick_ms
         self.paused = False
         self.round: Round | None = None
-        self._players = (BattlePlayers if self.rules.last_snake_wins else Players)(self.game)
+        self._lives = (BattleLives if self.rules.last_snake_wins else Lives)(self.game)
         self._ticker = Ticker()
         self._bot_seats = BotSeats(config.bots)
         self._steering = BotSteering(self.rules)
@@ -72,10 +72,10 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def restore(self, saved: SnakeCheckpoint, now: float) -> None:
         self.tick = saved.tick + TICK_MARGIN
         self.game.restore(saved.game)
-        self._players.restore(saved.snakes, saved.causes)
+        self._lives.restore(saved.snakes, saved.causes)
         self.round, self.paused = saved.round, saved.paused
         if self.round and self.round.phase != "over":
-            self._players.wait_ticks = respawn_wait_ticks(self.rules)
+            self._lives.wait_ticks = respawn_wait_ticks(self.rules)
         # What the host changed while it ran lasts until the config itself is changed.
         if saved.configured == (self.rules.tick_ms, self.config.bots):
             self.period_ms, self._bot_seats.kinds = saved.tick_ms, saved.bots
@@ -84,49 +84,49 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         return SnakeCheckpoint(
             tick=self.tick,
             game=self.game.save(),
-            snakes=self._players.save(self.seats.by_id),
+            snakes=self._lives.save(self.seats.by_id),
             round=self.round,
             paused=self.paused,
             configured=(self.rules.tick_ms, self.config.bots),
             tick_ms=self.period_ms,
             bots=self._bot_seats.kinds,
-            causes=self._players.causes,
+            causes=self._lives.causes,
         )
 
     # Players
 
     def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
         seat = self.seats.find(connection, join, now)
-        lost = self._players.enter(seat, join, resumes=self.seats.is_held(seat))
+        lost = self._lives.enter(seat, join, resumes=self.seats.is_held(seat))
         self._seat(seat, connection, join, now)
         if self.round:
             self.round.note_coming(seat)
         if self.round and lost:
             self.round.score_of(seat).deaths += 1
             self._events.append(self._death_of(seat, lost))
-        elif join.keep and not join.repeated and (cause := self._players.causes.get(seat.id)):
+        elif join.keep and not join.repeated and (cause := self._lives.causes.get(seat.id)):
             self._tell(seat, self._death_of(seat, cause))
 
     def _death_of(self, seat: Seat, cause: Cause) -> Death:
-        return Death(seat.name, cause, self._players.ticks_to_wait(seat.id) * self.period_ms)
+        return Death(seat.name, cause, self._lives.ticks_to_wait(seat.id) * self.period_ms)
 
     def _play(self, seat: Seat, move: Move, now: float) -> None:
         if isinstance(move, Turn):
-            self._players.turn(seat.id, move, self.period_ms)
+            self._lives.turn(seat.id, move, self.period_ms)
         elif isinstance(move, Respawn):
-            self._players.respawn(seat.id)
+            self._lives.respawn(seat.id)
         else:
             raise wrong_game(move, self.config.game)
 
     def _withdraw(self, seat: Seat, now: float) -> None:
-        self._players.withdraw(seat)
+        self._lives.withdraw(seat)
         if self.round and (forgotten := self.round.note_leaving(seat, now)):
-            self._players.forget(forgotten)
+            self._lives.forget(forgotten)
 
     def _drop(self, seat: Seat, now: float, blameless: bool) -> None:
         self._hold(seat, now)
         if blameless:
-            self._players.forget(name_key(seat.name))
+            self._lives.forget(name_key(seat.name))
 
     def _names_removed(self, now: float) -> None:
         self._ranking_due, self._shown = True, None
@@ -153,12 +153,12 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def _advance(self, now: float) -> None:
         if now < self._ticker.due:
             for seat, turn in self._steering.next_turns(now):
-                self._players.turn(seat.id, turn, self.period_ms)
+                self._lives.turn(seat.id, turn, self.period_ms)
             return
         self._ticker.count(now)
         self._seat_bots(now)
-        if self._players.hold_ms > 0 and not self.round:
-            self._players.hold_ms -= self.period_ms
+        if self._lives.hold_ms > 0 and not self.round:
+            self._lives.hold_ms -= self.period_ms
         elif not self.paused:
             self._play_tick(now)
         elif self.state() != self._shown:
@@ -168,7 +168,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def _play_tick(self, now: float) -> None:
         winners = []
         if not self.round or self.round.phase == "playing":
-            outcome = self._players.step(self.period_ms)
+            outcome = self._lives.step(self.period_ms)
             self._score(outcome)
             winners = outcome.winners
         if self.round and self.round.run_clock(self.period_ms):
@@ -205,7 +205,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             self._ranking_due = False
         frame = SnakeFrame(self._shown, tuple(self._events), leaderboard, self._last_food)
         self._events.clear()
-        for id, notice in self._players.notices(self.config.name, self._shown):
+        for id, notice in self._lives.notices(self.config.name, self._shown):
             self._tell(self.seats.by_id[id], notice)
         self._broadcast(frame)
         self._effects.replays += self._replays.record(frame)
@@ -243,11 +243,11 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             raise MistakeError("A round is under way here. Stop it first.")
         self.round = Round(order.id, order.seconds, round(order.countdown_s * 1000))
         self.paused = False
-        self._players.wait_ticks = respawn_wait_ticks(self.rules)
+        self._lives.wait_ticks = respawn_wait_ticks(self.rules)
         self.seats.zero_crowns()
         for seat in self.seats.by_connection.values():
             self.round.score_of(seat)
-        self._score(self._players.restart())
+        self._score(self._lives.restart())
         self._publish(now)
         self._tell_of_restart([])
 
@@ -258,7 +258,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._publish(now)
 
     def _close_round(self, round: Round) -> None:
-        self._players.wait_ticks = 0
+        self._lives.wait_ticks = 0
         if round.phase == "playing":
             self._record(round.end())
             self._events.append(Result(round.id, round.standings(self.seats.removed)))

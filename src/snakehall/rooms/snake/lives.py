@@ -26,7 +26,7 @@ class _Absence(NamedTuple):
     died_at: int
 
 
-class Players:
+class Lives:
     """Players are known by their seats' ids. Time is counted in ticks played."""
 
     def __init__(self, game: SnakeGame) -> None:
