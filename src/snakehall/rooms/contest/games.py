@@ -4,8 +4,7 @@ import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 
-from .entrant import Entrant
-from .live_game import LiveGame, Tell
+from .live_game import Entrant, LiveGame, Tell
 from .rules import ContestRules
 
 # After this many steps the loop is given back, so the ladder costs no other room a tick.

@@ -24,14 +24,12 @@ from ..snake.messages import Respawn, Turn
 from ..snake.orders import Pause, Resume, SetSpeed
 from .bracket import Bracket
 from .checkpoint import ContestCheckpoint
-from .entrant import Entrant
 from .final import Final, draw_bracket
 from .games import Games
-from .ladder import MAX_NAMES, Ladder
-from .live_game import LiveGame
+from .ladder import MAX_NAMES, Ladder, RatingJob
+from .live_game import Entrant, LiveGame
 from .matchmaking import Matchmaker
 from .messages import ContestStatus, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
-from .rating_job import RatingJob
 from .rules import ContestRules
 from .screen import Screen
 from .views import view_of

@@ -19,15 +19,13 @@ from ..orders import Order
 from ..room import Room, wrong_game
 from ..seats import Seat
 from .battles import BattleLives
-from .bot_seats import BotSeats
 from .checkpoint import TICK_MARGIN, SnakeCheckpoint
 from .frames import SnakeFrame
+from .house_bots import BotSeats, BotSteering
 from .lives import Lives
 from .messages import Died, Finished, Respawn, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
-from .round_replays import RoundReplays
-from .rounds import Round, respawn_wait_ticks
-from .steering import BotSteering
+from .rounds import Round, RoundReplays, respawn_wait_ticks
 from .ticker import Ticker
 from .view import leaderboard_of
 

@@ -9,10 +9,14 @@ from ...games.snake.engine import Outcome
 from ...games.snake.ranking import ranks_by, score_merit
 from ...games.snake.rules import SnakeRules
 from ...names import name_key
+from ...replays.files import VERSION, Header
+from ...replays.recorder import Recorder
 from ...replays.state import LEADERS, Phase, RoundClock
 from ...results import Placing, Result
+from ..effects import ReplayLines
 from ..forgetting import least_deserving
 from ..seats import Seat
+from .frames import SnakeFrame
 
 PODIUM_MS = 10_000
 # Of those who have left without scoring, a round remembers this many.
@@ -118,3 +122,29 @@ def respawn_wait_ticks(rules: SnakeRules) -> int:
     """The usual way to the nearest food, which is all that a lucky new place could save."""
     way = (rules.board_width + rules.board_height) / 3 / math.sqrt(max(rules.food_count, 1))
     return max(math.ceil(way), _SHORTEST_WAIT_TICKS)
+
+
+class RoundReplays:
+    def __init__(self, room: str, rules: SnakeRules) -> None:
+        self._room = room
+        self._rules = rules
+        self._round_id: str | None = None  # of the round that is being recorded
+        self._recorder = Recorder()
+
+    def record(self, frame: SnakeFrame) -> list[ReplayLines]:
+        """Return what this frame adds to a replay, which outside a round is nothing."""
+        clock = frame.state.status.round
+        goes_on = clock is not None and clock.phase != "over"
+        has_result = any(isinstance(event, Result) for event in frame.events)
+        if self._round_id is not None:
+            lines = ReplayLines(self._round_id, [], opens=False)
+        elif clock and (goes_on or has_result):
+            header = Header(VERSION, clock.id, self._room, self._rules)
+            lines = ReplayLines(clock.id, [header], opens=True)
+            self._recorder = Recorder()
+        else:
+            return []
+        self._recorder.note(frame.state, frame.events)
+        lines.messages.extend(self._recorder.take_lines())
+        self._round_id = lines.id if goes_on else None
+        return [lines]
