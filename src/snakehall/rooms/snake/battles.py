@@ -1,6 +1,8 @@
-"""Where the last snake wins, a room plays one game after another."""
+"""Where the last snake wins, a room plays one game after another.
 
-from collections.abc import Iterator
+Whoever is seated when a game starts is in it, and everyone else waits for the next. Half of the
+pause between games shows the end of one, and half shows the start of the next.
+"""
 
 from ...games.snake.causes import Cause
 from ...games.snake.engine import Outcome, SnakeGame
@@ -14,74 +16,94 @@ from .messages import GameOver, GameStart, SnakeOptions
 
 
 class BattleLives(Lives):
-    """Whoever is seated when a game starts is in it. Everyone else waits for the next.
-
-    Half of the pause between games shows the end of one, and half the start of the next.
-    """
+    """Gives each seat one snake a game, and none in between."""
 
     def __init__(self, game: SnakeGame) -> None:
         super().__init__(game)
-        self._starters = self._age = 0
+        self._half_pause_ms = game.rules.restart_pause_ms // 2
         self._game_id = ""
-        self._starting: list[int] = []
-        self._ranked: dict[int, int] = {}
+        self._game_ticks = 0
+        self._starters = 0  # how many snakes began this game; 0 between games
+        self._untold_starters: list[int] = []
+        self._untold_ranks: dict[int, int] = {}
 
-    def notices(self, room: str, state: State) -> Iterator[tuple[int, Message]]:
-        yield from ((id, GameOver(self._game_id, rank)) for id, rank in self._ranked.items())
-        if self._starting:
+    def take_notices(self, room: str, state: State) -> list[tuple[int, Message]]:
+        notices: list[tuple[int, Message]] = []
+        for id, rank in self._untold_ranks.items():
+            notices.append((id, GameOver(self._game_id, rank)))
+        self._untold_ranks = {}
+
+        if self._untold_starters:
             self._game_id = f"{room}-{state.tick}"
-            start = GameStart(
-                self._game_id, tuple(s.name for s in state.snakes), state.status.tick_ms
-            )
-            yield from ((id, start) for id in self._starting)
-        self._starting, self._ranked = [], {}
+            names = tuple(snake.name for snake in state.snakes)
+            start = GameStart(self._game_id, names, state.status.tick_ms)
+            for id in self._untold_starters:
+                notices.append((id, start))
+            self._untold_starters = []
+        return notices
 
     def enter(self, seat: Seat, join: Join, resumes: bool) -> Cause | None:
-        if seat.id not in self._options:
-            if not self._options or self._starters == 1:  # nobody waits for a snake that is alone
-                self._end_game()
-            self._game.enrol(seat.id, None)
-            self._options[seat.id] = SnakeOptions()
-            if not resumes:
-                self.causes.pop(seat.id, None)
+        if seat.id in self._options:
+            return None  # another connection had the seat, and its snake plays on
+        # Nobody waits for an empty board, or for a snake that plays alone.
+        if not self._options or self._starters == 1:
+            self._end_game()
+        self._game.enrol(seat.id, None)
+        self._options[seat.id] = SnakeOptions()
+        if not resumes:
+            self.causes.pop(seat.id, None)
         return None
 
     def withdraw(self, seat: Seat) -> None:
         self._game.remove(seat.id)
-        self._ranked.pop(seat.id, None)
+        self._untold_ranks.pop(seat.id, None)
         del self._options[seat.id]
 
     def step(self, tick_ms: int) -> Outcome:
-        game = self._game
-        if game.restart_ms is not None:
-            game.restart_ms -= tick_ms
-            return self.restart() if game.restart_ms <= 0 else Outcome({}, [], [])
-        if not self._starters:
-            return Outcome({}, [], [])
-        self._age += 1
-        deaths, fed, _ = game.step(tick_ms)
-        self.causes |= deaths
-        if deaths:
-            ranks = rank_by_survival(game, dict.fromkeys(deaths, self._age))
-            self._ranked |= {id: ranks[id] for id in deaths}
-        return Outcome(
-            deaths, fed, self._end_game() if is_decided(game, self._starters, self._age) else []
-        )
+        if self._game.restart_ms is not None:
+            self._game.restart_ms -= tick_ms
+            if self._game.restart_ms <= 0:
+                return self.restart()
+        elif self._starters:
+            return self._play_tick(tick_ms)
+        return Outcome(deaths={}, fed=[], winners=[])
 
     def restart(self) -> Outcome:
         self._end_game()
         self.causes.clear()
         left_out = self._game.restart()
-        self._starting = list(self._game.snakes)
-        self._starters, self._age = len(self._starting), 0
-        self.hold_ms = self._game.rules.restart_pause_ms // 2
-        return Outcome(left_out, [], [])
+        self._untold_starters = list(self._game.snakes)
+        self._starters = len(self._game.snakes)
+        self._game_ticks = 0
+        self.hold_ms = self._half_pause_ms
+        return Outcome(deaths=left_out, fed=[], winners=[])
 
-    def _end_game(self) -> list[int]:
-        """Returns its winner, if it has one."""
-        ranks = rank_by_survival(self._game, {}) if self._starters else {}
-        self._ranked |= ranks
-        winner = winner_of(ranks, self._starters)
+    def _play_tick(self, tick_ms: int) -> Outcome:
+        self._game_ticks += 1
+        outcome = self._game.step(tick_ms)
+        if outcome.deaths:
+            self._rank_the_dead(outcome.deaths)
+        winners = []
+        if is_decided(self._game, self._starters, self._game_ticks):
+            winner = self._end_game()
+            if winner is not None:
+                winners.append(winner)
+        return Outcome(outcome.deaths, outcome.fed, winners)
+
+    def _rank_the_dead(self, deaths: dict[int, Cause]) -> None:
+        died_at = dict.fromkeys(deaths, self._game_ticks)
+        ranks = rank_by_survival(self._game, died_at)
+        for id, cause in deaths.items():
+            self.causes[id] = cause
+            self._untold_ranks[id] = ranks[id]
+
+    def _end_game(self) -> int | None:
+        """Rank the survivors and begin the pause. Return the winner, if there is one."""
+        winner = None
+        if self._starters:
+            ranks = rank_by_survival(self._game, died_at={})
+            self._untold_ranks.update(ranks)
+            winner = winner_of(ranks, self._starters)
         self._starters = 0
-        self._game.restart_ms = self._game.rules.restart_pause_ms // 2
-        return [] if winner is None else [winner]
+        self._game.restart_ms = self._half_pause_ms
+        return winner

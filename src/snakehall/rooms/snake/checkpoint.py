@@ -7,17 +7,17 @@ from ...games.snake.engine import SavedGame
 from ...games.snake.snake import FrozenSnake
 from .rounds import Round
 
-# Far more ticks than pass between two checkpoints, so a restored room never repeats one.
+# A restored room skips this many ticks. Far fewer pass between two checkpoints, so it repeats none.
 TICK_MARGIN = 10_000
 
 
 class SnakeCheckpoint(Struct, frozen=True):
     tick: int
     game: SavedGame
-    snakes: dict[int, FrozenSnake]  # by seat
+    snakes: dict[int, FrozenSnake]  # by seat id
     round: Round | None
     paused: bool
     configured: tuple[int, tuple[str, ...]]  # the config's tick_ms and bots
-    tick_ms: int
-    bots: dict[int, str]
-    causes: dict[int, Cause] = {}  # by the seat of each who is dead
+    tick_ms: int  # as the host has set it
+    bots: dict[int, str]  # each house bot's kind, by its number
+    causes: dict[int, Cause] = {}  # why each dead player died, by seat id

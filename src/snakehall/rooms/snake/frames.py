@@ -36,6 +36,6 @@ class SnakeFrame(Struct, Frame, frozen=True, tag=True):
 
 
 def snake_frame(frame: Frame) -> SnakeFrame:
-    """For the protocols that speak only snake."""
+    """Narrow a frame's type, for the protocols that speak only snake."""
     assert isinstance(frame, SnakeFrame)
     return frame

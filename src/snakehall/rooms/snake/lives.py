@@ -1,4 +1,9 @@
-"""Which seats have a snake on the board, and what becomes of it when they go or die."""
+"""Which seats have a snake on the board, and what becomes of it when they go or die.
+
+Outside a timed round, a dead player may have a new snake at once. In a round that would be a free
+ride to another part of the board, so the dead must wait. For the same reason, whoever leaves a
+round comes back as they left it: with the same snake, or with the rest of their wait.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -14,8 +19,8 @@ from ..notices import RefusedError
 from ..seats import Seat
 from .messages import SnakeOptions, Turn
 
-RESPAWN_DELAY_MS = 1000
-_USUAL = SnakeOptions()
+RESPAWN_DELAY_MS = 1000  # for clients that have no way to ask for a new snake
+_USUAL_OPTIONS = SnakeOptions()
 
 
 class _Absence(NamedTuple):
@@ -27,83 +32,90 @@ class _Absence(NamedTuple):
 
 
 class Lives:
-    """Players are known by their seats' ids. Time is counted in ticks played."""
+    """Gives seats their snakes. A snake's id is its seat's, and time is counted in ticks played."""
 
     def __init__(self, game: SnakeGame) -> None:
         self.wait_ticks = 0  # between a death and a new snake; there is a wait only in a round
-        self.causes: dict[int, Cause] = {}  # of those without a living snake, here or away
+        self.causes: dict[int, Cause] = {}  # why each dead player died, connected or not
         self.hold_ms = 0  # for this long, nothing moves and nothing is shown
         self._game = game
-        self._options: dict[int, SnakeOptions] = {}
-        self._away: dict[int, FrozenSnake] = {}  # where each was when its connection ended
-        self._absences: dict[str, _Absence] = {}  # by name, since a seat can be given up
-        self._died_at: dict[int, int] = {}  # of those without a living snake
-        self._asking: set[int] = set()  # those of them who get one when their wait is over
+        self._options: dict[int, SnakeOptions] = {}  # of each connected player
+        self._away: dict[int, FrozenSnake] = {}  # each snake as it was when its connection ended
+        self._absences: dict[str, _Absence] = {}  # by a name's key, since a seat can be given up
+        self._died_at: dict[int, int] = {}  # of each connected player who has no living snake
+        self._asking: set[int] = set()  # the dead who get a snake when their wait is over
         self._ticks = 0
 
     def enter(self, seat: Seat, join: Join, resumes: bool) -> Cause | None:
-        """One who resumes with `keep` is dead if they were, so that they can be told why.
+        """Put a seat in the game. Return a cause if coming back has cost it its snake.
 
-        Returns a cause if coming back has cost them their snake.
+        A dead player who resumes a held seat with `keep` stays dead, so as to be told why.
         """
-        id, lost = seat.id, None
-        options = join.options if isinstance(join.options, SnakeOptions) else _USUAL
-        # Clients that assume a heading get a new snake, unless they are only carrying on.
-        keeps_snake = resumes and (options.heading is None or join.repeated)
+        id = seat.id
+        options = join.options if isinstance(join.options, SnakeOptions) else _USUAL_OPTIONS
         absence = self._absences.pop(name_key(seat.name), None)
+        lost_to = None
         if id in self._options:
             pass  # another connection had the seat, and its snake plays on
         elif absence and self.wait_ticks:
-            lost = self._return_to_round(id, options, absence)
-            if id in self._died_at and (lost or not join.keep):
+            lost_to = self._return_to_round(id, options, absence)
+            if id in self._died_at and (lost_to or not join.keep):
                 self._asking.add(id)
         elif resumes and join.keep and id in self.causes:
             self._game.enrol(id, options.heading)
-            self._died_at[id] = self._ticks - self.wait_ticks
-        elif self._game.add(id, options.heading, self._away.get(id) if keeps_snake else None):
-            self.causes.pop(id, None)
+            self._died_at[id] = self._ticks - self.wait_ticks  # the wait is over already
         else:
-            raise RefusedError(
-                "at_capacity", "The board has no room for another snake. Join again in a moment."
-            )
+            # Clients that assume a heading get a new snake, unless they are only carrying on.
+            keeps_snake = resumes and (options.heading is None or join.repeated)
+            old_snake = self._away.get(id) if keeps_snake else None
+            self._add_snake(id, options, old_snake)
         self._options[id] = options
         self._away.pop(id, None)
-        return lost
+        return lost_to
 
     def withdraw(self, seat: Seat) -> None:
+        """Take a seat's snake off the board, and remember it in case the player comes back."""
         id = seat.id
-        if saved := self._game.save_snake(id):
-            self._away[id] = saved
+        snake = self._game.save_snake(id)
+        if snake:
+            self._away[id] = snake
         died_at = self._died_at.pop(id, self._ticks)
         if self.wait_ticks:
-            self._absences[name_key(seat.name)] = _Absence(saved, self.causes.get(id), died_at)
+            self._absences[name_key(seat.name)] = _Absence(snake, self.causes.get(id), died_at)
         self._game.remove(id)
         self._asking.discard(id)
         del self._options[id]
 
-    def forget(self, key: str) -> None:
-        """This name comes back to the round as anyone would outside one."""
+    def forget_absence(self, key: str) -> None:
+        """Let this name come back to the round as anyone would outside one."""
         self._absences.pop(key, None)
 
     def ticks_to_wait(self, id: int) -> int:
-        return (
-            max(self._died_at[id] + self.wait_ticks - self._ticks, 0) if id in self._died_at else 0
-        )
+        if id not in self._died_at:
+            return 0
+        wait_ends_at = self._died_at[id] + self.wait_ticks
+        return max(wait_ends_at - self._ticks, 0)
 
     def turn(self, id: int, turn: Turn, tick_ms: int) -> None:
-        if snake := self._game.snakes.get(id):
+        """Steer a living snake. For some clients, turning while dead asks for a new one."""
+        snake = self._game.snakes.get(id)
+        if snake:
             snake.steer(turn.direction, turn.queued, self._game.rules.can_reverse)
         elif self._options[id].respawn == "on-turn" and self._has_rested(id, tick_ms):
             self._asking.add(id)
             self._spawn_if_due(id)
 
     def respawn(self, id: int) -> None:
+        """Give a dead player a new snake, now or when their wait is over."""
+        if id not in self._died_at:
+            return
         if self.ticks_to_wait(id):
             self._asking.add(id)
-        elif id in self._died_at and not self._spawn_if_due(id):
+        elif not self._spawn_if_due(id):
             raise RefusedError("no_room", "The board has no room now. Try again soon.")
 
     def step(self, tick_ms: int) -> Outcome:
+        """Play one tick, and then give new snakes to the dead who are due one."""
         self._ticks += 1
         was_restarting = self._game.restart_ms is not None
         outcome = self._game.step(tick_ms)
@@ -117,46 +129,74 @@ class Lives:
         return outcome
 
     def restart(self) -> Outcome:
+        """Give everyone a new snake. Anyone for whom there is no room counts as dead."""
         left_out = self._game.restart()
         self._forget_old_snakes()
         self._note_deaths(left_out)
-        return Outcome(left_out, [], [])
+        return Outcome(deaths=left_out, fed=[], winners=[])
 
-    def notices(self, room: str, state: State) -> Iterable[tuple[int, Message]]:
-        """What to tell whom, before they are shown this state."""
+    def take_notices(self, room: str, state: State) -> Iterable[tuple[int, Message]]:
+        """Return the messages that seats must get before this state, each with its seat's id."""
         return ()
 
     def save(self, ids: Iterable[int]) -> dict[int, FrozenSnake]:
-        snakes = {id: self._away.get(id) or self._game.save_snake(id) for id in ids}
-        return {id: snake for id, snake in snakes.items() if snake}
+        """Return the snakes of these seats, whether they are on the board or away."""
+        snakes = {}
+        for id in ids:
+            snake = self._away[id] if id in self._away else self._game.save_snake(id)
+            if snake:
+                snakes[id] = snake
+        return snakes
 
     def restore(self, snakes: dict[int, FrozenSnake], causes: dict[int, Cause]) -> None:
-        self._away, self.causes = snakes, causes
+        """Carry on from a checkpoint. Every snake is away until its player joins again."""
+        self._away = snakes
+        self.causes = causes
+
+    def _add_snake(self, id: int, options: SnakeOptions, old_snake: FrozenSnake | None) -> None:
+        if not self._game.add(id, options.heading, old_snake):
+            raise RefusedError(
+                "at_capacity", "The board has no room for another snake. Join again in a moment."
+            )
+        self.causes.pop(id, None)
 
     def _return_to_round(self, id: int, options: SnakeOptions, absence: _Absence) -> Cause | None:
+        """Put a player back as they left. Return a cause if their snake's cells are taken."""
         self._game.enrol(id, options.heading)
         self.causes.pop(id, None)
         if absence.snake is None:
-            self._died_at[id], self.causes[id] = absence.died_at, absence.cause or "no-room"
-        elif not self._game.put_back(id, absence.snake):
-            self._note_deaths({id: "no-room"})
-            return "no-room"
-        return None
+            self._died_at[id] = absence.died_at
+            self.causes[id] = absence.cause or "no-room"
+            return None
+        if self._game.put_back(id, absence.snake):
+            return None
+        self._note_deaths({id: "no-room"})
+        return "no-room"
 
     def _note_deaths(self, deaths: dict[int, Cause]) -> None:
-        self.causes |= deaths
-        self._died_at |= dict.fromkeys(deaths, self._ticks)
+        for id, cause in deaths.items():
+            self.causes[id] = cause
+            self._died_at[id] = self._ticks
 
     def _has_rested(self, id: int, tick_ms: int) -> bool:
-        return (self._ticks - self._died_at[id]) * tick_ms >= RESPAWN_DELAY_MS
+        dead_ms = (self._ticks - self._died_at[id]) * tick_ms
+        return dead_ms >= RESPAWN_DELAY_MS
 
     def _spawn_if_due(self, id: int) -> bool:
-        if spawned := not self.ticks_to_wait(id) and self._game.spawn(id):
-            del self._died_at[id], self.causes[id]
-            self._asking.discard(id)
-        return spawned
+        """Give a dead player a snake if their wait is over. Return whether they now have one."""
+        if self.ticks_to_wait(id):
+            return False
+        if not self._game.spawn(id):
+            return False
+        del self._died_at[id]
+        del self.causes[id]
+        self._asking.discard(id)
+        return True
 
     def _forget_old_snakes(self) -> None:
-        """Everyone has just been reborn, so nobody may come back with the length they had."""
-        for memory in self._died_at, self._asking, self._away, self._absences, self.causes:
-            memory.clear()
+        """Forget the time before a restart, so that nobody comes back with the length they had."""
+        self._died_at.clear()
+        self._asking.clear()
+        self._away.clear()
+        self._absences.clear()
+        self.causes.clear()

@@ -20,7 +20,7 @@ class StartRound(_Order, frozen=True):
 
 
 class StopRound(_Order, frozen=True):
-    """Ends a round early, calls off a countdown, or clears the podium."""
+    """End a round early, call off a countdown, or clear the podium."""
 
 
 class Pause(_Order, frozen=True):
@@ -32,7 +32,7 @@ class Resume(_Order, frozen=True):
 
 
 class Step(_Order, frozen=True):
-    """Pauses, and plays one tick."""
+    """Pause, and play one tick."""
 
 
 class SetSpeed(_Order, frozen=True):
@@ -44,4 +44,4 @@ class AddBot(_Order, frozen=True):
 
 
 class RemoveBot(_Order, frozen=True):
-    name: str = ""  # its seat's, or its kind
+    name: str = ""  # the bot's own name, or its kind

@@ -1,4 +1,12 @@
-"""A room that plays snake: it puts the players, rounds, house bots and ticks together."""
+"""A room that plays snake.
+
+The room has one board, which people join and leave as they like. `Lives` says who has a snake on
+it, and when the dead get another. On each tick the room moves the snakes, scores what happened,
+and publishes one frame for everyone. Between ticks it asks its house bots for their moves.
+
+The host may start a timed `Round` on the same board, which is ranked and recorded. With nobody
+following it and no round to finish, the room stops ticking.
+"""
 
 import secrets
 from contextlib import suppress
@@ -20,8 +28,8 @@ from ..room import Room, wrong_game
 from ..seats import Seat
 from .battles import BattleLives
 from .checkpoint import TICK_MARGIN, SnakeCheckpoint
-from .frames import SnakeFrame
-from .house_bots import BotSeats, BotSteering
+from .frames import Leaderboard, SnakeFrame
+from .house_bots import BotSteering, WantedBots
 from .lives import Lives
 from .messages import Died, Finished, Respawn, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
@@ -29,25 +37,27 @@ from .rounds import Round, RoundReplays, respawn_wait_ticks
 from .ticker import Ticker
 from .view import leaderboard_of
 
+_SEED_BITS = 63
+
 
 class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def __init__(self, config: RoomConfig) -> None:
         super().__init__(config)
-        seed = secrets.randbits(63) if config.seed is None else config.seed
+        seed = secrets.randbits(_SEED_BITS) if config.seed is None else config.seed
         self.game = SnakeGame(self.rules, seed)
-        self.tick = 0
+        self.tick = 0  # of the latest frame
         self.period_ms = self.rules.tick_ms
         self.paused = False
         self.round: Round | None = None
-        self._lives = (BattleLives if self.rules.last_snake_wins else Lives)(self.game)
+        self._lives = BattleLives(self.game) if self.rules.last_snake_wins else Lives(self.game)
         self._ticker = Ticker()
-        self._bot_seats = BotSeats(config.bots)
+        self._wanted_bots = WantedBots(config.bots)
         self._steering = BotSteering(self.rules)
         self._replays = RoundReplays(config.name, self.rules)
-        self._events: list[Event] = []
+        self._events: list[Event] = []  # for the next frame
         self._last_food: Cell = (0, 0)
-        self._shown: State | None = None
-        self._ranking_due = False
+        self._shown: State | None = None  # a paused room publishes only a state that differs
+        self._leaderboard_stale = False
 
     @property
     def due(self) -> float:
@@ -59,24 +69,32 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
 
     def status(self) -> Status:
         clock = self.round.clock(self.seats.removed) if self.round else None
-        restarting = self.game.restart_ms is not None or bool(clock and clock.phase == "countdown")
-        return Status(self.period_ms, self.paused, restarting, clock)
+        counting_down = clock is not None and clock.phase == "countdown"
+        restarting = counting_down or self.game.restart_ms is not None
+        return Status(self.period_ms, paused=self.paused, restarting=restarting, round=clock)
 
     def state(self) -> State:
         return snapshot(
-            STRUCTS, self.game, self.seats.by_id, self.seats.bots, self.tick, self.status()
+            STRUCTS,
+            self.game,
+            owners=self.seats.by_id,
+            bots=self.seats.bots,
+            tick=self.tick,
+            status=self.status(),
         )
 
     def restore(self, saved: SnakeCheckpoint, now: float) -> None:
         self.tick = saved.tick + TICK_MARGIN
         self.game.restore(saved.game)
         self._lives.restore(saved.snakes, saved.causes)
-        self.round, self.paused = saved.round, saved.paused
-        if self.round and self.round.phase != "over":
+        self.round = saved.round
+        self.paused = saved.paused
+        if self._round_is_under_way:
             self._lives.wait_ticks = respawn_wait_ticks(self.rules)
         # What the host changed while it ran lasts until the config itself is changed.
         if saved.configured == (self.rules.tick_ms, self.config.bots):
-            self.period_ms, self._bot_seats.kinds = saved.tick_ms, saved.bots
+            self.period_ms = saved.tick_ms
+            self._wanted_bots.kinds = saved.bots
 
     def _save(self) -> SnakeCheckpoint:
         return SnakeCheckpoint(
@@ -87,26 +105,32 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             paused=self.paused,
             configured=(self.rules.tick_ms, self.config.bots),
             tick_ms=self.period_ms,
-            bots=self._bot_seats.kinds,
+            bots=self._wanted_bots.kinds,
             causes=self._lives.causes,
         )
 
-    # Players
+    # Seats
 
     def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
         seat = self.seats.find(connection, join, now)
-        lost = self._lives.enter(seat, join, resumes=self.seats.is_held(seat))
+        lost_to = self._lives.enter(seat, join, resumes=self.seats.is_held(seat))
         self._seat(seat, connection, join, now)
         if self.round:
             self.round.note_coming(seat)
-        if self.round and lost:
+        if self.round and lost_to:
             self.round.score_of(seat).deaths += 1
-            self._events.append(self._death_of(seat, lost))
-        elif join.keep and not join.repeated and (cause := self._lives.causes.get(seat.id)):
+            self._events.append(self._death_of(seat, lost_to))
+        elif join.keep and not join.repeated:
+            self._remind_of_death(seat)
+
+    def _remind_of_death(self, seat: Seat) -> None:
+        cause = self._lives.causes.get(seat.id)
+        if cause:
             self._tell(seat, self._death_of(seat, cause))
 
     def _death_of(self, seat: Seat, cause: Cause) -> Death:
-        return Death(seat.name, cause, self._lives.ticks_to_wait(seat.id) * self.period_ms)
+        wait_ms = self._lives.ticks_to_wait(seat.id) * self.period_ms
+        return Death(seat.name, cause, wait_ms)
 
     def _play(self, seat: Seat, move: Move, now: float) -> None:
         if isinstance(move, Turn):
@@ -118,19 +142,22 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
 
     def _withdraw(self, seat: Seat, now: float) -> None:
         self._lives.withdraw(seat)
-        if self.round and (forgotten := self.round.note_leaving(seat, now)):
-            self._lives.forget(forgotten)
+        if self.round:
+            forgotten_key = self.round.note_leaving(seat, now)
+            if forgotten_key:
+                self._lives.forget_absence(forgotten_key)
 
     def _drop(self, seat: Seat, now: float, blameless: bool) -> None:
         self._hold(seat, now)
         if blameless:
-            self._lives.forget(name_key(seat.name))
+            self._lives.forget_absence(name_key(seat.name))
 
     def _names_removed(self, now: float) -> None:
-        self._ranking_due, self._shown = True, None
+        self._leaderboard_stale = True
+        self._shown = None
 
     def _seat_bots(self, now: float) -> None:
-        for connection, join in self._bot_seats.joins():
+        for connection, join in self._wanted_bots.joins():
             if connection not in self.seats.by_connection:
                 with suppress(RefusedError):  # the room is full, or a person has its name
                     self._join(connection, join, now)
@@ -142,7 +169,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._pace(now)
 
     def _pace(self, now: float) -> None:
-        """With nobody in it, it sleeps unless a round must go on."""
+        """Tick while anyone follows the room or a round must go on, and otherwise sleep."""
         if self.followers or (self.round and not self.paused):
             self._ticker.run(self.period_ms, now)
         else:
@@ -150,8 +177,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
 
     def _advance(self, now: float) -> None:
         if now < self._ticker.due:
-            for seat, turn in self._steering.next_turns(now):
-                self._lives.turn(seat.id, turn, self.period_ms)
+            self._steer_bots(now)
             return
         self._ticker.count(now)
         self._seat_bots(now)
@@ -163,26 +189,35 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             self._publish(now)
         self._pace(now)
 
+    def _steer_bots(self, now: float) -> None:
+        for seat, turn in self._steering.next_turns(now):
+            self._lives.turn(seat.id, turn, self.period_ms)
+
     def _play_tick(self, now: float) -> None:
         winners = []
         if not self.round or self.round.phase == "playing":
             outcome = self._lives.step(self.period_ms)
             self._score(outcome)
             winners = outcome.winners
-        if self.round and self.round.run_clock(self.period_ms):
-            self._close_round(self.round)
+        if self.round:
+            time_is_up = self.round.run_clock(self.period_ms)
+            if time_is_up:
+                self._end_phase(self.round)
         self._publish(now)
         if winners and self.game.restart_ms is not None:
             self._tell_of_restart(winners)
 
     def _score(self, outcome: Outcome) -> None:
+        """Turn what a tick did into events, crowns and the round's scores."""
         seats = self.seats.by_id
         for id, cause in outcome.deaths.items():
-            self._events.append(self._death_of(seats[id], cause))
-            self._tell(seats[id], Died(cause))
+            seat = seats[id]
+            self._events.append(self._death_of(seat, cause))
+            self._tell(seat, Died(cause))
         for id in outcome.winners:
-            self._crown(seats[id])
-            self._events.append(Crown(seats[id].name, seats[id].crowns))
+            seat = seats[id]
+            self._crown(seat)
+            self._events.append(Crown(seat.name, seat.crowns))
         if outcome.winners and self.game.restart_ms is not None:
             names = tuple(seats[id].name for id in outcome.winners)
             self._events.append(Restart(names, self.game.restart_ms))
@@ -194,20 +229,30 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             self._tell(seat, Finished(won=seat.id in winners))
 
     def _publish(self, now: float) -> None:
+        """Show the board as it stands to the followers, the round's replay and the house bots."""
         self.tick += 1
-        self._shown = self.state()
+        state = self.state()
+        self._shown = state
         self._last_food = next(iter(self.game.food.cells), self._last_food)
-        leaderboard = None
-        if self._ranking_due or self.tick % self.rules.leaderboard_interval_ticks == 0:
-            leaderboard = leaderboard_of(self.game, self.seats, self.round)
-            self._ranking_due = False
-        frame = SnakeFrame(self._shown, tuple(self._events), leaderboard, self._last_food)
+        frame = SnakeFrame(
+            state=state,
+            events=tuple(self._events),
+            leaderboard=self._leaderboard_if_due(),
+            last_food=self._last_food,
+        )
         self._events.clear()
-        for id, notice in self._lives.notices(self.config.name, self._shown):
+        for id, notice in self._lives.take_notices(self.config.name, state):
             self._tell(self.seats.by_id[id], notice)
         self._broadcast(frame)
         self._effects.replays += self._replays.record(frame)
-        self._steering.show(self._shown, self.seats.bots.values(), now)
+        self._steering.show(state, self.seats.bots.values(), now)
+
+    def _leaderboard_if_due(self) -> Leaderboard | None:
+        on_interval = self.tick % self.rules.leaderboard_interval_ticks == 0
+        if not on_interval and not self._leaderboard_stale:
+            return None
+        self._leaderboard_stale = False
+        return leaderboard_of(self.game, self.seats, self.round)
 
     # The host
 
@@ -217,48 +262,63 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
                 self._start_round(order, now)
             case StopRound():
                 self._stop_round(now)
-            case Pause() | Resume():
-                self.paused = isinstance(order, Pause)
+            case Pause():
+                self.paused = True
+            case Resume():
+                self.paused = False
             case Step():
                 self.paused = True
                 self._play_tick(now)
             case SetSpeed(tick_ms):
                 self.period_ms = tick_ms
-            case AddBot(name):
-                self._bot_seats.add(name)
+            case AddBot(kind):
+                self._wanted_bots.add(kind)
                 self._seat_bots(now)
             case RemoveBot(name):
-                if seat := self.seats.by_connection.get(self._bot_seats.remove(name)):
-                    self._release(seat, now)
+                self._remove_bot(name, now)
         self._pace(now)
+
+    def _remove_bot(self, name: str, now: float) -> None:
+        connection = self._wanted_bots.remove(name)
+        seat = self.seats.by_connection.get(connection)
+        if seat:
+            self._release(seat, now)
 
     def _finish(self, now: float) -> None:
         if self.round:
             self._stop_round(now)
 
+    # Rounds
+
+    @property
+    def _round_is_under_way(self) -> bool:
+        return self.round is not None and self.round.phase != "over"
+
     def _start_round(self, order: StartRound, now: float) -> None:
-        if self.round and self.round.phase != "over":
+        if self._round_is_under_way:
             raise MistakeError("A round is under way here. Stop it first.")
-        self.round = Round(order.id, order.seconds, round(order.countdown_s * 1000))
+        self.round = Round(order.id, order.seconds, left_ms=round(order.countdown_s * 1000))
         self.paused = False
         self._lives.wait_ticks = respawn_wait_ticks(self.rules)
         self.seats.zero_crowns()
         for seat in self.seats.by_connection.values():
-            self.round.score_of(seat)
+            self.round.note_coming(seat)
         self._score(self._lives.restart())
         self._publish(now)
-        self._tell_of_restart([])
+        self._tell_of_restart(winners=[])
 
     def _stop_round(self, now: float) -> None:
         if not self.round:
             raise MistakeError("There is no round here.")
-        self._close_round(self.round)
+        self._end_phase(self.round)
         self._publish(now)
 
-    def _close_round(self, round: Round) -> None:
+    def _end_phase(self, round: Round) -> None:
+        """Go from play to the podium. Ending a countdown or a podium leaves no round."""
         self._lives.wait_ticks = 0
         if round.phase == "playing":
             self._record(round.end())
-            self._events.append(Result(round.id, round.standings(self.seats.removed)))
+            public_result = Result(round.id, round.standings(self.seats.removed))
+            self._events.append(public_result)
         else:
             self.round = None

@@ -1,4 +1,4 @@
-"""A timed round: a countdown, play, and a podium."""
+"""A timed round: its countdown, play and podium, and the replay of them."""
 
 import math
 from collections.abc import Collection, Iterable, Mapping
@@ -19,8 +19,7 @@ from ..seats import Seat
 from .frames import SnakeFrame
 
 PODIUM_MS = 10_000
-# Of those who have left without scoring, a round remembers this many.
-_MAX_GONE = 256
+_MAX_GONE = 256  # a round remembers this many players who have left without scoring
 _SHORTEST_WAIT_TICKS = 5
 
 
@@ -36,30 +35,45 @@ class RoundScore(Struct):
 
 
 class Round(Struct):
-    """Its time passes by the tick, so a pause or a restart of the server takes none of it."""
+    """A round's time passes by the tick, so a pause or a restart of the server takes none of it."""
 
     id: str
-    seconds: float
-    left_ms: int
+    seconds: float  # of play
+    left_ms: int  # of this phase
     phase: Phase = "countdown"
-    tallies: dict[str, RoundScore] = field(default_factory=dict)
+    tallies: dict[str, RoundScore] = field(default_factory=dict)  # by a name's key
 
     def __post_init__(self) -> None:
-        """One that was saved may have its keys from an older `name_key`."""
-        for old, score in list(self.tallies.items()):
-            if (key := name_key(score.name)) not in self.tallies:
-                self.tallies[key] = self.tallies.pop(old)
+        # A round that was saved may have its keys from an older `name_key`.
+        for old_key, score in list(self.tallies.items()):
+            key = name_key(score.name)
+            if key not in self.tallies:
+                self.tallies[key] = self.tallies.pop(old_key)
 
     def score_of(self, seat: Seat) -> RoundScore:
-        return self.tallies.setdefault(
-            name_key(seat.name), RoundScore(seat.name, bool(seat.join.bot))
-        )
+        """Return a seat's score, first entering its name in the round if it is new."""
+        key = name_key(seat.name)
+        if key not in self.tallies:
+            self.tallies[key] = RoundScore(seat.name, bot=bool(seat.join.bot))
+        return self.tallies[key]
 
     def note_coming(self, seat: Seat) -> None:
-        """A name has one count of crowns in a round, whatever has become of its seat."""
-        if self.phase != "over" or name_key(seat.name) in self.tallies:
-            score = self.score_of(seat)
-            seat.crowns, score.gone = score.crowns, False
+        """Give a seat the crowns that its name has in this round, whatever seat won them."""
+        if self.phase == "over" and name_key(seat.name) not in self.tallies:
+            return
+        score = self.score_of(seat)
+        score.gone = False
+        seat.crowns = score.crowns
+
+    def note_leaving(self, seat: Seat, now: float) -> str | None:
+        """Mark a name as gone. If one is forgotten to make room for it, return that one's key."""
+        if self.phase == "over":
+            return None
+        score = self.score_of(seat)
+        score.gone = True
+        score.address = seat.address
+        score.played_s += now - seat.taken_at
+        return self._forget_if_too_many()
 
     def count(self, outcome: Outcome, seats: Mapping[int, Seat]) -> None:
         for id in outcome.winners:
@@ -69,62 +83,82 @@ class Round(Struct):
         for id in outcome.deaths:
             self.score_of(seats[id]).deaths += 1
 
-    def note_leaving(self, seat: Seat, now: float) -> str | None:
-        """Returns the key of a name that is forgotten to make room."""
-        if self.phase == "over":
-            return None
-        score = self.score_of(seat)
-        score.gone, score.address = True, seat.address
-        score.played_s += now - seat.taken_at
-        gone = [each for each in self.tallies.values() if each.gone and not each.food]
-        if len(gone) <= _MAX_GONE:
-            return None
-        key = name_key(least_deserving(gone, lambda each: (each.played_s,)).name)
-        del self.tallies[key]
-        return key
-
     def run_clock(self, elapsed_ms: int) -> bool:
-        """True when the play or the podium has had its time."""
+        """Let time pass. Return whether the play or the podium has now had its time."""
         self.left_ms -= elapsed_ms
         if self.left_ms <= 0 and self.phase == "countdown":
-            self.phase, self.left_ms = "playing", round(self.seconds * 1000)
+            self.phase = "playing"
+            self.left_ms = round(self.seconds * 1000)
         return self.left_ms <= 0
 
     def end(self) -> Result:
-        self.phase, self.left_ms = "over", PODIUM_MS
+        """Go on to the podium, and return the result with every name in it."""
+        self.phase = "over"
+        self.left_ms = PODIUM_MS
         return Result(self.id, rank(self.tallies.values()))
 
     def standings(self, hidden: Collection[str]) -> tuple[Placing, ...]:
-        """For the public. The ranks stay those of the host's export."""
+        """Return the placings that the public sees. Hiding a name changes nobody's rank."""
         placings = rank(self.tallies.values())
-        return tuple(p for p in placings if name_key(p.name) not in hidden) if hidden else placings
+        if not hidden:
+            return placings
+        return tuple(placing for placing in placings if name_key(placing.name) not in hidden)
 
     def clock(self, hidden: Collection[str]) -> RoundClock:
-        seconds_left, standings = max(math.ceil(self.left_ms / 1000), 0), self.standings(hidden)
-        rest = standings[LEADERS:] if self.phase == "over" else ()
-        return RoundClock(self.id, self.phase, seconds_left, standings[:LEADERS], rest)
+        standings = self.standings(hidden)
+        return RoundClock(
+            id=self.id,
+            phase=self.phase,
+            seconds_left=max(math.ceil(self.left_ms / 1000), 0),
+            leaders=standings[:LEADERS],
+            rest=standings[LEADERS:] if self.phase == "over" else (),
+        )
+
+    def _forget_if_too_many(self) -> str | None:
+        forgettable = [score for score in self.tallies.values() if score.gone and not score.food]
+        if len(forgettable) <= _MAX_GONE:
+            return None
+        forgotten = least_deserving(forgettable, lambda score: (score.played_s,))
+        key = name_key(forgotten.name)
+        del self.tallies[key]
+        return key
 
 
 def rank(tallies: Iterable[RoundScore]) -> tuple[Placing, ...]:
-    """List the best first. Those with equal scores share a rank."""
-    scores = dict(enumerate(tallies))
-    merits = {key: score_merit(each.crowns, each.food, each.deaths) for key, each in scores.items()}
+    """Return the placings, best first. Equal scores share a rank."""
+    scores = list(tallies)
+    merits = {}
+    for index, score in enumerate(scores):
+        merits[index] = score_merit(score.crowns, score.food, score.deaths)
     placings = []
-    for key, place in ranks_by(merits).items():
-        score = scores[key]
-        placings.append(
-            Placing(place, score.name, score.crowns, score.food, score.deaths, score.bot)
+    for index, place in ranks_by(merits).items():
+        score = scores[index]
+        placing = Placing(
+            rank=place,
+            name=score.name,
+            crowns=score.crowns,
+            food=score.food,
+            deaths=score.deaths,
+            bot=score.bot,
         )
+        placings.append(placing)
     return tuple(placings)
 
 
 def respawn_wait_ticks(rules: SnakeRules) -> int:
-    """The usual way to the nearest food, which is all that a lucky new place could save."""
-    way = (rules.board_width + rules.board_height) / 3 / math.sqrt(max(rules.food_count, 1))
-    return max(math.ceil(way), _SHORTEST_WAIT_TICKS)
+    """Return how long the dead wait in a round.
+
+    The wait is the usual way to the nearest food, which is all that a lucky new place could save.
+    """
+    # Two random cells are a third of the width and a third of the height apart, on average.
+    way_to_any_cell = (rules.board_width + rules.board_height) / 3
+    way_to_food = way_to_any_cell / math.sqrt(max(rules.food_count, 1))
+    return max(math.ceil(way_to_food), _SHORTEST_WAIT_TICKS)
 
 
 class RoundReplays:
+    """Records each of a room's rounds, from its countdown to the first frame of its podium."""
+
     def __init__(self, room: str, rules: SnakeRules) -> None:
         self._room = room
         self._rules = rules

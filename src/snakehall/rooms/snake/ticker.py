@@ -11,15 +11,20 @@ class Ticker:
         self._period_s = 0.0
 
     def run(self, period_ms: int, now: float) -> None:
-        """Does nothing if it is running at this pace already."""
-        if self.due == math.inf or self._period_s != period_ms / 1000:
-            self._period_s = period_ms / 1000
-            self.due = now + self._period_s
+        """Start ticking at this pace, unless it is doing so already."""
+        period_s = period_ms / 1000
+        if self.due == math.inf or self._period_s != period_s:
+            self._period_s = period_s
+            self.due = now + period_s
 
     def stop(self) -> None:
         self.due = math.inf
 
     def count(self, now: float) -> None:
-        """Catching up after a stall would move snakes faster than anyone can steer."""
+        """Count the tick that was due, and set the next deadline."""
         stalled = now - self.due > self._period_s / 2
-        self.due = (now if stalled else self.due) + self._period_s
+        if stalled:
+            # Catching up would move the snakes faster than anyone can steer.
+            self.due = now + self._period_s
+        else:
+            self.due += self._period_s

@@ -7,10 +7,18 @@ from .rounds import Round
 
 
 def leaderboard_of(game: SnakeGame, seats: Seats, round: Round | None = None) -> Leaderboard:
-    lengths = {id: len(snake.body) for id, snake in game.snakes.items()}
-    players = [
-        Standing(seat.name, seat.crowns, lengths.get(id, 0), id in lengths, seat.country)
-        for id, seat in seats.by_id.items()
-    ]
-    players.sort(key=lambda p: (-p.crowns, -p.length, p.name))
-    return Leaderboard(tuple(players), round.standings(seats.removed) if round else ())
+    """List every seat by crowns, then length, then name, with the round's ranking if any."""
+    standings = []
+    for id, seat in seats.by_id.items():
+        snake = game.snakes.get(id)
+        standing = Standing(
+            name=seat.name,
+            crowns=seat.crowns,
+            length=len(snake.body) if snake else 0,
+            alive=snake is not None,
+            country=seat.country,
+        )
+        standings.append(standing)
+    standings.sort(key=lambda standing: (-standing.crowns, -standing.length, standing.name))
+    placings = round.standings(seats.removed) if round else ()
+    return Leaderboard(tuple(standings), placings)
