@@ -201,7 +201,7 @@ def test_a_final_has_byes_for_the_best_and_ends_in_placings(count):
 
     def ended():
         if duels := hall.room._final.playing:
-            most_at_once[hall.room._final.bracket.open_duels()[1], len(duels) > 1] += 1
+            most_at_once[hall.room._final.bracket.is_featured, len(duels) > 1] += 1
         return hall.final["champion"]
 
     hall.run(until=ended)

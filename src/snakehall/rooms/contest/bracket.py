@@ -1,32 +1,32 @@
-"""The final: a knock-out of duels."""
+"""The final's bracket: a knock-out of duels, each the best of a few games."""
 
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct, field
 
-from ...names import name_key
+from ...games.snake.ranking import ranks_by
 from ...results import Placing, Result
 
-MOST_DRAWS = 3
-FEATURED_MATCHES = 4  # a round with no more than this plays one game at a time
+MOST_DRAWS = 3  # after this many in a row, the higher seed takes the game
+FEATURED_DUELS = 4  # a round with no more than this plays one game at a time
 
 
 class Duel(Struct, eq=False):
-    names: list[str | None]
+    names: list[str | None]  # None is a bye, or a winner who is not known yet
     wins: list[int] = field(default_factory=lambda: [0, 0])
     winner: str | None = None
     draws: int = 0  # of the present game
 
     @property
-    def players(self) -> list[str]:
+    def finalists(self) -> list[str]:
         return [name for name in self.names if name is not None]
 
 
 class Bracket(Struct):
-    """It is saved as it stands."""
+    """A bracket is saved as it stands. A new one lays its rounds out from its seeds."""
 
     id: str
     seeds: list[str]  # best first
@@ -36,74 +36,100 @@ class Bracket(Struct):
     def __post_init__(self) -> None:
         if self.rounds:
             return
-        order = [0]
-        while len(order) < len(self.seeds):  # the best two can meet only at the end
-            order = [seed for high in order for seed in (high, 2 * len(order) - 1 - high)]
-        names = [self.seeds[seed] if seed < len(self.seeds) else None for seed in order]
-        self.rounds = [[Duel(names[n : n + 2]) for n in range(0, len(names), 2)]]
-        while (count := len(self.rounds[-1]) // 2) > 0:
-            self.rounds.append([Duel([None, None]) for _ in range(count)])
+        self.rounds = _lay_out_rounds(self.seeds)
         for duel in self.rounds[0]:
-            if len(duel.players) == 1:
-                self.decide(duel, duel.players[0])
+            has_bye = len(duel.finalists) == 1
+            if has_bye:
+                self.decide(duel, duel.finalists[0])
 
     @property
     def champion(self) -> str | None:
         return self.rounds[-1][0].winner
 
-    def open_duels(self) -> tuple[list[Duel], bool]:
-        """Those that may be played now, and whether that is for everyone to watch."""
-        for round in self.rounds:
-            if duels := [duel for duel in round if duel.winner is None]:
-                return (duels[:1], True) if len(round) <= FEATURED_MATCHES else (duels, False)
-        return [], False
+    @property
+    def is_featured(self) -> bool:
+        """Whether the present round is played one game at a time, for everyone to watch."""
+        return 0 < len(self._present_round()) <= FEATURED_DUELS
+
+    def open_duels(self) -> list[Duel]:
+        """Return the duels that may be played now."""
+        undecided = [duel for duel in self._present_round() if duel.winner is None]
+        return undecided[:1] if self.is_featured else undecided
 
     def higher_seed(self, names: Iterable[str]) -> str:
         return min(names, key=self.seeds.index)
 
-    def count_game(self, duel: Duel, winner: str | None) -> None:
-        duel.draws += winner is None
-        if winner is None and duel.draws < MOST_DRAWS:
-            return
-        winner, duel.draws = winner or self.higher_seed(duel.players), 0
-        duel.wins[side := duel.names.index(winner)] += 1
+    def count_draw(self, duel: Duel) -> None:
+        duel.draws += 1
+        if duel.draws >= MOST_DRAWS:
+            self.count_win(duel, self.higher_seed(duel.finalists))
+
+    def count_win(self, duel: Duel, winner: str) -> None:
+        duel.draws = 0
+        side = duel.names.index(winner)
+        duel.wins[side] += 1
         if duel.wins[side] > self.best_of // 2:
             self.decide(duel, winner)
 
     def decide(self, duel: Duel, winner: str) -> None:
+        """End a duel, and send its winner on to the next round."""
         duel.winner = winner
-        for round, following in pairwise(self.rounds):
+        for round, next_round in pairwise(self.rounds):
             if duel in round:
                 place, side = divmod(round.index(duel), 2)
-                following[place].names[side] = winner
+                next_round[place].names[side] = winner
 
     def fate_of(self, name: str) -> Literal["champion", "in", "out", "left out"]:
         if name not in self.seeds:
             return "left out"
         if name == self.champion:
             return "champion"
-        duels = (duel for round in self.rounds for duel in round if name in duel.names)
-        return "out" if any(duel.winner not in (None, name) for duel in duels) else "in"
-
-    def result(self) -> Result:
-        """Those who went out in one round share a rank. A crown is a game won."""
-        ranks, won = {self.champion: 1}, Counter[str | None]()
         for round in self.rounds:
             for duel in round:
-                won.update(dict(zip(duel.names, duel.wins, strict=True)))
-                ranks |= {name: len(round) + 1 for name in duel.players if name != duel.winner}
-        placings = (Placing(ranks[name], name, won[name]) for name in self.seeds)
-        return Result(self.id, tuple(sorted(placings, key=lambda placing: placing.rank)))
+                if name in duel.names and duel.winner not in (None, name):
+                    return "out"
+        return "in"
 
-    def as_json(self, hidden: Container[str]) -> dict[str, object]:
-        def shown(name: str | None) -> str | None:
-            return "(removed)" if name and name_key(name) in hidden else name
+    def result(self) -> Result:
+        """Rank the finalists by how many rounds they got through. A crown is a game won."""
+        rounds_won = Counter[str | None]()
+        games_won = Counter[str | None]()
+        for round in self.rounds:
+            for duel in round:
+                rounds_won[duel.winner] += 1
+                for name, wins in zip(duel.names, duel.wins, strict=True):
+                    games_won[name] += wins
+        ranks = ranks_by({name: (rounds_won[name],) for name in self.seeds})
+        placings = [Placing(rank, name, crowns=games_won[name]) for name, rank in ranks.items()]
+        return Result(self.id, tuple(placings))
 
-        rounds = [
-            [
-                {"names": [*map(shown, d.names)], "wins": d.wins[:], "winner": shown(d.winner)}
-                for d in round
-            ]
-            for round in self.rounds
-        ]
-        return {"rounds": rounds, "champion": shown(self.champion), "best_of": self.best_of}
+    def _present_round(self) -> list[Duel]:
+        """Return the first round with an undecided duel, or nothing once there is a champion."""
+        for round in self.rounds:
+            if any(duel.winner is None for duel in round):
+                return round
+        return []
+
+
+def _lay_out_rounds(seeds: list[str]) -> list[list[Duel]]:
+    """Return the first round's duels, followed by empty ones for each later round."""
+    names = [seeds[seed] if seed < len(seeds) else None for seed in _order_seeds(len(seeds))]
+    first_round = [Duel(names[place : place + 2]) for place in range(0, len(names), 2)]
+    rounds = [first_round]
+    duels = len(first_round) // 2
+    while duels:
+        rounds.append([Duel([None, None]) for _ in range(duels)])
+        duels //= 2
+    return rounds
+
+
+def _order_seeds(count: int) -> list[int]:
+    """Order seeds down a bracket so that the best meet last: 0 7 3 4 1 6 2 5 for up to eight."""
+    order = [0]
+    while len(order) < count:
+        worst = 2 * len(order) - 1
+        doubled = []
+        for seed in order:
+            doubled += [seed, worst - seed]
+        order = doubled
+    return order

@@ -13,4 +13,4 @@ class ContestCheckpoint(Struct, frozen=True):
     entries_open: bool
     paused: bool
     configured_tick_ms: int
-    tick_ms: int
+    tick_ms: int  # as the host has set it

@@ -1,6 +1,5 @@
 """One match between entrants, which moves on once they have all answered."""
 
-import itertools
 import math
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -15,43 +14,52 @@ from ..seats import Seat
 from ..snake.messages import GameOver, GameStart, Turn
 from .rules import ContestRules
 
-# Turns in which it has answered, but not caught up, before it is taken to have skipped states.
+Tell = Callable[[Seat, Message], None]
+
+# An entrant that answers in this many turns, but never catches up, must have skipped states.
 _TURNS_TO_CATCH_UP = 2
+_SEED_BITS = 63
 
 
 class Entrant:
-    """A turn with no `tick` may answer an earlier state, so the answers that it owes are counted.
+    """One connected entrant, and whether it has answered.
 
-    Otherwise one late answer would be taken for the next, and so on for ever.
+    A turn with no `tick` may answer an earlier state, so the answers that the entrant owes are
+    counted. Otherwise one late answer would be taken for the next, and so on for ever.
     """
 
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         self.key = name_key(seat.name)
-        self.answered = False
-        self._heard = False
-        self._owed = self._turns_behind = 0
+        self.heard = False  # it has sent a turn since the latest state
+        self.answered = False  # it has done so, and owes no more
+        self._owed = 0
+        self._turns_behind = 0
 
     def note_asked(self) -> None:
-        self._turns_behind = 0 if self.answered else self._turns_behind + self._heard
+        """Note that the entrant is sent a state, to which it owes an answer."""
+        if self.answered:
+            self._turns_behind = 0
+        elif self.heard:
+            self._turns_behind += 1
         if self._turns_behind >= _TURNS_TO_CATCH_UP:
-            self._owed = self._turns_behind = 0
-        self._owed, self._heard, self.answered = self._owed + 1, False, False
+            self._owed = 0
+            self._turns_behind = 0
+        self._owed += 1
+        self.heard = False
+        self.answered = False
 
     def note_turn(self, turn: Turn, tick: int | None) -> bool:
-        """Whether it counts for the present tick."""
-        if turn.tick is not None and turn.tick != tick:
+        """Return whether a turn counts for the present `tick`, which is None between games."""
+        if turn.tick is None:
+            self._owed = max(self._owed - 1, 0)
+        elif turn.tick == tick:
+            self._owed = 0
+        else:
             return False
-        self._owed = max(self._owed - 1, 0) if turn.tick is None else 0
-        self._heard, self.answered = True, not self._owed
+        self.heard = True
+        self.answered = self._owed == 0
         return True
-
-    @property
-    def silent(self) -> bool:
-        return not self._heard
-
-
-Tell = Callable[[Seat, Message], None]
 
 
 class LiveGame:
@@ -67,12 +75,13 @@ class LiveGame:
         chance: random.Random,
         tell: Tell,
     ) -> None:
-        """`bots` has the kind of each house bot in it, by name."""
+        """Lay out the board. `bots` has the kind of each house bot in the game, by name."""
         names_by_id = _give_ids(entrants, list(bots))
         names = list(names_by_id.values())
         self.id = id
-        self.match = Match(rules, names, chance.getrandbits(63), move_ms=rules.move_ms)
-        self.view = RecordedMatch(self.match, bots, list(names_by_id), first_tick)
+        seed = chance.getrandbits(_SEED_BITS)
+        self.match = Match(rules, names, seed, move_ms=rules.move_ms)
+        self.view = RecordedMatch(self.match, bots, ids=list(names_by_id), first_tick=first_tick)
         self.pace_s = rules.min_move_ms / 1000  # the shortest turn
         self.due = math.inf
         # These go by the keys of the snakes' names.
@@ -82,6 +91,7 @@ class LiveGame:
         self.late_moves = dict.fromkeys(self.names, 0)
         self._bots = {name: HouseBot(kind, chance) for name, kind in bots.items()}
         self._move_s = rules.move_ms / 1000
+        self._asked_at = math.inf
         self._tell = tell
 
     def start(self, now: float) -> None:
@@ -99,19 +109,19 @@ class LiveGame:
         counts = entrant.note_turn(turn, self.view.state.tick)
         if counts and self.present.get(entrant.key) is entrant:
             self.match.steer(self.names[entrant.key], turn.direction, turn.queued)
-            self.reckon()
+            self.update_due()
 
     def lose(self, key: str) -> None:
         """Stop waiting for an entrant whose connection has gone."""
         self.present.pop(key, None)
-        self.reckon()
+        self.update_due()
 
     def restart_clock(self, now: float) -> None:
         self._asked_at = now
-        self.reckon()
+        self.update_due()
 
-    def reckon(self) -> None:
-        """Work out when the next step is due."""
+    def update_due(self) -> None:
+        """Wait only for the shortest turn if everyone has answered, and else for `move_ms`."""
         wait_s = self.pace_s
         for entrant in self.present.values():
             if not entrant.answered:
@@ -123,31 +133,36 @@ class LiveGame:
         """Play one tick, and return the keys of those for whom the game is now over."""
         match = self.match
         for key, entrant in self.present.items():
-            if entrant.silent:
+            if not entrant.heard:
                 self.late_moves[key] += 1
-        match.step(match.ask(self._bots) if self._bots else {})
+        bot_moves = match.ask(self._bots) if self._bots else {}
+        match.step(bot_moves)
         self.view.refresh()
-        out = list(match.deaths)
+        finished = list(match.deaths)
         if match.over:
-            out += filter(match.is_alive, match.names)
-        if out:
-            self._tell_of_endings(out)
+            finished += [name for name in match.names if match.is_alive(name)]
+        if finished:
+            self._tell_of_deaths()
+            self._dismiss(finished)
         for entrant in self.present.values():
             self._ask(entrant)
         self.restart_clock(now)
-        return [name_key(name) for name in out]
+        return [name_key(name) for name in finished]
 
     def call_off(self) -> None:
-        """End it early. It counts for nothing, but everyone in it hears that it is over."""
+        """End the game early. It counts for nothing, but everyone in it hears that it is over."""
         ranks = self.match.result().ranks
         for key, entrant in self.present.items():
             self._tell(entrant.seat, GameOver(self.id, ranks[self.names[key]]))
 
-    def _tell_of_endings(self, names: list[str]) -> None:
+    def _tell_of_deaths(self) -> None:
         for event in self.view.events:
             if isinstance(event, Death):
-                for hearer in self.present.values():
-                    self._tell(hearer.seat, event)
+                for entrant in self.present.values():
+                    self._tell(entrant.seat, event)
+
+    def _dismiss(self, names: list[str]) -> None:
+        """Send these entrants their ranks and a last state, and stop waiting for them."""
         ranks = self.match.result().ranks
         for name in names:
             entrant = self.present.pop(name_key(name), None)
@@ -166,6 +181,9 @@ class LiveGame:
 def _give_ids(entrants: Sequence[Entrant], bots: Sequence[str]) -> dict[int, str]:
     """Return the names by rising id. An entrant's is its seat's, and a bot takes a spare one."""
     names = {entrant.seat.id: entrant.seat.name for entrant in entrants}
-    spare_ids = (id for id in itertools.count() if id not in names)
-    names |= dict(zip(spare_ids, bots, strict=False))
+    spare_id = 0
+    for bot in bots:
+        while spare_id in names:
+            spare_id += 1
+        names[spare_id] = bot
     return dict(sorted(names.items()))

@@ -22,7 +22,7 @@ class StartFinal(_Order, frozen=True):
 
 
 class StopFinal(_Order, frozen=True):
-    """Returns to the ladder."""
+    """Go back to the ladder."""
 
 
 class SetEntries(_Order, frozen=True):

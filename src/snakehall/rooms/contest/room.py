@@ -1,11 +1,20 @@
-"""A contest room: it puts the entrants, their games, the ladder and the final together."""
+"""A room that holds a contest.
+
+A contest has no board of its own. It runs many `Games` side by side, and each entrant is sent only
+the one that it is in. Spectators are sent the one on the `Screen`.
+
+Until the host starts a final, the `Matchmaker` puts free entrants into games, and the `Ladder`
+counts their results. During a `Final`, its bracket says who plays and counts the results instead.
+
+The room decides none of those things. It carries joins, turns, finished games and the host's orders
+to the part that does, and is due whenever the first of its parts is. Entrants are known throughout
+by the keys of their names.
+"""
 
 import math
 import random
 import secrets
 from collections.abc import Collection, Iterable, Mapping, Sequence
-
-from msgspec.structs import replace
 
 from ...mistakes import MistakeError
 from ...names import name_key
@@ -26,15 +35,17 @@ from .bracket import Bracket
 from .checkpoint import ContestCheckpoint
 from .final import Final, draw_bracket
 from .games import Games
-from .ladder import MAX_NAMES, Ladder, RatingJob
+from .ladder import MAX_NAMES, Ladder, RatingJob, Row
 from .live_game import Entrant, LiveGame
 from .matchmaking import Matchmaker
 from .messages import ContestStatus, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
 from .rules import ContestRules
-from .screen import Screen
+from .screen import Screen, choose_featured
 from .views import view_of
 
-_SAVED_WITHIN_S = 5  # and in any case before the ladder shows it
+_SAVED_WITHIN_S = 5  # for a change to the ladder, and in any case before the ladder shows it
+_FINAL_REPLAYS = "final-"  # how the ids of a final's games start
+_ID_BYTES = 5
 
 
 class ContestRoom(Room[ContestRules, ContestCheckpoint]):
@@ -50,38 +61,51 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._matchmaker = Matchmaker(self.rules.snakes_per_game)
         self._screen = Screen(self.rules)
         self._ladder = Ladder()
+        self._rating = RatingJob(self._ladder)
         self._final: Final | None = None
         self._entries_open = True
         self._due = math.inf
 
     def begin(self, now: float) -> None:
-        careers = self._ladder.careers
-        self._forget([key for key in careers if careers[key].shown.bot != (key in self._bots)])
-        for name in self._bots:
-            self._ladder.enter(name, bot=True)
+        self._enter_bots()
         self._rating = RatingJob(self._ladder)
         if self._ladder.games:
             self._rating.note_change(now)
             self._due = now
 
+    def _enter_bots(self) -> None:
+        """Put the configured house bots on the ladder, which may have been saved with others."""
+        outdated = []
+        for key, career in self._ladder.careers.items():
+            is_bot = key in self._bots
+            if career.shown.bot != is_bot:
+                outdated.append(key)
+        self._forget(outdated)
+        for name in self._bots:
+            self._ladder.enter(name, bot=True)
+
     def restore(self, saved: ContestCheckpoint, now: float) -> None:
-        self._games.tick = self._screen.tick = saved.tick + TICK_MARGIN
-        self._ladder, self._final = saved.ladder, Final(saved.bracket) if saved.bracket else None
-        self._entries_open, self._screen.paused, self._due = saved.entries_open, saved.paused, now
+        tick = saved.tick + TICK_MARGIN
+        self._games.tick = tick
+        self._screen.tick = tick
+        self._ladder = saved.ladder
+        self._final = Final(saved.bracket) if saved.bracket else None
+        self._entries_open = saved.entries_open
+        self._screen.paused = saved.paused
+        # The host's speed lasts until the config's own is changed.
         if saved.configured_tick_ms == self.rules.tick_ms:
             self._screen.tick_ms = saved.tick_ms
+        self._due = now
 
     def _save(self) -> ContestCheckpoint:
-        screen, bracket = self._screen, self._final.bracket if self._final else None
-        tick = max(self._games.tick, screen.tick)
         return ContestCheckpoint(
-            tick,
-            self._ladder,
-            bracket,
-            self._entries_open,
-            screen.paused,
-            self.rules.tick_ms,
-            screen.tick_ms,
+            tick=max(self._games.tick, self._screen.tick),
+            ladder=self._ladder,
+            bracket=self._bracket,
+            entries_open=self._entries_open,
+            paused=self._screen.paused,
+            configured_tick_ms=self.rules.tick_ms,
+            tick_ms=self._screen.tick_ms,
         )
 
     # What is shown
@@ -90,17 +114,29 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         return self._screen.state()
 
     def status(self) -> ContestStatus:
-        status = ContestStatus(
-            self._screen.tick_ms, self._screen.paused, entries_open=self._entries_open
+        return ContestStatus(
+            tick_ms=self._screen.tick_ms,
+            paused=self._screen.paused,
+            stage=self._final.stage if self._final else "ladder",
+            entries_open=self._entries_open,
         )
-        if self._final:
-            return replace(status, stage="champion" if self._final.bracket.champion else "final")
-        return status
 
     def view(self, name: str, query: Mapping[str, str]) -> object:
-        rows = self._ladder.rows(self._entrants, self.seats.removed)
-        bracket = self._final.bracket if self._final else None
-        return view_of(name, query, self._ladder, rows, bracket, self.seats.removed)
+        return view_of(
+            name,
+            query,
+            ladder=self._ladder,
+            rows=self._rows(),
+            bracket=self._bracket,
+            hidden=self.seats.removed,
+        )
+
+    @property
+    def _bracket(self) -> Bracket | None:
+        return self._final.bracket if self._final else None
+
+    def _rows(self) -> list[Row]:
+        return self._ladder.rows(present=self._entrants, hidden=self.seats.removed)
 
     def _show(self, events: tuple[Event, ...] = ()) -> None:
         if self.watchers:
@@ -112,237 +148,291 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
 
     def _watchers_changed(self, now: float) -> None:
         self._due = now
-        if not self.watchers and not self._final:
-            self._unfeature()
+        featured = self._screen.featured
+        if featured and not self.watchers and not self._final:
+            self._screen.clear()
+            self._pace(featured)
         self._show()
-
-    def _unfeature(self) -> None:
-        if live := self._screen.featured:
-            self._screen.clear()
-            self._pace(live)
-
-    # Entrants
-
-    def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
-        seat = self.seats.find(connection, join, now)
-        if (key := name_key(seat.name)) in self._bots:
-            raise RefusedError(
-                "name_taken", f"{quote(seat.name)} is a house bot. Pick another name."
-            )
-        if not self._entries_open and key not in self._ladder.careers:
-            raise RefusedError("at_capacity", "The host has closed this contest to new names.")
-        self._seat(seat, connection, join, now)
-        entrant = self._entrants[key] = Entrant(seat)
-        self._ladder.enter(seat.name)
-        if len(careers := self._ladder.careers) > MAX_NAMES + len(self._bots):
-            absent = (key for key in careers if key not in self._entrants and key not in self._bots)
-            self._forget(sorted(absent, key=lambda key: careers[key].games)[:1])
-        if (live := self._games.of.get(key)) and live.seat_ids[key] == seat.id:
-            live.welcome(entrant)
-        elif live:
-            live.lose(key)
-        self._set_free([key], now)
-
-    def _withdraw(self, seat: Seat, now: float) -> None:
-        key, self._due = name_key(seat.name), now
-        self._entrants.pop(key, None)
-        self._matchmaker.waiting.pop(key, None)
-        if live := self._games.of.get(key):
-            live.lose(key)
-        elif self._entries_open and not (
-            self._final or self._ladder.has_played(key) or self._games.includes(key)
-        ):
-            self._forget([key])
-
-    def _leave(self, connection: ConnectionId, now: float) -> None:
-        """A name with a secret stays its owner's, since its rating stays too."""
-        seat = self.seats.of(connection)
-        super()._leave(connection, now)
-        if seat.lock:
-            self.seats.kept.add(seat.save())
-
-    def _play(self, seat: Seat, move: Move, now: float) -> None:
-        if isinstance(move, Turn):
-            entrant = self._entrants[name_key(seat.name)]
-            if live := self._games.of.get(entrant.key):
-                live.hear(entrant, move)
-                if live.due < self._due and not self._screen.paused:
-                    self._due = live.due
-            else:
-                entrant.note_turn(move, None)
-        elif not isinstance(move, Respawn):
-            raise wrong_game(move, self.config.game)
-
-    def _set_free(self, keys: Iterable[str], now: float) -> None:
-        self._due = now
-        for key in keys:
-            if key in self._entrants and key not in self._games.of and not self._final:
-                self._matchmaker.waiting.setdefault(key, now)
-
-    def _forget(self, keys: Collection[str]) -> None:
-        self._effects.stale_replays += self._ladder.remove(keys)
-        self._save_within(_SAVED_WITHIN_S)
-
-    # Time
-
-    @property
-    def due(self) -> float:
-        return self._due
-
-    def _advance(self, now: float) -> None:
-        if self._rating.due <= now and self._rating.work(now):
-            self._save_within(0)
-        if self._screen.paused:
-            self._due = self._rating.due
-            return
-        for live, freed in self._games.step_due(now):
-            self._conclude_step(live, freed, now)
-        starts_at = self._run_final(self._final, now) if self._final else self._run_ladder(now)
-        if self._screen.clear_at <= now:
-            self._screen.clear()
-            self._show()
-        self._due = min(starts_at, self._games.due, self._rating.due, self._screen.clear_at)
-        if self._screen.free_at > now:
-            self._due = min(self._due, self._screen.free_at)
-
-    def _conclude_step(self, live: LiveGame, freed: list[str], now: float) -> None:
-        if freed:
-            self._set_free(freed, now)
-        if live is self._screen.featured:
-            self._show(tuple(live.view.events))
-            self._pace(live)
-            # On the ladder, what house bots do among themselves is not worth the screen.
-            if live.match.over or not (self._final or live in self._games.of.values()):
-                self._screen.end_game(now if self.watchers else -math.inf, bool(self._final))
-                self._pace(live)
-        if not live.match.over:
-            return
-        replay = live.view.replay(live.id, self.config.name, live.view.take_lines())
-        self._effects.replays.append(ReplayLines(live.id, replay, opens=True))
-        if self._final:
-            self._final.count(live)
-            self._note_decision(self._final.bracket)
-        else:
-            self._effects.stale_replays += self._ladder.count(live)
-            self._rating.note_change(now)
-            self._save_within(_SAVED_WITHIN_S)
-
-    def _pace(self, live: LiveGame) -> None:
-        watched = live is self._screen.featured and self.watchers
-        live.pace_s = max(self.rules.min_move_ms, self._screen.tick_ms if watched else 0) / 1000
-        live.reckon()
 
     def _feature(self, live: LiveGame) -> None:
         self._screen.feature(live)
         self._pace(live)
         self._show()
 
-    def _start(self, kind: str, keys: Sequence[str], now: float) -> LiveGame:
-        entrants = [self._entrants[key] for key in keys if key not in self._bots]
-        bots = {key: self._bots[key] for key in keys if key in self._bots}
-        return self._games.start(
-            f"{kind}{self.config.name}-{secrets.token_hex(5)}", entrants, bots, now
-        )
+    def _show_step(self, live: LiveGame, now: float) -> None:
+        """Show the featured game's new position, and let the game go if it was its last."""
+        self._show(tuple(live.view.events))
+        in_final = self._final is not None
+        # On the ladder, what house bots do among themselves is not worth the screen.
+        worth_showing = in_final or self._games.has_living_entrant(live)
+        if live.match.over or not worth_showing:
+            # With nobody watching, the ending is over as soon as it begins.
+            ended_at = now if self.watchers else -math.inf
+            self._screen.end_game(ended_at, shows_bracket=in_final)
+        self._pace(live)
+
+    def _pace(self, live: LiveGame) -> None:
+        self._screen.pace(live, watched=bool(self.watchers))
+
+    # Entrants
+
+    def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
+        seat = self.seats.find(connection, join, now)
+        self._check_entry(seat.name)
+        self._seat(seat, connection, join, now)
+        entrant = Entrant(seat)
+        self._entrants[entrant.key] = entrant
+        self._ladder.enter(seat.name)
+        self._forget_if_too_many()
+        self._return_to_game(entrant)
+        self._set_free([entrant.key], now)
+
+    def _check_entry(self, name: str) -> None:
+        key = name_key(name)
+        if key in self._bots:
+            raise RefusedError("name_taken", f"{quote(name)} is a house bot. Pick another name.")
+        if not self._entries_open and key not in self._ladder.careers:
+            raise RefusedError("at_capacity", "The host has closed this contest to new names.")
+
+    def _return_to_game(self, entrant: Entrant) -> None:
+        """Give an entrant its living snake back, if that is still shown under its seat's id."""
+        live = self._games.by_entrant.get(entrant.key)
+        if live is None:
+            return
+        if live.seat_ids[entrant.key] == entrant.seat.id:
+            live.welcome(entrant)
+        else:
+            live.lose(entrant.key)
+
+    def _withdraw(self, seat: Seat, now: float) -> None:
+        key = name_key(seat.name)
+        self._entrants.pop(key, None)
+        self._matchmaker.waiting.pop(key, None)
+        self._due = now
+        live = self._games.by_entrant.get(key)
+        if live:
+            live.lose(key)
+        elif self._is_passer_by(key):
+            self._forget([key])
+
+    def _is_passer_by(self, key: str) -> bool:
+        """Tell whether a name would lose nothing by leaving the ladder."""
+        if self._final or not self._entries_open:
+            return False
+        return not self._ladder.has_played(key) and not self._games.includes(key)
+
+    def _leave(self, connection: ConnectionId, now: float) -> None:
+        seat = self.seats.of(connection)
+        super()._leave(connection, now)
+        # A name with a secret stays its owner's, since its rating stays too.
+        if seat.lock:
+            self.seats.kept.add(seat.save())
+
+    def _play(self, seat: Seat, move: Move, now: float) -> None:
+        if isinstance(move, Turn):
+            entrant = self._entrants[name_key(seat.name)]
+            live = self._games.by_entrant.get(entrant.key)
+            if live is None:
+                entrant.note_turn(move, tick=None)
+                return
+            live.hear(entrant, move)
+            if live.due < self._due and not self._screen.paused:
+                self._due = live.due
+        elif not isinstance(move, Respawn):
+            raise wrong_game(move, self.config.game)
+
+    def _set_free(self, keys: Iterable[str], now: float) -> None:
+        """Queue these entrants for a ladder game, if they are connected and have no snake."""
+        self._due = now
+        if self._final:
+            return
+        for key in keys:
+            if key in self._entrants and key not in self._games.by_entrant:
+                self._matchmaker.waiting.setdefault(key, now)
+
+    def _forget(self, keys: Collection[str]) -> None:
+        self._effects.stale_replays += self._ladder.remove(keys)
+        self._save_within(_SAVED_WITHIN_S)
+
+    def _forget_if_too_many(self) -> None:
+        if len(self._ladder.careers) <= MAX_NAMES + len(self._bots):
+            return
+        key = self._ladder.least_played(spared={*self._entrants, *self._bots})
+        if key is not None:
+            self._forget([key])
+
+    # Games
+
+    @property
+    def due(self) -> float:
+        return self._due
+
+    def _advance(self, now: float) -> None:
+        if self._rating.due <= now:
+            has_new_rows = self._rating.work(now)
+            if has_new_rows:
+                self._save_within(0)
+        if self._screen.paused:
+            self._due = self._rating.due
+            return
+
+        for live, freed in self._games.step_due(now):
+            if freed:
+                self._set_free(freed, now)
+            if live is self._screen.featured:
+                self._show_step(live, now)
+            if live.match.over:
+                self._count_game(live, now)
+        stage_due = self._run_final(self._final, now) if self._final else self._run_ladder(now)
+        if self._screen.clear_at <= now:
+            self._screen.clear()
+            self._show()
+
+        self._due = min(stage_due, self._games.due, self._rating.due, self._screen.clear_at)
+        if self._screen.free_at > now:
+            self._due = min(self._due, self._screen.free_at)
 
     def _run_ladder(self, now: float) -> float:
-        """Returns when it next has a game to start."""
+        """Start the ladder's games that are due, and return when the next one will be."""
         bots = [name for name in self._bots if name not in self.seats.removed]
-        while (due := self._matchmaker.due(len(self._entrants), len(bots))) <= now:
-            self._start(PASSING_REPLAYS, self._matchmaker.take_heat(bots), now)
-        wanted = self.watchers and not self._screen.featured and self._screen.free_at <= now
-        if wanted and (live := self._ladder.to_feature(self._games.running)):
-            self._feature(live)
-        return due
+        while True:
+            next_heat_at = self._matchmaker.due(len(self._entrants), len(bots))
+            if next_heat_at > now:
+                break
+            self._start_game(PASSING_REPLAYS, self._matchmaker.take_heat(bots), now)
+        if self.watchers and not self._screen.featured and self._screen.free_at <= now:
+            live = choose_featured(self._games.running, self._ladder.careers)
+            if live:
+                self._feature(live)
+        return next_heat_at
 
     def _run_final(self, final: Final, now: float) -> float:
-        """Returns when someone's time to come runs out."""
+        """Start the final's games that can be played, and return when to look again."""
         if self.watchers and self._screen.free_at > now:
-            return math.inf
-        for duel in final.ready(self._entrants, now):
-            live = self._start("final-", [name_key(name) for name in duel.players], now)
+            return math.inf  # the spectators are still looking at the bracket
+        for duel in final.call_duels(self._entrants, now):
+            keys = [name_key(name) for name in duel.finalists]
+            live = self._start_game(_FINAL_REPLAYS, keys, now)
             final.playing[live] = duel
-            if final.bracket.open_duels()[1]:
+            if final.bracket.is_featured:
                 self._feature(live)
-        if final.forfeit(self._entrants, self.seats.removed, now):
-            self._note_decision(final.bracket)
+        any_forfeits = final.settle_forfeits(self._entrants, self.seats.removed, now)
+        if any_forfeits:
+            self._save_bracket(final.bracket)
             return now
         return final.due
 
-    def _note_decision(self, bracket: Bracket) -> None:
+    def _start_game(self, id_prefix: str, keys: Sequence[str], now: float) -> LiveGame:
+        id = f"{id_prefix}{self.config.name}-{secrets.token_hex(_ID_BYTES)}"
+        entrants = [self._entrants[key] for key in keys if key not in self._bots]
+        bots = {key: self._bots[key] for key in keys if key in self._bots}
+        return self._games.start(id, entrants, bots, now)
+
+    def _count_game(self, live: LiveGame, now: float) -> None:
+        """Store a finished game's replay, and give its result to the final or the ladder."""
+        replay = live.view.replay(live.id, self.config.name, live.view.take_lines())
+        self._effects.replays.append(ReplayLines(live.id, replay, opens=True))
+        if self._final:
+            self._final.count(live)
+            self._save_bracket(self._final.bracket)
+        else:
+            self._effects.stale_replays += self._ladder.count(live)
+            self._rating.note_change(now)
+            self._save_within(_SAVED_WITHIN_S)
+
+    def _save_bracket(self, bracket: Bracket) -> None:
         self._save_within(0)
         if bracket.champion:
             self._record(bracket.result())
+
+    def _call_off(self, games: Iterable[LiveGame], now: float) -> None:
+        for live in list(games):
+            self._games.call_off(live)
+            if self._final:
+                del self._final.playing[live]
+            if live is self._screen.featured:
+                self._screen.clear()
+        self._set_free(self._entrants, now)
 
     # The host
 
     def _obey(self, order: Order, now: float) -> None:
         match order:
-            case StartFinal() if self._final and not self._final.bracket.champion:
-                raise MistakeError("A final is under way here. Stop it first.")
             case StartFinal():
-                rows = self._ladder.rows(self._entrants, self.seats.removed)
-                self._change_stage(Final(draw_bracket(order, rows)), now)
-            case StopFinal() if not self._final:
-                raise MistakeError("There is no final here.")
+                self._start_final(order, now)
             case StopFinal():
-                self._change_stage(None, now)
+                self._stop_final(now)
             case ResetLadder():
-                self._call_off([] if self._final else self._games.running[:], now)
-                self._forget(list(self._ladder.careers))
-                self._ladder.games.clear()
-                for entrant in self._entrants.values():
-                    self._ladder.enter(entrant.seat.name)
-                self.begin(now)
+                self._reset_ladder(now)
             case RemoveEntrant(name):
                 self._remove_entrant(name, now)
-            case SetEntries(open):
-                self._entries_open = open
-            case Pause() | Resume():
-                self._screen.paused = isinstance(order, Pause)
-                self._games.restart_clocks(now)
-                if self._final:
-                    self._final.restart_clocks(now)
+            case SetEntries(entries_open):
+                self._entries_open = entries_open
+            case Pause():
+                self._set_paused(True, now)
+            case Resume():
+                self._set_paused(False, now)
             case SetSpeed(tick_ms):
-                self._screen.tick_ms = tick_ms
-                self._screen.free_at = min(self._screen.free_at, now + tick_ms / 1000)
+                self._screen.set_speed(tick_ms, now)
                 if self._screen.featured:
                     self._pace(self._screen.featured)
         self._due = now
         self._show()
 
+    def _start_final(self, order: StartFinal, now: float) -> None:
+        if self._final and not self._final.bracket.champion:
+            raise MistakeError("A final is under way here. Stop it first.")
+        bracket = draw_bracket(order, self._rows())
+        self._change_stage(Final(bracket), now)
+
+    def _stop_final(self, now: float) -> None:
+        if not self._final:
+            raise MistakeError("There is no final here.")
+        self._change_stage(None, now)
+
     def _change_stage(self, final: Final | None, now: float) -> None:
-        self._call_off(self._games.running[:], now)
-        self._final, self._screen.paused = final, False
+        """Call off every game, and go on with this final, or with the ladder if there is none."""
+        self._call_off(self._games.running, now)
+        self._final = final
         self._matchmaker.waiting.clear()
         self._set_free(self._entrants, now)
-        self._screen.end_game(now, shows_bracket=bool(final))
+        self._screen.paused = False
+        self._screen.end_game(now, shows_bracket=final is not None)
         self._screen.clear()
 
+    def _reset_ladder(self, now: float) -> None:
+        if not self._final:
+            self._call_off(self._games.running, now)
+        self._forget(list(self._ladder.careers))
+        self._ladder.games.clear()
+        for entrant in self._entrants.values():
+            self._ladder.enter(entrant.seat.name)
+        self._enter_bots()
+        self._rating = RatingJob(self._ladder)
+
     def _remove_entrant(self, name: str, now: float) -> None:
-        if (key := name_key(name)) not in self._ladder.careers or key in self._bots:
+        key = name_key(name)
+        if key not in self._ladder.careers or key in self._bots:
             raise MistakeError(f"There is no entrant {quote(name)}.")
-        self._call_off([live for live in self._games.running if key in live.names], now)
-        if seat := self.seats.named(key):
+        self._call_off(self._games.with_any_of({key}), now)
+        seat = self.seats.named(key)
+        if seat:
             self._tell(seat, refusal("kicked", "The host has removed you from the contest."))
             self._release(seat, now)
         self.seats.kept.remove(key)
         self._forget([key])
+        # A fit that is under way still has the entrant in it, so start another.
         self._rating = RatingJob(self._ladder)
         self._rating.note_change(now)
 
-    def _names_removed(self, now: float) -> None:
-        self._call_off(
-            [g for g in self._games.running if not self.seats.removed.isdisjoint(g.names)], now
-        )
-        if not self._screen.featured:
-            self._screen.clear()
-        self._show()
+    def _set_paused(self, paused: bool, now: float) -> None:
+        self._screen.paused = paused
+        self._games.restart_clocks(now)
+        if self._final:
+            self._final.restart_clocks(now)
 
-    def _call_off(self, games: list[LiveGame], now: float) -> None:
-        for live in games:
-            self._games.call_off(live)
-            if self._final:
-                self._final.playing.pop(live)
-            if live is self._screen.featured:
-                self._screen.clear()
-        self._set_free(self._entrants, now)
+    def _names_removed(self, now: float) -> None:
+        self._call_off(self._games.with_any_of(self.seats.removed), now)
+        if not self._screen.featured:
+            self._screen.clear()  # the last position of a finished game may show such a name
+        self._show()

@@ -1,13 +1,16 @@
-"""A contest over HTTP."""
+"""What the HTTP API shows of a contest: the ladder, the bracket and one entrant's record."""
 
 from collections.abc import Container, Mapping
 
-import msgspec
+from msgspec.structs import asdict, astuple
 
 from ...names import name_key
 from ..names import MAX_LENGTH
-from .bracket import Bracket
-from .ladder import Ladder, Row
+from .bracket import Bracket, Duel
+from .ladder import Career, Ladder, Row
+
+# A query may be any length, so it is cut before its key is worked out. No name is this long.
+_MAX_QUERY_LENGTH = 4 * MAX_LENGTH
 
 
 def view_of(
@@ -18,20 +21,49 @@ def view_of(
     bracket: Bracket | None,
     hidden: Container[str],
 ) -> object:
+    """Return one of the contest's views, or None if it asks for an unknown entrant."""
     if name == "contest":
-        return {"ladder": rows, "final": bracket and bracket.as_json(hidden)}
+        final = _describe_bracket(bracket, hidden) if bracket else None
+        return {"ladder": rows, "final": final}
     if name == "ladder.csv":
-        return [Row.__struct_fields__, *map(msgspec.structs.astuple, rows)]
-    key = name_key(query.get("name", "")[: 4 * MAX_LENGTH])
-    for row in (row for row in rows if name_key(row.name) == key):
-        career = ladder.careers[key]
-        # Newer games may not have been saved yet.
-        saved = career.recent[: max(len(career.recent) - (career.games - row.games), 0)]
-        more = {
-            "late_moves": career.late_moves,
-            "deaths": dict(career.deaths),
-            "recent": saved[::-1],
-            "final": bracket and bracket.fate_of(row.name),
-        }
-        return msgspec.structs.asdict(row) | more
+        return [Row.__struct_fields__, *(astuple(row) for row in rows)]
+    key = name_key(query.get("name", "")[:_MAX_QUERY_LENGTH])
+    for row in rows:
+        if name_key(row.name) == key:
+            return _describe_entrant(row, ladder.careers[key], bracket)
     return None
+
+
+def _describe_entrant(row: Row, career: Career, bracket: Bracket | None) -> dict[str, object]:
+    return {
+        **asdict(row),
+        "late_moves": career.late_moves,
+        "deaths": dict(career.deaths),
+        "recent": list(reversed(career.rated_notes())),
+        "final": bracket.fate_of(row.name) if bracket else None,
+    }
+
+
+def _describe_bracket(bracket: Bracket, hidden: Container[str]) -> dict[str, object]:
+    rounds = []
+    for round in bracket.rounds:
+        rounds.append([_describe_duel(duel, hidden) for duel in round])
+    return {
+        "rounds": rounds,
+        "champion": _public_name(bracket.champion, hidden),
+        "best_of": bracket.best_of,
+    }
+
+
+def _describe_duel(duel: Duel, hidden: Container[str]) -> dict[str, object]:
+    return {
+        "names": [_public_name(name, hidden) for name in duel.names],
+        "wins": list(duel.wins),
+        "winner": _public_name(duel.winner, hidden),
+    }
+
+
+def _public_name(name: str | None, hidden: Container[str]) -> str | None:
+    if name and name_key(name) in hidden:
+        return "(removed)"
+    return name
