@@ -72,7 +72,7 @@ def apply(state: State, delta: Delta) -> State:
     """Raises ValueError if the delta was not made from this state."""
     try:
         return _apply(state, delta)
-    except (LookupError, ZeroDivisionError):
+    except (LookupError, ValueError, ZeroDivisionError):
         raise ValueError("the delta does not fit the state before it") from None
 
 
@@ -92,10 +92,14 @@ def _apply(state: State, delta: Delta) -> State:
     for id in delta.gone:
         del snakes[id]
     snakes.update((snake.id, snake) for snake in delta.snakes)
+    foods = state.foods
+    if delta.foods_gone:
+        gone = set(delta.foods_gone)
+        foods = tuple(food for food in foods if food not in gone)
     return replace(
         state,
         tick=delta.tick,
-        foods=(*(food for food in state.foods if food not in delta.foods_gone), *delta.foods_new),
+        foods=foods + delta.foods_new,
         snakes=tuple(snakes[id] for id in sorted(snakes)),
         status=delta.status or state.status,
     )

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from ..games.snake.rules import SnakeRules
 from ..mistakes import MistakeError
-from . import deltas
+from . import checks, deltas
 from .state import Event, State
 
 VERSION = 1
@@ -48,30 +48,64 @@ def read_lines(file: BinaryIO) -> Iterator[bytes]:
         raise MistakeError(f"it is not a whole replay ({error})") from None
 
 
-def _check_version(line: bytes) -> None:
-    if (found := msgspec.json.decode(line, type=_Versioned).version) != VERSION:
-        raise MistakeError(f"it has format {found}, and this Snakehall reads {VERSION}")
-
-
 def play_back(file: BinaryIO) -> Iterator[Header | State | Event]:
-    """The header first, and deltas as whole states. Raises MistakeError where the file is wrong."""
-    state: State | None = None
-    number = 0
+    """Yield a replay's messages, the header first, and each delta as a whole state.
+
+    Raise MistakeError at the first line that is wrong, or that no game could have written.
+    """
+    reader = _Reader()
+    has_a_game = False
     for number, line in enumerate(read_lines(file), 1):
         try:
-            if number == 1:
-                _check_version(line)
-            message = _decode(line)
-            if number == 1 and not isinstance(message, Header):
-                raise ValueError("no header")
-            if isinstance(message, deltas.Delta):
-                if state is None:
-                    raise ValueError("a delta before any state")
-                message = deltas.apply(state, message)
+            message = reader.read(line)
         except (ValueError, RecursionError) as error:
             raise MistakeError(f"line {number} is not part of a replay ({error})") from None
         if isinstance(message, State):
-            state = message
+            has_a_game = True
         yield message
-    if state is None:
+    if not has_a_game:
         raise MistakeError("it holds no game")
+
+
+class _Reader:
+    """Reads each line in the light of the latest header and the latest state."""
+
+    def __init__(self) -> None:
+        self._rules: SnakeRules | None = None
+        self._state: State | None = None
+
+    def read(self, line: bytes) -> Header | State | Event:
+        if self._rules is None:
+            # The header of another version may not decode, so its version is read by itself.
+            _check_version(msgspec.json.decode(line, type=_Versioned).version)
+        message: Header | State | deltas.Delta | Event = _decode(line)
+        checks.check_numbers(message)
+        if isinstance(message, Header):
+            self._begin(message)
+            return message
+        if self._rules is None:
+            raise ValueError("no header")
+        if isinstance(message, deltas.Delta):
+            return self._apply(message)
+        if isinstance(message, State):
+            checks.check_state(message, self._rules)
+            self._state = message
+        return message
+
+    def _begin(self, header: Header) -> None:
+        _check_version(header.version)
+        checks.check_rules(header.rules)
+        self._rules = header.rules
+        self._state = None  # it may have been on another board
+
+    def _apply(self, delta: deltas.Delta) -> State:
+        if self._state is None:
+            raise ValueError("a delta before any state")
+        self._state = deltas.apply(self._state, delta)
+        checks.check_delta(delta, self._state)
+        return self._state
+
+
+def _check_version(version: int) -> None:
+    if version != VERSION:
+        raise MistakeError(f"it has format {version}, and this Snakehall reads {VERSION}")

@@ -8,7 +8,9 @@ from typing import Annotated, Literal
 from ...quoting import quote
 from ..bounds import Between
 
-Side = Annotated[int, Between(1, 4096)]
+MAX_SIDE = 4096
+
+Side = Annotated[int, Between(1, MAX_SIDE)]
 TickMs = Annotated[int, Between(5, 60_000)]
 Millis = Annotated[int, Between(0, 3_600_000)]
 Seconds = Annotated[float, Between(0, 86_400)]
