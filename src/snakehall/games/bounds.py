@@ -4,5 +4,7 @@ from typing import NamedTuple
 
 
 class Between(NamedTuple):
+    """Both ends are allowed."""
+
     low: int
     high: int

@@ -16,12 +16,12 @@ class Heading(IntEnum):
 
     @property
     def opposite(self) -> "Heading":
-        return HEADINGS[self ^ 2]
+        return HEADINGS[self ^ 2]  # opposite headings are numbered two apart
 
 
 HEADINGS = tuple(Heading)
 HEADING_NAMES = {heading.name.lower(): heading for heading in Heading}
-STEPS: tuple[Cell, ...] = ((0, -1), (1, 0), (0, 1), (-1, 0))
+STEPS: tuple[Cell, ...] = ((0, -1), (1, 0), (0, 1), (-1, 0))  # by heading
 
 
 class Board:
@@ -36,9 +36,11 @@ class Board:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
     def count(self, cell: Cell) -> int:
+        """Return how many segments are on a cell, which must be on the board."""
         return self.grid[cell[1] * self.width + cell[0]]
 
     def cell_at(self, index: int) -> Cell:
+        """Return the cell that has this index in the grid."""
         return index % self.width, index // self.width
 
     def cover(self, cells: Iterable[Cell]) -> None:

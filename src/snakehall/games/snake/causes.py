@@ -16,5 +16,8 @@ CAUSE_WORDS: dict[Cause, str] = {
 
 
 def tell_death(name: str | None, cause: Cause) -> str:
-    """With no name, it is told to the one who died."""
-    return f"{name or 'You'} {CAUSE_WORDS[cause].format(their='their' if name else 'your')}"
+    """Say how a snake died. With no name, say it to that snake's own player."""
+    words = CAUSE_WORDS[cause]
+    if name:
+        return f"{name} {words.format(their='their')}"
+    return f"You {words.format(their='your')}"

@@ -1,7 +1,11 @@
-"""Where coiled snakes start, and the food that they start with: Battlesnake's layout."""
+"""Where coiled snakes start, and the food that they start with: Battlesnake's layout.
 
-from collections.abc import Container, Sequence
-from itertools import chain, product
+Only a square board has a layout. Up to 8 snakes start in its corners and at the middles of its
+sides, and up to 16 are dealt out among its quadrants. Any other snake takes a free place.
+"""
+
+from collections.abc import Container, Iterator, Sequence
+from itertools import product
 from typing import TypeVar
 
 from .board import Board, Cell
@@ -9,58 +13,111 @@ from .dice import Dice
 
 T = TypeVar("T")
 
+_SMALL_SIDE = 7  # the smallest board that has a layout
+_MEDIUM_SIDE = 11
+_MOST_AROUND_THE_EDGE = 8
+_MOST_IN_QUADRANTS = 16
+_MOST_FED_ON_A_SMALL_BOARD = 4
+_GUESSES = 30
+
 
 def starting_places(board: Board, count: int, dice: Dice) -> list[Cell]:
-    """None, if the board has no layout for so many."""
+    """Return a cell for each snake, or an empty list if the board has no layout for so many."""
+    if not _has_layout(board):
+        return []
     side = board.width
-    if side != board.height or side < 7:
-        return []
-    if count <= 8:
-        low, middle, high = 1, (side - 1) // 2, side - 2
-        corners = [(low, low), (low, high), (high, low), (high, high)]
-        sides = [(low, middle), (middle, low), (middle, high), (high, middle)]
-        first, second = _shuffled([corners, sides], dice)
-        return (_shuffled(first, dice) + _shuffled(second, dice))[:count]
-    if count > 16 or side < 11:
-        return []
-    half = side // 2
-    near = half // 3, half - half // 3
-    far = side - 1 - near[0], side - 1 - near[1]
-    quadrants = [_shuffled(list(product(xs, ys)), dice) for xs in (near, far) for ys in (near, far)]
-    first_quadrant = dice.below(4)
-    return [quadrants[(first_quadrant + n) % 4].pop() for n in range(count)]
+    if count <= _MOST_AROUND_THE_EDGE:
+        return _places_around_the_edge(side, dice)[:count]
+    if count <= _MOST_IN_QUADRANTS and side >= _MEDIUM_SIDE:
+        return _places_in_quadrants(side, count, dice)
+    return []
 
 
 def free_place(board: Board, foods: Container[Cell], dice: Dice) -> Cell | None:
-    """All are of one colour on a chequered board, so that any two heads can meet."""
-    area, centre = len(board.grid), _centre(board)
-    first = dice.below(area)
-    draws = (dice.below(area) for _ in range(30))
-    for index in chain(draws, range(first, area), range(first)):
+    """Return a free cell for a snake, if there is one.
+
+    All places are of one colour on a chequered board, so that any two heads can meet.
+    """
+    centre = _centre(board)
+    for index in _search_order(len(board.grid), dice):
         cell = board.cell_at(index)
-        if not (sum(cell) % 2 or board.grid[index] or cell == centre or cell in foods):
+        is_right_colour = sum(cell) % 2 == 0
+        is_taken = board.grid[index] or cell == centre or cell in foods
+        if is_right_colour and not is_taken:
             return cell
     return None
 
 
 def starting_food(board: Board, heads: Sequence[Cell], dice: Dice) -> list[Cell] | None:
-    """One in the centre, and one two moves from each head. None if the board has no layout."""
-    side, centre = board.width, _centre(board)
-    if side != board.height or side < 7:
+    """Return a food two moves from each head and one in the centre, or None without a layout."""
+    if not _has_layout(board):
         return None
     foods: list[Cell] = []
-    for head in heads if side >= 11 or len(heads) <= 4 else ():
-        choices = [
-            cell
-            for cell in product((head[0] - 1, head[0] + 1), (head[1] - 1, head[1] + 1))
-            if any((cell[n] - head[n]) * (head[n] - centre[n]) > 0 for n in (0, 1))
-            and not set(cell) <= {0, side - 1}
-            and board.contains(cell)
-            and not (cell in foods or board.count(cell))
-        ]
-        if choices:
-            foods.append(choices[dice.below(len(choices))])
-    return foods if board.count(centre) else [*foods, centre]
+    if board.width >= _MEDIUM_SIDE or len(heads) <= _MOST_FED_ON_A_SMALL_BOARD:
+        for head in heads:
+            choices = [cell for cell in _food_places_near(board, head) if cell not in foods]
+            if choices:
+                foods.append(choices[dice.below(len(choices))])
+    centre = _centre(board)
+    if not board.count(centre):
+        foods.append(centre)
+    return foods
+
+
+def _has_layout(board: Board) -> bool:
+    return board.width == board.height and board.width >= _SMALL_SIDE
+
+
+def _places_around_the_edge(side: int, dice: Dice) -> list[Cell]:
+    """Return the corners and then the sides, or the other way about, all one cell from the wall."""
+    low = 1
+    middle = (side - 1) // 2
+    high = side - 2
+    corners = [(low, low), (low, high), (high, low), (high, high)]
+    sides = [(low, middle), (middle, low), (middle, high), (high, middle)]
+    first, second = _shuffled([corners, sides], dice)
+    return _shuffled(first, dice) + _shuffled(second, dice)
+
+
+def _places_in_quadrants(side: int, count: int, dice: Dice) -> list[Cell]:
+    """Deal the snakes out to the quadrants in turn. Each quadrant has four places."""
+    half = side // 2
+    inset = half // 3
+    near = [inset, half - inset]
+    far = [side - 1 - offset for offset in near]
+    quadrants = []
+    for columns, rows in product((near, far), repeat=2):
+        quadrants.append(_shuffled(list(product(columns, rows)), dice))
+
+    first = dice.below(len(quadrants))
+    places = []
+    for turn in range(first, first + count):
+        places.append(quadrants[turn % len(quadrants)].pop())
+    return places
+
+
+def _search_order(area: int, dice: Dice) -> Iterator[int]:
+    """Yield a few indexes at random, and then all of them from a random start."""
+    start = dice.below(area)
+    for _ in range(_GUESSES):
+        yield dice.below(area)
+    yield from range(start, area)
+    yield from range(start)
+
+
+def _food_places_near(board: Board, head: Cell) -> Iterator[Cell]:
+    """Yield the free cells diagonal to a head that lead away from the centre, but to no corner."""
+    head_x, head_y = head
+    centre_x, centre_y = _centre(board)
+    edges = (0, board.width - 1)
+    for dx, dy in product((-1, 1), repeat=2):
+        x = head_x + dx
+        y = head_y + dy
+        leads_outward = dx * (head_x - centre_x) > 0 or dy * (head_y - centre_y) > 0
+        is_corner = x in edges and y in edges
+        is_free = board.contains((x, y)) and not board.count((x, y))
+        if leads_outward and is_free and not is_corner:
+            yield x, y
 
 
 def _centre(board: Board) -> Cell:
@@ -68,4 +125,8 @@ def _centre(board: Board) -> Cell:
 
 
 def _shuffled(items: list[T], dice: Dice) -> list[T]:
-    return [items.pop(dice.below(left)) for left in range(len(items), 0, -1)]
+    left = list(items)
+    drawn = []
+    while left:
+        drawn.append(left.pop(dice.below(len(left))))
+    return drawn

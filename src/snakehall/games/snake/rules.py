@@ -63,41 +63,29 @@ class SnakeRules:
     @property
     def goal(self) -> int:
         """The length that wins. With none set, filling the board does."""
-        return self.snake_win_length or self.board_width * self.board_height
+        if self.snake_win_length:
+            return self.snake_win_length
+        return self.board_width * self.board_height
 
     def of_one_game(self) -> "SnakeRules":
-        """Without what a subclass adds."""
-        return SnakeRules(
-            **{key.name: getattr(self, key.name) for key in dataclasses.fields(SnakeRules)}
-        )
+        """Return these rules without the keys that a subclass adds."""
+        keys = [field.name for field in dataclasses.fields(SnakeRules)]
+        return SnakeRules(**{key: getattr(self, key) for key in keys})
 
     def summary(self) -> str:
-        if self.last_snake_wins:
-            goal = "Be the last snake alive"
-        elif not self.snake_win_length:
-            goal = "Grow as long as you can"
-        elif self.on_win == "restart":
-            goal = f"Be the first to length {self.snake_win_length}"
-        else:
-            goal = f"Reach length {self.snake_win_length} for a crown"
-        dangers = {
-            ("wrap", False): "edges wrap and nothing can hurt you",
-            ("wrap", True): "edges wrap but snakes kill",
-            ("kill", False): "only the walls kill",
-            ("kill", True): "walls and snakes kill",
-        }[self.edges, self.bodies_collide]
+        """Describe the game to a player, in a sentence or two."""
         size = f"{self.board_width}x{self.board_height}"
-        hunger = " Eat, or starve." if self.max_health else ""
-        return f"{goal}, on a board of {size} where {dangers}.{hunger}"
+        summary = f"{self._describe_goal()}, on a board of {size} where {self._describe_dangers()}."
+        if self.max_health:
+            summary += " Eat, or starve."
+        return summary
 
     def contradiction(self) -> str | None:
-        lying, standing = self.board_width, self.board_height
-        spans = {"up": standing, "down": standing, "random": max(lying, standing)}
-        span = spans.get(self.first_heading, lying)
-        if self.spawn != "coiled" and self.snake_start_length > span:
+        """Say why these rules cannot be played, or return None if they can."""
+        if self.spawn != "coiled" and self.snake_start_length > self._longest_straight_start():
             return (
                 f"snake_start_length ({self.snake_start_length}) does not fit on a "
-                f"{lying}x{standing} board heading {self.first_heading}"
+                f"{self.board_width}x{self.board_height} board heading {self.first_heading}"
             )
         if self.goal <= self.snake_start_length:
             return (
@@ -114,6 +102,29 @@ class SnakeRules:
             if not re.fullmatch(r"#[0-9A-Fa-f]{6}", color):
                 return f'palette must be a list, each item like "#FF5733", not {quote(color)}'
         return None
+
+    def _describe_goal(self) -> str:
+        if self.last_snake_wins:
+            return "Be the last snake alive"
+        if not self.snake_win_length:
+            return "Grow as long as you can"
+        if self.on_win == "restart":
+            return f"Be the first to length {self.snake_win_length}"
+        return f"Reach length {self.snake_win_length} for a crown"
+
+    def _describe_dangers(self) -> str:
+        if self.edges == "kill":
+            return "walls and snakes kill" if self.bodies_collide else "only the walls kill"
+        if self.bodies_collide:
+            return "edges wrap but snakes kill"
+        return "edges wrap and nothing can hurt you"
+
+    def _longest_straight_start(self) -> int:
+        if self.first_heading == "random":
+            return max(self.board_width, self.board_height)
+        if self.first_heading in ("up", "down"):
+            return self.board_height
+        return self.board_width
 
 
 _DEADLY = SnakeRules(

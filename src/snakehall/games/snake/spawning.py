@@ -1,4 +1,9 @@
-"""Finding room for a new snake. A crowded board makes it no slower than a few dozen guesses."""
+"""Finding room for a new snake. A crowded board makes it no slower than a few dozen guesses.
+
+A new snake is straight, and has a *road* of free cells ahead so that its player has time to react.
+Its body and its road make a *lane*. The spawner guesses at lanes, and wishes for less each time
+that a batch of guesses fails. As a last resort it searches the board for the longest free run.
+"""
 
 import math
 from collections import deque
@@ -11,15 +16,13 @@ from .rules import SnakeRules
 
 CLEAR_ROAD_MS = 3000
 _SHORT_ROAD = 5  # cells
-_MARGIN = 2
+_WIDE_ROLL = 1 << 62  # wide enough for one roll to choose both a heading and a place
+_TAKEN = b"\1"  # in a map of the board that has a byte for each cell
 
-Spot = tuple[list[Cell], Heading]
 
-
-def centre_spot(board: Board, length: int, heading: Heading) -> Spot | None:
-    body = _line((board.width // 2, board.height // 2), heading.opposite, length)
-    free = all(board.contains(cell) and not board.count(cell) for cell in body)
-    return (body, heading) if free else None
+class Spot(NamedTuple):
+    body: list[Cell]  # head first
+    heading: Heading
 
 
 class _Wish(NamedTuple):
@@ -30,11 +33,27 @@ class _Wish(NamedTuple):
 
 
 _WISHES = (
-    _Wish(6, True, True, _MARGIN),
-    _Wish(40, True, True, 0),
-    _Wish(20, True, False, 0),
-    _Wish(30, False, False, 0),
+    _Wish(guesses=6, long_road=True, uncrossed=True, margin=2),
+    _Wish(guesses=40, long_road=True, uncrossed=True, margin=0),
+    _Wish(guesses=20, long_road=True, uncrossed=False, margin=0),
+    _Wish(guesses=30, long_road=False, uncrossed=False, margin=0),
 )
+
+
+class _Run(NamedTuple):
+    """A run is a straight line of free cells."""
+
+    length: int
+    start: Cell
+    heading: Heading
+
+
+def centre_spot(board: Board, length: int, heading: Heading) -> Spot | None:
+    """Return the spot whose head is in the centre of the board, if it is free."""
+    centre = (board.width // 2, board.height // 2)
+    body = _line(centre, heading.opposite, length)
+    is_free = all(board.contains(cell) and not board.count(cell) for cell in body)
+    return Spot(body, heading) if is_free else None
 
 
 class Spawner:
@@ -45,52 +64,80 @@ class Spawner:
         self._harmless = rules.edges == "wrap" and not rules.bodies_collide
         # Snakes that all start the same way never cross each other's roads.
         self._may_cross = rules.bodies_collide and rules.first_heading == "random"
-        self._tick_ms, self._now_ms = rules.tick_ms, 0
-        self._roads = bytearray(len(board.grid) * self._may_cross)
+        self._tick_ms = rules.tick_ms
+        self._now_ms = 0
+        self._roads = bytearray(len(board.grid) if self._may_cross else 0)
         self._reserved: deque[tuple[int, slice]] = deque()  # until when, soonest first
 
     def count_time(self, tick_ms: int) -> None:
-        self._tick_ms, self._now_ms = tick_ms, self._now_ms + tick_ms
+        """Let one tick pass, and free the roads whose time is up."""
+        self._tick_ms = tick_ms
+        self._now_ms += tick_ms
         self._free_roads(self._now_ms)
 
     def clear(self) -> None:
         self._free_roads(math.inf)
 
     def find_spot(self, foods: Collection[Cell], headings: Sequence[Heading]) -> Spot | None:
-        """A straight body on free cells with a clear road ahead, or as much of one as there is."""
+        """Find a straight body on free cells, with as much of a clear road ahead as there is."""
         long_road = max(math.ceil(CLEAR_ROAD_MS / self._tick_ms), _SHORT_ROAD)
         for wish in _WISHES:
             road = long_road if wish.long_road and not self._harmless else _SHORT_ROAD
-            if spot := self._guess(wish, self._length + road, foods, headings):
+            spot = self._guess(wish, self._length + road, foods, headings)
+            if spot:
                 return spot
-        run, tail, heading = _longest_run(self._board, foods, headings)
-        return (_line(tail, heading, self._length)[::-1], heading) if run >= self._length else None
+        run = _longest_run(self._board, foods, headings)
+        if run.length < self._length:
+            return None
+        return self._spot_from_tail(run.start, run.heading)
 
     def _guess(
-        self, wish: _Wish, cells: int, foods: Container[Cell], headings: Sequence[Heading]
+        self, wish: _Wish, lane_length: int, foods: Container[Cell], headings: Sequence[Heading]
     ) -> Spot | None:
-        board, width, height = self._board, self._board.width, self._board.height
-        spans = {heading: width if STEPS[heading][0] else height for heading in headings}
-        cells = min(cells, max(spans.values()))
-        headings = [heading for heading in headings if spans[heading] >= cells >= self._length]
-        for _ in range(wish.guesses if headings else 0):
-            place, way = divmod(self._dice.below(1 << 62), len(headings))
-            dx, dy = STEPS[headings[way]]
-            across, down = abs(dx) * (cells - 1), abs(dy) * (cells - 1)
-            y, x = divmod(place % ((width - across) * (height - down)), width - across)
-            lane = slice(y * width + x, (y + down) * width + x + across + 1, width if dy else 1)
-            if any(board.grid[lane]) or (wish.uncrossed and 1 in self._roads[lane]):
+        """Try lanes at random, and return the spot in the first that meets the wish."""
+        board = self._board
+        width = board.width
+        spans = {heading: _span(board, heading) for heading in headings}
+        lane_length = min(lane_length, max(spans.values()))
+        if lane_length < self._length:
+            return None
+        headings = [heading for heading in headings if spans[heading] >= lane_length]
+
+        for _ in range(wish.guesses):
+            place, way = divmod(self._dice.below(_WIDE_ROLL), len(headings))
+            heading = headings[way]
+            dx, dy = STEPS[heading]
+            across = abs(dx) * (lane_length - 1)
+            down = abs(dy) * (lane_length - 1)
+            # These count the columns and rows in which the lane's top left cell can be.
+            columns = width - across
+            rows = board.height - down
+            top, left = divmod(place % (columns * rows), columns)
+            right = left + across
+            bottom = top + down
+            stride = width if dy else 1
+            lane = slice(top * width + left, bottom * width + right + 1, stride)
+
+            if any(board.grid[lane]):
                 continue
-            if wish.margin and not _is_clear(board, (x, y), (x + across, y + down), wish.margin):
+            if wish.uncrossed and _TAKEN in self._roads[lane]:
                 continue
-            tail = (x, y) if dx + dy > 0 else (x + across, y + down)
-            body = _line(tail, headings[way], self._length)
-            if not any(cell in foods for cell in body):
-                if self._may_cross:
-                    self._roads[lane] = b"\1" * cells
-                    self._reserved.append((self._now_ms + CLEAR_ROAD_MS, lane))
-                return body[::-1], headings[way]
+            if wish.margin and not _is_clear(board, (left, top), (right, bottom), wish.margin):
+                continue
+            tail = (left, top) if dx + dy > 0 else (right, bottom)
+            spot = self._spot_from_tail(tail, heading)
+            if any(cell in foods for cell in spot.body):
+                continue
+            if self._may_cross:
+                self._roads[lane] = _TAKEN * lane_length
+                self._reserved.append((self._now_ms + CLEAR_ROAD_MS, lane))
+            return spot
         return None
+
+    def _spot_from_tail(self, tail: Cell, heading: Heading) -> Spot:
+        body = _line(tail, heading, self._length)
+        body.reverse()
+        return Spot(body, heading)
 
     def _free_roads(self, until_ms: float) -> None:
         while self._reserved and self._reserved[0][0] <= until_ms:
@@ -98,33 +145,59 @@ class Spawner:
             self._roads[lane] = bytes(len(self._roads[lane]))
 
 
-def _line(start: Cell, direction: Heading, length: int) -> list[Cell]:
-    dx, dy = STEPS[direction]
-    return [(start[0] + dx * n, start[1] + dy * n) for n in range(length)]
+def _is_horizontal(heading: Heading) -> bool:
+    dx, _ = STEPS[heading]
+    return dx != 0
+
+
+def _span(board: Board, heading: Heading) -> int:
+    """Return how many cells the board has that way."""
+    return board.width if _is_horizontal(heading) else board.height
+
+
+def _line(start: Cell, heading: Heading, length: int) -> list[Cell]:
+    x, y = start
+    dx, dy = STEPS[heading]
+    return [(x + dx * n, y + dy * n) for n in range(length)]
 
 
 def _is_clear(board: Board, top_left: Cell, bottom_right: Cell, margin: int) -> bool:
-    (left, top), (right, bottom), width = top_left, bottom_right, board.width
-    left, right = max(left - margin, 0), min(right + margin + 1, width)
-    rows = range(max(top - margin, 0), min(bottom + margin + 1, board.height))
-    return not any(any(board.grid[y * width + left : y * width + right]) for y in rows)
+    """Tell whether no snake is in this rectangle, or within the margin around it."""
+    left, top = top_left
+    right, bottom = bottom_right
+    first_x = max(left - margin, 0)
+    end_x = min(right + margin + 1, board.width)
+    first_y = max(top - margin, 0)
+    end_y = min(bottom + margin + 1, board.height)
+    for y in range(first_y, end_y):
+        row_start = y * board.width
+        if any(board.grid[row_start + first_x : row_start + end_x]):
+            return False
+    return True
 
 
-def _longest_run(
-    board: Board, foods: Iterable[Cell], headings: Sequence[Heading]
-) -> tuple[int, Cell, Heading]:
-    """Its length, its first cell and its direction. It is searched as bytes, which is quick."""
-    width, taken = board.width, bytearray(map(bool, board.grid))
+def _longest_run(board: Board, foods: Iterable[Cell], headings: Sequence[Heading]) -> _Run:
+    """Search the whole board. It is searched as bytes, which is quick."""
+    taken = bytearray(map(bool, board.grid))
     for x, y in foods:
-        taken[y * width + x] = 1
-    runs = []
+        taken[y * board.width + x] = 1
     # Of two opposite headings, one will do.
-    for heading in {STEPS[heading][0] != 0: heading for heading in headings}.values():
-        dx, dy = STEPS[heading]
-        rows = (taken[start : start + width] for start in range(0, len(taken), width))
-        lines = b"\1".join(rows if dx else (taken[x::width] for x in range(width)))
-        run = max(lines.split(b"\1"), key=len)
-        start = lines.find(run) + (len(run) - 1 if dx + dy < 0 else 0)
-        line, along = divmod(start, (width if dx else board.height) + 1)
-        runs.append((len(run), (along, line) if dx else (line, along), heading))
-    return max(runs)
+    heading_by_axis = {_is_horizontal(heading): heading for heading in headings}
+    return max(_longest_run_along(board, taken, heading) for heading in heading_by_axis.values())
+
+
+def _longest_run_along(board: Board, taken: bytearray, heading: Heading) -> _Run:
+    width = board.width
+    if _is_horizontal(heading):
+        lines = [taken[start : start + width] for start in range(0, len(taken), width)]
+    else:
+        lines = [taken[x::width] for x in range(width)]
+    # A taken cell between the lines keeps a run from going on into the next.
+    joined = _TAKEN.join(lines)
+    longest = max(joined.split(_TAKEN), key=len)
+    index = joined.find(longest)
+    if heading in (Heading.UP, Heading.LEFT):
+        index += len(longest) - 1  # it starts from its other end
+    line, along = divmod(index, _span(board, heading) + 1)
+    start = (along, line) if _is_horizontal(heading) else (line, along)
+    return _Run(len(longest), start, heading)
