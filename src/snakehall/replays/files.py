@@ -29,6 +29,8 @@ class Header(Struct, frozen=True, tag="replay"):
 
 
 class _Versioned(Struct):
+    """The one key that a header has in every version of the format."""
+
     version: int
 
 
@@ -36,6 +38,7 @@ _decode = msgspec.json.Decoder(Header | State | deltas.Delta | Event).decode
 
 
 def read_lines(file: BinaryIO) -> Iterator[bytes]:
+    """Yield a replay's lines, unpacked. Raise MistakeError where the file is damaged."""
     try:
         with gzip.open(file) as unpacked:
             while line := unpacked.readline(_MAX_LINE_BYTES):

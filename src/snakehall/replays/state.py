@@ -30,6 +30,7 @@ class SnakeState(Struct, frozen=True, gc=False):
 
 Phase = Literal["countdown", "playing", "over"]
 LEADERS = 10  # how many placings a round's clock always carries
+_LOWEST_PODIUM_RANK = 3
 
 
 class RoundClock(Struct, frozen=True, omit_defaults=True):
@@ -43,10 +44,12 @@ class RoundClock(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         if self.phase == "over":
-            placed = (f"{p.rank}. {p.name}" for p in self.leaders if p.rank <= 3)
-            return "Round over: " + ", ".join(placed)
+            podium = [placing for placing in self.leaders if placing.rank <= _LOWEST_PODIUM_RANK]
+            places = ", ".join(f"{placing.rank}. {placing.name}" for placing in podium)
+            return f"Round over: {places}"
         label = "Round starts in" if self.phase == "countdown" else "Round ends in"
-        return f"{label} {self.seconds_left // 60}:{self.seconds_left % 60:02}"
+        minutes, seconds = divmod(self.seconds_left, 60)
+        return f"{label} {minutes}:{seconds:02}"
 
 
 class Status(Struct, frozen=True):
