@@ -11,17 +11,17 @@ from .session import Session
 
 
 class Client:
-    """Made by `connect`. Iterate over it for each tick's Game."""
+    """A connection to a room, which `connect` makes. Iterate over it for each tick's Game."""
 
     def __init__(self, session: Session) -> None:
         self._seat = LiveSeat(session)
 
     def __iter__(self) -> Iterator[Game]:
-        """Yields the newest tick, skipping any that you were too slow for, or dead in."""
+        """Yield the newest tick, skipping any that you were too slow for, or dead in."""
         return (moment.game for moment in self._seat if not moment.over)
 
     def turn(self, direction: Direction | str | None) -> None:
-        """Steer. None goes straight on."""
+        """Steer your snake. None goes straight on."""
         self._seat.turn(direction)
 
     def close(self) -> None:
@@ -43,6 +43,6 @@ def connect(
 ) -> Client:
     """Join a snake room as `name`, or watch it without one.
 
-    Raises ConnectError if that fails. After that it reconnects and respawns by itself.
+    Raise ConnectError if that fails. From then on the client reconnects and respawns by itself.
     """
     return Client(Session(read_address(address, room), name, secret))

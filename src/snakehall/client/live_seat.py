@@ -1,4 +1,9 @@
-"""A seat in a snake room, kept on a thread of its own so that slow code never falls behind."""
+"""A seat in a snake room, kept on a thread of its own so that slow code never falls behind.
+
+That thread runs the session, and queues the moments that it hears. A new moment replaces one that
+the caller has not yet taken, unless that one ends a game. So the caller always gets the newest
+tick, and still learns of each ending.
+"""
 
 import asyncio
 import threading
@@ -19,21 +24,25 @@ from .moments import Moments
 from .session import Session
 
 _KEPT_ENDINGS = 10
+_WAKE_EVERY_S = 0.5  # a wait without a timeout would keep Ctrl+C out on Windows
 
 
 class LiveSeat:
-    """It is made once the server has let it in. Without a name, it watches."""
+    """Making a LiveSeat waits until the server has let it in. Without a name, it watches."""
 
     def __init__(
         self, session: Session, overhear: Callable[[Outbound], None] = lambda _: None
     ) -> None:
-        self.session, self._overhear = session, overhear
+        self.session = session
+        self.in_contest = False
+        self._overhear = overhear
         self._moments: Moments | None = None
         self._changed = threading.Condition()
         self._unseen: deque[Moment] = deque(maxlen=_KEPT_ENDINGS)
         self._unanswered: Game | None = None  # in a contest, which waits for every answer
-        self._tick: int | None = None
-        self._admitted = self._finished = self.in_contest = False
+        self._tick: int | None = None  # that a turn answers, in a contest
+        self._admitted = False
+        self._finished = False
         self._error: Exception | None = None
         self._loop = asyncio.new_event_loop()
         self._task = self._loop.create_task(session.run(self._receive))
@@ -42,33 +51,37 @@ class LiveSeat:
         self._wait_for(lambda: self._admitted)
 
     def __iter__(self) -> Iterator[Moment]:
-        """The newest tick, and the end of each game."""
+        """Yield the newest tick, and the end of each game."""
         while self._wait_for(lambda: bool(self._unseen)):
             with self._changed:
                 moment = self._unseen.popleft()
             if self.in_contest and self.session.playing and not moment.over:
-                self._unanswered, self._tick = moment.game, moment.game.tick
+                self._unanswered = moment.game
+                self._tick = moment.game.tick
             yield moment
-            self.turn(None)
+            self.turn(None)  # answers a contest, if the caller has not
 
     def turn(self, direction: Direction | str | None) -> None:
+        """Steer the snake. None goes straight on, which only a contest needs to be told."""
         if direction is None and self._unanswered:
             direction = self._unanswered.direction
-        if direction is not None:
-            turn, self._unanswered = Turn(heading_of(direction), tick=self._tick), None
-            with suppress(RuntimeError):  # closed: the iterator says why
-                self._loop.call_soon_threadsafe(self.session.send, turn)
+        if direction is None:
+            return
+        turn = Turn(heading_of(direction), tick=self._tick)
+        self._unanswered = None
+        with suppress(RuntimeError):  # the loop has closed, and the iterator says why
+            self._loop.call_soon_threadsafe(self.session.send, turn)
 
     def close(self) -> None:
-        with suppress(RuntimeError):
+        with suppress(RuntimeError):  # the loop has closed already
             self._loop.call_soon_threadsafe(self._task.cancel)
         self._thread.join()
 
     def _wait_for(self, condition: Callable[[], bool]) -> bool:
+        """Wait for the condition. If the session ends, raise its error, or else return False."""
         with self._changed:
-            # With a timeout, so that Ctrl+C gets through on Windows.
-            while not self._changed.wait_for(lambda: condition() or self._finished, 0.5):
-                pass
+            while not condition() and not self._finished:
+                self._changed.wait(_WAKE_EVERY_S)
             if self._error:
                 raise self._error
             return not self._finished
@@ -91,18 +104,25 @@ class LiveSeat:
         with self._changed:
             match message:
                 case Hello(rules=SnakeRules() as rules):
-                    self._moments = Moments(rules, self.session.playing)
-                    self.in_contest = isinstance(rules, ContestRules)
-                    self._admitted |= not self.session.playing
-                    self._unseen.clear()
+                    self._begin(rules)
                 case Hello(room=room, game=game):
                     self.session.give_up(f'The room "{room}" plays {game}, not snake.')
                 case _ if self._moments:
-                    self._admitted |= isinstance(message, Joined)
                     self._follow(self._moments, message)
             self._changed.notify_all()
 
+    def _begin(self, rules: SnakeRules) -> None:
+        """Start afresh, as each connection does."""
+        self._moments = Moments(rules, self.session.playing)
+        self.in_contest = isinstance(rules, ContestRules)
+        self._unseen.clear()
+        if not self.session.playing:
+            self._admitted = True  # a spectator has no seat to wait for
+
     def _follow(self, moments: Moments, message: Outbound) -> None:
+        """Queue the moments that a message brings, and ask for a new snake if ours is dead."""
+        if isinstance(message, Joined):
+            self._admitted = True
         for moment in moments.hear(message):
             if self._unseen and not self._unseen[-1].over:
                 self._unseen.pop()

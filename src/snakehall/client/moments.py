@@ -1,4 +1,9 @@
-"""A snake room's messages, as the games that one player is in."""
+"""A snake room's messages, as the games that one player is in.
+
+Where the last snake wins, the room says when a game starts and ends. Anywhere else, each life of
+the player's snake is a game. Notices and deaths come before the state that they belong to, so
+they are kept until it arrives.
+"""
 
 import secrets
 from collections.abc import Iterator
@@ -17,38 +22,56 @@ from ..rooms.snake.messages import GameOver, GameStart
 class Moments:
     def __init__(self, rules: SnakeRules, playing: bool) -> None:
         self.name: str | None = None
-        self._rules, self._playing = rules, playing
+        self._rules = rules
+        self._playing = playing
+        self._game_id: str | None = None  # of the game that the player is in
+        self._first_tick = 0  # of its latest game
+        # These have been announced since the last state.
         self._deaths: dict[str, Cause] = {}
-        self._id: str | None = None  # of the game that we are in
-        self._next_id: str | None = None
-        self._began = 0
-        self._ends = False
+        self._next_game_id: str | None = None
+        self._game_is_over = False
 
     def hear(self, message: Outbound) -> Iterator[Moment]:
+        """Yield the moments that a message brings. A state may end one game and start another."""
         match message:
             case Joined(name=name):
                 self.name = name
             case Death():
                 self._deaths[message.name] = message.cause
             case GameStart(id):
-                self._next_id = id
+                self._next_game_id = id
             case GameOver():
-                self._ends = True
+                self._game_is_over = True
             case State():
-                yield from self._look(
-                    Game(position_of(message, self._rules, self._deaths), self.name)
-                )
-                self._deaths, self._ends, self._next_id = {}, False, None
+                position = position_of(message, self._rules, self._deaths)
+                yield from self._moments_of(Game(position, self.name))
+                self._deaths = {}
+                self._next_game_id = None
+                self._game_is_over = False
 
-    def _look(self, game: Game) -> Iterator[Moment]:
+    def _moments_of(self, game: Game) -> Iterator[Moment]:
         if not self._playing:
-            yield Moment(game, "", 0)
+            yield Moment(game, game_id="", turn=0)
             return
-        if self._id and (self._ends or self._next_id or not game.alive):
-            yield Moment(game, self._id, game.tick - self._began, over=True)
-            self._id = None
-        between_games = self._rules.last_snake_wins and not self._next_id and self._began
-        if game.alive and not self._id and not between_games:
-            self._id, self._began = self._next_id or f"life-{secrets.token_hex(6)}", game.tick
-        if self._id:
-            yield Moment(game, self._id, game.tick - self._began)
+        if self._game_id and self._has_ended(game):
+            yield Moment(game, self._game_id, game.tick - self._first_tick, over=True)
+            self._game_id = None
+        if not self._game_id and game.alive and not self._awaits_next_game():
+            self._begin(game)
+        if self._game_id:
+            yield Moment(game, self._game_id, game.tick - self._first_tick)
+
+    def _has_ended(self, game: Game) -> bool:
+        return self._game_is_over or bool(self._next_game_id) or not game.alive
+
+    def _awaits_next_game(self) -> bool:
+        """Tell whether a living snake is only left over from a game that has ended."""
+        has_played = self._first_tick != 0
+        return self._rules.last_snake_wins and has_played and not self._next_game_id
+
+    def _begin(self, game: Game) -> None:
+        if self._next_game_id:
+            self._game_id = self._next_game_id
+        else:
+            self._game_id = f"life-{secrets.token_hex(6)}"
+        self._first_tick = game.tick

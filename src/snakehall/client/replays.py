@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterator
+from typing import BinaryIO
 
 from ..brains.game import Game
 from ..games.snake.causes import Cause
+from ..games.snake.position import Position
 from ..mistakes import MistakeError
 from ..quoting import quote
 from ..replays.files import Header, play_back
@@ -14,22 +16,30 @@ from ..suggestions import one_of
 
 
 def read_replay(path: str | os.PathLike[str], name: str) -> Iterator[Game]:
-    """Each tick in which that snake was alive. Raises ValueError if it is not in the replay."""
-    names: dict[str, None] = {}
-    deaths: dict[str, Cause] = {}
+    """Yield a Game for each tick in which the snake of this name was alive.
+
+    Raise ValueError if the replay is damaged, or has no such snake.
+    """
+    names: dict[str, None] = {}  # a set that keeps its order
     with open(path, "rb") as file:
         try:
-            for message in play_back(file):
-                if isinstance(message, Header):
-                    rules = message.rules
-                elif isinstance(message, Death):
-                    deaths[message.name] = message.cause
-                elif isinstance(message, State):
-                    position, deaths = position_of(message, rules, deaths), {}
-                    names |= dict.fromkeys(position.living)
-                    if name in position.living:
-                        yield Game(position, name)
+            for position in _read_positions(file):
+                names |= dict.fromkeys(position.living)
+                if name in position.living:
+                    yield Game(position, name)
         except MistakeError as error:
             raise ValueError(f"{path}: {error}") from None
     if name not in names:
         raise ValueError(f"{path} has no snake {quote(name)}, only {one_of(names)}")
+
+
+def _read_positions(file: BinaryIO) -> Iterator[Position]:
+    deaths: dict[str, Cause] = {}  # since the last state
+    for message in play_back(file):
+        if isinstance(message, Header):  # one always comes first
+            rules = message.rules
+        elif isinstance(message, Death):
+            deaths[message.name] = message.cause
+        elif isinstance(message, State):
+            yield position_of(message, rules, deaths)
+            deaths = {}
