@@ -29,7 +29,7 @@ while not reply["result"]["over"]:
     reply = json.loads(workbench.call("step", "[]"))
     print(reply["printed"], end="")
 """
-SEED = 2  # one with which the tournament gives the first starting place to the first brain
+SEED = 3  # one with which the tournament gives the first starting place to the first brain
 
 
 @pytest.fixture(autouse=True)
