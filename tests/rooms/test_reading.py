@@ -24,7 +24,7 @@ def read(name, **keys):
         ("contest", {"rules": "race"}, "contest", "race"),
         ("contest", {"contest": False}, "snake", "crowns"),
         ("cup", {"contest": True}, "contest", "battle"),
-        ("arena", {"contest": True}, "contest", "arena"),
+        ("arena", {"contest": True}, "contest", "battle"),
     ],
 )
 def test_a_name_implies_a_preset_or_a_kind_and_keys_override_it(name, keys, kind, preset):
@@ -64,8 +64,6 @@ def test_a_contest_seats_as_many_as_it_is_told(keys):
         ({"max_entrants": "ten"}, "max_entrants must be a whole number from 1 to 1000"),
         ({"last_snake_wins": False}, "needs last_snake_wins = true"),
         ({"on_win": "reborn"}, 'on_win cannot be "reborn"'),
-        ({"restart_pause_ms": 10}, "restart_pause_ms does nothing"),
-        ({"leaderboard_interval_ticks": 5}, "leaderboard_interval_ticks does nothing"),
     ],
 )
 def test_a_contest_refuses_what_it_would_not_obey(keys, words):

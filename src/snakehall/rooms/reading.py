@@ -48,7 +48,7 @@ def default_room(name: str) -> RoomConfig:
     """Return what a room of this name is when nothing else is said."""
     table = _with_implied_flag(name, {})
     presets = _presets_for(table)
-    preset = _implied_preset(name, presets)
+    preset = _implied_preset(name, table)
     return RoomConfig(name, preset, presets[preset], bots=kinds_for(table)[0].bots)
 
 
@@ -88,8 +88,12 @@ def _with_implied_flag(name: str, table: dict[str, Any]) -> dict[str, Any]:
     return {name: True, **table} if name in _FLAGS else table
 
 
-def _implied_preset(name: str, presets: Mapping[str, Rules]) -> str:
-    return name if name in presets else next(iter(presets))
+def _implied_preset(name: str, table: Mapping[str, object]) -> str:
+    """Choose a preset by the room's name, unless a flag has chosen a kind with a usual one."""
+    presets = _presets_for(table)
+    if name in presets and not kinds_for(table)[0].flag:
+        return name
+    return next(iter(presets))
 
 
 def _read_keys(name: str, table: dict[str, Any], where: str, max_side: int) -> RoomConfig:
@@ -98,7 +102,7 @@ def _read_keys(name: str, table: dict[str, Any], where: str, max_side: int) -> R
 
     host_key_names = keys_of(_HostKeys)
     host_table = {key: value for key, value in table.items() if key in host_key_names}
-    defaults = _HostKeys(_implied_preset(name, presets), bots=cast(_BotList, kind.bots))
+    defaults = _HostKeys(_implied_preset(name, table), bots=cast(_BotList, kind.bots))
     host_keys = apply_table(defaults, host_table, where)
 
     preset = host_keys.rules

@@ -56,14 +56,11 @@ class ContestRules(SnakeRules):
 
 
 def prepare_table(table: dict[str, Any], where: str) -> dict[str, Any]:
-    """Let either name for the number of seats set both, and refuse keys that would do nothing."""
+    """Let either name for the number of seats set both, and refuse a win that is no end."""
     if table.get("on_win") == "reborn":
         raise MistakeError(
             f'{where} on_win cannot be "reborn" in a contest, where a win ends the game.'
         )
-    for key in "restart_pause_ms", "leaderboard_interval_ticks":
-        if key in table:
-            raise MistakeError(f"{where} {key} does nothing in a contest. Leave it out.")
 
     prepared = dict(table)
     if "max_players" in table:
