@@ -27,19 +27,8 @@ def game_from(*rows, preset="arena", order=sorted, **rules):
     )
     game = SnakeGame(rules, seed=1)
     glyphs = {(x, y): glyph for y, row in enumerate(rows) for x, glyph in enumerate(row)}
-    snakes = []
-    for head in (cell for cell in glyphs if glyphs[cell] in ARROWS):
-        body, heading = [head], ARROWS[glyphs[head]]
-        ways = [heading.opposite]
-        while trail := [
-            cell
-            for cell in ((body[-1][0] + STEPS[way][0], body[-1][1] + STEPS[way][1]) for way in ways)
-            if glyphs.get(cell, ".").isalpha() and glyphs[cell] != "v" and cell not in body
-            if len(body) == 1 or glyphs[cell] == glyphs[body[1]]
-        ]:
-            body.append(trail[0])
-            ways = HEADINGS
-        snakes.append(FrozenSnake(tuple(body), heading, 0))
+    heads = [cell for cell, glyph in glyphs.items() if glyph in ARROWS]
+    snakes = [trace_snake(glyphs, head) for head in heads]
     for id in order(range(len(snakes))):
         game.add(id, None, snakes[id])
     game.food.cells.clear()
@@ -47,8 +36,28 @@ def game_from(*rows, preset="arena", order=sorted, **rules):
     return game
 
 
+def trace_snake(glyphs, head):
+    heading = ARROWS[glyphs[head]]
+    neck = next_cell(head, heading.opposite)
+    letter = glyphs.get(neck, ".")
+    if not letter.isalpha() or letter in ARROWS:
+        return FrozenSnake((head,), heading)
+    body = [head, neck]
+    while True:
+        around = [next_cell(body[-1], way) for way in HEADINGS]
+        trail = [cell for cell in around if glyphs.get(cell) == letter and cell not in body]
+        if not trail:
+            return FrozenSnake(tuple(body), heading)
+        body.append(trail[0])
+
+
+def next_cell(cell, heading):
+    dx, dy = STEPS[heading]
+    return cell[0] + dx, cell[1] + dy
+
+
 def steer_and_step(game, *turns):
-    """Heads of snake 0, taking one turn per tick."""
+    """Give snake 0 one turn a tick, and return the cells that its head visits."""
     heads = []
     for turn in turns:
         game.snakes[0].turn(turn)
@@ -107,12 +116,14 @@ def test_eating_the_last_free_cell_ends_the_tick_and_wins():
 
 
 def test_queued_turns_make_a_u_turn_and_plain_ones_do_not():
-    queued, plain = game_from(".....", ".aa>."), game_from(".....", ".....", ".aa>.")
+    queued = game_from(".....", ".aa>.")
+    plain = game_from(".....", ".....", ".aa>.")
     for direction in UP, LEFT:
         queued.snakes[0].queue_turn(direction)
         plain.snakes[0].turn(direction)
     for game in queued, plain:
-        assert not game.step(200).deaths and not game.step(200).deaths
+        assert not game.step(200).deaths
+        assert not game.step(200).deaths
     assert list(queued.snakes[0].body) == [(2, 0), (3, 0), (3, 1)]
     assert list(plain.snakes[0].body) == [(3, 0), (3, 1), (3, 2)]
 
@@ -133,7 +144,9 @@ def test_in_crowns_edges_wrap_and_every_head_on_the_food_grows():
 def test_a_crown_is_a_rebirth_and_play_goes_on():
     game = game_from("aaaa>*........", preset="crowns", snake_win_length=6)
     assert game.step(200).winners == [0]
-    assert (len(game.snakes[0].body), game.snakes[0].score, game.restart_ms) == (4, 0, None)
+    assert len(game.snakes[0].body) == 4
+    assert game.snakes[0].score == 0
+    assert game.restart_ms is None
 
 
 def test_a_race_has_joint_winners_then_a_pause_then_a_fresh_board():
@@ -155,9 +168,16 @@ def test_race_food_comes_every_one_to_three_seconds_while_anyone_plays():
         game.step(100)
     assert not game.food.cells
     game.add(0, None)
-    counts = [(game.step(100), len(game.food.cells) + game.snakes[0].score)[1] for _ in range(900)]
-    gaps = [ticks for count, ticks in Counter(counts).items() if 0 < count < 20]
-    assert len(gaps) == 19 and min(gaps) >= 10 and max(gaps) <= 30 and len(set(gaps)) > 3
+    ticks_by_count = Counter()
+    for _ in range(900):
+        game.step(100)
+        appeared = len(game.food.cells) + game.snakes[0].score
+        ticks_by_count[appeared] += 1
+    gaps = [ticks for count, ticks in ticks_by_count.items() if 0 < count < 20]
+    assert len(gaps) == 19
+    assert min(gaps) >= 10
+    assert max(gaps) <= 30
+    assert len(set(gaps)) > 3
     assert len(game.food.cells) == 20
 
 
@@ -167,7 +187,8 @@ def test_a_full_room_spawns_with_five_clear_cells_ahead(preset):
     for id in range(game.rules.max_players):
         assert game.add(id, None)
         snake = game.snakes[id]
-        (x, y), (dx, dy) = snake.body[0], STEPS[snake.heading]
+        x, y = snake.body[0]
+        dx, dy = STEPS[snake.heading]
         ahead = [(x + dx * n, y + dy * n) for n in range(1, 6)]
         assert all(game.board.contains(cell) and not game.board.count(cell) for cell in ahead)
     assert max(game.board.grid) == 1
@@ -182,7 +203,8 @@ def test_a_join_takes_the_last_gap_and_then_there_is_no_room():
 def test_a_snake_that_resumes_onto_taken_cells_is_placed_afresh():
     game = game_from("aa>.....")
     assert game.add(1, None, FrozenSnake(((1, 0), (0, 0)), RIGHT, 9))
-    assert max(game.board.grid) == 1 and game.snakes[1].score == 0
+    assert max(game.board.grid) == 1
+    assert game.snakes[1].score == 0
 
 
 def test_tempers_generator():
@@ -263,9 +285,10 @@ def test_a_snake_is_placed_wherever_one_fits(rows, heading):
     spot = spawning.Spawner(PRESETS["race"], board, TemperDice(1)).find_spot((), [heading])
     assert bool(spot) == any("..." in line for line in lines)
     if spot:
-        (x, y), (dx, dy) = spot[0][0], STEPS[heading]
-        assert spot[0] == [(x - dx * n, y - dy * n) for n in range(3)]
-        assert all(board.contains(cell) and not board.count(cell) for cell in spot[0])
+        x, y = spot.body[0]
+        dx, dy = STEPS[heading]
+        assert spot.body == [(x - dx * n, y - dy * n) for n in range(3)]
+        assert all(board.contains(cell) and not board.count(cell) for cell in spot.body)
 
 
 @pytest.mark.parametrize(
@@ -274,7 +297,8 @@ def test_a_snake_is_placed_wherever_one_fits(rows, heading):
 @pytest.mark.parametrize("tick_ms", [None, 110])
 def test_a_new_snake_lives_three_seconds_unsteered(preset, players, tick_ms):
     rules = replace(PRESETS[preset], food_count=0)
-    tick_ms = tick_ms or rules.tick_ms
+    if tick_ms is None:
+        tick_ms = rules.tick_ms
     for seed in range(40):
         game = SnakeGame(rules, seed)
         game.step(tick_ms)

@@ -35,12 +35,12 @@ def test_a_state_plus_its_deltas_is_the_later_state(preset, height, seed, steps)
     )
     table.join(1, "a")
     table.join(2, "b")
-    sent = known = table.tick().state
+    known = table.tick().state
     for number, action, ticks in steps:
         table.do(number, action)
         state = table.tick(ticks).state
-        wire = msgspec.json.encode(deltas.diff(sent, state))
-        sent, known = state, deltas.apply(known, msgspec.json.decode(wire, type=deltas.Delta))
+        wire = msgspec.json.encode(deltas.diff(known, state))
+        known = deltas.apply(known, msgspec.json.decode(wire, type=deltas.Delta))
         assert known == state
 
 
@@ -53,7 +53,7 @@ def test_a_delta_is_a_twentieth_of_a_state():
         for number in range(32):
             table.do(number + 1, Turn(HEADINGS[(number + tick // 7) % 4]))
         state = table.tick().state
-        assert len(msgspec.json.encode(deltas.diff(previous, state))) * 20 <= len(
-            msgspec.json.encode(state)
-        )
+        delta_bytes = len(msgspec.json.encode(deltas.diff(previous, state)))
+        state_bytes = len(msgspec.json.encode(state))
+        assert delta_bytes * 20 <= state_bytes
         previous = state
