@@ -20,8 +20,8 @@ from ..rooms.notices import refusal
 from ..rooms.opening import open_room
 from ..rooms.outputs import Notice
 from ..rooms.snake.frames import Leaderboard, SnakeFrame
+from ..rooms.snake.leaderboard import leaderboard_of
 from ..rooms.snake.room import SnakeRoom
-from ..rooms.snake.view import leaderboard_of
 from ..rooms.tictactoe.messages import Matches, MatchesFrame
 from ..suggestions import suggest
 from . import native

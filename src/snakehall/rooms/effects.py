@@ -8,9 +8,6 @@ from msgspec import Struct
 from ..results import Result
 from .outputs import Output
 
-# How a ladder's replay ids start. It is a stored format: see `Kind.passing_replays`.
-PASSING_REPLAYS = "ladder-"
-
 
 class ReplayLines(NamedTuple):
     id: str

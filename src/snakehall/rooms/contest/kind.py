@@ -2,11 +2,11 @@
 
 from ...games.snake.board import Heading
 from ...replays.state import Death, State
-from ..effects import PASSING_REPLAYS
 from ..kind import Kind
 from ..snake.messages import GameOver, GameStart, Respawn, Turn
 from ..snake.orders import Pause, Resume, SetSpeed
 from .checkpoint import ContestCheckpoint
+from .ladder import LADDER_REPLAYS
 from .messages import ContestFrame, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
 from .room import ContestRoom
 from .rules import CONTEST_PRESETS, prepare_table
@@ -37,5 +37,5 @@ CONTEST = Kind(
     bots=("careful", "greedy", "random"),
     views=("contest", "ladder.csv", "entrant"),
     native_only=True,
-    passing_replays=PASSING_REPLAYS,
+    passing_replays=LADDER_REPLAYS,
 )

@@ -24,6 +24,7 @@ from ...names import name_key
 from ...ratings.model import CENTRE, Rating, rate_in_steps
 from .live_game import LiveGame
 
+LADDER_REPLAYS = "ladder-"  # how their ids start, which is part of a stored format
 RANKED_AFTER_GAMES = 10
 RATED_GAMES = 100  # how many of an entrant's newest games its rating comes from
 REPLAYED_GAMES = 10  # how many of them keep their replays

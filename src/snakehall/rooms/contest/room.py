@@ -23,7 +23,7 @@ from ...quoting import quote
 from ...replays.state import Event, State
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
-from ..effects import PASSING_REPLAYS, ReplayLines
+from ..effects import ReplayLines
 from ..notices import RefusedError, refusal
 from ..orders import Order
 from ..room import Room, wrong_game
@@ -35,7 +35,7 @@ from .bracket import Bracket
 from .checkpoint import ContestCheckpoint
 from .final import Final, draw_bracket
 from .games import Games
-from .ladder import MAX_NAMES, Ladder, RatingJob, Row
+from .ladder import LADDER_REPLAYS, MAX_NAMES, Ladder, RatingJob, Row
 from .live_game import Entrant, LiveGame
 from .matchmaking import Matchmaker
 from .messages import ContestStatus, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
@@ -299,7 +299,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             next_heat_at = self._matchmaker.due(len(self._entrants), len(bots))
             if next_heat_at > now:
                 break
-            self._start_game(PASSING_REPLAYS, self._matchmaker.take_heat(bots), now)
+            self._start_game(LADDER_REPLAYS, self._matchmaker.take_heat(bots), now)
         if self.watchers and not self._screen.featured and self._screen.free_at <= now:
             live = choose_featured(self._games.running, self._ladder.careers)
             if live:

@@ -30,12 +30,12 @@ from .battles import BattleLives
 from .checkpoint import TICK_MARGIN, SnakeCheckpoint
 from .frames import Leaderboard, SnakeFrame
 from .house_bots import BotSteering, WantedBots
+from .leaderboard import leaderboard_of
 from .lives import Lives
 from .messages import Died, Finished, Respawn, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
 from .rounds import Round, RoundReplays, respawn_wait_ticks
 from .ticker import Ticker
-from .view import leaderboard_of
 
 _SEED_BITS = 63
 
