@@ -1,8 +1,7 @@
-"""/code, and its files. The server never runs what is written there."""
+"""The page at /code, and its files. The server never runs what is written there."""
 
 import gzip
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -16,9 +15,14 @@ from ..rooms.contest.rules import CONTEST_PRESETS
 from .pages import page
 from .static_files import media_type_of
 
+# A library's address has its version in it, so what is at that address never changes.
+_CACHED_FOR_GOOD = "public, max-age=31536000, immutable"
+_CHUNK_BYTES = 64 * 1024
+
 
 async def editor_page(request: Request) -> Response:
-    if not (folders := files.folders()):
+    folders = files.folders()
+    if not folders:
         raise HTTPException(503, files.MISSING)
     return page(
         request,
@@ -32,24 +36,29 @@ async def editor_page(request: Request) -> Response:
 
 
 async def library(request: Request) -> Response:
-    """Its address has its version, so it is cached for good."""
-    if not (path := files.libraries().get(address := request.path_params["address"])):
+    """Serve a file of Pyodide's or CodeMirror's, which is stored gzipped."""
+    address = request.path_params["address"]
+    path = files.libraries().get(address)
+    if path is None:
         raise HTTPException(404, "The editor has no such file.")
-    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    media_type = media_type_of(address)
+    headers = {"Cache-Control": _CACHED_FOR_GOOD, "Vary": "Accept-Encoding"}
     if "gzip" in request.headers.get("accept-encoding", ""):
-        return FileResponse(
-            path, 200, headers | {"Content-Encoding": "gzip"}, media_type_of(address)
-        )
-    return StreamingResponse(_unpacked(path), 200, headers, media_type_of(address))
+        headers["Content-Encoding"] = "gzip"
+        return FileResponse(path, headers=headers, media_type=media_type)
+    return StreamingResponse(_unpack(path), headers=headers, media_type=media_type)
 
 
-def _unpacked(path: Path) -> Iterator[bytes]:
+def _unpack(path: Path) -> Iterator[bytes]:
     with gzip.open(path) as file:
-        yield from iter(partial(file.read, 1 << 16), b"")
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk
 
 
 async def own_python(request: Request) -> Response:
-    return Response(files.own_python(), 200, {"Cache-Control": "no-cache"}, "application/zip")
+    """Serve the part of Snakehall that runs in the browser, as a zip file."""
+    headers = {"Cache-Control": "no-cache"}
+    return Response(files.own_python(), headers=headers, media_type="application/zip")
 
 
 ROUTES = [

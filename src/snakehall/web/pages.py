@@ -17,11 +17,15 @@ from .site import site_of
 
 STATIC = Path(__file__).with_name("static")
 
-# Trusted Types with no policy for HTML: no script can turn a name, or other text, into markup.
-_POLICY = (
-    "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'self'; require-trusted-types-for 'script'; "
-    "trusted-types {}"
+_POLICY_DIRECTIVES = (
+    "default-src 'self'",
+    "img-src 'self' blob:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'self'",
+    # No page has a Trusted Types policy for HTML, so no script can turn a name into markup.
+    "require-trusted-types-for 'script'",
 )
 
 
@@ -52,24 +56,28 @@ _templates.globals["describe_kinds"] = _describe_kinds
 
 
 def page(request: Request, name: str, status: int = 200, **values: object) -> Response:
+    """Render the template pages/NAME.html with these values.
+
+    Every template also gets `page`, its name, and `root`, the path that a proxy serves it under.
+    """
     template = _templates.get_template(f"{name}.html")
-    policy = _POLICY.format("worker" if name == "code" else "'none'")
-    return HTMLResponse(
-        template.render(page=name, root=site_of(request).prefix, **values),
-        status,
-        {"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff"},
-    )
+    html = template.render(page=name, root=site_of(request).prefix, **values)
+    headers = {
+        "Content-Security-Policy": _content_security_policy(name),
+        "X-Content-Type-Options": "nosniff",
+    }
+    return HTMLResponse(html, status_code=status, headers=headers)
+
+
+def _content_security_policy(page_name: str) -> str:
+    # Only /code may make a Trusted Types policy, which it needs to start its workers.
+    allowed_policy = "worker" if page_name == "code" else "'none'"
+    return "; ".join([*_POLICY_DIRECTIVES, f"trusted-types {allowed_policy}"])
 
 
 def error_page(request: Request, status: int, reason: str) -> Response:
-    return page(
-        request,
-        "error",
-        status,
-        code=status,
-        reason=reason,
-        rooms=gateway_of(request).directory.rooms,
-    )
+    rooms = gateway_of(request).directory.rooms
+    return page(request, "error", status, code=status, reason=reason, rooms=rooms)
 
 
 async def lobby(request: Request) -> Response:
@@ -93,16 +101,13 @@ def _play_labels() -> dict[str, str]:
 
 
 async def room_page(purpose: str, request: Request) -> Response:
+    """Serve the page that a room's kind has for this purpose, which is "play" or "watch"."""
     room = find_room(gateway_of(request), request.path_params["room"])
-    if template := kind_of(room.rules).pages.get(purpose):
-        return page(
-            request,
-            template,
-            room=room.name,
-            url=site_of(request).url_for(request),
-            starters=STARTERS,
-        )
-    raise HTTPException(404, f"There is no page for {room.game}. Connect to /ws/{room.name}.")
+    template = kind_of(room.rules).pages.get(purpose)
+    if template is None:
+        raise HTTPException(404, f"There is no page for {room.game}. Connect to /ws/{room.name}.")
+    url = site_of(request).url_for(request)
+    return page(request, template, room=room.name, url=url, starters=STARTERS)
 
 
 ROUTES = [

@@ -6,7 +6,7 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-# Not Python's table, which on Windows is the registry's, and may call a script plain text.
+# Python's own table is not used. On Windows it is the registry's, which may call a script text.
 _MEDIA_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
@@ -21,14 +21,17 @@ _WORKERS_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 
 
 def media_type_of(name: str) -> str:
-    return _MEDIA_TYPES.get(os.path.splitext(name)[1], "text/plain; charset=utf-8")
+    _, extension = os.path.splitext(name)
+    return _MEDIA_TYPES.get(extension, "text/plain; charset=utf-8")
 
 
 class OwnFiles(StaticFiles):
+    """Serves /static, with the headers that the pages depend on."""
+
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         response.headers["Content-Type"] = media_type_of(path)
         response.headers["Content-Security-Policy"] = _WORKERS_POLICY
-        # Asked for again each time, so that after an upgrade no page mixes old and new modules.
+        # Browsers ask again each time, so after an upgrade no page mixes old and new modules.
         response.headers["Cache-Control"] = "no-cache"
         return response
