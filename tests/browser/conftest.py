@@ -36,18 +36,30 @@ async def browser():
 
 @pytest.fixture
 async def visit(browser):
-    """Opens pages. Any script error, or request to another host, fails the test."""
+    """Return a function that opens a page of a server's, and joins as `name` if one is given.
+
+    A page that is opened `beside` another is a second tab of the same browser. Any script error,
+    breach of the content security policy or request to another host fails the test.
+    """
     problems = []
 
+    def check_console(line):
+        if "Content Security" in line.text:
+            problems.append(line.text)
+
+    def check_request(request, origin):
+        if origin not in request.url:
+            problems.append(request.url)
+
     async def visit(server, path, name=None, beside=None, origin=None, **options):
-        origin = origin or f"http://127.0.0.1:{server.port}"
+        if origin is None:
+            origin = f"http://127.0.0.1:{server.port}"
         options.setdefault("reduced_motion", "reduce")  # which spares the CPU
-        page = await (beside.context if beside else await browser.new_context(**options)).new_page()
+        context = beside.context if beside else await browser.new_context(**options)
+        page = await context.new_page()
         page.on("pageerror", lambda error: problems.append(error))
-        page.on(
-            "console", lambda line: "Content Security" in line.text and problems.append(line.text)
-        )
-        page.on("request", lambda request: origin in request.url or problems.append(request.url))
+        page.on("console", check_console)
+        page.on("request", lambda request: check_request(request, origin))
         await page.goto(origin + path)
         if name:
             await page.fill("#name", name)
@@ -63,7 +75,11 @@ async def visit(browser):
 
 @pytest.fixture
 async def wifi():
-    """Puts a relay before a server. While it is `down`, bytes vanish and nothing is closed."""
+    """Return a function that puts a relay before a server.
+
+    While the relay is `down`, bytes vanish and nothing is closed. A connection that has lost any
+    bytes stays dead.
+    """
     async with AsyncExitStack() as stack:
 
         async def relay(server, ssl=None):
@@ -72,7 +88,9 @@ async def wifi():
             async def pipe(reader, writer):
                 lost = False
                 while data := await reader.read(65536):
-                    if not (lost := lost or link.down):
+                    if link.down:
+                        lost = True
+                    if not lost:
                         writer.write(data)
 
             async def forward(reader, writer):

@@ -17,7 +17,7 @@ async def photograph(page, title):
 
 
 async def fits(page, title, *selectors, sizes=PHONES):
-    """At each size, the whole of each is in view, and nothing scrolls sideways."""
+    """Assert that at each size these elements are wholly in view, and nothing scrolls sideways."""
     for width, height in sizes:
         await page.set_viewport_size({"width": width, "height": height})
         for selector in selectors:
@@ -28,7 +28,8 @@ async def fits(page, title, *selectors, sizes=PHONES):
 
 async def swipe(page, *points):
     touch = await page.context.new_cdp_session(page)
-    for n, (x, y) in enumerate(points):
-        event = {"type": "touchMove" if n else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+    for index, (x, y) in enumerate(points):
+        phase = "touchStart" if index == 0 else "touchMove"
+        event = {"type": phase, "touchPoints": [{"x": x, "y": y}]}
         await touch.send("Input.dispatchTouchEvent", event)
     await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

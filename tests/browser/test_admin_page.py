@@ -22,13 +22,8 @@ async def test_a_wrong_token_then_a_new_room_with_its_own_rules(host, visit):
     await page.keyboard.press("Enter")
     seconds = page.get_by_role("article", name="main").get_by_label("Seconds", exact=True)
     await seconds.fill("45")
-    for label, value in {
-        "Name": "finals",
-        "Width": "9999",
-        "Height": "12",
-        "Seats": "6",
-        "Food": "3",
-    }.items():
+    fields = {"Name": "finals", "Width": "9999", "Height": "12", "Seats": "6", "Food": "3"}
+    for label, value in fields.items():
         await page.locator("#create").get_by_label(label).fill(value)
     await page.get_by_label("Edges").select_option("walls")
     await page.get_by_text("Create room").click()
@@ -60,14 +55,16 @@ async def test_controls_follow_the_server_and_a_double_click_counts_once(host, v
 
 async def test_rows_stand_still_under_the_pointer_and_a_name_can_be_removed(host, visit):
     server = await host()
-    first, second = await server.player("first"), await server.player("second")
+    first = await server.player("first")
+    second = await server.player("second")
     page = await visit(server, f"/admin#token={TOKEN}")
     page.on("dialog", lambda dialog: dialog.accept())
     remove = page.get_by_role("row", name="second").get_by_text("Remove name")
     await remove.hover()
     place = await remove.bounding_box()
     await first.socket.close()
-    await (await server.connect()).join("")
+    nameless = await server.connect()
+    await nameless.join("")
     await expect(page.locator("#connections")).to_contain_text("empty username")
     assert await remove.bounding_box() == place
     await photograph(page, "admin-rows")

@@ -33,19 +33,21 @@ async def test_health_hunger_and_the_wait_for_the_next_game(host, visit):
 async def test_a_replay_opens_at_a_tick_follows_a_snake_and_jumps_between_deaths(
     host, visit, tmp_path
 ):
-    brains = "careful", "greedy", "random", "--rules", "battle", "--seed", 1, "--games", 1
-    (id,) = json.loads(
-        run("tournament", *brains, "--data", tmp_path, "--json", cwd=tmp_path).stdout
-    )["replays"]
-    lives = {
-        n: list(read_replay(tmp_path / f"replays/{id}.jsonl.gz", n))[-1].tick for n in brains[:3]
-    }
-    page = await visit(await host(), f"/replay/{id}?tick=2&follow=greedy")
+    brains = "careful", "greedy", "random"
+    flags = "--rules", "battle", "--seed", 1, "--games", 1, "--data", tmp_path, "--json"
+    report = json.loads(run("tournament", *brains, *flags, cwd=tmp_path).stdout)
+    (replay_id,) = report["replays"]
+    last_ticks = []
+    for brain in brains:
+        positions = list(read_replay(tmp_path / f"replays/{replay_id}.jsonl.gz", brain))
+        last_ticks.append(positions[-1].tick)
+
+    page = await visit(await host(), f"/replay/{replay_id}?tick=2&follow=greedy")
     await expect(page.locator("#tick")).to_have_text("Tick 2")
     await expect(page.locator("#standings .me")).to_contain_text("greedy⚙♥")
     await expect(page.locator("#deaths i")).to_have_count(2)
     await fits(page, "replay", "#next-death", "#follow", "#board", sizes=[(1280, 720), *PHONES])
-    first, second, _ = sorted(lives.values())
+    first, second, _ = sorted(last_ticks)
     for button, tick in ("next", first), ("next", second), ("previous", first):
         await page.click(f"#{button}-death")
         await expect(page.locator("#tick")).to_have_text(f"Tick {tick + 1}")

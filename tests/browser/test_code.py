@@ -11,7 +11,9 @@ from tests.browser.screens import fits, photograph
 from tests.processes import run
 
 pytestmark = pytest.mark.needs("chromium")
-LAPTOP, TABLETS = (1366, 650), [(1024, 768), (768, 1024)]
+LAPTOP = (1366, 650)
+WIDE_TABLET = (1024, 768)
+TALL_TABLET = (768, 1024)
 CHANCY = """import random
 def move(game):
     way = random.choice(game.safe_moves() + [game.toward(game.food)] * 9)
@@ -45,13 +47,13 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     host, open_editor, tmp_path
 ):
     page = await open_editor(await host())
-    console, verdict, faulty = (
-        page.locator(each) for each in ("#console", "#verdict", "div:has(> .faulty)")
-    )
+    console = page.locator("#console")
+    verdict = page.locator("#verdict")
+    faulty = page.locator("div:has(> .faulty)")
     await ready(page)
-    for size in LAPTOP, TABLETS[0]:
+    for size in LAPTOP, WIDE_TABLET:
         await fits(page, "code", "#editor", "#console", "#board", "#enter", sizes=[size])
-    await fits(page, "code", "#editor", "#run", "#board", sizes=TABLETS[1:])
+    await fits(page, "code", "#editor", "#run", "#board", sizes=[TALL_TABLET])
 
     await write(page, CHANCY)
     await page.get_by_label("expert").check()
@@ -134,9 +136,9 @@ async def test_code_is_never_lost_even_in_a_browser_that_is_too_old(host, open_e
     async with first.expect_download() as download:
         await first.locator("#download").click()
     saved = await download.value
-    assert saved.suggested_filename == "brain.py" and (await saved.path()).read_text().endswith(
-        "# one# two"
-    )
+    saved_path = await saved.path()
+    assert saved.suggested_filename == "brain.py"
+    assert saved_path.read_text().endswith("# one# two")
 
     (tmp_path / "mine.py").write_bytes("\ufeff# é\r\ndef move(game): pass\r\n".encode())
     await first.set_input_files("#file", tmp_path / "mine.py")

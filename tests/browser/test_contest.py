@@ -83,9 +83,9 @@ async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
     await card.get_by_label("Best of").select_option("1")
     await card.get_by_text("Start final").click()
     await photograph(admin, "admin-contest")
-    await expect(projector.locator(".duel bdi", has_text="Maximilia")).to_have_count(
-        count + (count == 3)
-    )
+    # Of three entrants, one has a bye, and so is named in the second round too.
+    names_shown = 4 if count == 3 else count
+    await expect(projector.locator(".duel bdi", has_text="Maximilia")).to_have_count(names_shown)
     for size in SCREENS:
         await fits(
             projector, f"bracket-{count}", ".round:last-child .duel:last-child", sizes=[size]

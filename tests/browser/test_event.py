@@ -8,7 +8,8 @@ pytestmark = pytest.mark.needs("chromium")
 
 async def test_a_round_from_the_admin_page_to_its_replay(host, visit):
     server = await host("[game]\nboard_width = 12\nboard_height = 1\nsnake_win_length = 5")
-    player, projector = await visit(server, "/play/main", "ana"), await visit(server, "/watch/main")
+    player = await visit(server, "/play/main", "ana")
+    projector = await visit(server, "/watch/main")
     admin = await visit(server, f"/admin#token={TOKEN}")
     card = admin.get_by_role("article", name="main")
     await card.get_by_label("Seconds", exact=True).fill("8")
@@ -21,7 +22,9 @@ async def test_a_round_from_the_admin_page_to_its_replay(host, visit):
     await expect(projector.locator('.podium [data-rank="1"] bdi')).to_have_text("ana")
     async with admin.expect_download() as download:
         await admin.click("#csv")
-    assert '"ana"' in (await (await download.value).path()).read_text()
+    saved = await download.value
+    saved_path = await saved.path()
+    assert '"ana"' in saved_path.read_text()
     await admin.get_by_role("row", name="ana").get_by_text("Kick").click()
     await expect(player.locator("#stopped")).to_contain_text("The host removed you")
 

@@ -31,7 +31,8 @@ async def test_snake_fits_and_steers_on_every_phone(host, visit):
         await page.set_viewport_size({"width": width, "height": height})
         snake.turns.clear()
         hint = await page.locator(".swipe").bounding_box()
-        x, y = hint["x"] + 40, hint["y"] + 5
+        x = hint["x"] + 40
+        y = hint["y"] + 5
         await swipe(page, (x, y), (x, y - 60))
         await until(lambda: snake.turns == [Heading.UP])
 
@@ -48,7 +49,8 @@ async def test_snake_fits_and_steers_on_every_phone(host, visit):
 async def test_the_edge_points_to_food_that_is_off_the_screen(host, visit):
     server = await host("[game]\nfood_count = 0\nboard_width = 200\nboard_height = 200")
     page = await visit(server, "/play/main", "ana", **PHONE)
-    game, pointer = server.room().game, page.locator("#pointer")
+    game = server.room().game
+    pointer = page.locator("#pointer")
 
     def put_food(*offsets):
         x, y = game.snakes[0].body[0]
@@ -72,6 +74,8 @@ async def test_tic_tac_toe_fits_every_phone_with_long_names(host, visit):
         if mine:
             await page.locator(f"#grid .cell[aria-disabled=false]:nth-child({mine + 1})").tap()
             await rival.expect(
-                "match", where=lambda m, n=mine: m["board"][n] == "o", past=["waiting"]
+                "match",
+                where=lambda match, cell=mine: match["board"][cell] == "o",
+                past=["waiting"],
             )
     await fits(page, "tictactoe", "#grid", "#again", "#status", "#you")

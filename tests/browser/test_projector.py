@@ -15,7 +15,7 @@ async def texts(page, selector):
 
 
 async def is_legible(page, selector):
-    """No name is cut, and each is a fiftieth of the screen high at least."""
+    """Tell whether no name is cut, and each is at least a fiftieth of the screen high."""
     script = """(found) => found.length > 0 && found.every((e) => e.scrollWidth <= e.clientWidth
         && parseFloat(getComputedStyle(e).fontSize) >= innerHeight / 50)"""
     return await page.locator(selector).evaluate_all(script)
@@ -42,15 +42,16 @@ async def test_snakes_read_from_the_back_of_the_room(host, visit, players):
     await page.reload()
     await expect(page.locator(".podium")).to_be_visible()
     await photograph(page, f"podium-{players}")
+    read_names_and_ranks = """(rows) => rows.map((row) => [
+        row.querySelector("bdi").innerText,
+        Number(row.querySelector(".rank").innerText),
+    ])"""
     shown = {}
     for _ in range(12):
-        script = (
-            "(rows) => rows.map((row) => [row.children[2].innerText, +row.children[0].innerText])"
-        )
-        shown |= dict(await page.locator("#standings li").evaluate_all(script))
+        shown |= dict(await page.locator("#standings li").evaluate_all(read_names_and_ranks))
         await page.clock.run_for(4000)
     (result,) = await server.admin("GET", "/results.json")
-    assert shown == {p["name"]: p["rank"] for p in result["standings"]}
+    assert shown == {placing["name"]: placing["rank"] for placing in result["standings"]}
 
 
 @pytest.mark.parametrize("players", [2, 100])
@@ -85,7 +86,8 @@ async def test_it_says_why_it_has_stopped_and_stops_asking(host, visit):
 
 async def test_replays_are_listed_in_pages_and_leave_nobody_out(host, visit):
     server = await host("[rooms.race]\nboard_width = 30\nboard_height = 30\nseed = 1")
-    leaver, _ = [await server.player(name, "/ws/race") for name in ("leaver", "crasher")]
+    leaver = await server.player("leaver", "/ws/race")
+    await server.player("crasher", "/ws/race")
     await server.admin("POST", "/rooms/race/rounds", seconds=8, countdown_s=1)
     server.tick(8, "race")
     await leaver.send("leave")

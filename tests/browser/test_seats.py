@@ -49,7 +49,8 @@ async def test_a_new_name_is_a_new_seat_and_a_link_moves_it(host, visit):
     await page.fill("#new-name", "cy & 蛇")
     await page.keyboard.press("Enter")
     await expect(page.locator("#you")).to_have_text("cy & 蛇")
-    assert seats.named("ana") is None and seats.named("cy & 蛇").crowns == 0
+    assert seats.named("ana") is None
+    assert seats.named("cy & 蛇").crowns == 0
 
     await page.reload()
     await page.click("#you")
@@ -88,7 +89,8 @@ async def test_a_dead_connection_is_noticed_and_a_missed_death_is_told(host, vis
 @pytest.mark.parametrize("room", ["main", "tictactoe"])
 async def test_a_full_room_is_watched_until_a_place_is_free(host, visit, room):
     server = await host(f"[rooms.{room}]\nmax_players = 2")
-    first, _ = [await server.player(name, f"/ws/{room}") for name in ("bo", "cy")]
+    first = await server.player("bo", f"/ws/{room}")
+    await server.player("cy", f"/ws/{room}")
     page = await visit(server, "/", **PHONE)
     await expect(page.locator(".room", has_text=room)).to_contain_text("full")
     await page.get_by_label(f"Play {room}").click()
@@ -113,3 +115,4 @@ async def test_the_lobby_keeps_the_focus_as_it_refreshes(host, visit):
     await expect(page.locator(".room", has_text="main")).to_contain_text("1 playing")
     await expect(page.get_by_label("Play finals")).to_be_visible()
     await expect(page.get_by_label("Play main")).to_be_focused()
+    await photograph(page, "lobby")

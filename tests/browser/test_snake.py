@@ -104,10 +104,12 @@ async def test_a_name_made_of_html_stays_text_even_when_it_wins(host, visit):
 
 
 async def test_it_works_behind_a_tls_proxy(host, visit, wifi):
-    server, context = await host(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    server = await host()
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
 
-    origin = f"https://127.0.0.1:{(await wifi(server, context)).port}"
+    proxy = await wifi(server, context)
+    origin = f"https://127.0.0.1:{proxy.port}"
     await visit(server, "/play/main", "ana", origin=origin, ignore_https_errors=True)
     assert server.room().seats.named("ana")
 
@@ -127,7 +129,12 @@ async def test_the_page_applies_deltas_as_the_server_means_them(host, visit):
         const { applyDelta } = await import("/static/snake/deltas.js");
         const [first, ...rest] = JSON.parse(sent);
         let state = first;
-        return JSON.stringify(rest.map((delta) => (state = applyDelta(state, delta))));
+        const states = [];
+        for (const delta of rest) {
+            state = applyDelta(state, delta);
+            states.push(state);
+        }
+        return JSON.stringify(states);
     }"""
     seen = await page.evaluate(script, msgspec.json.encode(sent).decode())
     assert json.loads(seen) == json.loads(msgspec.json.encode(states[1:]))

@@ -65,6 +65,8 @@ async def test_pages_sockets_starters_and_clients(serve, visit, tmp_path, strip)
             running(*SNAKEHALL, "bot", "greedy", hall, "--name", "ours"),
         ):
             await watcher.expect(
-                "state", where=lambda s: len(s["snakes"]) == 2, past=["leaderboard", "crown"]
+                "state",
+                where=lambda state: len(state["snakes"]) == 2,
+                past=["leaderboard", "crown"],
             )
         assert run("admin", hall, cwd=tmp_path).stdout.startswith(f"{hall}/admin#")

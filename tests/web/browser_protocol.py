@@ -1,4 +1,8 @@
-"""Writes common/protocol.js from the server's own types and tables: `make browser-protocol`."""
+"""Writes the browser's protocol.js from the server's own types and tables.
+
+msgspec describes each message as a JSON Schema, and each schema becomes a JSDoc type. Run this
+with `make browser-protocol`.
+"""
 
 import json
 
@@ -12,10 +16,10 @@ from snakehall.rooms.notices import JOIN_REFUSALS
 from snakehall.web.pages import STATIC
 
 FILE = STATIC / "common" / "protocol.js"
-_PLAIN = {"integer": "number", "number": "number", "string": "string", "boolean": "boolean"}
 
 
 def js_type(schema, struct=None):
+    """Return the JSDoc type of a JSON Schema. `struct` is the class that it describes, if any."""
     if "$ref" in schema:
         return schema["$ref"].rpartition("/")[2]
     if "anyOf" in schema:
@@ -23,51 +27,61 @@ def js_type(schema, struct=None):
     if "enum" in schema:
         return " | ".join(map(json.dumps, schema["enum"]))
     if "prefixItems" in schema:
-        return f"[{', '.join(map(js_type, schema['prefixItems']))}]"
+        items = ", ".join(map(js_type, schema["prefixItems"]))
+        return f"[{items}]"
     if "items" in schema:
         return f"Array<{js_type(schema['items'])}>"
     if "properties" in schema:
+        return js_object_type(schema, struct)
+    if schema["type"] == "integer":
+        return "number"
+    return schema["type"]
+
+
+def js_object_type(schema, struct):
+    omits_defaults = struct is not None and struct.__struct_config__.omit_defaults
+    fields = []
+    for key, value in schema["properties"].items():
         # A key with a default is always sent, unless its struct omits defaults.
-        sparse = struct and struct.__struct_config__.omit_defaults
-        optional = {
-            key
-            for key, value in schema["properties"].items()
-            if key not in schema["required"] and (sparse or "default" not in value)
-        }
-        fields = (
-            f"{key}{'?' * (key in optional)}: {js_type(value)}"
-            for key, value in schema["properties"].items()
-        )
-        return f"{{{', '.join(fields)}}}"
-    return _PLAIN.get(schema["type"], schema["type"])
+        always_sent = key in schema["required"] or ("default" in value and not omits_defaults)
+        name = key if always_sent else f"{key}?"
+        fields.append(f"{name}: {js_type(value)}")
+    return "{" + ", ".join(fields) + "}"
 
 
-def structs(parent=msgspec.Struct):
+def structs_by_name(parent=msgspec.Struct):
+    """Return all of Snakehall's Struct classes that descend from `parent`."""
+    found = {}
     for child in parent.__subclasses__():
         if child.__module__.startswith("snakehall"):
-            yield child.__name__, child
-        yield from structs(child)
+            found[child.__name__] = child
+        found |= structs_by_name(child)
+    return found
+
+
+def js_types():
+    """Return the JSDoc type of `Message`, and of each type that it refers to, by name."""
+    rules = [kind.rules for kind in KINDS]
+    any_rules = [{"$ref": each.__name__} for each in rules]
+    schemas, definitions = msgspec.json.schema_components(
+        [native.ServerMessage | Header, *rules],
+        schema_hook=lambda family: {"anyOf": list(any_rules)},
+    )
+    structs = structs_by_name()
+    types = {"Message": js_type(schemas[0])}
+    for name, schema in sorted(definitions.items()):
+        types[name] = js_type(schema, structs.get(name))
+    return types
 
 
 def source():
-    rules = [kind.rules for kind in KINDS]
-    (message, *_), definitions = msgspec.json.schema_components(
-        [native.ServerMessage | Header, *rules],
-        schema_hook=lambda family: {"anyOf": [{"$ref": each.__name__} for each in rules]},
-    )
-    known = dict(structs())
-    types = {"Message": js_type(message)}
-    types |= {
-        name: js_type(schema, known.get(name)) for name, schema in sorted(definitions.items())
-    }
-    return "\n".join(
-        [
-            "// The native protocol. Written by `make browser-protocol`: do not edit.\n",
-            *(f"/** @typedef {{{type}}} {name} */" for name, type in types.items()),
-            f"\nexport const CAUSE_WORDS = {json.dumps(CAUSE_WORDS, indent=2)};",
-            f"export const JOIN_REFUSALS = {json.dumps(list(JOIN_REFUSALS), indent=2)};\n",
-        ]
-    )
+    lines = ["// The native protocol. Written by `make browser-protocol`: do not edit.", ""]
+    for name, definition in js_types().items():
+        lines.append(f"/** @typedef {{{definition}}} {name} */")
+    lines.append("")
+    lines.append(f"export const CAUSE_WORDS = {json.dumps(CAUSE_WORDS, indent=2)};")
+    lines.append(f"export const JOIN_REFUSALS = {json.dumps(list(JOIN_REFUSALS), indent=2)};")
+    return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":

@@ -8,20 +8,26 @@ from tests.web import browser_protocol
 
 
 async def test_an_unknown_room_is_a_404_that_lists_the_real_ones(host):
-    response = await (await host("[rooms.finals]")).http.get("/play/<b>fnals")
+    server = await host("[rooms.finals]")
+    response = await server.http.get("/play/<b>fnals")
     assert response.status_code == 404
-    assert 'href="/play/finals"' in response.text and "<b>" not in response.text
+    assert 'href="/play/finals"' in response.text
+    assert "<b>" not in response.text
     assert "default-src 'self'" in response.headers["content-security-policy"]
 
 
 async def test_every_link_from_the_lobby_and_the_manual_leads_somewhere(host):
-    http, todo, seen = (await host()).http, {"/", "/watch/main"}, set()
+    server = await host()
+    todo = {"/", "/watch/main"}
+    seen = set()
     while todo:
-        seen.add(path := todo.pop())
-        response = await http.get(path)
+        path = todo.pop()
+        seen.add(path)
+        response = await server.http.get(path)
         assert response.status_code == 200, path
         if "html" in response.headers["content-type"]:
-            todo |= set(re.findall(r'(?:href|src)="([^"#]+)', response.text)) - seen
+            links = re.findall(r'(?:href|src)="([^"#]+)', response.text)
+            todo |= set(links) - seen
     assert {"/docs/protocols/slash.md", "/qr/main.svg"} <= seen
     assert all(path.startswith("/") for path in seen)
 
@@ -37,9 +43,8 @@ async def test_every_link_from_the_lobby_and_the_manual_leads_somewhere(host):
     ],
 )
 def test_the_address_shown(headers, url):
-    request = Request(
-        {"type": "http", "headers": [(k.encode(), v.encode()) for k, v in headers.items()]}
-    )
+    raw_headers = [(name.encode(), value.encode()) for name, value in headers.items()]
+    request = Request({"type": "http", "headers": raw_headers})
     assert Site("192.168.1.5", 9001, ()).url_for(request) == url
 
 
