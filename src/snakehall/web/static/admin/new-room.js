@@ -60,7 +60,7 @@ function offerPresets(kinds) {
   fillInFields();
 }
 
-/** Show only the fields that the chosen preset has, with its values where the host has typed none. */
+/** Show only the fields that the preset has, with its values where the host has typed none. */
 function fillInFields() {
   const rules = offered.get(presetMenu.value) ?? {};
   for (const key of RULE_KEYS) {

@@ -16,7 +16,7 @@ let workbench;
 let deadline = Infinity;
 let loadedBytes = 0;
 
-// Pyodide reads item 0 of this for signals, and expects shared memory that another thread writes to.
+// Pyodide reads item 0 of this for signals, and expects memory that another thread writes to.
 // Shared memory needs HTTPS, so this stand-in looks at the clock instead.
 const signals = {
   get 0() {

@@ -1,7 +1,7 @@
 // Names over heads. Positions are in pixels.
 //
 // Labels are placed one at a time, the most important first. Each takes the first of a few rows
-// near its head that is on the screen and free. It tries its last row first, so it does not flicker.
+// near its head that is on the screen and free. It tries its last row first, to avoid flicker.
 /** @import {SnakeState as Snake} from "../common/protocol.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Head, Pen} from "./types.js" */
