@@ -4,7 +4,6 @@ import hmac
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-import msgspec
 from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -18,7 +17,7 @@ from ..mistakes import MistakeError
 from ..names import name_key
 from ..quoting import quote
 from ..rooms.names import MAX_LENGTH
-from ..rooms.reading import PRESETS, read_room
+from ..rooms.reading import read_room
 from ..runtime.messages import (
     Block,
     CheckHealth,
@@ -177,7 +176,7 @@ async def set_removed(request: Request, *, removed: bool) -> Response:
 
 
 async def admin_page(request: Request) -> Response:
-    return page(request, "admin", presets=msgspec.to_builtins(PRESETS))
+    return page(request, "admin")
 
 
 GUARDED = [
