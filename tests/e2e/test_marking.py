@@ -170,3 +170,10 @@ def test_a_brain_is_not_believed_about_its_time(tmp_path):
     result = run("tournament", "liar.py", "greedy", *BATTLE, *options, cwd=tmp_path)
     faults = {each["name"]: each["first_fault"] for each in json.loads(result.stdout)["standings"]}
     assert faults == {"liar": "a move took over 20 ms", "greedy": None}
+
+
+def test_saving_a_brain_halfway_through_does_not_change_it(tmp_path):
+    hand_in(tmp_path, {"a.py": "open(__file__, 'w').write('def move(')\n" + GREEDY})
+    launcher = Launcher()
+    brain = find_brain(str(tmp_path / "a.py"))
+    assert [Referee(None, 1, 200, 500).check(launcher, brain) for _ in "12"] == [None, None]

@@ -27,7 +27,7 @@ workbench = Workbench(lambda thinking: None)
 reply = json.loads(workbench.call("start", sys.argv[1]))
 while not reply["result"]["over"]:
     reply = json.loads(workbench.call("step", "[]"))
-    print(reply["printed"], end="")
+    print(reply["printed"], end="", file=sys.__stdout__)
 """
 SEED = 3  # one with which the tournament gives the first starting place to the first brain
 

@@ -58,3 +58,10 @@ def test_every_example_plays_every_preset(preset):
             json.loads(workbench.call(method, json.dumps(values))) for method, values in calls
         ]
         assert [reply["problem"] for reply in replies] == [None] * 3
+
+
+def test_what_one_run_does_to_the_streams_does_not_reach_the_next():
+    workbench = Workbench(lambda thinking: None)
+    workbench.call("load", json.dumps(["import sys\nsys.stdout.close()\nmove = print"]))
+    reply = json.loads(workbench.call("load", json.dumps(["print('hello')\nmove = print"])))
+    assert reply == {"result": True, "printed": "hello\n", "problem": None}

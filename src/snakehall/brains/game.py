@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..cached import cached
-from ..games.snake.board import Cell
+from ..games.snake.board import HEADING_NAMES, Cell
 from ..games.snake.look_ahead import advance
 from ..games.snake.position import Position
 from ..games.snake.snake import FrozenSnake, is_coiled
@@ -119,12 +119,12 @@ class Game:
 
     @cached
     def head(self) -> Point:
-        return point_at(self._mine.body[0])
+        return point_at(self._position.living[self._living_name].body[0])
 
     @cached
     def body(self) -> tuple[Point, ...]:
         """Your cells, head first."""
-        return tuple(map(point_at, self._mine.body))
+        return self.me.body
 
     @property
     def direction(self) -> Direction:
@@ -158,7 +158,9 @@ class Game:
 
     def next_cell(self, direction: Direction | str, start: Cell | None = None) -> Point:
         """Return the cell one step from `start`, or from your head. It may be off the board."""
-        return point_at(self._position.step_from(start or self.head, heading_of(direction)))
+        is_exact = type(direction) is Direction
+        heading = HEADING_NAMES[direction] if is_exact else heading_of(direction)
+        return point_at(self._position.step_from(start or self.head, heading))
 
     def is_safe(self, cell: Cell) -> bool:
         """Tell whether no wall or body will be there after this tick. Another head may be."""
@@ -173,10 +175,14 @@ class Game:
         ways = _WAYS_FROM[snake.heading]
         if not position.rules.can_reverse and not is_coiled(snake.body):
             ways = ways[:-1]
+        head = snake.body[0]
+        solid = position.solid
+        width = position.rules.board_width
+        height = position.rules.board_height
         moves = []
         for way in ways:
-            cell = position.step_from(snake.body[0], way)
-            if cell not in position.solid and position.contains(cell):
+            x, y = position.step_from(head, way)
+            if 0 <= x < width and 0 <= y < height and (x, y) not in solid:
                 moves.append(DIRECTIONS[way])
         return moves
 
@@ -219,10 +225,16 @@ class Game:
 def _describe_snakes(position: Position) -> dict[str, Snake]:
     snakes = {}
     for name, snake in position.living.items():
-        body = tuple(map(point_at, snake.body))
-        direction = DIRECTIONS[snake.heading]
-        crowns = position.crowns.get(name, 0)
-        snakes[name] = Snake(name, body, direction, snake.score, crowns, snake.health or None)
+        # As in Game, this goes round the frozen class's own slow way of setting fields.
+        snakes[name] = object.__new__(Snake)
+        snakes[name].__dict__.update(
+            name=name,
+            body=tuple(map(point_at, snake.body)),
+            direction=DIRECTIONS[snake.heading],
+            score=snake.score,
+            crowns=position.crowns.get(name, 0),
+            health=snake.health or None,
+        )
     return snakes
 
 

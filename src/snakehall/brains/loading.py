@@ -4,7 +4,7 @@ import os
 import sys
 import traceback
 from collections.abc import Sequence
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, Literal
 
 from .directions import Direction, read_direction
@@ -26,7 +26,7 @@ class OutOfTime(BaseException):
 
 
 class BrainError(Exception):
-    """Its text is for the brain's author. `places` are their own lines, the innermost last."""
+    """A fault, in words for the brain's author. `places` are their lines, the innermost last."""
 
     def __init__(
         self, text: str, kind: FaultKind = "error", places: Sequence[tuple[str, int]] = ()
@@ -39,12 +39,12 @@ class BrainError(Exception):
 class LoadedBrain:
     """A brain whose file has been run. Making one, and calling it, raise only BrainError."""
 
-    def __init__(self, path: str, source: bytes) -> None:
+    def __init__(self, path: str, source: bytes | CodeType) -> None:
         self._file_name = os.path.basename(path)
-        if b"\0" in source:
+        if isinstance(source, bytes) and b"\0" in source:
             raise BrainError(f"{self._file_name} is not UTF-8 text. Save it as UTF-8.")
         module = _make_module(path)
-        code = self._try(compile, source, path, "exec")
+        code = self._try(compile, source, path, "exec") if isinstance(source, bytes) else source
         self._try(exec, code, vars(module))
         self._move = vars(module).get("move")
         if not callable(self._move):

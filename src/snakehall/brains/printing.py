@@ -2,44 +2,31 @@
 
 import io
 import sys
-from contextlib import suppress
 from typing import Any, TextIO
 
 _LONGEST_CHARACTER = 4  # bytes of UTF-8
 
 
 class Printed:
-    """Inside `with`, standard output and error are ours, and `take` returns the end of them.
-
-    A brain may reconfigure the streams, or put wrappers of its own in their place. It finds them
-    as it left them the next time.
-    """
+    """Keeps the end of what is written to standard output and error, once it is installed."""
 
     def __init__(self, characters: int) -> None:
         self._characters = characters
         self._bytes = bytearray()
-        # These two are kept, as sys.__stdout__ is, so that replacing one does not close it.
-        self._first_streams = [self._open(descriptor) for descriptor in (1, 2)]
-        self._stdout, self._stderr = self._first_streams
 
-    def __enter__(self) -> None:
-        self._outer_stdout = sys.stdout
-        self._outer_stderr = sys.stderr
-        sys.stdout = self._stdout
-        sys.stderr = self._stderr
-
-    def __exit__(self, *_: object) -> None:
-        if sys.stdout is not self._outer_stdout:
-            self._stdout = sys.stdout
-        if sys.stderr is not self._outer_stderr:
-            self._stderr = sys.stderr
-        sys.stdout = self._outer_stdout
-        sys.stderr = self._outer_stderr
-        with suppress(Exception):  # the brain may have closed them, or put anything there
-            self._stdout.flush()
-            self._stderr.flush()
+    def install(self) -> None:
+        """Put fresh streams in place. A brain may then reconfigure, wrap or replace them."""
+        # We keep them, as sys.__stdout__ is kept, so that replacing one does not close it.
+        self._streams = (self._open(1), self._open(2))
+        sys.stdout, sys.stderr = self._streams
 
     def take(self) -> str:
+        """Return the end of what has been printed since the last time."""
+        try:
+            sys.stdout.flush()
+            sys.stderr.flush()
+        except Exception:
+            pass  # the brain may have closed them, or put anything in their place
         if not self._bytes:
             return ""
         text = self._bytes.decode(errors="replace")

@@ -86,13 +86,13 @@ class Workbench:
 
     def call(self, method: str, arguments: str) -> str:
         self._yours.problem = None
-        with self._printed:
-            result = getattr(self, method)(*json.loads(arguments))
+        result = getattr(self, method)(*json.loads(arguments))
         reply = {"result": result, "printed": self._printed.take(), "problem": self._yours.problem}
         return json.dumps(reply)
 
     def load(self, source: str) -> bool:
         """Load a new version of the brain. If that fails, the one before plays on."""
+        self._printed.install()  # afresh, whatever an earlier version did to the streams
         return self._yours.load(source)
 
     def start(self, source: str, preset: str, against: list[str], seed: int) -> object:

@@ -14,9 +14,9 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..brains.directions import heading_of
+from ..brains.directions import Direction
 from ..brains.game import Game
-from ..games.snake.board import Heading
+from ..games.snake.board import HEADING_NAMES, Heading
 from ..games.snake.causes import Cause
 from ..games.snake.engine import Outcome, SnakeGame
 from ..games.snake.position import Position
@@ -37,7 +37,7 @@ def player_seed(match_seed: int, place: int) -> int:
 class _Tally:
     food: int = 0
     deaths: list[Demise] = field(default_factory=list)
-    last_choice: Choice | None = None
+    last_choice: tuple[Position, Direction | None] | None = None
 
 
 class Match:
@@ -115,11 +115,12 @@ class Match:
             snake.steer(heading, queued, self.rules.can_reverse)
 
     def step(self, moves: Moves) -> None:
-        """Play one tick. A snake that has no move, and was not steered, goes straight on."""
+        """Play one tick. A living snake with no move, unless it was steered, goes straight on."""
         for name, move in moves.items():
-            self._tallies[self._ids[name]].last_choice = Choice(self.position, move)
+            id = self._ids[name]
+            self._tallies[id].last_choice = (self.position, move)
             if move:
-                self.steer(name, heading_of(move))
+                self.engine.snakes[id].turn(HEADING_NAMES[move], self.rules.can_reverse)
         self.tick += 1
         self._note(self.engine.step(self.rules.tick_ms))
         if self.over and self.rules.last_snake_wins:
@@ -183,4 +184,5 @@ class Match:
     def _finish_of(self, name: str, rank: int) -> Finish:
         tally = self._tallies[self._ids[name]]
         deaths = tuple(tally.deaths)
-        return Finish(name, rank, self.crowns[name], tally.food, deaths, tally.last_choice)
+        last_choice = Choice(*tally.last_choice) if tally.last_choice else None
+        return Finish(name, rank, self.crowns[name], tally.food, deaths, last_choice)

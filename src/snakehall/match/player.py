@@ -56,7 +56,10 @@ class Player:
         self._on_fault = on_fault
 
     def start(self) -> bool:
-        """Get ready to play. If that fails, note why as a fault and return False."""
+        """Get ready to play. If that fails, note why as a fault and return False.
+
+        Only a player whose author is waiting to mend it raises MistakeError instead.
+        """
         return True
 
     def ask(self, moment: Moment) -> None:
@@ -89,7 +92,11 @@ def gather_moves(
     players: Mapping[str, Player], position: Position, game_id: str = "", turn: int = 0
 ) -> Moves:
     """Ask every player whose snake is alive, and only then wait for their answers."""
-    living = {name: player for name, player in players.items() if name in position.living}
-    for name, player in living.items():
-        player.ask(Moment(Game(position, name), game_id, turn))
-    return {name: player.answer() for name, player in living.items()}
+    moves: dict[str, Direction | None] = {}
+    for name, player in players.items():
+        if name in position.living:
+            player.ask(Moment(Game(position, name), game_id, turn))
+            moves[name] = None
+    for name in moves:
+        moves[name] = players[name].answer()
+    return moves

@@ -23,7 +23,7 @@ _KEEP_ALIVE_S = 2  # Node closes an idle connection after 5, which must not cros
 
 
 class CallError(Exception):
-    """Its text finishes a sentence about the bot."""
+    """A call has failed. The text finishes a sentence about the bot."""
 
 
 class Exchange(NamedTuple):

@@ -5,21 +5,25 @@ other side's types for what it sends.
 """
 
 import json
+import marshal
 import os
 import random
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from types import CodeType
 from typing import Any, NamedTuple
 
 from ..brains.directions import Direction
 from ..brains.game import Game
 from ..brains.loading import BrainError, LoadedBrain
 from ..brains.printing import Printed
-from ..match.player import KEPT_OUTPUT
 from .packing import unpack_position, unpack_viewpoint
 
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
+# Nearly every reply is one of these, and encoding it would take as long as a simple brain does.
+_BARE_MOVES = {
+    move: _to_json({"type": "reply", "move": move}).encode() for move in (*Direction, None)
+}
 
 
 class Setup(NamedTuple):
@@ -28,19 +32,20 @@ class Setup(NamedTuple):
     path: str
     own_modules: tuple[str, ...] = ()  # those beside it that have the name of a standard one
     seed: int | None = None
-    captured: bool = False  # whether what it prints goes into its replies
     attended: bool = False  # whether its author is there, to be told of loops and to debug it
+    captured: bool = True  # whether what it prints goes into its replies
+    # Either of these stands in for the file as it is now.
+    source: bytes | None = None
+    code: bytes | None = None  # compiled and marshalled
 
 
 class BrainRunner:
     """Runs a brain as `python brain.py` would, from its own folder."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, printed: Printed | None) -> None:
+        """`printed` has been installed, if what the brain prints is to go into its replies."""
         self._setup = setup
-        self._printed = Printed(KEPT_OUTPUT)
-        self._capture: AbstractContextManager[None] = nullcontext()
-        if setup.captured:
-            self._capture = self._printed
+        self._printed = printed
 
     def load(self) -> dict[str, Any]:
         return self._reply_to(self._load)
@@ -62,32 +67,41 @@ class BrainRunner:
         _forget_modules(self._setup.own_modules)
         try:
             os.chdir(folder)
-            with open(path, "rb") as file:
-                source = file.read()
+            source = self._read()
         except OSError as error:
             raise BrainError(f"{path}: {error.strerror}.") from None
         self.brain: Callable[[Game], Direction | None] = LoadedBrain(path, source)
 
+    def _read(self) -> bytes | CodeType:
+        if self._setup.code is not None:
+            code: CodeType = marshal.loads(self._setup.code)
+            return code
+        if self._setup.source is not None:
+            return self._setup.source
+        with open(self._setup.path, "rb") as file:
+            return file.read()
+
     def _reply_to(self, call: Callable[..., object], *arguments: object) -> dict[str, Any]:
         reply: dict[str, Any] = {"type": "reply"}
         try:
-            with self._capture:
-                reply["move"] = call(*arguments)
+            reply["move"] = call(*arguments)
         except BrainError as error:
             reply["fault"] = {"kind": error.kind, "text": str(error)}
             reply["files"] = list({file for file, _ in error.places})
-        if output := self._printed.take():
+        if self._printed and (output := self._printed.take()):
             reply["output"] = output
         return reply
 
 
 def encode(message: dict[str, Any]) -> bytes:
+    if message.keys() == {"type", "move"}:
+        return _BARE_MOVES[message["move"]]
     return _to_json(message).encode(errors="replace")
 
 
 def _forget_modules(names: tuple[str, ...]) -> None:
     """Let the brain's own modules be imported in place of those that we have loaded."""
-    for own in set(names).difference(sys.builtin_module_names):
+    for own in names:
         for loaded in list(sys.modules):
-            if loaded.partition(".")[0] == own:
+            if loaded.partition(".")[0] == own and own not in sys.builtin_module_names:
                 del sys.modules[loaded]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import Any, Final, TypeVar
 
 from ...cached import cached
 from ...quoting import quote
@@ -16,19 +16,22 @@ from .snake import FrozenSnake
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Position:
     """All that a brain may know about one tick. Snakes are known by their names."""
 
-    rules: SnakeRules
-    living: Mapping[str, FrozenSnake]
-    foods: tuple[Cell, ...]  # oldest first
-    tick: int
-    tick_ms: int  # how long there is to answer
-    seconds_left: int | None = None  # of a timed round
-    deaths: Mapping[str, Cause] = field(default_factory=dict)  # in the tick that led here
-    crowns: Mapping[str, int] = field(default_factory=dict)
-    long_dead: tuple[str, ...] = ()  # those who died earlier in a look-ahead
+    rules: Final[SnakeRules]
+    living: Final[Mapping[str, FrozenSnake]]
+    foods: Final[tuple[Cell, ...]]  # oldest first
+    tick: Final[int]
+    tick_ms: Final[int]  # how long there is to answer
+    seconds_left: Final[int | None] = None  # of a timed round
+    deaths: Final[Mapping[str, Cause]] = field(default_factory=dict)  # in the tick that led here
+    crowns: Final[Mapping[str, int]] = field(default_factory=dict)
+    long_dead: Final[tuple[str, ...]] = ()  # those who died earlier in a look-ahead
+
+    def __post_init__(self) -> None:
+        self._worked_out: dict[object, Any] = {}
 
     @classmethod
     def of_game(
@@ -70,30 +73,17 @@ class Position:
         cells: set[Cell] = set()
         if not self.rules.bodies_collide:
             return cells
+        # A tail moves on, unless its snake may eat and keep it.
+        foods = set(self.foods) if self.rules.growth == "keep-tail" else None
         for snake in self.living.values():
-            if self._may_keep_its_tail(snake):
-                cells.update(snake.body)
-            else:
-                cells.update(snake.body[:-1])
+            body = snake.body
+            may_eat = foods and any(self.step_from(body[0], way) in foods for way in HEADINGS)
+            cells.update(body if may_eat or len(body) == 1 else body[:-1])
         return cells
 
     def shared(self, work_out: Callable[["Position"], T]) -> T:
         """Return `work_out(self)`, which is called only once for all who are shown this tick."""
         if work_out not in self._worked_out:
             self._worked_out[work_out] = work_out(self)
-        return cast(T, self._worked_out[work_out])
-
-    @cached
-    def _worked_out(self) -> dict[object, object]:
-        return {}
-
-    @cached
-    def _food_set(self) -> frozenset[Cell]:
-        return frozenset(self.foods)
-
-    def _may_keep_its_tail(self, snake: FrozenSnake) -> bool:
-        if len(snake.body) == 1:
-            return True  # to enter its cell may be to swap with it
-        if self.rules.growth != "keep-tail":
-            return False
-        return any(self.step_from(snake.body[0], way) in self._food_set for way in HEADINGS)
+        result: T = self._worked_out[work_out]
+        return result

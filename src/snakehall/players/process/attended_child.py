@@ -14,7 +14,8 @@ import traceback
 from typing import Any
 
 from ...brains.loading import PACKAGE_FOLDER
-from ..runner import Setup, encode
+from ...brains.printing import Printed
+from ..runner import BrainRunner, Setup, encode
 from .channel import Channel, Tag
 from .child import Child
 
@@ -22,18 +23,26 @@ STUCK_S = 2.0
 
 
 class AttendedChild(Child):
-    def __init__(self, channel: Channel, setup: Setup) -> None:
-        super().__init__(channel, setup)
+    def __init__(self, channel: Channel, setup: Setup, printed: Printed) -> None:
+        self._printed = printed if setup.captured else None
+        super().__init__(channel, BrainRunner(setup, self._printed))
+        if not setup.captured:
+            _use_real_streams()
         self._folder = os.path.dirname(setup.path)
         self._known_modules: dict[str, object] = dict(sys.modules)
         self._called_at: float | None = None
+        self._has_terminal = False  # whether the debugger has been given it
         self._sending = threading.Lock()
 
-    def _prepare(self) -> None:
+    def serve(self) -> None:
         sys.breakpointhook = self._debug
         threading.Thread(target=self._watch_over, daemon=True).start()
+        super().serve()
 
     def _begin_call(self) -> None:
+        if self._printed and self._has_terminal:
+            self._has_terminal = False
+            self._printed.install()
         self._called_at = time.monotonic()
 
     def _reply(self, reply: dict[str, Any]) -> None:
@@ -75,8 +84,8 @@ class AttendedChild(Child):
         self._called_at = None
         self._send({"type": "debugging"})
         self._channel.receive()  # the terminal is ours now
-        sys.stdout = sys.__stdout__
-        sys.stderr = sys.__stderr__
+        self._has_terminal = True
+        _use_real_streams()
         pdb.Pdb().set_trace(sys._getframe(1))
 
     def _watch_over(self) -> None:
@@ -103,3 +112,8 @@ class AttendedChild(Child):
             return bool(readable) and connection.recv(1, socket.MSG_PEEK) == b""
         except OSError:
             return True
+
+
+def _use_real_streams() -> None:
+    sys.stdout = sys.__stdout__
+    sys.stderr = sys.__stderr__

@@ -2,12 +2,13 @@
 
 import socket
 import struct
-from enum import IntEnum
 
 _HEADER = struct.Struct("!BI")  # the tag, and the length of what follows
 
 
-class Tag(IntEnum):
+class Tag:
+    """The kinds of message. They are plain numbers, since an Enum is slow to look up."""
+
     SETUP = 1
     VIEWPOINT = 2
     POSITION = 3
@@ -15,7 +16,7 @@ class Tag(IntEnum):
     FROM_BRAIN = 5
 
 
-def frame(tag: Tag, payload: bytes = b"") -> bytes:
+def frame(tag: int, payload: bytes = b"") -> bytes:
     return _HEADER.pack(tag, len(payload)) + payload
 
 
@@ -23,33 +24,36 @@ class Channel:
     def __init__(self, connection: socket.socket, most_bytes: int = 2**32) -> None:
         self.socket = connection
         self._most_bytes = most_bytes
-        self._unread = b""
+        self.messages: list[tuple[int, bytes]] = []  # those that have come, and are unread
+        self._unfinished = b""
 
-    def send(self, tag: Tag, payload: bytes = b"") -> None:
+    def send(self, tag: int, payload: bytes = b"") -> None:
         self.socket.sendall(frame(tag, payload))
 
     def receive(self) -> tuple[int, bytes]:
         """Return the next tag and payload.
 
-        Raise TimeoutError if the socket's time runs out, EOFError if the other side has gone, and
-        ValueError if the message is too long.
+        Raise EOFError if the other side has gone, and ValueError if the message is too long. If the
+        socket raises because nothing has come in time, this can be called again.
         """
-        self._fill(_HEADER.size)
-        tag, length = _HEADER.unpack_from(self._unread)
-        if length > self._most_bytes:
-            raise ValueError(f"a message of {length} bytes")
-        end = _HEADER.size + length
-        self._fill(end)
-        payload = self._unread[_HEADER.size : end]
-        self._unread = self._unread[end:]
-        return tag, payload
-
-    def _fill(self, count: int) -> None:
-        while len(self._unread) < count:
+        while not self.messages:
             data = self.socket.recv(8192)
             if not data:
                 raise EOFError
-            self._unread += data
+            self._split(self._unfinished + data)
+        return self.messages.pop(0)
+
+    def _split(self, data: bytes) -> None:
+        while len(data) >= _HEADER.size:
+            tag, length = _HEADER.unpack_from(data)
+            if length > self._most_bytes:
+                raise ValueError(f"a message of {length} bytes")
+            end = _HEADER.size + length
+            if len(data) < end:
+                break
+            self.messages.append((tag, data[_HEADER.size : end]))
+            data = data[end:]
+        self._unfinished = data
 
 
 def connect_to_parent(argument: str) -> socket.socket:

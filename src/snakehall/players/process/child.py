@@ -11,32 +11,31 @@ from contextlib import suppress
 from typing import Any
 
 from ...brains.loading import OutOfTime
+from ...brains.printing import Printed
+from ...match.player import KEPT_OUTPUT
 from ..runner import BrainRunner, Setup, encode
 from .channel import Channel, Tag, connect_to_parent
 
 
 class Child:
-    def __init__(self, channel: Channel, setup: Setup) -> None:
+    def __init__(self, channel: Channel, runner: BrainRunner) -> None:
         self._channel = channel
-        self._runner = BrainRunner(setup)
+        self._runner = runner
 
     def serve(self) -> None:
-        """Serve until the parent has gone, which raises EOFError."""
-        self._prepare()
         self._begin_call()
         self._reply(self._runner.load())
+        self.play()
+
+    def play(self) -> None:
+        """Answer positions until the parent has gone, which raises EOFError."""
         while True:
             tag, payload = self._channel.receive()
-            if tag == Tag.VIEWPOINT:
-                self._runner.set_viewpoint(payload)
-            elif tag == Tag.POSITION:
+            if tag == Tag.POSITION:
                 self._begin_call()
                 self._reply(self._runner.move(payload))
-
-    def _prepare(self) -> None:
-        sys.breakpointhook = lambda *_, **__: None  # nobody is there to debug it
-        if sys.platform != "win32":
-            signal.signal(signal.SIGUSR1, _stop_here)
+            elif tag == Tag.VIEWPOINT:
+                self._runner.set_viewpoint(payload)
 
     def _begin_call(self) -> None:
         """Hear that the brain's own code is about to run."""
@@ -45,11 +44,21 @@ class Child:
         self._channel.send(Tag.FROM_BRAIN, encode(reply))
 
 
+def prepare() -> Printed:
+    """Get this process ready for a brain. A fork server does so once, for all its children."""
+    sys.breakpointhook = lambda *_, **__: None
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, _stop_here)
+    printed = Printed(KEPT_OUTPUT)
+    printed.install()
+    return printed
+
+
 def _stop_here(*_: object) -> None:
     raise OutOfTime("it was stopped here")
 
 
-def serve(connection: socket.socket) -> None:
+def serve(connection: socket.socket, printed: Printed) -> None:
     with suppress(EOFError, OSError):
         channel = Channel(connection)
         _, payload = channel.receive()
@@ -57,11 +66,11 @@ def serve(connection: socket.socket) -> None:
         if setup.attended:
             from .attended_child import AttendedChild
 
-            AttendedChild(channel, setup).serve()
+            AttendedChild(channel, setup, printed).serve()
         else:
-            Child(channel, setup).serve()
+            Child(channel, BrainRunner(setup, printed)).serve()
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the command, which then ends us
-    serve(connect_to_parent(sys.argv[1]))
+    serve(connect_to_parent(sys.argv[1]), prepare())

@@ -15,11 +15,12 @@ from contextlib import suppress
 
 from ...brains.game import Game, unwrap
 from ...brains.house_bots import careful
+from ...brains.printing import Printed
 from ..limits import MEMORY_BYTES
 from ..packing import pack_position, pack_viewpoint
-from ..runner import BrainRunner, Setup, encode
+from ..runner import BrainRunner, Setup
 from . import child
-from .channel import connect_to_parent
+from .channel import Channel, Tag, connect_to_parent, frame
 from .system import descendants, kill
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -33,7 +34,8 @@ def serve(requests: socket.socket) -> None:
         # A brain's children become ours when it ends, even those that have left its session.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    _warm_up()
+    printed = child.prepare()
+    _warm_up(printed)
     gc.freeze()
     brains: list[int] = []
     try:
@@ -42,7 +44,7 @@ def serve(requests: socket.socket) -> None:
             if not request:
                 return
             if descriptors:
-                brains.append(_fork(requests, descriptors[0]))
+                brains.append(_fork(requests, descriptors[0], printed))
                 requests.sendall(brains[-1].to_bytes(4))
             else:
                 _end_all(brains)
@@ -51,18 +53,21 @@ def serve(requests: socket.socket) -> None:
         _end_all(brains)
 
 
-def _warm_up() -> None:
+def _warm_up(printed: Printed) -> None:
     """Play a few moves. Python rewrites code as it gets used to it, and each fork would pay."""
     game = Game.from_position({"a": [(5, 5), (5, 6)], "b": [(7, 5), (8, 5)]}, [(6, 5)])
     position, name = unwrap(game)
-    runner = BrainRunner(Setup("", captured=True))
-    runner.brain = careful.move
-    runner.set_viewpoint(pack_viewpoint(position.rules, name))
-    for _ in range(_WARM_UP_MOVES):
-        encode(runner.move(pack_position(position)))
+    ours, theirs = socket.socketpair()
+    with ours, theirs, suppress(EOFError):
+        ours.sendall(frame(Tag.VIEWPOINT, pack_viewpoint(position.rules, name)))
+        ours.sendall(frame(Tag.POSITION, pack_position(position)) * _WARM_UP_MOVES)
+        ours.shutdown(socket.SHUT_WR)
+        runner = BrainRunner(Setup(""), printed)
+        runner.brain = careful.move
+        child.Child(Channel(theirs), runner).play()
 
 
-def _fork(requests: socket.socket, descriptor: int) -> int:
+def _fork(requests: socket.socket, descriptor: int, printed: Printed) -> int:
     pid = os.fork()
     if pid:
         os.close(descriptor)
@@ -70,7 +75,7 @@ def _fork(requests: socket.socket, descriptor: int) -> int:
     try:
         requests.close()
         os.setsid()
-        child.serve(socket.socket(fileno=descriptor))
+        child.serve(socket.socket(fileno=descriptor), printed)
     finally:
         os._exit(0)
 

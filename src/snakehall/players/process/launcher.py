@@ -1,10 +1,11 @@
 """Fresh processes for a tournament's brains, none of which outlives its match."""
 
+import marshal
 import os
 import socket
 import subprocess
 import sys
-from functools import cache
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -15,26 +16,34 @@ _OPTIONS: dict[str, Any] = {
     "stdin": subprocess.DEVNULL,
     "stdout": subprocess.DEVNULL,
     "stderr": subprocess.DEVNULL,
-    "environment": {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},  # one core for numpy
+    "environment": {
+        # numpy keeps to one core.
+        "OPENBLAS_NUM_THREADS": "1",
+        "OMP_NUM_THREADS": "1",
+        "PYTHONWARNINGS": "ignore::SyntaxWarning",  # only its first match would print these
+    },
 }
 
 
-@cache
-def _own_modules(path: str) -> tuple[str, ...]:
+def _read_setup(path: str) -> Setup:
     try:
-        return find_own_modules(Path(path))
+        own_modules = find_own_modules(Path(path))
+        return Setup(path, own_modules, source=Path(path).read_bytes())
     except OSError:
-        return ()  # its process will say what is wrong with the folder
+        return Setup(path)  # its process will say what is wrong
 
 
 class Launcher:
     def __init__(self) -> None:
+        # A brain is read once, so that saving its file does not change it halfway through.
+        self._setups: dict[str, Setup] = {}
         self._started: list[BrainProcess] = []
         self._fork_server: socket.socket | None = None
 
     def start(self, path: str, seed: int) -> BrainProcess:
-        path = os.path.abspath(path)
-        setup = Setup(path, _own_modules(path), seed, captured=True)
+        if path not in self._setups:
+            self._setups[path] = _read_setup(os.path.abspath(path))
+        setup = self._setups[path]._replace(seed=seed)
         if sys.platform == "win32":
             process = BrainProcess.start(setup, **_OPTIONS)
         else:
@@ -44,6 +53,14 @@ class Launcher:
             process = BrainProcess(ours, pid, setup)
         self._started.append(process)
         return process
+
+    def note_loaded(self, path: str) -> None:
+        """Compile a brain for its later matches. Its own process has shown that this is safe."""
+        setup = self._setups[path]
+        if setup.source is not None:
+            with warnings.catch_warnings(action="ignore"):
+                code = compile(setup.source, setup.path, "exec")
+            self._setups[path] = setup._replace(source=None, code=marshal.dumps(code))
 
     def end_all(self) -> None:
         """End every brain, and every process that they have started."""

@@ -3,9 +3,11 @@
 import marshal
 import os
 import secrets
+import select
 import socket
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -21,6 +23,7 @@ from .system import kill_with_children
 
 # With a fixed hash seed, a set of strings iterates in the same order in every run.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
+_SENDING_S = 10  # for a position too large for the socket's buffer
 
 
 class BrainProcess:
@@ -31,6 +34,9 @@ class BrainProcess:
         self._rules: SnakeRules | None = None
         self._name: str | None = None
         self.channel.send(Tag.SETUP, marshal.dumps(tuple(setup)))
+        # With a timeout instead, Python would make three system calls for each message.
+        connection.setblocking(False)
+        self._wait_until_readable = _make_waiter(connection)
 
     @classmethod
     def start(cls, setup: Setup, **options: Any) -> Self:
@@ -47,17 +53,22 @@ class BrainProcess:
             self._rules = position.rules
             self._name = name
             data = frame(Tag.VIEWPOINT, pack_viewpoint(position.rules, name)) + data
-        self.channel.socket.sendall(data)
+        sent = self.channel.socket.send(data)
+        if sent < len(data):
+            self.channel.socket.settimeout(_SENDING_S)
+            self.channel.socket.sendall(data[sent:])
+            self.channel.socket.setblocking(False)
 
     def receive(self, patience_s: float) -> bytes | None:
         """Return the brain's next message, or None if none comes in time.
 
         Raise EOFError or OSError if it has died, and ValueError if it sends what is no message.
         """
-        self.channel.socket.settimeout(patience_s)
+        if not self.channel.messages:
+            self._wait_until_readable(patience_s)
         try:
             tag, payload = self.channel.receive()
-        except TimeoutError:
+        except BlockingIOError:
             return None
         if tag != Tag.FROM_BRAIN:
             raise ValueError(f"a message with the tag {tag}")
@@ -68,6 +79,15 @@ class BrainProcess:
         if self._popen:
             kill_with_children(self.pid)
             self._popen.wait()
+
+
+def _make_waiter(connection: socket.socket) -> Callable[[float], object]:
+    """Return a function that waits so many seconds, or until there is something to read."""
+    if sys.platform == "win32":
+        return lambda seconds: select.select([connection], [], [], seconds)
+    poll = select.poll()  # `select` cannot take a descriptor above 1023 here
+    poll.register(connection, select.POLLIN)
+    return lambda seconds: poll.poll(seconds * 1000)
 
 
 def find_own_modules(brain: Path) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,18 +17,19 @@ class Gauge:
 
     def __init__(self, pid: int) -> None:
         self._pid = pid
+        self._process: psutil.Process | None = None
 
     def cpu_s(self) -> float:
         if sys.platform == "linux":
             # The clock that clock_getcpuclockid(3) names. What psutil reads counts in 10 ms.
             return time.clock_gettime(~self._pid << 3 | 2)
         with _as_os_error():
-            times = self._process.cpu_times()
+            times = self._find_process().cpu_times()
         return times.user + times.system
 
     def memory_bytes(self) -> int:
         with _as_os_error():
-            return self._process.memory_info().rss
+            return self._find_process().memory_info().rss
 
     def wants_to_run(self) -> bool | None:
         """Tell whether it is running, or waiting for a core or the disk. Only Linux knows."""
@@ -38,16 +38,24 @@ class Gauge:
         if not psutil.LINUX:
             return None
         with _as_os_error():
-            return self._process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+            return self._find_process().status() in (
+                psutil.STATUS_RUNNING,
+                psutil.STATUS_DISK_SLEEP,
+            )
 
-    @cached_property
-    def _process(self) -> "psutil.Process":
+    def _find_process(self) -> "psutil.Process":
         import psutil
 
+        if self._process:
+            return self._process
         process = psutil.Process(self._pid)
         if psutil.WINDOWS and sys.prefix != sys.base_prefix:
             # There, a virtual environment's python only launches the real one.
-            return next(iter(process.children()), process)
+            children = process.children()
+            if not children:
+                return process
+            process = children[0]
+        self._process = process
         return process
 
 

@@ -27,6 +27,7 @@ class TrustedBrain(Player):
         """Its process starts at once, so that several brains load side by side."""
         super().__init__()
         self._launcher = launcher
+        self._path = path
         self._process = launcher.start(path, seed)
         self._gauge = Gauge(self._process.pid)
         self._move_ms = move_ms
@@ -41,6 +42,8 @@ class TrustedBrain(Player):
     def start(self) -> bool:
         reply = self._await_reply(LOAD_S, f"it took over {LOAD_S} s of CPU time to load")
         self._is_out = reply is None or reply.fault is not None
+        if not self._is_out:
+            self._launcher.note_loaded(self._path)
         return not self._is_out
 
     def ask(self, moment: Moment) -> None:
