@@ -72,3 +72,10 @@ def test_solo_takes_its_rules_from_a_room_of_the_config(tmp_path):
     assert "\x1b[H#######\n" in result.stdout
     mistyped = run("solo", "--rules", "tinny", cwd=tmp_path)
     assert 'Did you mean "tiny"?' in mistyped.stderr
+
+
+def test_another_programs_config_does_not_stop_solo_from_playing_a_preset(tmp_path):
+    (tmp_path / "config.toml").write_text('title = "my site"')
+    result = run("solo", "--rules", "battle", "--tick-ms", 0, cwd=tmp_path)
+    assert "Final score" in result.stdout
+    assert "The preset battle is used" in result.stderr

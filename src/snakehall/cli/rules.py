@@ -1,5 +1,6 @@
 """What `--rules` means: a preset, or a snake room of config.toml."""
 
+import sys
 from typing import NamedTuple
 
 from ..games.snake.rules import PRESETS, SnakeRules
@@ -20,7 +21,15 @@ class NamedRules(NamedTuple):
 def find_rules(name: str) -> NamedRules:
     """Look a name up. A room comes before a preset of the same name."""
     known = {preset: NamedRules(preset, rules) for preset, rules in PRESETS.items()}
-    for room in load_config(None).rooms.values():
+    try:
+        rooms = list(load_config(None).rooms.values())
+    except MistakeError as error:
+        if name not in PRESETS:
+            raise
+        # Many other programs have a config.toml too.
+        print(f"{error} The preset {name} is used.", file=sys.stderr)
+        rooms = []
+    for room in rooms:
         if isinstance(room.rules, SnakeRules):
             known[room.name] = NamedRules(room.preset, room.rules.of_one_game())
     if name not in known:
