@@ -121,7 +121,11 @@ def _print_table(standings: list["Standing"]) -> None:
         "#",
         Column("brain", overflow="fold"),
         Column("rating", no_wrap=True),
-        *("games", "wins", "crowns", "food", "games with faults"),
+        "games",
+        "wins",
+        "crowns",
+        "food",
+        "games with faults",
     )
     for each in standings:
         rating = f"{each.rating:.1f} ± {each.uncertainty:.1f}" if each.games else "-"

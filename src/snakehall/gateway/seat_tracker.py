@@ -18,7 +18,7 @@ class SeatTracker:
 
     @property
     def has_asked(self) -> bool:
-        """Whether the room may know of this connection, and so must be told when it goes."""
+        """Tell whether the room may know of this connection, and so must be told when it goes."""
         return self._asked is not None or self._granted is not None
 
     def ask(self, join: Join, address: str) -> Join:

@@ -140,7 +140,7 @@ class ClientSide:
 
     @property
     def mid_message(self) -> bool:
-        """Whether part of a message is waiting for the rest."""
+        """Tell whether part of a message is waiting for the rest."""
         return False
 
     def path(self, room: str) -> str:

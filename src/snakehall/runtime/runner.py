@@ -80,7 +80,7 @@ class Runner:
 
     @property
     def idle(self) -> bool:
-        """Whether nobody would notice if the room moved to another node."""
+        """Tell whether nobody would notice if the room moved to another node."""
         if self.broken:
             return True
         return not self.room.followers and self.room.due == math.inf

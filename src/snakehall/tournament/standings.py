@@ -14,6 +14,20 @@ from ..ratings.model import Rating, rate, told_apart
 from .referee import Played
 
 WORST_LOSSES = 3
+_JSON_KEYS = (
+    "rank",
+    "name",
+    "rating",
+    "uncertainty",
+    "told_apart",
+    "games",
+    "wins",
+    "crowns",
+    "food",
+    "faults",
+    "deaths",
+    "first_fault",
+)
 
 
 class Loss(NamedTuple):
@@ -75,11 +89,7 @@ class Standing:
             self.conduct.output = conduct.output
 
     def as_json(self) -> dict[str, object]:
-        keys = (
-            *("rank", "name", "rating", "uncertainty", "told_apart", "games", "wins"),
-            *("crowns", "food", "faults", "deaths", "first_fault"),
-        )
-        return {key: getattr(self, key) for key in keys}
+        return {key: getattr(self, key) for key in _JSON_KEYS}
 
     def _note_loss(self, loss: Loss) -> None:
         """Keep the worst: those with the lowest place, and of them the shortest."""

@@ -48,7 +48,7 @@ class Bracket(Struct):
 
     @property
     def is_featured(self) -> bool:
-        """Whether the present round is played one game at a time, for everyone to watch."""
+        """Tell whether the present round is played one game at a time, for everyone to watch."""
         return 0 < len(self._present_round()) <= FEATURED_DUELS
 
     def open_duels(self) -> list[Duel]:

@@ -22,7 +22,8 @@ type message struct {
 
 // readArguments takes [ADDRESS] [NAME] [SECRET].
 func readArguments(usualAddress, usualName string) (url, name, secret string) {
-	given, all := os.Args[1:], []string{usualAddress, usualName, os.Getenv("SNAKEHALL_SECRET")}
+	given := os.Args[1:]
+	all := []string{usualAddress, usualName, os.Getenv("SNAKEHALL_SECRET")}
 	if len(given) > 0 && regexp.MustCompile(`[.:/]|^localhost$`).MatchString(given[0]) {
 		copy(all, given)
 	} else {

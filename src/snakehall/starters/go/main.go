@@ -23,9 +23,11 @@ func move(state State, me Snake) int {
 	if len(state.Foods) == 0 {
 		return me.Dir
 	}
-	head, food := me.Body[0], state.Foods[0]
+	head := me.Body[0]
+	food := state.Foods[0]
 	distance := func(way int) int {
-		dx, dy := head[0]+steps[way][0]-food[0], head[1]+steps[way][1]-food[1]
+		dx := head[0] + steps[way][0] - food[0]
+		dy := head[1] + steps[way][1] - food[1]
 		return max(dx, -dx) + max(dy, -dy)
 	}
 	best := me.Dir

@@ -12,7 +12,8 @@ local function read_arguments(usual_address, usual_name)
     given = { usual_address, arg[1], arg[2] }
   end
   local address = given[1]
-  name, secret = given[2] or usual_name, given[3] or os.getenv "SNAKEHALL_SECRET"
+  name = given[2] or usual_name
+  secret = given[3] or os.getenv "SNAKEHALL_SECRET"
   url = address:find "://" and address:gsub("^http", "ws") or "ws://" .. address
   url = url:gsub("/+$", ""):gsub("/play/", "/ws/"):gsub("/watch/", "/ws/")
   if address:find "^[^:/]+$" then url = url .. ":9001" end

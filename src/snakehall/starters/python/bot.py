@@ -10,8 +10,11 @@ def move(state: dict[str, Any], me: dict[str, Any]) -> int:
 
     Edit this. So far it heads for the oldest food, and looks out for nothing.
     """
+    straight_on: int = me["dir"]
+    if not state["foods"]:
+        return straight_on
     x, y = me["body"][0]
-    food_x, food_y = state["foods"][0] if state["foods"] else (x, y)
+    food_x, food_y = state["foods"][0]
 
     def distance_to_food(direction: int) -> int:
         step_x, step_y = STEPS[direction]
@@ -19,7 +22,7 @@ def move(state: dict[str, Any], me: dict[str, Any]) -> int:
         down: int = abs(y + step_y - food_y)
         return across + down
 
-    backwards = (me["dir"] + 2) % 4
+    backwards = (straight_on + 2) % 4
     directions = [direction for direction in range(4) if direction != backwards]
     return min(directions, key=distance_to_food)
 
