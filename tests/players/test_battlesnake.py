@@ -142,7 +142,7 @@ def check_game(calls):
 
 def test_in_a_tournament_its_moves_are_played_with_y_turned_over(tmp_path):
     with battlesnake_bot() as bot:
-        flags = "--rules", "battle", "--games", 4, "--move-ms", 5000, "--json"
+        flags = "--rules", "battle", "--games", 4, "--seed", 1, "--move-ms", 5000, "--json"
         result = run("tournament", f"web={bot.url}", "random", *flags, cwd=tmp_path)
     best = json.loads(result.stdout)["standings"][0]
     assert (best["name"], best["faults"], len(games_of(bot))) == ("web", 0, 4)
