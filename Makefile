@@ -4,10 +4,11 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11; 
 	$$p $(NEW_ENOUGH) 2>/dev/null && echo $$p && exit; done; echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+RECIPE := pyproject.toml hatch_build.py constraints.txt src/snakehall/players/sandbox/build.py
 FUZZ_TARGETS ?= native oxidar temper slash packet tictactoe config replay
 FUZZ_SECONDS ?= 180
 
-.PHONY: run editor test test-starters test-package test-windows lint bench fuzz browser-protocol
+.PHONY: run editor sandbox test test-starters test-package test-windows lint bench fuzz browser-protocol
 
 run: .venv/run-ready
 	$(BIN)/snakehall serve $(ARGS)
@@ -15,16 +16,20 @@ run: .venv/run-ready
 editor: .venv/run-ready
 	$(INSTALL) --no-deps -e .
 
-test: .venv/dev-ready
+# A command would do this by itself, but a test would run out of patience.
+sandbox: .venv/dev-ready
+	$(BIN)/python -m snakehall.players.sandbox.compiled
+
+test: sandbox
 	$(BIN)/pytest -q -n 4 --dist worksteal $(ARGS)
 
 test-starters: .venv/dev-ready
 	$(BIN)/pytest -q -n 2 tests/toolchains $(ARGS)
 
-test-package: .venv/dev-ready
+test-package: sandbox
 	$(BIN)/pytest -q -n 2 tests/packaging $(ARGS)
 
-test-windows: .venv/dev-ready
+test-windows: sandbox
 	$(BIN)/pytest -q tests/windows $(ARGS)
 
 fuzz: .venv/dev-ready
@@ -34,7 +39,7 @@ fuzz: .venv/dev-ready
 browser-protocol: .venv/dev-ready
 	$(BIN)/python -m tests.web.browser_protocol
 
-bench: .venv/dev-ready
+bench: sandbox
 	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/dev-ready node_modules
@@ -54,10 +59,10 @@ node_modules: package.json
 	$(PYTHON) -m venv --clear .venv
 	touch $@
 
-.venv/run-ready: pyproject.toml hatch_build.py constraints.txt | .venv/made
+.venv/run-ready: $(RECIPE) | .venv/made
 	$(INSTALL) -e .
 	touch $@
 
-.venv/dev-ready: pyproject.toml hatch_build.py constraints.txt | .venv/made
+.venv/dev-ready: $(RECIPE) | .venv/made
 	$(INSTALL) -e '.[dev]'
 	touch $@ .venv/run-ready

@@ -13,23 +13,18 @@ import psutil
 import pytest
 
 from snakehall import read_replay
-from snakehall.players.process import trusted
-from snakehall.players.process.launcher import Launcher
 from snakehall.players.sources import find_brain
 from snakehall.tournament.referee import Referee
 from tests.processes import SNAKEHALL, in_a_terminal, run, running, wait_for
+from tests.submissions import CARELESS, GREEDY, hand_in
 
-GREEDY = "def move(game):\n    return game.toward(game.food)\n"
-CARELESS = (
-    "import random\ndef move(game):\n    return random.choice(['up', 'left', 'down', 'right'])"
-)
 HANDED_IN = {
     **{f"Pupil {n}_48213_assignsubmission_file_/bot.py": GREEDY for n in range(5)},
     **{f"pupil-{n}.py": CARELESS for n in range(6)},
     "typo.py": "def move(game)\n    return 'up'",
     "raises.py": "def move(game):\n    return game.safe_moves()[7]",
     "hangs.py": "def move(game):\n    while True: pass",
-    "hungry.py": "def move(game):\n    return bytearray(4 << 30)",
+    "hungry.py": "def move(game):\n    return bytearray(1 << 30)",
     "chatty.py": "def move(game):\n    while True: print('```<b>' * 999)",
     "with helpers/brain.py": "from tools.paths import way\ndef move(game): return way(game)",
     "with helpers/tools/paths.py": "def way(game): return game.toward(game.food)",
@@ -55,15 +50,10 @@ def move(game):
 BATTLE = "--rules", "battle", "--seed", "1"
 
 
-def hand_in(folder, files):
-    for name, source in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(source.encode())
-
-
-def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path):
+@pytest.mark.parametrize("flags", ["", "--trust"])
+def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path, flags):
     hand_in(tmp_path / "in", HANDED_IN)
-    options = shlex.split("--games 4 --ticks 60 --move-ms 50 --report out")
+    options = shlex.split(f"--games 4 --ticks 60 --move-ms 30 --report out {flags}")
     result = run("tournament", "in", *BATTLE, *options, cwd=tmp_path)
     assert result.returncode == 0 and result.stderr.count("Skipped") == 2
     assert result.stderr.splitlines()[-1].startswith("These have no mark")
@@ -105,10 +95,11 @@ def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path):
         terminal.wait_for("You hit the wall")
 
 
-def test_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_path):
+def test_with_trust_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_path):
     hand_in(tmp_path, {"a.py": GETS_STOPPED, "b.py": CARELESS})
     args = (
         *shlex.split("tournament a.py b.py careful --games 3 --ticks 40 --move-ms 50 --json"),
+        "--trust",
         *BATTLE,
     )
     calm = run(*args, cwd=tmp_path).stdout
@@ -119,13 +110,6 @@ def test_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_path):
         == calm
     )
     assert [entry["faults"] for entry in json.loads(calm)["standings"]] == [0, 0, 0]
-
-
-def test_a_brain_that_sleeps_is_caught(monkeypatch, tmp_path):
-    monkeypatch.setattr(trusted, "MOST_IDLE_S", 0.1)
-    hand_in(tmp_path, {"a.py": "import time\ntime.sleep(600)"})
-    conduct = Referee(None, 1, 200, 500).check(Launcher(), find_brain(str(tmp_path / "a.py")))
-    assert "slept" in next(iter(conduct.faults))
 
 
 def test_a_changed_brain_overwrites_no_earlier_replay(tmp_path):
@@ -149,7 +133,7 @@ def test_no_process_is_left_behind(tmp_path, ending):
     def left():
         return [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(tmp_path)]
 
-    command = *SNAKEHALL, "tournament", "a.py", "b.py", *BATTLE, *flags
+    command = *SNAKEHALL, "tournament", "a.py", "b.py", "--trust", *BATTLE, *flags
     with running(*command, cwd=tmp_path, stdout=subprocess.PIPE) as tournament:
         wait_for(lambda: any(tmp_path.glob("snakehall-data/replays/*.gz")))
         if ending:
@@ -166,7 +150,7 @@ def test_a_brain_is_not_believed_about_its_time(tmp_path):
         "def move(game):\n    until = real() + 0.04\n    while real() < until: pass"
     )
     hand_in(tmp_path, {"liar.py": source})
-    options = shlex.split("--games 1 --ticks 2 --move-ms 20 --json")
+    options = shlex.split("--games 1 --ticks 2 --move-ms 20 --json --trust")
     result = run("tournament", "liar.py", "greedy", *BATTLE, *options, cwd=tmp_path)
     faults = {each["name"]: each["first_fault"] for each in json.loads(result.stdout)["standings"]}
     assert faults == {"liar": "a move took over 20 ms", "greedy": None}
@@ -174,6 +158,5 @@ def test_a_brain_is_not_believed_about_its_time(tmp_path):
 
 def test_saving_a_brain_halfway_through_does_not_change_it(tmp_path):
     hand_in(tmp_path, {"a.py": "open(__file__, 'w').write('def move(')\n" + GREEDY})
-    launcher = Launcher()
-    brain = find_brain(str(tmp_path / "a.py"))
-    assert [Referee(None, 1, 200, 500).check(launcher, brain) for _ in "12"] == [None, None]
+    brain = find_brain(str(tmp_path / "a.py"))._replace(trusted=True)
+    assert [Referee(None, 1, 200, 500).check(brain) for _ in "12"] == [None, None]

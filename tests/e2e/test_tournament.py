@@ -36,13 +36,13 @@ def test_a_seed_repeats_a_tournament_and_every_game_is_recorded(tmp_path):
 
 def test_bad_brains_spoil_nothing(tmp_path):
     args = shlex.split("greedy hangs.py raises.py exits.py typo.py --games 1 --ticks 300 --seed 1")
-    standings = tournament(tmp_path, *args, "--move-ms", 500)["standings"]
+    standings = tournament(tmp_path, *args, "--move-ms", 20)["standings"]
     faults = {entry["name"]: entry["first_fault"] for entry in standings}
     assert (standings[0]["name"], standings[0]["wins"], faults["greedy"]) == ("greedy", 1, None)
     for name, words in {
-        "hangs": "500 ms",
+        "hangs": "20 ms",
         "raises": "line 2",
-        "exits": "died",
+        "exits": "Python itself stopped",
         "typo": "SyntaxError",
     }.items():
         assert words in faults[name]

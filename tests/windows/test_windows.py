@@ -79,15 +79,21 @@ async def test_a_brain_plays_online_reloads_and_enters_a_contest(serve, tmp_path
         assert wait_for(lambda: contest()["final"]["champion"], 60) == "careful"
 
 
-def test_a_tournament_with_prints_and_a_hang_pipes_utf_8(tmp_path, brain):
+@pytest.mark.timeout(900, func_only=True)  # the sandbox is compiled the first time
+@pytest.mark.parametrize("flags", ["", "--trust"])
+def test_a_tournament_with_prints_and_a_hang_pipes_utf_8(tmp_path, brain, flags):
     (tmp_path / "hangs.py").write_text("def move(game):\n    while True: pass")
-    args = "tournament", brain, *shlex.split("hangs.py careful --rules battle --games 2 --ticks 30")
-    result = run(*args, "--json", "--report", "marks", cwd=tmp_path, timeout=300)
+    (tmp_path / "deep.py").write_text("def move(game):\n    return max(move(game) for _ in 'a')")
+    (tmp_path / "peeks.py").write_text("open('helper.py')\ndef move(game): pass")
+    options = f"hangs.py deep.py peeks.py careful --rules battle --games 2 --ticks 30 {flags}"
+    args = "tournament", brain, *shlex.split(options)
+    result = run(*args, "--json", "--report", "marks", cwd=tmp_path, timeout=600)
     faults = {
         entry["name"]: entry["first_fault"] for entry in json.loads(result.stdout)["standings"]
     }
     # Wine shows no CPU time of another process, so there the hang is taken for sleep.
-    assert [name for name, fault in faults.items() if fault] == ["hangs"]
+    faulty = {name for name, fault in faults.items() if fault}
+    assert faulty == ({"hangs", "deep"} if flags else {"hangs", "deep", "peeks"})
     assert "蛇 3" in (tmp_path / "marks/蛇.md").read_text()
     assert "蛇" in run(*args, cwd=tmp_path, timeout=300).stdout
     solo = run("solo", "--brain", brain, "--tick-ms", 0, "--rules", "battle", cwd=tmp_path)

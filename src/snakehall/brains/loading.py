@@ -11,18 +11,30 @@ from .directions import Direction, read_direction
 from .game import Game
 
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__))
-_SHOWN_FRAMES = 5
+SHOWN_FRAMES = 5
 _LONGEST_TRACEBACK = 3000  # characters
 
-# An "error" is the brain's own. The others are: it ran out of memory, it was stopped for taking
-# too long, and its author quit the debugger.
-FaultKind = Literal["error", "memory", "stopped", "quit"]
+FaultKind = Literal[
+    "error",  # any other
+    "memory",  # it ran out
+    "stopped",  # for taking too long
+    "quit",  # its author quit the debugger
+    "forbidden",  # it tried what the sandbox does not allow
+    "no-module",
+    "no-file",
+]
 
 
 class OutOfTime(BaseException):
     """Raised inside a brain to stop it. A brain's own `except Exception` lets this through."""
 
     __module__ = "builtins"  # so that a traceback gives just its name
+
+
+class NotInSandboxError(PermissionError):
+    """A brain has tried to use something that the sandbox does not have, such as threads."""
+
+    __module__ = "builtins"
 
 
 class BrainError(Exception):
@@ -34,16 +46,20 @@ class BrainError(Exception):
         super().__init__(text)
         self.kind = kind
         self.places = places
+        self.missing = ""  # the name of the module, if the kind is "no-module"
 
 
 class LoadedBrain:
     """A brain whose file has been run. Making one, and calling it, raise only BrainError."""
 
-    def __init__(self, path: str, source: bytes | CodeType) -> None:
+    def __init__(self, path: str, source: bytes | CodeType, as_main: bool = False) -> None:
+        """With `as_main`, pickle finds the classes that `python brain.py` has saved."""
         self._file_name = os.path.basename(path)
         if isinstance(source, bytes) and b"\0" in source:
             raise BrainError(f"{self._file_name} is not UTF-8 text. Save it as UTF-8.")
         module = _make_module(path)
+        if as_main:
+            sys.modules["__main__"] = module
         code = self._try(compile, source, path, "exec") if isinstance(source, bytes) else source
         self._try(exec, code, vars(module))
         self._move = vars(module).get("move")
@@ -72,7 +88,7 @@ class LoadedBrain:
         report = traceback.TracebackException.from_exception(error)
         ours = (PACKAGE_FOLDER, "<frozen")
         frames = [frame for frame in report.stack if not frame.filename.startswith(ours)]
-        report.stack[:] = frames[-_SHOWN_FRAMES:]
+        report.stack[:] = frames[-SHOWN_FRAMES:]
         places = [(frame.filename, frame.lineno or 0) for frame in frames]
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno or 0))
@@ -84,7 +100,12 @@ class LoadedBrain:
                 line for line in report.format(chain=False) if not line.startswith("Traceback")
             ]
         details = "".join(lines).rstrip()[-_LONGEST_TRACEBACK:]
-        return BrainError(f"{self._file_name} has a problem:\n{details}", _kind_of(error), places)
+        # The compiler, which has no frame, calls deep nesting a MemoryError.
+        kind = "error" if isinstance(error, MemoryError) and not frames else _kind_of(error)
+        fault = BrainError(f"{self._file_name} has a problem:\n{details}", kind, places)
+        if isinstance(error, ModuleNotFoundError):
+            fault.missing = str(error.name)
+        return fault
 
 
 def _make_module(path: str) -> ModuleType:
@@ -106,4 +127,11 @@ def _kind_of(error: BaseException) -> FaultKind:
     debugger = sys.modules.get("bdb")
     if debugger and isinstance(error, debugger.BdbQuit):
         return "quit"
+    if isinstance(error, ModuleNotFoundError):
+        return "no-module"
+    if isinstance(error, FileNotFoundError):
+        return "no-file"
+    # A library may have wrapped it in an error of its own, as urllib does.
+    if isinstance(error, NotInSandboxError) or isinstance(error.__context__, NotInSandboxError):
+        return "forbidden"
     return "error"

@@ -31,13 +31,17 @@ def tournament(
         int | None,
         Option(min=1, max=60_000, help="The time for a move. Default: 200, and 500 for a URL."),
     ] = None,
+    trust: Annotated[
+        bool,
+        Option("--trust", help="Run Python brains outside the sandbox, as you. Read them first."),
+    ] = False,
     report: Annotated[
         Path | None, Option(metavar="DIR", help="Write marks.csv, and a page for each entrant.")
     ] = None,
     data: DataOption = DEFAULT_DATA,
     json: Annotated[bool, Option("--json", help="Print the standings as JSON.")] = False,
 ) -> None:
-    """Rank brains over many games. It runs their code as you: it is no sandbox."""
+    """Rank brains over many games. Python brains run in a sandbox."""
     import secrets
 
     from ..mistakes import MistakeError
@@ -51,6 +55,7 @@ def tournament(
     from ..tournament.tournament import Tournament
     from .progress import progress_bar
     from .rules import find_rules
+    from .sandbox import prepare_sandbox
 
     tell = Console().show
     preset, chosen = find_rules(rules)
@@ -63,6 +68,9 @@ def tournament(
     entrants = gather(brains, skip)
     if len(entrants) < 2:
         raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
+    if trust:
+        entrants = {name: brain._replace(trusted=True) for name, brain in entrants.items()}
+    prepare_sandbox(entrants.values())
     if seed is None:
         seed = secrets.randbelow(1_000_000)
     replays = ReplayFolder(data / "replays", load_config(None).server.max_replay_bytes)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 _HERE = Path(__file__).parent
 MISSING = (
-    "The editor at /code is missing, since npm's registry could not be reached when Snakehall was "
-    "installed. With the internet, run `make editor` in its folder or install it again. "
+    "The editor at /code is missing, since Node.js or npm's registry could not be had when "
+    "Snakehall was installed. With both, run `make editor` in its folder or install it again. "
     "Then restart."
 )
 _FOR_THE_BROWSER = (

@@ -8,7 +8,15 @@ USUAL_URL_MS = 500
 LOAD_S = 5
 MEMORY_BYTES = 512 << 20
 MOST_LATE_MOVES = 5
-STUCK_MOVES = 5  # one call that takes this many moves' time is taken to be endless
 MOST_IDLE_S = 5  # asleep, or waiting for something
 
 TOO_BIG = f"it wanted over {MEMORY_BYTES >> 20} MB of memory"
+TOO_IDLE = f"it slept or waited for over {MOST_IDLE_S} s in one game"
+
+
+class OutError(Exception):
+    """A brain has broken a limit, and is not asked again in this match. The text says why."""
+
+
+class TooSlowError(OutError):
+    """One call has taken far longer than it may."""

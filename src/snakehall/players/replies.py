@@ -16,6 +16,7 @@ MOST_REPLY_BYTES = 256 * 1024
 class Fault(Struct, frozen=True, gc=False):
     kind: FaultKind
     text: str
+    missing: str = ""  # the name of a module that was not found
 
 
 class Reply(Struct, frozen=True, gc=False, tag="reply"):

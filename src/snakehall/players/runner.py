@@ -32,6 +32,7 @@ class Setup(NamedTuple):
     path: str
     own_modules: tuple[str, ...] = ()  # those beside it that have the name of a standard one
     seed: int | None = None
+    among_others: bool = False  # if so, nothing in its folder comes before a standard module
     attended: bool = False  # whether its author is there, to be told of loops and to debug it
     captured: bool = True  # whether what it prints goes into its replies
     # Either of these stands in for the file as it is now.
@@ -63,14 +64,14 @@ class BrainRunner:
         random.seed(self._setup.seed)
         sys.dont_write_bytecode = True  # a file saved twice in a second would be taken for the same
         sys.argv = [path]
-        sys.path.insert(0, folder)
+        sys.path.insert(len(sys.path) if self._setup.among_others else 0, folder)
         _forget_modules(self._setup.own_modules)
         try:
             os.chdir(folder)
             source = self._read()
         except OSError as error:
             raise BrainError(f"{path}: {error.strerror}.") from None
-        self.brain: Callable[[Game], Direction | None] = LoadedBrain(path, source)
+        self.brain: Callable[[Game], Direction | None] = LoadedBrain(path, source, as_main=True)
 
     def _read(self) -> bytes | CodeType:
         if self._setup.code is not None:
@@ -86,7 +87,7 @@ class BrainRunner:
         try:
             reply["move"] = call(*arguments)
         except BrainError as error:
-            reply["fault"] = {"kind": error.kind, "text": str(error)}
+            reply["fault"] = {"kind": error.kind, "text": str(error), "missing": error.missing}
             reply["files"] = list({file for file, _ in error.places})
         if self._printed and (output := self._printed.take()):
             reply["output"] = output

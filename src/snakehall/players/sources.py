@@ -2,7 +2,9 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
@@ -21,6 +23,11 @@ class BrainSource(NamedTuple):
     kind: Literal["house", "file", "url"]
     place: str  # the house bot's name, the file's path or the URL
     name: str
+    # These are for files. A brain owns either a whole folder, or some modules beside it.
+    folder: str | None = None
+    neighbours: tuple[str, ...] = ()
+    among_others: bool = False  # whether other people's work lies beside it
+    trusted: bool = False  # whether a tournament runs it outside the sandbox
 
 
 def find_brain(text: str) -> BrainSource:
@@ -31,7 +38,7 @@ def find_brain(text: str) -> BrainSource:
         return _read_url(text)
     path = Path(text)
     if os.path.isfile(path / "brain.py"):
-        return BrainSource("file", str(path / "brain.py"), path.resolve().name)
+        return BrainSource("file", str(path / "brain.py"), path.resolve().name, folder=text)
     if os.path.isfile(path):
         return BrainSource("file", text, path.stem)
     missing = path / "brain.py" if os.path.isdir(path) else path
@@ -51,6 +58,20 @@ def _read_url(text: str) -> BrainSource:
         without_password = re.sub(r"//.*@", "//", text)
         raise MistakeError(f"{quote(without_password)} is not a URL such as http://localhost:8000.")
     return BrainSource("url", text, url.netloc.rpartition("@")[2] + url.path.rstrip("/"))
+
+
+def find_own_modules(brain: BrainSource) -> tuple[str, ...]:
+    """Name the modules beside a brain that hide a standard one. Someone else's brain hides none."""
+    if brain.among_others:
+        return ()
+    names = []
+    with suppress(OSError):
+        for path in sorted(Path(brain.place).parent.iterdir()):
+            if path.stem in sys.stdlib_module_names or path.stem == "snakehall":
+                source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+                if source.is_file() and b"def move(" not in source.read_bytes():
+                    names.append(path.stem)
+    return tuple(names)
 
 
 def unique_names(wanted: Iterable[str]) -> list[str]:

@@ -22,7 +22,7 @@ def start_player(
         case "house":
             player = HouseBot(brain.place, Random(seed))
         case "file":
-            player = AttendedBrain(brain.place, console, seed)
+            player = AttendedBrain(brain, console, seed)
         case "url":
             from .battlesnake import Battlesnake  # its HTTP library is slow to import
 

@@ -14,7 +14,6 @@ from ..match.player import Conduct, Player
 from ..match.result import Result
 from ..mistakes import MistakeError
 from ..players.house_bot import HouseBot
-from ..players.process.launcher import Launcher
 from ..players.process.trusted import TrustedBrain
 from ..players.sources import BrainSource
 from ..replays.match_view import RecordedMatch
@@ -44,12 +43,12 @@ class Referee:
     move_ms: int
     url_ms: int  # a Battlesnake bot's time for a move
 
-    def check(self, launcher: Launcher, brain: BrainSource) -> Conduct | None:
+    def check(self, brain: BrainSource) -> Conduct | None:
         """Start a brain, and return what went wrong if it cannot play."""
-        with self._open(launcher, brain, seed=0) as player:
+        with self._open(brain, seed=0) as player:
             return None if player.start() else player.conduct
 
-    def play(self, launcher: Launcher, heat: Heat) -> Played:
+    def play(self, heat: Heat) -> Played:
         names = list(heat.brains)
         match = Match(self.rules, names, heat.seed, max_ticks=self.ticks, move_ms=self.move_ms)
         if not match.fits:
@@ -61,7 +60,7 @@ class Referee:
         with ExitStack() as stack:
             players = {}
             for place, (name, brain) in enumerate(heat.brains.items()):
-                player = self._open(launcher, brain, player_seed(heat.seed, place))
+                player = self._open(brain, player_seed(heat.seed, place))
                 players[name] = stack.enter_context(player)
             for player in players.values():
                 player.start()  # one that fails has a fault, and goes straight on
@@ -76,7 +75,7 @@ class Referee:
         conducts = {name: player.conduct for name, player in players.items()}
         return Played(id, result, conducts, packed.data)
 
-    def _open(self, launcher: Launcher, brain: BrainSource, seed: int) -> Player:
+    def _open(self, brain: BrainSource, seed: int) -> Player:
         match brain.kind:
             case "house":
                 return HouseBot(brain.place, random.Random(seed))
@@ -84,5 +83,9 @@ class Referee:
                 from ..players.battlesnake import Battlesnake  # its HTTP library is slow to import
 
                 return Battlesnake(brain.place, lambda _: self.url_ms)
+            case "file" if brain.trusted:
+                return TrustedBrain(brain, seed, self.move_ms)
             case "file":
-                return TrustedBrain(launcher, brain.place, seed, self.move_ms)
+                from ..players.sandbox.player import SandboxedBrain  # --trust can do without
+
+                return SandboxedBrain(brain, seed, self.move_ms)

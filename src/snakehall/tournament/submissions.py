@@ -1,13 +1,13 @@
 """From what a teacher typed to the entrants, each with a name of its own."""
 
-import dis
 import os
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ..brains.house_bots import HOUSE_BOTS
+from ..players.neighbours import add_neighbours
+from ..players.outlines import outline
 from ..players.sources import BrainSource, find_brain, unique_names
 
 _NOT_SUBMISSIONS = (".", "__")  # how .git, __MACOSX and __pycache__ begin
@@ -25,6 +25,7 @@ def gather(arguments: Iterable[str], skip: Skip) -> dict[str, BrainSource]:
             brains += _look_in(Path(argument), skip)
         else:
             brains.append(find_brain(argument))
+    brains = add_neighbours(_note_shared_folders(brains))
     return dict(zip(_name(brains), brains, strict=True))
 
 
@@ -32,6 +33,19 @@ def _is_a_class(argument: str) -> bool:
     if argument in HOUSE_BOTS:
         return False
     return os.path.isdir(argument) and not os.path.isfile(Path(argument, "brain.py"))
+
+
+def _note_shared_folders(brains: list[BrainSource]) -> list[BrainSource]:
+    """Mark single files that lie together as being among others, as `handed-in/*.py` are."""
+    files = {os.path.abspath(each.place) for each in brains if each.kind == "file"}
+    files_in = Counter(map(os.path.dirname, files))
+    noted = []
+    for brain in brains:
+        is_single_file = brain.kind == "file" and not brain.folder
+        if is_single_file and files_in[os.path.dirname(os.path.abspath(brain.place))] > 1:
+            brain = brain._replace(among_others=True)
+        noted.append(brain)
+    return noted
 
 
 def _name(brains: list[BrainSource]) -> list[str]:
@@ -49,18 +63,20 @@ def _name(brains: list[BrainSource]) -> list[str]:
 
 
 def _look_in(folder: Path, skip: Skip) -> Iterator[BrainSource]:
-    for path in sorted(folder.iterdir()):
+    paths = sorted(folder.iterdir())
+    outlines = outline(path for path in paths if path.suffix.lower() == ".py")
+    for path in paths:
         if path.name.startswith(_NOT_SUBMISSIONS):
             continue
         if path.is_dir():
             if found := _find_brain_in(path):
-                yield BrainSource("file", str(found), path.name)
+                yield BrainSource("file", str(found), path.name, folder=str(path))
             else:
                 skip(path, "it has no brain.py, nor just one file with a move function")
         elif path.suffix.lower() != ".py":
             skip(path, "it is not a .py file")
-        elif _has_move(path):
-            yield BrainSource("file", str(path), path.stem)
+        elif outlines[path].may_be_a_brain:
+            yield BrainSource("file", str(path), path.stem, among_others=True)
         else:
             skip(path, "it has no move function")
 
@@ -74,16 +90,5 @@ def _find_brain_in(folder: Path) -> Path | None:
     for path in files:
         if path.name == "brain.py":
             return path
-    brains = [path for path in files if _has_move(path)]
+    brains = [path for path, each in outline(files).items() if each.may_be_a_brain]
     return brains[0] if len(brains) == 1 else None
-
-
-def _has_move(path: Path) -> bool:
-    """A file that cannot be read may be a brain too, whose author should be told what is wrong."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            code = compile(path.read_bytes(), path, "exec")
-    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return True
-    steps = dis.get_instructions(code)
-    return any(step.opname == "STORE_NAME" and step.argval == "move" for step in steps)

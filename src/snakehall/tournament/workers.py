@@ -12,16 +12,16 @@ from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, cast
 
 from ..mistakes import MistakeError
-from ..players.process.launcher import Launcher
 from ..players.process.system import descendants, kill, kill_with_children
 
 MOST_WORKERS = 60  # Windows can wait for no more than 63 things at once
 _LOOK_AHEAD = 200  # how many waiting jobs are searched for one whose URLs are free
+_STACK_BYTES = 16 << 20  # the sandbox needs more than Windows gives a main thread
 _WAKE_S = 0.5  # so that Ctrl+C gets through on Windows
 
 
 class Job(NamedTuple):
-    work: Callable[[Launcher], Any]
+    work: Callable[[], Any]
     urls: frozenset[str] = frozenset()  # none of these may be in another job meanwhile
 
 
@@ -97,14 +97,19 @@ def _receive(pipe: Connection) -> Any:
 
 def _work(pipe: Connection, core_number: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
     _keep_to_one_core(core_number)
-    launcher = Launcher()
-    with suppress(EOFError, BrokenPipeError):
+    threading.stack_size(_STACK_BYTES)
+    threading.Thread(target=_do_jobs, args=(pipe,), daemon=True).start()
+    _die_with_parent()
+
+
+def _do_jobs(pipe: Connection) -> None:
+    # The pipe is closed after a fault of ours too, or the parent would wait for ever.
+    with pipe, suppress(EOFError, BrokenPipeError):
         while True:
             work = pipe.recv()
             try:
-                pipe.send(work(launcher))
+                pipe.send(work())
             except MistakeError as error:
                 pipe.send(error)
 

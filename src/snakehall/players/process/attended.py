@@ -10,8 +10,9 @@ from ...mistakes import MistakeError
 from ..console import Console
 from ..replies import Debugging, Reply, Stuck, decode_attended
 from ..runner import Setup
+from ..sources import BrainSource, find_own_modules
 from .channel import Tag
-from .parent import BrainProcess, find_own_modules
+from .parent import BrainProcess
 
 _POLL_S = 0.1
 
@@ -19,9 +20,10 @@ _POLL_S = 0.1
 class AttendedBrain(Player):
     """Whatever the file does, the snake goes straight on and the game carries on."""
 
-    def __init__(self, path: str, console: Console, seed: int | None) -> None:
+    def __init__(self, brain: BrainSource, console: Console, seed: int | None) -> None:
         super().__init__(on_fault=console.complain)
-        self._path = Path(path).absolute()
+        self._brain = brain
+        self._path = Path(brain.place).absolute()
         self._console = console
         self._seed = seed
         self._versions = {str(self._path): _version_of(str(self._path))}
@@ -71,7 +73,7 @@ class AttendedBrain(Player):
     def _load(self) -> BrainProcess:
         setup = Setup(
             path=str(self._path),
-            own_modules=find_own_modules(self._path),
+            own_modules=find_own_modules(self._brain),
             seed=self._seed,
             captured=self._console.captures,
             attended=True,

@@ -6,11 +6,14 @@ import socket
 import subprocess
 import sys
 import warnings
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ...mistakes import MistakeError
 from ..runner import Setup
-from .parent import BrainProcess, find_own_modules, start_module
+from ..sources import BrainSource, find_own_modules
+from .parent import BrainProcess, start_module
 
 _OPTIONS: dict[str, Any] = {
     "stdin": subprocess.DEVNULL,
@@ -25,25 +28,26 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def _read_setup(path: str) -> Setup:
+def _read_setup(brain: BrainSource) -> Setup:
+    path = os.path.abspath(brain.place)
+    setup = Setup(path, find_own_modules(brain), among_others=brain.among_others)
     try:
-        own_modules = find_own_modules(Path(path))
-        return Setup(path, own_modules, source=Path(path).read_bytes())
+        return setup._replace(source=Path(path).read_bytes())
     except OSError:
-        return Setup(path)  # its process will say what is wrong
+        return setup  # its process will say what is wrong
 
 
 class Launcher:
     def __init__(self) -> None:
         # A brain is read once, so that saving its file does not change it halfway through.
-        self._setups: dict[str, Setup] = {}
+        self._setups: dict[BrainSource, Setup] = {}
         self._started: list[BrainProcess] = []
         self._fork_server: socket.socket | None = None
 
-    def start(self, path: str, seed: int) -> BrainProcess:
-        if path not in self._setups:
-            self._setups[path] = _read_setup(os.path.abspath(path))
-        setup = self._setups[path]._replace(seed=seed)
+    def start(self, brain: BrainSource, seed: int) -> BrainProcess:
+        if brain not in self._setups:
+            self._setups[brain] = _read_setup(brain)
+        setup = self._setups[brain]._replace(seed=seed)
         if sys.platform == "win32":
             process = BrainProcess.start(setup, **_OPTIONS)
         else:
@@ -54,13 +58,13 @@ class Launcher:
         self._started.append(process)
         return process
 
-    def note_loaded(self, path: str) -> None:
+    def note_loaded(self, brain: BrainSource) -> None:
         """Compile a brain for its later matches. Its own process has shown that this is safe."""
-        setup = self._setups[path]
+        setup = self._setups[brain]
         if setup.source is not None:
             with warnings.catch_warnings(action="ignore"):
                 code = compile(setup.source, setup.path, "exec")
-            self._setups[path] = setup._replace(source=None, code=marshal.dumps(code))
+            self._setups[brain] = setup._replace(source=None, code=marshal.dumps(code))
 
     def end_all(self) -> None:
         """End every brain, and every process that they have started."""
@@ -79,4 +83,13 @@ class Launcher:
             socket.send_fds(self._fork_server, [b"!"], descriptors)
         else:
             self._fork_server.send(b"!")
-        return int.from_bytes(self._fork_server.recv(4, socket.MSG_WAITALL))
+        answer = self._fork_server.recv(4, socket.MSG_WAITALL)
+        if not answer:
+            raise MistakeError("One of the tournament's own processes was killed.")
+        return int.from_bytes(answer)
+
+
+@cache
+def launcher() -> Launcher:
+    """Return this process's launcher."""
+    return Launcher()

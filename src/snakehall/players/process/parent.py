@@ -9,7 +9,6 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, Self
 
 from ...brains.game import Game, unwrap
@@ -88,18 +87,6 @@ def _make_waiter(connection: socket.socket) -> Callable[[float], object]:
     poll = select.poll()  # `select` cannot take a descriptor above 1023 here
     poll.register(connection, select.POLLIN)
     return lambda seconds: poll.poll(seconds * 1000)
-
-
-def find_own_modules(brain: Path) -> tuple[str, ...]:
-    """Name the modules beside a brain that hide a standard one. Someone else's brain hides none."""
-    names = []
-    for path in brain.parent.iterdir():
-        if path.stem in sys.stdlib_module_names or path.stem == "snakehall":
-            source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-            with suppress(OSError):
-                if b"def move(" not in source.read_bytes():
-                    names.append(path.stem)
-    return tuple(names)
 
 
 def start_module(

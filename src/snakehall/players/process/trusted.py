@@ -1,138 +1,120 @@
-"""A brain in a tournament, in a process of its own. It is charged for that process's CPU time."""
+"""A brain that runs outside the sandbox, with `--trust`. It is charged for its process's CPU time.
+
+While we wait for it, we look at its process at regular times. Each look that finds it asleep counts
+as one interval of sleep. The looks keep to the clock, and not to the moves, so sleeps that are much
+shorter than the interval add up too. A suspended machine takes no looks, and so costs it nothing.
+"""
 
 import os
 import signal
 import sys
+import time
 from contextlib import suppress
 
-from ...brains.directions import Direction
-from ...match.player import Moment, Player
-from ..limits import LOAD_S, MEMORY_BYTES, MOST_IDLE_S, MOST_LATE_MOVES, STUCK_MOVES, TOO_BIG
+from ...match.player import Moment
+from ..limited import LimitedBrain
+from ..limits import MEMORY_BYTES, MOST_IDLE_S, TOO_BIG, TOO_IDLE, OutError, TooSlowError
 from ..replies import Reply, decode_reply
-from .launcher import Launcher
+from ..sources import BrainSource
+from .launcher import launcher
 from .system import Gauge, kill
 
-POLL_S = 0.05
+_LOOK_S = 0.05
+_ASLEEP_BELOW_CPU_S = _LOOK_S / 10  # between two looks, where the system cannot say if it sleeps
 _CALLS_BETWEEN_WEIGHINGS = 100
-_CPU_GRAIN_S = 0.02  # Windows counts CPU time in steps of about this
+_CPU_GRAIN_MS = 20  # Windows counts CPU time in steps of about this
+_MOMENT_S = 0.001
 _LAST_WORDS_S = 0.25
 
 
-class _OutError(Exception):
-    """The brain is not asked again in this match. The text says why."""
-
-
-class TrustedBrain(Player):
-    def __init__(self, launcher: Launcher, path: str, seed: int, move_ms: int) -> None:
+class TrustedBrain(LimitedBrain):
+    def __init__(self, brain: BrainSource, seed: int, move_ms: int) -> None:
         """Its process starts at once, so that several brains load side by side."""
-        super().__init__()
-        self._launcher = launcher
-        self._path = path
-        self._process = launcher.start(path, seed)
+        super().__init__(move_ms)
+        self._brain = brain
+        self._process = launcher().start(brain, seed)
         self._gauge = Gauge(self._process.pid)
-        self._move_ms = move_ms
-        self._too_slow = f"a move took over {move_ms} ms"
-        self._is_out = False
         self._calls = 0
-        self._late_moves = 0
         self._idle_s = 0.0
-        self._cpu_s = 0.0  # in all, at its last reply
-        self._call_ms = 0.0  # of CPU, in the latest call
+        self._cpu_at_reply_s = 0.0
+        self._cpu_at_look_s = 0.0
 
     def start(self) -> bool:
-        reply = self._await_reply(LOAD_S, f"it took over {LOAD_S} s of CPU time to load")
-        self._is_out = reply is None or reply.fault is not None
-        if not self._is_out:
-            self._launcher.note_loaded(self._path)
-        return not self._is_out
+        has_loaded = super().start()
+        if has_loaded:
+            launcher().note_loaded(self._brain)
+        return has_loaded
 
-    def ask(self, moment: Moment) -> None:
-        if self._is_out:
-            return
+    def close(self) -> None:
+        launcher().end_all()
+
+    def _send(self, moment: Moment) -> None:
         try:
             self._process.ask(moment.game)
         except OSError:
-            kill([self._process.pid])  # `answer` then finds it dead
+            kill([self._process.pid])  # the wait for its reply then finds it dead
 
-    def answer(self) -> Direction | None:
-        if self._is_out:
-            return None
-        reply = self._await_reply(STUCK_MOVES * self._move_ms / 1000, self._too_slow)
-        self.conduct.note_time(self._call_ms)
-        if reply is None:
-            return None
-        if self._call_ms <= self._move_ms:
-            return reply.move
-        self._fault(self._too_slow)
-        self._late_moves += 1
-        if self._late_moves >= MOST_LATE_MOVES:
-            self._is_out = True
-        return None
-
-    def close(self) -> None:
-        self._launcher.end_all()
-
-    def _await_reply(self, most_cpu_s: float, too_slow: str) -> Reply | None:
-        """Return None if the brain has broken a limit, which puts it out."""
+    def _await_reply(self, most_ms: float) -> Reply:
         try:
-            reply = self._poll(most_cpu_s, too_slow)
-            self._note(reply)
-            self._check(reply, most_cpu_s, too_slow)
-            return reply
-        except _OutError as error:
-            self._fault(str(error))
-            self._ask_where_it_is()
+            reply = decode_reply(self._await_message(most_ms))
+            self._cpu_at_reply_s = self._measure_call()
+            self._calls += 1
+            if self._calls % _CALLS_BETWEEN_WEIGHINGS == 0:
+                self._weigh()
         except (EOFError, OSError):
-            self._fault("its process died")
+            raise OutError("its process died") from None
         except ValueError:
-            self._fault("it wrote to the socket that its moves are sent on")
-        self._is_out = True
-        kill([self._process.pid])
-        return None
+            raise OutError("it wrote to the socket that its moves are sent on") from None
+        return reply
 
-    def _poll(self, most_cpu_s: float, too_slow: str) -> Reply:
-        earlier_cpu_s = self._cpu_s
+    def _await_message(self, most_ms: float) -> bytes:
         while True:
-            message = self._process.receive(POLL_S)
-            cpu_s = self._gauge.cpu_s()
-            self._call_ms = (cpu_s - self._cpu_s) * 1000
+            until_look_s = _LOOK_S - time.monotonic() % _LOOK_S
+            message = self._process.receive(max(until_look_s, _MOMENT_S))
             if message is not None:
-                self._cpu_s = cpu_s
-                return decode_reply(message)
+                return message
+            cpu_s = self._measure_call()
+            seems_asleep = self._seems_asleep(cpu_s)
+            # It may be asleep only because it has just answered.
+            if seems_asleep and (message := self._process.receive(_MOMENT_S)) is not None:
+                return message
+            if seems_asleep:
+                self._idle_s += _LOOK_S
             self._weigh()
-            if cpu_s - self._cpu_s > most_cpu_s + _CPU_GRAIN_S:
-                raise _OutError(too_slow)
-            # Polls are counted, not the clock, which runs on while the machine is suspended.
-            if cpu_s <= earlier_cpu_s and not self._gauge.wants_to_run():
-                self._idle_s += POLL_S
+            if self._call_ms > most_ms + _CPU_GRAIN_MS:
+                raise TooSlowError
             if self._idle_s > MOST_IDLE_S:
-                raise _OutError(f"it slept or waited for over {MOST_IDLE_S} s in one game")
-            earlier_cpu_s = cpu_s
+                raise OutError(TOO_IDLE)
 
-    def _note(self, reply: Reply) -> None:
-        if reply.output:
-            self.conduct.note_output(reply.output)
-        if reply.fault:
-            self._fault(reply.fault.text)
+    def _measure_call(self) -> float:
+        """Set the time of the present call, and return the process's CPU time in all."""
+        cpu_s = self._gauge.cpu_s()
+        self._call_ms = (cpu_s - self._cpu_at_reply_s) * 1000
+        return cpu_s
 
-    def _check(self, reply: Reply, most_cpu_s: float, too_slow: str) -> None:
-        if reply.fault and reply.fault.kind == "memory":
-            raise _OutError(TOO_BIG)
-        if self._call_ms > most_cpu_s * 1000:
-            raise _OutError(too_slow)
-        self._calls += 1
-        if self._calls % _CALLS_BETWEEN_WEIGHINGS == 0:
-            self._weigh()
+    def _seems_asleep(self, cpu_s: float) -> bool:
+        used_s = cpu_s - self._cpu_at_look_s
+        self._cpu_at_look_s = cpu_s
+        wants_to_run = self._gauge.wants_to_run()
+        if wants_to_run is None:
+            return used_s < _ASLEEP_BELOW_CPU_S
+        return not wants_to_run
 
     def _weigh(self) -> None:
         if self._gauge.memory_bytes() > MEMORY_BYTES:
-            raise _OutError(TOO_BIG)
+            raise OutError(TOO_BIG)
 
-    def _ask_where_it_is(self) -> None:
-        """Interrupt any call under way, so that its author gets a traceback and its output."""
-        if sys.platform == "win32":
-            return
-        with suppress(EOFError, OSError, ValueError):
-            os.kill(self._process.pid, signal.SIGUSR1)
-            if message := self._process.receive(_LAST_WORDS_S):
-                self._note(decode_reply(message))
+    def _stop(self) -> Reply | None:
+        try:
+            return self._interrupt()
+        finally:
+            kill([self._process.pid])
+
+    def _interrupt(self) -> Reply | None:
+        """Raise an error inside the brain, which then replies with a traceback."""
+        if sys.platform != "win32":
+            with suppress(EOFError, OSError, ValueError):
+                os.kill(self._process.pid, signal.SIGUSR1)
+                if message := self._process.receive(_LAST_WORDS_S):
+                    return decode_reply(message)
+        return None

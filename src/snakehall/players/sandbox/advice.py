@@ -1,0 +1,55 @@
+"""Telling a brain that the sandbox has stopped apart from one that is wrong."""
+
+import sys
+from functools import cache
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+from ..replies import Fault
+from ..sources import BrainSource
+
+# These count as libraries even on a computer that does not have them.
+_WELL_KNOWN = {
+    *("numpy", "scipy", "pandas", "sklearn", "numba", "networkx", "matplotlib"),
+    *("torch", "tensorflow", "keras", "jax", "pygame", "requests"),
+}
+_TRUST = "That may be no mistake. To run this brain outside the sandbox, read it and give --trust."
+
+
+def advise(fault: Fault, brain: BrainSource) -> str | None:
+    """Return what to add to a traceback, if the brain might have worked outside the sandbox."""
+    match fault.kind:
+        case "forbidden":
+            return _TRUST
+        case "no-module":
+            return _advise_on_module(fault.missing, brain)
+        case "no-file" if not brain.folder:
+            return (
+                "A brain that is given as one file can read no data file. Put it in a folder of "
+                "its own, as brain.py with its data, and give that folder."
+            )
+        case "no-file":
+            return "A brain can read only the files in its own folder."
+    return None
+
+
+def _advise_on_module(module: str, brain: BrainSource) -> str | None:
+    if module.startswith("snakehall.brains.house_bots"):
+        return "The house bots cannot be imported in the sandbox."
+    name = module.partition(".")[0]
+    if not name.isidentifier():
+        return None
+    beside = Path(brain.place).with_name(name)
+    if not brain.folder and (beside.with_suffix(".py").exists() or beside.is_dir()):
+        return (
+            "A brain that is given as one file can import only the modules beside it that its "
+            "import statements name, and none that is a brain or has the name of a standard one."
+        )
+    if name in _WELL_KNOWN or name in sys.stdlib_module_names or name in _installed():
+        return f"The sandbox does not have {name}. {_TRUST}"
+    return None
+
+
+@cache
+def _installed() -> set[str]:
+    return set(packages_distributions())

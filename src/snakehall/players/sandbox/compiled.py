@@ -1,0 +1,111 @@
+"""The guest as machine code, which is made once for each computer and kept in the user's cache.
+
+`python -m snakehall.players.sandbox.compiled` makes it. A command does that in a process of its
+own, since compiling takes much memory and cannot be interrupted.
+"""
+
+import gzip
+import hashlib
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import platformdirs
+import wasmtime
+from filelock import FileLock
+from wasmtime.component import Component
+
+from ...mistakes import MistakeError
+from .build import TOOL_FOLDER, build, guest_file
+
+# The most that Wasmtime allows. A thread that runs a brain needs a stack larger than this.
+WASM_STACK_BYTES = 2 << 20
+_KEPT_FILES = 3  # of about 60 MB each; several copies of Snakehall may share the cache
+
+MISSING = (
+    "This copy of Snakehall has no sandbox, since the tool that builds it could not be installed "
+    "with it. Install it again with the internet, on Windows, macOS or Linux with glibc, or "
+    "install a wheel that was built on one of those. Or read the brains, and give --trust to run "
+    "them with no sandbox."
+)
+
+
+@cache
+def engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.consume_fuel = True
+    config.epoch_interruption = True
+    config.max_wasm_stack = WASM_STACK_BYTES
+    config.cranelift_nan_canonicalization = True  # so that no result depends on the processor
+    return wasmtime.Engine(config)
+
+
+def load() -> Component | None:
+    """Return the compiled guest, or None if this computer does not have one that it can run."""
+    if not guest_file().exists():
+        return None
+    try:
+        return Component.deserialize_file(engine(), str(_compiled_file()))
+    except wasmtime.WasmtimeError:
+        return None
+
+
+def is_ready() -> bool:
+    """Tell whether `load` will work. Raise MistakeError if `make_ready` could not mend that."""
+    if not guest_file().exists() and not TOOL_FOLDER.exists():
+        raise MistakeError(MISSING)
+    return load() is not None
+
+
+def make_ready() -> None:
+    """Compile the guest. In a checkout whose sources have changed, build it first."""
+    process = subprocess.run(
+        [sys.executable, "-P", "-m", __name__], capture_output=True, text=True, errors="replace"
+    )
+    if process.returncode:
+        details = "\n".join(process.stderr.splitlines()[-5:])
+        raise MistakeError(f"The sandbox could not be made ready:\n{details}")
+
+
+def _cache_folder() -> Path:
+    """Return a folder that only this user can write to, since what is in it is run unchecked."""
+    folder = platformdirs.user_cache_path("snakehall", appauthor=False) / "sandbox"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        status = folder.stat()
+    except OSError as error:
+        raise MistakeError(f"The sandbox cannot be kept in {folder}: {error.strerror}.") from None
+    if sys.platform != "win32" and (status.st_uid != os.geteuid() or status.st_mode & 0o022):
+        raise MistakeError(f"Others can write to {folder}, where the sandbox is kept. Delete it.")
+    return folder
+
+
+def _compiled_file() -> Path:
+    with guest_file().open("rb") as guest:
+        guest.seek(-8, os.SEEK_END)
+        checksum = guest.read()  # gzip's own; two builds from the same sources differ
+    key = hashlib.sha256(guest_file().name.encode() + checksum + version("wasmtime").encode())
+    return _cache_folder() / f"{key.hexdigest()[:16]}.cwasm"
+
+
+def _compile() -> None:
+    component = Component(engine(), gzip.decompress(guest_file().read_bytes()))
+    unfinished = _compiled_file().with_suffix(".part")
+    unfinished.write_bytes(component.serialize())
+    unfinished.replace(_compiled_file())
+    newest_first = sorted(_cache_folder().glob("*.cwasm"), key=os.path.getmtime, reverse=True)
+    for older in newest_first[_KEPT_FILES:]:
+        with suppress(OSError):  # on Windows, one that is in use stays
+            older.unlink()
+
+
+if __name__ == "__main__":
+    with FileLock(_cache_folder() / "lock"):
+        if not guest_file().exists():
+            build()
+        if load() is None:
+            _compile()

@@ -1,0 +1,112 @@
+"""A brain in the sandbox, as a player."""
+
+import marshal
+import os
+from binascii import b2a_base64
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from ...brains.game import unwrap
+from ...games.snake.position import Position
+from ...match.player import Moment
+from ..limited import LimitedBrain
+from ..limits import OutError
+from ..packing import pack_position, pack_viewpoint
+from ..replies import Fault, Reply, decode_reply
+from ..runner import Setup
+from ..sources import BrainSource, find_own_modules
+from .advice import advise
+from .guest import BRAIN_FOLDER
+from .instance import CrashError, Instance
+from .own_files import OwnFiles
+
+_TRACING_MS = 40  # how much of a call that failed is played again, to find its line
+_CRASHED = (
+    "Python itself stopped. The usual cause is code or recursion that is nested too deeply, or a "
+    "call that the sandbox does not have"
+)
+
+
+class _Call(NamedTuple):
+    export: str
+    most_ms: float
+    argument: bytes
+
+
+class SandboxedBrain(LimitedBrain):
+    """It thinks while it is being waited for. Its time is counted in instructions."""
+
+    stuck_moves = 2  # the time for a move is generous already, and each is slow to run out
+
+    def __init__(self, brain: BrainSource, seed: int, move_ms: int) -> None:
+        super().__init__(move_ms)
+        self._brain = brain
+        self._seed = seed
+        self._files = OwnFiles(brain)
+        self._instance = Instance(self._files, seed)
+        self._calls: list[_Call] = []  # all so far, so that they can be made again
+        self._moment: Moment | None = None  # there is none while it loads
+        self._has_viewpoint = False
+
+    def close(self) -> None:
+        self._instance.close()
+
+    def _send(self, moment: Moment) -> None:
+        self._moment = moment
+
+    def _await_reply(self, most_ms: float) -> Reply:
+        try:
+            text = self._move(self._moment, most_ms) if self._moment else self._load(most_ms)
+            reply = decode_reply(text)
+        except (CrashError, ValueError):
+            raise OutError(_CRASHED) from None
+        finally:
+            self._call_ms = self._instance.call_ms
+        return reply
+
+    def _describe(self, fault: Fault) -> str:
+        advice = advise(fault, self._brain)
+        return f"{fault.text}\n{advice}" if advice else fault.text
+
+    def _stop(self) -> Reply | None:
+        """Find the line of the last call, by making every call again with the last one traced.
+
+        An instance that has been stopped can say nothing, but a new one does exactly the same.
+        """
+        self._instance.close()
+        *earlier, last = self._calls
+        with closing(Instance(self._files, self._seed)) as again, suppress(OutError):
+            for call in earlier:
+                again.call(*call)
+            again.call("trace", _TRACING_MS)
+            again.call(last.export, min(last.most_ms, _TRACING_MS), last.argument)
+        if not again.place:
+            return None
+        file_name = os.path.basename(self._brain.place)
+        text = f"{file_name} was stopped here:\n{again.place.rstrip()}"
+        return Reply(fault=Fault("stopped", text), output=again.printed)
+
+    def _load(self, most_ms: float) -> bytes:
+        setup = Setup(
+            path=f"{BRAIN_FOLDER}/{self._files.brain_path}",
+            own_modules=find_own_modules(self._brain),
+            seed=self._seed,
+            among_others=self._brain.among_others,
+            source=self._files.read_brain(),
+        )
+        return self._call("load", most_ms, b2a_base64(marshal.dumps(tuple(setup), 2)))
+
+    def _move(self, moment: Moment, most_ms: float) -> bytes:
+        position, name = unwrap(moment.game)
+        if not self._has_viewpoint:
+            self._has_viewpoint = True
+            self._call("set-viewpoint", most_ms, b2a_base64(pack_viewpoint(position.rules, name)))
+        return self._call("move", most_ms, position.shared(_encode_position))
+
+    def _call(self, export: str, most_ms: float, argument: bytes) -> bytes:
+        self._calls.append(_Call(export, most_ms, argument))
+        return self._instance.call(export, most_ms, argument)
+
+
+def _encode_position(position: Position) -> bytes:
+    return b2a_base64(pack_position(position))
