@@ -3,7 +3,7 @@ import argparse
 from snakehall import open_files
 from snakehall.clock import run
 
-from .brains import entrants, expert, look_ahead, tournament
+from .brains import entrants, expert, fuel, look_ahead, tournament
 from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
 from .contest import contest, contest_soak
@@ -28,6 +28,7 @@ _USUAL = (
     look_ahead,
     expert,
     tournament,
+    fuel,
     entrants,
     contest,
 )

@@ -18,11 +18,16 @@ from typing import Any
 
 import psutil
 
+from snakehall.brains import house_bots
 from snakehall.brains.directions import heading_of
 from snakehall.brains.game import Game
 from snakehall.brains.house_bots import HOUSE_BOTS, careful
+from snakehall.brains.loading import LoadedBrain
 from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
+from snakehall.match.player import gather_moves
+from snakehall.players.sandbox.player import SandboxedBrain
+from snakehall.players.sources import find_brain
 
 from .servers import SNAKEHALL, Server, spread
 
@@ -35,6 +40,14 @@ def move(game):
         return at_risk, game.distance(cell, game.food or cell)
     return min(game.safe_moves(), key=cost, default=None)
 """
+_WORKLOADS = {
+    "expert": Path(house_bots.expert.__file__).read_text(),
+    "careful": Path(house_bots.careful.__file__).read_text()
+    + "\nonce = move\ndef move(game): [once(game) for _ in range(500)]",
+    "floats": "import math\ndef move(game): sum(math.sqrt(n) * 1.5 for n in range(200_000))",
+    "dicts": "def move(game): sorted({(n % 97, n // 97): n for n in range(50_000)}.items())",
+    "big numbers": "def move(game): sum(n * n % 7 for n in range(300_000))",
+}
 _PIPES = """
 import os
 pipes = []
@@ -113,23 +126,47 @@ async def expert(peers: Sequence[Server]) -> None:
     )
 
 
-def _tournament(folder: str, entrants: int, games: int) -> list[str]:
+def _tournament(folder: str, entrants: int, games: int, flags: str = "") -> list[str]:
     Path(folder, "in").mkdir()
     for number in range(entrants):
         Path(folder, "in", f"brain{number}.py").write_text(BRAIN)
-    return [*SNAKEHALL, *f"tournament in --rules battle --games {games} --seed 1 --json".split()]
+    options = f"--rules battle --games {games} --seed 1 --json {flags}"
+    return [*SNAKEHALL, "tournament", "in", *options.split()]
 
 
 async def tournament(peers: Sequence[Server]) -> None:
     """CPU a turn in 300 `battle` games of four brain files, beside a bare pipe round trip"""
-    rows = []
-    for _ in range(3):
+    for title, flags in ("in the sandbox", ""), ("with --trust", "--trust"):
+        turns_us = []
+        pipes_us = []
+        for _ in range(3):
+            with tempfile.TemporaryDirectory() as folder:
+                cpu_s, output = run_counting_cpu(*_tournament(folder, 4, 300, flags), cwd=folder)
+            turns_us.append(cpu_s / json.loads(output)["turns"] * 1e6)
+            pipes_us.append(pipe_round_trip_us())
+        ratios = [turn / pipe for turn, pipe in zip(turns_us, pipes_us, strict=True)]
+        print(
+            f"{title}: {spread(turns_us, 0)} us; the pipes: {spread(pipes_us, 0)} us; "
+            f"{spread(ratios, 1)} times the pipes"
+        )
+
+
+async def fuel(peers: Sequence[Server]) -> None:
+    """the time that the sandbox counts for some work, beside its time in plain CPython"""
+    position = Match(PRESETS["battle"], "ab", seed=1).position
+    for title, source in _WORKLOADS.items():
         with tempfile.TemporaryDirectory() as folder:
-            cpu_s, output = run_counting_cpu(*_tournament(folder, 4, 300), cwd=folder)
-        rows.append((cpu_s / (turns := json.loads(output)["turns"]) * 1e6, pipe_round_trip_us()))
-    ours, pipes = zip(*rows, strict=True)
-    print(f"{turns} turns: {spread(ours, 0)} us; the pipes: {spread(pipes, 0)} us")
-    print(spread([turn / pipe for turn, pipe in rows], 1), "times the pipes")
+            Path(folder, "brain.py").write_text(source)
+            with SandboxedBrain(find_brain(folder), 1, 60_000) as player:
+                player.start()
+                real_s = _timed(gather_moves, {"a": player}, position)
+        plain = LoadedBrain("brain.py", source.encode())
+        plain_s = min(_timed(plain, Game(position, "a")) for _ in range(5))
+        counted_s = player.conduct.slowest_ms / 1000
+        print(
+            f"{title}: {plain_s * 1000:.0f} ms in plain CPython; counted as "
+            f"{counted_s / plain_s:.2f} times that, and really took {real_s / plain_s:.1f} times"
+        )
 
 
 async def entrants(peers: Sequence[Server]) -> None:
