@@ -1,5 +1,6 @@
 """Snakehall installs from a wheel and from a git URL, and runs away from its checkout."""
 
+import importlib.metadata
 import io
 import json
 import shlex
@@ -46,6 +47,15 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
+def assert_metadata_has_licences(site_packages):
+    (folder,) = site_packages.glob("snakehall-*.dist-info")
+    metadata = importlib.metadata.Distribution.at(folder).metadata
+    others = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("src/snakehall/licences/*")}
+    assert "MPL-2.0" in metadata["License-Expression"].split(" AND ")
+    assert set(metadata.get_all("License-File")) == {"LICENSE", *others}
+    assert files_in(folder / "licenses") == {"LICENSE", *others}
+
+
 @pytest.mark.parametrize("package", [wheel, pytest.param(git_url, marks=pytest.mark.needs("git"))])
 async def test_an_installed_copy_has_everything(package, serve, tmp_path, monkeypatch):
     source, venv = tmp_path / "source", tmp_path / "venv"
@@ -60,6 +70,7 @@ async def test_an_installed_copy_has_everything(package, serve, tmp_path, monkey
     (installed,) = venv.glob("lib/*/site-packages/snakehall")
     docs = {f"docs/{name}" for name in files_in(ROOT / "docs")}
     assert files_in(installed) == files_in(ROOT / "src/snakehall") | docs
+    assert_metadata_has_licences(installed.parent)
 
     monkeypatch.setattr(processes, "SNAKEHALL", [venv / "bin/snakehall"])
     server = serve("", "--bots", "1", command=processes.SNAKEHALL)
