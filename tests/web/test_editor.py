@@ -1,6 +1,7 @@
 import json
 import mimetypes
 import re
+from importlib import resources
 
 import pytest
 
@@ -37,6 +38,27 @@ async def test_without_its_libraries_the_page_and_the_banner_say_how_to_get_them
     assert "make editor" in (await (await host()).http.get("/code")).text
     print_banner(Site("box", 1, ()), {})
     assert "make editor" in capsys.readouterr().out
+
+
+async def test_the_notices_are_the_index_and_then_every_licence(host):
+    response = await (await host()).http.get("/code/NOTICES.txt")
+    folder = resources.files("snakehall") / "licences"
+    assert response.headers["content-type"] == "text/plain; charset=utf-8"
+    assert response.text.startswith((folder / "INDEX.txt").read_text("utf-8"))
+    for path in folder.iterdir():
+        assert path.read_text("utf-8") in response.text, path.name
+
+
+async def test_the_notices_are_served_without_the_libraries(host, monkeypatch):
+    monkeypatch.setattr(files, "libraries", dict)
+    response = await (await host()).http.get("/code/NOTICES.txt")
+    assert response.status_code == 200
+    assert "Mozilla Public License Version 2.0" in response.text
+
+
+async def test_the_page_links_to_the_notices(host):
+    page = await (await host()).http.get("/code")
+    assert '<a href="/code/NOTICES.txt">Licences</a>' in page.text
 
 
 async def test_our_scripts_have_fixed_types_and_are_checked_for_updates(host, monkeypatch):

@@ -2,11 +2,12 @@
 
 import gzip
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response, StreamingResponse
+from starlette.responses import FileResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from ..brains.house_bots import HOUSE_BOTS
@@ -18,6 +19,7 @@ from .static_files import media_type_of
 # A library's address has its version in it, so what is at that address never changes.
 _CACHED_FOR_GOOD = "public, max-age=31536000, immutable"
 _CHUNK_BYTES = 64 * 1024
+_LICENCES = Path(__file__).parents[1] / "licences"
 
 
 async def editor_page(request: Request) -> Response:
@@ -61,8 +63,27 @@ async def own_python(request: Request) -> Response:
     return Response(files.own_python(), headers=headers, media_type="application/zip")
 
 
+async def notices(request: Request) -> Response:
+    """Serve the licences of others' work in the editor and the sandbox."""
+    return PlainTextResponse(_join_licences(), headers={"Cache-Control": "no-cache"})
+
+
+@cache
+def _join_licences() -> str:
+    """Return the index, and then each text under the file name that the index gives it."""
+    index = _LICENCES / "INDEX.txt"
+    rule = "=" * 80
+    parts = [index.read_text("utf-8")]
+    for path in sorted(_LICENCES.glob("*.txt")):
+        if path != index:
+            parts.append(f"{rule}\n{path.name}\n{rule}")
+            parts.append(path.read_text("utf-8"))
+    return "\n\n".join(parts)
+
+
 ROUTES = [
     Route("/code", editor_page),
     Route("/code/snakehall.zip", own_python),
+    Route("/code/NOTICES.txt", notices),
     Route("/code/{address:path}", library),
 ]
