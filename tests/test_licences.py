@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 
 from hatch_build import PACKAGES
+from snakehall.players.sandbox.build import TOOL
 
 ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "src/snakehall/licences"
@@ -24,6 +25,10 @@ def test_the_index_names_every_text_and_no_other():
 def test_the_index_names_the_versions_that_the_editor_is_built_with():
     for package in PACKAGES:
         assert package.replace("@", " ") in INDEX.lower()
+
+
+def test_the_index_names_the_version_that_the_sandbox_is_built_with():
+    assert TOOL.replace("==", " ") in INDEX
 
 
 def test_the_metadata_has_the_licences_of_the_index():
