@@ -9,7 +9,6 @@ import hashlib
 import os
 import subprocess
 import sys
-from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -49,8 +48,10 @@ def load() -> Component | None:
     if not guest_file().exists():
         return None
     try:
+        if sys.platform == "win32":  # there, a mapped file could not be replaced or deleted
+            return Component.deserialize(engine(), _compiled_file().read_bytes())
         return Component.deserialize_file(engine(), str(_compiled_file()))
-    except wasmtime.WasmtimeError:
+    except (OSError, wasmtime.WasmtimeError):
         return None
 
 
@@ -99,8 +100,7 @@ def _compile() -> None:
     unfinished.replace(_compiled_file())
     newest_first = sorted(_cache_folder().glob("*.cwasm"), key=os.path.getmtime, reverse=True)
     for older in newest_first[_KEPT_FILES:]:
-        with suppress(OSError):  # on Windows, one that is in use stays
-            older.unlink()
+        older.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":
@@ -109,3 +109,5 @@ if __name__ == "__main__":
             build()
         if load() is None:
             _compile()
+        if load() is None:
+            sys.exit(f"{_compiled_file()} was compiled, but cannot be loaded.")
