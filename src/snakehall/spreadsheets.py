@@ -9,7 +9,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 def rows_as_csv(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
-    text.write(",".join(columns) + "\r\n")
+    csv.writer(text).writerow(columns)
     # Text is quoted, so that a spreadsheet which splits on semicolons sees a name as one cell.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:

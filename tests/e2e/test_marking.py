@@ -19,7 +19,7 @@ from tests.processes import SNAKEHALL, in_a_terminal, run, running, wait_for
 from tests.submissions import CARELESS, GREEDY, hand_in
 
 HANDED_IN = {
-    **{f"Pupil {n}_48213_assignsubmission_file_/bot.py": GREEDY for n in range(5)},
+    **{f"Pupil {n}_4821{n}_assignsubmission_file_/bot.py": GREEDY for n in range(5)},
     **{f"pupil-{n}.py": CARELESS for n in range(6)},
     "typo.py": "def move(game)\n    return 'up'",
     "raises.py": "def move(game):\n    return game.safe_moves()[7]",
@@ -60,7 +60,9 @@ def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path, flags):
     assert result.stderr.index("typo cannot play") < result.stderr.index("raises: ")
     with (tmp_path / "out/marks.csv").open(encoding="utf-8-sig") as file:
         marks = {row["name"]: row for row in csv.DictReader(file)}
-    assert len(marks) == 24 and {"ana", "in/ana", "'=cmd|<b>x"} < marks.keys()
+    skipped = [marks.pop(name) for name in ("essay", "notes")]
+    assert all(row["problem"] and not row["rank"] for row in skipped)
+    assert len(marks) == 24 and {"ana", "ana-2", "Pupil 3", "'=cmd|<b>x"} < marks.keys()
     assert [(name, row["games"]) for name, row in marks.items()][-2:] == [
         ("asks", "0"),
         ("typo", "0"),
@@ -70,7 +72,7 @@ def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path, flags):
     assert marks["hangs"]["wall"] != "0" and marks["from notepad"]["wall"] == "0"
 
     pages = {path.stem: path.read_text() for path in (tmp_path / "out").glob("*.md")}
-    assert len(pages) == 24 and pages["=cmd__b_x"].startswith("# =cmd\\|\\<b\\>x\n")
+    assert len(pages) == 26 and pages["=cmd__b_x"].startswith("# =cmd\\|\\<b\\>x\n")
     for name, words in {
         "typo": "SyntaxError",
         "raises": 'raises.py", line 2',

@@ -30,6 +30,11 @@ def secret(tmp_path):
     return tmp_path / "secret.txt"
 
 
+def test_the_outside_serves_its_own_file_to_a_brain_that_asks_directly(sandbox):
+    line = "print(wit_world.list_folder(''), bool(wit_world.read_file('brain/brain.py')))"
+    assert sandbox("import wit_world\n" + moving(line), ticks=1).output == '{"brain": null} True\n'
+
+
 def test_the_originals_are_real(sandbox):
     trial = sandbox(ORIGINALS + moving("print(type(posix.open), type(_io.open))"), ticks=1)
     assert trial.output.count("builtin_function") == 2
@@ -46,11 +51,12 @@ def test_the_originals_are_real(sandbox):
         "_io.FileIO({path!r}).read()",
         "posix.read(posix.open({path!r}, 0), 99)",
         "posix.listdir('/')",
-        "b64decode(wit_world.read_file('../secret.txt'))",
+        "b64decode(wit_world.read_file('secret.txt'))",
+        "b64decode(wit_world.read_file('brain/../secret.txt'))",
         "b64decode(wit_world.read_file({path!r}))",
-        "b64decode(wit_world.read_file('link.txt'))",
-        "b64decode(wit_world.read_file('linked-folder/brain.py'))",
-        "wit_world.list_folder('..')",
+        "b64decode(wit_world.read_file('brain/link.txt'))",
+        "b64decode(wit_world.read_file('brain/linked-folder/brain.py'))",
+        "wit_world.list_folder('brain/..')",
         "wit_world.list_folder('/')",
     ],
 )

@@ -7,7 +7,9 @@ from typer import Argument, Option
 from .options import DEFAULT_DATA, DataOption
 
 if TYPE_CHECKING:
+    from ..match.player import Report
     from ..tournament.standings import Standing, Standings
+    from ..tournament.tournament import Tournament
 
 
 def tournament(
@@ -15,7 +17,7 @@ def tournament(
         list[str],
         Argument(
             metavar="BRAIN...",
-            help="Files, folders, Battlesnake URLs or house bots. NAME=BRAIN names one.",
+            help="Files, folders, zips, Battlesnake URLs or house bots. NAME=BRAIN names one.",
         ),
     ],
     games: Annotated[int, Option(min=1, max=100_000, help="How many each entrant plays.")] = 30,
@@ -49,63 +51,74 @@ def tournament(
     from ..players.limits import USUAL_MOVE_MS, USUAL_URL_MS
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
+    from ..tournament.entrants import gather
     from ..tournament.referee import Referee
-    from ..tournament.report import Reporter
-    from ..tournament.submissions import gather
+    from ..tournament.report.of_tournament import TournamentReport
     from ..tournament.tournament import Tournament
-    from .progress import progress_bar
     from .rules import find_rules
     from .sandbox import prepare_sandbox
+    from .workspace import temporary_workspace
 
     tell = Console().show
+    replays = ReplayFolder(data / "replays", load_config(None).server.max_replay_bytes)
     preset, chosen = find_rules(rules)
-    skipped: list[str] = []
-
-    def skip(path: Path, why: str) -> None:
-        skipped.append(path.name)
-        tell(f"Skipped {path}: {why}.")
-
-    entrants = gather(brains, skip)
-    if len(entrants) < 2:
-        raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
-    if trust:
-        entrants = {name: brain._replace(trusted=True) for name, brain in entrants.items()}
-    prepare_sandbox(entrants.values())
+    referee = Referee(chosen, ticks, move_ms or USUAL_MOVE_MS, move_ms or USUAL_URL_MS)
     if seed is None:
         seed = secrets.randbelow(1_000_000)
-    replays = ReplayFolder(data / "replays", load_config(None).server.max_replay_bytes)
-    reporter = None
-    if report:
-        data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]
-        reporter = Reporter(report, replays, preset, data_option)
-        reporter.prepare()
 
-    referee = Referee(chosen, ticks, move_ms or USUAL_MOVE_MS, move_ms or USUAL_URL_MS)
-    event = Tournament(referee, seed, entrants, replays, tell)
-    stopped = False
+    with temporary_workspace() as workspace:
+        entrants = gather(brains, workspace, [each.absolute() for each in (report, data) if each])
+        if trust:
+            entrants = {name: entrant.trusted() for name, entrant in entrants.items()}
+        players = {name: entrant.brain for name, entrant in entrants.items() if entrant.brain}
+        for name, entrant in entrants.items():
+            if entrant.problem:
+                tell(f"{name if entrant.brain else f'Skipped {name}'}: {entrant.problem}")
+        if len(players) < 2:
+            raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
+        data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]
+        writer = TournamentReport(report, entrants, preset, data_option, tell) if report else None
+        prepare_sandbox(players.values())
+        event = Tournament(referee, seed, players, replays, tell)
+        has_finished = _play(event, games, snakes_per_game, tell)
+
+    ranked = event.standings.ranked()
+    if json:
+        _print_json({"seed": seed, "rules": rules, "games": games}, event.standings, ranked)
+    else:
+        _print_table(ranked)
+        print(f"--rules {rules} --games {games} --seed {seed}. Replays: {data / 'replays'}")
+        _tell_of_faults(ranked, tell)
+        if skipped := [name for name in entrants if name not in players]:
+            tell(f"These have no mark, since they were skipped: {', '.join(skipped)}")
+    if writer:
+        writer.write(ranked)
+    if not has_finished:
+        sys.exit(130)
+
+
+def _play(event: "Tournament", games: int, snakes_per_game: int | None, tell: "Report") -> bool:
+    """Return False if Ctrl+C has ended it early."""
+    from .progress import progress_bar
+
     try:
         with progress_bar("Playing") as show:
             for done, total in event.run(games, snakes_per_game):
                 show("Playing", done, total)
     except KeyboardInterrupt:
-        stopped = True
         tell(f"Stopped after {len(event.standings.replays)} games. These are the standings so far.")
+        return False
+    return True
 
-    standings = event.standings.ranked()
-    if json:
-        _print_json({"seed": seed, "rules": rules, "games": games}, event.standings, standings)
-    else:
-        _print_table(standings)
-        print(f"--rules {rules} --games {games} --seed {seed}. Replays: {data / 'replays'}")
-        for standing in standings:
-            if standing.loaded and standing.first_fault:
-                tell(f"{standing.name}: {standing.first_fault}")
-        if skipped:
-            tell(f"These have no mark, since they were skipped: {', '.join(skipped)}")
-    if reporter:
-        reporter.write(standings)
-    if stopped:
-        sys.exit(130)
+
+def _tell_of_faults(ranked: list["Standing"], tell: "Report") -> None:
+    from ..tournament.report.feedback import NEVER_STEERS
+
+    for standing in ranked:
+        if standing.loaded and standing.first_fault:
+            tell(f"{standing.name}: {standing.first_fault}")
+        if standing.never_steers:
+            tell(f"{standing.name}: {NEVER_STEERS}")
 
 
 def _print_json(options: dict[str, object], totals: "Standings", ranked: list["Standing"]) -> None:

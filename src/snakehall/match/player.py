@@ -31,11 +31,18 @@ class Conduct:
 
     faults: Counter[str] = field(default_factory=Counter)  # in words for its author
     slowest_ms: float = 0
+    answers: int = 0  # that came in time, with no fault
+    steers: int = 0  # those of them that had a move
     output: str = ""  # the end of what it has printed
 
     def note_fault(self, text: str, times: int = 1) -> None:
         if text in self.faults or len(self.faults) < _MOST_FAULTS:
             self.faults[text] += times
+
+    def note_answer(self, move: Direction | None) -> None:
+        self.answers += 1
+        if move:
+            self.steers += 1
 
     def note_time(self, took_ms: float) -> None:
         self.slowest_ms = max(self.slowest_ms, took_ms)

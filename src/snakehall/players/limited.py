@@ -39,6 +39,8 @@ class LimitedBrain(Player):
         if reply is None:
             return None
         if self._call_ms <= self._move_ms:
+            if reply.fault is None:
+                self.conduct.note_answer(reply.move)
             return reply.move
         self._fault(self._too_slow)
         self._late_moves += 1

@@ -27,6 +27,7 @@ class BrainSource(NamedTuple):
     folder: str | None = None
     neighbours: tuple[str, ...] = ()
     among_others: bool = False  # whether other people's work lies beside it
+    plays_as: str | None = None  # the name that its file has in the sandbox, if not its own
     trusted: bool = False  # whether a tournament runs it outside the sandbox
 
 

@@ -28,6 +28,12 @@ class Heat(NamedTuple):
     seed: int
     brains: dict[str, BrainSource]  # by name, in the order of their starting places
 
+    @property
+    def urls(self) -> frozenset[str]:
+        """The Battlesnake bots in it, each of which plays one game at a time."""
+        brains = self.brains.values()
+        return frozenset(brain.place.rstrip("/") for brain in brains if brain.kind == "url")
+
 
 class Played(NamedTuple):
     id: str

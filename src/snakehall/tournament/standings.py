@@ -33,9 +33,10 @@ _JSON_KEYS = (
 class Loss(NamedTuple):
     """A match that an entrant lost, or drew by dying."""
 
-    replay: str
+    replay_id: str
+    replay: bytes
     rank: int
-    snakes: int
+    rivals: list[str]
     cause: Cause | None
     last_choice: Choice
 
@@ -64,6 +65,10 @@ class Standing:
     def first_fault(self) -> str | None:
         return next(iter(self.conduct.faults), None)
 
+    @property
+    def never_steers(self) -> bool:
+        return self.conduct.answers > 0 and self.conduct.steers == 0
+
     def note_game(self, game: Played) -> None:
         finish = game.result.finishes[self.name]
         won = game.result.winner == self.name
@@ -76,8 +81,15 @@ class Standing:
         self.note_conduct(game.conducts[self.name])
         lost = finish.rank > 1 or (finish.cause is not None and not won)
         if lost and finish.last_choice:
-            snakes = len(game.result.finishes)
-            self._note_loss(Loss(game.id, finish.rank, snakes, finish.cause, finish.last_choice))
+            rivals = [name for name in game.result.finishes if name != self.name]
+            self._note_loss(
+                Loss(game.id, game.replay, finish.rank, rivals, finish.cause, finish.last_choice)
+            )
+
+    def note_failure(self, conduct: Conduct) -> None:
+        """Note that it could not be started, and so plays no match."""
+        self.loaded = False
+        self.note_conduct(conduct)
 
     def note_conduct(self, conduct: Conduct) -> None:
         if conduct.faults:
@@ -85,6 +97,8 @@ class Standing:
         for text, times in conduct.faults.items():
             self.conduct.note_fault(text, times)
         self.conduct.note_time(conduct.slowest_ms)
+        self.conduct.answers += conduct.answers
+        self.conduct.steers += conduct.steers
         if conduct.output:
             self.conduct.output = conduct.output
 
@@ -104,11 +118,6 @@ class Standings:
         self.replays: list[str] = []
         self.turns = 0
         self._ranks: list[dict[str, int]] = []  # in each match
-
-    def note_failure(self, name: str, conduct: Conduct) -> None:
-        """Note that an entrant could not be started, and so plays no match."""
-        self.by_name[name].loaded = False
-        self.by_name[name].note_conduct(conduct)
 
     def note_game(self, game: Played) -> None:
         self._ranks.append(game.result.ranks)

@@ -64,31 +64,23 @@ class Tournament:
     def _find_who_can_play(self, workers: Workers) -> list[str]:
         names = [name for name, brain in self._brains.items() if brain.kind != "house"]
         jobs = [Job(partial(self._referee.check, brain=self._brains[name])) for name in names]
-        for index, conduct in workers.run(jobs):
+        for name, conduct in zip(names, workers.run(jobs), strict=True):
             if conduct:
-                name = names[index]
-                self.standings.note_failure(name, conduct)
-                fault = self.standings.by_name[name].first_fault
-                self._report(f"{name} cannot play, and is ranked last: {fault}")
+                standing = self.standings.by_name[name]
+                standing.note_failure(conduct)
+                self._report(f"{name} cannot play, and is ranked last: {standing.first_fault}")
         return [name for name, standing in self.standings.by_name.items() if standing.loaded]
 
     def _play(self, workers: Workers, heats: list[list[str]]) -> Iterator[tuple[int, int]]:
-        jobs = [self._job(number, names) for number, names in enumerate(heats, 1)]
-        # They are counted in order, whichever ends first, so the report is the same anywhere.
-        early: dict[int, Played] = {}
-        counted = 0
-        for index, played in workers.run(jobs):
-            early[index] = played
-            while counted in early:
-                self._count(early.pop(counted))
-                counted += 1
-            yield counted + len(early), len(jobs)
+        jobs = (self._job(number, names) for number, names in enumerate(heats, 1))
+        for count, played in enumerate(workers.run(jobs), 1):
+            self._count(played)
+            yield count, len(heats)
 
     def _job(self, number: int, names: list[str]) -> Job:
         brains = {name: self._brains[name] for name in names}
         heat = Heat(number, match_seed(self._seed, number), brains)
-        urls = {brain.place.rstrip("/") for brain in brains.values() if brain.kind == "url"}
-        return Job(partial(self._referee.play, heat=heat), frozenset(urls))
+        return Job(partial(self._referee.play, heat), heat.urls)
 
     def _count(self, played: Played) -> None:
         try:

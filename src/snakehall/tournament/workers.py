@@ -5,9 +5,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import count, islice
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, cast
 
@@ -38,21 +38,37 @@ class Workers:
         self._most = most
         self._processes: dict[Connection, multiprocessing.process.BaseProcess] = {}
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:
-        """Yield each job's index and result, as it is done."""
-        waiting = dict(enumerate(jobs))
-        busy: dict[Connection, int] = {}  # the index of the job that each has
-        while waiting or busy:
-            while len(busy) < self._most:
-                index = _find_free_job(waiting, [jobs[each] for each in busy.values()])
-                if index is None:
-                    break
-                idle = [pipe for pipe in self._processes if pipe not in busy]
-                pipe = idle[0] if idle else self._start()
-                pipe.send(waiting.pop(index).work)
-                busy[pipe] = index
-            for pipe in cast(list[Connection], multiprocessing.connection.wait(busy, _WAKE_S)):
-                yield busy.pop(pipe), _receive(pipe)
+    def run(self, jobs: Iterable[Job]) -> Iterator[Any]:
+        """Yield each job's result, in the order of the jobs, whichever is done first.
+
+        So whatever is made of the results is the same on any number of cores.
+        """
+        upcoming = enumerate(jobs)
+        waiting: dict[int, Job] = {}
+        busy: dict[Connection, tuple[int, Job]] = {}
+        done: dict[int, Any] = {}
+        for wanted in count():
+            while wanted not in done:
+                waiting.update(islice(upcoming, _LOOK_AHEAD - len(waiting)))
+                if not waiting and not busy:
+                    return
+                self._hand_out(waiting, busy)
+                for pipe in cast(list[Connection], multiprocessing.connection.wait(busy, _WAKE_S)):
+                    index, _ = busy.pop(pipe)
+                    done[index] = _receive(pipe)
+                self._hand_out(waiting, busy)
+            yield done.pop(wanted)
+
+    def _hand_out(self, waiting: dict[int, Job], busy: dict[Connection, tuple[int, Job]]) -> None:
+        while len(busy) < self._most:
+            index = _find_free_job(waiting, [job for _, job in busy.values()])
+            if index is None:
+                return
+            idle = [pipe for pipe in self._processes if pipe not in busy]
+            pipe = idle[0] if idle else self._start()
+            job = waiting.pop(index)
+            pipe.send(job.work)
+            busy[pipe] = (index, job)
 
     def close(self) -> None:
         for pipe, process in self._processes.items():
@@ -79,7 +95,7 @@ class Workers:
 
 def _find_free_job(waiting: dict[int, Job], running: list[Job]) -> int | None:
     urls_in_use = {url for job in running for url in job.urls}
-    for index, job in islice(waiting.items(), _LOOK_AHEAD):
+    for index, job in waiting.items():
         if job.urls.isdisjoint(urls_in_use):
             return index
     return None

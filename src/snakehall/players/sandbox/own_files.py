@@ -1,77 +1,92 @@
-"""The files that one brain may read, as the sandbox serves them."""
+"""The files that one brain may read, as the sandbox serves them.
+
+The folder that holds the brain's file is always "brain", whatever it is really called, so that the
+same code plays the same games from anywhere. If that lies inside the pupil's own folder, as src/
+may, then what lies beside it is served too.
+"""
 
 import os
 from pathlib import Path
 
 from ..limits import MEMORY_BYTES
 from ..sources import BrainSource
+from .guest import BRAIN_FOLDER
 
 Listing = dict[str, int | None]  # each file's size by its name, and None for a folder
 
-# A file is in the guest's memory twice while it is fetched, and Wasmtime bounds what it is sent.
+# A file is in the guest's memory more than once while it is being fetched.
 MOST_FILE_BYTES = MEMORY_BYTES // 8
+_HOME = BRAIN_FOLDER.lstrip("/")
 
 
 class OwnFiles:
-    """A path is served only if the listing of its folder has it, so none can lead outside."""
+    """A path is served only if its folder's entries have it, so none can lead outside."""
 
     def __init__(self, brain: BrainSource) -> None:
-        place = Path(os.path.abspath(brain.place))
-        self._root = Path(os.path.abspath(brain.folder)) if brain.folder else place.parent
-        self.brain_path = place.relative_to(self._root).as_posix()
-        self._is_single_file = not brain.folder
-        self._named_paths = {self.brain_path, *brain.neighbours}
-        self._listings: dict[str, Listing] = {}
+        self._brain = brain
+        self._place = Path(os.path.abspath(brain.place))
+        self._name = brain.plays_as or self._place.name
+        self.brain_path = f"{BRAIN_FOLDER}/{self._name}"
+        self._entries: dict[str, dict[str, Path]] = {}  # each folder's, by its path in the sandbox
 
     def list_folder(self, path: str) -> Listing:
         """Raise OSError unless this is one of the brain's folders. The top one is ""."""
-        if path not in self._listings:
-            if path and self._size_of(path) is not None:
-                raise NotADirectoryError(path)
-            scan = self._list_named_paths if self._is_single_file else self._list_on_disk
-            self._listings[path] = dict(sorted(scan(path).items()))
-        return self._listings[path]
+        entries = sorted(self._entries_of(path).items())
+        return {name: None if real.is_dir() else real.stat().st_size for name, real in entries}
 
     def read_file(self, path: str) -> bytes:
         """Raise OSError unless this is one of the brain's files."""
-        if self._size_of(path) is None:
-            raise IsADirectoryError(path)
-        with (self._root / path).open("rb") as file:
+        with self._find(path).open("rb") as file:
             return file.read(MOST_FILE_BYTES + 1)
 
     def read_brain(self) -> bytes | None:
         """Return the brain's own source, or None if there is something wrong with its file."""
         try:
-            source = self.read_file(self.brain_path)
+            source = self.read_file(f"{_HOME}/{self._name}")
         except OSError:
             return None
         return source if len(source) <= MOST_FILE_BYTES else None
 
-    def _size_of(self, path: str) -> int | None:
+    def _find(self, path: str) -> Path:
         folder, _, name = path.rpartition("/")
-        listing = self.list_folder(folder)
-        if name not in listing or path.startswith("/"):
+        entries = self._entries_of(folder)
+        if name not in entries:
             raise FileNotFoundError(path)
-        return listing[name]
+        return entries[name]
 
-    def _list_named_paths(self, folder: str) -> Listing:
-        prefix = f"{folder}/" if folder else ""
-        listing: Listing = {}
-        for path in self._named_paths:
-            if path.startswith(prefix):
-                name, is_deeper, _ = path.removeprefix(prefix).partition("/")
-                listing[name] = None if is_deeper else (self._root / path).stat().st_size
-        return listing
+    def _entries_of(self, folder: str) -> dict[str, Path]:
+        if folder not in self._entries:
+            self._entries[folder] = self._scan(folder)
+        return self._entries[folder]
 
-    def _list_on_disk(self, folder: str) -> Listing:
+    def _scan(self, folder: str) -> dict[str, Path]:
+        home = self._place.parent
+        if not folder:
+            own_folder = self._brain.folder
+            is_nested = own_folder and home != Path(os.path.abspath(own_folder))
+            return (self._scan_disk(home.parent) if is_nested else {}) | {_HOME: home}
+        real = self._find(folder)
+        entries = self._scan_disk(real) if self._brain.folder else self._scan_neighbours(real)
+        if folder == _HOME and (not self._brain.folder or self._place.name in entries):
+            entries[self._name] = self._place
+        return entries
+
+    def _scan_neighbours(self, folder: Path) -> dict[str, Path]:
+        entries = {}
+        for neighbour in self._brain.neighbours:
+            path = self._place.parent / neighbour
+            if folder in path.parents:
+                name = path.relative_to(folder).parts[0]
+                entries[name] = folder / name
+        return entries
+
+    def _scan_disk(self, folder: Path) -> dict[str, Path]:
         """Leave out links that lead outside, and whatever is neither a file nor a folder."""
-        root = os.path.realpath(self._root)
-        listing: Listing = {}
-        for path in (self._root / folder).iterdir():
-            if path.name == "__pycache__" or not Path(os.path.realpath(path)).is_relative_to(root):
-                continue
-            if os.path.isdir(path):
-                listing[path.name] = None
-            elif os.path.isfile(path):
-                listing[path.name] = path.stat().st_size
-        return listing
+        own_folder = os.path.realpath(self._brain.folder or "")
+        entries = {}
+        for path in folder.iterdir():
+            is_inside = Path(os.path.realpath(path)).is_relative_to(own_folder)
+            is_ordinary = os.path.isdir(path) or os.path.isfile(path)
+            if is_inside and is_ordinary and path.name != "__pycache__":
+                entries[path.name] = path
+        return entries

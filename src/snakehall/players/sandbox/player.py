@@ -16,7 +16,6 @@ from ..replies import Fault, Reply, decode_reply
 from ..runner import Setup
 from ..sources import BrainSource, find_own_modules
 from .advice import advise
-from .guest import BRAIN_FOLDER
 from .instance import CrashError, Instance
 from .own_files import OwnFiles
 
@@ -82,16 +81,15 @@ class SandboxedBrain(LimitedBrain):
             again.call(last.export, min(last.most_ms, _TRACING_MS), last.argument)
         if not again.place:
             return None
-        file_name = os.path.basename(self._brain.place)
+        file_name = os.path.basename(self._files.brain_path)
         text = f"{file_name} was stopped here:\n{again.place.rstrip()}"
         return Reply(fault=Fault("stopped", text), output=again.printed)
 
     def _load(self, most_ms: float) -> bytes:
         setup = Setup(
-            path=f"{BRAIN_FOLDER}/{self._files.brain_path}",
+            path=self._files.brain_path,
             own_modules=find_own_modules(self._brain),
             seed=self._seed,
-            among_others=self._brain.among_others,
             source=self._files.read_brain(),
         )
         return self._call("load", most_ms, b2a_base64(marshal.dumps(tuple(setup), 2)))

@@ -56,8 +56,9 @@ def _error(code: int, path: object = None) -> OSError:
 class MemoryFiles:
     def __init__(self, outside: Outside) -> None:
         self._outside = outside
-        self._root = _Folder()
-        self._root.children = {BRAIN_FOLDER.lstrip("/"): _Folder(origin=""), "tmp": _Folder()}
+        home = BRAIN_FOLDER.lstrip("/")
+        self._root = _Folder(origin="")
+        self._root.children = {home: _Folder(origin=home), "tmp": _Folder()}
         self._working_folder = "/"
         self._open_files = {descriptor: _OpenFile(_File()) for descriptor in (0, 1, 2)}
 
@@ -200,12 +201,18 @@ class MemoryFiles:
 
     def _locate(self, path: Any) -> tuple[dict[str, _File | _Folder], str]:
         """Return the contents of the folder that would hold a path, and its name there."""
-        *way, name = ["", *filter(None, self._absolute(path).split("/"))]
         siblings: dict[str, _File | _Folder] = {"": self._root}
-        for step in way:
-            if step not in siblings:
+        name = ""
+        for step in filter(None, self._absolute(path).split("/")):
+            if name not in siblings:
                 raise _error(errno.ENOENT, path)
-            siblings = self._children(siblings[step], path)
+            folder = siblings[name]
+            # Few brains look above their own folder, and the rest are spared fetching that.
+            if isinstance(folder, _Folder) and step in folder.children:
+                siblings = folder.children
+            else:
+                siblings = self._children(folder, path)
+            name = step
         return siblings, name
 
     def _find(self, path: Any) -> _File | _Folder:
@@ -220,7 +227,8 @@ class MemoryFiles:
         if folder.origin is not None:
             for name, size in json.loads(self._outside.list_folder(folder.origin)).items():
                 origin = os.path.join(folder.origin, name)
-                folder.children[name] = _Folder(origin) if size is None else _File(size, origin)
+                node = _Folder(origin) if size is None else _File(size, origin)
+                folder.children.setdefault(name, node)
             folder.origin = None
         return folder.children
 

@@ -1,0 +1,85 @@
+"""From what a teacher typed to a tournament's entrants, each with a name of its own."""
+
+import os
+from collections import Counter
+from collections.abc import Container, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from ..brains.house_bots import HOUSE_BOTS
+from ..mistakes import MistakeError
+from ..players.neighbours import add_neighbours
+from ..players.sources import BrainSource, find_brain, unique_names
+from ..quoting import printable
+from .submissions.reading import Submission, read_class
+
+
+def gather(
+    arguments: Iterable[str], workspace: Path, left_out: Container[Path] = ()
+) -> dict[str, Submission]:
+    """Return everyone by name, with those who have nothing that can be played."""
+    found: list[Submission | BrainSource] = []
+    for argument in arguments:
+        name, _, rest = argument.partition("=")
+        if name and rest and "://" not in name and not os.path.exists(argument):
+            found.append(find_brain(rest)._replace(name=name))
+        elif pupils := _read_if_a_class(argument, workspace, left_out):
+            found += pupils
+        else:
+            found.append(find_brain(argument))
+    brains = iter(complete([each for each in found if isinstance(each, BrainSource)]))
+    entrants = [each if isinstance(each, Submission) else _entered(next(brains)) for each in found]
+    names = unique_names(_tell_apart(entrants))
+    return {name: replace(each, name=name) for name, each in zip(names, entrants, strict=True)}
+
+
+def complete(brains: list[BrainSource]) -> list[BrainSource]:
+    """Work out what each single file owns. Files that lie together are each among others."""
+    files = {os.path.abspath(each.place) for each in brains if each.kind == "file"}
+    files_in = Counter(map(os.path.dirname, files))
+    noted = []
+    for brain in brains:
+        is_single_file = brain.kind == "file" and not brain.folder
+        if is_single_file and files_in[os.path.dirname(os.path.abspath(brain.place))] > 1:
+            brain = brain._replace(among_others=True)
+        noted.append(brain)
+    return add_neighbours(noted)
+
+
+def _entered(brain: BrainSource) -> Submission:
+    return Submission(brain.name, brain, file=brain.place if brain.kind == "file" else "")
+
+
+def _read_if_a_class(argument: str, workspace: Path, left_out: Container[Path]) -> list[Submission]:
+    """Return no pupils if the argument is one brain."""
+    is_folder = os.path.isdir(argument) and argument not in HOUSE_BOTS
+    is_zip = os.path.isfile(argument) and argument.lower().endswith(".zip")
+    if not is_folder and not is_zip:
+        return []
+    pupils = read_class(Path(argument), workspace, left_out=left_out)
+    if not os.path.isfile(Path(argument, "brain.py")):
+        return pupils
+    if len(pupils) > 1:
+        folder = printable(argument)
+        count = sum(pupil.brain is not None for pupil in pupils)
+        raise MistakeError(
+            f"{folder} has a brain.py and other brains, so it could be one brain or {count}. "
+            f"For one, write NAME={folder}. For {count}, write {os.path.join(folder, '*')}, "
+            "or give brain.py its author's name."
+        )
+    return []
+
+
+def _tell_apart(entrants: list[Submission]) -> list[str]:
+    """Name each entrant. Namesakes get their ids, and ana/bot.py and bo/bot.py their folders."""
+    uses = Counter(name for name, _ in {(each.name, each.id or each.file) for each in entrants})
+    names = []
+    for entrant in entrants:
+        file = Path(entrant.file)
+        if uses[entrant.name] > 1 and entrant.id:
+            names.append(f"{entrant.name} ({entrant.id})")
+        elif uses[entrant.name] > 1 and file.stem == entrant.name and file.parent.name:
+            names.append(f"{file.parent.name}/{entrant.name}")
+        else:
+            names.append(entrant.name)
+    return names

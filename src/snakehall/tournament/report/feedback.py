@@ -1,0 +1,135 @@
+"""What a pupil is told about their brain, as blocks that can be written in any format."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from ...games.snake.causes import tell_death
+from ...games.snake.position import Position
+from ...games.snake.rules import PRESETS
+from ...match.verdicts import explain_choice
+from ..standings import Loss, Standing
+
+NEVER_STEERS = (
+    "The brain never steered, since move() returned nothing every time, so the snake always went "
+    'straight on. Is a return missing, as in: return "up"?'
+)
+_LONGEST_SUMMARY = 400
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+
+class Items(NamedTuple):
+    texts: list[str]
+
+
+class Code(NamedTuple):
+    text: str
+    language: str = "text"
+    title: str = ""  # where a format can, a titled block is folded away under this
+
+
+class Replay(NamedTuple):
+    """A lost game, which opens at the last position of the snake called `name`."""
+
+    loss: Loss
+    name: str
+
+
+Block = Heading | Paragraph | Items | Code | Replay
+
+
+def tell_conduct(standing: Standing) -> Iterator[Block]:
+    """Tell what went wrong, which is the first thing to mend."""
+    if standing.conduct.faults or standing.never_steers:
+        yield Heading(2, "What went wrong")
+    if standing.never_steers:
+        yield Paragraph(NEVER_STEERS)
+    if standing.conduct.faults and standing.loaded:
+        games = f"{standing.faults} of {standing.games} games"
+        yield Paragraph(f"There were faults in {games}. Each time, your snake went straight on.")
+    for fault, count in standing.conduct.faults.most_common():
+        if standing.loaded:
+            yield Paragraph("Once:" if count == 1 else f"{count} times:")
+        yield Code(fault)
+
+
+def tell_games(standing: Standing, preset: str, title_of: Callable[[Loss], str]) -> Iterator[Block]:
+    """Tell how the snake died, show its worst losses, and end with what it printed."""
+    if standing.loaded:
+        yield Heading(2, "How you died")
+        yield (
+            Items(list(_list_deaths(standing))) if standing.deaths else Paragraph("You never did.")
+        )
+    if standing.losses:
+        yield Heading(2, "Your worst losses")
+    for loss in standing.losses:
+        position = loss.last_choice.position
+        ending = tell_death(None, loss.cause) if loss.cause else "The game ended"
+        choice = explain_choice(loss.last_choice, standing.name)
+        yield Heading(3, title_of(loss))
+        yield Paragraph(f"{ending} after this position, at tick {position.tick}. {choice}")
+        yield Replay(loss, standing.name)
+        code = _as_code(position, standing.name, preset)
+        yield Code(code, "python", title="Try your brain on this position")
+    if standing.conduct.output:
+        yield Heading(2, "The end of what you printed")
+        yield Code(standing.conduct.output)
+
+
+def sum_up(problem: str, standing: Standing | None) -> str:
+    """Say in one line all that a teacher should know of a submission, or nothing if all is well."""
+    sentences = [problem]
+    if standing and standing.first_fault:
+        faults = _in_one_line(standing.conduct.faults)
+        if standing.loaded:
+            sentences.insert(
+                0, f"It had faults in {standing.faults} of {standing.games} games: {faults}"
+            )
+        else:
+            sentences.insert(0, f"It could not be loaded: {faults}")
+    if standing and standing.never_steers:
+        sentences.insert(0, NEVER_STEERS)
+    return " ".join(sentences).strip()
+
+
+def _in_one_line(faults: Iterable[str]) -> str:
+    """Shorten the first fault to its error and its place, without the traceback's other lines."""
+    fault = next(iter(faults))
+    heading, *lines = fault.splitlines()
+    words = [line for line in lines if not line.startswith(" ")] or [heading]
+    places = re.findall(r'File "(?:.*[/\\])?(.+)", line (\d+)', fault)
+    if places:
+        words[0] = "{} ({}, line {}).".format(words[0][: _LONGEST_SUMMARY // 2], *places[-1])
+    return " ".join(words)[:_LONGEST_SUMMARY].rstrip(".") + "."
+
+
+def _list_deaths(standing: Standing) -> Iterator[str]:
+    for cause, count in standing.deaths.most_common():
+        times = "1 time" if count == 1 else f"{count} times"
+        yield f"{times}: {tell_death(None, cause)} ({cause})"
+
+
+def _as_code(position: Position, name: str, preset: str) -> str:
+    """Write the Python that makes this position, with `name` as the first snake."""
+    rules = position.rules
+    snakes = {name: position.living[name], **position.living}
+    lines = ["from snakehall import Game", "", "game = Game.from_position(", "    {"]
+    for each, snake in snakes.items():
+        lines.append(f"        {each!r}: {list(snake.body)},")
+    lines.append("    },")
+    lines.append(f"    foods={list(position.foods)},")
+    if rules.max_health and PRESETS[preset].max_health:
+        health = {each: snake.health for each, snake in snakes.items()}
+        lines.append(f"    health={health},")
+    size = f"width={rules.board_width}, height={rules.board_height}"
+    lines.append(f"    rules={preset!r}, {size}, wraps={rules.edges == 'wrap'},")
+    lines.append(")")
+    return "\n".join(lines)

@@ -1,0 +1,112 @@
+"""Which of one pupil's files is the brain. Where the rules leave a doubt, nothing is chosen."""
+
+import re
+from collections.abc import Container, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ...players.outlines import Outline, imported_names
+from .unpacking import PythonFile, Unpacked
+
+# A file by which a starter in each language is known.
+_SIGNS_OF_A_STARTER = re.compile(
+    r"(.*/)?(Cargo\.toml|go\.mod|pom\.xml|package\.json|[^/]+\.csproj|connection\.lua)"
+)
+_MOST_NAMED = 20
+_STARTER = (
+    "It is a starter, which is a program and not a brain. It plays only on a server, and cannot "
+    "run in the sandbox."
+)
+
+
+class Verdict(NamedTuple):
+    brain: PythonFile | None
+    problem: str
+
+
+def choose(work: Unpacked, outlines: Mapping[Path, Outline], used: Container[str]) -> Verdict:
+    """`used` has the files that the teacher has chosen, as the download names them."""
+    brain, problem = _apply_rules(work, outlines, used)
+    return Verdict(brain, " ".join([problem, *work.notes[:_MOST_NAMED]]).strip())
+
+
+def _apply_rules(work: Unpacked, outlines: Mapping[Path, Outline], used: Container[str]) -> Verdict:
+    chosen = [file for file in work.python if file.origin.handed.path in used]
+    if len(chosen) == 1:
+        return Verdict(chosen[0], "")
+    if chosen:
+        return Verdict(None, f"--use names more than one of its files: {_list(chosen)}.")
+    candidates = [file for file in work.python if _is_candidate(file, outlines[file.path])]
+    if not candidates:
+        return Verdict(None, _explain_absence(work))
+
+    best_claim = min(map(_claim, candidates))
+    best = [file for file in candidates if _claim(file) == best_claim]
+    if len(best) > 1:
+        doubt = f"More than one file could be the brain: {_list(best)}. Choose with --use PATH."
+        return Verdict(None, doubt)
+    (brain,) = best
+    imported = _find_imported(brain, work)
+    others = [file for file in candidates if file is not brain and file not in imported]
+    if others:
+        doubt = f"Another file could be the brain: {_list(others)}. To choose it, give --use PATH."
+        return Verdict(brain, doubt)
+    return Verdict(brain, "")
+
+
+def _is_candidate(file: PythonFile, outline: Outline) -> bool:
+    if file.origin.handed.is_hidden or file.path.name.startswith("test_"):
+        return False
+    if _is_python_starter(file):
+        return False
+    # Pasted text that does not parse is more likely a word to the teacher.
+    return outline.has_move if file.origin.is_pasted else outline.may_be_a_brain
+
+
+def _claim(file: PythonFile) -> tuple[int, bool]:
+    """Order candidates: the shallowest first, and brain.py before its neighbours."""
+    return len(file.origin.parts), file.path.name.casefold() != "brain.py"
+
+
+def _is_python_starter(file: PythonFile) -> bool:
+    with file.path.open("rb") as source:
+        return bool(re.search(rb"(?m)^from connection import .*\bplay\b", source.read(100_000)))
+
+
+def _find_imported(brain: PythonFile, work: Unpacked) -> set[PythonFile]:
+    """Find the files that the brain imports, directly or through others."""
+    found = {brain}
+    waiting = [brain]
+    while waiting:
+        names = imported_names(waiting.pop().path)
+        for file in work.python:
+            if file not in found and _top_module(file, brain.path.parent) in names:
+                found.add(file)
+                waiting.append(file)
+    return found
+
+
+def _top_module(file: PythonFile, folder: Path) -> str | None:
+    if not file.path.is_relative_to(folder):
+        return None
+    return file.path.relative_to(folder).parts[0].removesuffix(".py")
+
+
+def _explain_absence(work: Unpacked) -> str:
+    is_starter = any(map(_SIGNS_OF_A_STARTER.fullmatch, work.names))
+    if is_starter or any(map(_is_python_starter, work.python)):
+        return _STARTER
+    if python := [file for file in work.python if not file.origin.handed.is_hidden]:
+        return f"No file has the function that a brain needs, def move(game): {_list(python)}."
+    if work.names:
+        return f"It has no Python file, only {_shorten(work.names)}."
+    return "" if work.notes else "It has no files."
+
+
+def _list(files: list[PythonFile]) -> str:
+    return _shorten([file.origin.handed.path for file in files])
+
+
+def _shorten(names: list[str]) -> str:
+    shown = ", ".join(names[:_MOST_NAMED])
+    return f"{shown} and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else shown

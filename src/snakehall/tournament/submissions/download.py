@@ -1,0 +1,118 @@
+"""The files of a zip or a folder, listed without being read."""
+
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from ...mistakes import MistakeError
+
+MOST_FILES = 500_000  # in a download, with its virtual environments and other clutter
+
+_CLUTTER = {
+    *("__macosx", "__pycache__", "thumbs.db", "desktop.ini"),
+    *("node_modules", "site-packages", "venv", "snakehall-data"),
+}
+_SIGN_OF_A_VIRTUAL_ENVIRONMENT = "pyvenv.cfg"
+_ENCRYPTED = 0x1
+# Each folder is listed as a file of this name in it, so that a pupil with an empty one is not lost.
+FOLDER_MARK = ""
+
+
+class HandedFile(NamedTuple):
+    path: str  # as the download names it
+    parts: tuple[str, ...]  # of that path, less any that could lead outside
+    size: int
+    open: Callable[[], IO[bytes]]
+    refusal: str = ""  # why it must not be opened, in words that follow its name
+
+    @property
+    def is_hidden(self) -> bool:
+        return any(part.startswith(".") for part in self.parts)
+
+
+def list_folder(folder: Path, left_out: Container[Path] = ()) -> list[HandedFile]:
+    files = []
+    for file in _walk(folder.absolute(), (), left_out):
+        files.append(file)
+        _check_count(len(files))
+    return files
+
+
+def list_zip(archive: zipfile.ZipFile, prefix: str = "") -> list[HandedFile]:
+    """List a zip's files. `prefix` is how the download names the zip itself, if it is inside."""
+    _check_count(len(archive.infolist()))
+    files = []
+    for info in archive.infolist():
+        name = unicodedata.normalize("NFC", info.filename).replace("\\", "/")
+        parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
+        if name.endswith("/"):
+            parts += (FOLDER_MARK,)
+        if parts and parts != (FOLDER_MARK,):
+            opener = partial(archive.open, info)
+            files.append(HandedFile(prefix + name, parts, info.file_size, opener, _refusal(info)))
+    return list(_without_clutter(files))
+
+
+def one_file(path: Path) -> HandedFile:
+    return HandedFile(path.name, (path.name,), path.stat().st_size, partial(_open_file, path))
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _check_count(files: int) -> None:
+    if files > MOST_FILES:
+        raise MistakeError(f"it has over {MOST_FILES:,} files")
+
+
+def _walk(folder: Path, way: tuple[str, ...], left_out: Container[Path]) -> Iterator[HandedFile]:
+    for name in sorted(os.listdir(folder)):
+        path = folder / name
+        parts = (*way, unicodedata.normalize("NFC", name))
+        if name.casefold() in _CLUTTER or path in left_out:
+            continue
+        file = HandedFile("/".join(parts), parts, 0, partial(_open_file, path))
+        try:
+            status = path.lstat()
+            if stat.S_ISREG(status.st_mode):
+                yield file._replace(size=status.st_size)
+            elif not stat.S_ISDIR(status.st_mode):
+                yield file._replace(refusal="is a link, or no ordinary file")
+            elif not (name.startswith(".") or (path / _SIGN_OF_A_VIRTUAL_ENVIRONMENT).exists()):
+                yield file._replace(parts=(*parts, FOLDER_MARK))
+                yield from _walk(path, parts, left_out)
+        except OSError as error:
+            yield file._replace(refusal=f"cannot be read ({error.strerror})")
+
+
+def _refusal(info: zipfile.ZipInfo) -> str:
+    if re.search(r"(^|[/\\])\.\.([/\\]|$)|^[/\\]|^[A-Za-z]:", info.filename):
+        return "has a path that leads outside the zip"
+    if stat.S_ISLNK(info.external_attr >> 16):
+        return "is a link"
+    if info.flag_bits & _ENCRYPTED:
+        return "needs a password"
+    # Python bounds what one read unpacks to only for these two.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return "is compressed in an unusual way"
+    return ""
+
+
+def _without_clutter(files: list[HandedFile]) -> Iterable[HandedFile]:
+    environments = {
+        file.parts[:-1] for file in files if file.parts[-1] == _SIGN_OF_A_VIRTUAL_ENVIRONMENT
+    }
+    for file in files:
+        folders = file.parts[:-1]
+        in_an_environment = any(folders[:n] in environments for n in range(1, len(folders) + 1))
+        in_a_hidden_folder = any(name.startswith(".") for name in folders)
+        is_clutter = any(part.casefold() in _CLUTTER for part in file.parts)
+        if not (in_an_environment or in_a_hidden_folder or is_clutter):
+            yield file

@@ -1,0 +1,204 @@
+"""From a download to a submission for each pupil."""
+
+import re
+import tempfile
+import zipfile
+from collections.abc import Collection, Container
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...mistakes import MistakeError
+from ...numbering import number_repeats
+from ...players.neighbours import add_neighbours
+from ...players.outlines import outline
+from ...players.sources import BrainSource
+from ...quoting import printable, quote
+from ...suggestions import suggest
+from . import download
+from .choosing import Verdict, choose
+from .download import HandedFile
+from .forms import read_name
+from .layouts import PupilsFile, Work, sort_by_pupil, without_outer_folder
+from .unpacking import MOST_BYTES, TooMuchError, Unpacked, declared_size, unpack
+
+MOST_PUPILS = 5000
+MOST_TOTAL_BYTES = 4_000_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Submission:
+    """One pupil's. Two pupils are never equal, however alike their names and their work."""
+
+    name: str
+    brain: BrainSource | None  # there is none if nothing can be played
+    file: str = ""  # the brain's, as the download names it
+    problem: str = ""
+    id: str = ""  # the course site's
+    feedback_path: str = ""  # where the course site wants its feedback, if there is a site
+
+    def trusted(self) -> "Submission":
+        """Return the same submission, to be run outside the sandbox."""
+        return replace(self, brain=self.brain._replace(trusted=True)) if self.brain else self
+
+
+def read_class(
+    path: Path, workspace: Path, used: Collection[str] = (), left_out: Container[Path] = ()
+) -> list[Submission]:
+    """Find the pupils in a zip, a folder or one file. Their brains are copied into `workspace`.
+
+    `used` are files that the teacher has chosen. `left_out` are folders of the teacher's own.
+    """
+    if path.suffix.lower() == ".py" and path.is_file():
+        (brain,) = add_neighbours([BrainSource("file", str(path), path.stem)])
+        return [Submission(path.stem, brain, path.name)]
+    with ExitStack() as stack:
+        try:
+            files = _list_files(path, left_out, stack)
+            chosen = {_find_used(each, path, files) for each in used}
+            submissions = _read_files(path, files, workspace, chosen)
+        except OSError as error:
+            raise MistakeError(f"{printable(str(path))}: {error.strerror}.") from None
+        except MistakeError as error:
+            raise MistakeError(f"{printable(str(path))}: {error}.") from None
+    _check_all_were_used(chosen, submissions)
+    return submissions
+
+
+def _list_files(path: Path, left_out: Container[Path], stack: ExitStack) -> list[HandedFile]:
+    if path.is_dir():
+        return download.list_folder(path, left_out)
+    if path.suffix.lower() != ".zip":
+        return [download.one_file(path)]
+    try:
+        return download.list_zip(stack.enter_context(zipfile.ZipFile(path)))
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise MistakeError("it is not a whole zip. Download it again") from None
+
+
+def _find_used(typed: str, path: Path, files: list[HandedFile]) -> str:
+    """Return a `--use` as the download names it. The download's own path may be typed before it."""
+    text = typed.replace("\\", "/").removeprefix("./")
+    is_in_download = any(text == file.path or text.startswith(f"{file.path}/") for file in files)
+    return text if is_in_download else text.removeprefix(f"{path.as_posix()}/")
+
+
+def _check_all_were_used(chosen: set[str], submissions: list[Submission]) -> None:
+    for path in sorted(chosen):
+        if not any(path == each.file or path in each.problem for each in submissions):
+            raise MistakeError(
+                f"--use {printable(path)} is no pupil's Python file, or is an older copy of one. "
+                "--dry-run shows the paths as they must be written."
+            )
+
+
+def _read_files(
+    path: Path, files: list[HandedFile], workspace: Path, used: Container[str]
+) -> list[Submission]:
+    outer, files = without_outer_folder(files)
+    works = sort_by_pupil(files)
+    submissions = _read_works(works, workspace, used)
+    has_brain_py = any(file.parts == ("brain.py",) for file in files)
+    rivals = [each for each in submissions if each.name != "brain" and (each.brain or each.id)]
+    if has_brain_py and not rivals:
+        # It is not a class, but one person's brain with its modules and data.
+        name = outer or (path.resolve().name if path.is_dir() else path.stem)
+        work = Work(name, files=[PupilsFile(file, file.parts) for file in files])
+        return _read_works([work], workspace, used)
+    return submissions
+
+
+def _read_works(works: list[Work], workspace: Path, used: Container[str]) -> list[Submission]:
+    """Copy each pupil's work to where it lay in the download, so that neighbours stay so."""
+    _check_size(works)
+    root = Path(tempfile.mkdtemp(dir=workspace))
+    stems = number_repeats(map(_as_file_name, works), key=str.casefold)
+    folders = []
+    unpacked = []
+    for work, stem in zip(works, stems, strict=True):
+        folders.append(None if _is_one_file(work) else root / stem)
+        unpacked.append(_unpack(work, folders[-1] or root, None if folders[-1] else stem))
+        _check_total(sum(each.size for each in unpacked))
+
+    outlines = outline(file.path for each in unpacked for file in each.python)
+    submissions = [
+        _submission(work, folder, choose(files, outlines, used))
+        for work, folder, files in zip(works, folders, unpacked, strict=True)
+    ]
+    return _share_modules(submissions, unpacked, root)
+
+
+def _submission(work: Work, folder: Path | None, verdict: Verdict) -> Submission:
+    chosen, problem = verdict
+    if chosen is None:
+        return Submission(work.name, None, "", problem, work.id, work.files[0].feedback_path)
+    brain = BrainSource(
+        kind="file",
+        place=str(chosen.path),
+        name=work.name,
+        folder=str(folder) if folder else None,
+        among_others=folder is None,
+    )
+    origin = chosen.origin
+    return Submission(work.name, brain, origin.handed.path, problem, work.id, origin.feedback_path)
+
+
+def _check_size(works: list[Work]) -> None:
+    if len(works) > MOST_PUPILS:
+        raise MistakeError(f"it has {len(works):,} pupils, and the limit is {MOST_PUPILS:,}")
+    sizes = [declared_size(work.files) for work in works]
+    _check_total(sum(size for size in sizes if size <= MOST_BYTES))
+
+
+def _check_total(size: int) -> None:
+    if size > MOST_TOTAL_BYTES:
+        raise MistakeError(f"it unpacks to over {MOST_TOTAL_BYTES // 10**9} GB")
+
+
+def _as_file_name(work: Work) -> str:
+    """Name a pupil's copy. One from a course site gets a name that no classmate can import."""
+    name = re.sub(r"[^\w -]", "_", work.name)[:60].strip() or "_"
+    return f"{name}-work" if work.id else name
+
+
+def _is_one_file(work: Work) -> bool:
+    """Tell whether a pupil's work lies among the others', with at most one file of Python."""
+    names = [read_name(file.parts[-1]) for file in work.files]
+    has_a_zip = any(name.ending.lower() == ".zip" for name in names)
+    return work.is_loose and not has_a_zip and sum(name.is_python for name in names) <= 1
+
+
+def _unpack(work: Work, folder: Path, loose_stem: str | None) -> Unpacked:
+    try:
+        return unpack(work.files, folder, loose_stem)
+    except TooMuchError as error:
+        return Unpacked(notes=[f"{error} That is more than one pupil's work may be."])
+
+
+def _share_modules(
+    submissions: list[Submission], unpacked: list[Unpacked], root: Path
+) -> list[Submission]:
+    """Give each single file the modules beside it that it imports. Those are no pupils."""
+    brains = iter(add_neighbours([each.brain for each in submissions if each.brain]))
+    completed = [replace(each, brain=next(brains)) if each.brain else each for each in submissions]
+    modules = {root / path for each in completed if each.brain for path in each.brain.neighbours}
+    return [
+        submission
+        for submission, files in zip(completed, unpacked, strict=True)
+        if not any(file.path in modules for file in files.python)
+    ]
+
+
+def find_pupil(typed: str, submissions: list[Submission]) -> Submission:
+    """Find one pupil by their name or their id."""
+    found = [
+        each
+        for each in submissions
+        if typed.casefold() in (each.name.casefold(), each.id.casefold())
+    ]
+    if not found:
+        names = [each.name for each in submissions]
+        raise MistakeError(f"There is no pupil {quote(typed)}. {suggest(typed, names)}")
+    if len(found) > 1:
+        raise MistakeError(f"{len(found)} pupils are called {quote(typed)}. Give the id of one.")
+    return found[0]

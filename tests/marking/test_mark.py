@@ -1,0 +1,183 @@
+"""`snakehall mark`, from the download to the upload."""
+
+import csv
+import json
+import shlex
+import signal
+import subprocess
+import zipfile
+
+import pytest
+
+from snakehall.mistakes import MistakeError
+from snakehall.tournament.report.folder import ReportFolder
+from tests.marking.downloads import LAYOUTS, moodle, zipped
+from tests.processes import SNAKEHALL, run, running, wait_for
+from tests.submissions import GREEDY, contents, hand_in, moving
+
+# Its moves change with anything that it could learn about its pupil.
+NOSY = """
+import os, sys, time, zlib, paths
+def move(game):
+    clues = game.me.name, __file__, __name__, os.getcwd(), sys.argv, sys.path, time.time() // 9e3
+    wanders = zlib.crc32(f"{clues}{game.tick}".encode()) % 3 == 0
+    print(clues)
+    return game.toward(None if wanders else paths.goal(game))
+"""
+PATHS = "def goal(game): return game.food"
+QUICKLY = "--against random --against greedy --games 4"
+
+
+def mark(folder, arguments):
+    result = run("mark", *shlex.split(arguments), cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def marks(folder, arguments):
+    return json.loads(mark(folder, f"{arguments} --json").stdout)["marks"]
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def figures(row):
+    return {key: row[key] for key in row.keys() - {"name", "id", "file"}}
+
+
+def test_the_same_code_gets_the_same_mark_in_every_layout(tmp_path):
+    work = {"brain.py": NOSY, "paths.py": PATHS}
+    renamed = {"My snake.py": NOSY, "paths.py": PATHS}
+    nested = {"essay.pdf": "", "mine.zip": zipped({f"Cy's/{n}": code for n, code in work.items()})}
+    # A download never mixes layouts, but one that did is read in the same way.
+    files = {"dee.py": NOSY, "paths.py": PATHS}
+    for number, layout in enumerate(LAYOUTS[:-1]):
+        pupils = {f"nobody{n}": {} for n in range(3 * number)}
+        files |= layout(pupils | {f"a{number}": work, f"b{number}": renamed, f"c{number}": nested})
+    hand_in(tmp_path, {"class.zip": zipped(files), "me.py": NOSY, "paths.py": PATHS})
+    (alone,) = marks(tmp_path, f"me.py {QUICKLY}")
+    rows = marks(tmp_path, f"class.zip {QUICKLY}")
+    assert 0 < alone["mark"] < 100
+    assert alone["problem"] == ""
+    assert [figures(row) for row in rows] == [figures(alone)] * 16
+    assert figures(marks(tmp_path, f"me.py {QUICKLY} --seed 2")[0]) != figures(alone)
+
+
+def test_everyone_gets_a_row_and_a_page_under_the_name_that_the_site_needs(tmp_path):
+    nested = {"src/brain.py": f"open('../data/a.txt')\n{GREEDY}", "data/a.txt": ""}
+    pupils = {
+        "Ana Nest": {"a.zip": zipped(nested)},
+        "Bo Typo": {"brain.py": "def move(game)\n    return 'up'"},
+        "Cy Forgot": {"brain.py": "def move(game):\n    game.toward(game.food)"},
+        "Dee Word": {"brain.docx": ""},
+        "Ed Library": {"brain.py": f"import msgspec\n{GREEDY}"},
+        "=Fay()": {"brain.py": moving("1 / game.tick")},
+    }
+    hand_in(tmp_path, {"class.zip": zipped(moodle(pupils))})
+    result = mark(tmp_path, f"class.zip --report marks {QUICKLY}")
+    rows = read_csv(tmp_path / "marks/marks.csv")
+    assert list(rows[0])[:8] == [
+        *["name", "id", "mark", "file", "problem"],
+        *["against random", "against greedy", "faults"],
+    ]
+    fay, ana, bo, cy, dee, ed = rows
+    assert [row["mark"] for row in (bo, dee, ed)] == ["", "", ""]
+    assert float(ana["mark"]) == (float(ana["against random"]) + float(ana["against greedy"])) / 2
+    assert (ana["problem"], ana["seed"]) == ("", "1")
+    assert "SyntaxError: expected ':' (brain.py, line 1)" in bo["problem"]
+    assert "never steered" in cy["problem"]
+    assert "--trust" in ed["problem"]
+    assert fay["name"] == "'=Fay()"
+    assert "faults in 8 of 8 games: ZeroDivisionError" in fay["problem"]
+    assert all(row["problem"] in result.stdout for row in rows)
+
+    with zipfile.ZipFile(tmp_path / "marks/feedback.zip") as feedback:
+        pages = {name: feedback.read(name).decode() for name in feedback.namelist()}
+    folders = {path.partition("/")[0] for path in moodle(pupils)}
+    assert pages.keys() == {f"{folder}/feedback.html" for folder in folders}
+    for path, page in pages.items():
+        assert [name for name in pupils if name in page] == [path.partition("_")[0]]
+    assert "never steered" in next(page for path, page in pages.items() if "Cy" in path)
+
+    trusted = marks(tmp_path, f"class.zip {QUICKLY} --trust 'ed library'")
+    assert (trusted[-1]["problem"], trusted[-1]["mark"]) == ("", float(ana["mark"]))
+
+
+def test_trust_lets_only_that_pupil_out(tmp_path):
+    hand_in(tmp_path / "in", dict.fromkeys(["ana.py", "bo.py"], f"import msgspec\n{GREEDY}"))
+    ana, bo = marks(tmp_path, "in --against random --games 1 --trust bo")
+    assert ana["mark"] is None
+    assert bo["mark"] is not None
+    assert 'no pupil "cy"' in run("mark", "in", "--trust", "cy", cwd=tmp_path).stderr
+
+
+def test_a_draw_is_half_a_point(tmp_path):
+    hand_in(tmp_path, {"ana.py": "def move(game): return game.toward(None)"})
+    (tmp_path / "config.toml").write_text('[rooms.short]\nrules = "battle"\nmax_ticks = 1')
+    (row,) = marks(tmp_path, "ana.py --rules short --against random --games 3")
+    assert row["mark"] == 50
+
+
+def test_a_dry_run_plays_and_writes_nothing(tmp_path):
+    hand_in(tmp_path / "in", {"ana/bot.py": "while True: pass\n" + GREEDY, "bo/a.pdf": ""})
+    before = contents(tmp_path)
+    result = mark(tmp_path, "in --dry-run --report marks")
+    assert "ana/bot.py" in result.stdout
+    assert "bo: It has no Python file" in result.stdout
+    assert contents(tmp_path) == before
+
+
+def test_ctrl_c_leaves_the_finished_marks_and_names_the_rest(tmp_path):
+    slow = moving("sum(range(2_000_000))", "return game.toward(game.food)")
+    hand_in(tmp_path / "in", {"ana.py": GREEDY, "bo.py": slow, "cy.py": slow})
+    command = *SNAKEHALL, *shlex.split("mark in --report marks --against greedy --games 10")
+    with running(*command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as marking:
+        wait_for((tmp_path / "marks/feedback/ana.html").exists, 60)
+        marking.send_signal(signal.SIGINT)
+        assert "These have no mark yet: bo, cy" in marking.stderr.read()
+        assert marking.wait() == 130
+    ana, bo, _ = read_csv(tmp_path / "marks/marks.csv")
+    assert (bool(ana["mark"]), bo["mark"]) == (True, "")
+    assert "stopped" in bo["problem"]
+    assert zipfile.ZipFile(tmp_path / "marks/feedback.zip").namelist() == ["ana.html"]
+
+
+@pytest.mark.parametrize(
+    ("command", "file"),
+    [
+        ("mark ana.py", "marks.csv"),
+        ("mark ana.py", "feedback.zip"),
+        ("tournament ana.py greedy", "ana.md"),
+    ],
+)
+def test_a_file_of_the_teachers_is_never_overwritten(tmp_path, command, file):
+    hand_in(tmp_path, {"ana.py": GREEDY, f"out/{file}": "mine"})
+    result = run(*shlex.split(command), "--report", "out", cwd=tmp_path)
+    assert result.returncode == 1
+    assert f"{file} is there already" in result.stderr
+    assert contents(tmp_path / "out") == {tmp_path / "out" / file: b"mine"}
+
+
+def test_a_report_replaces_its_own_files_until_they_are_edited(tmp_path):
+    def report(files):
+        folder = ReportFolder(tmp_path, files, told.append)
+        for name, data in files.items():
+            folder.write(name, data)
+        folder.finish()
+
+    told = []
+    report({"marks.csv": b"1", "left.md": b"1", "annotated.md": b"1"})
+    (tmp_path / "annotated.md").write_bytes(b"mine")
+    report({"marks.csv": b"2"})
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {"marks.csv", "annotated.md"}
+
+    folder = ReportFolder(tmp_path, ["marks.csv"], told.append)
+    (tmp_path / "marks.csv").write_bytes(b"edited during the games")
+    folder.write("marks.csv", b"3")
+    assert (tmp_path / "marks.csv").read_bytes() == b"edited during the games"
+    assert (tmp_path / "marks-2.csv").read_bytes() == b"3"
+    assert "marks-2.csv" in told[0]
+    with pytest.raises(MistakeError, match="there already"):
+        report({"marks.csv": b"4"})
