@@ -1,5 +1,7 @@
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -105,8 +107,6 @@ def _mark_all(
     exam: "Exam", submissions: list["Submission"], writer: "ClassReport | None"
 ) -> tuple[list["Row"], list[str]]:
     """Return a row for everyone, and the names of those whom Ctrl+C has left unmarked."""
-    from contextlib import closing, suppress
-
     from ..tournament.marking import Mark, mark_class
     from ..tournament.report.of_class import as_row
     from .progress import progress_bar
@@ -119,9 +119,10 @@ def _mark_all(
             if mark is None:
                 games_played += 1
             else:
-                if writer:
-                    writer.add(mark)
-                finished[mark.submission] = as_row(mark, exam)
+                with _ctrl_c_held_back():
+                    if writer:
+                        writer.add(mark)
+                    finished[mark.submission] = as_row(mark, exam)
                 games_played = 0
             stage = f"Marked {len(finished)} of {len(submissions)}"
             show(stage, len(finished) + games_played / exam.length, len(submissions))
@@ -129,6 +130,19 @@ def _mark_all(
     stopped = {"problem": "It was not marked, since the command was stopped first."}
     rows = [finished.get(each) or as_row(Mark(each), exam) | stopped for each in submissions]
     return rows, [each.name for each in submissions if each not in finished]
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Let a mark be saved whole, and only then be interrupted."""
+    presses = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if presses:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _show(rows: list["Row"], exam: "Exam | None", json: bool) -> None:

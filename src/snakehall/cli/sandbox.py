@@ -21,7 +21,7 @@ def prepare_sandbox(brains: Iterable[BrainSource]) -> None:
         ) from None
     if not compiled.is_ready():
         print(
-            "Preparing the sandbox. This is done once, and takes a minute or so.", file=sys.stderr
+            "Preparing the sandbox. This is done once, and takes up to a minute.", file=sys.stderr
         )
         with progress_bar("Preparing"):
             compiled.make_ready()
