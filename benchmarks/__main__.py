@@ -8,6 +8,7 @@ from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
 from .contest import contest, contest_soak
 from .engine import engine, joins, picture, start
+from .marking import marking, pupils
 from .matches import matches
 from .scaling import modes, traffic
 from .servers import peer
@@ -30,6 +31,8 @@ _USUAL = (
     tournament,
     fuel,
     entrants,
+    marking,
+    pupils,
     contest,
 )
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak, contest_soak)}

@@ -173,13 +173,18 @@ async def entrants(peers: Sequence[Server]) -> None:
     """time and memory for 60 and 600 entrants, with four games each"""
     for count in 60, 600:
         with tempfile.TemporaryDirectory() as folder:
-            began, most = time.monotonic(), 0
-            process = psutil.Popen(
-                _tournament(folder, count, 4), cwd=folder, stdout=subprocess.DEVNULL
-            )
-            while process.poll() is None:
-                with suppress(psutil.Error):
-                    family = process, *process.children(recursive=True)
-                    most = max(most, sum(each.memory_info().rss for each in family))
-                time.sleep(0.05)
-            print(f"{count}: {time.monotonic() - began:.1f} s, {most >> 20} MiB resident in all")
+            print(f"{count}: {time_and_memory(_tournament(folder, count, 4), folder)}")
+
+
+def time_and_memory(command: Sequence[str], folder: str) -> str:
+    """Run a command, and say how long it took and the most memory that its processes had."""
+    began = time.monotonic()
+    most = 0
+    process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = process, *process.children(recursive=True)
+            most = max(most, sum(each.memory_info().rss for each in family))
+        time.sleep(0.25)
+    assert process.returncode == 0
+    return f"{time.monotonic() - began:.1f} s, {most >> 20} MiB resident in all"
