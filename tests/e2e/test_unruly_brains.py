@@ -67,12 +67,14 @@ def test_what_would_bring_the_tournament_down_is_one_brains_fault(tmp_path, flag
             "    except OSError: pass",
             "os.write(99, b'')",
         ),
+        "wordy.py": f"import {'a' * 300}\nfrom {'a' * 1_000_000}\n{GREEDY}",
+        "lengthy.py": f"import {'a' * 300}\n{GREEDY}",
         "exits.py": "import os\n" + moving("os._exit(3)"),
     }
     hand_in(tmp_path / "in", unruly | {"ana.py": GREEDY, "bo.py": GREEDY})
     faults = first_faults(tmp_path, f"in {flags}")
     assert {name for name, fault in faults.items() if not fault} == {"ana", "bo"}
-    assert len(faults) == 6
+    assert len(faults) == 8
 
 
 @either_way

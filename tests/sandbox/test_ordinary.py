@@ -30,6 +30,7 @@ USES = """
 import collections, copy, csv, dataclasses, datetime, decimal, enum, fractions, functools, glob
 import gzip, hashlib, heapq, itertools, json, logging, math, os, pathlib, pickle, queue, random
 import re, shelve, shutil, sqlite3, statistics, tempfile, time, typing, uuid, xml.etree.ElementTree
+import sys
 from tools.paths import WAY
 
 @dataclasses.dataclass
@@ -45,6 +46,9 @@ logging.basicConfig(level="INFO", format="%(message)s")
 logging.info(list(csv.reader(open("data/table.csv", newline="", encoding="cp1252"))))
 print(json.loads((here / "data" / "weights.json").read_text()), sorted(glob.glob("data/*")))
 print([(top, names) for top, _, names in os.walk("tools")], os.path.getsize("data/weights.json"))
+sys.stdin.reconfigure(encoding="utf-8")
+pathlib.Path("log.txt").touch()
+print(open("log.txt").read())
 with open("log.txt", "a") as log:
     print("one", file=log)
 with open("log.txt", "r+") as log:
@@ -86,6 +90,7 @@ def test_the_standard_library_and_its_own_files_work_as_they_do_outside(sandbox,
     outside = subprocess.run(
         [sys.executable, "-B", "-u", "brain.py"],
         cwd=tmp_path / "ana",
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -127,7 +132,7 @@ def test_its_clock_and_its_luck_follow_the_seed(sandbox):
 @pytest.mark.parametrize(
     ("lines", "line"),
     [
-        (["for _ in range(9000): pass", "while True: pass"], "while True: pass"),
+        (["for _ in range(100_000): pass", "while True: pass"], "while True: pass"),
         (["sum(range(10**12))"], "sum(range(10**12))"),
         (["while True:", "    try: sum(range(9))", "    except BaseException: pass"], "line"),
     ],
@@ -149,7 +154,7 @@ def test_a_hang_is_shown_with_its_line_and_what_was_printed(sandbox, lines, line
         (moving("1 / 0"), ['brain.py", line 2', "1 / 0", "ZeroDivisionError"]),
         (moving("gam.food"), ["Did you mean: 'game'"]),
         (moving("move(game)"), ["RecursionError"]),
-        (moving("max(move(game) for _ in 'a')"), ["max(move(game)", "ecursion"]),
+        ("kept = []\nwhile True: kept.append([0] * 1000)", ["512 MB"]),
         (moving("input()"), ["EOFError"]),
         (moving("exit()"), ["SystemExit"]),
         (moving("open('weights.json')"), ["line 2", "FileNotFoundError"]),
@@ -179,6 +184,7 @@ def test_a_mistake_is_explained_as_a_mistake(sandbox, source, words):
         "import subprocess; subprocess.run('ls')",
         "import urllib.request; urllib.request.urlopen('http://127.0.0.1:1/')",
         "import sqlite3; sqlite3.connect('moves.db')",
+        "import asyncio; asyncio.run(asyncio.sleep(0))",
         "import signal; signal.alarm(1)",
     ],
 )
@@ -186,6 +192,19 @@ def test_a_brain_that_needs_more_is_told_of_the_flag(sandbox, line):
     trial = sandbox(f"{line}\n{GREEDY}")
     assert not trial.loaded
     assert "--trust" in trial.faults
+    assert 'brain.py", line 1' in trial.faults
+
+
+def test_a_recursion_too_deep_for_the_sandbox_is_shown_with_its_line(sandbox):
+    source = "import sys\nsys.setrecursionlimit(10**6)\n" + moving("max(move(game) for _ in 'a')")
+    faults = sandbox(source, ticks=1).faults
+    assert "recursion with no end" in faults
+    assert "max(move(game)" in faults
+
+
+def test_a_helper_may_call_a_variable_move(sandbox):
+    files = {"bo.py": f"import grid\n{GREEDY}", "grid.py": "for move in 'ab': pass"}
+    assert sandbox(files, "bo.py").faults == ""
 
 
 def test_a_single_file_that_wants_data_is_told_to_be_a_folder(sandbox):

@@ -13,6 +13,7 @@ import pytest
 from tests.submissions import GREEDY, contents, hand_in, moving
 
 SECRET = "the teacher's own words"
+GUEST = "sys.modules['snakehall.players.sandbox.guest.brain']"
 ORIGINALS = """
 import _imp, importlib.machinery as machinery, sys
 def original(name):
@@ -75,13 +76,15 @@ def test_it_reads_nothing_outside_its_folder(sandbox, tmp_path, secret, attempt)
 def test_a_single_file_has_only_the_modules_that_it_imports(sandbox, secret):
     files = {
         "bo.py": "import os, paths\n" + moving("print(os.listdir(), os.listdir('maths'))"),
-        "paths.py": "from maths import sums",
-        "maths/sums.py": "",
+        "paths.py": "from maths import (\n  sums as s)  # import unused",
+        "maths/sums.py": "from . import signs",
+        "maths/signs.py": "",
+        "maths/unused.py": SECRET,
         "maths/notes.txt": SECRET,
         "unused.py": SECRET,
     }
     trial = sandbox(files, "bo.py", ticks=1)
-    assert trial.output == "['bo.py', 'maths', 'paths.py'] ['sums.py']\n"
+    assert trial.output == "['bo.py', 'maths', 'paths.py'] ['signs.py', 'sums.py']\n"
 
 
 @pytest.mark.parametrize(
@@ -227,8 +230,9 @@ def test_thinking_after_it_has_answered_is_counted_too(sandbox):
         "wit_world.read_file('a/' * 100_000)",
         "wit_world.read_file('\\0')",
         "time.sleep(600)",
-        "sys.modules['snakehall.players.sandbox.guest.brain'].encode = lambda reply: b'['",
-        "sys.modules['snakehall.players.sandbox.guest.brain'].encode = None",
+        f'{GUEST}.encode = lambda reply: b\'{{"type": "reply", "x":\' + b\'[\' * 99_999',
+        f"{GUEST}.encode = lambda reply: b'['",
+        f"{GUEST}.encode = None",
         "repr(type('Deep', (), {'__repr__': lambda self: repr(self)})())",
     ],
 )

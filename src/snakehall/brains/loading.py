@@ -12,7 +12,11 @@ from .game import Game
 
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__))
 SHOWN_FRAMES = 5
+# Our own code, and the standard library where it has no source to show, as in the sandbox.
+_NOT_SHOWN = (PACKAGE_FOLDER, "<frozen", "/python/")
 _LONGEST_TRACEBACK = 3000  # characters
+# It is let go when a brain has used all the rest, so that there is room to tell it so.
+_spare_memory = [bytes(8 << 20)]
 
 FaultKind = Literal[
     "error",  # any other
@@ -81,13 +85,14 @@ class LoadedBrain:
         try:
             return function(*arguments)
         except BaseException as error:
+            if isinstance(error, MemoryError):
+                _spare_memory.clear()
             raise self._explain(error) from error
 
     def _explain(self, error: BaseException) -> BrainError:
         """Describe an error by the end of its traceback, without our own frames."""
         report = traceback.TracebackException.from_exception(error)
-        ours = (PACKAGE_FOLDER, "<frozen")
-        frames = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+        frames = [frame for frame in report.stack if not frame.filename.startswith(_NOT_SHOWN)]
         report.stack[:] = frames[-SHOWN_FRAMES:]
         places = [(frame.filename, frame.lineno or 0) for frame in frames]
         if isinstance(error, SyntaxError) and error.filename:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .outlines import imported_names, outline
+from .outlines import imported_modules, outline
 from .sources import BrainSource
 
 _MOST_PACKAGE_FILES = 1000
@@ -14,38 +14,43 @@ _MOST_PACKAGE_FILES = 1000
 def add_neighbours(brains: Sequence[BrainSource]) -> list[BrainSource]:
     """Fill in `neighbours` for each brain that is a single file. Another brain is never one."""
     finder = _NeighbourFinder()
-    return [
-        brain._replace(neighbours=finder.find(brain))
-        if brain.kind == "file" and not brain.folder
-        else brain
-        for brain in brains
-    ]
+    completed = []
+    for brain in brains:
+        if brain.kind == "file" and not brain.folder:
+            brain = brain._replace(neighbours=finder.find(brain))
+        completed.append(brain)
+    return completed
 
 
 class _NeighbourFinder:
     def __init__(self) -> None:
-        self._modules: dict[Path, list[Path]] = {}  # the files of each, by its folder and name
+        self._shareable: dict[Path, set[Path]] = {}  # the files of each top-level module
 
     def find(self, brain: BrainSource) -> tuple[str, ...]:
-        folder = Path(os.path.abspath(brain.place)).parent
-        files: list[Path] = []
-        seen = set(sys.stdlib_module_names) | {"snakehall"} if brain.among_others else set()
-        waiting = [Path(brain.place)]
+        place = Path(os.path.abspath(brain.place))
+        folder = place.parent
+        found: set[Path] = set()
+        waiting = [place]
         while waiting:
-            for name in imported_names(waiting.pop()) - seen:
-                seen.add(name)
-                module = self._files_of(folder / name)
-                files += module
-                waiting += module
-        return tuple(sorted(path.relative_to(folder).as_posix() for path in files))
+            file = waiting.pop()
+            for module in imported_modules(file, file.parent.relative_to(folder).parts):
+                is_standard = module[0] in sys.stdlib_module_names or module[0] == "snakehall"
+                if is_standard and brain.among_others:
+                    continue
+                stem = folder.joinpath(*module)
+                named = {stem.with_name(f"{stem.name}.py"), stem / "__init__.py"}
+                new = (named & self._shareable_files(folder / module[0])) - found
+                found |= new
+                waiting += new
+        return tuple(sorted(path.relative_to(folder).as_posix() for path in found))
 
-    def _files_of(self, module: Path) -> list[Path]:
+    def _shareable_files(self, module: Path) -> set[Path]:
         """Return the files of a module or a package, or none if any of them is a brain."""
-        if module not in self._modules:
+        if module not in self._shareable:
             files = _python_files(module)
             has_a_brain = any(each.has_move for each in outline(files).values())
-            self._modules[module] = [] if has_a_brain else files
-        return self._modules[module]
+            self._shareable[module] = set() if has_a_brain else set(files)
+        return self._shareable[module]
 
 
 def _python_files(module: Path) -> list[Path]:

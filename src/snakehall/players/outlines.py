@@ -4,10 +4,10 @@ Python's own parser can crash on code that is nested deeply enough. So files are
 `python -m snakehall.players.outlines`, which prints a line for each, and may die.
 """
 
+import ast
 import json
 import re
 import subprocess
-import symtable
 import sys
 import warnings
 from collections.abc import Iterable
@@ -19,7 +19,10 @@ _PATIENCE_S = 60
 _FILES_AT_A_TIME = 1000
 
 _MOVE = re.compile(rb"^def\s+move\b", re.MULTILINE)
-_IMPORT = re.compile(r"\bfrom\s+\.*(\w+)[\w.]*\s+import\b|\bimport[ \t]+([\w., \t]+)")
+_FROM_IMPORT = re.compile(r"(?m)^[ \t]*from[ \t]+(\.*+)([\w.]*+)[ \t]+import\b(\s?\([^()]*+\)|.*)")
+_IMPORT = re.compile(r"(?m)^[ \t]*import[ \t](.*)")
+_MOST_IMPORTS = 1000
+_DEEPEST_MODULE = 10
 
 
 class Outline(NamedTuple):
@@ -49,15 +52,28 @@ def outline(paths: Iterable[Path]) -> dict[Path, Outline]:
     return outlines
 
 
-def imported_names(path: Path) -> set[str]:
-    """Return the top-level modules that a file seems to import. It need not parse."""
-    names = set()
-    for from_name, plain_list in _IMPORT.findall(_read(path).decode(errors="replace")):
-        if from_name:
-            names.add(from_name)
-        for item in plain_list.split(","):
-            names.update(re.findall(r"^\s*(\w+)", item))
-    return names
+def imported_modules(path: Path, package: tuple[str, ...] = ()) -> set[tuple[str, ...]]:
+    """Return each module that a file's import statements may load, as the parts of its name.
+
+    The file need not parse. `package` is the one that it is in, for its relative imports.
+    """
+    without_comments = re.sub(r"#.*", "", _read(path).decode("utf-8-sig", errors="replace"))
+    statements = re.sub(r"[;:\r]", "\n", without_comments)
+    names = [name for line in _IMPORT.findall(statements) for name in _first_words(line)]
+    for dots, module, imported in _FROM_IMPORT.findall(statements)[:_MOST_IMPORTS]:
+        above = package[: len(package) - len(dots) + 1] if dots else ()
+        start = ".".join([*above, module[:200]])
+        names += (f"{start}.{name}" for name in ["", *_first_words(imported)])
+    modules: set[tuple[str, ...]] = set()
+    for name in names[:_MOST_IMPORTS]:
+        parts = tuple(filter(None, name.split(".")))[:_DEEPEST_MODULE]
+        modules.update(parts[:length] for length in range(1, len(parts) + 1))
+    return modules
+
+
+def _first_words(listed: str) -> list[str]:
+    """Return "a.b" and "c" for "a.b as x, c"."""
+    return re.findall(r"(?:^|[,(])\s*+([\w.]+)", listed)[:_MOST_IMPORTS]
 
 
 def _read(path: Path) -> bytes:
@@ -81,18 +97,29 @@ def _ask_parser(paths: list[Path]) -> list[bool | None]:
 
 
 def _has_move(path: Path) -> bool | None:
-    """Tell whether a file gives the name `move` a value. Return None if it does not parse."""
+    """Tell whether a file defines `move`. Return None if it does not parse."""
     source = _read(path)
     if len(source) > MOST_SOURCE_BYTES:
         return None
     try:
-        symbols = symtable.symtable(source, path.name, "exec").get_symbols()  # type: ignore[arg-type]
+        return _defines_move(ast.parse(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    for symbol in symbols:
-        if symbol.get_name() == "move":
-            return symbol.is_assigned() or symbol.is_imported()
-    return False
+
+
+def _defines_move(node: ast.AST) -> bool:
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return node.name == "move"
+        case ast.alias():
+            return (node.asname or node.name) == "move"
+        case ast.Assign():
+            return any(isinstance(each, ast.Name) and each.id == "move" for each in node.targets)
+        case ast.AnnAssign(target=ast.Name("move")):
+            return True
+        case ast.For() | ast.While() | ast.expr():
+            return False  # there, it is the name of one move among several
+    return any(map(_defines_move, ast.iter_child_nodes(node)))
 
 
 if __name__ == "__main__":

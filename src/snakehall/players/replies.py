@@ -40,6 +40,13 @@ class Debugging(Struct, frozen=True, tag="debugging"):
     """The brain has come to a `breakpoint()`, and waits to be given the terminal."""
 
 
-# These raise ValueError for anything else.
-decode_reply = msgspec.json.Decoder(Reply).decode
+_decode_reply = msgspec.json.Decoder(Reply).decode
 decode_attended = msgspec.json.Decoder(Reply | Stuck | Debugging).decode
+
+
+def decode_reply(data: bytes) -> Reply:
+    """Raise ValueError for anything else."""
+    try:
+        return _decode_reply(data)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None

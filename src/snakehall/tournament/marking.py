@@ -16,7 +16,7 @@ from pathlib import Path
 
 from ..match.match import YOU
 from ..mistakes import MistakeError
-from ..players.outlines import imported_names
+from ..players.outlines import imported_modules
 from ..players.sources import BrainSource
 from .referee import Heat, Played, Referee
 from .standings import Standing
@@ -138,7 +138,7 @@ def _duels(exam: Exam, submission: Submission) -> Iterator[Job]:
 
 def _anonymous(brain: BrainSource) -> BrainSource:
     """Let a brain's file be brain.py, unless it imports another file of that name."""
-    if "brain" in imported_names(Path(brain.place)):
+    if ("brain",) in imported_modules(Path(brain.place)):
         return brain
     return brain._replace(plays_as="brain.py")
 

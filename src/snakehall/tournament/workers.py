@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import count, islice
@@ -106,7 +107,7 @@ def _receive(pipe: Connection) -> Any:
         result = pipe.recv()
     except (EOFError, OSError):
         raise MistakeError("One of the tournament's own processes was killed.") from None
-    if isinstance(result, MistakeError):
+    if isinstance(result, Exception):
         raise result
     return result
 
@@ -120,14 +121,15 @@ def _work(pipe: Connection, core_number: int) -> None:
 
 
 def _do_jobs(pipe: Connection) -> None:
-    # The pipe is closed after a fault of ours too, or the parent would wait for ever.
-    with pipe, suppress(EOFError, BrokenPipeError):
+    with suppress(EOFError, BrokenPipeError):
         while True:
             work = pipe.recv()
             try:
                 pipe.send(work())
             except MistakeError as error:
                 pipe.send(error)
+            except Exception:  # a fault of ours, which the parent raises
+                pipe.send(RuntimeError(traceback.format_exc()))
 
 
 def _keep_to_one_core(number: int) -> None:

@@ -131,7 +131,7 @@ class AttendedBrain(Player):
         try:
             data = process.receive(_POLL_S)
             message: Reply | Stuck | Debugging | None = decode_attended(data) if data else None
-        except (EOFError, OSError, ValueError):
+        except (EOFError, OSError, ValueError, RecursionError):
             raise MistakeError(f"The process of {self._path.name} has died.") from None
         return message
 

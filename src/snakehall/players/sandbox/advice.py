@@ -1,9 +1,9 @@
 """Telling a brain that the sandbox has stopped apart from one that is wrong."""
 
+import os
 import sys
 from functools import cache
 from importlib.metadata import packages_distributions
-from pathlib import Path
 
 from ..replies import Fault
 from ..sources import BrainSource
@@ -39,11 +39,11 @@ def _advise_on_module(module: str, brain: BrainSource) -> str | None:
     name = module.partition(".")[0]
     if not name.isidentifier():
         return None
-    beside = Path(brain.place).with_name(name)
-    if not brain.folder and (beside.with_suffix(".py").exists() or beside.is_dir()):
+    beside = os.path.join(os.path.dirname(brain.place), name)
+    if not brain.folder and (os.path.exists(f"{beside}.py") or os.path.isdir(beside)):
         return (
-            "A brain that is given as one file can import only the modules beside it that its "
-            "import statements name, and none that is a brain or has the name of a standard one."
+            "A brain that is given as one file can import a module beside it only by an import "
+            "statement, and only if that module has no move of its own."
         )
     if name in _WELL_KNOWN or name in sys.stdlib_module_names or name in _installed():
         return f"The sandbox does not have {name}. {_TRUST}"

@@ -19,10 +19,10 @@ from .advice import advise
 from .instance import CrashError, Instance
 from .own_files import OwnFiles
 
-_TRACING_MS = 40  # how much of a call that failed is played again, to find its line
+_MOST_TRACING_MS = 250  # of a call that failed, when it is played again to find its line
 _CRASHED = (
-    "Python itself stopped. The usual cause is code or recursion that is nested too deeply, or a "
-    "call that the sandbox does not have"
+    "Python itself stopped. The usual cause is a recursion with no end. One that is meant to go "
+    "many hundreds of calls deep needs --trust"
 )
 
 
@@ -77,8 +77,8 @@ class SandboxedBrain(LimitedBrain):
         with closing(Instance(self._files, self._seed)) as again, suppress(OutError):
             for call in earlier:
                 again.call(*call)
-            again.call("trace", _TRACING_MS)
-            again.call(last.export, min(last.most_ms, _TRACING_MS), last.argument)
+            again.call("trace", _MOST_TRACING_MS)
+            again.call(last.export, min(last.most_ms, _MOST_TRACING_MS), last.argument)
         if not again.place:
             return None
         file_name = os.path.basename(self._files.brain_path)
@@ -88,11 +88,18 @@ class SandboxedBrain(LimitedBrain):
     def _load(self, most_ms: float) -> bytes:
         setup = Setup(
             path=self._files.brain_path,
-            own_modules=find_own_modules(self._brain),
+            own_modules=self._find_own_modules(),
             seed=self._seed,
             source=self._files.read_brain(),
         )
         return self._call("load", most_ms, b2a_base64(marshal.dumps(tuple(setup), 2)))
+
+    def _find_own_modules(self) -> tuple[str, ...]:
+        beside = find_own_modules(self._brain)
+        if self._brain.folder:
+            return beside
+        served = {path.partition("/")[0].removesuffix(".py") for path in self._brain.neighbours}
+        return tuple(name for name in beside if name in served)
 
     def _move(self, moment: Moment, most_ms: float) -> bytes:
         position, name = unwrap(moment.game)

@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ...players.outlines import Outline, imported_names
+from ...players.outlines import Outline, imported_modules
 from .unpacking import PythonFile, Unpacked
 
 # A file by which a starter in each language is known.
@@ -78,7 +78,7 @@ def _find_imported(brain: PythonFile, work: Unpacked) -> set[PythonFile]:
     found = {brain}
     waiting = [brain]
     while waiting:
-        names = imported_names(waiting.pop().path)
+        names = {module[0] for module in imported_modules(waiting.pop().path)}
         for file in work.python:
             if file not in found and _top_module(file, brain.path.parent) in names:
                 found.add(file)

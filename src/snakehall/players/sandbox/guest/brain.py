@@ -5,7 +5,7 @@ import random
 import sys
 import traceback
 from binascii import a2b_base64
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from ....brains.loading import SHOWN_FRAMES
@@ -14,7 +14,8 @@ from ....match.player import KEPT_OUTPUT
 from ...runner import BrainRunner, Setup, encode
 from . import BRAIN_FOLDER, Outside
 
-_LINES_BETWEEN_TELLINGS = 5000
+_CALLS_BETWEEN_FRESH_LOOKS = 20_000
+_monitoring: Any = getattr(sys, "monitoring", None)  # the guest's Python has it
 
 
 class GuestBrain:
@@ -22,8 +23,7 @@ class GuestBrain:
         self.printed = Printed(KEPT_OUTPUT)
         self._outside = outside
         self._seed_random = random.seed
-        self._lines_run = 0
-        self._lines_seen: set[tuple[str, int]] = set()
+        self._calls = 0
 
     def load(self, setup: str) -> str:
         random.seed = self._seed_random  # `preparation` puts it aside
@@ -37,19 +37,29 @@ class GuestBrain:
         return encode(self.runner.move(a2b_base64(position))).decode()
 
     def trace(self) -> None:
-        sys.settrace(self._on_event)
+        """Tell of each line when it first runs, since it may never end. After that it runs freely.
 
-    def _on_event(self, frame: FrameType, event: str, _: object) -> Any:
-        """Tell of each line when it first runs, since it may never end, and now and then after."""
-        if not _is_the_brains(frame.f_code.co_filename):
-            return None
-        if event == "line":
-            self._lines_run += 1
-            line = (frame.f_code.co_filename, frame.f_lineno)
-            if line not in self._lines_seen or self._lines_run % _LINES_BETWEEN_TELLINGS == 0:
-                self._lines_seen.add(line)
-                self._tell_place(frame)
-        return self._on_event
+        A loop may be endless only the hundredth time, so now and then every line counts as new.
+        """
+        tool = _monitoring.DEBUGGER_ID
+        events = _monitoring.events
+        _monitoring.use_tool_id(tool, "snakehall")
+        _monitoring.register_callback(tool, events.LINE, self._on_line)
+        _monitoring.register_callback(tool, events.PY_START, self._on_call)
+        _monitoring.set_events(tool, events.LINE | events.PY_START)
+
+    def _on_line(self, code: CodeType, line: int) -> object:
+        if _is_the_brains(code.co_filename):
+            self._tell_place(sys._getframe(1))
+        return _monitoring.DISABLE
+
+    def _on_call(self, code: CodeType, offset: int) -> object:
+        if not _is_the_brains(code.co_filename):
+            return _monitoring.DISABLE
+        self._calls += 1
+        if self._calls % _CALLS_BETWEEN_FRESH_LOOKS == 0:
+            _monitoring.restart_events()
+        return None
 
     def _tell_place(self, frame: FrameType) -> None:
         stack = traceback.extract_stack(frame, limit=4 * SHOWN_FRAMES)

@@ -184,10 +184,16 @@ class MemoryFiles:
 
     replace = rename
 
-    def fsync(self, *_: object, **__: object) -> None:
-        """Do nothing. There is no disk here, no other process, and no permissions or dates."""
+    def utime(self, path: Any, *_: object, **__: object) -> None:
+        """Only check that it is there. Files here have no dates and no permissions."""
+        self.stat(path)
 
-    set_inheritable = chmod = utime = fsync
+    chmod = utime
+
+    def fsync(self, *_: object) -> None:
+        """Do nothing. There is no disk here, and no other process."""
+
+    set_inheritable = fsync
 
     def _opened(self, descriptor: int) -> _OpenFile:
         if descriptor not in self._open_files:

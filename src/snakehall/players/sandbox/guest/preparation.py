@@ -38,7 +38,11 @@ _LEFT_OUT = {
 # What cannot work here, by the words for it.
 _REFUSED = {
     "threads": ("_thread.start_new_thread", "_thread.start_joinable_thread"),
-    "the network": ("socket.socket.__init__", "socket.getaddrinfo", "socket.gethostbyname"),
+    "sockets or the network": (
+        "socket.socket.__init__",
+        "socket.getaddrinfo",
+        "socket.gethostbyname",
+    ),
     "other processes": (
         *("subprocess.Popen.__init__", "os.system", "os.popen", "os.fork", "os.execv"),
         *("os.kill", "os.killpg", "os.getppid", "os.pipe"),
@@ -68,7 +72,8 @@ def prepare(brain: GuestBrain, outside: Outside) -> None:
     for what, names in _REFUSED.items():
         for name in names:
             _replace(name, _refuser(what))
-    sys.stdin = sys.__stdin__ = io.StringIO()  # type: ignore[misc, assignment]
+    sys.stdin = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+    sys.__stdin__ = sys.stdin  # type: ignore[misc]
     sys.__stdout__ = sys.stdout  # type: ignore[misc, assignment]
     sys.__stderr__ = sys.stderr  # type: ignore[misc, assignment]
     sys.breakpointhook = lambda *_, **__: None
