@@ -255,3 +255,20 @@ def test_what_is_no_download(tmp_path):
         read_class(tmp_path / "class.zip", tmp_path)
     with pytest.raises(MistakeError, match="No such file"):
         read_class(tmp_path / "nowhere", tmp_path)
+
+
+def test_numbers_in_file_names_do_not_merge_pupils(read):
+    found = read({"ana_2026_09_brain.py": GREEDY, "bo_2026_09_brain.py": GREEDY})
+    assert [each.name for each in found] == ["ana", "bo"]
+
+
+@pytest.mark.parametrize("as_zip", [True, False])
+def test_moodle_is_found_inside_any_folders(read, as_zip):
+    files = moodle({"ana": {"brain.py": GREEDY}, "bo": {"bot.py": GREEDY}})
+    wrapped = {f"term/class/{path}": code for path, code in files.items()}
+    found = read(wrapped | {"notes.txt": ""}, as_zip)
+    assert [(each.name, bool(each.brain)) for each in found] == [
+        ("ana", True),
+        ("bo", True),
+        ("notes", False),
+    ]

@@ -42,7 +42,7 @@ class Work:
 
 def without_outer_folder(files: list[HandedFile]) -> tuple[str | None, list[HandedFile]]:
     """If everything is in one folder, return its name and the files as they lie inside it."""
-    visible = [file for file in files if not file.parts[0].startswith(".")]
+    visible = [file for file in _with_moodle_on_top(files) if not file.parts[0].startswith(".")]
     tops = {file.parts[0] for file in visible}
     if len(tops) != 1 or any(len(file.parts) == 1 for file in visible):
         return None, visible
@@ -52,6 +52,18 @@ def without_outer_folder(files: list[HandedFile]) -> tuple[str | None, list[Hand
     if _MOODLE.fullmatch(outer) or not inside:
         return None, visible
     return outer, inside
+
+
+def _with_moodle_on_top(files: list[HandedFile]) -> list[HandedFile]:
+    """Take away the folders around Moodle's names, which cannot be mistaken at any depth."""
+    lifted = []
+    marks_of_wrappers = set()
+    for file in files:
+        depths = (depth for depth, part in enumerate(file.parts) if _MOODLE.fullmatch(part))
+        depth = next(depths, 0)
+        lifted.append(file._replace(parts=file.parts[depth:]))
+        marks_of_wrappers.update((*file.parts[: n + 1], FOLDER_MARK) for n in range(depth))
+    return [file for file in lifted if file.parts not in marks_of_wrappers]
 
 
 def sort_by_pupil(files: Iterable[HandedFile]) -> list[Work]:
@@ -81,7 +93,9 @@ def _identify(file: HandedFile) -> tuple[tuple[str, str], Work, PupilsFile]:
             upload=int((canvas["file_id"] or "0")[:18]),
             is_pasted=not canvas["file_id"] and canvas["file"] == "text.html",
         )
-        return ("Canvas", id), Work(canvas["name"] or f"anon_{id}", id), own
+        name = canvas["name"] or f"anon_{id}"
+        # With the name, since ana_2026_09_brain.py and bo_2026_09_brain.py only look like Canvas's.
+        return ("Canvas", f"{name}_{id}"), Work(name, id), own
     if inside:
         return ("folder", top), Work(top), PupilsFile(file, inside)
     stem = re.sub(r"(?i)(\.py)?\.[^. ]*$", "", top)
