@@ -155,9 +155,10 @@ def test_with_a_file_each_one_may_be_called_brain(read):
         "fay.docx": "",
     }
     found = by_name(read(FILE_EACH | more, as_zip=False))
-    assert list(found) == ["ana", "bo", "brain", "brain (1)", "cy", "dee", "ed", "fay"]
+    assert list(found) == ["ana", "bo", "brain", "brain (1)", "cy", "dee", "ed", "fay", "paths"]
     assert found["ed"].brain.neighbours == ("paths.py",)
-    assert [name for name, each in found.items() if not each.brain] == ["fay"]
+    assert [name for name, each in found.items() if not each.brain] == ["fay", "paths"]
+    assert "may be only a module" in found["paths"].problem
 
 
 def test_a_tournament_does_not_guess_whether_such_a_folder_is_one_brain(tmp_path):

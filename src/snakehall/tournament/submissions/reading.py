@@ -178,15 +178,18 @@ def _unpack(work: Work, folder: Path, loose_stem: str | None) -> Unpacked:
 def _share_modules(
     submissions: list[Submission], unpacked: list[Unpacked], root: Path
 ) -> list[Submission]:
-    """Give each single file the modules beside it that it imports. Those are no pupils."""
+    """Give each single file the modules beside it that it imports.
+
+    Those keep their rows, or one pupil could strike another off the list with an import.
+    """
     brains = iter(add_neighbours([each.brain for each in submissions if each.brain]))
     completed = [replace(each, brain=next(brains)) if each.brain else each for each in submissions]
     modules = {root / path for each in completed if each.brain for path in each.brain.neighbours}
-    return [
-        submission
-        for submission, files in zip(completed, unpacked, strict=True)
-        if not any(file.path in modules for file in files.python)
-    ]
+    for place, files in enumerate(unpacked):
+        if any(file.path in modules for file in files.python):
+            problem = f"{completed[place].problem} A brain imports it, so it may be only a module."
+            completed[place] = replace(completed[place], problem=problem.strip())
+    return completed
 
 
 def find_pupil(typed: str, submissions: list[Submission]) -> Submission:
