@@ -178,7 +178,9 @@ def test_one_persons_folder_is_one_pupil(read):
 
 def test_a_pupil_with_an_empty_folder_is_not_lost(read, tmp_path):
     (tmp_path / "in/class/bo/.git").mkdir(parents=True)
-    assert by_name(read({"ana/brain.py": GREEDY}, as_zip=False))["bo"].problem == "It has no files."
+    assert by_name(read({"ana/brain.py": GREEDY}, as_zip=False))["bo"].problem.startswith(
+        "It has no files"
+    )
 
 
 def test_the_teacher_chooses_with_use(read):
@@ -273,3 +275,11 @@ def test_moodle_is_found_inside_any_folders(read, as_zip):
         ("bo", True),
         ("notes", False),
     ]
+
+
+@pytest.mark.parametrize("as_zip", [True, False])
+def test_a_virtual_environment_loses_nobody(read, as_zip):
+    files = {"ana/pyvenv.cfg": "", "ana/brain.py": GREEDY, "bo/venv/brain.py": GREEDY}
+    ana, bo = read(files, as_zip)
+    assert (ana.file, bo.name) == ("ana/brain.py", "bo")
+    assert "virtual environments" in bo.problem

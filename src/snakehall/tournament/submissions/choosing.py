@@ -100,7 +100,7 @@ def _explain_absence(work: Unpacked) -> str:
         return f"No file has the function that a brain needs, def move(game): {_list(python)}."
     if work.names:
         return f"It has no Python file, only {_shorten(work.names)}."
-    return "" if work.notes else "It has no files."
+    return "" if work.notes else "It has no files, outside hidden folders and virtual environments."
 
 
 def _list(files: list[PythonFile]) -> str:

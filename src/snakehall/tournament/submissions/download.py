@@ -5,7 +5,8 @@ import re
 import stat
 import unicodedata
 import zipfile
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -85,7 +86,7 @@ def _walk(folder: Path, way: tuple[str, ...], left_out: Container[Path]) -> Iter
                 yield file._replace(size=status.st_size)
             elif not stat.S_ISDIR(status.st_mode):
                 yield file._replace(refusal="is a link, or no ordinary file")
-            elif not (name.startswith(".") or (path / _SIGN_OF_A_VIRTUAL_ENVIRONMENT).exists()):
+            elif not (name.startswith(".") or _is_environment(os.listdir(path))):
                 yield file._replace(parts=(*parts, FOLDER_MARK))
                 yield from _walk(path, parts, left_out)
         except OSError as error:
@@ -105,14 +106,36 @@ def _refusal(info: zipfile.ZipInfo) -> str:
     return ""
 
 
+def _is_environment(names: Collection[str]) -> bool:
+    """Tell a virtual environment by the names in it. One made in a project's own folder is not."""
+    has_python = any(name.lower().endswith(".py") for name in names)
+    return _SIGN_OF_A_VIRTUAL_ENVIRONMENT in names and not has_python
+
+
 def _without_clutter(files: list[HandedFile]) -> Iterable[HandedFile]:
-    environments = {
-        file.parts[:-1] for file in files if file.parts[-1] == _SIGN_OF_A_VIRTUAL_ENVIRONMENT
-    }
+    """Leave clutter out, but not the folder that it lies in, which may be all that a pupil has."""
+    names_in = defaultdict(list)
     for file in files:
-        folders = file.parts[:-1]
-        in_an_environment = any(folders[:n] in environments for n in range(1, len(folders) + 1))
-        in_a_hidden_folder = any(name.startswith(".") for name in folders)
-        is_clutter = any(part.casefold() in _CLUTTER for part in file.parts)
-        if not (in_an_environment or in_a_hidden_folder or is_clutter):
+        names_in[file.parts[:-1]].append(file.parts[-1])
+    environments = {folder for folder, names in names_in.items() if _is_environment(names)}
+    marks = {}
+    for file in files:
+        depth = _depth_of_clutter(file.parts, environments)
+        if depth is None:
             yield file
+        elif depth > 0:
+            parts = (*file.parts[:depth], FOLDER_MARK)
+            marks[parts] = file._replace(parts=parts, size=0)
+    yield from marks.values()
+
+
+def _depth_of_clutter(
+    parts: tuple[str, ...], environments: Container[tuple[str, ...]]
+) -> int | None:
+    """Return which part of a path is the first that is clutter, if any is."""
+    for depth, name in enumerate(parts):
+        is_folder = depth < len(parts) - 1
+        is_hidden_folder = is_folder and name.startswith(".")
+        if is_hidden_folder or name.casefold() in _CLUTTER or parts[: depth + 1] in environments:
+            return depth
+    return None
