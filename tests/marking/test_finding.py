@@ -283,3 +283,23 @@ def test_a_virtual_environment_loses_nobody(read, as_zip):
     ana, bo = read(files, as_zip)
     assert (ana.file, bo.name) == ("ana/brain.py", "bo")
     assert "virtual environments" in bo.problem
+
+
+def test_use_takes_an_older_copy_and_refuses_half_a_path(read):
+    files = {
+        "ana/task-1.py": GREEDY,
+        "ana/task-2.py": "print('statistics')",
+        "bo/part-1.zip": zipped({"brain.py": GREEDY}),
+        "bo/part-2.zip": zipped({"essay.txt": ""}),
+        "cy/brain.py": GREEDY,
+        "cy/old/brain.py": OLD,
+    }
+    ana, bo, _ = read(files)
+    assert "left out: ana/task-1.py" in ana.problem
+    assert "left out: bo/part-1.zip" in bo.problem
+    ana, bo, _ = read(files, used=["ana/task-1.py", "bo/part-1.zip"])
+    assert (ana.file, bo.file) == ("ana/task-1.py", "bo/part-1.zip/brain.py")
+    with pytest.raises(MistakeError, match="is no pupil's brain"):
+        read(files, used=["old/brain.py"])
+    with pytest.raises(MistakeError, match="more than one file of one pupil"):
+        read(files, used=["cy/brain.py", "cy/old/brain.py"])

@@ -5,7 +5,9 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ...mistakes import MistakeError
 from ...players.outlines import Outline, imported_modules
+from ...quoting import printable
 from .unpacking import PythonFile, Unpacked
 
 # A file by which a starter in each language is known.
@@ -35,10 +37,15 @@ def _apply_rules(work: Unpacked, outlines: Mapping[Path, Outline], used: Contain
     if len(chosen) == 1:
         return Verdict(chosen[0], "")
     if chosen:
-        return Verdict(None, f"--use names more than one of its files: {_list(chosen)}.")
+        raise MistakeError(
+            f"--use names more than one file of one pupil: {printable(_list(chosen))}"
+        )
     candidates = [file for file in work.python if _is_candidate(file, outlines[file.path])]
     if not candidates:
-        return Verdict(None, _explain_absence(work))
+        problem = _explain_absence(work)
+        if work.older:
+            problem += f" An older copy was left out: {_shorten(work.older)}. --use PATH takes it."
+        return Verdict(None, problem)
 
     best_claim = min(map(_claim, candidates))
     best = [file for file in candidates if _claim(file) == best_claim]
@@ -97,7 +104,7 @@ def _explain_absence(work: Unpacked) -> str:
     if is_starter or any(map(_is_python_starter, work.python)):
         return _STARTER
     if python := [file for file in work.python if not file.origin.handed.is_hidden]:
-        return f"No file has the function that a brain needs, def move(game): {_list(python)}."
+        return f"Tests aside, no file has the function that a brain needs, def move(game): {_list(python)}."
     if work.names:
         return f"It has no Python file, only {_shorten(work.names)}."
     return "" if work.notes else "It has no files, outside hidden folders and virtual environments."

@@ -60,6 +60,11 @@ def list_zip(archive: zipfile.ZipFile, prefix: str = "") -> list[HandedFile]:
     return list(_without_clutter(files))
 
 
+def lies_in(path: str, place: str) -> bool:
+    """Tell whether a path in a download is this place, or is inside it."""
+    return path == place or path.startswith(f"{place}/")
+
+
 def one_file(path: Path) -> HandedFile:
     return HandedFile(path.name, (path.name,), path.stat().st_size, partial(_open_file, path))
 

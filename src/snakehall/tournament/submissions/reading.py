@@ -79,21 +79,21 @@ def _list_files(path: Path, left_out: Container[Path], stack: ExitStack) -> list
 def _find_used(typed: str, path: Path, files: list[HandedFile]) -> str:
     """Return a `--use` as the download names it. The download's own path may be typed before it."""
     text = typed.replace("\\", "/").removeprefix("./")
-    is_in_download = any(text == file.path or text.startswith(f"{file.path}/") for file in files)
+    is_in_download = any(download.lies_in(text, file.path) for file in files)
     return text if is_in_download else text.removeprefix(f"{path.as_posix()}/")
 
 
 def _check_all_were_used(chosen: set[str], submissions: list[Submission]) -> None:
     for path in sorted(chosen):
-        if not any(path == each.file or path in each.problem for each in submissions):
+        if not any(download.lies_in(each.file, path) for each in submissions):
             raise MistakeError(
-                f"--use {printable(path)} is no pupil's Python file, or is an older copy of one. "
+                f"--use {printable(path)} is no pupil's brain. "
                 "--dry-run shows the paths as they must be written."
             )
 
 
 def _read_files(
-    path: Path, files: list[HandedFile], workspace: Path, used: Container[str]
+    path: Path, files: list[HandedFile], workspace: Path, used: Collection[str]
 ) -> list[Submission]:
     outer, files = without_outer_folder(files)
     works = sort_by_pupil(files)
@@ -108,7 +108,7 @@ def _read_files(
     return submissions
 
 
-def _read_works(works: list[Work], workspace: Path, used: Container[str]) -> list[Submission]:
+def _read_works(works: list[Work], workspace: Path, used: Collection[str]) -> list[Submission]:
     """Copy each pupil's work to where it lay in the download, so that neighbours stay so."""
     _check_size(works)
     root = Path(tempfile.mkdtemp(dir=workspace))
@@ -117,7 +117,7 @@ def _read_works(works: list[Work], workspace: Path, used: Container[str]) -> lis
     unpacked = []
     for work, stem in zip(works, stems, strict=True):
         folders.append(None if _is_one_file(work) else root / stem)
-        unpacked.append(_unpack(work, folders[-1] or root, None if folders[-1] else stem))
+        unpacked.append(_unpack(work, folders[-1] or root, None if folders[-1] else stem, used))
         _check_total(sum(each.size for each in unpacked))
 
     outlines = outline(file.path for each in unpacked for file in each.python)
@@ -168,9 +168,9 @@ def _is_one_file(work: Work) -> bool:
     return work.is_loose and not has_a_zip and sum(name.is_python for name in names) <= 1
 
 
-def _unpack(work: Work, folder: Path, loose_stem: str | None) -> Unpacked:
+def _unpack(work: Work, folder: Path, loose_stem: str | None, used: Collection[str]) -> Unpacked:
     try:
-        return unpack(work.files, folder, loose_stem)
+        return unpack(work.files, folder, loose_stem, used)
     except TooMuchError as error:
         return Unpacked(notes=[f"{error} That is more than one pupil's work may be."])
 

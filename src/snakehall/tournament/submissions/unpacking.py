@@ -4,14 +4,14 @@ import io
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from ...mistakes import MistakeError
-from .download import FOLDER_MARK, list_zip
+from .download import FOLDER_MARK, lies_in, list_zip
 from .forms import FileName, code_of_notebook, code_of_pasted_text, read_name
 from .layouts import PupilsFile
 
@@ -38,6 +38,7 @@ class Unpacked:
     python: list[PythonFile] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # of all the files, as the pupil had them
     notes: list[str] = field(default_factory=list)  # on those that had to be left out
+    older: list[str] = field(default_factory=list)  # Python files and zips that have a newer copy
     size: int = 0
 
 
@@ -45,31 +46,34 @@ def declared_size(files: list[PupilsFile]) -> int:
     return sum(file.handed.size for file in files)
 
 
-def unpack(files: list[PupilsFile], folder: Path, loose_stem: str | None = None) -> Unpacked:
+def unpack(
+    files: list[PupilsFile], folder: Path, loose_stem: str | None, used: Collection[str]
+) -> Unpacked:
     """Raise TooMuchError before any file is read that would go past a limit.
 
     A loose file lies among other pupils', so its copy is named `loose_stem`, and a number in its
-    name does not make it a copy of anything.
+    name does not make it a copy of anything. Among copies, one that the teacher has `used` is kept.
     """
     with ExitStack() as open_zips:
-        unpacker = _Unpacker(folder, open_zips)
+        unpacker = _Unpacker(folder, open_zips, used)
         everything = list(unpacker.open_zips(files, depth=1))
         unpacker.copy_all(everything, loose_stem)
     return unpacker.result
 
 
 class _Unpacker:
-    def __init__(self, folder: Path, open_zips: ExitStack) -> None:
+    def __init__(self, folder: Path, open_zips: ExitStack, used: Collection[str]) -> None:
         self.result = Unpacked()
         self._folder = folder
         self._open_zips = open_zips
+        self._used = used
         self._count = 0
 
     def open_zips(self, files: list[PupilsFile], depth: int) -> Iterator[PupilsFile]:
         """Yield the files that can be read, with each zip replaced by a folder of what it holds."""
         files = [file for file in files if file.parts[-1] != FOLDER_MARK]
         self._charge(files)
-        for file in _without_older_zips(files):
+        for file in self._without_older_zips(files):
             if file.handed.refusal:
                 self._leave_out(file, file.handed.refusal)
             elif not _is_zip(file):
@@ -90,9 +94,24 @@ class _Unpacker:
             way, stem, _ = key
             newest = max(copies[key], key=_newness)
             if _name_of(newest).is_python:
-                self._copy_python(newest, way, stem)
+                self._copy_python(self._pick_copy(copies[key]), way, stem)
             else:
                 self._copy_data(copies[key], newest, way)
+
+    def _without_older_zips(self, files: list[PupilsFile]) -> list[PupilsFile]:
+        copies = defaultdict(list)
+        for file in filter(_is_zip, files):
+            copies[file.parts[:-1], _name_of(file).stem].append(file)
+        others = [file for file in files if not _is_zip(file)]
+        return others + [self._pick_copy(zips) for zips in copies.values()]
+
+    def _pick_copy(self, copies: list[PupilsFile]) -> PupilsFile:
+        used = [
+            file for file in copies if any(lies_in(path, file.handed.path) for path in self._used)
+        ]
+        picked = max(used or copies, key=_newness)
+        self.result.older += [file.handed.path for file in copies if file is not picked]
+        return picked
 
     def _charge(self, files: list[PupilsFile]) -> None:
         self._count += len(files)
@@ -162,13 +181,6 @@ def _newness(file: PupilsFile) -> tuple[int, int]:
 
 def _is_zip(file: PupilsFile) -> bool:
     return file.parts[-1].lower().endswith(".zip") and not file.handed.is_hidden
-
-
-def _without_older_zips(files: list[PupilsFile]) -> list[PupilsFile]:
-    newest = {}
-    for file in sorted(filter(_is_zip, files), key=_newness):
-        newest[file.parts[:-1], _name_of(file).stem] = file
-    return [file for file in files if not _is_zip(file)] + list(newest.values())
 
 
 def _read(file: PupilsFile) -> bytes:
