@@ -111,6 +111,8 @@ def test_trust_lets_only_that_pupil_out(tmp_path):
     assert ana["mark"] is None
     assert bo["mark"] is not None
     assert 'no pupil "cy"' in run("mark", "in", "--trust", "cy", cwd=tmp_path).stderr
+    hand_in(tmp_path / "in", {"dee/brain.docx": ""})
+    assert "no Python file" in run("mark", "in", "--trust", "dee", cwd=tmp_path).stderr
 
 
 def test_a_draw_is_half_a_point(tmp_path):

@@ -97,9 +97,16 @@ def _set_exam(against: Sequence[str], games: int, rules: str, seed: int) -> "Exa
 
 
 def _trust(submissions: list["Submission"], names: Sequence[str]) -> list["Submission"]:
+    from ..mistakes import MistakeError
+    from ..quoting import printable, quote
     from ..tournament.submissions.reading import find_pupil
 
     trusted = [find_pupil(name, submissions) for name in names]
+    for pupil in trusted:
+        if pupil.brain is None:
+            raise MistakeError(
+                f"--trust cannot help {quote(pupil.name)}. {printable(pupil.problem)}"
+            )
     return [each.trusted() if each in trusted else each for each in submissions]
 
 
