@@ -104,7 +104,7 @@ def _explain_absence(work: Unpacked) -> str:
     if is_starter or any(map(_is_python_starter, work.python)):
         return _STARTER
     if python := [file for file in work.python if not file.origin.handed.is_hidden]:
-        return f"Tests aside, no file has the function that a brain needs, def move(game): {_list(python)}."
+        return f"No file, tests aside, has a brain's def move(game): {_list(python)}."
     if work.names:
         return f"It has no Python file, only {_shorten(work.names)}."
     return "" if work.notes else "It has no files, outside hidden folders and virtual environments."

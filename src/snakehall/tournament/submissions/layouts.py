@@ -57,7 +57,7 @@ def without_outer_folder(files: list[HandedFile]) -> tuple[str | None, list[Hand
 def _with_moodle_on_top(files: list[HandedFile]) -> list[HandedFile]:
     """Take away the folders around Moodle's names, which cannot be mistaken at any depth."""
     lifted = []
-    marks_of_wrappers = set()
+    marks_of_wrappers: set[tuple[str, ...]] = set()
     for file in files:
         depths = (depth for depth, part in enumerate(file.parts) if _MOODLE.fullmatch(part))
         depth = next(depths, 0)
