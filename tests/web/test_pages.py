@@ -22,6 +22,7 @@ async def test_every_link_from_the_lobby_and_the_manual_leads_somewhere(host):
     seen = set()
     while todo:
         path = todo.pop()
+        assert path.startswith("/"), "the manual must work with no internet"
         seen.add(path)
         response = await server.http.get(path)
         assert response.status_code == 200, path
@@ -29,7 +30,6 @@ async def test_every_link_from_the_lobby_and_the_manual_leads_somewhere(host):
             links = re.findall(r'(?:href|src)="([^"#]+)', response.text)
             todo |= set(links) - seen
     assert {"/docs/protocols/slash.md", "/qr/main.svg"} <= seen
-    assert all(path.startswith("/") for path in seen)
 
 
 @pytest.mark.parametrize(
