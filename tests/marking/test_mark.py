@@ -58,7 +58,8 @@ def test_the_same_code_gets_the_same_mark_in_every_layout(tmp_path):
         files |= layout(pupils | {f"a{number}": work, f"b{number}": renamed, f"c{number}": nested})
     hand_in(tmp_path, {"class.zip": zipped(files), "me.py": NOSY, "paths.py": PATHS})
     (alone,) = marks(tmp_path, f"me.py {QUICKLY}")
-    rows = marks(tmp_path, f"class.zip {QUICKLY}")
+    *rows, module = marks(tmp_path, f"class.zip {QUICKLY}")
+    assert (module["name"], module["mark"]) == ("paths", None)
     assert 0 < alone["mark"] < 100
     assert alone["problem"] == ""
     assert [figures(row) for row in rows] == [figures(alone)] * 16
