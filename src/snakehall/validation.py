@@ -22,7 +22,8 @@ def apply_table(
 ) -> TableT:
     """Override `defaults` with a table that a person wrote, or raise MistakeError.
 
-    Errors call the table `where`. `elsewhere` names the table's keys that someone else reads.
+    Errors call the table `where`, which is a header such as "[server]" or a subject such as
+    "The request". `elsewhere` names the table's keys that someone else reads.
     """
     if not isinstance(table, dict):
         raise MistakeError(f"{where} must be a table of keys, not {quote(table)}.")
@@ -41,12 +42,18 @@ def apply_table(
         except msgspec.ValidationError:
             wrong = _wrong_part(value, types[key])
             raise MistakeError(
-                f"{where} {key} must be {expected(types[key])}, not {quote(wrong)}."
+                f"{possessive(where)} {key} must be {expected(types[key])}, not {quote(wrong)}."
             ) from None
 
     if isinstance(defaults, msgspec.Struct):
         return cast(TableT, msgspec.structs.replace(defaults, **changes))
     return cast(TableT, dataclasses.replace(cast(Any, defaults), **changes))
+
+
+def possessive(where: str) -> str:
+    """Return a table's name as it stands before a key: "[server] port", "The room's seed"."""
+    is_header = where.startswith("[")
+    return where if is_header else f"{where}'s"
 
 
 @cache

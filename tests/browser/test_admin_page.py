@@ -90,6 +90,16 @@ async def create_room(form, server, name):
     return next(room for room in rooms if room["name"] == name)
 
 
+async def test_ticking_contest_alone_makes_a_contest(host, visit):
+    server = await host()
+    form = await open_new_room_form(visit, server, "cup")
+    await form.get_by_label("A contest for bots").check()
+
+    room = await create_room(form, server, "cup")
+    assert room["kind"] == "contest"
+    assert room["preset"] == "battle"
+
+
 async def test_ticking_contest_shows_and_sends_a_contests_own_seats(host, visit):
     server = await host()
     form = await open_new_room_form(visit, server, "cup")

@@ -82,6 +82,30 @@ async def test_mistakes(host, path, body, status, words):
     assert words in (await server.admin("POST", path, status, **body))["error"]
 
 
+@pytest.mark.parametrize(
+    ("path", "body", "opening"),
+    [
+        ("/rooms/main/rounds", {"seconds": "long"}, "The request's seconds must be a number"),
+        ("/rooms/main/rounds", {"secs": 3}, 'The request has no key "secs".'),
+        ("/kick", {"block": 3}, "The request's block must be true or false"),
+        ("/rooms", {"name": "a", "seed": "x"}, "The room's seed must be a whole number"),
+        ("/rooms", {"name": "a", "contest": 1}, "The room's contest must be true or false"),
+        ("/rooms", {"name": "a", "board_width": 2000}, "The room's board_width is 2000"),
+        ("/rooms", {"name": "a", "board_width": 3}, "The room cannot be played: snake_start"),
+        ("/rooms", {"name": "a", "contest": True, "on_win": "reborn"}, "The room's on_win cannot"),
+        (
+            "/rooms",
+            {"name": "a", "contest": True, "rules": "crowns"},
+            "The room cannot be played: a contest needs",
+        ),
+    ],
+)
+async def test_a_mistake_is_told_in_a_whole_sentence(host, path, body, opening):
+    server = await host()
+    refusal = await server.admin("POST", path, 400, **body)
+    assert refusal["error"].startswith(opening)
+
+
 async def test_pause_step_speed_and_bots_while_the_server_is_full(host):
     server = await host("[server]\nmax_connections = 1")
     watcher = await server.connect()

@@ -44,7 +44,7 @@ def resize(rules: SnakeRules, width: int | None, height: int | None) -> SnakeRul
     for key, side in given.items():
         if side > _LONGEST_SIDE:
             raise MistakeError(f"The game's {key} is {side}, over the limit of {_LONGEST_SIDE}.")
-    resized = apply_table(rules, given, "The game's")
+    resized = apply_table(rules, given, "The game")
     if contradiction := resized.contradiction():
-        raise MistakeError(f"The game's {contradiction}.")
+        raise MistakeError(f"The game cannot be played: {contradiction}.")
     return resized

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 from ..mistakes import MistakeError
 from ..quoting import quote
 from ..suggestions import suggest
-from ..validation import apply_table, keys_of
+from ..validation import apply_table, keys_of, possessive
 from .config import MAX_BOTS, ROOM_NAME, BotName, RoomConfig, Rules
 from .kinds import KINDS, decode_member, kinds_for
 
@@ -65,7 +65,9 @@ def read_room(name: str, table: object, where: str, max_side: int) -> RoomConfig
         raise MistakeError(f"{where} must be a table of keys, not {quote(table)}.")
     for flag in _FLAGS:
         if not isinstance(table.get(flag, False), bool):
-            raise MistakeError(f"{where} {flag} must be true or false, not {quote(table[flag])}.")
+            raise MistakeError(
+                f"{possessive(where)} {flag} must be true or false, not {quote(table[flag])}."
+            )
     try:
         return _read_keys(name, _with_implied_flag(name, table), where, max_side)
     except MistakeError as error:
@@ -109,7 +111,7 @@ def _read_keys(name: str, table: dict[str, Any], where: str, max_side: int) -> R
     if preset not in presets:
         raise MistakeError(f"{where} has unknown rules {quote(preset)}. {suggest(preset, presets)}")
     if kind.prepare_table:
-        table = kind.prepare_table(table, where)
+        table = kind.prepare_table(table, possessive(where))
     rules = apply_table(presets[preset], table, where, elsewhere=[*host_key_names, *_FLAGS])
     _check_rules(rules, where, max_side)
     return RoomConfig(name, preset, rules, seed=host_keys.seed, bots=_list_bots(host_keys.bots))
@@ -120,10 +122,11 @@ def _check_rules(rules: Rules, where: str, max_side: int) -> None:
         side = getattr(rules, key, 0)
         if side > max_side:
             raise MistakeError(
-                f"{where} {key} is {side}, over the limit of {max_side} ([server] max_board_side)."
+                f"{possessive(where)} {key} is {side}, over the limit of {max_side} "
+                "([server] max_board_side)."
             )
     if contradiction := rules.contradiction():
-        raise MistakeError(f"{where} {contradiction}.")
+        raise MistakeError(f"{where} cannot be played: {contradiction}.")
 
 
 def _list_bots(bots: int | tuple[str, ...]) -> tuple[str, ...]:

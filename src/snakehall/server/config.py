@@ -194,7 +194,7 @@ def _check_placement(table: object, place: str, where: str) -> None:
 
 def _read_server(table: object, flags: Mapping[str, object]) -> ServerSettings:
     server = apply_table(ServerSettings(), table, "[server]")
-    server = apply_table(server, dict(flags), "The option")
+    server = apply_table(server, dict(flags), "The command line")
     for proxy in server.trusted_proxies:
         try:
             ip_network(proxy, strict=False)

@@ -34,7 +34,11 @@ def _describe_kinds() -> list[dict[str, object]]:
     descriptions: list[dict[str, object]] = []
     for kind in KINDS:
         # The presets are a list because the template's JSON sorts keys, and their order counts.
-        presets = [{"name": name, "rules": rules} for name, rules in kind.presets.items()]
+        presets = [
+            {"name": name, "rules": rules}
+            for name, rules in kind.presets.items()
+            if not rules.contradiction()  # the form offers only what can be played as it is
+        ]
         descriptions.append(
             {
                 "name": kind.name,
