@@ -4,8 +4,11 @@ import asyncio
 from collections import Counter
 from itertools import chain
 
-from snakehall.web import qr_codes
+import pytest
+
+from snakehall.web import lanes, qr_codes
 from snakehall.web.lanes import Lane
+from tests.in_process import PATIENCE_S, until
 
 
 async def ask_at_once(server, count, path, **headers):
@@ -49,11 +52,54 @@ async def test_unread_replays_take_places_and_no_more(host, tmp_path):
 
     assert await statuses(await ask(130, "10.0.0.1")) == {200: 128, 429: 2}
     assert await statuses(await ask(128, "10.0.0.2")) == {200: 128}
-    assert await statuses(await ask(1, "10.0.0.3")) == {503: 1}
+    async with asyncio.timeout(PATIENCE_S):
+        # The lane is full only until the replays have filled their sockets.
+        while await statuses(await ask(1, "10.0.0.3")) != {200: 1}:
+            await asyncio.sleep(0.1)
     unsent = [each.get_write_buffer_size() for each in server.gateway.pending._deadlines]
     assert max(unsent) < 200_000
     assert (await server.http.get("/api/rooms")).status_code == 200
     assert await server.admin("GET", "/replays") == ["big"]
+
+
+async def start_post(server, address, length, sent):
+    """Send only the first bytes of a costly request's body, and return its socket."""
+    reader, writer = await server.tcp()
+    head = f"Host: h\r\nX-Forwarded-For: {address}\r\nContent-Length: {length}\r\n"
+    writer.write(f"POST /api/inspect HTTP/1.1\r\n{head}\r\n".encode() + bytes(sent))
+    return reader, writer
+
+
+@pytest.mark.parametrize("path", ["/qr/main.svg", "/api/replays.json"])
+async def test_unfinished_posts_keep_nobody_else_out(host, path):
+    server = await host('[server]\ntrusted_proxies = ["127.0.0.1"]')
+    for address in "10.0.0.1", "10.0.0.2":
+        sockets = [await start_post(server, address, length=9, sent=1) for _ in range(129)]
+        last_reader, _ = sockets[-1]
+        assert await statuses([last_reader]) == {429: 1}
+    assert (await server.http.get(path)).status_code == 200
+
+
+async def test_only_a_few_long_bodies_are_kept_at_once(host, monkeypatch):
+    monkeypatch.setattr(lanes, "_MAX_LONG_BODIES", 1)
+    server = await host()
+    sockets = [await start_post(server, "10.0.0.1", 70_001, sent=70_000) for _ in range(2)]
+    answers = [asyncio.create_task(statuses([reader])) for reader, _ in sockets]
+    await until(lambda: any(answer.done() for answer in answers))
+    assert (await server.http.post("/api/inspect", content=b"short")).status_code == 400
+
+    for (_, writer), answer in zip(sockets, answers, strict=True):
+        if not answer.done():
+            writer.write(b"0")
+    assert sum(await asyncio.gather(*answers), Counter()) == {400: 1, 503: 1}
+    assert (await server.http.post("/api/inspect", content=bytes(70_000))).status_code == 400
+
+
+async def test_a_lane_is_full_while_too_many_want_a_turn():
+    lane = Lane(working=1, per_address=9, in_all=1)
+    async with lane.turn("a"):
+        assert lane.refusal("b").status == 503
+    assert lane.refusal("b") is None
 
 
 async def test_a_class_behind_one_address_opens_the_lobby_together(host):

@@ -1,9 +1,13 @@
 """Requests take turns, so that however many come, the game gets the loop in between.
 
 HTTP shares its event loop with the ticks. Each request therefore goes down one of two lanes, the
-usual one or the costly one. It holds a *place* in its lane from start to finish, and is refused if
-no place is free. To do any work it also needs a *turn*, of which there are far fewer. It never has
-a turn while it waits for its client, so a slow client holds nobody up.
+usual one or the costly one. It holds one of its address's *places* from start to finish, and is
+refused if none is free. To do any work it also needs a *turn*. A lane has few of those, and refuses
+newcomers while too many requests want one.
+
+A request that waits for its client neither has a turn nor wants one, so a slow client holds nobody
+up. What such requests cost is memory. `max_http_connections` bounds how many there are, and only a
+few of them at once may keep a long body.
 """
 
 import asyncio
@@ -22,6 +26,8 @@ from .room_requests import gateway_of
 from .site import site_of
 
 MAX_BODY_BYTES = 512 * 1024
+_SHORT_BODY_BYTES = 64 * 1024
+_MAX_LONG_BODIES = 128
 _COSTLY_PATHS = (
     "/qr/",
     "/mcp",
@@ -50,6 +56,7 @@ class Lane:
         self._per_address = per_address
         self._in_all = in_all
         self._places: Counter[str] = Counter()
+        self._busy = 0  # how many requests have a turn or want one
         # The address whose turn is next comes first.
         self._waiting: dict[str, deque[asyncio.Future[None]]] = {}
 
@@ -58,7 +65,7 @@ class Lane:
         if self._places[address] >= self._per_address:
             reason = f"This address has {self._per_address} such requests under way, the limit."
             return _Refusal(429, reason)
-        if self._places.total() >= self._in_all:
+        if self._busy >= self._in_all:
             reason = f"The server has {self._in_all} such requests under way, its limit."
             return _Refusal(503, reason)
         return None
@@ -78,12 +85,14 @@ class Lane:
         """Wait for a turn, and hold it while the context lasts."""
         granted: asyncio.Future[None] = asyncio.Future()
         self._waiting.setdefault(address, deque()).append(granted)
+        self._busy += 1
         self._grant_turns()
         try:
             await granted
             await asyncio.sleep(0)  # work that never waits would otherwise run back to back
             yield
         finally:
+            self._busy -= 1
             if not granted.cancelled():
                 self._free_turns += 1
             self._grant_turns()
@@ -107,6 +116,7 @@ class Lanes:
         self._app = app
         self._usual = Lane(working=8, per_address=600, in_all=1000)
         self._costly = Lane(working=1, per_address=128, in_all=256)
+        self._long_bodies: set[int] = set()  # the `id` of each request that keeps one
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -128,13 +138,32 @@ class Lanes:
         address = _address_of(request)
         if refusal := lane.refusal(address):
             return refusal
-        with lane.place(address), suppress(ClientDisconnect):
-            # No route in the usual lane reads a stranger's body, so it need not be kept.
-            receive = await _read_ahead(request, keep_body=costly)
-            if receive is None:
-                return _Refusal(413, f"The body is over the limit of {MAX_BODY_BYTES} bytes.")
-            await self._serve_in_turns(request.scope, receive, send, lane, address)
+        try:
+            with lane.place(address), suppress(ClientDisconnect):
+                # No route in the usual lane reads a stranger's body, so it need not be kept.
+                body = await self._read_ahead(request, keep_body=costly)
+                if isinstance(body, _Refusal):
+                    return body
+                receive = _receive_at_once(request, body)
+                await self._serve_in_turns(request.scope, receive, send, lane, address)
+        finally:
+            self._long_bodies.discard(id(request))
         return None
+
+    async def _read_ahead(self, request: Request, keep_body: bool) -> bytes | _Refusal:
+        """Wait for the whole body and return it, or say why it cannot be kept."""
+        body = bytearray()
+        async for chunk in request.stream():
+            if keep_body:
+                body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                return _Refusal(413, f"The body is over the limit of {MAX_BODY_BYTES} bytes.")
+            if len(body) > _SHORT_BODY_BYTES:
+                self._long_bodies.add(id(request))
+                if len(self._long_bodies) > _MAX_LONG_BODIES:
+                    reason = f"The server has {_MAX_LONG_BODIES} long bodies to read, its limit."
+                    return _Refusal(503, reason)
+        return bytes(body)
 
     async def _serve_in_turns(
         self, scope: Scope, receive: Receive, send: Send, lane: Lane, address: str
@@ -154,18 +183,9 @@ class Lanes:
             await self._app(scope, receive, send_in_turns)
 
 
-async def _read_ahead(request: Request, keep_body: bool) -> Receive | None:
-    """Wait for the whole body, and return a `receive` that gives it at once.
-
-    Return None if the body is too long to keep.
-    """
-    body = bytearray()
-    async for chunk in request.stream():
-        if keep_body:
-            body += chunk
-        if len(body) > MAX_BODY_BYTES:
-            return None
-    unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+def _receive_at_once(request: Request, body: bytes) -> Receive:
+    """Return a `receive` that gives the body, which has been read already."""
+    unread: list[Message] = [{"type": "http.request", "body": body}]
 
     async def receive() -> Message:
         if unread:
