@@ -43,8 +43,9 @@ class GameStart(Struct, Message, frozen=True, tag="game_start"):
     move_ms: int
 
 
-class GameOver(Struct, Message, frozen=True, tag="game_over"):
+class GameOver(Struct, Message, frozen=True, omit_defaults=True, tag="game_over"):
     """It is over for you: you have died, or it has ended."""
 
     id: str
     rank: int
+    sitting_out: bool = False  # you sent no turn in it, so a contest does not count it

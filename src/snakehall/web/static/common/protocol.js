@@ -6,7 +6,7 @@
 /** @typedef {{type: "crown", name: string, crowns: number}} Crown */
 /** @typedef {{type: "death", name: string, cause: "head-on" | "hunger" | "no-room" | "self" | "snake" | "wall", wait_ms?: number}} Death */
 /** @typedef {{type: "delta", tick: number, moves: string, changes?: Array<Change>, gone?: Array<number>, snakes?: Array<SnakeState>, foods_gone?: Array<[number, number]>, foods_new?: Array<[number, number]>, status?: Status | null}} Delta */
-/** @typedef {{type: "game_over", id: string, rank: number}} GameOver */
+/** @typedef {{type: "game_over", id: string, rank: number, sitting_out?: boolean}} GameOver */
 /** @typedef {{type: "game_start", id: string, names: Array<string>, move_ms: number}} GameStart */
 /** @typedef {{type: "replay", version: number, id: string, room: string, rules: SnakeRules}} Header */
 /** @typedef {0 | 1 | 2 | 3} Heading */
