@@ -54,6 +54,30 @@ async def test_snakes_read_from_the_back_of_the_room(host, visit, players):
     assert shown == {placing["name"]: placing["rank"] for placing in result["standings"]}
 
 
+async def test_the_live_list_has_the_order_and_ranks_of_the_result(host, visit):
+    server = await host("[game]\nfood_count = 0")
+    for n in range(16):
+        await server.player(f"bot-{n}")
+    page = await visit(server, "/watch/main")
+    await expect(page.locator("#qr")).to_have_attribute("src", re.compile("http"))
+    await server.admin("POST", "/rooms/main/rounds", countdown_s=0)
+    server.tick(25)
+    # Five tie for seventh, which is one more than the round's clock has room for.
+    foods = [0, 0, 0, 1, 2, 3, 3, 3, 3, 3, 4, 5, 6, 7, 8, 9]
+    for score, food in zip(server.room().round.tallies.values(), foods, strict=True):
+        score.food = food
+    server.tick()
+    await expect(page.locator("#standings .food").first).to_have_text("9")
+    await expect(page.locator("#standings .rank").nth(10)).to_have_text("7")
+    names = await texts(page, "#standings bdi")
+    ranks = await texts(page, "#standings .rank")
+
+    await server.admin("DELETE", "/rooms/main/rounds")
+    (result,) = await server.admin("GET", "/results.json")
+    assert names == [placing["name"] for placing in result["standings"]]
+    assert ranks == [str(placing["rank"]) for placing in result["standings"]]
+
+
 @pytest.mark.parametrize("players", [2, 100])
 async def test_matches_read_from_the_back_of_the_room(host, visit, players):
     server = await host()

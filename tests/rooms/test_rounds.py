@@ -36,6 +36,22 @@ def test_a_round_from_countdown_to_podium():
     assert table.tick().state.status.round is None
 
 
+@pytest.mark.parametrize(("players", "sendings"), [(10, 0), (16, 6), (60, 2)])
+def test_a_ranking_that_outgrows_the_clock_is_sent_as_it_changes(players, sendings):
+    table = Table(max_players=60, food_count=0, leaderboard_interval_ticks=1000)
+    for number in range(players):
+        table.join(number, f"bot-{number}")
+    table.obey(StartRound(60, 0, "r"))
+    table.tick(6)
+    assert table.tick(3).leaderboard is None
+
+    frames = []
+    for _ in range(6):
+        table.room.round.tallies["bot-0"].food += 1
+        frames.append(table.tick())
+    assert len([frame for frame in frames if frame.leaderboard]) == sendings
+
+
 def test_the_tie_breaks():
     tallies = [
         RoundScore("d", False, 0, 9, 0),

@@ -1,9 +1,15 @@
 """A snake room's leaderboard."""
 
+import math
+
 from ...games.snake.engine import SnakeGame
+from ...replays.state import LEADERS
 from ..seats import Seats
 from .frames import Leaderboard, Standing
 from .rounds import Round
+
+# A longer ranking is sent less often, so that it costs a client about this many rows a tick.
+_ROWS_A_TICK = 20
 
 
 def leaderboard_of(game: SnakeGame, seats: Seats, round: Round | None = None) -> Leaderboard:
@@ -22,3 +28,24 @@ def leaderboard_of(game: SnakeGame, seats: Seats, round: Round | None = None) ->
     standings.sort(key=lambda standing: (-standing.crowns, -standing.length, standing.name))
     placings = round.standings(seats.removed) if round else ()
     return Leaderboard(tuple(standings), placings)
+
+
+class RankingWatch:
+    """A round's clock has only the leaders. This tells when the others' ranks need sending."""
+
+    def __init__(self) -> None:
+        self._scores: list[tuple[str, int, int, int]] = []  # as they were last seen
+
+    def has_news(self, round: Round | None, tick: int, paused: bool) -> bool:
+        if not round or round.phase != "playing" or len(round.tallies) <= LEADERS:
+            self._scores.clear()
+            return False
+        every_ticks = math.ceil(len(round.tallies) / _ROWS_A_TICK)
+        if tick % every_ticks and not paused:
+            return False
+        scores = [
+            (score.name, score.crowns, score.food, score.deaths) for score in round.tallies.values()
+        ]
+        has_changed = scores != self._scores
+        self._scores = scores
+        return has_changed

@@ -30,7 +30,7 @@ from .battles import BattleLives
 from .checkpoint import TICK_MARGIN, SnakeCheckpoint
 from .frames import Leaderboard, SnakeFrame
 from .house_bots import BotSteering, WantedBots
-from .leaderboard import leaderboard_of
+from .leaderboard import RankingWatch, leaderboard_of
 from .lives import Lives
 from .messages import Died, Finished, Respawn, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
@@ -58,6 +58,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._last_food: Cell = (0, 0)
         self._shown: State | None = None  # a paused room publishes only a state that differs
         self._leaderboard_stale = False
+        self._ranking_watch = RankingWatch()
 
     @property
     def due(self) -> float:
@@ -248,6 +249,8 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._steering.show(state, self.seats.bots.values(), now)
 
     def _leaderboard_if_due(self) -> Leaderboard | None:
+        if self._ranking_watch.has_news(self.round, self.tick, self.paused):
+            self._leaderboard_stale = True
         on_interval = self.tick % self.rules.leaderboard_interval_ticks == 0
         if not on_interval and not self._leaderboard_stale:
             return None

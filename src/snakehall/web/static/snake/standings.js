@@ -1,9 +1,9 @@
 // The list beside the board.
 //
-// A row is put together from three sources, each fresher than the one before. The leaderboard comes
-// only now and then, but has the dead and the absent. A round's clock has the leaders' ranks. The
-// state has the snakes as they are now.
-/** @import {Leaderboard, RoundClock, State} from "../common/protocol.js" */
+// A row is put together from three sources, each fresher than the one before. The leaderboard may be
+// some ticks old, but has the dead, the absent and a round's whole ranking. A round's clock has the
+// leaders' ranks. The state has the snakes as they are now.
+/** @import {Leaderboard, Placing, RoundClock, State} from "../common/protocol.js" */
 import { byId, element, fill, nameTag } from "../common/dom.js";
 
 const PAGE_MS = 5000;
@@ -47,18 +47,50 @@ const BLANK_ROW = {
  */
 export function ranking(state, leaderboard, me) {
   const { round } = state.status;
-  const rows = gatherRows(state, leaderboard, me);
-  if (round) return inOrderOfRound(rows, round);
+  const placings = round ? placingsOf(round, leaderboard) : [];
+  const rows = gatherRows(state, leaderboard, placings, me);
+  if (round) return inOrderOf(placings, rows);
   rows.sort((one, other) => other.crowns - one.crowns || other.length - one.length);
   return rows.map((row, index) => ({ ...row, rank: index + 1 }));
 }
 
 /**
+ * Return a round's ranking, in the order that its result would have.
+ * @param {RoundClock} round
+ * @param {Leaderboard} leaderboard
+ * @returns {Placing[]}
+ */
+function placingsOf({ phase, leaders, rest }, leaderboard) {
+  const lastLeader = leaders[leaders.length - 1];
+  if (phase !== "playing" || !lastLeader) return [...leaders, ...(rest ?? [])];
+
+  const leaderNames = new Set(leaders.map(({ name }) => name));
+  const others = (leaderboard.round ?? []).filter(({ name }) => !leaderNames.has(name));
+  // Those who tie with the last leader share that rank. An older claim to a better one is out of date.
+  const bestRankLeft = Math.max(lastLeader.rank, leaders.length) + 1;
+  const reranked = others.map((placing) => {
+    if (areTied(placing, lastLeader)) return { ...placing, rank: lastLeader.rank };
+    return { ...placing, rank: Math.max(placing.rank, bestRankLeft) };
+  });
+  reranked.sort((one, other) => one.rank - other.rank);
+  return [...leaders, ...reranked];
+}
+
+/**
+ * @param {Placing} one
+ * @param {Placing} other
+ */
+function areTied(one, other) {
+  return one.crowns === other.crowns && one.food === other.food && one.deaths === other.deaths;
+}
+
+/**
  * @param {State} state
  * @param {Leaderboard} leaderboard
+ * @param {Placing[]} placings
  * @param {string | null} me
  */
-function gatherRows(state, leaderboard, me) {
+function gatherRows(state, leaderboard, placings, me) {
   const { round } = state.status;
   const isOver = round?.phase === "over";
   /** @type {Map<string, Row>} */
@@ -75,17 +107,8 @@ function gatherRows(state, leaderboard, me) {
       if (round || crowns > 0 || name === me) note({ name, crowns, country });
     }
   }
-  if (round?.phase === "playing") {
-    for (const placing of leaderboard.round ?? []) {
-      // The leaders' ranks come from the clock, so an older claim to one of them is dropped.
-      const isAmongLeaders = placing.rank <= round.leaders.length;
-      note({ ...placing, rank: isAmongLeaders ? null : placing.rank });
-    }
-  }
-  if (round) {
-    for (const placing of [...round.leaders, ...(round.rest ?? [])]) {
-      note(placing);
-    }
+  for (const placing of placings) {
+    note(placing);
   }
   for (const { name, crowns, country, color, alive, bot, body, health } of state.snakes) {
     // The results of a round have no row for someone who came after it.
@@ -96,18 +119,16 @@ function gatherRows(state, leaderboard, me) {
 }
 
 /**
- * Sort the rows: the round's leaders, then those with a rank, then those with none.
+ * Sort the rows as the placings are. Those that have no placing yet come last.
+ * @param {Placing[]} placings
  * @param {Row[]} rows
- * @param {RoundClock} round
  */
-function inOrderOfRound(rows, round) {
-  const leaders = round.leaders.map((placing) => placing.name);
-  const lastRank = rows.length;
+function inOrderOf(placings, rows) {
+  const places = new Map(placings.map(({ name }, place) => [name, place]));
 
   /** @param {Row} row */
-  function placeOf({ name, rank }) {
-    if (leaders.includes(name)) return leaders.indexOf(name);
-    return leaders.length + (rank ?? lastRank);
+  function placeOf({ name }) {
+    return places.get(name) ?? placings.length;
   }
   return rows.sort((one, other) => placeOf(one) - placeOf(other));
 }
