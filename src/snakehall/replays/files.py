@@ -21,11 +21,13 @@ VERSION = 1
 _MAX_LINE_BYTES = 16 << 20
 
 
-class Header(Struct, frozen=True, tag="replay"):
+class Header(Struct, frozen=True, omit_defaults=True, tag="replay"):
     version: int
     id: str
     room: str
     rules: SnakeRules
+    # Such as "Semi-final, game 2". It must name no player, since a removed name would stay in it.
+    title: str = ""
 
 
 class _Versioned(Struct):

@@ -53,14 +53,17 @@ class RecordedMatch(MatchView):
         """Hand over the game itself, once it is over, for `replay`."""
         return self._recorder.take_lines()
 
-    def replay(self, id: str, room: str, lines: list[Struct]) -> list[Struct]:
-        """Put a header before a game's lines, and its podium at the end."""
+    def replay(self, id: str, room: str, lines: list[Struct], title: str = "") -> list[Struct]:
+        """Put a header before a game's lines, and its podium at the end.
+
+        The title says what the game was for. It names no player: those who show it add them.
+        """
         rules = self._match.rules.of_one_game()
         placings = self._placings()
         podium = RoundClock(id, "over", 0, placings[:LEADERS], placings[LEADERS:])
         first, *middle, last = lines
         return [
-            Header(VERSION, id, room, rules),
+            Header(VERSION, id, room, rules, title),
             # A replay is watched at the pace of the rules, however long the players had.
             replace(first, status=Status(rules.tick_ms)),
             *middle,

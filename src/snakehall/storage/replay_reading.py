@@ -23,17 +23,23 @@ class ReplaySummary(Struct, frozen=True):
     room: str = ""
     ended_at: str = ""
     winners: tuple[str, ...] | None = None  # None until it has a result
+    title: str = ""
+    opponents: tuple[str, ...] = ()  # only of a game with a title, since a round may have hundreds
 
     def without(self, removed: Collection[str]) -> "ReplaySummary":
-        """Return the summary without the winners whose names the host has removed."""
+        """Return the summary without the names that the host has removed."""
         if self.winners is None:
             return self
-        shown = tuple(name for name in self.winners if name_key(name) not in removed)
-        return msgspec.structs.replace(self, winners=shown)
+        winners = tuple(name for name in self.winners if name_key(name) not in removed)
+        opponents = tuple(
+            "(removed)" if name_key(name) in removed else name for name in self.opponents
+        )
+        return msgspec.structs.replace(self, winners=winners, opponents=opponents)
 
 
 class _Header(Struct):
     room: str
+    title: str = ""
 
 
 async def pieces_of(read: Callable[[int], Awaitable[bytes]]) -> AsyncIterator[bytes]:
@@ -69,18 +75,22 @@ async def unpack_lines(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
 
 
 async def summarise(replay: StoredReplay, store: Store) -> ReplaySummary:
-    """Find a replay's room and winners, or as much as can be found in a damaged one."""
-    room = ""
+    """Find a replay's room, title and players, or as much as can be found in a damaged one."""
+    header = _Header(room="")
     winners = None
+    opponents: tuple[str, ...] = ()
     pieces = pieces_of(partial(store.replay, replay.id))
     with suppress(ValueError):
         async for lines in unpack_lines(pieces):
-            if not room:
+            if not header.room:
                 first_line, _, _ = lines.partition(b"\n")
-                room = msgspec.json.decode(first_line, type=_Header).room
+                header = msgspec.json.decode(first_line, type=_Header)
             if result := _find_result(lines):
                 winners = tuple(placing.name for placing in result.standings if placing.rank == 1)
-    return ReplaySummary(replay.id, room, iso_time(replay.written_at), winners)
+                if header.title:
+                    opponents = tuple(sorted(placing.name for placing in result.standings))
+    ended_at = iso_time(replay.written_at)
+    return ReplaySummary(replay.id, header.room, ended_at, winners, header.title, opponents)
 
 
 def _find_result(lines: bytes) -> Result | None:

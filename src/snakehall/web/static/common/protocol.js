@@ -8,7 +8,7 @@
 /** @typedef {{type: "delta", tick: number, moves: string, changes?: Array<Change>, gone?: Array<number>, snakes?: Array<SnakeState>, foods_gone?: Array<[number, number]>, foods_new?: Array<[number, number]>, status?: Status | null}} Delta */
 /** @typedef {{type: "game_over", id: string, rank: number, sitting_out?: boolean}} GameOver */
 /** @typedef {{type: "game_start", id: string, names: Array<string>, move_ms: number}} GameStart */
-/** @typedef {{type: "replay", version: number, id: string, room: string, rules: SnakeRules}} Header */
+/** @typedef {{type: "replay", version: number, id: string, room: string, rules: SnakeRules, title?: string}} Header */
 /** @typedef {0 | 1 | 2 | 3} Heading */
 /** @typedef {{type: "hello", protocol: number, room: string, game: string, rules: SnakeRules | TicTacToeRules | ContestRules, contest?: boolean}} Hello */
 /** @typedef {{type: "joined", id: number, name: string}} Joined */

@@ -1,5 +1,6 @@
 // The lobby's list of replays, a page at a time.
 import { byId, element, keyedList, nameTag, say, tableRow } from "./dom.js";
+import { gameTitle } from "./game-title.js";
 import { address, fetchJson } from "./server.js";
 
 const MOST_WINNERS_NAMED = 3;
@@ -11,6 +12,8 @@ const DATE_FORMAT = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle
  * @property {string} room
  * @property {string} ended_at
  * @property {string[] | null} winners It is null if the game did not finish.
+ * @property {string} title It is empty unless the game had a stage, such as a semi-final.
+ * @property {string[]} opponents
  */
 
 const showReplays = keyedList(byId("replays"), JSON.stringify, replayRow);
@@ -34,6 +37,7 @@ export async function refreshReplays() {
 function replayRow(replay) {
   const href = address(`/replay/${replay.id}`);
   const link = element("a", { href }, `▶ ${replay.room || replay.id}`);
+  if (replay.title) link.append(" · ", ...gameTitle(replay.title, replay.opponents));
   const when = DATE_FORMAT.format(new Date(replay.ended_at));
   return { node: tableRow(link, when, nameTag(winnerText(replay.winners))) };
 }

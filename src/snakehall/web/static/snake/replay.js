@@ -2,6 +2,7 @@
 //
 // A position is an index into the recording's ticks, and the scrubber holds the present one.
 import { byId, element, inputById, say } from "../common/dom.js";
+import { gameTitle } from "../common/game-title.js";
 import { address, SUBJECT as ID } from "../common/server.js";
 import { Recording } from "./recording.js";
 import { rowsThatFit } from "./standings.js";
@@ -124,6 +125,17 @@ function goToNextDeath() {
   pauseAt(next?.position ?? here);
 }
 
+/**
+ * @param {string} stage
+ * @param {string[]} opponents
+ */
+function showTitle(stage, opponents) {
+  const heading = byId("game-title");
+  heading.append(...gameTitle(stage, opponents));
+  heading.hidden = false;
+  document.title = `${heading.textContent} · Snakehall`;
+}
+
 /** Begin where the page's address says: paused at its tick, or else playing from the start. */
 function begin() {
   const query = new URLSearchParams(location.search);
@@ -139,6 +151,9 @@ function begin() {
 
 const everyone = recording.ticks[lastPosition].seen.players;
 follow.append(...everyone.map(({ name }) => new Option(name, name)));
+if (recording.header?.title) {
+  showTitle(recording.header.title, everyone.map(({ name }) => name).sort());
+}
 follow.onchange = changeFollowedSnake;
 scrubber.max = String(lastPosition);
 scrubber.oninput = () => pauseAt(scrubber.valueAsNumber);
