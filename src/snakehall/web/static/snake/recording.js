@@ -54,6 +54,15 @@ export class Recording {
   }
 
   /**
+   * Whether this is one game that the last snake wins. A timed round of many such games is ranked
+   * by score, and is known by the clock that it has from its first tick.
+   */
+  get isRankedBySurvival() {
+    const isTimedRound = Boolean(this.stateAt(0).status.round);
+    return Boolean(this.header?.rules.last_snake_wins) && !isTimedRound;
+  }
+
+  /**
    * @param {number} position An index into `ticks`.
    * @returns {State}
    */

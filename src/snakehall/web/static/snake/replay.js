@@ -6,6 +6,7 @@ import { gameTitle } from "../common/game-title.js";
 import { address, SUBJECT as ID } from "../common/server.js";
 import { Recording } from "./recording.js";
 import { rowsThatFit } from "./standings.js";
+import { bySurvival } from "./status.js";
 import { SnakeView } from "./view.js";
 
 // The height of what is above and below the standings.
@@ -31,6 +32,15 @@ function findDeaths() {
     }
   }
   return found;
+}
+
+function judgeBySurvival() {
+  const survivors = recording.stateAt(lastPosition).snakes.filter((snake) => snake.alive);
+  const lengths = new Map(survivors.map(({ name, body }) => [name, body.length]));
+  const deathTicks = new Map(
+    deaths.map(({ name, position }) => [name, recording.ticks[position].update.tick]),
+  );
+  view.judging = bySurvival(lengths, deathTicks);
 }
 
 /** @param {number} position */
@@ -163,5 +173,6 @@ byId("forward").onclick = () => pauseAt(scrubber.valueAsNumber + 1);
 byId("previous-death").onclick = goToPreviousDeath;
 byId("next-death").onclick = goToNextDeath;
 if (recording.header) view.receive(recording.header);
+if (recording.isRankedBySurvival) judgeBySurvival();
 view.board.playing = false;
 begin();

@@ -6,6 +6,41 @@ const PODIUM_STEPS = 3;
 const MOST_TIED_NAMES = 7;
 
 /**
+ * What a podium says about how its game was ranked.
+ * @typedef {object} Judging
+ * @property {string} heading
+ * @property {string} rule
+ * @property {(placing: Placing) => string} scoreOf Returns the figures that the rule looks at.
+ */
+
+/** @type {Judging} */
+export const BY_SCORE = {
+  heading: "Round over",
+  rule: "Most crowns, then most food, then fewest deaths",
+  scoreOf({ crowns, food, deaths }) {
+    const score = `♛${crowns} · ${food} food`;
+    return deaths ? `${score} · died ${deaths}×` : score;
+  },
+};
+
+/**
+ * Return the judging of one game that the last snake wins.
+ * @param {Map<string, number>} lengths Of the snakes that were alive at the end.
+ * @param {Map<string, number>} deathTicks
+ * @returns {Judging}
+ */
+export function bySurvival(lengths, deathTicks) {
+  return {
+    heading: "Game over",
+    rule: "Survivors first, the longest ahead. Then whoever died last",
+    scoreOf({ name }) {
+      if (lengths.has(name)) return `survived · length ${lengths.get(name)}`;
+      return deathTicks.has(name) ? `died at tick ${deathTicks.get(name)}` : "died";
+    },
+  };
+}
+
+/**
  * Return the time left in a round, such as "2:05", or "" if none is being played.
  * @param {RoundClock | null} round
  */
@@ -20,8 +55,9 @@ export function clockText(round) {
  * @param {Status} status
  * @param {string[]} winners The winners of the latest race.
  * @param {string | null} me
+ * @param {Judging} judging
  */
-export function showStatus({ paused, restarting, round }, winners, me) {
+export function showStatus({ paused, restarting, round }, winners, me, judging) {
   // A pause is for looking at the board, so it has no banner.
   byId("clock").textContent = paused ? `Paused ${clockText(round)}` : clockText(round);
 
@@ -30,7 +66,7 @@ export function showStatus({ paused, restarting, round }, winners, me) {
     fill(banner, { countdown: round.seconds_left }, () => countdown(round.seconds_left));
   } else if (round?.phase === "over") {
     const placings = [...round.leaders, ...(round.rest ?? [])];
-    fill(banner, { placings }, () => podium(placings));
+    fill(banner, { placings }, () => podium(placings, judging));
   } else if (restarting) {
     fill(banner, { winners }, () => winAnnouncement(winners, me));
   } else {
@@ -60,22 +96,27 @@ function winAnnouncement(winners, me) {
   ];
 }
 
-/** @param {Placing[]} placings */
-function podium(placings) {
-  const steps = placings.slice(0, PODIUM_STEPS).map(podiumStep);
+/**
+ * @param {Placing[]} placings
+ * @param {Judging} judging
+ */
+function podium(placings, { heading, rule, scoreOf }) {
+  const best = placings.slice(0, PODIUM_STEPS);
+  const steps = best.map((placing) => podiumStep(placing, scoreOf(placing)));
   const tied = placings.slice(PODIUM_STEPS).filter(({ rank }) => rank <= PODIUM_STEPS);
   return [
-    element("h1", {}, "Round over"),
+    element("h1", {}, heading),
     element("ol", { className: "podium" }, ...steps),
     tiedLine(tied),
-    element("p", { className: "tie-breaks" }, "Most crowns, then most food, then fewest deaths"),
+    element("p", { className: "tie-breaks" }, rule),
   ];
 }
 
-/** @param {Placing} placing */
-function podiumStep({ rank, name, crowns, food, deaths }) {
-  let score = `♛${crowns} · ${food} food`;
-  if (deaths) score += ` · died ${deaths}×`;
+/**
+ * @param {Placing} placing
+ * @param {string} score
+ */
+function podiumStep({ rank, name }, score) {
   const step = element(
     "li",
     {},

@@ -5,7 +5,7 @@ import { Board } from "./board.js";
 import { deathWords } from "./deaths.js";
 import { applyDelta } from "./deltas.js";
 import { ranking, showStandings } from "./standings.js";
-import { showStatus } from "./status.js";
+import { BY_SCORE, showStatus } from "./status.js";
 
 const NEWS_MS = 4000;
 const NEWS_LINES = 3;
@@ -26,6 +26,8 @@ export class SnakeView {
   winners = [];
   /** Whether a banner tells of a win, and of the restart that follows. */
   showsBanners = true;
+  /** A live podium is always a timed round's, whatever the room's rules. */
+  judging = BY_SCORE;
   #rowsThatFit;
 
   /** @param {() => number} rowsThatFit Returns how many rows of standings there is room for. */
@@ -75,7 +77,7 @@ export class SnakeView {
     if (state.status.round?.phase === "countdown") this.leaderboard = EMPTY_LEADERBOARD;
     this.#showStandings();
     const status = this.showsBanners ? state.status : { ...state.status, restarting: false };
-    showStatus(status, this.winners, this.board.me);
+    showStatus(status, this.winners, this.board.me, this.judging);
     if (!state.status.restarting) this.winners = [];
   }
 
