@@ -21,9 +21,10 @@ async def test_a_finals_game_is_named_by_its_stage_and_opponents(host, visit, tm
     page = await visit(server, "/")
     title = f"{STAGE}: <b>ana</b> v Maximiliana-Theodora"
     await expect(page.locator("#replays a")).to_have_text(f"▶ cup · {title}")
-    await page.locator("#replays").scroll_into_view_if_needed()
-    await fits(page, "lobby-titles", "#replays", sizes=SIZES[:1])
-    await fits(page, "lobby-titles", sizes=SIZES[1:])
+    for width, height in SIZES:
+        await page.set_viewport_size({"width": width, "height": height})
+        await page.locator("#replay-list").scroll_into_view_if_needed()
+        await fits(page, "lobby-titles", "#replays", sizes=[(width, height)])
 
     await page.click("#replays a")
     await expect(page.locator("#game-title")).to_have_text(title)
