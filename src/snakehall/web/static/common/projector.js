@@ -16,6 +16,7 @@ export function project(receive) {
     receive(message) {
       if (message.type === "hello") {
         byId("stopped").hidden = true;
+        document.body.classList.remove("room-closed");
         // The server may have come back on another network, so its address is asked for again.
         describeRoom(ROOM, showInvitation);
       }
@@ -25,7 +26,9 @@ export function project(receive) {
     ended(title, code) {
       say("stopped-title", title);
       byId("stopped").hidden = false;
-      if (code !== "blocked" && code !== "kicked") reloadWhenRoomIsBack();
+      if (code === "blocked" || code === "kicked") return;
+      document.body.classList.add("room-closed");
+      reloadWhenRoomIsBack();
     },
   });
   byId("try-again").onclick = () => connection.open();
