@@ -9,3 +9,7 @@ class Message:
     __slots__ = ()
     # Whether the message asks for an answer. That answer counts towards no rate limit.
     asks: ClassVar[bool] = False
+
+    def finds_player_silent(self) -> bool | None:
+        """Say whether the player has let a whole game go by unanswered. None is no news of that."""
+        return None

@@ -8,8 +8,9 @@ from snakehall.rooms.kinds import KINDS
 from snakehall.rooms.tictactoe.kind import TICTACTOE
 from snakehall.web import pages
 from tests.browser.screens import fits, photograph
-from tests.in_process import TOKEN, until
+from tests.in_process import TICKS, TOKEN, until
 from tests.nim import NIM
+from tests.web.test_connections_list import end_game
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -73,6 +74,21 @@ async def test_rows_stand_still_under_the_pointer_and_a_name_can_be_removed(host
     assert (await second.expect("error"))["code"] == "kicked"
     await page.get_by_text("Restore second").click()
     await until(lambda: not server.gateway.directory.removed)
+
+
+async def test_a_silent_entrant_is_listed_first_and_a_projector_last(host, visit):
+    server = await host()
+    await visit(server, "/watch/contest")
+    await until(lambda: server.gateway.connections)
+    await server.player("healthy", "/ws/contest", TICKS)
+    await server.player("silent", "/ws/contest", TICKS)
+    end_game(server, "silent", sitting_out=True)
+    page = await visit(server, f"/admin#token={TOKEN}")
+
+    await expect(page.locator("#connections bdi")).to_have_text(["silent", "healthy", "watching"])
+    await expect(page.locator(".refusal")).to_have_text([re.compile("sends no moves"), "", ""])
+    await page.locator("#connections").scroll_into_view_if_needed()
+    await photograph(page, "admin-silent")
 
 
 async def open_new_room_form(visit, server, name):

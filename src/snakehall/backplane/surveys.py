@@ -24,6 +24,8 @@ class ConnectionInfo(Struct, frozen=True):
     lag_ms: int
     frames_skipped: int
     last_refusal: Refusal | None
+    watching: bool  # it has no seat, and has not failed to get one
+    sitting_out: bool  # it has a seat, but sent no turn in its last game, or since
 
 
 class GatewayReport(Struct, frozen=True, tag=True):

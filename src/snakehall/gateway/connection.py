@@ -34,6 +34,8 @@ _LINGER_S = 2
 _ABOUT_THE_SEAT = Joined | Left | Refusal
 # A client chooses the name that it asks for, so only as much as a real room's is shown.
 _LONGEST_ROOM_NAME = 32
+# These refusals end a connection, but answer nothing that it asked for.
+_DISMISSALS = frozenset({"room_closed", "shutting_down", "kicked", "blocked", "timed_out"})
 
 
 class Connection(asyncio.Protocol):
@@ -56,6 +58,7 @@ class Connection(asyncio.Protocol):
         self._tracker = SeatTracker()
         self._meter = Meter(gateway.limits, self.heard_at)
         self._closing = False
+        self._sitting_out = False
 
     @property
     def seat(self) -> Joined | None:
@@ -82,7 +85,17 @@ class Connection(asyncio.Protocol):
             lag_ms=round(lag_s * 1000),
             frames_skipped=self.writer.frames_skipped,
             last_refusal=self.last_refusal,
+            watching=self._only_watches(),
+            sitting_out=self._sitting_out,
         )
+
+    def _only_watches(self) -> bool:
+        was_admitted = self.number != 0
+        if self.seat or not was_admitted:
+            return False
+        if self.last_refusal and self.last_refusal.code not in _DISMISSALS:
+            return False
+        return self.wire.has_spectators and self.side.watching
 
     def wrapper(self) -> Wrapper:
         """Return the function that frames a message for this transport.
@@ -225,6 +238,8 @@ class Connection(asyncio.Protocol):
             self._trace(inbound)
         # Nearly every message is a move, and `isinstance` is quicker than a pattern.
         if isinstance(inbound, Move):
+            if inbound.is_an_answer:
+                self._sitting_out = False
             self.gateway.send(self, inbound)
             return
         match inbound:
@@ -260,8 +275,8 @@ class Connection(asyncio.Protocol):
             if message == self.seat and self.side.watching:
                 return
             self._note(message)
-        elif isinstance(message, Message) and message.asks:
-            self._meter.allow_one_more()
+        elif isinstance(message, Message):
+            self._note_play(message)
         side = self.side
         wrap = self.wrapper()
         self.writer.write(wrap(side.send(message)))
@@ -282,9 +297,18 @@ class Connection(asyncio.Protocol):
             self.last_refusal = message
         elif isinstance(message, Left):
             log.info("%s gave up the seat", self)
+            self._sitting_out = False
         self._tracker.note(message)
         if isinstance(message, Joined):
             log.info("%s joined", self)
+
+    def _note_play(self, message: Message) -> None:
+        """Remember what a message about the game asks of the client, or says of it."""
+        if message.asks:
+            self._meter.allow_one_more()
+        is_silent = message.finds_player_silent()
+        if is_silent is not None:
+            self._sitting_out = is_silent
 
     def pause_writing(self) -> None:
         self.writer.backed_up_at = self.gateway.clock.now()

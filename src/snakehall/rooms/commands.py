@@ -1,5 +1,7 @@
 """What a gateway tells a room."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 
 # (gateway, number). Number 0 is the gateway itself.
@@ -18,6 +20,8 @@ class Move(Action):
     """A move is an action in one game, which only a seated player can take."""
 
     __slots__ = ()
+    # Whether it shows that the player is playing. A client may send others with no brain at work.
+    is_an_answer: ClassVar[bool] = True
 
 
 class JoinOptions:

@@ -1,6 +1,6 @@
 """What passes between a snake room and one player."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -23,6 +23,8 @@ class Turn(Struct, Move, frozen=True, tag="turn"):
 
 class Respawn(Struct, Move, frozen=True, tag="respawn"):
     """Get a new snake after a death."""
+
+    is_an_answer: ClassVar[bool] = False
 
 
 class Died(Struct, Message, frozen=True, tag="died"):
@@ -49,3 +51,6 @@ class GameOver(Struct, Message, frozen=True, omit_defaults=True, tag="game_over"
     id: str
     rank: int
     sitting_out: bool = False  # you sent no turn in it, so a contest does not count it
+
+    def finds_player_silent(self) -> bool:
+        return self.sitting_out

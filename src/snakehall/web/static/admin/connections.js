@@ -7,6 +7,8 @@ import { byId, element, keyedList, tableRow } from "../common/dom.js";
 import { button, confirmingButton, removeName, send } from "./api.js";
 
 const MOST_ROWS = 300;
+const SENDS_NO_MOVES =
+  "sends no moves: It sent none in its last game. Its program may be stuck, or fail on every move.";
 
 /**
  * @typedef {object} Connection
@@ -19,6 +21,8 @@ const MOST_ROWS = 300;
  * @property {number} lag_ms
  * @property {number} frames_skipped
  * @property {Refusal | null} last_refusal
+ * @property {boolean} watching It has no seat, and has not failed to get one.
+ * @property {boolean} sitting_out It has a seat, but sent no turn in its last game, or since.
  */
 
 const table = byId("connections");
@@ -64,11 +68,13 @@ function byUrgency(one, other) {
 }
 
 /** @param {Connection} connection */
-function urgency({ name, last_refusal }) {
-  if (last_refusal && !name) return 3; // cannot get in
-  if (last_refusal) return 2; // plays, but has been refused something
-  if (name) return 1; // plays
-  return 0; // watches
+function urgency({ name, last_refusal, watching, sitting_out }) {
+  if (watching) return 0;
+  if (sitting_out) return 4; // is in, but does not play
+  if (last_refusal && !name) return 4; // cannot get in
+  if (last_refusal) return 3; // plays, but has been refused something
+  if (name) return 2; // plays
+  return 1; // has yet to join
 }
 
 /** @param {Connection} connection */
@@ -92,12 +98,12 @@ function connectionRow({ id, address, protocol, room }) {
 
   /** @param {Connection} connection */
   function update(connection) {
-    const { open, last_refusal } = connection;
+    const { open } = connection;
     name = connection.name ?? "";
     writeClipped(who, whoText(connection));
     who.className = name && open ? "" : "muted";
     lag.textContent = lagText(connection);
-    writeClipped(refusal, last_refusal ? `${last_refusal.msg}: ${last_refusal.hint}` : "");
+    writeClipped(refusal, troubleText(connection));
     kick.disabled = !open;
     block.disabled = !open;
     remove.disabled = !name;
@@ -106,9 +112,16 @@ function connectionRow({ id, address, protocol, room }) {
 }
 
 /** @param {Connection} connection */
-function whoText({ name, open }) {
-  const who = name ?? "not joined";
+function whoText({ name, open, watching }) {
+  const who = name ?? (watching ? "watching" : "not joined");
   return open ? who : `${who} (gone)`;
+}
+
+/** @param {Connection} connection */
+function troubleText({ open, last_refusal, sitting_out }) {
+  const refusal = last_refusal ? `${last_refusal.msg}: ${last_refusal.hint}` : "";
+  // A refusal may be the very reason why none of its moves count.
+  return sitting_out && open ? `${SENDS_NO_MOVES} ${refusal}`.trim() : refusal;
 }
 
 /** @param {Connection} connection */
