@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import signal
+import uuid
 from contextlib import AsyncExitStack, ExitStack
 
 import pytest
@@ -39,6 +40,14 @@ def pytest_runtest_setup(item):
     for program in (program for mark in item.iter_markers("needs") for program in mark.args):
         if not shutil.which(program):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{item.name} needs {program}")
+
+
+@pytest.fixture(autouse=True)
+def secrets_folder(tmp_path_factory, monkeypatch):
+    """Where bots keep their secrets, in place of the real home folder. They make it themselves."""
+    folder = tmp_path_factory.getbasetemp() / "secrets" / uuid.uuid4().hex
+    monkeypatch.setenv("SNAKEHALL_SECRETS_DIR", str(folder))
+    return folder
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ import pytest
 
 from snakehall.brains import house_bots
 from snakehall.brains.house_bots import HOUSE_BOTS
+from snakehall.client.secret_file import secret_path
 from tests.in_process import PATIENCE_S
 from tests.processes import SNAKEHALL, in_a_terminal, run, run_forked, running
 
@@ -43,6 +44,32 @@ async def test_a_bot_reloads_without_losing_its_seat(serve, tmp_path):
             )
     assert [snake["name"] for snake in state["snakes"]] == ["mine-1", "mine-2"]
     assert server.output.count("joined") == 2
+
+
+async def test_a_bot_keeps_its_name_and_locks_no_classmate_out(serve, tmp_path, monkeypatch):
+    server = serve()
+    (tmp_path / "ana.py").write_text("def move(game): pass")
+
+    def first_words(brain, last_word):
+        command = *SNAKEHALL, "bot", brain, server.address
+        with running(*command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as bot:
+            words = ""
+            while last_word not in words and (line := bot.stderr.readline()):
+                words += line
+        return words
+
+    path = secret_path("ana")
+    assert f"The secret of ana is kept in {path}" in first_words("ana.py", "is kept in")
+    stranger = await server.connect()
+    assert (await stranger.join("ana"))["code"] in ("wrong_secret", "name_taken")
+    assert "Playing as ana." in first_words("ana.py", "Playing")
+    assert "Playing as greedy." in first_words("greedy", "Playing")
+    assert list(path.parent.iterdir()) == [path]
+
+    monkeypatch.setenv("SNAKEHALL_SECRETS_DIR", str(tmp_path / "another computer"))
+    words = first_words("ana.py", "Playing")
+    assert "If the name is yours" in words
+    assert "Playing as ana-" in words
 
 
 async def test_the_perfect_bot_plays_online_and_serve_seats_house_bots(serve):

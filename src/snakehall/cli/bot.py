@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import AddressArgument, RoomOption, SecretOption
+from .options import AddressArgument, RoomOption
 
 
 def bot(
@@ -17,7 +17,14 @@ def bot(
     name: Annotated[str | None, Option(help="Default: the brain's name.")] = None,
     room: RoomOption = None,
     count: Annotated[int, Option(min=1, max=200, help="Play as this many, numbered.")] = 1,
-    secret: SecretOption = None,
+    secret: Annotated[
+        str | None,
+        Option(
+            envvar="SNAKEHALL_SECRET",
+            help="Keeps others from taking your name. Default: one that is made for the name, "
+            "and kept in ~/.snakehall/secrets.",
+        ),
+    ] = None,
 ) -> None:
     """Let a brain play on a server. Saving any of its files reloads it."""
     import asyncio
@@ -28,6 +35,6 @@ def bot(
 
     if brain == "perfect":
         server = read_address(address, room, usual_room="tictactoe")
-        asyncio.run(play_tictactoe(server, name or brain, count, secret))
+        asyncio.run(play_tictactoe(server, name or None, count, secret))
     else:
         play_snake(find_brain(brain), read_address(address, room), name, count, secret)

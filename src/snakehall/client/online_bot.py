@@ -26,10 +26,12 @@ from ..rooms.tictactoe.messages import Again, Click, MatchState, OpponentLeft
 from .address import Address
 from .link import ConnectError
 from .live_seat import LiveSeat
+from .secret_file import Claim, advising_on_wrong_secret, claim_name
 from .session import Session
 
 # Half of a class has files of these names, so they name nobody.
 _COMMON_STEMS = ("brain", "bot", "main", "snake")
+_NAME_IS_ANOTHERS = ("name_taken", "wrong_secret", "too_many_guesses")
 _SPARE_MS = 5  # for our own work in a tick
 
 
@@ -39,16 +41,21 @@ def play_snake(
     """Play until Ctrl+C, or until the server sends one of the bots away."""
     if brain.kind == "url" and count > 1:
         raise MistakeError("A Battlesnake bot plays one game at a time. Leave --count out.")
-    if name is None and brain.kind != "url" and brain.name not in _COMMON_STEMS:
+    if name is not None:
+        _play(brain, address, claim_name(name, secret), count)
+        return
+    # A house bot's name is everybody's, so no secret is made for it.
+    claim = Claim if brain.kind == "house" else claim_name
+    if brain.kind != "url" and brain.name not in _COMMON_STEMS:
         try:
-            _play(brain, address, _names(brain.name, count), secret)
+            _play(brain, address, claim(brain.name, secret), count)
             return
         except ConnectError as error:
-            if error.code not in ("name_taken", "wrong_secret"):
+            if error.code not in _NAME_IS_ANOTHERS:
                 raise
-    if name is None:
-        name = _personal_name(brain)
-    _play(brain, address, _names(name, count), secret)
+            if error.code != "name_taken":
+                Console().show(f"{error}\nFor now, this bot takes another name.")
+    _play(brain, address, claim(_personal_name(brain), secret), count)
 
 
 def _personal_name(brain: BrainSource) -> str:
@@ -63,12 +70,13 @@ def _names(name: str, count: int) -> list[str]:
     return number_repeats([name] * count, from_one=count > 1)
 
 
-def _play(brain: BrainSource, address: Address, names: list[str], secret: str | None) -> None:
+def _play(brain: BrainSource, address: Address, claim: Claim, count: int) -> None:
     console = Console()
+    names = _names(claim.name, count)
     endings = []
-    with ExitStack() as stack:
+    with advising_on_wrong_secret(claim.name), ExitStack() as stack:
         for name in names:
-            session = Session(address, name, secret)
+            session = Session(address, name, claim.secret)
             player = start_player(brain, console, None, partial(_time_left_ms, session))
             stack.enter_context(player)
             seat = LiveSeat(session, partial(_tell_outcome, console, name))
@@ -78,6 +86,8 @@ def _play(brain: BrainSource, address: Address, names: list[str], secret: str | 
             # A daemon, since a brain may never return.
             Thread(target=_think, args=(seat, player, ending), daemon=True).start()
         _tell_where_to_look(console, address, names, seat.in_contest)
+        if claim.news:
+            console.show(claim.news)
         _wait_for_any(endings)
 
 
@@ -123,10 +133,16 @@ def _think(seat: LiveSeat, player: Player, ending: Future[None]) -> None:
         ending.set_exception(error)
 
 
-async def play_tictactoe(address: Address, name: str, count: int, secret: str | None) -> None:
+async def play_tictactoe(
+    address: Address, name: str | None, count: int, secret: str | None
+) -> None:
     """Play perfectly, against whoever comes."""
-    sessions = [Session(address, each, secret) for each in _names(name, count)]
-    await asyncio.gather(*(each.run(partial(_answer_tictactoe, each)) for each in sessions))
+    claim = Claim("perfect", secret) if name is None else claim_name(name, secret)
+    if claim.news:
+        Console().show(claim.news)
+    sessions = [Session(address, each, claim.secret) for each in _names(claim.name, count)]
+    with advising_on_wrong_secret(claim.name):
+        await asyncio.gather(*(each.run(partial(_answer_tictactoe, each)) for each in sessions))
 
 
 def _answer_tictactoe(session: Session, message: Outbound) -> None:
