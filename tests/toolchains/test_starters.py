@@ -1,14 +1,20 @@
 """Every starter is generated, built and run by the commands in its README."""
 
+import json
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from threading import Thread
 
 import pytest
+import websockets.sync.server
+from msgspec import msgpack
 
+from snakehall.client.secret_file import secret_path
 from snakehall.starters import STARTERS
 from tests.processes import free_port, run, running, wait_for
 
@@ -38,6 +44,11 @@ SLOWLY = {
     "csharp": ("    var head", "    Thread.Sleep(150);\n"),
     "lua": ("  local head", "  require('cqueues').sleep(0.15)\n"),
 }
+LANGUAGES = [
+    pytest.param(language, marks=pytest.mark.needs(starter.command.split()[0]))
+    for language, starter in STARTERS.items()
+]
+AWKWARD_NAME = "Zoë*🐍-" + "Ab" * 20 + "蛇" * 18
 
 
 class Project:
@@ -66,16 +77,7 @@ class Project:
         return wait_for(lambda: self.log.read_text().count(words) >= times, 60)
 
 
-@pytest.mark.parametrize(
-    "language",
-    [
-        pytest.param(
-            name,
-            marks=pytest.mark.needs(s.command.split()[0]),
-        )
-        for name, s in STARTERS.items()
-    ],
-)
+@pytest.mark.parametrize("language", LANGUAGES)
 async def test_a_starter_does_all_that_its_readme_says(language, serve, tmp_path):
     server = serve(CONFIG, routine=["death"])
     assert run("new", language, "my bot", "--server", server.address, cwd=tmp_path).returncode == 0
@@ -114,6 +116,70 @@ async def test_a_starter_does_all_that_its_readme_says(language, serve, tmp_path
     assert int(answered[8]) - int(answered[0]) > 16
 
 
+@contextmanager
+def refusing_server(first_messages):
+    """Yield an address, and a list of the joins that come to it. Each is refused in the end."""
+    joins = []
+    refusal = {"type": "error", "code": "wrong_secret", "hint": "It is held."}
+
+    def handle(socket):
+        join = socket.recv()
+        is_text = isinstance(join, str)
+        joins.append(json.loads(join) if is_text else msgpack.decode(join))
+        for message in *first_messages, refusal:
+            socket.send(json.dumps(message) if is_text else msgpack.encode(message))
+        with suppress(websockets.ConnectionClosed):
+            socket.recv()
+
+    with websockets.sync.server.serve(handle, "127.0.0.1", 0) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"127.0.0.1:{server.socket.getsockname()[1]}", joins
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_starter_keeps_a_secret_and_tells_of_sitting_out(
+    language, tmp_path, secrets_folder, monkeypatch
+):
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    counted = {"type": "game_over", "id": "game", "rank": 2}
+    sat_out = counted | {"sitting_out": True}
+    with refusing_server([counted, sat_out, sat_out, counted, sat_out]) as (address, joins):
+        run("new", language, ".", "--server", address, cwd=tmp_path)
+        project = Project(tmp_path)
+
+        def play(arguments):
+            with project.running(project.given(arguments)) as bot:
+                assert bot.wait() != 0
+            return joins.pop().get("secret"), project.log.read_text()
+
+        secret, output = play(address)
+        assert not secret
+        assert "Anyone may use this name" in output
+        assert re.findall("Game over|sits out", output) == [
+            *("Game over", "Game over", "sits out"),
+            *("Game over", "Game over", "Game over", "sits out"),
+        ]
+        assert play("ana s3cret")[0] == "s3cret"
+        assert not secrets_folder.exists()
+
+        path = secret_path(AWKWARD_NAME)
+        secret, output = play(shlex.quote(AWKWARD_NAME))
+        assert re.fullmatch("[0-9a-f]{12}", secret)
+        assert path.read_text() == f"{secret}\n"
+        assert path.stat().st_mode & 0o777 == 0o600
+        assert f"is kept in {path}\n" in output
+        assert f"save that secret in {path}\n" in output
+        assert secret not in output
+
+        secret_path("ana").write_text("copied by hand\r\n")
+        assert play("ana")[0] == "copied by hand"
+
+        monkeypatch.setenv("SNAKEHALL_SECRETS_DIR", str(path / "it's no folder"))
+        secret, output = play("ana")
+        assert not secret
+        assert f"Cannot keep a secret in {secret_path('ana')}" in output
+
+
 def test_python_shows_the_learners_own_error(serve, tmp_path):
     run("new", "python", ".", "--server", serve().address, cwd=tmp_path)
     bot = tmp_path / "bot.py"
@@ -144,7 +210,8 @@ def test_python_lasts_through_a_breakpoint_with_no_library(serve, tmp_path):
     pause = "    print('awake', __import__('time').sleep(1.5), flush=True)\n"
     bot.write_text(bot.read_text().replace("    x, y = me", pause + "    x, y = me"))
     with running(sys.executable, "-S", bot, stdout=subprocess.PIPE, text=True) as process:
-        assert [process.stdout.readline().split()[0] for _ in range(3)] == [
+        assert [process.stdout.readline().split()[0] for _ in range(4)] == [
+            "Anyone",
             "Playing",
             "awake",
             "awake",

@@ -81,8 +81,13 @@ It joins {address} as `{name}`. For another address or name:
 
     {command} {arguments}
 
-Either may be left out. An address is a host, `host:port`, or the URL of a room. A third word, or
-the environment variable `SNAKEHALL_SECRET`, is a secret, so that nobody else can take your seat.
+Either may be left out. An address is a host, `host:port`, or the URL of a room.
+
+Anyone may use the name `{name}`. A name of your own gets a secret, so that nobody else can take
+it. The bot keeps that secret in `.snakehall/secrets` in your home folder, and not in this project.
+At another computer, give the secret as a third word, or in the environment variable
+`SNAKEHALL_SECRET`.
+
 To enter a contest, give its address, such as {site}/play/contest.
 Open that page, and pick your name, to see your rank and why you died.
 

@@ -6,6 +6,8 @@ using System.Threading.Channels;
 // Talks to the server. There is nothing here that you need to change.
 static class Connection
 {
+    const string SittingOut = "Your bot sent no move, so it sits out. Its games count again once it answers.";
+    const string WrongSecret = "If the name is yours, give its secret after it, or save that secret in";
     static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web);
 
     // [ADDRESS] [NAME] [SECRET]
@@ -14,6 +16,7 @@ static class Connection
         if (given.Length == 0 || !Regex.IsMatch(given[0], "[.:/]|^localhost$")) given = [usualAddress, .. given];
         var (url, name) = (WebSocketUrl(given[0]), given.ElementAtOrDefault(1) ?? usualName);
         var secret = given.ElementAtOrDefault(2) ?? Environment.GetEnvironmentVariable("SNAKEHALL_SECRET");
+        if (string.IsNullOrEmpty(secret)) secret = SecretFile.KeptSecret(name);
         for (var returning = false; ; returning = true)
         {
             using var server = new ClientWebSocket();
@@ -50,6 +53,7 @@ static class Connection
         _ = Task.Run(() => Receive(server, inbox.Writer)).ContinueWith(_ => inbox.Writer.Complete());
         State? state = null;
         var joined = false;
+        var wasSittingOut = false;
         await foreach (var message in inbox.Reader.ReadAllAsync())
         {
             string Field(string key) => message.GetProperty(key).ToString();
@@ -68,10 +72,16 @@ static class Connection
                     break;
                 case "game_over":
                     Console.WriteLine($"Game over: place {Field("rank")} in {Field("id")}");
+                    var sittingOut = message.TryGetProperty("sitting_out", out var flag) && flag.GetBoolean();
+                    if (sittingOut && !wasSittingOut) Console.WriteLine(SittingOut);
+                    wasSittingOut = sittingOut;
                     break;
                 case "error" when Field("code") is "shutting_down" or "timed_out":
                 case "error" when Field("code") is "name_taken" && returning:
                     return;
+                case "error" when Field("code") is "wrong_secret":
+                    Quit($"The server says: {Field("hint")}\n{WrongSecret} {SecretFile.PathOf(name)}");
+                    break;
                 case "error":
                     Quit($"The server says: {Field("hint")}");
                     break;

@@ -12,12 +12,16 @@ import (
 	"github.com/gorilla/websocket"
 )
 
+const sittingOutWords = "Your bot sent no move, so it sits out. Its games count again once it answers."
+const wrongSecretWords = "If the name is yours, give its secret after it, or save that secret in"
+
 // message has the fields that this bot reads, of every type of message.
 type message struct {
 	State
 	Type, Name, Code, Hint, Cause string
 	Rank                          int
 	ID                            any
+	SittingOut                    bool `json:"sitting_out"`
 }
 
 // readArguments takes [ADDRESS] [NAME] [SECRET].
@@ -39,6 +43,9 @@ func readArguments(usualAddress, usualName string) (url, name, secret string) {
 	}
 	if !strings.Contains(url, "/ws/") {
 		url += "/ws/{{ROOM}}"
+	}
+	if all[2] == "" {
+		all[2] = keptSecret(all[1])
 	}
 	return url, all[1], all[2]
 }
@@ -75,6 +82,7 @@ func follow(server *websocket.Conn, name string, returning bool) {
 	}()
 	var state State
 	joined := false
+	sittingOut := false
 	for m := range inbox {
 		switch {
 		case m.Type == "state" && joined:
@@ -87,8 +95,15 @@ func follow(server *websocket.Conn, name string, returning bool) {
 			server.WriteJSON(map[string]any{"type": "respawn"})
 		case m.Type == "game_over":
 			fmt.Println("Game over: place", m.Rank, "in", m.ID)
+			if m.SittingOut && !sittingOut {
+				fmt.Println(sittingOutWords)
+			}
+			sittingOut = m.SittingOut
 		case m.Code == "shutting_down" || m.Code == "timed_out" || m.Code == "name_taken" && returning:
 			return
+		case m.Code == "wrong_secret":
+			path, _ := secretPath(name)
+			log.Fatalf("The server says: %s\n%s %s", m.Hint, wrongSecretWords, path)
 		case m.Type == "error":
 			log.Fatal("The server says: ", m.Hint)
 		}

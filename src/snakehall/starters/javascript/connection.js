@@ -1,6 +1,10 @@
 // Talks to the server. There is nothing here that you need to change.
 import { execSync } from "node:child_process";
 import { createRequire } from "node:module";
+import { keptSecret, secretPath } from "./secret-file.js";
+
+const SITTING_OUT = "Your bot sent no move, so it sits out. Its games count again once it answers.";
+const WRONG_SECRET = "If the name is yours, give its secret after it, or save that secret in";
 
 /** @param {string} address */
 function websocketUrl(address) {
@@ -43,7 +47,7 @@ export function play(move, usualAddress, usualName) {
   const given = process.argv.slice(2);
   if (!/[.:/]|^localhost$/.test(given[0] ?? "")) given.unshift(usualAddress);
   const [address, name = usualName, secret = process.env.SNAKEHALL_SECRET] = given;
-  connect({ move, url: websocketUrl(address), name, secret }, false);
+  connect({ move, url: websocketUrl(address), name, secret: secret || keptSecret(name) }, false);
 }
 
 /** @param {{move: Function, url: string, name: string, secret?: string}} bot @param {boolean} returning */
@@ -53,6 +57,7 @@ function connect(bot, returning) {
   const server = new WebSocket(url, { autoSelectFamily: true });
   const send = (message) => server.send(JSON.stringify(message));
   let [state, joined, opened] = [null, false, false];
+  let sittingOut = false;
 
   /** Runs after all that has come is read, so a slow `move` gets the newest state. */
   function answer() {
@@ -87,8 +92,12 @@ function connect(bot, returning) {
       send({ type: "respawn" });
     } else if (type === "game_over") {
       console.log(`Game over: place ${message.rank} in ${message.id}`);
+      if (message.sitting_out && !sittingOut) console.log(SITTING_OUT);
+      sittingOut = message.sitting_out;
     } else if (["shutting_down", "timed_out", returning && "name_taken"].includes(code)) {
       server.close();
+    } else if (code === "wrong_secret") {
+      quit(`The server says: ${message.hint}\n${WRONG_SECRET} ${secretPath(name)}`);
     } else if (type === "error") {
       quit(`The server says: ${message.hint}`);
     }

@@ -2,6 +2,10 @@
 local cqueues = require "cqueues"
 local json = require "dkjson"
 local websocket = require "http.websocket"
+local secret_file = require "secret_file"
+
+local SITTING_OUT = "Your bot sent no move, so it sits out. Its games count again once it answers."
+local WRONG_SECRET = "If the name is yours, give its secret after it, or save that secret in"
 
 local url, name, secret
 
@@ -13,7 +17,8 @@ local function read_arguments(usual_address, usual_name)
   end
   local address = given[1]
   name = given[2] or usual_name
-  secret = given[3] or os.getenv "SNAKEHALL_SECRET"
+  secret = given[3] or os.getenv "SNAKEHALL_SECRET" or ""
+  if secret == "" then secret = secret_file.kept_secret(name) end
   url = address:find "://" and address:gsub("^http", "ws") or "ws://" .. address
   url = url:gsub("/+$", ""):gsub("/play/", "/ws/"):gsub("/watch/", "/ws/")
   if address:find "^[^:/]+$" then url = url .. ":9001" end
@@ -41,7 +46,7 @@ end
 -- Reads all that has come before it answers, so a slow `move` gets the newest state.
 local function follow(server, move, returning)
   local function send(message) server:send(json.encode(message)) end
-  local state, joined
+  local state, joined, sitting_out
   send { type = "join", username = name, secret = secret }
   while true do
     local text, _, code = server:receive(state and 0.001 or nil)
@@ -63,10 +68,14 @@ local function follow(server, move, returning)
       send { type = "respawn" }
     elseif message.type == "game_over" then
       print(("Game over: place %d in %s"):format(message.rank, message.id))
+      if message.sitting_out and not sitting_out then print(SITTING_OUT) end
+      sitting_out = message.sitting_out
     elseif message.code == "shutting_down" or message.code == "timed_out" then
       return
     elseif message.code == "name_taken" and returning then
       return -- the server has yet to notice that our last connection is gone
+    elseif message.code == "wrong_secret" then
+      quit(("The server says: %s\n%s %s"):format(message.hint, WRONG_SECRET, secret_file.path_of(name)))
     elseif message.type == "error" then
       quit("The server says: " .. message.hint)
     end
@@ -74,9 +83,9 @@ local function follow(server, move, returning)
 end
 
 local function play(move, usual_address, usual_name)
+  io.stdout:setvbuf "line"
   read_arguments(usual_address, usual_name)
   require("cqueues.signal").default(require("cqueues.signal").SIGINT) -- or Ctrl+C gives a traceback
-  io.stdout:setvbuf "line"
   local returning = false
   while true do
     local server, problem = connect()

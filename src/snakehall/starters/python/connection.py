@@ -11,11 +11,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from secret_file import kept_secret, secret_path
 from websocket_client import WebSocket
 
 Move = Callable[[dict[str, Any], dict[str, Any]], int]
 
 DEFAULT_PORT = 9001
+SITTING_OUT = "Your bot sent no move, so it sits out. Its games count again once it answers."
+WRONG_SECRET = "If the name is yours, give its secret after it, or save that secret in"
 
 
 def play(move: Move, address: str, name: str) -> None:
@@ -48,7 +51,7 @@ def read_arguments(address: str, name: str) -> tuple[str, str, str | None]:
         name = arguments.pop(0)
     if arguments:
         secret = arguments.pop(0)
-    return address, name, secret
+    return address, name, secret or kept_secret(name)
 
 
 def looks_like_an_address(word: str) -> bool:
@@ -72,6 +75,7 @@ def follow(server: WebSocket, name: str, move: Move, returning: bool) -> None:
     """Play until the connection ends."""
     state = None
     joined = False
+    sitting_out = False
     while message := next_message(server):
         kind = message["type"]
         if kind == "state" and joined:
@@ -84,9 +88,14 @@ def follow(server: WebSocket, name: str, move: Move, returning: bool) -> None:
             server.send(type="respawn")
         elif kind == "game_over":
             print(f"Game over: place {message['rank']} in {message['id']}", flush=True)
+            if message.get("sitting_out") and not sitting_out:
+                print(SITTING_OUT, flush=True)
+            sitting_out = message.get("sitting_out", False)
         elif kind == "error":
             if worth_another_try(message["code"], returning):
                 return
+            if message["code"] == "wrong_secret":
+                sys.exit(f"The server says: {message['hint']}\n{WRONG_SECRET} {secret_path(name)}")
             sys.exit(f"The server says: {message['hint']}")
         # Read all that has come before answering, so that a slow `move` gets the newest state.
         if state and server.inbox.empty():

@@ -1,10 +1,13 @@
 //! Talks to the server. There is nothing here that you need to change.
-use crate::{r#move, State};
+use crate::{r#move, secret_file, State};
 use futures_util::{SinkExt, StreamExt};
 use serde::{Deserialize, Serialize};
 use std::{env, error::Error, process::exit, time::Duration};
 use tokio::{net::TcpStream, time::timeout};
 use tokio_tungstenite::{connect_async, tungstenite::Message, MaybeTlsStream, WebSocketStream};
+
+const SITTING_OUT: &str = "Your bot sent no move, so it sits out. Its games count again once it answers.";
+const WRONG_SECRET: &str = "If the name is yours, give its secret after it, or save that secret in";
 
 type Server = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
@@ -14,7 +17,7 @@ enum Incoming {
     Joined,
     State(State),
     Death { name: String, cause: String },
-    GameOver { id: String, rank: u32 },
+    GameOver { id: String, rank: u32, sitting_out: Option<bool> },
     Error { code: String, hint: String },
     #[serde(other)]
     Other,
@@ -46,7 +49,9 @@ fn read_arguments(usual_address: &str, usual_name: &str) -> (String, String, Opt
         url += "/ws/{{ROOM}}";
     }
     let name = given.next().unwrap_or(usual_name.into());
-    (url, name, given.next().or(env::var("SNAKEHALL_SECRET").ok()))
+    let given_secret = given.next().or(env::var("SNAKEHALL_SECRET").ok());
+    let secret = given_secret.filter(|text| !text.is_empty()).or_else(|| secret_file::kept_secret(&name));
+    (url, name, secret)
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -73,6 +78,7 @@ pub async fn play(usual_address: &str, usual_name: &str) {
 async fn follow(mut server: Server, me: &str, secret: Option<&str>, returning: bool) -> Result<(), Box<dyn Error>> {
     send(&mut server, Outgoing::Join { username: me, secret }).await?;
     let (mut newest, mut joined) = (None::<State>, false);
+    let mut was_sitting_out = false;
     loop {
         let patience = if newest.is_some() { Duration::ZERO } else { Duration::MAX };
         let Ok(frame) = timeout(patience, server.next()).await else {
@@ -95,10 +101,21 @@ async fn follow(mut server: Server, me: &str, secret: Option<&str>, returning: b
                 println!("You died: {cause}");
                 send(&mut server, Outgoing::Respawn).await?;
             }
-            Incoming::GameOver { id, rank } => println!("Game over: place {rank} in {id}"),
+            Incoming::GameOver { id, rank, sitting_out } => {
+                println!("Game over: place {rank} in {id}");
+                let sitting_out = sitting_out.unwrap_or(false);
+                if sitting_out && !was_sitting_out {
+                    println!("{SITTING_OUT}");
+                }
+                was_sitting_out = sitting_out;
+            }
             Incoming::Error { code, hint } => match code.as_str() {
                 "shutting_down" | "timed_out" => return Ok(()),
                 "name_taken" if returning => return Ok(()),
+                "wrong_secret" => {
+                    let path = secret_file::path_of(me);
+                    quit(format!("The server says: {hint}\n{WRONG_SECRET} {}", path.display()))
+                }
                 _ => quit(format!("The server says: {hint}")),
             },
             _ => {}

@@ -1,6 +1,7 @@
 use serde::Deserialize;
 
 mod connection;
+mod secret_file;
 
 type Cell = (i32, i32);
 

@@ -15,8 +15,11 @@ import java.util.concurrent.LinkedBlockingQueue;
 /** Talks to the server. There is nothing here that you need to change. */
 class Connection implements WebSocket.Listener {
     /** The fields that this bot reads, of every type of message but a state. */
-    record Message(String type, String name, String code, String hint, String cause, String id, int rank) {}
+    record Message(
+            String type, String name, String code, String hint, String cause, String id, int rank, boolean sitting_out) {}
 
+    private static final String SITTING_OUT = "Your bot sent no move, so it sits out. Its games count again once it answers.";
+    private static final String WRONG_SECRET = "If the name is yours, give its secret after it, or save that secret in";
     private static final String ENDED = "{\"type\": \"error\", \"code\": \"shutting_down\"}";
     private static final HttpClient CLIENT = HttpClient.newHttpClient();
     private final Gson gson = new Gson();
@@ -30,6 +33,7 @@ class Connection implements WebSocket.Listener {
         if (given.isEmpty() || !given.get(0).matches(".*[.:/].*|localhost")) given.add(0, usualAddress);
         if (given.size() < 2) given.add(usualName);
         given.add(Objects.toString(System.getenv("SNAKEHALL_SECRET"), ""));
+        if (given.get(2).isEmpty()) given.set(2, SecretFile.keptSecret(given.get(1)));
         String url = websocketUrl(given.get(0));
         for (boolean returning = false; ; returning = true) {
             Connection connection = new Connection();
@@ -74,6 +78,7 @@ class Connection implements WebSocket.Listener {
     private void follow(String name, boolean returning) throws InterruptedException {
         String newest = null;
         boolean joined = false;
+        boolean sittingOut = false;
         while (true) {
             String text = inbox.take();
             Message message = gson.fromJson(text, Message.class);
@@ -88,9 +93,15 @@ class Connection implements WebSocket.Listener {
                     System.out.println("You died: " + message.cause());
                     send(Map.of("type", "respawn"));
                 }
-                case "game_over" -> System.out.println("Game over: place " + message.rank() + " in " + message.id());
+                case "game_over" -> {
+                    System.out.println("Game over: place " + message.rank() + " in " + message.id());
+                    if (message.sitting_out() && !sittingOut) System.out.println(SITTING_OUT);
+                    sittingOut = message.sitting_out();
+                }
                 case "error" -> {
                     if (message.code().matches("shutting_down|timed_out" + (returning ? "|name_taken" : ""))) return;
+                    if (message.code().equals("wrong_secret"))
+                        quit("The server says: " + message.hint() + "\n" + WRONG_SECRET + " " + SecretFile.pathOf(name));
                     quit("The server says: " + message.hint());
                 }
                 default -> {}
