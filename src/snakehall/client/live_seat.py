@@ -72,6 +72,10 @@ class LiveSeat:
         with suppress(RuntimeError):  # the loop has closed, and the iterator says why
             self._loop.call_soon_threadsafe(self.session.send, turn)
 
+    def stay_silent(self) -> None:
+        """Leave this tick unanswered, so that a contest can tell that the brain has failed."""
+        self._unanswered = None
+
     def close(self) -> None:
         with suppress(RuntimeError):  # the loop has closed already
             self._loop.call_soon_threadsafe(self._task.cancel)

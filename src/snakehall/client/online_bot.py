@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 
 from ..games.snake.causes import tell_death
 from ..games.tictactoe.perfect import best_cell
-from ..match.player import Player
+from ..match.player import Moment, Player
 from ..mistakes import MistakeError
 from ..numbering import number_repeats
 from ..players.console import Console
@@ -79,7 +79,7 @@ def _play(brain: BrainSource, address: Address, claim: Claim, count: int) -> Non
             session = Session(address, name, claim.secret)
             player = start_player(brain, console, None, partial(_time_left_ms, session))
             stack.enter_context(player)
-            seat = LiveSeat(session, partial(_tell_outcome, console, name))
+            seat = LiveSeat(session, _Outcomes(console, name).hear)
             stack.enter_context(closing(seat))
             ending = Future[None]()
             endings.append(ending)
@@ -114,11 +114,28 @@ def _time_left_ms(session: Session, tick_ms: int) -> float:
     return tick_ms - (session.latency_ms or 0) - _SPARE_MS
 
 
-def _tell_outcome(console: Console, name: str, message: Outbound) -> None:
-    if isinstance(message, Death) and message.name == name:
-        console.show(f"{tell_death(name, message.cause)}.")
-    elif isinstance(message, GameOver):
-        console.show(f"{name} took place {message.rank} in the game {message.id}.")
+class _Outcomes:
+    """Tells a bot's owner how its games end."""
+
+    def __init__(self, console: Console, name: str) -> None:
+        self._console = console
+        self._name = name
+        self._sitting_out = False
+
+    def hear(self, message: Outbound) -> None:
+        if isinstance(message, Death) and message.name == self._name:
+            self._console.show(f"{tell_death(self._name, message.cause)}.")
+        elif isinstance(message, GameOver):
+            self._tell_game_over(message)
+
+    def _tell_game_over(self, game: GameOver) -> None:
+        if not game.sitting_out:
+            self._console.show(f"{self._name} took place {game.rank} in the game {game.id}.")
+        elif not self._sitting_out:
+            self._console.show(
+                f"{self._name} sent no move, so it sits out. Its games count again once it answers."
+            )
+        self._sitting_out = game.sitting_out
 
 
 def _think(seat: LiveSeat, player: Player, ending: Future[None]) -> None:
@@ -127,10 +144,20 @@ def _think(seat: LiveSeat, player: Player, ending: Future[None]) -> None:
             if moment.over:
                 player.finish(moment)
             else:
-                player.ask(moment)
-                seat.turn(player.answer())
+                _answer(seat, player, moment)
     except BaseException as error:
         ending.set_exception(error)
+
+
+def _answer(seat: LiveSeat, player: Player, moment: Moment) -> None:
+    # A player gives None both to go straight on and when it has failed. Only one is an answer.
+    answers_before = player.conduct.answers
+    player.ask(moment)
+    move = player.answer()
+    if player.conduct.answers > answers_before:
+        seat.turn(move)
+    else:
+        seat.stay_silent()
 
 
 async def play_tictactoe(

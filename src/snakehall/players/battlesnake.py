@@ -59,10 +59,12 @@ class Battlesnake(Player):
         self._latency_ms = round(exchange.took_ms)
         self.conduct.note_time(exchange.took_ms)
         try:
-            return self._read_move(exchange)
+            move = self._read_move(exchange)
         except CallError as error:
             self._fault(f"{self._title} {error}, so its snake goes straight on.")
             return None
+        self.conduct.note_answer(move)
+        return move
 
     def finish(self, moment: Moment) -> None:
         if moment.game_id == self._game_id:

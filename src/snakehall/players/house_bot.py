@@ -21,4 +21,5 @@ class HouseBot(Player):
         began = time.perf_counter()
         move = self._brain(self._game)
         self.conduct.note_time((time.perf_counter() - began) * 1000)
+        self.conduct.note_answer(move)
         return move

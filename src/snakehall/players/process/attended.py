@@ -56,6 +56,7 @@ class AttendedBrain(Player):
         if reply.fault:
             self._fault(f"{reply.fault.text}\nThe snake goes straight on.")
         else:
+            self.conduct.note_answer(reply.move)
             self._note_time(reply.took_ms)
         return reply.move
 

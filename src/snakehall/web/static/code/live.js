@@ -10,6 +10,8 @@ import { secretOf } from "../common/secrets.js";
 import { deathWords } from "../snake/deaths.js";
 import { Python, startWorker } from "./python.js";
 
+const SITTING_OUT = "Your code gave no move, so you sit out. Your games count again once it does.";
+
 /**
  * What a live brain needs of the page.
  * @typedef {object} Page
@@ -41,6 +43,7 @@ export class LiveBrain {
   #joined = false;
   #thinking = false;
   #left = false;
+  #sittingOut = false;
   #python;
   #page;
 
@@ -79,7 +82,7 @@ export class LiveBrain {
     const reply = await this.#call("load", code);
     const loaded = Boolean(reply.result);
     if (loaded) this.#code = code;
-    if (this.#joined) {
+    if (this.#joined && !this.#sittingOut) {
       const version = loaded ? "latest code" : "last code that loaded";
       say("live", `Playing in ${this.room} as ${this.name}, with your ${version}.`);
     }
@@ -135,6 +138,8 @@ export class LiveBrain {
       this.#end(inPlayersWords(message));
     } else if (message.type === "death") {
       this.#noteDeath(message);
+    } else if (message.type === "game_over") {
+      this.#noteSittingOut(message.sitting_out ?? false);
     } else if (message.type === "state" && this.#joined) {
       this.#unanswered = message;
       this.#think();
@@ -146,6 +151,7 @@ export class LiveBrain {
   #join(hello) {
     this.#rules = hello.rules;
     this.#joined = false;
+    this.#sittingOut = false;
     const secret = secretOf(this.room, this.name);
     this.#send({ type: "join", username: this.name, secret, keep: true });
   }
@@ -156,6 +162,13 @@ export class LiveBrain {
     if (name === this.name) {
       this.#page.console.write(`In ${this.room}, you ${deathWords(cause, "your")}.\n`, "muted");
     }
+  }
+
+  /** @param {boolean} sittingOut */
+  #noteSittingOut(sittingOut) {
+    if (sittingOut === this.#sittingOut) return;
+    this.#sittingOut = sittingOut;
+    say("live", sittingOut ? SITTING_OUT : `Playing in ${this.room} as ${this.name} again.`);
   }
 
   /** Answer the newest state, until none is waiting. */
@@ -183,6 +196,7 @@ export class LiveBrain {
       return;
     }
     const reply = await this.#call("answer", this.#rules, state, deaths, this.name);
+    if (reply.problem) return; // a turn would tell a contest that the brain works
     this.#send({ type: "turn", dir: reply.result ?? me.dir, tick: state.tick });
   }
 }
