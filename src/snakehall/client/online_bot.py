@@ -133,7 +133,8 @@ class _Outcomes:
             self._console.show(f"{self._name} took place {game.rank} in the game {game.id}.")
         elif not self._sitting_out:
             self._console.show(
-                f"{self._name} sent no move, so it sits out. Its games count again once it answers."
+                f"{self._name} sent no move in time, so it sits out. "
+                "Its games count once it answers."
             )
         self._sitting_out = game.sitting_out
 
