@@ -49,5 +49,5 @@ def test_the_owner_is_told_once_each_time_that_it_begins_to_sit_out(capsys):
     outcomes = _Outcomes(Console(), "ana")
     for sitting_out in True, True, False, True, True:
         outcomes.hear(GameOver("g", 4, sitting_out))
-    told = "ana sent no move in time, so it sits out. Its games count once it answers."
+    told = "ana sent no move in time, so it sits out. Its games count when it answers."
     assert capsys.readouterr().err.splitlines() == [told, "ana took place 4 in the game g.", told]

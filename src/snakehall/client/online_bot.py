@@ -134,7 +134,7 @@ class _Outcomes:
         elif not self._sitting_out:
             self._console.show(
                 f"{self._name} sent no move in time, so it sits out. "
-                "Its games count once it answers."
+                "Its games count when it answers."
             )
         self._sitting_out = game.sitting_out
 

@@ -6,7 +6,7 @@ using System.Threading.Channels;
 // Talks to the server. There is nothing here that you need to change.
 static class Connection
 {
-    const string SittingOut = "Your bot sent no move in time, so it sits out. Its games count once it answers.";
+    const string SittingOut = "Your bot sent no move in time, so it sits out. Its games count when it answers.";
     const string WrongSecret = "If the name is yours, give its secret after it, or save that secret in";
     static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web);
 

@@ -12,7 +12,7 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-const sittingOutWords = "Your bot sent no move in time, so it sits out. Its games count once it answers."
+const sittingOutWords = "Your bot sent no move in time, so it sits out. Its games count when it answers."
 const wrongSecretWords = "If the name is yours, give its secret after it, or save that secret in"
 
 // message has the fields that this bot reads, of every type of message.

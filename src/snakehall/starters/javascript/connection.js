@@ -3,7 +3,8 @@ import { execSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { keptSecret, secretPath } from "./secret-file.js";
 
-const SITTING_OUT = "Your bot sent no move in time, so it sits out. Its games count once it answers.";
+const SITTING_OUT =
+  "Your bot sent no move in time, so it sits out. Its games count when it answers.";
 const WRONG_SECRET = "If the name is yours, give its secret after it, or save that secret in";
 
 /** @param {string} address */

@@ -4,7 +4,7 @@ local json = require "dkjson"
 local websocket = require "http.websocket"
 local secret_file = require "secret_file"
 
-local SITTING_OUT = "Your bot sent no move in time, so it sits out. Its games count once it answers."
+local SITTING_OUT = "Your bot sent no move in time, so it sits out. Its games count when it answers."
 local WRONG_SECRET = "If the name is yours, give its secret after it, or save that secret in"
 
 local url, name, secret

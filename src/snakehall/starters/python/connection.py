@@ -17,7 +17,7 @@ from websocket_client import WebSocket
 Move = Callable[[dict[str, Any], dict[str, Any]], int]
 
 DEFAULT_PORT = 9001
-SITTING_OUT = "Your bot sent no move in time, so it sits out. Its games count once it answers."
+SITTING_OUT = "Your bot sent no move in time, so it sits out. Its games count when it answers."
 WRONG_SECRET = "If the name is yours, give its secret after it, or save that secret in"
 
 

@@ -6,7 +6,7 @@ use std::{env, error::Error, process::exit, time::Duration};
 use tokio::{net::TcpStream, time::timeout};
 use tokio_tungstenite::{connect_async, tungstenite::Message, MaybeTlsStream, WebSocketStream};
 
-const SITTING_OUT: &str = "Your bot sent no move in time, so it sits out. Its games count once it answers.";
+const SITTING_OUT: &str = "Your bot sent no move in time, so it sits out. Its games count when it answers.";
 const WRONG_SECRET: &str = "If the name is yours, give its secret after it, or save that secret in";
 
 type Server = WebSocketStream<MaybeTlsStream<TcpStream>>;

@@ -10,7 +10,8 @@ import { secretOf } from "../common/secrets.js";
 import { deathWords } from "../snake/deaths.js";
 import { Python, startWorker } from "./python.js";
 
-const SITTING_OUT = "Your code gave no move in time, so you sit out. Your games count once it does.";
+const SITTING_OUT =
+  "Your code gave no move in time, so you sit out. Your games count when it does.";
 
 /**
  * What a live brain needs of the page.

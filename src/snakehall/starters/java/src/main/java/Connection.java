@@ -18,7 +18,7 @@ class Connection implements WebSocket.Listener {
     record Message(
             String type, String name, String code, String hint, String cause, String id, int rank, boolean sitting_out) {}
 
-    private static final String SITTING_OUT = "Your bot sent no move in time, so it sits out. Its games count once it answers.";
+    private static final String SITTING_OUT = "Your bot sent no move in time, so it sits out. Its games count when it answers.";
     private static final String WRONG_SECRET = "If the name is yours, give its secret after it, or save that secret in";
     private static final String ENDED = "{\"type\": \"error\", \"code\": \"shutting_down\"}";
     private static final HttpClient CLIENT = HttpClient.newHttpClient();
