@@ -76,6 +76,29 @@ async def test_rows_stand_still_under_the_pointer_and_a_name_can_be_removed(host
     await until(lambda: not server.gateway.directory.removed)
 
 
+async def test_the_host_picks_a_name_that_exists_or_is_told_that_nobody_has_it(host, visit):
+    server = await host()
+    rude = await server.player("RudeWord")
+    page = await visit(server, f"/admin#token={TOKEN}")
+    page.on("dialog", lambda dialog: dialog.accept())
+    verdict = page.locator("#name-verdict")
+    await page.fill("#unwanted", "rudeword")
+    await page.keyboard.press("Enter")
+    await expect(verdict).to_contain_text("Nobody has the name “rudeword”")
+    assert not server.gateway.directory.removed
+    for width, height in (390, 844), (1280, 720):
+        await page.set_viewport_size({"width": width, "height": height})
+        await page.locator("#names").scroll_into_view_if_needed()
+        await fits(page, "admin-names", "#found-names", sizes=[(width, height)])
+
+    await page.get_by_text("Remove name “RudeWord”").click()
+    assert (await rude.expect("error"))["code"] == "kicked"
+    await expect(verdict).to_contain_text("No name like it was found")
+    await page.get_by_text("Refuse “rudeword” in advance").click()
+    await expect(verdict).to_contain_text("“rudeword” has been removed")
+    assert server.gateway.directory.removed == {"RudeWord", "rudeword"}
+
+
 async def test_a_silent_entrant_is_listed_first_and_a_projector_last(host, visit):
     server = await host()
     await visit(server, "/watch/contest")

@@ -3,6 +3,8 @@ import io
 import json
 
 from snakehall.replays.files import play_back
+from snakehall.runtime.name_search import MOST_FOUND, names_like
+from tests.in_process import TICKS, until
 
 RUDE = 'ru"de'
 MILL = (
@@ -22,7 +24,8 @@ async def test_a_removed_name_is_gone_from_all_but_the_export_until_it_is_restor
     await rude.expect("state", where=lambda state: state["status"]["round"])
     await rude.expect("crown", where=lambda crown: crown["name"] == RUDE)
 
-    assert http.post("/api/names/remove", json={"name": RUDE + "\u200b"}).is_success
+    assert http.get("/api/names?like=RU").json()["similar"] == [RUDE]
+    assert http.post("/api/names/remove", json={"name": RUDE + "\u200b"}).json()["found"]
     assert (await rude.expect("error"))["code"] == "kicked"
     http.delete("/api/rooms/main/rounds")
     assert [p["name"] for p in (await ana.expect("result"))["standings"]] == ["ana"]
@@ -43,5 +46,73 @@ async def test_a_removed_name_is_gone_from_all_but_the_export_until_it_is_restor
     assert list(play_back(io.BytesIO(http.get(f"/api/replays/{id}.jsonl.gz").content)))
     assert http.post("/api/names/restore", json={"name": RUDE}).is_success
     assert mentions()[1:] == [True] * 4
+    assert http.get("/api/names?like=RU").json()["similar"] == [RUDE]
     assert (await (await server.connect()).join(RUDE, secret="guess"))["code"] == "wrong_secret"
     assert http.post("/api/names/remove", json={"name": " "}).status_code == 400
+
+
+async def similar_names(server):
+    return (await server.admin("GET", "/names?like=rudeword"))["similar"]
+
+
+async def test_removing_a_name_that_nobody_has_says_so_and_still_refuses_it(host):
+    server = await host()
+    await server.player("RudeWord")
+
+    answer = await server.admin("POST", "/names/remove", name="rudeword")
+    assert answer == {"found": False, "removed": False, "similar": ["RudeWord"]}
+    assert (await (await server.connect()).join("rudeword"))["code"] == "invalid_name"
+
+    await server.admin("POST", "/names/remove", name="RudeWord")
+    answer = await server.admin("GET", "/names?like=rudeword")
+    assert answer == {"found": False, "removed": True, "similar": []}
+    await server.admin("GET", "/names?like=%20", 400)
+
+
+async def test_a_name_is_found_in_a_round_that_it_has_left_and_then_in_the_result(host):
+    server = await host("[game]\nfood_count = 0")
+    rude = await server.player("RudeWord")
+    await server.admin("POST", "/rooms/main/rounds", countdown_s=0)
+    server.tick()
+    await rude.send("leave")
+    await until(lambda: not server.room().seats.by_id)
+    assert await similar_names(server) == ["RudeWord"]
+
+    await server.admin("DELETE", "/rooms/main")
+    assert await similar_names(server) == ["RudeWord"]
+
+
+async def test_a_name_is_found_in_the_all_time_standings_of_a_closed_room(host):
+    server = await host(MILL)
+    await server.player("RudeWord")
+    while not server.room().seats.named("RudeWord").crowns:
+        server.tick()
+    await server.admin("DELETE", "/rooms/main")
+    assert await server.admin("GET", "/results.json") == []
+    assert await similar_names(server) == ["RudeWord"]
+
+
+async def test_a_name_is_found_on_a_ladder_that_it_has_left(host):
+    server = await host()
+    rude = await server.player("RudeWord", "/ws/contest", TICKS)
+    room = server.room("contest")
+    room._ladder.careers["RudeWord"].games = 1
+    await rude.send("leave")
+    await until(lambda: not room.seats.named("RudeWord"))
+    assert await similar_names(server) == ["RudeWord"]
+
+
+async def test_a_kept_name_is_found(host):
+    server = await host()
+    await server.player("RudeWord", secret="key")
+    await server.admin("POST", "/names/remove", name="RudeWord")
+    await server.admin("POST", "/names/restore", name="RudeWord")
+    assert not server.room().seats.by_id
+    assert await similar_names(server) == ["RudeWord"]
+
+
+def test_the_very_name_comes_first_however_many_are_like_it():
+    names = [f"A{number}" for number in range(100)] + ["A", "a"]
+    found = names_like("a", names, removed={"A0"})
+    assert found[:3] == ["a", "A", "A1"]
+    assert len(found) == MOST_FOUND

@@ -50,6 +50,8 @@ class Kind:
     # The host's orders, by method and by path under /api/rooms/ROOM/.
     orders: Mapping[tuple[str, str], Order] = field(default_factory=dict)
     views: tuple[str, ...] = ()  # what anyone may GET under /api/rooms/ROOM/: see `Room.view`
+    # Views that are not served. The host's search for a name looks through these and the others.
+    internal_views: tuple[str, ...] = ()
     pages: Mapping[str, str] = field(default_factory=dict)  # the templates of "play" and "watch"
     admin_script: str | None = None  # under web/static; it adds its controls to the admin page
 

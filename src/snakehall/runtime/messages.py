@@ -97,7 +97,18 @@ class Control(_Message, frozen=True):
     order: Order
 
 
-RoomRequest = Describe | Look | Measure | Control
+class SearchRoom(_Message, frozen=True):
+    """Ask for the names in a room that are like this text."""
+
+    room: str
+    text: str
+
+
+class Names(_Message, frozen=True):
+    keys: list[str]
+
+
+RoomRequest = Describe | Look | Measure | Control | SearchRoom
 
 
 # Requests that any runtime can answer
@@ -137,6 +148,12 @@ class ReadResults(_Message, frozen=True):
     games: tuple[str, ...]
 
 
+class SearchStore(_Message, frozen=True):
+    """Ask for the names in the all-time standings and the results that are like this text."""
+
+    text: str
+
+
 class ListReplays(_Message, frozen=True):
     start: int
     most: int
@@ -171,6 +188,6 @@ class Failure(_Message, frozen=True):
 MOVING = Failure(503, "The room is moving to another node. Try again.")
 
 Change = CreateRoom | CloseRoom | Block | RemoveName
-Query = ReadStandings | ReadResults | ListReplays | ReadReplay
+Query = ReadStandings | ReadResults | SearchStore | ListReplays | ReadReplay
 Request = RoomRequest | CheckHealth | Change | Query
-Reply = RoomInfo | Seen | TickTimes | Standings | Replays | Stored | Done | Failure
+Reply = RoomInfo | Seen | TickTimes | Names | Standings | Replays | Stored | Done | Failure

@@ -1,26 +1,32 @@
 """Questions about what has been stored."""
 
 import asyncio
+from collections.abc import Iterator
+from functools import partial
 
 import msgspec
 
 from ..names import name_key
 from ..quoting import quote
+from ..rooms.kinds import KINDS
 from ..storage.replay_reading import ReplaySummary, summarise
-from ..storage.store import ALL_TIME_ROWS, AllTime, Record, Store, StoredReplay
+from ..storage.store import ALL_TIME_ROWS, MAX_ALL_TIME_NAMES, AllTime, Record, Store, StoredReplay
 from .messages import (
     Directory,
     Failure,
     ListReplays,
+    Names,
     Query,
     ReadReplay,
     ReadResults,
     ReadStandings,
     Replays,
     Reply,
+    SearchStore,
     Standings,
     Stored,
 )
+from .name_search import names_like
 
 _REMEMBERED_SUMMARIES = 2000
 
@@ -40,6 +46,8 @@ class Queries:
                 for game in games:
                     records += await self._records(game, unsaved)
                 return Stored(records)
+            case SearchStore(text):
+                return await self._search(text, directory, unsaved)
             case ListReplays():
                 return await self._list_replays(query, directory.removed)
             case ReadReplay(id, start):
@@ -74,6 +82,17 @@ class Queries:
         newest = set(stored[-len(waiting) :])
         return stored + [record for record in waiting if record not in newest]
 
+    async def _search(self, text: str, directory: Directory, unsaved: list[Record]) -> Names:
+        search = partial(names_like, text, removed=directory.removed)
+        names: list[str] = []
+        for room in {*directory.rooms, *directory.closed}:
+            rows = await self._store.all_time(room, MAX_ALL_TIME_NAMES)
+            names += await asyncio.to_thread(search, (row.name for row in rows))
+        for game in {kind.game for kind in KINDS}:
+            records = await self._records(game, unsaved)
+            names += await asyncio.to_thread(search, _names_in(records))
+        return Names(search(names))
+
     async def _list_replays(self, query: ListReplays, removed: frozenset[str]) -> Replays:
         total, replays = await self._store.replays(query.start, query.most)
         if not query.described:
@@ -91,3 +110,10 @@ class Queries:
                     self._summaries.clear()
                 self._summaries[replay] = await summarise(replay, self._store)
             return self._summaries[replay]
+
+
+def _names_in(records: list[bytes]) -> Iterator[str]:
+    decoder = msgspec.json.Decoder(Record)
+    for record in records:
+        for placing in decoder.decode(record).standings:
+            yield placing.name

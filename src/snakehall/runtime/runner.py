@@ -36,12 +36,15 @@ from .messages import (
     Histogram,
     Look,
     Measure,
+    Names,
     Reply,
     RoomInfo,
     RoomRequest,
+    SearchRoom,
     Seen,
     TickTimes,
 )
+from .name_search import names_in_room, names_like
 from .saving import PendingSave, Publisher
 
 log = logging.getLogger(__name__)
@@ -134,7 +137,7 @@ class Runner:
         match request:
             case Measure():
                 return self._times
-            case Look() | Control() if self.broken:
+            case Look() | Control() | SearchRoom() if self.broken:
                 return Failure(503, _BROKEN)
             case Look(view=""):
                 return Seen(self.room.state())
@@ -143,6 +146,9 @@ class Runner:
                 if seen is None:
                     return Failure(404, f"The room {room} has no such {view}.")
                 return Seen(seen)
+            case SearchRoom(text=text):
+                names = names_in_room(self.room)
+                return Names(names_like(text, names, self.room.seats.removed))
             case Control(order=order):
                 self._obey(order)
         return self._describe()

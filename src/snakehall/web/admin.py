@@ -16,7 +16,6 @@ from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
 from ..names import name_key
 from ..quoting import quote
-from ..rooms.names import MAX_LENGTH
 from ..rooms.reading import read_room
 from ..runtime.messages import (
     Block,
@@ -25,7 +24,6 @@ from ..runtime.messages import (
     CreateRoom,
     Done,
     Failure,
-    RemoveName,
     Reply,
     RoomInfo,
 )
@@ -34,12 +32,10 @@ from .bodies import json_response, read_body, read_fields
 from .exports import results_csv, results_json
 from .orders import give_order, order_routes
 from .pages import page
+from .removed_names import remove_name, restore_name, search_names
 from .room_requests import ask, describe_rooms, gateway_of
 
 Endpoint = Callable[[Request], Awaitable[Response]]
-
-# Longer than a name may be, since the host may paste one that has not been tidied.
-_MAX_TYPED_NAME = 4 * MAX_LENGTH
 
 
 class _Kick(Struct, frozen=True):
@@ -58,10 +54,6 @@ class _Kick(Struct, frozen=True):
         if connection.name is None or connection.room != self.room:
             return False
         return name_key(connection.name) == name_key(self.name)
-
-
-class _Name(Struct, frozen=True):
-    name: str = ""
 
 
 def has_token(request: Request) -> bool:
@@ -167,14 +159,6 @@ async def set_blocked(request: Request, *, blocked: bool) -> Response:
     return json_response({})
 
 
-async def set_removed(request: Request, *, removed: bool) -> Response:
-    body = await read_fields(request, _Name())
-    if len(body.name) > _MAX_TYPED_NAME or not name_key(body.name):
-        raise MistakeError('The request needs a player\'s name, as in {"name": "ana"}.')
-    await ask(gateway_of(request), RemoveName(name_key(body.name), removed), Done)
-    return json_response({})
-
-
 async def admin_page(request: Request) -> Response:
     return page(request, "admin")
 
@@ -186,8 +170,9 @@ GUARDED = [
     *(_guarded(path, method, give_order) for method, path in order_routes()),
     _guarded("/api/connections", "GET", connections),
     _guarded("/api/kick", "POST", kick),
-    _guarded("/api/names/remove", "POST", partial(set_removed, removed=True)),
-    _guarded("/api/names/restore", "POST", partial(set_removed, removed=False)),
+    _guarded("/api/names", "GET", search_names),
+    _guarded("/api/names/remove", "POST", remove_name),
+    _guarded("/api/names/restore", "POST", restore_name),
     _guarded("/api/blocked/{address}", "PUT", partial(set_blocked, blocked=True)),
     _guarded("/api/blocked/{address}", "DELETE", partial(set_blocked, blocked=False)),
     _guarded("/api/results.csv", "GET", results_csv),

@@ -31,6 +31,7 @@ SNAKE = Kind(
         ("DELETE", "bots/{name}"): RemoveBot(),
     },
     default_rooms=("main", "race", "arena", "survival"),
+    internal_views=("leaderboard",),
     pages={"play": "play", "watch": "watch"},
     admin_script="snake/admin.js",
 )

@@ -9,6 +9,7 @@ following it and no round to finish, the room stops ticking.
 """
 
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
 
 from ...games.snake.board import Cell
@@ -73,6 +74,9 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         counting_down = clock is not None and clock.phase == "countdown"
         restarting = counting_down or self.game.restart_ms is not None
         return Status(self.period_ms, paused=self.paused, restarting=restarting, round=clock)
+
+    def view(self, name: str, query: Mapping[str, str]) -> Leaderboard | None:
+        return leaderboard_of(self.game, self.seats, self.round) if name == "leaderboard" else None
 
     def state(self) -> State:
         return snapshot(

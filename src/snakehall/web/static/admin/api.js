@@ -114,7 +114,9 @@ export function confirmingButton(label, question, act) {
  * @param {string} name
  */
 export async function removeName(name) {
-  const question = `Remove “${name}” from every room, screen and replay? You can undo it.`;
+  const question =
+    `Remove the name “${name}” everywhere? It is hidden on every screen and in every replay, and ` +
+    "nobody can join with it. No rating or result is deleted, and Restore undoes this.";
   if (!confirm(question)) return false;
   const response = await send("POST", "/names/remove", { name });
   return response !== null;

@@ -90,7 +90,7 @@ function connectionRow({ id, address, protocol, room }) {
     `Block ${address}? Everyone who shares that address is disconnected too.`,
     () => send("POST", "/kick", { id, block: true }),
   );
-  const remove = button("Remove name", () => removeName(name));
+  const remove = button("Remove name…", () => removeName(name));
   const actions = element("span", { className: "actions" }, kick, block, remove);
   const who = element("bdi");
   const lag = element("span");

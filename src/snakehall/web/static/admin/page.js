@@ -1,9 +1,10 @@
 // The page at /admin.
 /** @import {Room} from "../common/types.js" */
 import { byId, fill, inputById, keyedList, onSubmit, poll, say } from "../common/dom.js";
-import { afterEachOrder, button, call, removeName, save, send, useToken } from "./api.js";
+import { afterEachOrder, button, call, save, send, useToken } from "./api.js";
 import { showConnections } from "./connections.js";
 import { controlsOf, loadKinds } from "./kinds.js";
+import { setUpNameForm } from "./names.js";
 import { setUpNewRoomForm } from "./new-room.js";
 import { roomCard } from "./room.js";
 
@@ -63,13 +64,10 @@ onSubmit("login", () => {
   useToken(inputById("token").value.trim());
   send("GET", "/overview");
 });
-onSubmit("remove", async () => {
-  const unwanted = inputById("unwanted");
-  if (await removeName(unwanted.value)) unwanted.value = "";
-});
 byId("csv").onclick = () => save("/results.csv", "results.csv");
 byId("json").onclick = () => save("/results.json", "results.json");
 byId("refused").onclick = () => say("refused", "");
 afterEachOrder(refresh);
 setUpNewRoomForm(kinds);
+setUpNameForm();
 poll(refresh, REFRESH_MS);
