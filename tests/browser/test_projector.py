@@ -71,6 +71,7 @@ async def test_the_live_list_has_the_order_and_ranks_of_the_result(host, visit):
     await expect(page.locator("#standings .rank").nth(10)).to_have_text("7")
     names = await texts(page, "#standings bdi")
     ranks = await texts(page, "#standings .rank")
+    await photograph(page, "live-ranks")
 
     await server.admin("DELETE", "/rooms/main/rounds")
     (result,) = await server.admin("GET", "/results.json")
