@@ -8,10 +8,13 @@ from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.replays.files import play_back
 from snakehall.replays.match_view import RecordedMatch
+from snakehall.replays.titles import stage_title
+from snakehall.rooms.contest.bracket import Bracket
 from snakehall.rooms.effects import ReplayLines
 from snakehall.storage.redis import PREFIX
 from snakehall.storage.replay_folder import ReplayFolder
 from snakehall.storage.store import pack_replays
+from tests.in_process import TICKS
 
 STAGE = "Semi-final, game 2"
 
@@ -61,3 +64,29 @@ def test_a_titled_game_is_listed_with_the_opponents_who_are_not_removed(
     http.post("/api/names/remove", json={"name": "bo"})
     (listed,) = http.get("/api/replays.json").json()["replays"]
     assert listed["opponents"] == ["ana", "(removed)"]
+
+
+@pytest.mark.parametrize(
+    ("entrants", "stage"), [(2, "Final"), (4, "Semi-final"), (8, "Quarter-final"), (16, "Last 16")]
+)
+def test_a_title_has_the_stage_the_game_and_the_try(entrants, stage):
+    bracket = Bracket("cup", [f"bot-{number}" for number in range(entrants)], best_of=3)
+    duel = bracket.open_duels()[0]
+    assert stage_title(bracket.rounds, duel) == f"{stage}, game 1"
+    bracket.count_win(duel, duel.finalists[0])
+    bracket.count_draw(duel)
+    assert stage_title(bracket.rounds, duel) == f"{stage}, game 2, try 2"
+
+
+async def test_a_contest_gives_its_finals_games_their_titles(host):
+    server = await host("[server]\nkeepalive_s = 0")
+    for name in "ana", "bo":
+        await server.player(name, "/ws/contest", TICKS)
+    await server.admin("POST", "/rooms/contest/final", names=["ana", "bo"], best_of=1)
+    while server.room("contest").status().stage != "champion":
+        server.clock.advance(0.2)
+    await server.saved()
+
+    replays = (await server.http.get("/api/replays.json")).json()["replays"]
+    games = [(replay["title"], replay["opponents"]) for replay in replays]
+    assert ("Final, game 1", ["ana", "bo"]) in games

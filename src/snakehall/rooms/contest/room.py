@@ -21,6 +21,7 @@ from ...names import name_key
 from ...numbering import number_repeats
 from ...quoting import quote
 from ...replays.state import Event, State
+from ...replays.titles import stage_title
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..effects import ReplayLines
@@ -330,7 +331,9 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
 
     def _count_game(self, live: LiveGame, now: float) -> None:
         """Store a finished game's replay, and give its result to the final or the ladder."""
-        replay = live.view.replay(live.id, self.config.name, live.view.take_lines())
+        final = self._final
+        title = stage_title(final.bracket.rounds, final.playing[live]) if final else ""
+        replay = live.view.replay(live.id, self.config.name, live.view.take_lines(), title)
         self._effects.replays.append(ReplayLines(live.id, replay, opens=True))
         if self._final:
             self._final.count(live)
