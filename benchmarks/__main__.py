@@ -12,6 +12,7 @@ from .marking import marking, pupils
 from .matches import matches
 from .scaling import modes, traffic
 from .servers import peer
+from .simulated_class import ladder
 from .soak import soak
 
 _USUAL = (
@@ -34,6 +35,7 @@ _USUAL = (
     marking,
     pupils,
     contest,
+    ladder,
 )
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak, contest_soak)}
 

@@ -57,7 +57,7 @@ async def test_the_host_is_asked_before_a_final_leaves_out_the_unranked(host, vi
     await server.player("late", "/ws/contest", TICKS)
     admin = await visit(server, f"/admin#token={TOKEN}")
     card = admin.get_by_role("article", name="contest")
-    await expect(card).to_contain_text(re.compile(r"#\d.*#\d.*late0/10 games"))
+    await expect(card).to_contain_text(re.compile(r"#\d.*#\d.*late0/5 games"))
     await admin.evaluate("() => { confirm = (question) => void (globalThis.asked = question) }")
     await card.get_by_text("Start final").click()
     assert "left out: late." in await admin.evaluate("asked")

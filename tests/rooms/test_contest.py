@@ -15,7 +15,6 @@ from snakehall.mistakes import MistakeError
 from snakehall.replays.snapshot import position_of
 from snakehall.replays.state import State
 from snakehall.rooms.commands import Disconnect, Join, Leave, Watched
-from snakehall.rooms.contest import ladder
 from snakehall.rooms.contest.messages import (
     RemoveEntrant,
     ResetLadder,
@@ -86,7 +85,7 @@ def into_the_wall(game):
 
 
 def test_entrants_meet_each_other_and_get_only_their_own_games():
-    hall = Hall(8, min_move_ms=5, max_ticks=15)
+    hall = Hall(8, min_move_ms=5, max_ticks=15, bots=[])
     hall.run(6)
     (joined,), starts, states = (hall.told(1, kind) for kind in (Joined, GameStart, State))
     met = Counter(name for start in starts for name in start.names if name != "e1")
@@ -160,8 +159,7 @@ def test_a_silent_entrant_holds_only_its_own_games_and_is_told_of_its_late_moves
     assert hall.room.view("entrant", {"name": "e9"})["late_moves"] >= 20
 
 
-def test_a_better_bot_climbs_and_old_games_and_replays_go(monkeypatch):
-    monkeypatch.setattr(ladder, "RATED_GAMES", 15)
+def test_a_better_bot_climbs_and_old_replays_go():
     hall = Hall(bots=["random"] * 3, max_ticks=25)
     hall.enter(1, into_the_wall)
     hall.run(until=lambda: hall.ladder["e1"].games)
@@ -171,13 +169,13 @@ def test_a_better_bot_climbs_and_old_games_and_replays_go(monkeypatch):
     hall.do(1, Disconnect())
     hall.enter(1, careful)
     hall.run(until=lambda: hall.ladder["e1"].games > 60)
-    assert hall.ladder["e1"].rank == 1 and len(hall.room._ladder.games) < 20
+    assert hall.ladder["e1"].rank == 1
     assert len({lines.id for lines in hall.replays} - set(hall.stale)) == 10
     assert Hall(0, hall.room.checkpoint(), bots=["random"] * 3).ladder["e1"].games > 60
 
 
 def test_a_featured_game_is_paced_only_while_it_is_watched():
-    hall = Hall(4)
+    hall = Hall(4, bots=[])
     hall.do(0, Watched(True))
     hall.run(1.01)
     assert (

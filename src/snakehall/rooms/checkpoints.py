@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-VERSION = 2
+VERSION = 3
 
 
 class SavedSeat(Struct, frozen=True):
@@ -36,10 +36,12 @@ def pack(checkpoint: Checkpoint) -> bytes:
 def unpack(data: bytes) -> Checkpoint:
     """Decode a checkpoint of any version. Its `play` is left as plain values, for its kind."""
     version, body = msgspec.msgpack.decode(data, type=tuple[int, dict[str, Any]])
-    if version == 1:
-        body = _from_version_1(body)
-    elif version != VERSION:
+    if not 1 <= version <= VERSION:
         raise ValueError(f"it has format {version}, and this Snakehall reads up to {VERSION}")
+    if version < 2:
+        body = _from_version_1(body)
+    if version < 3:
+        body = _from_version_2(body)
     return msgspec.convert(body, Checkpoint)
 
 
@@ -54,3 +56,16 @@ def _from_version_1(body: dict[str, Any]) -> dict[str, Any]:
         "guests": body["guests"],
         "play": body | {"snakes": snakes},
     }
+
+
+def _from_version_2(body: dict[str, Any]) -> dict[str, Any]:
+    """Migrate from version 2, whose ladder had another scale, and gave a rank after ten games.
+
+    A row keeps its figures until its entrant next plays, and is then rated afresh.
+    """
+    if body["game"] == "contest":
+        for career in body["play"]["ladder"]["careers"].values():
+            shown = career["shown"]
+            shown |= {"games": career["games"], "wins": career["wins"]}
+            career["is_ranked"] = shown["games"] >= 10
+    return body

@@ -36,7 +36,7 @@ from .bracket import Bracket
 from .checkpoint import ContestCheckpoint
 from .final import Final, draw_bracket
 from .games import Games
-from .ladder import LADDER_REPLAYS, MAX_NAMES, Ladder, RatingJob, Row
+from .ladder import LADDER_REPLAYS, MAX_NAMES, Ladder, Row
 from .live_game import Entrant, LiveGame
 from .matchmaking import Matchmaker
 from .messages import ContestStatus, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
@@ -59,20 +59,19 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         bot_names = number_repeats(config.bots, from_one=True)
         self._bots = dict(zip(bot_names, config.bots, strict=True))  # each one's kind, by name
         self._games = Games(self.rules, random.Random(config.seed), self._tell)
-        self._matchmaker = Matchmaker(self.rules.snakes_per_game)
         self._screen = Screen(self.rules)
         self._ladder = Ladder()
-        self._rating = RatingJob(self._ladder)
+        self._publish_at = math.inf  # when the ladder's rows are next brought up to date
+        self._matchmaker = Matchmaker(
+            self.rules.snakes_per_game, rating_of=lambda key: self._ladder.rating(key)
+        )
         self._final: Final | None = None
         self._entries_open = True
         self._due = math.inf
 
     def begin(self, now: float) -> None:
         self._enter_bots()
-        self._rating = RatingJob(self._ladder)
-        if self._ladder.games:
-            self._rating.note_change(now)
-            self._due = now
+        self._ladder.publish()
 
     def _enter_bots(self) -> None:
         """Put the configured house bots on the ladder, which may have been saved with others."""
@@ -82,8 +81,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             if career.shown.bot != is_bot:
                 outdated.append(key)
         self._forget(outdated)
-        for name in self._bots:
-            self._ladder.enter(name, bot=True)
+        for name, kind in self._bots.items():
+            self._ladder.enter_house_bot(name, kind)
 
     def restore(self, saved: ContestCheckpoint, now: float) -> None:
         tick = saved.tick + TICK_MARGIN
@@ -208,7 +207,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
     def _withdraw(self, seat: Seat, now: float) -> None:
         key = name_key(seat.name)
         self._entrants.pop(key, None)
-        self._matchmaker.waiting.pop(key, None)
+        self._matchmaker.remove(key)
         self._due = now
         live = self._games.by_entrant.get(key)
         if live:
@@ -249,7 +248,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             return
         for key in keys:
             if key in self._entrants and key not in self._games.by_entrant:
-                self._matchmaker.waiting.setdefault(key, now)
+                self._matchmaker.add(key, on_trial=self._ladder.is_newcomer(key), now=now)
 
     def _forget(self, keys: Collection[str]) -> None:
         self._effects.stale_replays += self._ladder.remove(keys)
@@ -269,12 +268,12 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         return self._due
 
     def _advance(self, now: float) -> None:
-        if self._rating.due <= now:
-            has_new_rows = self._rating.work(now)
-            if has_new_rows:
-                self._save_within(0)
+        if self._publish_at <= now:
+            self._publish_at = math.inf
+            self._ladder.publish()
+            self._save_within(0)
         if self._screen.paused:
-            self._due = self._rating.due
+            self._due = self._publish_at
             return
 
         for live, freed in self._games.step_due(now):
@@ -289,7 +288,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             self._screen.clear()
             self._show()
 
-        self._due = min(stage_due, self._games.due, self._rating.due, self._screen.clear_at)
+        self._due = min(stage_due, self._games.due, self._publish_at, self._screen.clear_at)
         if self._screen.free_at > now:
             self._due = min(self._due, self._screen.free_at)
 
@@ -297,7 +296,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         """Start the ladder's games that are due, and return when the next one will be."""
         bots = [name for name in self._bots if name not in self.seats.removed]
         while True:
-            next_heat_at = self._matchmaker.due(len(self._entrants), len(bots))
+            next_heat_at = self._matchmaker.due(bots)
             if next_heat_at > now:
                 break
             self._start_game(LADDER_REPLAYS, self._matchmaker.take_heat(bots), now)
@@ -340,8 +339,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             self._save_bracket(self._final.bracket)
         else:
             self._effects.stale_replays += self._ladder.count(live)
-            self._rating.note_change(now)
-            self._save_within(_SAVED_WITHIN_S)
+            self._publish_at = min(self._publish_at, now + self._ladder.rest_s)
 
     def _save_bracket(self, bracket: Bracket) -> None:
         self._save_within(0)
@@ -397,7 +395,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         """Call off every game, and go on with this final, or with the ladder if there is none."""
         self._call_off(self._games.running, now)
         self._final = final
-        self._matchmaker.waiting.clear()
+        self._matchmaker.empty_queue()
         self._set_free(self._entrants, now)
         self._screen.paused = False
         self._screen.end_game(now, shows_bracket=final is not None)
@@ -407,11 +405,10 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         if not self._final:
             self._call_off(self._games.running, now)
         self._forget(list(self._ladder.careers))
-        self._ladder.games.clear()
         for entrant in self._entrants.values():
             self._ladder.enter(entrant.seat.name)
         self._enter_bots()
-        self._rating = RatingJob(self._ladder)
+        self._set_free(self._entrants, now)
 
     def _remove_entrant(self, name: str, now: float) -> None:
         key = name_key(name)
@@ -424,9 +421,6 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             self._release(seat, now)
         self.seats.kept.remove(key)
         self._forget([key])
-        # A fit that is under way still has the entrant in it, so start another.
-        self._rating = RatingJob(self._ladder)
-        self._rating.note_change(now)
 
     def _set_paused(self, paused: bool, now: float) -> None:
         self._screen.paused = paused

@@ -84,7 +84,7 @@ def choose_featured(running: Sequence[LiveGame], careers: Mapping[str, Career]) 
     """
 
     def progress_to_rank(live: LiveGame) -> int:
-        fewest_games = min(careers[key].games for key in live.present)
+        fewest_games = min(careers[key].rated_games for key in live.present)
         return min(fewest_games, RANKED_AFTER_GAMES)
 
     newest_first = [live for live in reversed(running) if live.present]

@@ -39,7 +39,7 @@ def _describe_entrant(row: Row, career: Career, bracket: Bracket | None) -> dict
         **asdict(row),
         "late_moves": career.late_moves,
         "deaths": dict(career.deaths),
-        "recent": list(reversed(career.rated_notes())),
+        "recent": list(reversed(career.shown_notes())),
         "final": bracket.fate_of(row.name) if bracket else None,
     }
 

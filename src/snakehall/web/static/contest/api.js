@@ -3,7 +3,7 @@
 import { fetchJson } from "../common/server.js";
 
 /** An entrant has no rank until it has played this many games. */
-export const GAMES_TO_BE_RANKED = 10;
+export const GAMES_TO_BE_RANKED = 5;
 
 /**
  * @typedef {Status & {stage: "ladder" | "final" | "champion", entries_open: boolean}} ContestStatus

@@ -4,7 +4,7 @@
 import { element, fill, keyedList, nameTag, tableRow } from "../common/dom.js";
 import { address } from "../common/server.js";
 import { deathWords } from "../snake/deaths.js";
-import { ratingText } from "./api.js";
+import { GAMES_TO_BE_RANKED, ratingText } from "./api.js";
 
 const COLUMNS = ["Place", "How it ended", "Turns", "Late moves"];
 const NEWS_OF_THE_FINAL = {
@@ -66,7 +66,7 @@ async function fetchEntrant(room, name) {
 function standing(entrant) {
   const onLadder = entrant.rank
     ? `Rank ${entrant.rank}, rated ${ratingText(entrant)}.`
-    : "Unranked until it has played ten games.";
+    : `Unranked until it has played ${GAMES_TO_BE_RANKED} games.`;
   return entrant.final ? `${NEWS_OF_THE_FINAL[entrant.final]} ${onLadder}` : onLadder;
 }
 
