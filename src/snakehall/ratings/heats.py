@@ -16,12 +16,12 @@ _SWAPS_PER_HEAT = 60  # how many are tried
 _MOST_SWAPS = 30_000
 _SHUFFLED_ORDERS = 8  # how many are tried for a heat, beside its rotations
 
-Meetings = Counter[tuple[str, str]]  # how often two have met, counted each way round
+_Meetings = Counter[tuple[str, str]]  # how often two have met, counted each way round
 _Starts = Counter[tuple[str, int]]  # how often an entrant has started in a place
 
 
-def pick_heat(
-    waiting: Sequence[str], size: int, met: Meetings, chosen: Sequence[str] = ()
+def _pick_heat(
+    waiting: Sequence[str], size: int, met: _Meetings, chosen: Sequence[str] = ()
 ) -> list[str]:
     """Fill a heat, adding each time whoever has met its members least. Ties go by the queue.
 
@@ -41,7 +41,7 @@ def pick_heat(
     return heat
 
 
-def note_meeting(heat: Sequence[str], met: Meetings, count: int = 1) -> None:
+def _note_meeting(heat: Sequence[str], met: _Meetings, count: int = 1) -> None:
     for pair in permutations(heat, 2):
         met[pair] += count
 
@@ -53,20 +53,20 @@ def schedule(
 
     Nobody gets more than one game more than anyone else.
     """
-    met: Meetings = Counter()
+    met: _Meetings = Counter()
     heats: list[list[str]] = []
     waiting: list[str] = []
     for _ in range(math.ceil(len(names) * games_each / size)):
-        heat = pick_heat(waiting, size, met)
+        heat = _pick_heat(waiting, size, met)
         leftovers: list[str] = []
         if len(heat) < size:
             leftovers = heat
             waiting = chance.sample(names, len(names))
-            heat = pick_heat(waiting, size, met, chosen=leftovers)
+            heat = _pick_heat(waiting, size, met, chosen=leftovers)
         # The leftovers came from the old queue, so they keep their places in the new one.
         for name in heat[len(leftovers) :]:
             waiting.remove(name)
-        note_meeting(heat, met)
+        _note_meeting(heat, met)
         heats.append(heat)
     if size < len(names):
         _even_out(heats, met, chance)
@@ -74,7 +74,7 @@ def schedule(
     return [_give_places(heat, starts, chance) for heat in heats]
 
 
-def _even_out(heats: list[list[str]], met: Meetings, chance: random.Random) -> None:
+def _even_out(heats: list[list[str]], met: _Meetings, chance: random.Random) -> None:
     """Swap entrants between heats where that does no harm. A queue's last heats had no choice."""
     for _ in range(min(_SWAPS_PER_HEAT * len(heats), _MOST_SWAPS)):
         heat = chance.choice(heats)
@@ -91,7 +91,7 @@ def _even_out(heats: list[list[str]], met: Meetings, chance: random.Random) -> N
 
 
 def _cost_of_swap(
-    heat: list[str], other_heat: list[str], met: Meetings, going: str, coming: str
+    heat: list[str], other_heat: list[str], met: _Meetings, going: str, coming: str
 ) -> int:
     """Measure what one heat's side of a swap adds to the sum of the squares of the meetings."""
     cost = 0
@@ -102,10 +102,10 @@ def _cost_of_swap(
     return cost
 
 
-def _substitute(heat: list[str], met: Meetings, going: str, coming: str) -> None:
-    note_meeting(heat, met, count=-1)
+def _substitute(heat: list[str], met: _Meetings, going: str, coming: str) -> None:
+    _note_meeting(heat, met, count=-1)
     heat[heat.index(going)] = coming
-    note_meeting(heat, met)
+    _note_meeting(heat, met)
 
 
 def _give_places(heat: list[str], starts: _Starts, chance: random.Random) -> list[str]:

@@ -3,14 +3,11 @@
 A game of k counts each of its pairs as 1/(k-1) of a duel, and a tie as half a win. Those pairs
 are not independent, so standard errors come from how the games themselves vary (a sandwich
 estimate, clustered by game). A weak prior keeps the unbeaten and the winless finite.
-
-A contest room fits ratings between its ticks. The long steps are therefore generators, which
-yield None whenever they can be left for a while.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -33,27 +30,19 @@ class Rating(NamedTuple):
 
 
 def rate(games: Sequence[Ranks]) -> dict[str, Rating]:
-    *_, ratings = rate_in_steps(games)
-    assert ratings is not None
-    return ratings
-
-
-def rate_in_steps(games: Sequence[Ranks]) -> Iterator[dict[str, Rating] | None]:
-    """Yield None after each small step, for a caller with other work, and then the ratings."""
     names = sorted({name for game in games for name in game})
     fit = _Fit(names)
     for game in games:
         fit.count(game)
-        yield None
-    yield from fit.find_strengths()
-    variances = yield from fit.find_variances(games)
+    fit.find_strengths()
+    variances = fit.find_variances(games)
 
     ratings = {}
     for name, strength, variance in zip(names, fit.strengths, variances, strict=True):
         rating = CENTRE + POINTS_PER_E * strength
         uncertainty = POINTS_PER_E * math.sqrt(variance)
         ratings[name] = Rating(round(rating, 2), round(uncertainty, 2))
-    yield ratings
+    return ratings
 
 
 def told_apart(one: Rating, other: Rating, entrants: int) -> bool:
@@ -78,7 +67,7 @@ class _Fit:
             self._duels[i][j] += weight
             self._wins[i] += weight * won
 
-    def find_strengths(self) -> Iterator[None]:
+    def find_strengths(self) -> None:
         """Climb to the likeliest strengths by Newton's method, one entrant at a time."""
         if not self.strengths:
             return
@@ -86,20 +75,18 @@ class _Fit:
             before = self.strengths.copy()
             for i in range(len(self.strengths)):
                 self.strengths[i] += self._newton_step(i)
-                yield None
             mean = sum(self.strengths) / len(self.strengths)
             self.strengths = [strength - mean for strength in self.strengths]
             if math.dist(before, self.strengths) < _TOLERANCE:
                 return
 
-    def find_variances(self, games: Sequence[Ranks]) -> Generator[None, None, list[float]]:
+    def find_variances(self, games: Sequence[Ranks]) -> list[float]:
         """Add up the square of how far each game has moved each strength."""
-        pulls = yield from self._find_pulls()
+        pulls = self._find_pulls()
         variances = [0.0] * len(self.strengths)
         for game in games:
             for i, move in self._moves_from(game, pulls).items():
                 variances[i] += move**2
-            yield None
         # A clean record has shown no variation, so each gets one more game: the least expected.
         for i, duels in enumerate(self._duels):
             played = sum(duels.values())
@@ -128,7 +115,7 @@ class _Fit:
                 moves[j] += surprise * pull
         return moves
 
-    def _find_pulls(self) -> Generator[None, None, _Pulls]:
+    def _find_pulls(self) -> _Pulls:
         """Invert the curvature, to see how far a surprise to one moves each centred strength."""
         entrants = len(self.strengths)
         links = [self._links_of(i) for i in range(entrants)]
@@ -141,7 +128,7 @@ class _Fit:
             row = [-links[i].get(j, 0) for j in range(entrants)]
             row[i] = curvatures[i]
             matrix.append(row)
-        yield from _invert(matrix)
+        _invert(matrix)
 
         pulls = []
         for row in matrix:
@@ -174,7 +161,7 @@ class _Fit:
             yield self._numbers[name], self._numbers[other_name], weight, won
 
 
-def _invert(matrix: list[list[float]]) -> Iterator[None]:
+def _invert(matrix: list[list[float]]) -> None:
     """Invert a matrix in place, by Gauss-Jordan elimination. Its diagonal must dominate."""
     for k in range(len(matrix)):
         pivot = matrix[k][k]
@@ -190,4 +177,3 @@ def _invert(matrix: list[list[float]]) -> Iterator[None]:
                 value - factor * pivot_value
                 for value, pivot_value in zip(row, pivot_row, strict=True)
             ]
-        yield None
