@@ -150,13 +150,42 @@ def test_leaving_saves_no_rating_and_a_secret_keeps_the_name():
     assert hall.do(9, Join("careful-1")) == ["name_taken"]
 
 
-def test_a_silent_entrant_holds_only_its_own_games_and_is_told_of_its_late_moves():
-    hall = Hall(8, min_move_ms=5, max_ticks=20, edges="wrap")
-    hall.enter(9, None)
-    hall.run(30)
-    games = {name: row.games for name, row in hall.ladder.items()}
-    assert min(games[f"e{n}"] for n in range(1, 9)) > 2 * games["e9"]
-    assert hall.room.view("entrant", {"name": "e9"})["late_moves"] >= 20
+def test_an_entrant_that_stops_answering_sits_out_with_its_rating_until_it_answers():
+    hall = Hall(4, max_ticks=10)
+    hall.run(until=lambda: hall.ladder["e1"].games > 8)
+    hall.steered[1] = None
+    hall.run(until=lambda: hall.ladder["e1"].sitting_out)
+    hall.run(2)
+    before = hall.ladder["e1"]
+    hall.log.clear()
+    hall.run(20)
+    assert hall.ladder["e1"].rating == before.rating
+    assert hall.ladder["e1"].games == before.games
+    assert {over.sitting_out for over in hall.told(1, GameOver)} == {True}
+    assert not any("e1" in start.names for start in hall.told(2, GameStart))
+
+    hall.steered[1] = greedy
+    hall.run(10)
+    assert not hall.ladder["e1"].sitting_out
+    assert hall.ladder["e1"].games > before.games
+
+
+def test_outliving_a_silent_name_is_no_win():
+    hall = Hall(1, bots=[])
+    hall.enter(2, None)
+    hall.run(20)
+    assert hall.told(1, GameOver)
+    assert hall.ladder["e1"].games == 0
+    assert hall.replays == []
+
+
+def test_an_entrant_is_told_of_its_late_moves():
+    hall = Hall(1, max_ticks=4, edges="wrap")
+    hall.run(0.31)
+    hall.steered[1] = None
+    hall.run(until=lambda: hall.ladder["e1"].games)
+    entrant = hall.room.view("entrant", {"name": "e1"})
+    assert entrant["late_moves"] == entrant["recent"][0].turns - 1 > 0
 
 
 def test_a_better_bot_climbs_and_old_replays_go():

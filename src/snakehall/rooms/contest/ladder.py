@@ -18,7 +18,7 @@ from ...match.result import Finish
 from ...names import name_key
 from ...ratings.belief import Belief, Meeting, after_game, rating_of
 from ...ratings.model import Rating
-from .live_game import LiveGame
+from .live_game import Entrant, LiveGame
 
 LADDER_REPLAYS = "ladder-"  # how their ids start, which is part of a stored format
 RANKED_AFTER_GAMES = 5
@@ -53,6 +53,7 @@ class Row(Struct, frozen=True, gc=False):
     wins: int = 0
     connected: bool = False
     bot: bool = False
+    sitting_out: bool = False
 
 
 class Career(Struct):
@@ -129,12 +130,15 @@ class Ladder(Struct):
         keys = [key for key in self.careers if key not in spared]
         return min(keys, key=lambda key: self.careers[key].games, default=None)
 
+    def counted_in(self, live: LiveGame) -> list[str]:
+        """Return the keys of those for whom a game counts. To beat a silent entrant is no win."""
+        keys = [key for key in live.names if key in self.careers and key not in live.silent]
+        return keys if len(keys) > 1 and not live.is_unplayed else []
+
     def count(self, live: LiveGame) -> list[str]:
         """Count a finished game. Return the ids of the replays that nobody needs any more."""
         result = live.match.result()
-        finishes = {
-            key: result.finishes[name] for key, name in live.names.items() if key in self.careers
-        }
+        finishes = {key: result.finishes[live.names[key]] for key in self.counted_in(live)}
         self._rate({key: finish.rank for key, finish in finishes.items()})
         dropped_ids = []
         for key, finish in finishes.items():
@@ -160,14 +164,18 @@ class Ladder(Struct):
                 dropped_ids += [note.id for note in career.recent]
         return self._unneeded_replays(dropped_ids)
 
-    def rows(self, present: Container[str], hidden: Container[str]) -> list[Row]:
+    def rows(self, present: Mapping[str, Entrant], hidden: Container[str]) -> list[Row]:
         """Return the rows by falling rating, with the unranked after all the ranked."""
         ranked = []
         unranked = []
         for key, career in self.careers.items():
             if key in hidden:
                 continue
-            row = replace(career.shown, connected=key in present or career.shown.bot)
+            row = replace(
+                career.shown,
+                connected=key in present or career.shown.bot,
+                sitting_out=key in present and present[key].sitting_out,
+            )
             if career.is_ranked:
                 ranked.append(row)
             else:

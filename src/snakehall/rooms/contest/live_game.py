@@ -33,6 +33,7 @@ class Entrant:
         self.key = name_key(seat.name)
         self.heard = False  # it has sent a turn since the latest state
         self.answered = False  # it has done so, and owes no more
+        self.sitting_out = False  # it sent no turn in its last game, and has sent none since
         self._owed = 0
         self._turns_behind = 0
 
@@ -88,11 +89,17 @@ class LiveGame:
         self.names = {name_key(name): name for name in names}
         self.seat_ids = {entrant.key: entrant.seat.id for entrant in entrants}
         self.present = {entrant.key: entrant for entrant in entrants}  # alive and connected
+        self.silent = set(self.present)  # those who have not yet sent a turn in time
         self.late_moves = dict.fromkeys(self.names, 0)
         self._bots = {name: HouseBot(kind, chance) for name, kind in bots.items()}
         self._move_s = rules.move_ms / 1000
         self._asked_at = math.inf
         self._tell = tell
+
+    @property
+    def is_unplayed(self) -> bool:
+        """Tell whether every entrant has stayed silent."""
+        return len(self.silent) == len(self.seat_ids)
 
     def start(self, now: float) -> None:
         for entrant in list(self.present.values()):
@@ -109,6 +116,8 @@ class LiveGame:
         counts = entrant.note_turn(turn, self.view.state.tick)
         if counts and self.present.get(entrant.key) is entrant:
             self.match.steer(self.names[entrant.key], turn.direction, turn.queued)
+            self.silent.discard(entrant.key)
+            entrant.sitting_out = False
             self.update_due()
 
     def lose(self, key: str) -> None:
@@ -168,7 +177,8 @@ class LiveGame:
             entrant = self.present.pop(name_key(name), None)
             if entrant is None:
                 continue
-            self._tell(entrant.seat, GameOver(self.id, ranks[name]))
+            entrant.sitting_out = entrant.key in self.silent
+            self._tell(entrant.seat, GameOver(self.id, ranks[name], entrant.sitting_out))
             if self.match.is_alive(name):
                 entrant.note_asked()  # a program that knows nothing of games will answer
             self._tell(entrant.seat, self.view.state)

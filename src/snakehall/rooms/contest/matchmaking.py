@@ -1,7 +1,8 @@
 """Who plays next on the ladder.
 
-An entrant that is on trial plays the house bots alone, so that it waits for nobody, and nobody's
-rating rests on it. The others meet each other, and house bots take the places that stay empty.
+A newcomer is on trial, and so is an entrant that sits out. It plays the house bots alone, so that
+it waits for nobody, and nobody waits for it. The others meet each other, and house bots take the
+places that stay empty.
 """
 
 import math

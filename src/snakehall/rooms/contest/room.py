@@ -247,8 +247,10 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         if self._final:
             return
         for key in keys:
-            if key in self._entrants and key not in self._games.by_entrant:
-                self._matchmaker.add(key, on_trial=self._ladder.is_newcomer(key), now=now)
+            entrant = self._entrants.get(key)
+            if entrant and key not in self._games.by_entrant:
+                on_trial = entrant.sitting_out or self._ladder.is_newcomer(key)
+                self._matchmaker.add(key, on_trial, now)
 
     def _forget(self, keys: Collection[str]) -> None:
         self._effects.stale_replays += self._ladder.remove(keys)
@@ -283,6 +285,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
                 self._show_step(live, now)
             if live.match.over:
                 self._count_game(live, now)
+            elif freed and live.is_unplayed and not self._games.has_living_entrant(live):
+                self._call_off([live], now)
         stage_due = self._run_final(self._final, now) if self._final else self._run_ladder(now)
         if self._screen.clear_at <= now:
             self._screen.clear()
@@ -330,16 +334,18 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
 
     def _count_game(self, live: LiveGame, now: float) -> None:
         """Store a finished game's replay, and give its result to the final or the ladder."""
-        final = self._final
-        title = stage_title(final.bracket.rounds, final.playing[live]) if final else ""
-        replay = live.view.replay(live.id, self.config.name, live.view.take_lines(), title)
-        self._effects.replays.append(ReplayLines(live.id, replay, opens=True))
         if self._final:
+            self._store_replay(live)
             self._final.count(live)
             self._save_bracket(self._final.bracket)
-        else:
+        elif self._ladder.counted_in(live):
+            self._store_replay(live)
             self._effects.stale_replays += self._ladder.count(live)
             self._publish_at = min(self._publish_at, now + self._ladder.rest_s)
+
+    def _store_replay(self, live: LiveGame) -> None:
+        replay = live.view.replay(live.id, self.config.name, live.view.take_lines())
+        self._effects.replays.append(ReplayLines(live.id, replay, opens=True))
 
     def _save_bracket(self, bracket: Bracket) -> None:
         self._save_within(0)

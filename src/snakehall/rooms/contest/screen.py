@@ -84,6 +84,8 @@ def choose_featured(running: Sequence[LiveGame], careers: Mapping[str, Career]) 
     """
 
     def progress_to_rank(live: LiveGame) -> int:
+        if all(entrant.sitting_out for entrant in live.present.values()):
+            return -1
         fewest_games = min(careers[key].rated_games for key in live.present)
         return min(fewest_games, RANKED_AFTER_GAMES)
 
