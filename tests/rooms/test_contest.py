@@ -1,18 +1,15 @@
 """A contest room, driven by hand."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 
 import pytest
 
-from snakehall import Game
-from snakehall.brains.directions import heading_of
 from snakehall.brains.house_bots.careful import move as careful
 from snakehall.brains.house_bots.greedy import move as greedy
 from snakehall.games.snake.board import Heading
 from snakehall.mistakes import MistakeError
-from snakehall.replays.snapshot import position_of
 from snakehall.replays.state import State
 from snakehall.rooms.commands import Disconnect, Join, Leave, Watched
 from snakehall.rooms.contest.messages import (
@@ -20,68 +17,10 @@ from snakehall.rooms.contest.messages import (
     ResetLadder,
     SetEntries,
     StartFinal,
-    StopFinal,
 )
 from snakehall.rooms.notices import Joined
-from snakehall.rooms.outputs import Notice
 from snakehall.rooms.snake.messages import GameOver, GameStart, Respawn, Turn
-from snakehall.rooms.snake.orders import Pause, Resume
-from tests.rooms.table import Table
-
-
-class Hall(Table):
-    """Entrants are named by their numbers. Those in `steered` answer each state at once."""
-
-    def __init__(self, entrants=0, checkpoint=None, **keys):
-        self.log, self.frames, self.stale, self.steered = defaultdict(list), [], [], {}
-        super().__init__("battle", checkpoint, contest=True, **keys)
-        for number in range(1, entrants + 1):
-            self.enter(number)
-
-    def enter(self, number, brain=greedy, **fields):
-        self.steered[number] = brain
-        return self.do(number, Join(f"e{number}", **fields))[0]
-
-    def run(self, seconds=math.inf, until=lambda: False):
-        end = self.now + min(seconds, 3600)
-        while not until() and self.room.due <= end:
-            self.now = max(self.now, self.room.due)
-            self.heard.clear()
-            self._collect(self.room.advance(self.now))
-            for number, messages in list(self.heard.items()):
-                self._answer(number, messages[-1])
-        assert seconds < math.inf or until()
-        self.now = self.now if until() else end
-
-    def _answer(self, number, state):
-        if isinstance(state, State) and (brain := self.steered.get(number)):
-            game = Game(position_of(state, self.room.rules, {}), f"e{number}")
-            if game.alive:
-                self.do(number, Turn(heading_of(brain(game) or "up"), tick=state.tick))
-
-    def _collect(self, effects):
-        self.frames += super()._collect(effects)
-        self.stale += effects.stale_replays
-        for notice in (output for output in effects.outputs if isinstance(output, Notice)):
-            self.log[notice.to[1]].append(notice.message)
-
-    def told(self, number, kind):
-        return [message for message in self.log[number] if isinstance(message, kind)]
-
-    def tick_of(self, number):
-        return self.told(number, State)[-1].tick
-
-    @property
-    def ladder(self):
-        return {row.name: row for row in self.room.view("contest", {})["ladder"]}
-
-    @property
-    def final(self):
-        return self.room.view("contest", {})["final"]
-
-
-def into_the_wall(game):
-    return "up"
+from tests.rooms.hall import Hall, into_the_wall
 
 
 def test_entrants_meet_each_other_and_get_only_their_own_games():
@@ -216,53 +155,6 @@ def test_a_featured_game_is_paced_only_while_it_is_watched():
     assert len(hall.frames) == 7 and len(hall.told(1, State)) == 11
 
 
-@pytest.mark.parametrize("count", [2, 3, 8, 13])
-def test_a_final_has_byes_for_the_best_and_ends_in_placings(count):
-    hall, names = Hall(count, max_ticks=12), [f"e{n}" for n in range(1, count + 1)]
-    hall.steered = dict.fromkeys(hall.steered, into_the_wall) | {2: careful}
-    hall.obey(StartFinal(names=tuple(names), id="f"))
-    first = hall.final["rounds"][0]
-    byes = sorted(duel["winner"] for duel in first if None in duel["names"])
-    assert byes == sorted(names)[: 2 * len(first) - count]
-    most_at_once = Counter()
-
-    def ended():
-        if duels := hall.room._final.playing:
-            most_at_once[hall.room._final.bracket.is_featured, len(duels) > 1] += 1
-        return hall.final["champion"]
-
-    hall.run(until=ended)
-    (result,) = hall.results
-    assert (result.id, result.standings[0].name, hall.final["champion"]) == ("f", "e2", "e2")
-    assert [p.rank for p in result.standings] == [1, 2, 3, 3, 5, 5, 5, 5, 9, 9, 9, 9, 9][:count]
-    assert (True, True) not in most_at_once and ((False, True) in most_at_once) == (count > 8)
-    hall.obey(StopFinal())
-    hall.run(3)
-    assert hall.final is None and hall.told(1, GameStart)[-1].id.startswith("ladder")
-
-
-def test_three_draws_go_to_the_higher_seed():
-    hall = Hall(2, max_health=1)
-    hall.obey(StartFinal(names=("e2", "e1"), id="f"))
-    hall.run(until=lambda: hall.final["champion"])
-    assert hall.final["rounds"] == [[{"names": ["e1", "e2"], "wins": [2, 0], "winner": "e1"}]]
-    assert len(hall.told(1, GameStart)) == 6
-
-
-def test_an_entrants_record_says_how_its_final_stands():
-    def fates():
-        return [hall.room.view("entrant", {"name": f"e{n}"})["final"] for n in (1, 2, 3, 4)]
-
-    hall = Hall(4, max_health=1)
-    assert fates() == [None] * 4
-    hall.obey(StartFinal(names=("e1", "e2", "e3"), id="f"))
-    assert fates() == ["in", "in", "in", "left out"]
-    hall.run(until=lambda: "out" in fates())
-    assert fates() == ["in", "in", "out", "left out"]
-    hall.run(until=lambda: hall.final["champion"])
-    assert fates() == ["champion", "out", "out", "left out"]
-
-
 def test_a_newcomers_game_is_not_slowed_while_another_can_be_featured():
     hall = Hall(2, snakes_per_game=2, max_ticks=20, bots=[])
     hall.run(until=lambda: hall.ladder["e1"].rank)
@@ -274,23 +166,6 @@ def test_a_newcomers_game_is_not_slowed_while_another_can_be_featured():
     hall.do(0, Watched(True))
     hall.run(0.001)
     assert {snake.name for snake in hall.room.state().snakes} == {"e1", "e2"}
-
-
-def test_an_absent_finalist_has_30_s_which_a_pause_and_a_restart_do_not_use_up():
-    hall = Hall(2)
-    hall.obey(StartFinal(names=("e1", "e2"), id="f"))
-    hall.do(1, Disconnect())
-    hall.run(20)
-    hall.obey(Pause())
-    hall.run(100)
-    hall.obey(Resume())
-    hall.run(20)
-    hall = Hall(0, hall.room.checkpoint())
-    hall.enter(2)
-    hall.run(29)
-    assert hall.final["champion"] is None
-    hall.run(2)
-    assert hall.final["champion"] == "e2"
 
 
 def test_the_host_closes_entries_removes_names_and_resets():
