@@ -107,8 +107,8 @@ def test_a_checkpoint_opens_under_changed_rules():
 
 
 def test_a_checkpoint_from_a_newer_version_is_not_guessed_at():
-    with pytest.raises(ValueError, match="format 3"):
-        Table(checkpoint=msgspec.msgpack.encode((3, {})))
+    with pytest.raises(ValueError, match="format 4"):
+        Table(checkpoint=msgspec.msgpack.encode((4, {})))
 
 
 def test_unseeded_rooms_differ():
