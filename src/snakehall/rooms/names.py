@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from ..names import name_key
 from ..quoting import quote
+from .look_alikes import find_look_alike
 from .notices import RefusedError
 
 MAX_LENGTH = 64
@@ -28,6 +30,16 @@ def check_name(name: str) -> None:
         raise RefusedError(
             "invalid_name",
             f"This name cannot be seen: it starts with {first}. Use letters, digits or emoji.",
+        )
+
+
+def check_is_distinct(name: str, keys_in_use: Iterable[str]) -> None:
+    """Raise RefusedError if a new name could pass for one of those in use."""
+    if twin := find_look_alike(name_key(name), keys_in_use):
+        raise RefusedError(
+            "name_taken",
+            f"{quote(name)} is spelt with other characters than {quote(twin)}, but looks the same. "
+            "Pick another name.",
         )
 
 

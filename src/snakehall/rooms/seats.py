@@ -11,6 +11,8 @@ steps, `find` and `take`, so that a room can still refuse the join between them.
 """
 
 import heapq
+from collections.abc import Iterable
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,7 +24,8 @@ from .commands import ConnectionId, Join
 from .config import Rules
 from .forgetting import least_deserving
 from .locks import GUESS_WINDOW_S, MAX_GUESSES, Guesses, make_lock, opens
-from .names import check_name
+from .look_alikes import find_look_alike
+from .names import check_is_distinct, check_name
 from .notices import Joined, RefusedError, refusal
 from .outputs import Notice
 
@@ -81,6 +84,9 @@ class KeptNames:
 
     def all(self) -> list[SavedSeat]:
         return list(self._by_key.values())
+
+    def keys(self) -> Iterable[str]:
+        return self._by_key.keys()
 
     def get(self, name: str) -> SavedSeat | None:
         return self._by_key.get(name_key(name))
@@ -174,10 +180,14 @@ class Seats:
         """Raise RefusedError unless the name is allowed, and is free or this join's own."""
         self.expire(now)
         check_name(name)
-        if name_key(name) in self.removed:
-            raise RefusedError("invalid_name", "The host has removed this name. Pick another.")
+        key = name_key(name)
         owner = self._owner_of(name)
-        if owner is None or self._unlocks(owner, join, now):
+        if key in self.removed or (owner is None and find_look_alike(key, self.removed)):
+            raise RefusedError("invalid_name", "The host has removed this name. Pick another.")
+        if owner is None:
+            check_is_distinct(name, chain(self._by_key, self.kept.keys()))
+            return
+        if self._unlocks(owner, join, now):
             return
         if isinstance(owner, Seat) and not self.is_held(owner):
             raise RefusedError(

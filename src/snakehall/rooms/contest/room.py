@@ -25,6 +25,7 @@ from ...replays.titles import stage_title
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..effects import ReplayLines
+from ..names import check_is_distinct
 from ..notices import RefusedError, refusal
 from ..orders import Order
 from ..room import Room, wrong_game
@@ -191,6 +192,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         key = name_key(name)
         if key in self._bots:
             raise RefusedError("name_taken", f"{quote(name)} is a house bot. Pick another name.")
+        if key not in self._ladder.careers:
+            check_is_distinct(name, self._bots)
         if not self._entries_open and key not in self._ladder.careers:
             raise RefusedError("at_capacity", "The host has closed this contest to new names.")
 
