@@ -68,7 +68,7 @@ def test_a_round_zeroes_the_crowns_of_a_kept_name_but_does_not_free_it():
 
 @pytest.mark.parametrize(("address", "wins"), [("home", 1), ("elsewhere", 3)])
 def test_junk_names_push_out_only_junk(monkeypatch, address, wins):
-    monkeypatch.setattr("snakehall.rooms.seats.MAX_KEPT_NAMES", 5)
+    monkeypatch.setattr("snakehall.rooms.kept_names.MAX_KEPT_NAMES", 5)
     table = Table(max_held_seats=0, **KEYS)
     win_and_go(table, "ana", address="home")
     table.join(9, "ana", "key", keep=True, address="home")

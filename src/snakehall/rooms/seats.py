@@ -11,7 +11,6 @@ steps, `find` and `take`, so that a room can still refuse the join between them.
 """
 
 import heapq
-from collections.abc import Iterable
 from itertools import chain
 
 from msgspec import Struct
@@ -22,14 +21,13 @@ from ..quoting import quote
 from .checkpoints import Checkpoint, SavedSeat
 from .commands import ConnectionId, Join
 from .config import Rules
-from .forgetting import least_deserving
+from .kept_names import KeptNames
 from .locks import GUESS_WINDOW_S, MAX_GUESSES, Guesses, make_lock, opens
 from .look_alikes import find_look_alike
 from .names import check_is_distinct, check_name
 from .notices import Joined, RefusedError, refusal
 from .outputs import Notice
 
-MAX_KEPT_NAMES = 1000
 _RESTORED = Join()  # stands for the join of a seat that has had none since the room reopened
 
 
@@ -74,34 +72,6 @@ class Seat(Struct, eq=False):
             played_s=self.played_s,
             address=self.address,
         )
-
-
-class KeptNames:
-    """Names that wait for their owners after their seats have ended."""
-
-    def __init__(self) -> None:
-        self._by_key: dict[str, SavedSeat] = {}
-
-    def all(self) -> list[SavedSeat]:
-        return list(self._by_key.values())
-
-    def keys(self) -> Iterable[str]:
-        return self._by_key.keys()
-
-    def get(self, name: str) -> SavedSeat | None:
-        return self._by_key.get(name_key(name))
-
-    def add(self, seat: SavedSeat) -> None:
-        self._by_key[name_key(seat.name)] = seat
-        if len(self._by_key) > MAX_KEPT_NAMES:
-            least_used = least_deserving(self.all(), merit=lambda kept: (kept.won, kept.played_s))
-            self.remove(least_used.name)
-
-    def remove(self, name: str) -> SavedSeat | None:
-        return self._by_key.pop(name_key(name), None)
-
-    def zero_crowns(self) -> None:
-        self._by_key = {key: replace(seat, crowns=0) for key, seat in self._by_key.items()}
 
 
 class Seats:
