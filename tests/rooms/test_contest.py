@@ -77,7 +77,7 @@ def test_leaving_saves_no_rating_and_a_secret_keeps_the_name():
     assert hall.enter(3) == "at_capacity"
     hall.run(0.31)
     hall.do(2, Leave())
-    hall.run(120, until=lambda: hall.ladder["e2"].games)
+    hall.run(120, until=lambda: "e2" in hall.ladder and hall.ladder["e2"].games)
     assert (
         hall.room.view("entrant", {"name": "e2"})["recent"][0].cause
         and not hall.ladder["e2"].connected

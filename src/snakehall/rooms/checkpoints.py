@@ -5,6 +5,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from ..names import name_key
+
 VERSION = 3
 
 
@@ -61,11 +63,17 @@ def _from_version_1(body: dict[str, Any]) -> dict[str, Any]:
 def _from_version_2(body: dict[str, Any]) -> dict[str, Any]:
     """Migrate from version 2, whose ladder had another scale, and gave a rank after ten games.
 
-    A row keeps its figures until its entrant next plays, and is then rated afresh.
+    A row keeps its figures until its entrant next plays, and is then rated afresh. A name with no
+    secret was not kept. Now every name with a record is, so that nobody can put a secret on it.
     """
-    if body["game"] == "contest":
-        for career in body["play"]["ladder"]["careers"].values():
-            shown = career["shown"]
-            shown |= {"games": career["games"], "wins": career["wins"]}
-            career["is_ranked"] = shown["games"] >= 10
+    if body["game"] != "contest":
+        return body
+    kept = body.setdefault("kept", [])
+    owned = {name_key(seat["name"]) for seat in [*body["seats"], *kept]}
+    for key, career in body["play"]["ladder"]["careers"].items():
+        shown = career["shown"]
+        shown |= {"games": career["games"], "wins": career["wins"]}
+        career["is_ranked"] = shown["games"] >= 10
+        if key not in owned and shown["games"] and not shown["bot"]:
+            kept.append(msgspec.to_builtins(SavedSeat(0, shown["name"], None, 0, None)))
     return body

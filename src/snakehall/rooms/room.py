@@ -89,8 +89,9 @@ class Room(ABC, Generic[RulesT, SavedT]):
             if seat := self.seats.named(key):
                 self._tell(seat, refusal("kicked", "The host has removed your name."))
                 self._release(seat, now)
-                if seat.won or seat.lock:
-                    self.seats.kept.add(seat.save())
+                saved = seat.save()
+                if seat.won or seat.lock or self.seats.kept.keeping.wants(saved):
+                    self.seats.kept.add(saved)
         self._names_removed(now)
         return self._take_effects()
 
@@ -169,6 +170,14 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _drop(self, seat: Seat, now: float, blameless: bool) -> None:
         """Handle a seat whose connection has ended. It is `blameless` if its gateway has gone."""
         self._hold(seat, now)
+
+    def _make_way(self, join: Join, now: float) -> bool:
+        """Free a seat for a join that has found the room full, if anyone should give theirs up."""
+        if not self.seats.bots:
+            return False
+        last_bot = self.seats.bots[max(self.seats.bots)]
+        self._hold(last_bot, now)
+        return True
 
     def _seats_to_save(self) -> Iterable[Seat]:
         return self.seats.by_id.values()
@@ -265,16 +274,14 @@ class Room(ABC, Generic[RulesT, SavedT]):
             self._leave(connection, now)
 
     def _make_room_and_join(self, connection: ConnectionId, join: Join, now: float) -> None:
-        """Seat the connection. While the room is full, house bots give their seats up to it."""
+        """Seat the connection, and try again for as long as someone makes way for it."""
         while True:
             try:
                 self._join(connection, join, now)
                 return
             except RefusedError as error:
-                if error.refusal.code != "at_capacity" or not self.seats.bots:
+                if error.refusal.code != "at_capacity" or not self._make_way(join, now):
                     raise
-                last_bot = self.seats.bots[max(self.seats.bots)]
-                self._hold(last_bot, now)
 
     def _release_name(self, name: str, now: float) -> None:
         if seat := self.seats.named(name):

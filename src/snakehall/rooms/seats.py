@@ -83,7 +83,6 @@ class Seats:
         self.locked: dict[int, Seat] = {}  # those of `by_id` that have a secret
         self.kept = KeptNames()
         self.removed: frozenset[str] = frozenset()  # the keys of names that the host refuses
-        self.keeps_every_secret = False  # otherwise a name is kept only if it asked, and won
         self.changes = 0  # grows whenever a seat is made or ends
         self.guests = 0  # how many names have been generated
         self._by_key: dict[str, Seat] = {}
@@ -103,6 +102,12 @@ class Seats:
 
     def named(self, name: str) -> Seat | None:
         return self._by_key.get(name_key(name))
+
+    def owner_of(self, name: str) -> Seat | SavedSeat | None:
+        """Return the seat that has this name, or else the one that it is kept for."""
+        if seat := self.named(name):
+            return seat
+        return self.kept.get(name)
 
     def of(self, connection: ConnectionId) -> Seat:
         if seat := self.by_connection.get(connection):
@@ -151,7 +156,7 @@ class Seats:
         self.expire(now)
         check_name(name)
         key = name_key(name)
-        owner = self._owner_of(name)
+        owner = self.owner_of(name)
         if key in self.removed or (owner is None and find_look_alike(key, self.removed)):
             raise RefusedError("invalid_name", "The host has removed this name. Pick another.")
         if owner is None:
@@ -235,8 +240,7 @@ class Seats:
     def restore(self, saved: Checkpoint, now: float) -> None:
         """Bring back the saved seats and kept names. Every seat is held afresh."""
         self.guests = saved.guests
-        for kept in saved.kept:
-            self.kept.add(kept)
+        self.kept.restore(saved.kept)
         for saved_seat in saved.seats:
             self._restore_seat(Seat.restore(saved_seat), now)
         highest_id = max(self.by_id, default=0)
@@ -259,11 +263,6 @@ class Seats:
         lock = make_lock(secret) if secret else None
         return Seat(lowest_free_id, name, lock)
 
-    def _owner_of(self, name: str) -> Seat | SavedSeat | None:
-        if seat := self.named(name):
-            return seat
-        return self.kept.get(name)
-
     def _index(self, seat: Seat) -> None:
         self.by_id[seat.id] = seat
         self._by_key[name_key(seat.name)] = seat
@@ -273,10 +272,7 @@ class Seats:
     def _end(self, seat: Seat) -> None:
         """End a seat whose owner has not come back in time, and keep its name if it should be."""
         self.release(seat)
-        earned_it = seat.keep and seat.won > 0
-        has_a_kept_secret = self.keeps_every_secret and seat.lock is not None
-        if earned_it or has_a_kept_secret:
-            self.kept.add(seat.save())
+        self.kept.offer(seat.save())
 
     def _plug(self, seat: Seat, connection: ConnectionId, join: Join, now: float) -> None:
         if join.name:
@@ -301,7 +297,7 @@ class Seats:
         while True:
             self.guests += 1
             name = f"{prefix}-{self.guests}"
-            if self._owner_of(name) is None and name not in self.removed:
+            if self.owner_of(name) is None and name not in self.removed:
                 return name
 
     def _unlocks(self, owner: Seat | SavedSeat, join: Join, now: float) -> bool:

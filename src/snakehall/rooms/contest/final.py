@@ -50,11 +50,16 @@ class Final:
         self.bracket = bracket
         self.playing: dict[LiveGame, Duel] = {}
         self.due = math.inf  # when the first absent finalist runs out of time
+        # The bracket has a name as it was first written, which may differ in its blanks.
+        self._names = {name_key(name): name for name in bracket.seeds}
         self._waiting_since: dict[Duel, float] = {}
 
     @property
     def stage(self) -> Literal["final", "champion"]:
         return "champion" if self.bracket.champion else "final"
+
+    def is_still_in(self, key: str) -> bool:
+        return key in self._names and self.bracket.fate_of(self._names[key]) == "in"
 
     def restart_clocks(self, now: float) -> None:
         self._waiting_since = dict.fromkeys(self._waiting_since, now)
@@ -100,6 +105,4 @@ class Final:
         if winner is None:
             self.bracket.count_draw(duel)
             return
-        # The bracket has a name as it was first written, which may differ in its blanks.
-        finalists = {name_key(name): name for name in duel.finalists}
-        self.bracket.count_win(duel, finalists[name_key(winner)])
+        self.bracket.count_win(duel, self._names[name_key(winner)])

@@ -62,9 +62,9 @@ class Games:
                 self.running.remove(live)
             yield live, freed
 
-    def includes(self, key: str) -> bool:
-        """Tell whether a name is in any running game, alive or dead."""
-        return any(key in live.names for live in self.running)
+    def counts_for(self, key: str) -> bool:
+        """Tell whether a name has made a move in a game that is still running."""
+        return any(key in live.names and key not in live.silent for live in self.running)
 
     def with_any_of(self, keys: Set[str]) -> list[LiveGame]:
         """Return the running games that have any of these names in them, alive or dead."""

@@ -8,7 +8,7 @@ People see a career's `shown` row, which lags a moment behind. The room `publish
 intervals, and saves them before anyone can look.
 """
 
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,12 +18,12 @@ from ...match.result import Finish
 from ...names import name_key
 from ...ratings.belief import Belief, Meeting, after_game, rating_of
 from ...ratings.model import Rating
+from ..seats import Seats
 from .live_game import Entrant, LiveGame
 
 LADDER_REPLAYS = "ladder-"  # how their ids start, which is part of a stored format
 RANKED_AFTER_GAMES = 5
 REPLAYED_GAMES = 10  # how many of an entrant's newest games keep their replays
-MAX_NAMES = 1000
 # The gaps are about those that a tournament of `battle` finds. Stored ratings rest on these.
 HOUSE_RATINGS = {"random": 18.0, "greedy": 20.0, "careful": 27.0, "expert": 45.0}
 _NEWCOMER = rating_of(None)
@@ -54,6 +54,7 @@ class Row(Struct, frozen=True, gc=False):
     connected: bool = False
     bot: bool = False
     sitting_out: bool = False
+    protected: bool = False  # nobody but its owner can play under the name
 
 
 class Career(Struct):
@@ -125,11 +126,6 @@ class Ladder(Struct):
     def has_played(self, key: str) -> bool:
         return key in self.careers and self.careers[key].games > 0
 
-    def least_played(self, spared: Container[str]) -> str | None:
-        """Return the key with the fewest games, among those that are not spared."""
-        keys = [key for key in self.careers if key not in spared]
-        return min(keys, key=lambda key: self.careers[key].games, default=None)
-
     def counted_in(self, live: LiveGame) -> list[str]:
         """Return the keys of those for whom a game counts. To beat a silent entrant is no win."""
         keys = [key for key in live.names if key in self.careers and key not in live.silent]
@@ -164,17 +160,23 @@ class Ladder(Struct):
                 dropped_ids += [note.id for note in career.recent]
         return self._unneeded_replays(dropped_ids)
 
-    def rows(self, present: Mapping[str, Entrant], hidden: Container[str]) -> list[Row]:
-        """Return the rows by falling rating, with the unranked after all the ranked."""
+    def rows(self, present: Mapping[str, Entrant], seats: Seats) -> list[Row]:
+        """Return the rows by falling rating, with the unranked after all the ranked.
+
+        A name that has never played has a row only while it is connected.
+        """
         ranked = []
         unranked = []
         for key, career in self.careers.items():
-            if key in hidden:
+            connected = key in present or career.shown.bot
+            if key in seats.removed or not (connected or career.games):
                 continue
+            owner = seats.owner_of(key)
             row = replace(
                 career.shown,
-                connected=key in present or career.shown.bot,
+                connected=connected,
                 sitting_out=key in present and present[key].sitting_out,
+                protected=career.shown.bot or bool(owner and owner.lock),
             )
             if career.is_ranked:
                 ranked.append(row)

@@ -33,6 +33,7 @@ class Entrant:
         self.key = name_key(seat.name)
         self.heard = False  # it has sent a turn since the latest state
         self.answered = False  # it has done so, and owes no more
+        self.has_moved = False  # it has sent a turn in time, in any game
         self.sitting_out = False  # it sent no turn in its last game, and has sent none since
         self._owed = 0
         self._turns_behind = 0
@@ -117,6 +118,7 @@ class LiveGame:
         if counts and self.present.get(entrant.key) is entrant:
             self.match.steer(self.names[entrant.key], turn.direction, turn.queued)
             self.silent.discard(entrant.key)
+            entrant.has_moved = True
             entrant.sitting_out = False
             self.update_due()
 

@@ -5,6 +5,7 @@ the one that it is in. Spectators are sent the one on the `Screen`.
 
 Until the host starts a final, the `Matchmaker` puts free entrants into games, and the `Ladder`
 counts their results. During a `Final`, its bracket says who plays and counts the results instead.
+`Entries` says who may come in, and whose name is kept.
 
 The room decides none of those things. It carries joins, turns, finished games and the host's orders
 to the part that does, and is due whenever the first of its parts is. Entrants are known throughout
@@ -25,8 +26,7 @@ from ...replays.titles import stage_title
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..effects import ReplayLines
-from ..names import check_is_distinct
-from ..notices import RefusedError, refusal
+from ..notices import refusal
 from ..orders import Order
 from ..room import Room, wrong_game
 from ..seats import Seat
@@ -35,9 +35,10 @@ from ..snake.messages import Respawn, Turn
 from ..snake.orders import Pause, Resume, SetSpeed
 from .bracket import Bracket
 from .checkpoint import ContestCheckpoint
+from .entries import Entries
 from .final import Final, draw_bracket
 from .games import Games
-from .ladder import LADDER_REPLAYS, MAX_NAMES, Ladder, Row
+from .ladder import LADDER_REPLAYS, Ladder, Row
 from .live_game import Entrant, LiveGame
 from .matchmaking import Matchmaker
 from .messages import ContestStatus, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
@@ -55,7 +56,6 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
 
     def __init__(self, config: RoomConfig) -> None:
         super().__init__(config)
-        self.seats.keeps_every_secret = True
         self._entrants: dict[str, Entrant] = {}  # those who are connected, by key
         bot_names = number_repeats(config.bots, from_one=True)
         self._bots = dict(zip(bot_names, config.bots, strict=True))  # each one's kind, by name
@@ -63,11 +63,10 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._screen = Screen(self.rules)
         self._ladder = Ladder()
         self._publish_at = math.inf  # when the ladder's rows are next brought up to date
-        self._matchmaker = Matchmaker(
-            self.rules.snakes_per_game, rating_of=lambda key: self._ladder.rating(key)
-        )
+        self._matchmaker = Matchmaker(self.rules.snakes_per_game, self._ladder.rating)
+        self._entries = Entries(self.seats, self._ladder, self._games, self._bots, self._forget)
+        self.seats.kept.keeping = self._entries
         self._final: Final | None = None
-        self._entries_open = True
         self._due = math.inf
 
     def begin(self, now: float) -> None:
@@ -89,9 +88,10 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         tick = saved.tick + TICK_MARGIN
         self._games.tick = tick
         self._screen.tick = tick
-        self._ladder = saved.ladder
+        self._ladder.careers = saved.ladder.careers
         self._final = Final(saved.bracket) if saved.bracket else None
-        self._entries_open = saved.entries_open
+        self._entries.final = self._final
+        self._entries.are_open = saved.entries_open
         self._screen.paused = saved.paused
         # The host's speed lasts until the config's own is changed.
         if saved.configured_tick_ms == self.rules.tick_ms:
@@ -103,7 +103,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             tick=max(self._games.tick, self._screen.tick),
             ladder=self._ladder,
             bracket=self._bracket,
-            entries_open=self._entries_open,
+            entries_open=self._entries.are_open,
             paused=self._screen.paused,
             configured_tick_ms=self.rules.tick_ms,
             tick_ms=self._screen.tick_ms,
@@ -119,7 +119,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             tick_ms=self._screen.tick_ms,
             paused=self._screen.paused,
             stage=self._final.stage if self._final else "ladder",
-            entries_open=self._entries_open,
+            entries_open=self._entries.are_open,
         )
 
     def view(self, name: str, query: Mapping[str, str]) -> object:
@@ -137,7 +137,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         return self._final.bracket if self._final else None
 
     def _rows(self) -> list[Row]:
-        return self._ladder.rows(present=self._entrants, hidden=self.seats.removed)
+        return self._ladder.rows(present=self._entrants, seats=self.seats)
 
     def _show(self, events: tuple[Event, ...] = ()) -> None:
         if self.watchers:
@@ -179,23 +179,22 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
 
     def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
         seat = self.seats.find(connection, join, now)
-        self._check_entry(seat.name)
+        self._entries.check(seat.name)
         self._seat(seat, connection, join, now)
         entrant = Entrant(seat)
         self._entrants[entrant.key] = entrant
         self._ladder.enter(seat.name)
-        self._forget_if_too_many()
         self._return_to_game(entrant)
         self._set_free([entrant.key], now)
 
-    def _check_entry(self, name: str) -> None:
-        key = name_key(name)
-        if key in self._bots:
-            raise RefusedError("name_taken", f"{quote(name)} is a house bot. Pick another name.")
-        if key not in self._ladder.careers:
-            check_is_distinct(name, self._bots)
-        if not self._entries_open and key not in self._ladder.careers:
-            raise RefusedError("at_capacity", "The host has closed this contest to new names.")
+    def _make_way(self, join: Join, now: float) -> bool:
+        seat = self._entries.seat_to_give_up(join.name, self._entrants.values(), now)
+        if seat is None:
+            return False
+        hint = "The contest is full, and your program was not playing, so another has its seat."
+        self._tell(seat, refusal("kicked", hint))
+        self._hold(seat, now)
+        return True
 
     def _return_to_game(self, entrant: Entrant) -> None:
         """Give an entrant its living snake back, if that is still shown under its seat's id."""
@@ -215,21 +214,11 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         live = self._games.by_entrant.get(key)
         if live:
             live.lose(key)
-        elif self._is_passer_by(key):
-            self._forget([key])
-
-    def _is_passer_by(self, key: str) -> bool:
-        """Tell whether a name would lose nothing by leaving the ladder."""
-        if self._final or not self._entries_open:
-            return False
-        return not self._ladder.has_played(key) and not self._games.includes(key)
 
     def _leave(self, connection: ConnectionId, now: float) -> None:
         seat = self.seats.of(connection)
         super()._leave(connection, now)
-        # A name with a secret stays its owner's, since its rating stays too.
-        if seat.lock:
-            self.seats.kept.add(seat.save())
+        self.seats.kept.offer(seat.save())  # its rating stays, so it must too
 
     def _play(self, seat: Seat, move: Move, now: float) -> None:
         if isinstance(move, Turn):
@@ -258,13 +247,6 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
     def _forget(self, keys: Collection[str]) -> None:
         self._effects.stale_replays += self._ladder.remove(keys)
         self._save_within(_SAVED_WITHIN_S)
-
-    def _forget_if_too_many(self) -> None:
-        if len(self._ladder.careers) <= MAX_NAMES + len(self._bots):
-            return
-        key = self._ladder.least_played(spared={*self._entrants, *self._bots})
-        if key is not None:
-            self._forget([key])
 
     # Games
 
@@ -377,7 +359,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             case RemoveEntrant(name):
                 self._remove_entrant(name, now)
             case SetEntries(entries_open):
-                self._entries_open = entries_open
+                self._entries.are_open = entries_open
             case Pause():
                 self._set_paused(True, now)
             case Resume():
@@ -404,6 +386,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         """Call off every game, and go on with this final, or with the ladder if there is none."""
         self._call_off(self._games.running, now)
         self._final = final
+        self._entries.final = final
         self._matchmaker.empty_queue()
         self._set_free(self._entrants, now)
         self._screen.paused = False
@@ -417,6 +400,9 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         for entrant in self._entrants.values():
             self._ladder.enter(entrant.seat.name)
         self._enter_bots()
+        for kept in self.seats.kept.all():
+            if not self._entries.wants(kept):
+                self.seats.kept.remove(kept.name)
         self._set_free(self._entrants, now)
 
     def _remove_entrant(self, name: str, now: float) -> None:
