@@ -74,3 +74,14 @@ def test_a_slow_entrant_delays_no_newcomers_rank():
     pupils.enter("quick", FAIR)
     pupils.run(90)
     assert pupils.ladder["quick"].rank
+
+
+def test_the_default_final_has_the_best_though_they_are_too_slow_to_be_ranked():
+    pupils = SimulatedClass(6)
+    for name in names(2):
+        pupils.enter(name, BEST, thinks_s=0.3)
+    for name in "abc":
+        pupils.enter(name, WEAK)
+    pupils.run(80)
+    assert not all(pupils.ladder[name].rank for name in names(2))
+    assert pupils.start_final(2) == set(names(2))

@@ -10,8 +10,9 @@ from msgspec import Struct, field
 from ...games.snake.ranking import ranks_by
 from ...results import Placing, Result
 
-MOST_DRAWS = 3  # after this many in a row, the higher seed takes the game
+MOST_DRAWS = 3  # after this many in a row, the game is given to the higher seed
 FEATURED_DUELS = 4  # a round with no more than this plays one game at a time
+_STAGES = {1: "Final", 2: "Semi-final", 4: "Quarter-final"}  # by the number of duels
 
 
 class Duel(Struct, eq=False):
@@ -19,6 +20,12 @@ class Duel(Struct, eq=False):
     wins: list[int] = field(default_factory=lambda: [0, 0])
     winner: str | None = None
     draws: int = 0  # of the present game
+    given: list[int] = field(default_factory=lambda: [0, 0])  # games that nobody could win
+    forfeit: bool = False
+
+    @property
+    def games(self) -> int:
+        return sum(self.wins) + sum(self.given)
 
     @property
     def finalists(self) -> list[str]:
@@ -32,6 +39,7 @@ class Bracket(Struct):
     seeds: list[str]  # best first
     best_of: int
     rounds: list[list[Duel]] = []
+    withdrawn: list[str] = []  # those whom the host has taken out; their names may be anyone's now
 
     def __post_init__(self) -> None:
         if self.rounds:
@@ -59,17 +67,19 @@ class Bracket(Struct):
     def higher_seed(self, names: Iterable[str]) -> str:
         return min(names, key=self.seeds.index)
 
+    def title_of_next_game(self, duel: Duel) -> str:
+        duels = next(len(round) for round in self.rounds if duel in round)
+        stage = _STAGES.get(duels, f"Last {2 * duels}")
+        attempt = f", try {duel.draws + 1}" if duel.draws else ""
+        return f"{stage}, game {duel.games + 1}{attempt}"
+
     def count_draw(self, duel: Duel) -> None:
         duel.draws += 1
         if duel.draws >= MOST_DRAWS:
-            self.count_win(duel, self.higher_seed(duel.finalists))
+            self._score(duel, self.higher_seed(duel.finalists), duel.given)
 
     def count_win(self, duel: Duel, winner: str) -> None:
-        duel.draws = 0
-        side = duel.names.index(winner)
-        duel.wins[side] += 1
-        if duel.wins[side] > self.best_of // 2:
-            self.decide(duel, winner)
+        self._score(duel, winner, duel.wins)
 
     def decide(self, duel: Duel, winner: str) -> None:
         """End a duel, and send its winner on to the next round."""
@@ -80,7 +90,7 @@ class Bracket(Struct):
                 next_round[place].names[side] = winner
 
     def fate_of(self, name: str) -> Literal["champion", "in", "out", "left out"]:
-        if name not in self.seeds:
+        if name not in self.seeds or name in self.withdrawn:
             return "left out"
         if name == self.champion:
             return "champion"
@@ -90,18 +100,34 @@ class Bracket(Struct):
                     return "out"
         return "in"
 
+    @property
+    def has_begun(self) -> bool:
+        """Tell whether anything has been decided, besides byes."""
+        return any(duel.games or duel.forfeit for round in self.rounds for duel in round)
+
     def result(self) -> Result:
-        """Rank the finalists by how many rounds they got through. A crown is a game won."""
-        rounds_won = Counter[str | None]()
+        """Rank the finalists by the round in which they went out. A crown is a game won.
+
+        If the final was cut short, all who were still in it share the first place.
+        """
+        rounds_survived = dict.fromkeys(self.seeds, len(self.rounds))
         games_won = Counter[str | None]()
-        for round in self.rounds:
+        for number, round in enumerate(self.rounds):
             for duel in round:
-                rounds_won[duel.winner] += 1
                 for name, wins in zip(duel.names, duel.wins, strict=True):
                     games_won[name] += wins
-        ranks = ranks_by({name: (rounds_won[name],) for name in self.seeds})
+                    if name and duel.winner not in (None, name):
+                        rounds_survived[name] = number
+        ranks = ranks_by({name: (rounds,) for name, rounds in rounds_survived.items()})
         placings = [Placing(rank, name, crowns=games_won[name]) for name, rank in ranks.items()]
         return Result(self.id, tuple(placings))
+
+    def _score(self, duel: Duel, name: str, tally: list[int]) -> None:
+        duel.draws = 0
+        side = duel.names.index(name)
+        tally[side] += 1
+        if duel.wins[side] + duel.given[side] > self.best_of // 2:
+            self.decide(duel, name)
 
     def _present_round(self) -> list[Duel]:
         """Return the first round with an undecided duel, or nothing once there is a champion."""

@@ -1,4 +1,9 @@
-"""Running the bracket: which duels start, and who has stayed away too long."""
+"""Running the bracket: who is in it, which duels start, and who has stayed away too long.
+
+A duel waits for a finalist who is absent. A link can also die in silence, and look connected. So
+the first game of a duel in which a finalist sends nothing does not count, and the duel waits for
+her as if she were absent. If she still seems connected when the wait is over, it goes on.
+"""
 
 import math
 from collections.abc import Container, Sequence
@@ -8,27 +13,38 @@ from ...mistakes import MistakeError
 from ...names import name_key
 from ...quoting import quote
 from .bracket import Bracket, Duel
-from .ladder import RANKED_AFTER_GAMES, Row
+from .ladder import Row
 from .live_game import LiveGame
 from .messages import StartFinal
 
 ABSENCE_S = 30  # how long an absent finalist has to come
+_COUNTDOWN_STEP_S = 1
+
+
+def in_seeding_order(rows: Sequence[Row]) -> list[Row]:
+    """Return the entrants by falling rating, ranked or not, since a slow bot is ranked late."""
+    entrants = [row for row in rows if not row.bot]
+    return sorted(entrants, key=lambda row: (row.games == 0, -row.rating, row.name))
+
+
+def is_eligible(row: Row) -> bool:
+    """Tell whether an entrant may be a finalist without being named by the host."""
+    return row.connected and row.games > 0 and not row.sitting_out
 
 
 def draw_bracket(order: StartFinal, rows: Sequence[Row]) -> Bracket:
-    """Seed a bracket in the order of the ladder's `rows`. House bots take no part."""
+    """Seed a bracket from the ladder's `rows`. House bots take no part."""
     if order.best_of % 2 == 0:
         raise MistakeError(f"best_of must be odd, not {order.best_of}.")
-    entrants = [row for row in rows if not row.bot]
+    entrants = in_seeding_order(rows)
     if order.names is None:
-        eligible = [row.name for row in entrants if row.rank and row.connected]
+        eligible = [row.name for row in entrants if is_eligible(row)]
         seeds = eligible[: order.entrants]
     else:
         seeds = _seed_named(order.names, entrants)
     if len(seeds) < 2:
         raise MistakeError(
-            "A final needs two entrants: named ones, or ones who are connected and have played "
-            f"{RANKED_AFTER_GAMES} games."
+            "A final needs two entrants: named ones, or ones who are connected and have played."
         )
     return Bracket(order.id, seeds, order.best_of)
 
@@ -49,54 +65,77 @@ class Final:
     def __init__(self, bracket: Bracket) -> None:
         self.bracket = bracket
         self.playing: dict[LiveGame, Duel] = {}
-        self.due = math.inf  # when the first absent finalist runs out of time
+        self.due = math.inf  # when `awaited` is next out of date
+        self.awaited: dict[str, int] = {}  # the seconds that each has left to come, by name
         # The bracket has a name as it was first written, which may differ in its blanks.
         self._names = {name_key(name): name for name in bracket.seeds}
         self._waiting_since: dict[Duel, float] = {}
+        self._silent: set[str] = set()  # the keys of those who have not been heard since a game
+        self._excused: set[tuple[Duel, str]] = set()  # a silent game is excused once in a duel
 
     @property
     def stage(self) -> Literal["final", "champion"]:
         return "champion" if self.bracket.champion else "final"
 
+    def fate_of(self, key: str) -> str:
+        return self.bracket.fate_of(self._names.get(key, key))
+
     def is_still_in(self, key: str) -> bool:
-        return key in self._names and self.bracket.fate_of(self._names[key]) == "in"
+        return key in self._names and self.fate_of(key) == "in"
+
+    def withdraw(self, key: str) -> None:
+        """Make a finalist forfeit, even if someone else enters under the name."""
+        if key in self._names:
+            self.bracket.withdrawn.append(self._names[key])
+
+    def hear_from(self, key: str) -> None:
+        self._silent.discard(key)
 
     def restart_clocks(self, now: float) -> None:
         self._waiting_since = dict.fromkeys(self._waiting_since, now)
 
-    def call_duels(self, present: Container[str], now: float) -> list[Duel]:
-        """Return the duels whose next game can start, and time those that wait for someone."""
+    def call_duels(
+        self, present: Container[str], removed: Container[str], now: float
+    ) -> tuple[list[Duel], list[Duel]]:
+        """Return the duels whose next game can start, and those that have just been forfeited."""
         ready = []
+        forfeited = []
         waiting_since = {}
+        self.awaited = {}
         for duel in self.bracket.open_duels():
             if duel in self.playing.values():
                 continue
-            if all(name_key(name) in present for name in duel.finalists):
+            since = self._waiting_since.get(duel, now)
+            left_s = since + ABSENCE_S - now
+            allowed = [name for name in duel.finalists if self._may_play(name, removed)]
+            here = [name for name in allowed if name_key(name) in present]
+            missing = [
+                name for name in allowed if name not in here or name_key(name) in self._silent
+            ]
+            if len(allowed) == 2 and missing and left_s > 0:
+                waiting_since[duel] = since
+                self.awaited |= dict.fromkeys(missing, math.ceil(left_s))
+            elif len(here) == 2:
+                self._silent -= {name_key(name) for name in here}
                 ready.append(duel)
             else:
-                waiting_since[duel] = self._waiting_since.get(duel, now)
+                self._forfeit(duel, here or allowed or duel.finalists)
+                forfeited.append(duel)
         self._waiting_since = waiting_since
-        self.due = min(waiting_since.values(), default=math.inf) + ABSENCE_S
-        return ready
+        ends = [since + ABSENCE_S for since in waiting_since.values()]
+        self.due = min(*ends, now + _COUNTDOWN_STEP_S) if ends else math.inf
+        return ready, forfeited
 
-    def settle_forfeits(self, present: Container[str], removed: Container[str], now: float) -> bool:
-        """Decide the duels that need wait no longer. Return whether there were any."""
-        decided = False
-        for duel, since in list(self._waiting_since.items()):
-            allowed = [name for name in duel.finalists if name_key(name) not in removed]
-            if len(allowed) == 2 and now < since + ABSENCE_S:
-                continue
-            here = [name for name in allowed if name_key(name) in present]
-            if here:
-                candidates = here
-            elif allowed:
-                candidates = allowed
-            else:
-                candidates = duel.finalists
-            self.bracket.decide(duel, self.bracket.higher_seed(candidates))
-            del self._waiting_since[duel]
-            decided = True
-        return decided
+    def excuse(self, live: LiveGame) -> bool:
+        """Let a finished game go uncounted, if it is a finalist's first silent one in its duel."""
+        duel = self.playing[live]
+        excuses = {(duel, key) for key in live.silent} - self._excused
+        if not excuses:
+            return False
+        self._excused |= excuses
+        self._silent |= live.silent
+        del self.playing[live]
+        return True
 
     def count(self, live: LiveGame) -> None:
         """Count a finished game towards its duel."""
@@ -104,5 +143,12 @@ class Final:
         winner = live.match.result().winner
         if winner is None:
             self.bracket.count_draw(duel)
-            return
-        self.bracket.count_win(duel, self._names[name_key(winner)])
+        else:
+            self.bracket.count_win(duel, self._names[name_key(winner)])
+
+    def _may_play(self, name: str, removed: Container[str]) -> bool:
+        return name not in self.bracket.withdrawn and name_key(name) not in removed
+
+    def _forfeit(self, duel: Duel, candidates: list[str]) -> None:
+        duel.forfeit = True
+        self.bracket.decide(duel, self.bracket.higher_seed(candidates))

@@ -44,7 +44,7 @@ from .matchmaking import Matchmaker
 from .messages import ContestStatus, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
 from .rules import ContestRules
 from .screen import Screen, choose_featured
-from .views import view_of
+from .views import Views
 
 _SAVED_WITHIN_S = 5  # for a change to the ladder, and in any case before the ladder shows it
 _FINAL_REPLAYS = "final-"  # how the ids of a final's games start
@@ -123,14 +123,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         )
 
     def view(self, name: str, query: Mapping[str, str]) -> object:
-        return view_of(
-            name,
-            query,
-            ladder=self._ladder,
-            rows=self._rows(),
-            bracket=self._bracket,
-            hidden=self.seats.removed,
-        )
+        views = Views(self._ladder, self._rows(), self._final, self.seats, self._screen.paused)
+        return views.named(name, query)
 
     @property
     def _bracket(self) -> Bracket | None:
@@ -184,6 +178,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         entrant = Entrant(seat)
         self._entrants[entrant.key] = entrant
         self._ladder.enter(seat.name)
+        self._hear_from(entrant, now)
         self._return_to_game(entrant)
         self._set_free([entrant.key], now)
 
@@ -226,12 +221,19 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             live = self._games.by_entrant.get(entrant.key)
             if live is None:
                 entrant.note_turn(move, tick=None)
+                self._hear_from(entrant, now)
                 return
             live.hear(entrant, move)
             if live.due < self._due and not self._screen.paused:
                 self._due = live.due
         elif not isinstance(move, Respawn):
             raise wrong_game(move, self.config.game)
+
+    def _hear_from(self, entrant: Entrant, now: float) -> None:
+        """Note a sign of life between games, for which a final may be waiting."""
+        if self._final and self._final.is_still_in(entrant.key):
+            self._final.hear_from(entrant.key)
+            self._due = now
 
     def _set_free(self, keys: Iterable[str], now: float) -> None:
         """Queue these entrants for a ladder game, if they are connected and have no snake."""
@@ -299,14 +301,14 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         """Start the final's games that can be played, and return when to look again."""
         if self.watchers and self._screen.free_at > now:
             return math.inf  # the spectators are still looking at the bracket
-        for duel in final.call_duels(self._entrants, now):
+        ready, forfeited = final.call_duels(self._entrants, self.seats.removed, now)
+        for duel in ready:
             keys = [name_key(name) for name in duel.finalists]
             live = self._start_game(_FINAL_REPLAYS, keys, now)
             final.playing[live] = duel
             if final.bracket.is_featured:
                 self._feature(live)
-        any_forfeits = final.settle_forfeits(self._entrants, self.seats.removed, now)
-        if any_forfeits:
+        if forfeited:
             self._save_bracket(final.bracket)
             return now
         return final.due
@@ -320,16 +322,21 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
     def _count_game(self, live: LiveGame, now: float) -> None:
         """Store a finished game's replay, and give its result to the final or the ladder."""
         if self._final:
-            self._store_replay(live)
-            self._final.count(live)
-            self._save_bracket(self._final.bracket)
+            self._count_in_final(self._final, live)
         elif self._ladder.counted_in(live):
             self._store_replay(live)
             self._effects.stale_replays += self._ladder.count(live)
             self._publish_at = min(self._publish_at, now + self._ladder.rest_s)
 
-    def _store_replay(self, live: LiveGame) -> None:
-        replay = live.view.replay(live.id, self.config.name, live.view.take_lines())
+    def _count_in_final(self, final: Final, live: LiveGame) -> None:
+        if final.excuse(live):
+            return
+        self._store_replay(live, final.bracket.title_of_next_game(final.playing[live]))
+        final.count(live)
+        self._save_bracket(final.bracket)
+
+    def _store_replay(self, live: LiveGame, title: str = "") -> None:
+        replay = live.view.replay(live.id, self.config.name, live.view.take_lines(), title)
         self._effects.replays.append(ReplayLines(live.id, replay, opens=True))
 
     def _save_bracket(self, bracket: Bracket) -> None:
@@ -385,6 +392,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
     def _change_stage(self, final: Final | None, now: float) -> None:
         """Call off every game, and go on with this final, or with the ladder if there is none."""
         self._call_off(self._games.running, now)
+        self._finish(now)
         self._final = final
         self._entries.final = final
         self._matchmaker.empty_queue()
@@ -392,6 +400,12 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._screen.paused = False
         self._screen.end_game(now, shows_bracket=final is not None)
         self._screen.clear()
+
+    def _finish(self, now: float) -> None:
+        """Record what has been decided of a final that is cut short."""
+        bracket = self._bracket
+        if bracket and bracket.has_begun and not bracket.champion:
+            self._record(bracket.result())
 
     def _reset_ladder(self, now: float) -> None:
         if not self._final:
@@ -416,6 +430,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             self._release(seat, now)
         self.seats.kept.remove(key)
         self._forget([key])
+        if self._final:
+            self._final.withdraw(key)
 
     def _set_paused(self, paused: bool, now: float) -> None:
         self._screen.paused = paused

@@ -1,69 +1,84 @@
-"""What the HTTP API shows of a contest: the ladder, the bracket and one entrant's record."""
+"""What the HTTP API shows of a contest: the ladder, the bracket and the entrants' records."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from msgspec.structs import asdict, astuple
 
 from ...names import name_key
 from ..names import MAX_LENGTH
-from .bracket import Bracket, Duel
-from .ladder import Career, Ladder, Row
+from ..seats import Seats
+from .bracket import Duel
+from .final import Final, in_seeding_order, is_eligible
+from .ladder import Ladder, Row
 
 # A query may be any length, so it is cut before its key is worked out. No name is this long.
 _MAX_QUERY_LENGTH = 4 * MAX_LENGTH
 
 
-def view_of(
-    name: str,
-    query: Mapping[str, str],
-    ladder: Ladder,
-    rows: list[Row],
-    bracket: Bracket | None,
-    hidden: Container[str],
-) -> object:
-    """Return one of the contest's views, or None if it asks for an unknown entrant."""
-    if name == "contest":
-        final = _describe_bracket(bracket, hidden) if bracket else None
-        return {"ladder": rows, "final": final}
-    if name == "ladder.csv":
-        return [Row.__struct_fields__, *(astuple(row) for row in rows)]
-    key = name_key(query.get("name", "")[:_MAX_QUERY_LENGTH])
-    for row in rows:
-        if name_key(row.name) == key:
-            return _describe_entrant(row, ladder.careers[key], bracket)
-    return None
+@dataclass(frozen=True)
+class Views:
+    """The views of a contest at one moment."""
 
+    ladder: Ladder
+    rows: list[Row]
+    final: Final | None
+    seats: Seats
+    paused: bool
 
-def _describe_entrant(row: Row, career: Career, bracket: Bracket | None) -> dict[str, object]:
-    return {
-        **asdict(row),
-        "late_moves": career.late_moves,
-        "deaths": dict(career.deaths),
-        "recent": list(reversed(career.shown_notes())),
-        "final": bracket.fate_of(row.name) if bracket else None,
-    }
+    def named(self, name: str, query: Mapping[str, str]) -> object:
+        """Return one of the views, or None if it asks for an unknown entrant."""
+        if name == "contest":
+            final = self._describe_final(self.final) if self.final else None
+            return {"ladder": self.rows, "final": final}
+        if name == "ladder.csv":
+            return [Row.__struct_fields__, *(astuple(row) for row in self.rows)]
+        if name == "entrants":
+            return [self._describe_for_the_host(row) for row in in_seeding_order(self.rows)]
+        return self._describe_entrant(name_key(query.get("name", "")[:_MAX_QUERY_LENGTH]))
 
+    def _describe_entrant(self, key: str) -> dict[str, object] | None:
+        row = next((row for row in self.rows if name_key(row.name) == key), None)
+        if row is None:
+            return None
+        career = self.ladder.careers[key]
+        return {
+            **asdict(row),
+            "late_moves": career.late_moves,
+            "deaths": dict(career.deaths),
+            "recent": list(reversed(career.shown_notes())),
+            "final": self.final.fate_of(key) if self.final else None,
+        }
 
-def _describe_bracket(bracket: Bracket, hidden: Container[str]) -> dict[str, object]:
-    rounds = []
-    for round in bracket.rounds:
-        rounds.append([_describe_duel(duel, hidden) for duel in round])
-    return {
-        "rounds": rounds,
-        "champion": _public_name(bracket.champion, hidden),
-        "best_of": bracket.best_of,
-    }
+    def _describe_for_the_host(self, row: Row) -> dict[str, object]:
+        owner = self.seats.owner_of(row.name)
+        address = owner.address if owner else ""
+        return {**asdict(row), "address": address, "eligible": is_eligible(row)}
 
+    def _describe_final(self, final: Final) -> dict[str, object]:
+        bracket = final.bracket
+        waiting = [
+            {"name": self._public_name(name), "seconds": None if self.paused else seconds}
+            for name, seconds in final.awaited.items()
+        ]
+        return {
+            "rounds": [[self._describe_duel(duel) for duel in round] for round in bracket.rounds],
+            "champion": self._public_name(bracket.champion),
+            "best_of": bracket.best_of,
+            "paused": self.paused,
+            "waiting": waiting,
+        }
 
-def _describe_duel(duel: Duel, hidden: Container[str]) -> dict[str, object]:
-    return {
-        "names": [_public_name(name, hidden) for name in duel.names],
-        "wins": list(duel.wins),
-        "winner": _public_name(duel.winner, hidden),
-    }
+    def _describe_duel(self, duel: Duel) -> dict[str, object]:
+        return {
+            "names": [self._public_name(name) for name in duel.names],
+            "wins": list(duel.wins),
+            "winner": self._public_name(duel.winner),
+            "given": list(duel.given),
+            "forfeit": duel.forfeit,
+        }
 
-
-def _public_name(name: str | None, hidden: Container[str]) -> str | None:
-    if name and name_key(name) in hidden:
-        return "(removed)"
-    return name
+    def _public_name(self, name: str | None) -> str | None:
+        if name and name_key(name) in self.seats.removed:
+            return "(removed)"
+        return name
