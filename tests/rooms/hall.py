@@ -46,6 +46,7 @@ class Hall(Table):
 
     def _collect(self, effects):
         self.frames += super()._collect(effects)
+        assert effects.save_within_s < math.inf or not (effects.replays or effects.stale_replays)
         self.stale += effects.stale_replays
         for notice in (output for output in effects.outputs if isinstance(output, Notice)):
             self.log[notice.to[1]].append(notice.message)

@@ -193,3 +193,26 @@ def test_any_preset_whose_bodies_collide(preset):
     hall.run(until=lambda: hall.ladder["e1"].games)
     with pytest.raises(MistakeError, match="bodies collide"):
         Hall(rules="crowns")
+
+
+def test_a_replay_that_has_been_shown_stays_for_ten_minutes_and_a_restart():
+    hall = Hall(max_ticks=2, min_move_ms=500)
+    hall.enter(1)
+    hall.run(until=lambda: hall.ladder["e1"].games)
+    shown = hall.room.view("entrant", {"name": "e1"})["recent"][0].id
+    hall.run(590)
+    assert hall.stale
+    assert shown not in hall.stale
+    hall = Hall(1, hall.room.checkpoint(), max_ticks=2, min_move_ms=500)
+    hall.run(590)
+    assert shown not in hall.stale
+    hall.run(20)
+    assert shown in hall.stale
+
+
+def test_a_replay_counts_its_turns_from_zero():
+    hall = Hall(1, max_ticks=3)
+    hall.run(until=lambda: hall.ladder["e1"].games > 2)
+    ticks = [line.tick for line in hall.replays[-1].messages if hasattr(line, "tick")]
+    assert ticks == [0, 1, 2, 3]
+    assert hall.room.view("entrant", {"name": "e1"})["recent"][0].tick <= 3

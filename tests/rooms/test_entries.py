@@ -2,8 +2,15 @@
 
 import pytest
 
+from snakehall.mistakes import MistakeError
 from snakehall.rooms.commands import Disconnect, Join, Leave
-from snakehall.rooms.contest.messages import ResetLadder, SetEntries, StartFinal
+from snakehall.rooms.contest.messages import (
+    NewClass,
+    RemoveEntrant,
+    ResetLadder,
+    SetEntries,
+    StartFinal,
+)
 from snakehall.rooms.notices import Refusal
 from snakehall.rooms.orders import Release
 from tests.rooms.hall import Hall
@@ -103,3 +110,33 @@ def test_a_name_that_never_played_leaves_no_row(secret, goodbye):
     assert "passer-by" in hall.ladder
     hall.do(9, goodbye)
     assert set(hall.ladder) == {"e1", "e2"}
+
+
+def test_a_new_class_finds_no_name_rating_or_champion_and_may_enter():
+    hall = hall_where_e1_has_played(secret="key")
+    hall.run(1000)
+    hall.enter(2, secret="key")
+    hall.enter(3)
+    hall.obey(StartFinal(names=("e2", "e3"), id="f"))
+    hall.obey(SetEntries(False))
+    hall.run(until=lambda: hall.final["champion"])
+    hall.obey(NewClass())
+    assert hall.heard[2] == ["kicked"]
+
+    hall = Hall(0, hall.room.checkpoint())
+    assert hall.final is None
+    assert {(row.bot, row.games) for row in hall.ladder.values()} == {(True, 0)}
+    assert hall.enter(1, secret="another").name == "e1"
+    assert hall.enter(2, secret="another").name == "e2"
+
+
+def test_the_host_sees_each_names_address_and_removes_several_or_none():
+    hall = hall_where_e1_has_played(address="farm")
+    hall.enter(2, address="farm")
+    hall.enter(3, address="home")
+    addresses = {row["name"]: row["address"] for row in hall.room.view("entrants", {})}
+    assert addresses == {"e1": "farm", "e2": "farm", "e3": "home"}
+    with pytest.raises(MistakeError, match="no entrant"):
+        hall.obey(RemoveEntrant(names=("e3", "nobody")))
+    hall.obey(RemoveEntrant(names=("e1", "e2")))
+    assert [row["name"] for row in hall.room.view("entrants", {})] == ["e3"]

@@ -8,7 +8,6 @@ from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.replays.files import play_back
 from snakehall.replays.match_view import RecordedMatch
-from snakehall.replays.titles import stage_title
 from snakehall.rooms.contest.bracket import Bracket
 from snakehall.rooms.effects import ReplayLines
 from snakehall.storage.redis import PREFIX
@@ -72,10 +71,10 @@ def test_a_titled_game_is_listed_with_the_opponents_who_are_not_removed(
 def test_a_title_has_the_stage_the_game_and_the_try(entrants, stage):
     bracket = Bracket("cup", [f"bot-{number}" for number in range(entrants)], best_of=3)
     duel = bracket.open_duels()[0]
-    assert stage_title(bracket.rounds, duel) == f"{stage}, game 1"
+    assert bracket.title_of_next_game(duel) == f"{stage}, game 1"
     bracket.count_win(duel, duel.finalists[0])
     bracket.count_draw(duel)
-    assert stage_title(bracket.rounds, duel) == f"{stage}, game 2, try 2"
+    assert bracket.title_of_next_game(duel) == f"{stage}, game 2, try 2"
 
 
 async def test_a_contest_gives_its_finals_games_their_titles(host):

@@ -19,7 +19,7 @@ class MatchView:
     def __init__(
         self, match: Match, bots: Container[str] = (), ids: Sequence[int] = (), first_tick: int = 0
     ) -> None:
-        self.first_tick = first_tick  # the tick that the first state is shown under
+        self._first_tick = first_tick  # the tick that the first state is shown under
         self._match = match
         self._bots = bots
         self._snapshots = MatchSnapshots(STRUCTS, match, bots, ids)
@@ -28,7 +28,7 @@ class MatchView:
 
     def refresh(self) -> None:
         match = self._match
-        self.state: State = self._snapshots.take(self.first_tick + match.tick, self._status)
+        self.state: State = self._snapshots.take(self._first_tick + match.tick, self._status)
         self.events: list[Event] = []
         for name, cause in match.deaths.items():
             self.events.append(Death(name, cause))
@@ -37,7 +37,7 @@ class MatchView:
 
 
 class RecordedMatch(MatchView):
-    """A view that keeps all that it has shown."""
+    """A view that keeps all that it has shown. Its replay counts the ticks from 0."""
 
     def __init__(
         self, match: Match, bots: Container[str] = (), ids: Sequence[int] = (), first_tick: int = 0
@@ -47,7 +47,10 @@ class RecordedMatch(MatchView):
 
     def refresh(self) -> None:
         super().refresh()
-        self._recorder.note(self.state, self.events)
+        state = self.state
+        if self._first_tick:
+            state = replace(state, tick=self._match.tick)
+        self._recorder.note(state, self.events)
 
     def take_lines(self) -> list[Struct]:
         """Hand over the game itself, once it is over, for `replay`."""

@@ -50,6 +50,7 @@ class Kind:
     # The host's orders, by method and by path under /api/rooms/ROOM/.
     orders: Mapping[tuple[str, str], Order] = field(default_factory=dict)
     views: tuple[str, ...] = ()  # what anyone may GET under /api/rooms/ROOM/: see `Room.view`
+    host_views: tuple[str, ...] = ()  # the same, but only with the token
     # Views that are not served. The host's search for a name looks through these and the others.
     internal_views: tuple[str, ...] = ()
     pages: Mapping[str, str] = field(default_factory=dict)  # the templates of "play" and "watch"

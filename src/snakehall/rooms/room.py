@@ -87,8 +87,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
         self.seats.removed = keys
         for key in keys:
             if seat := self.seats.named(key):
-                self._tell(seat, refusal("kicked", "The host has removed your name."))
-                self._release(seat, now)
+                self._dismiss(seat, "The host has removed your name.", now)
                 saved = seat.save()
                 if seat.won or seat.lock or self.seats.kept.keeping.wants(saved):
                     self.seats.kept.add(saved)
@@ -196,6 +195,10 @@ class Room(ABC, Generic[RulesT, SavedT]):
             self._withdraw(seat, now)
         self.seats.release(seat)
 
+    def _dismiss(self, seat: Seat, reason: str, now: float) -> None:
+        self._tell(seat, refusal("kicked", reason))
+        self._release(seat, now)
+
     def _tell(self, seat: Seat, message: Message) -> None:
         if seat.connection and not seat.join.bot:
             self._effects.outputs.append(Notice(seat.connection, message))
@@ -285,8 +288,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
 
     def _release_name(self, name: str, now: float) -> None:
         if seat := self.seats.named(name):
-            self._tell(seat, refusal("kicked", "The host has released your name."))
-            self._release(seat, now)
+            self._dismiss(seat, "The host has released your name.", now)
         elif self.seats.kept.get(name):
             self.seats.kept.remove(name)
         else:

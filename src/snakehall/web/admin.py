@@ -16,6 +16,7 @@ from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
 from ..names import name_key
 from ..quoting import quote
+from ..rooms.kinds import KINDS
 from ..rooms.reading import read_room
 from ..runtime.messages import (
     Block,
@@ -27,7 +28,7 @@ from ..runtime.messages import (
     Reply,
     RoomInfo,
 )
-from .api import room_as_json
+from .api import room_as_json, view
 from .bodies import json_response, read_body, read_fields
 from .exports import results_csv, results_json
 from .orders import give_order, order_routes
@@ -163,11 +164,17 @@ async def admin_page(request: Request) -> Response:
     return page(request, "admin")
 
 
+_HOST_VIEWS = {name for kind in KINDS for name in kind.host_views}
+
 GUARDED = [
     _guarded("/api/overview", "GET", overview),
     _guarded("/api/rooms", "POST", create_room),
     _guarded("/api/rooms/{room}", "DELETE", close_room),
     *(_guarded(path, method, give_order) for method, path in order_routes()),
+    *(
+        _guarded("/api/rooms/{room}/" + name, "GET", partial(view, name, for_the_host=True))
+        for name in sorted(_HOST_VIEWS)
+    ),
     _guarded("/api/connections", "GET", connections),
     _guarded("/api/kick", "POST", kick),
     _guarded("/api/names", "GET", search_names),

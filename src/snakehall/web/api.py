@@ -65,12 +65,12 @@ async def standings(request: Request) -> Response:
     return json_response(reply.by_room)
 
 
-async def view(name: str, request: Request) -> Response:
+async def view(name: str, request: Request, *, for_the_host: bool = False) -> Response:
     """Answer with one of the views that the room's own kind offers."""
     gateway = gateway_of(request)
     room = request.path_params["room"]
     kind = await find_kind(gateway, room)
-    if name not in kind.views:
+    if name not in (kind.host_views if for_the_host else kind.views):
         raise HTTPException(404, f"The room {room} has no such {name}.")
     seen = await ask(gateway, Look(room, name, dict(request.query_params)), Seen)
     if name.endswith(".csv"):

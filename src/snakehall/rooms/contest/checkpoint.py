@@ -14,3 +14,4 @@ class ContestCheckpoint(Struct, frozen=True):
     paused: bool
     configured_tick_ms: int
     tick_ms: int  # as the host has set it
+    shown_replays: list[str] = []  # those that are kept only because someone may be looking

@@ -7,7 +7,15 @@ from ..snake.messages import GameOver, GameStart, Respawn, Turn
 from ..snake.orders import Pause, Resume, SetSpeed
 from .checkpoint import ContestCheckpoint
 from .ladder import LADDER_REPLAYS
-from .messages import ContestFrame, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
+from .messages import (
+    ContestFrame,
+    NewClass,
+    RemoveEntrant,
+    ResetLadder,
+    SetEntries,
+    StartFinal,
+    StopFinal,
+)
 from .room import ContestRoom
 from .rules import CONTEST_PRESETS, prepare_table
 
@@ -25,6 +33,7 @@ CONTEST = Kind(
         ("POST", "entries"): SetEntries(),
         ("POST", "entrants/remove"): RemoveEntrant(),
         ("DELETE", "ladder"): ResetLadder(),
+        ("POST", "new-class"): NewClass(),
         ("POST", "pause"): Pause(),
         ("POST", "resume"): Resume(),
         ("POST", "speed"): SetSpeed(),
@@ -36,6 +45,7 @@ CONTEST = Kind(
     flag="contest",
     bots=("careful", "greedy", "random"),
     views=("contest", "ladder.csv", "entrant"),
+    host_views=("entrants",),
     native_only=True,
     passing_replays=LADDER_REPLAYS,
 )

@@ -221,7 +221,7 @@ def _note_game(live: LiveGame, key: str, finish: Finish) -> GameNote:
         rank=finish.rank,
         snakes=len(live.names),
         cause=finish.cause,
-        tick=live.view.first_tick + last_alive,
+        tick=last_alive,
         turns=turns,
         late_moves=live.late_moves[key],
     )

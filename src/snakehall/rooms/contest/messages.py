@@ -30,11 +30,24 @@ class SetEntries(_Order, frozen=True):
 
 
 class RemoveEntrant(_Order, frozen=True):
+    """Remove one entrant by `name`, or several by `names`."""
+
     name: str = ""
+    names: Annotated[tuple[str, ...], Meta(max_length=2000)] = ()
+
+    @property
+    def all_names(self) -> tuple[str, ...]:
+        if self.names and not self.name:
+            return self.names
+        return self.name, *self.names
 
 
 class ResetLadder(_Order, frozen=True):
     pass
+
+
+class NewClass(_Order, frozen=True):
+    """Send everyone away, and start afresh with no names, ladder or final."""
 
 
 class ContestStatus(Status, frozen=True):

@@ -22,7 +22,6 @@ from ...names import name_key
 from ...numbering import number_repeats
 from ...quoting import quote
 from ...replays.state import Event, State
-from ...replays.titles import stage_title
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..effects import ReplayLines
@@ -41,9 +40,18 @@ from .games import Games
 from .ladder import LADDER_REPLAYS, Ladder, Row
 from .live_game import Entrant, LiveGame
 from .matchmaking import Matchmaker
-from .messages import ContestStatus, RemoveEntrant, ResetLadder, SetEntries, StartFinal, StopFinal
+from .messages import (
+    ContestStatus,
+    NewClass,
+    RemoveEntrant,
+    ResetLadder,
+    SetEntries,
+    StartFinal,
+    StopFinal,
+)
 from .rules import ContestRules
 from .screen import Screen, choose_featured
+from .shown_replays import ShownReplays
 from .views import Views
 
 _SAVED_WITHIN_S = 5  # for a change to the ladder, and in any case before the ladder shows it
@@ -62,6 +70,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._games = Games(self.rules, random.Random(config.seed), self._tell)
         self._screen = Screen(self.rules)
         self._ladder = Ladder()
+        self._replays = ShownReplays()
         self._publish_at = math.inf  # when the ladder's rows are next brought up to date
         self._matchmaker = Matchmaker(self.rules.snakes_per_game, self._ladder.rating)
         self._entries = Entries(self.seats, self._ladder, self._games, self._bots, self._forget)
@@ -93,6 +102,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._entries.final = self._final
         self._entries.are_open = saved.entries_open
         self._screen.paused = saved.paused
+        self._replays.note_shown(saved.shown_replays)
+        self._replays.drop(saved.shown_replays)
         # The host's speed lasts until the config's own is changed.
         if saved.configured_tick_ms == self.rules.tick_ms:
             self._screen.tick_ms = saved.tick_ms
@@ -107,6 +118,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             paused=self._screen.paused,
             configured_tick_ms=self.rules.tick_ms,
             tick_ms=self._screen.tick_ms,
+            shown_replays=list(self._replays.dropped),
         )
 
     # What is shown
@@ -123,7 +135,14 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         )
 
     def view(self, name: str, query: Mapping[str, str]) -> object:
-        views = Views(self._ladder, self._rows(), self._final, self.seats, self._screen.paused)
+        views = Views(
+            ladder=self._ladder,
+            rows=self._rows(),
+            final=self._final,
+            seats=self.seats,
+            replays=self._replays,
+            paused=self._screen.paused,
+        )
         return views.named(name, query)
 
     @property
@@ -247,7 +266,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
                 self._matchmaker.add(key, on_trial, now)
 
     def _forget(self, keys: Collection[str]) -> None:
-        self._effects.stale_replays += self._ladder.remove(keys)
+        self._replays.drop(self._ladder.remove(keys))
         self._save_within(_SAVED_WITHIN_S)
 
     # Games
@@ -260,6 +279,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         if self._publish_at <= now:
             self._publish_at = math.inf
             self._ladder.publish()
+            self._delete_stale_replays(now)
             self._save_within(0)
         if self._screen.paused:
             self._due = self._publish_at
@@ -282,6 +302,10 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._due = min(stage_due, self._games.due, self._publish_at, self._screen.clear_at)
         if self._screen.free_at > now:
             self._due = min(self._due, self._screen.free_at)
+
+    def _delete_stale_replays(self, now: float) -> None:
+        self._effects.stale_replays += self._replays.take_stale(now)
+        self._save_within(_SAVED_WITHIN_S)
 
     def _run_ladder(self, now: float) -> float:
         """Start the ladder's games that are due, and return when the next one will be."""
@@ -325,7 +349,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             self._count_in_final(self._final, live)
         elif self._ladder.counted_in(live):
             self._store_replay(live)
-            self._effects.stale_replays += self._ladder.count(live)
+            self._replays.drop(self._ladder.count(live))
             self._publish_at = min(self._publish_at, now + self._ladder.rest_s)
 
     def _count_in_final(self, final: Final, live: LiveGame) -> None:
@@ -338,6 +362,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
     def _store_replay(self, live: LiveGame, title: str = "") -> None:
         replay = live.view.replay(live.id, self.config.name, live.view.take_lines(), title)
         self._effects.replays.append(ReplayLines(live.id, replay, opens=True))
+        self._save_within(_SAVED_WITHIN_S)
 
     def _save_bracket(self, bracket: Bracket) -> None:
         self._save_within(0)
@@ -363,8 +388,10 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
                 self._stop_final(now)
             case ResetLadder():
                 self._reset_ladder(now)
-            case RemoveEntrant(name):
-                self._remove_entrant(name, now)
+            case NewClass():
+                self._start_new_class(now)
+            case RemoveEntrant():
+                self._remove_entrants(order.all_names, now)
             case SetEntries(entries_open):
                 self._entries.are_open = entries_open
             case Pause():
@@ -375,6 +402,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
                 self._screen.set_speed(tick_ms, now)
                 if self._screen.featured:
                     self._pace(self._screen.featured)
+        self._delete_stale_replays(now)
         self._due = now
         self._show()
 
@@ -419,19 +447,27 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
                 self.seats.kept.remove(kept.name)
         self._set_free(self._entrants, now)
 
-    def _remove_entrant(self, name: str, now: float) -> None:
-        key = name_key(name)
-        if key not in self._ladder.careers or key in self._bots:
-            raise MistakeError(f"There is no entrant {quote(name)}.")
-        self._call_off(self._games.with_any_of({key}), now)
-        seat = self.seats.named(key)
-        if seat:
-            self._tell(seat, refusal("kicked", "The host has removed you from the contest."))
-            self._release(seat, now)
-        self.seats.kept.remove(key)
-        self._forget([key])
-        if self._final:
-            self._final.withdraw(key)
+    def _start_new_class(self, now: float) -> None:
+        self._change_stage(None, now)
+        for seat in list(self.seats.by_id.values()):
+            self._dismiss(seat, "The host has started a new class here.", now)
+        self.seats.kept.restore([])
+        self._reset_ladder(now)
+        self._entries.are_open = True
+
+    def _remove_entrants(self, names: Sequence[str], now: float) -> None:
+        for name in names:
+            if name_key(name) not in self._ladder.careers or name_key(name) in self._bots:
+                raise MistakeError(f"There is no entrant {quote(name)}.")
+        keys = {name_key(name) for name in names}
+        self._call_off(self._games.with_any_of(keys), now)
+        for key in keys:
+            if seat := self.seats.named(key):
+                self._dismiss(seat, "The host has removed you from the contest.", now)
+            self.seats.kept.remove(key)
+            if self._final:
+                self._final.withdraw(key)
+        self._forget(keys)
 
     def _set_paused(self, paused: bool, now: float) -> None:
         self._screen.paused = paused

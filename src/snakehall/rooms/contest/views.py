@@ -11,6 +11,7 @@ from ..seats import Seats
 from .bracket import Duel
 from .final import Final, in_seeding_order, is_eligible
 from .ladder import Ladder, Row
+from .shown_replays import ShownReplays
 
 # A query may be any length, so it is cut before its key is worked out. No name is this long.
 _MAX_QUERY_LENGTH = 4 * MAX_LENGTH
@@ -24,6 +25,7 @@ class Views:
     rows: list[Row]
     final: Final | None
     seats: Seats
+    replays: ShownReplays
     paused: bool
 
     def named(self, name: str, query: Mapping[str, str]) -> object:
@@ -42,11 +44,13 @@ class Views:
         if row is None:
             return None
         career = self.ladder.careers[key]
+        recent = list(reversed(career.shown_notes()))
+        self.replays.note_shown(note.id for note in recent)
         return {
             **asdict(row),
             "late_moves": career.late_moves,
             "deaths": dict(career.deaths),
-            "recent": list(reversed(career.shown_notes())),
+            "recent": recent,
             "final": self.final.fate_of(key) if self.final else None,
         }
 
