@@ -4,9 +4,12 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from snakehall.games.snake.board import Heading
+from snakehall.rooms.commands import Command
+from snakehall.rooms.snake.messages import Turn
 from tests.browser.screens import PATIENT, PHONE, fits, photograph
 from tests.browser.test_projector import SCREENS, is_legible
-from tests.in_process import TICKS, TOKEN
+from tests.in_process import TICKS, TOKEN, until
 
 pytestmark = pytest.mark.needs("chromium")
 CONFIG = PATIENT + "[rooms.contest]\ncontest = true\nseed = 1\nmove_ms = 50"
@@ -17,10 +20,21 @@ async def enter(server, count):
 
 
 async def pass_time(server, seconds):
-    for _ in range(round(seconds * 5)):
-        server.clock.advance(0.2)
+    """Every Maximilia goes up on each turn. A socket would not keep up with this clock."""
+    runner = server.runtime.runners["contest"]
+    for _ in range(round(seconds * 20)):
+        for seat in list(runner.room.seats.by_connection.values()):
+            if seat.name.startswith("Maximilia"):
+                runner.handle(Command("contest", seat.connection, Turn(Heading.UP)))
+        server.clock.advance(0.05)
         await asyncio.sleep(0)
     await server.saved()
+
+
+async def admin_card(server, visit, **options):
+    admin = await visit(server, f"/admin#token={TOKEN}", **options)
+    await admin.evaluate("() => { confirm = (question) => (globalThis.asked = question) }")
+    return admin, admin.get_by_role("article", name="contest")
 
 
 async def test_the_ladder_on_the_projector_and_an_entrants_own_page(host, visit):
@@ -45,28 +59,88 @@ async def test_the_ladder_on_the_projector_and_an_entrants_own_page(host, visit)
         re.compile("Rank .*late moves.*hit the wall")
     )
     await fits(page, "entrant", "#entrant h2", sizes=[(360, 740), (1280, 720)])
+    await expect(page.locator("#how")).to_contain_text("first five games")
+    await expect(page.locator("#ladder")).to_contain_text("unprotected")
+
+    # Many games go by while the pointer rests on a link, which neither moves nor dies.
+    link = page.locator("#entrant a").first
+    await link.hover()
+    href = await link.get_attribute("href")
+    await pass_time(server, 30)
+    async with (
+        page.expect_response(re.compile("entrant")),
+        page.expect_response(re.compile("/contest$")),
+    ):
+        pass
+    assert await link.get_attribute("href") == href
     async with page.expect_popup() as replay:
-        await page.locator("#entrant a").first.click()
+        await link.click()
     await expect((await replay.value).locator("#standings .me")).to_contain_text("Maximilia-7")
 
 
-async def test_the_host_is_asked_before_a_final_leaves_out_the_unranked(host, visit):
+async def test_the_host_sees_who_will_play_and_no_old_tick_changes_that(host, visit):
     server = await host(CONFIG)
-    await enter(server, 2)
+    await enter(server, 3)
+    await server.player("silent", "/ws/contest", TICKS)
     await pass_time(server, 15)
-    await server.player("late", "/ws/contest", TICKS)
-    admin = await visit(server, f"/admin#token={TOKEN}")
-    card = admin.get_by_role("article", name="contest")
-    await expect(card).to_contain_text(re.compile(r"#\d.*#\d.*late0/5 games"))
-    await admin.evaluate("() => { confirm = (question) => void (globalThis.asked = question) }")
-    await card.get_by_text("Start final").click()
-    assert "left out: late." in await admin.evaluate("asked")
-    assert server.room("contest").status().stage == "ladder"
-    await admin.evaluate("() => { confirm = () => true }")
+    admin, card = await admin_card(server, visit, **PHONE)
+    line_up = card.locator(".line-up")
+    await expect(line_up).to_contain_text("the top 3: Maximilia")
+    await expect(card.locator(".entrants")).to_contain_text("silent0/5 games, sits out")
+    await expect(admin.locator("#connections tr").first).to_contain_text("silent")
+    await line_up.scroll_into_view_if_needed()
+    await fits(admin, "line-up", sizes=[(360, 740)])
+
+    await card.get_by_label("silent").check()
+    await card.get_by_label("Maximilia-1").check()
+    await expect(line_up).to_contain_text("the 2 whom you ticked: Maximilia-1, silent")
     await card.get_by_text("Start final").click()
     await expect(card.locator("h2")).to_contain_text("final")
-    page = await visit(server, "/play/contest?name=late", **PHONE)
+    page = await visit(server, "/play/contest?name=Maximilia-0", **PHONE)
     await expect(page.locator("#entrant")).to_contain_text("a final, which it is not in")
+    await card.get_by_text("Back to the ladder").click()
+    await expect(line_up).to_contain_text("the top 3: Maximilia")
+
+
+async def test_the_host_forgets_the_names_of_one_address_and_starts_a_new_class(host, visit):
+    server = await host(CONFIG)
+    await enter(server, 3)
+    assert (await server.http.get("/api/rooms/contest/entrants")).status_code == 401
+    admin, card = await admin_card(server, visit)
+    await expect(card.locator(".addresses")).to_contain_text("127.0.0.1 has 3 names")
+    await card.get_by_text("Forget all 3").click()
+    assert "Maximilia-0, Maximilia-1, Maximilia-2" in await admin.evaluate("asked")
+    await expect(card.get_by_role("checkbox")).to_have_count(0)
+
+    await server.player("ana", "/ws/contest", TICKS, secret="first")
+    await card.get_by_text("Close entries").click()
+    await expect(card.get_by_text("Open entries")).to_be_visible()
+    await card.get_by_text("New class").click()
+    await expect(card.get_by_text("Close entries")).to_be_visible()
+    await server.player("ana", "/ws/contest", TICKS, secret="second")
+
+
+async def test_the_projector_tells_of_a_wait_a_pause_and_a_forfeit(host, visit):
+    server = await host(CONFIG)
+    _, goes = await enter(server, 2)
+    await server.admin("POST", "/rooms/contest/pause")
+    projector = await visit(server, "/watch/contest")
+    await expect(projector.locator("#ladder")).to_contain_text("Maximilia-1")
+    await server.admin("POST", "/rooms/contest/final", names=["Maximilia-0", "Maximilia-1"])
+    await goes.socket.close()
+    await until(lambda: server.room("contest").seats.playing == 1)
+    await pass_time(server, 10)
+    news = projector.locator("#final-news")
+    await expect(news).to_have_text(re.compile(r"Waiting for Maximilia-1: 2\d s\."))
+    await fits(projector, "waiting", "#final-news", ".duel", sizes=SCREENS)
+    await server.admin("POST", "/rooms/contest/pause")
+    await projector.reload()
+    await expect(news).to_have_text("Paused. Waiting for Maximilia-1.")
+    await server.admin("POST", "/rooms/contest/resume")
+    await pass_time(server, 31)
+    await expect(news).to_contain_text("won by forfeit")
+    await expect(projector.locator(".duel .loser")).to_have_text("Maximilia-1forfeit")
+    await photograph(projector, "forfeit")
 
 
 @pytest.mark.parametrize("count", [3, 8, 32])

@@ -1,15 +1,18 @@
 // The host's controls of a contest.
 /** @import {Controls} from "../admin/kinds.js" */
 /** @import {Room} from "../common/types.js" */
-/** @import {ContestStatus, LadderRow} from "./api.js" */
+/** @import {ContestStatus} from "./api.js" */
 import { button, confirmingButton, save, send } from "../admin/api.js";
-import { element, keyedList, nameTag, row } from "../common/dom.js";
+import { element, fill, nameTag, row } from "../common/dom.js";
 import { foodText, paceControls } from "../snake/admin.js";
-import { fetchContest, GAMES_TO_BE_RANKED } from "./api.js";
+import { EntrantList } from "./entrant-list.js";
 
 const BEST_OF_CHOICES = ["1", "3", "5", "7"];
 const USUAL_BEST_OF = "3";
 const USUAL_FINALISTS = "8";
+const NEW_CLASS_QUESTION =
+  "Start a new class? Everyone is sent away, every name is freed, the ladder is emptied and " +
+  "the final ends. Download the ladder first if you want it.";
 
 export const flagLabel = "A contest for bots";
 
@@ -19,7 +22,7 @@ export const flagLabel = "A contest for bots";
  */
 export function controls(room) {
   const path = `/rooms/${room.name}`;
-  const entrants = new EntrantList(room.name);
+  const entrants = new EntrantList(path);
   const final = finalControls(path, entrants);
   const pace = paceControls(path);
   let entriesOpen = true;
@@ -27,8 +30,11 @@ export function controls(room) {
     send("POST", `${path}/entries`, { open: !entriesOpen }),
   );
   const exportLadder = button("Ladder as CSV", () => save(`${path}/ladder.csv`, "ladder.csv"));
-  const reset = confirmingButton("Reset ladder", "Forget every rating and game?", () =>
+  const reset = confirmingButton("Reset ladder", "Forget every rating and game? Names stay.", () =>
     send("DELETE", `${path}/ladder`),
+  );
+  const newClass = confirmingButton("New class", NEW_CLASS_QUESTION, () =>
+    send("POST", `${path}/new-class`),
   );
 
   /** @param {Room} room */
@@ -39,16 +45,17 @@ export function controls(room) {
     pace.update(status);
     entriesOpen = status.entries_open;
     entries.textContent = entriesOpen ? "Close entries" : "Open entries";
-    entrants.refresh().catch(console.warn);
+    entrants.refresh().then(final.showLineUp, console.warn);
     return status.paused ? [status.stage, "paused"] : [status.stage];
   }
 
   const rows = [
     entrants.node,
+    entrants.addresses,
     ...final.rows,
     row(pace.pause, entries),
     pace.speed,
-    row(exportLadder, reset),
+    row(exportLadder, reset, newClass),
   ];
   return { sizes: [foodText(room)], rows, update };
 }
@@ -69,14 +76,31 @@ function finalControls(path, entrants) {
   const bestOf = element("select", { ariaLabel: "Best of" }, ...choices);
   bestOf.value = USUAL_BEST_OF;
 
-  const start = button("Start final", () => {
-    const names = entrants.ticked();
-    const best_of = Number(bestOf.value);
-    if (names.length > 0) {
-      send("POST", `${path}/final`, { names, best_of });
-    } else if (mayLeaveOut(entrants.unranked)) {
-      send("POST", `${path}/final`, { entrants: finalists.valueAsNumber, best_of });
-    }
+  const lineUp = element("p", { className: "line-up", role: "status" });
+  const untick = button("Untick all", () => {
+    entrants.untick();
+    showLineUp();
+  });
+  /**
+   * The names in the line-up, which are the ones that are sent. So the host sees who will play.
+   * @type {string[]}
+   */
+  let names = [];
+  let isUnderWay = false;
+
+  function showLineUp() {
+    const ticked = entrants.ticked();
+    names = ticked.length > 0 ? ticked : entrants.eligible.slice(0, finalists.valueAsNumber);
+    untick.hidden = ticked.length === 0;
+    lineUp.hidden = isUnderWay;
+    fill(lineUp, [ticked, names], () => lineUpWords(names, ticked.length > 0));
+  }
+  finalists.oninput = showLineUp;
+  entrants.node.onchange = showLineUp;
+
+  const start = button("Start final", async () => {
+    const started = await send("POST", `${path}/final`, { names, best_of: Number(bestOf.value) });
+    if (started) untick.click();
   });
   const stop = confirmingButton(
     "Back to the ladder",
@@ -86,77 +110,25 @@ function finalControls(path, entrants) {
 
   /** @param {ContestStatus} status */
   function update({ stage }) {
-    start.disabled = stage === "final";
+    isUnderWay = stage === "final";
+    start.disabled = isUnderWay;
     stop.disabled = stage === "ladder";
   }
-  return { rows: [row("Those ticked, or the top", finalists), row(bestOf, start, stop)], update };
+  const rows = [
+    row("Those ticked, or the top", finalists, untick),
+    lineUp,
+    row(bestOf, start, stop),
+  ];
+  return { rows, update, showLineUp };
 }
 
 /**
- * Ask the host before a final leaves out entrants that have no rank yet. A strong bot's games last
- * longest, so it may be the last to be ranked.
- * @param {string[]} unranked
+ * @param {string[]} names
+ * @param {boolean} areTicked
  */
-function mayLeaveOut(unranked) {
-  if (unranked.length === 0) return true;
-  const names = unranked.join(", ");
-  return confirm(`Not ranked yet, and so left out: ${names}. Start the final without them?`);
-}
-
-/** The entrants, each with a box to tick for the final. House bots are not listed. */
-class EntrantList {
-  node = element("div", { className: "entrants" });
-  /**
-   * The names of those that are connected but have no rank yet.
-   * @type {string[]}
-   */
-  unranked = [];
-  #room;
-  #show;
-
-  /** @param {string} room */
-  constructor(room) {
-    this.#room = room;
-    this.#show = keyedList(
-      this.node,
-      (/** @type {LadderRow} */ entrant) => entrant.name,
-      (entrant) => entrantRow(room, entrant.name),
-    );
-  }
-
-  ticked() {
-    const boxes = [...this.node.querySelectorAll("input")];
-    return boxes.filter((box) => box.checked).map((box) => box.value);
-  }
-
-  async refresh() {
-    const { ladder } = await fetchContest(this.#room);
-    const entrants = ladder.filter((entrant) => !entrant.bot);
-    const unranked = entrants.filter((entrant) => entrant.connected && !entrant.rank);
-    this.unranked = unranked.map((entrant) => entrant.name);
-
-    // Rows must not move under the pointer.
-    const isPointedAt = this.node.matches(":hover") && matchMedia("(hover)").matches;
-    if (!isPointedAt || !this.node.hasChildNodes()) this.#show(entrants);
-  }
-}
-
-/**
- * @param {string} room
- * @param {string} name
- */
-function entrantRow(room, name) {
-  const box = element("input", { type: "checkbox", value: name });
-  const label = element("label", {}, box, nameTag(name));
-  const facts = element("span", { className: "count" });
-  const remove = confirmingButton("Remove", `Remove ${name}, and its rating?`, () =>
-    send("POST", `/rooms/${room}/entrants/remove`, { name }),
-  );
-
-  /** @param {LadderRow} entrant */
-  function update({ rank, games, connected }) {
-    const standing = rank ? `#${rank}` : `${games}/${GAMES_TO_BE_RANKED} games`;
-    facts.textContent = connected ? standing : `${standing}, away`;
-  }
-  return { node: element("div", {}, label, facts, remove), update };
+function lineUpWords(names, areTicked) {
+  if (names.length < 2) return ["A final needs two entrants."];
+  const which = areTicked ? `the ${names.length} whom you ticked` : `the top ${names.length}`;
+  const tags = names.flatMap((name, place) => [place > 0 ? ", " : "", nameTag(name)]);
+  return [`The final will have ${which}: `, ...tags];
 }

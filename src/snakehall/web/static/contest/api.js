@@ -19,16 +19,30 @@ export const GAMES_TO_BE_RANKED = 5;
  * @property {number} wins
  * @property {boolean} connected
  * @property {boolean} bot
+ * @property {boolean} sitting_out
+ * @property {boolean} protected
  */
+
+/** @typedef {LadderRow & {address: string, eligible: boolean}} HostsRow */
 
 /**
  * @typedef {object} Duel
  * @property {(string | null)[]} names A side is null until it is known, or if it is a bye.
  * @property {number[]} wins
  * @property {string | null} winner
+ * @property {number[]} given The games that went to a side after three draws.
+ * @property {boolean} forfeit
  */
 
-/** @typedef {{rounds: Duel[][], champion: string | null, best_of: number}} Final */
+/**
+ * @typedef {object} Final
+ * @property {Duel[][]} rounds
+ * @property {string | null} champion
+ * @property {number} best_of
+ * @property {boolean} paused
+ * @property {{name: string, seconds: number | null}[]} waiting
+ */
+
 /** @typedef {{ladder: LadderRow[], final: Final | null}} Contest */
 
 /**
@@ -67,4 +81,17 @@ export function fetchContest(room) {
  */
 export function ratingText({ rating, uncertainty }) {
   return `${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}`;
+}
+
+/**
+ * Return what sets an entrant apart from one that is playing under a name of its own.
+ * @param {LadderRow} row
+ */
+export function remarksOn(row) {
+  if (row.bot) return ["house bot"];
+  const remarks = [];
+  if (!row.connected) remarks.push("away");
+  if (row.sitting_out) remarks.push("sits out");
+  if (!row.protected) remarks.push("unprotected");
+  return remarks;
 }

@@ -83,11 +83,24 @@ function duelBox(duel, isPresent) {
  * @param {Duel} duel
  * @param {number} side
  */
-function sideLine({ names, wins, winner }, side) {
+function sideLine(duel, side) {
+  const { names, winner } = duel;
   const name = names[side];
   const nobody = winner ? "bye" : "";
-  const score = names.every(Boolean) ? String(wins[side]) : "";
+  const hasForfeited = duel.forfeit && name !== winner;
+  let score = "";
+  if (hasForfeited) score = "forfeit";
+  else if (names.every(Boolean)) score = scoreOf(duel, side);
   const line = element("p", {}, nameTag(name ?? nobody), element("b", {}, score));
   if (winner) line.className = name === winner ? "winner" : "loser";
   return line;
+}
+
+/**
+ * Return one side's games, such as "2" or "1 + 1 given".
+ * @param {Duel} duel
+ * @param {number} side
+ */
+export function scoreOf({ wins, given }, side) {
+  return given[side] ? `${wins[side]} + ${given[side]} given` : String(wins[side]);
 }

@@ -13,8 +13,15 @@ const NEWS_OF_THE_FINAL = {
   out: "It has been knocked out of the final.",
   "left out": "The ladder has stopped for a final, which it is not in.",
 };
+const SITTING_OUT =
+  "It sent no move in its last game, so it sits out, and its rating waits, until it answers again.";
+const UNPROTECTED = "This name has no secret, so anyone can play under it while its owner is away.";
+
+// The server keeps a listed replay for ten minutes, so the list must not stand still for so long.
+const MOST_STILL_MS = 5 * 60_000;
 
 export class EntrantView {
+  #shownAt = 0;
   #summary = element("div");
   #name = "";
   #parent;
@@ -44,10 +51,22 @@ export class EntrantView {
     const entrant = name ? await fetchEntrant(room, name) : null;
     this.#parent.hidden = !entrant;
     if (!entrant) return "";
+    if (entrant.name !== this.#name || !this.#mustStandStill()) this.#show(entrant);
+    return `${standing(entrant)} It has won ${entrant.wins} of ${entrant.games} games.`;
+  }
+
+  /** @param {Entrant} entrant */
+  #show(entrant) {
     this.#name = entrant.name;
+    this.#shownAt = performance.now();
     fill(this.#summary, entrant, () => summary(entrant));
     this.#showGames(entrant.recent);
-    return `${standing(entrant)} It has won ${entrant.wins} of ${entrant.games} games.`;
+  }
+
+  /** A link must not slip from under the pointer. */
+  #mustStandStill() {
+    const isPointedAt = this.#parent.querySelector("tbody:hover") !== null;
+    return isPointedAt && performance.now() - this.#shownAt < MOST_STILL_MS;
   }
 }
 
@@ -64,10 +83,12 @@ async function fetchEntrant(room, name) {
 
 /** @param {Entrant} entrant */
 function standing(entrant) {
+  const trouble = entrant.sitting_out ? `${SITTING_OUT} ` : "";
+  const inFinal = entrant.final ? `${NEWS_OF_THE_FINAL[entrant.final]} ` : "";
   const onLadder = entrant.rank
     ? `Rank ${entrant.rank}, rated ${ratingText(entrant)}.`
     : `Unranked until it has played ${GAMES_TO_BE_RANKED} games.`;
-  return entrant.final ? `${NEWS_OF_THE_FINAL[entrant.final]} ${onLadder}` : onLadder;
+  return trouble + inFinal + onLadder;
 }
 
 /** @param {Entrant} entrant */
@@ -79,6 +100,7 @@ function summary(entrant) {
     element("h2", { className: "wrap" }, nameTag(name), connected ? "" : " (away)"),
     element("p", {}, `${standing(entrant)} ${record}`),
     element("p", { hidden: causes.length === 0 }, `It ${causes.join(", ")}.`),
+    element("p", { className: "muted", hidden: entrant.protected }, UNPROTECTED),
   ];
 }
 

@@ -2,7 +2,7 @@
 /** @import {LadderRow} from "./api.js" */
 import { byId, element, keyedList, nameTag, poll, tableRow } from "../common/dom.js";
 import { SUBJECT as ROOM } from "../common/server.js";
-import { fetchContest, ratingText } from "./api.js";
+import { fetchContest, ratingText, remarksOn } from "./api.js";
 import { EntrantView } from "./entrant.js";
 
 const REFRESH_MS = 1500;
@@ -30,15 +30,9 @@ function ladderRow({ name }) {
     rating.textContent = row.rank ? ratingText(row) : "unranked";
     games.textContent = String(row.games);
     wins.textContent = String(row.wins);
-    remark.textContent = remarkOn(row);
+    remark.textContent = remarksOn(row).join(", ");
   }
   return { node, update };
-}
-
-/** @param {LadderRow} row */
-function remarkOn({ bot, connected }) {
-  if (bot) return "house bot";
-  return connected ? "" : "away";
 }
 
 poll(refresh, REFRESH_MS);

@@ -7,13 +7,14 @@ import { SUBJECT as ROOM } from "../common/server.js";
 import { houseBotBadge, takingTurns } from "../snake/standings.js";
 import { SnakeView } from "../snake/view.js";
 import { fetchContest, GAMES_TO_BE_RANKED } from "./api.js";
-import { presentDuel, roundName, showBracket } from "./bracket.js";
+import { presentDuel, roundName, scoreOf, showBracket } from "./bracket.js";
 
 // The featured game's snakes and the ladder share the side of the screen.
 const SIDE_ROWS = 18;
 const MOST_SNAKE_ROWS = 8;
 // A round with more duels than this plays them all at once, so it has no one score.
 const MOST_DUELS_IN_TURN = 4;
+const MOST_AWAITED_NAMES = 3;
 const ARROW_MS = 4000;
 const REFRESH_MS = 1000;
 
@@ -73,12 +74,35 @@ function showFinal(final) {
     say("stage-name", `${roundName(round)} · best of ${final.best_of}`);
     fill(score, duel, () => duelScore(duel));
   }
+  showNews(final, duel);
   showBracket(byId("bracket"), final);
 }
 
+/**
+ * Say why no game is being played, or that the champion did not have to play the last one.
+ * @param {Final} final
+ * @param {Duel} duel
+ */
+function showNews({ paused, waiting, champion }, duel) {
+  /** @type {(Node | string)[]} */
+  const words = paused ? ["Paused. "] : [];
+  for (const { name, seconds } of waiting.slice(0, MOST_AWAITED_NAMES)) {
+    words.push("Waiting for ", nameTag(name), seconds === null ? ". " : `: ${seconds} s. `);
+  }
+  if (waiting.length > MOST_AWAITED_NAMES) {
+    words.push(`And for ${waiting.length - MOST_AWAITED_NAMES} more.`);
+  }
+  if (champion && duel.forfeit) words.push("The last duel was won by forfeit.");
+  const news = byId("final-news");
+  news.hidden = words.length === 0;
+  fill(news, [paused, waiting, champion], () => words);
+}
+
 /** @param {Duel} duel */
-function duelScore({ names: [one, other], wins }) {
-  return [nameTag(one ?? ""), element("b", {}, wins.join(" – ")), nameTag(other ?? "")];
+function duelScore(duel) {
+  const [one, other] = duel.names;
+  const score = `${scoreOf(duel, 0)} – ${scoreOf(duel, 1)}`;
+  return [nameTag(one ?? ""), element("b", {}, score), nameTag(other ?? "")];
 }
 
 /** @param {LadderRow[]} ladder */
@@ -119,11 +143,11 @@ function arrowOf(name, now) {
  * @param {LadderRow} row
  * @param {Arrow} arrow
  */
-function ladderLine({ rank, name, rating, games, connected, bot }, arrow) {
+function ladderLine({ rank, name, rating, games, connected, sitting_out, bot }, arrow) {
   const figure = rank ? rating.toFixed(1) : `${games}/${GAMES_TO_BE_RANKED}`;
   return element(
     "li",
-    { className: connected ? "" : "out" },
+    { className: connected && !sitting_out ? "" : "out" },
     element("span", { className: "rank" }, String(rank ?? "")),
     nameTag(name),
     element("span", { className: arrow === "▲" ? "up" : "problem" }, arrow),
