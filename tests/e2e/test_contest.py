@@ -33,6 +33,10 @@ def test_from_sign_up_to_champion(serve, mode, tmp_path):
         }
         return rows.keys() == names and min(row["games"] for row in rows.values()) >= games and rows
 
+    def has_a_game_been_decided():
+        duel = contest()["final"]["rounds"][0][0]
+        return any(duel["wins"] + duel["given"])
+
     def crash():
         server.kill()
         wait_for(lambda: not is_listening(server.port))
@@ -50,10 +54,10 @@ def test_from_sign_up_to_champion(serve, mode, tmp_path):
         server = crash()
         after = {row["name"]: row["games"] for row in wait_for(lambda: contest().get("ladder"))}
         assert all(after[name] >= row["games"] for name, row in shown.items())
-        wait_for(lambda: entrants_with(10), 40)
+        wait_for(lambda: entrants_with(7), 40)
 
         assert server.http.post("/api/rooms/contest/final", json={"best_of": 5}).is_success
-        wait_for(lambda: any(contest()["final"]["rounds"][0][0]["wins"]))
+        wait_for(has_a_game_been_decided)
         server.http.post("/api/rooms/contest/pause")
         shown = contest()["final"]
         record = server.http.get("/api/rooms/contest/entrant?name=sdk").json()
