@@ -216,3 +216,11 @@ def test_a_replay_counts_its_turns_from_zero():
     ticks = [line.tick for line in hall.replays[-1].messages if hasattr(line, "tick")]
     assert ticks == [0, 1, 2, 3]
     assert hall.room.view("entrant", {"name": "e1"})["recent"][0].tick <= 3
+
+
+def test_a_loss_to_the_house_bots_counts_as_soon_as_a_win_would():
+    hall = Hall()
+    hall.enter(1, into_the_wall)
+    hall.run(until=lambda: hall.told(1, GameOver))
+    hall.run(0.6)
+    assert hall.ladder["e1"].games

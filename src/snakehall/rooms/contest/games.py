@@ -58,7 +58,7 @@ class Games:
                     del self.by_entrant[key]
                     freed.append(key)
             self.tick = max(self.tick, live.view.state.tick)
-            if live.match.over:
+            if live.over:
                 self.running.remove(live)
             yield live, freed
 
@@ -69,9 +69,6 @@ class Games:
     def with_any_of(self, keys: Set[str]) -> list[LiveGame]:
         """Return the running games that have any of these names in them, alive or dead."""
         return [live for live in self.running if not keys.isdisjoint(live.names)]
-
-    def has_living_entrant(self, live: LiveGame) -> bool:
-        return live in self.by_entrant.values()
 
     def call_off(self, live: LiveGame) -> None:
         live.call_off()

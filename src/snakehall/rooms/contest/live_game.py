@@ -86,6 +86,7 @@ class LiveGame:
         self.view = RecordedMatch(self.match, bots, ids=list(names_by_id), first_tick=first_tick)
         self.pace_s = rules.min_move_ms / 1000  # the shortest turn
         self.due = math.inf
+        self.over = False  # the match has ended, or only house bots are left in it
         # These go by the keys of the snakes' names.
         self.names = {name_key(name): name for name in names}
         self.seat_ids = {entrant.key: entrant.seat.id for entrant in entrants}
@@ -153,6 +154,7 @@ class LiveGame:
         if match.over:
             finished += [name for name in match.names if match.is_alive(name)]
         if finished:
+            self.over = match.over or not any(map(self._is_alive, self.seat_ids))
             self._tell_of_deaths()
             self._dismiss(finished)
         for entrant in self.present.values():
@@ -165,6 +167,9 @@ class LiveGame:
         ranks = self.match.result().ranks
         for key, entrant in self.present.items():
             self._tell(entrant.seat, GameOver(self.id, ranks[self.names[key]]))
+
+    def _is_alive(self, key: str) -> bool:
+        return self.match.is_alive(self.names[key])
 
     def _tell_of_deaths(self) -> None:
         for event in self.view.events:

@@ -176,13 +176,10 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
     def _show_step(self, live: LiveGame, now: float) -> None:
         """Show the featured game's new position, and let the game go if it was its last."""
         self._show(tuple(live.view.events))
-        in_final = self._final is not None
-        # On the ladder, what house bots do among themselves is not worth the screen.
-        worth_showing = in_final or self._games.has_living_entrant(live)
-        if live.match.over or not worth_showing:
+        if live.over:
             # With nobody watching, the ending is over as soon as it begins.
             ended_at = now if self.watchers else -math.inf
-            self._screen.end_game(ended_at, shows_bracket=in_final)
+            self._screen.end_game(ended_at, shows_bracket=self._final is not None)
         self._pace(live)
 
     def _pace(self, live: LiveGame) -> None:
@@ -290,10 +287,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
                 self._set_free(freed, now)
             if live is self._screen.featured:
                 self._show_step(live, now)
-            if live.match.over:
+            if live.over:
                 self._count_game(live, now)
-            elif freed and live.is_unplayed and not self._games.has_living_entrant(live):
-                self._call_off([live], now)
         stage_due = self._run_final(self._final, now) if self._final else self._run_ladder(now)
         if self._screen.clear_at <= now:
             self._screen.clear()
