@@ -83,7 +83,7 @@ def test_nobody_makes_way_for_a_join_that_is_refused_anyway():
     hall = Hall(max_entrants=1)
     hall.enter(1, None)
     hall.run(4)
-    assert hall.do(2, Join("careful-1")) == ["at_capacity"]
+    assert hall.do(2, Join("careful\u20101")) == ["at_capacity"]
     hall.obey(SetEntries(False))
     assert hall.enter(2) == "at_capacity"
     assert hall.ladder["e1"].connected

@@ -7,8 +7,11 @@ import pytest
 from snakehall.brains.house_bots.careful import move as careful
 from snakehall.games.snake.board import Heading
 from snakehall.rooms.commands import Disconnect
+from snakehall.rooms.contest.final import in_seeding_order
+from snakehall.rooms.contest.ladder import Row
 from snakehall.rooms.contest.messages import (
     RemoveEntrant,
+    ResetLadder,
     StartFinal,
     StopFinal,
 )
@@ -153,3 +156,22 @@ def test_a_finals_replays_say_their_stage():
     hall.run(until=lambda: hall.final["champion"])
     titles = [replay.messages[0].title for replay in hall.replays]
     assert titles == ["Semi-final, game 1", "Semi-final, game 2", "Final, game 1", "Final, game 2"]
+
+
+def test_finalists_who_were_removed_come_last_and_none_is_champion():
+    hall = Hall(3, max_ticks=12)
+    hall.steered = dict.fromkeys(hall.steered, into_the_wall) | {2: careful}
+    hall.obey(StartFinal(names=("e1", "e2", "e3"), id="f"))
+    hall.run(until=lambda: hall.final["rounds"][0][1]["winner"])
+    hall.do(1, Disconnect())
+    hall.obey(ResetLadder())
+    hall.obey(RemoveEntrant(names=("e1", "e2")))
+    hall.run(until=lambda: hall.final["champion"])
+    assert hall.final["champion"] == "(removed)"
+    assert hall.results[0].standings[0].name == "e3"
+
+
+def test_one_lucky_game_makes_no_top_seed():
+    lucky = Row(None, "lucky", rating=28.6, uncertainty=7.7, games=1)
+    proven = Row(1, "proven", rating=27, uncertainty=2.5, games=20)
+    assert in_seeding_order([lucky, proven]) == [proven, lucky]

@@ -108,7 +108,8 @@ class Bracket(Struct):
     def result(self) -> Result:
         """Rank the finalists by the round in which they went out. A crown is a game won.
 
-        If the final was cut short, all who were still in it share the first place.
+        If the final was cut short, all who were still in it share the first place. Whoever was
+        withdrawn comes last.
         """
         rounds_survived = dict.fromkeys(self.seeds, len(self.rounds))
         games_won = Counter[str | None]()
@@ -118,6 +119,7 @@ class Bracket(Struct):
                     games_won[name] += wins
                     if name and duel.winner not in (None, name):
                         rounds_survived[name] = number
+        rounds_survived |= dict.fromkeys(self.withdrawn, -1)
         ranks = ranks_by({name: (rounds,) for name, rounds in rounds_survived.items()})
         placings = [Placing(rank, name, crowns=games_won[name]) for name, rank in ranks.items()]
         return Result(self.id, tuple(placings))

@@ -56,9 +56,7 @@ class Entries(Keeping):
 
         A finalist never does.
         """
-        if name is not None and name_key(name) in self._bots:
-            return None
-        if not self.are_open and (name is None or not self._is_known(name)):
+        if not self._may_enter(name):
             return None
         others = [entrant for entrant in entrants if not self._is_finalist(entrant.key)]
         seats = [entrant.seat for entrant in others if self._is_idle(entrant, now)]
@@ -67,6 +65,10 @@ class Entries(Keeping):
         if not seats:
             return None
         return least_deserving(seats, merit=self._claim_to_stay)
+
+    def is_entrant(self, name: str) -> bool:
+        key = name_key(name)
+        return key not in self._bots and (key in self._ladder.careers or self._is_finalist(key))
 
     def wants(self, seat: SavedSeat) -> bool:
         return seat.lock is not None or self._has_record(name_key(seat.name))
@@ -79,8 +81,17 @@ class Entries(Keeping):
         if key not in self._bots:
             self._end_careers([key])
 
+    def _may_enter(self, name: str | None) -> bool:
+        if name is None:
+            return self.are_open
+        try:
+            self.check(name)
+        except RefusedError:
+            return False
+        return True
+
     def _is_known(self, name: str) -> bool:
-        return name_key(name) in self._ladder.careers or self._seats.owner_of(name) is not None
+        return self._seats.owner_of(name) is not None or self._has_record(name_key(name))
 
     def _is_finalist(self, key: str) -> bool:
         return self.final is not None and self.final.is_still_in(key)

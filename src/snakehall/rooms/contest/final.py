@@ -22,9 +22,14 @@ _COUNTDOWN_STEP_S = 1
 
 
 def in_seeding_order(rows: Sequence[Row]) -> list[Row]:
-    """Return the entrants by falling rating, ranked or not, since a slow bot is ranked late."""
+    """Order the entrants by what each is sure of: its rating, less its uncertainty.
+
+    So a slow bot needs no rank, and one lucky game makes no top seed.
+    """
     entrants = [row for row in rows if not row.bot]
-    return sorted(entrants, key=lambda row: (row.games == 0, -row.rating, row.name))
+    return sorted(
+        entrants, key=lambda row: (row.games == 0, row.uncertainty - row.rating, row.name)
+    )
 
 
 def is_eligible(row: Row) -> bool:
@@ -85,7 +90,7 @@ class Final:
 
     def withdraw(self, key: str) -> None:
         """Make a finalist forfeit, even if someone else enters under the name."""
-        if key in self._names:
+        if self.is_still_in(key):
             self.bracket.withdrawn.append(self._names[key])
 
     def hear_from(self, key: str) -> None:

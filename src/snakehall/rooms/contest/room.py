@@ -202,7 +202,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         seat = self._entries.seat_to_give_up(join.name, self._entrants.values(), now)
         if seat is None:
             return False
-        hint = "The contest is full, and your program was not playing, so another has its seat."
+        hint = "The contest is full, and your program was making no moves, so another has its seat."
         self._tell(seat, refusal("kicked", hint))
         self._hold(seat, now)
         return True
@@ -452,7 +452,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
 
     def _remove_entrants(self, names: Sequence[str], now: float) -> None:
         for name in names:
-            if name_key(name) not in self._ladder.careers or name_key(name) in self._bots:
+            if not self._entries.is_entrant(name):
                 raise MistakeError(f"There is no entrant {quote(name)}.")
         keys = {name_key(name) for name in names}
         self._call_off(self._games.with_any_of(keys), now)

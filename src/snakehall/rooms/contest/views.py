@@ -15,6 +15,7 @@ from .shown_replays import ShownReplays
 
 # A query may be any length, so it is cut before its key is worked out. No name is this long.
 _MAX_QUERY_LENGTH = 4 * MAX_LENGTH
+_REMOVED = "(removed)"
 
 
 @dataclass(frozen=True)
@@ -61,13 +62,14 @@ class Views:
 
     def _describe_final(self, final: Final) -> dict[str, object]:
         bracket = final.bracket
+        has_withdrawn = bracket.champion in bracket.withdrawn  # as both in the last duel may have
         waiting = [
             {"name": self._public_name(name), "seconds": None if self.paused else seconds}
             for name, seconds in final.awaited.items()
         ]
         return {
             "rounds": [[self._describe_duel(duel) for duel in round] for round in bracket.rounds],
-            "champion": self._public_name(bracket.champion),
+            "champion": _REMOVED if has_withdrawn else self._public_name(bracket.champion),
             "best_of": bracket.best_of,
             "paused": self.paused,
             "waiting": waiting,
@@ -84,5 +86,5 @@ class Views:
 
     def _public_name(self, name: str | None) -> str | None:
         if name and name_key(name) in self.seats.removed:
-            return "(removed)"
+            return _REMOVED
         return name
