@@ -224,3 +224,12 @@ def test_a_loss_to_the_house_bots_counts_as_soon_as_a_win_would():
     hall.run(until=lambda: hall.told(1, GameOver))
     hall.run(0.6)
     assert hall.ladder["e1"].games
+
+
+def test_only_a_newcomers_games_are_cut_short(monkeypatch):
+    monkeypatch.setattr("snakehall.rooms.contest.room.TRIAL_TICKS", 3)
+    hall = Hall(bots=["careful"], max_ticks=6)
+    hall.enter(1, careful)
+    hall.run(until=lambda: hall.ladder["e1"].games == 7)
+    recent = hall.room.view("entrant", {"name": "e1"})["recent"]
+    assert [note.turns for note in reversed(recent)] == [3, 3, 3, 3, 3, 6, 6]

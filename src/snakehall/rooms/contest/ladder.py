@@ -23,6 +23,7 @@ from .live_game import Entrant, LiveGame
 
 LADDER_REPLAYS = "ladder-"  # how their ids start, which is part of a stored format
 RANKED_AFTER_GAMES = 5
+TRIAL_TICKS = 200  # those first games stop here, so that a long life does not delay a rank
 REPLAYED_GAMES = 10  # how many of an entrant's newest games keep their replays
 # The gaps are about those that a tournament of `battle` finds. Stored ratings rest on these.
 HOUSE_RATINGS = {"random": 18.0, "greedy": 20.0, "careful": 27.0, "expert": 45.0}

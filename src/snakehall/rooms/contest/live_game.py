@@ -86,7 +86,8 @@ class LiveGame:
         self.view = RecordedMatch(self.match, bots, ids=list(names_by_id), first_tick=first_tick)
         self.pace_s = rules.min_move_ms / 1000  # the shortest turn
         self.due = math.inf
-        self.over = False  # the match has ended, or only house bots are left in it
+        self.last_tick = rules.max_ticks
+        self.over = False  # the match has ended or reached that tick, or only house bots are left
         # These go by the keys of the snakes' names.
         self.names = {name_key(name): name for name in names}
         self.seat_ids = {entrant.key: entrant.seat.id for entrant in entrants}
@@ -151,10 +152,12 @@ class LiveGame:
         match.step(bot_moves)
         self.view.refresh()
         finished = list(match.deaths)
-        if match.over:
+        if match.over or match.tick >= self.last_tick:
             finished += [name for name in match.names if match.is_alive(name)]
+            self.over = True
+        elif finished:
+            self.over = not any(map(self._is_alive, self.seat_ids))
         if finished:
-            self.over = match.over or not any(map(self._is_alive, self.seat_ids))
             self._tell_of_deaths()
             self._dismiss(finished)
         for entrant in self.present.values():

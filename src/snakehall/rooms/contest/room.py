@@ -37,7 +37,7 @@ from .checkpoint import ContestCheckpoint
 from .entries import Entries
 from .final import Final, draw_bracket
 from .games import Games
-from .ladder import LADDER_REPLAYS, Ladder, Row
+from .ladder import LADDER_REPLAYS, TRIAL_TICKS, Ladder, Row
 from .live_game import Entrant, LiveGame
 from .matchmaking import Matchmaker
 from .messages import (
@@ -309,7 +309,10 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             next_heat_at = self._matchmaker.due(bots)
             if next_heat_at > now:
                 break
-            self._start_game(LADDER_REPLAYS, self._matchmaker.take_heat(bots), now)
+            heat = self._matchmaker.take_heat(bots)
+            started = self._start_game(LADDER_REPLAYS, heat, now)
+            if bots and self._ladder.is_newcomer(heat[0]):
+                started.last_tick = TRIAL_TICKS
         if self.watchers and not self._screen.featured and self._screen.free_at <= now:
             live = choose_featured(self._games.running, self._ladder.careers)
             if live:
