@@ -8,6 +8,11 @@ PHONES = [(320, 568), (360, 740), (390, 844), (667, 331), (750, 342)]
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 # For a test that makes much time pass at once.
 PATIENT = "[server]\nkeepalive_s = 0\n"
+# An init script that does what Chromium does when site data is blocked.
+BLOCK_SITE_DATA = """for (const name of ["localStorage", "sessionStorage"]) {
+    const get = () => { throw new DOMException("Access is denied.", "SecurityError"); };
+    Object.defineProperty(window, name, { get });
+}"""
 
 
 async def photograph(page, title):

@@ -1,6 +1,7 @@
 // Giving the host's orders, and showing how they went.
 import { byId, download, element, say } from "../common/dom.js";
 import { address } from "../common/server.js";
+import { session } from "../common/storage.js";
 
 const TOKEN_KEY = "snakehall.admin";
 const UNAUTHORIZED = 401;
@@ -19,7 +20,7 @@ export function afterEachOrder(refresh) {
 
 /** @param {string} token */
 export function useToken(token) {
-  sessionStorage.setItem(TOKEN_KEY, token);
+  session.setItem(TOKEN_KEY, token);
 }
 
 /**
@@ -29,7 +30,7 @@ export function useToken(token) {
  * @param {object} [body]
  */
 export async function call(method, path, body) {
-  const token = sessionStorage.getItem(TOKEN_KEY) ?? "";
+  const token = session.getItem(TOKEN_KEY) ?? "";
   // A header takes one character for each byte, and a token may have any letters.
   const tokenBytes = String.fromCharCode(...new TextEncoder().encode(token));
   const response = await fetch(address(`/api${path}`), {

@@ -10,6 +10,7 @@ import { inPlayersWords, refusesJoin } from "./refusals.js";
 import { SeatMenu } from "./seat-menu.js";
 import { keepLastName, keepSecret, lastName, secretOf, takeLinkedSeat } from "./secrets.js";
 import { describeRoom, SUBJECT as ROOM } from "./server.js";
+import { session } from "./storage.js";
 
 const PLAYING_AS_KEY = `snakehall.playing.${ROOM}`;
 const RETRY_MS = 1000;
@@ -103,7 +104,7 @@ export class Seat {
     // A link's secret is kept only once it has worked, or a stale link would wipe a good one.
     if (name === this.#wanted?.name) keepSecret(ROOM, name, this.#wanted.secret);
     this.#wanted = claimOf(name);
-    sessionStorage.setItem(PLAYING_AS_KEY, name);
+    session.setItem(PLAYING_AS_KEY, name);
     keepLastName(name);
     this.#nameInput.value = name;
     this.#nameInput.blur();
@@ -134,7 +135,7 @@ export class Seat {
   #waitForPlace() {
     byId("join").hidden = true;
     byId("full").hidden = false;
-    sessionStorage.setItem(PLAYING_AS_KEY, this.#wanted?.name ?? "");
+    session.setItem(PLAYING_AS_KEY, this.#wanted?.name ?? "");
     this.#retryTimer = setTimeout(() => this.#joinAsWanted(), withJitter(RETRY_MS));
   }
 
@@ -161,7 +162,7 @@ export class Seat {
   #forget() {
     this.#sitAs(null);
     this.#wanted = null;
-    sessionStorage.removeItem(PLAYING_AS_KEY);
+    session.removeItem(PLAYING_AS_KEY);
   }
 }
 
@@ -174,6 +175,6 @@ function claimOf(name) {
 }
 
 function claimBeforeReload() {
-  const name = sessionStorage.getItem(PLAYING_AS_KEY);
+  const name = session.getItem(PLAYING_AS_KEY);
   return name ? claimOf(name) : null;
 }

@@ -1,5 +1,6 @@
 // The names and secrets that this browser keeps. Each seat has a secret of its own, so a link to
 // one seat opens no other.
+import { local } from "./storage.js";
 
 const LAST_NAME_KEY = "snakehall.name";
 // The first release kept one secret for every seat, under this key.
@@ -12,12 +13,12 @@ const SHARED_SECRET_KEY = "snakehall.secret";
 
 /** Return the name that was last played under in this browser, or "" if there is none. */
 export function lastName() {
-  return localStorage.getItem(LAST_NAME_KEY) ?? "";
+  return local.getItem(LAST_NAME_KEY) ?? "";
 }
 
 /** @param {string} name */
 export function keepLastName(name) {
-  localStorage.setItem(LAST_NAME_KEY, name);
+  local.setItem(LAST_NAME_KEY, name);
 }
 
 /**
@@ -26,7 +27,7 @@ export function keepLastName(name) {
  * @param {string} name
  */
 export function secretOf(room, name) {
-  const kept = localStorage.getItem(keyOf(room, name)) ?? localStorage.getItem(SHARED_SECRET_KEY);
+  const kept = local.getItem(keyOf(room, name)) ?? local.getItem(SHARED_SECRET_KEY);
   const secret = kept ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   keepSecret(room, name, secret);
   return secret;
@@ -38,7 +39,7 @@ export function secretOf(room, name) {
  * @param {string} secret
  */
 export function keepSecret(room, name, secret) {
-  localStorage.setItem(keyOf(room, name), secret);
+  local.setItem(keyOf(room, name), secret);
 }
 
 /**
