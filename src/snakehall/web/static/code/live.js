@@ -3,10 +3,10 @@
 // It has a Python of its own, so practice never makes it late, and its connection is in a worker.
 // Only the newest state is answered, so a slow brain skips states and never falls behind.
 /** @import {Death, Hello, Message, State} from "../common/protocol.js" */
+/** @import {Claim} from "../common/secrets.js" */
 /** @import {CodeConsole} from "./console.js" */
 import { say } from "../common/dom.js";
 import { inPlayersWords, refusesJoin } from "../common/refusals.js";
-import { secretOf } from "../common/secrets.js";
 import { deathWords } from "../snake/deaths.js";
 import { Python, startWorker } from "./python.js";
 
@@ -45,18 +45,28 @@ export class LiveBrain {
   #thinking = false;
   #left = false;
   #sittingOut = false;
+  #seatId = -1;
+  /**
+   * Takes the answer to a rename, while one is awaited.
+   * @type {((problem: string) => void) | null}
+   */
+  #settleRename = null;
+  #secret;
   #python;
   #page;
 
   /**
    * @param {string} room
-   * @param {string} name
+   * @param {Claim} claim
    * @param {Page} page
    */
-  constructor(room, name, page) {
+  constructor(room, { name, secret }, page) {
     livePython ??= new Python();
     this.room = room;
     this.name = name;
+    /** The name on its snake. A game that began before a rename still shows the old one. */
+    this.snakeName = name;
+    this.#secret = secret;
     this.#page = page;
     this.#python = livePython;
   }
@@ -88,6 +98,24 @@ export class LiveBrain {
       say("live", `Playing in ${this.room} as ${this.name}, with your ${version}.`);
     }
     return loaded;
+  }
+
+  /** Whether the room has accepted its name. */
+  get hasJoined() {
+    return this.#joined;
+  }
+
+  /**
+   * Ask for a new name. Return why it was refused, or "" if it was not. If the connection drops
+   * first, there is no answer.
+   * @param {string} username
+   * @returns {Promise<string>}
+   */
+  rename(username) {
+    return new Promise((settle) => {
+      this.#settleRename = settle;
+      this.#send({ type: "rename", username });
+    });
   }
 
   leave() {
@@ -134,7 +162,12 @@ export class LiveBrain {
       this.#join(message);
     } else if (message.type === "joined") {
       this.#joined = true;
+      this.#seatId = message.id;
+      this.name = message.name;
+      this.#answerRename("");
       say("live", `Playing in ${this.room} as ${this.name}. Edit your code, and it follows.`);
+    } else if (message.type === "error" && this.#settleRename) {
+      this.#answerRename(inPlayersWords(message));
     } else if (message.type === "error" && refusesJoin(message)) {
       this.#end(inPlayersWords(message));
     } else if (message.type === "death") {
@@ -142,10 +175,17 @@ export class LiveBrain {
     } else if (message.type === "game_over") {
       this.#noteSittingOut(message.sitting_out ?? false);
     } else if (message.type === "state" && this.#joined) {
+      this.snakeName = message.snakes.find(({ id }) => id === this.#seatId)?.name ?? this.name;
       this.#unanswered = message;
       this.#think();
     }
     if (this.#joined || message.type === "hello") this.#page.show(message);
+  }
+
+  /** @param {string} problem */
+  #answerRename(problem) {
+    this.#settleRename?.(problem);
+    this.#settleRename = null;
   }
 
   /** @param {Hello} hello */
@@ -153,14 +193,14 @@ export class LiveBrain {
     this.#rules = hello.rules;
     this.#joined = false;
     this.#sittingOut = false;
-    const secret = secretOf(this.room, this.name);
-    this.#send({ type: "join", username: this.name, secret, keep: true });
+    this.#settleRename = null;
+    this.#send({ type: "join", username: this.name, secret: this.#secret, keep: true });
   }
 
   /** @param {Death} death */
   #noteDeath({ name, cause }) {
     this.#deaths[name] = cause;
-    if (name === this.name) {
+    if (name === this.snakeName) {
       this.#page.console.write(`In ${this.room}, you ${deathWords(cause, "your")}.\n`, "muted");
     }
   }
@@ -191,12 +231,12 @@ export class LiveBrain {
    * @param {Record<string, string>} deaths
    */
   async #answer(state, deaths) {
-    const me = state.snakes.find((snake) => snake.name === this.name && snake.alive);
+    const me = state.snakes.find((snake) => snake.id === this.#seatId && snake.alive);
     if (!me) {
       this.#send({ type: "respawn" });
       return;
     }
-    const reply = await this.#call("answer", this.#rules, state, deaths, this.name);
+    const reply = await this.#call("answer", this.#rules, state, deaths, me.name);
     if (reply.problem) return; // a turn would tell a contest that the brain works
     this.#send({ type: "turn", dir: reply.result ?? me.dir, tick: state.tick });
   }

@@ -82,7 +82,7 @@ function showLive(message) {
   if (message.type === "hello") {
     liveRoomWraps = "edges" in message.rules && message.rules.edges === "wrap";
   } else if (message.type === "state" && watchingLive && live) {
-    view.board.me = live.name;
+    view.board.me = live.snakeName;
     view.board.wraps = liveRoomWraps;
     view.show(message, contests.has(live.room) ? CONTEST_TICK_MS : message.status.tick_ms);
   }
@@ -101,7 +101,8 @@ async function refreshStanding() {
 function enter() {
   const room = roomMenu.value;
   const name = nameInput.value.trim();
-  live = new LiveBrain(room, name, { console: codeConsole, show: showLive, ended: leave });
+  const claim = { name, secret: secretOf(room, name) };
+  live = new LiveBrain(room, claim, { console: codeConsole, show: showLive, ended: leave });
   sessionStorage.setItem(ENTERED_KEY, JSON.stringify({ room, name }));
   keepLastName(name);
   say("secret", secretOf(room, name));
