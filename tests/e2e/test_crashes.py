@@ -97,3 +97,34 @@ async def test_a_match_and_its_secrets_survive_the_server(serve, mode, ending):
     # On Redis, a join that came while the room had no owner is answered twice.
     match = await bo.expect("match", past=["joined"])
     assert (match["board"], match["you"]) == ("....x....", "o") and match["away_s"] <= 30
+
+
+async def test_a_new_name_keeps_its_match_secret_and_total_through_kill_9(serve, mode):
+    routine = ["waiting", "match"]
+    server = serve("", *mode)
+    ana = await server.player("Ana", "/ws/tictactoe", routine, secret="a", keep=True)
+    bo = await server.player("bo", "/ws/tictactoe", routine, secret="b")
+    for player, cell in (ana, 0), (bo, 3), (ana, 1), (bo, 4), (ana, 2):
+        await player.send("click", cell=cell)
+        await player.expect(
+            "match", where=lambda match, cell=cell: match["board"][cell] != ".", past=["joined"]
+        )
+    await ana.send("rename", username="Anna")
+    assert await ana.expect("joined") == {"type": "joined", "id": 0, "name": "Anna"}
+    server.kill()
+
+    server = serve("", *mode)
+    ana = await server.connect("/ws/tictactoe", routine)
+    assert (await ana.join("Ana", secret="a", renaming="Anna"))["name"] == "Anna"
+    match = await ana.expect("match", past=["joined"])
+    assert (match["x"], match["winner"]) == ("Anna", "x")
+    assert server.http.get("/api/standings").json()["tictactoe"] == [{"name": "Anna", "crowns": 1}]
+
+    # Her name is free once she has left, but its total is not for the taking.
+    await ana.send("leave")
+    await ana.expect("left", past=["joined"])
+    cy = await server.player("cy", "/ws/tictactoe", routine, secret="c")
+    await cy.send("rename", username="Anna")
+    assert "won crowns" in (await cy.expect("error"))["hint"]
+    await cy.send("rename", username="Ana")
+    assert (await cy.expect("joined"))["name"] == "Ana"

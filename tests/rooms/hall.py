@@ -39,10 +39,14 @@ class Hall(Table):
         self.now = self.now if until() else end
 
     def _answer(self, number, state):
-        if isinstance(state, State) and (brain := self.steered.get(number)):
+        if isinstance(state, State) and self.steered.get(number):
             game = Game(position_of(state, self.room.rules, {}), f"e{number}")
             if game.alive:
-                self.do(number, Turn(heading_of(brain(game) or "up"), tick=state.tick))
+                self._steer(number, game, state)
+
+    def _steer(self, number, game, state):
+        move = self.steered[number](game) or "up"
+        self.do(number, Turn(heading_of(move), tick=state.tick))
 
     def _collect(self, effects):
         self.frames += super()._collect(effects)

@@ -53,3 +53,11 @@ async def test_the_cap_forgets_the_names_that_rank_last(stored, monkeypatch):
     monkeypatch.setattr(leases, "MAX_ALL_TIME_NAMES", 10)
     await commit(save_of(dict.fromkeys(NAMES, 2) | {"yan": 3, "Abe": 1}))
     assert await best_names(store, 100) == ["yan", *NAMES[:9]]
+
+
+async def test_crowns_move_between_names_and_whoever_claims_the_room_is_told(stored):
+    store, commit = stored
+    await commit(save_of({"ana": 2, "bo": 3}))
+    await commit(save_of({"ana": -2, "Anna": 2, "bo": -1, "李": 1, "cy": 0}))
+    claim = await store.claim("main")
+    assert dict(claim.crowns) == {"Anna": 2, "bo": 2, "李": 1}

@@ -15,6 +15,7 @@ from ..match.player import Moment
 from ..protocols.wire import Outbound
 from ..replays.snapshot import position_of
 from ..replays.state import Death, State
+from ..rooms.contest.rules import ContestRules
 from ..rooms.notices import Joined
 from ..rooms.snake.messages import GameOver, GameStart
 
@@ -22,6 +23,7 @@ from ..rooms.snake.messages import GameOver, GameStart
 class Moments:
     def __init__(self, rules: SnakeRules, playing: bool) -> None:
         self.name: str | None = None
+        self._seat_id: int | None = None
         self._rules = rules
         self._playing = playing
         self._game_id: str | None = None  # of the game that the player is in
@@ -34,7 +36,8 @@ class Moments:
     def hear(self, message: Outbound) -> Iterator[Moment]:
         """Yield the moments that a message brings. A state may end one game and start another."""
         match message:
-            case Joined(name=name):
+            case Joined(id, name):
+                self._seat_id = id
                 self.name = name
             case Death():
                 self._deaths[message.name] = message.cause
@@ -43,11 +46,19 @@ class Moments:
             case GameOver():
                 self._game_is_over = True
             case State():
+                if isinstance(self._rules, ContestRules):
+                    self._find_own_snake(message)
                 position = position_of(message, self._rules, self._deaths)
                 yield from self._moments_of(Game(position, self.name))
                 self._deaths = {}
                 self._next_game_id = None
                 self._game_is_over = False
+
+    def _find_own_snake(self, state: State) -> None:
+        """Go by the seat's id, since a game keeps the name that a renamed entrant began it with."""
+        for snake in state.snakes:
+            if snake.id == self._seat_id:
+                self.name = snake.name
 
     def _moments_of(self, game: Game) -> Iterator[Moment]:
         if not self._playing:

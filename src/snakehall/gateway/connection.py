@@ -19,8 +19,8 @@ from ..backplane.surveys import ConnectionInfo
 from ..messages import Message
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
 from ..quoting import quote
-from ..rooms.commands import Disconnect, Join, Leave, Move
-from ..rooms.notices import Joined, Left, Refusal, RefusedError, refusal
+from ..rooms.commands import Disconnect, Join, Leave, Move, Rename
+from ..rooms.notices import Joined, Left, Refusal, RefusedError, RenameAnswer, refusal
 from .feed import Subscription, Wrapper
 from .gateway import Gateway
 from .rate import SLICE_BYTES, Meter
@@ -245,6 +245,8 @@ class Connection(asyncio.Protocol):
         match inbound:
             case Join():
                 self.gateway.send(self, self._tracker.ask(inbound, self.address))
+            case Rename(name):
+                self.gateway.send(self, self._tracker.ask_to_rename(name))
             case Ping(id):
                 self.tell(Pong(id))
             case Refusal():
@@ -261,8 +263,8 @@ class Connection(asyncio.Protocol):
 
     def rejoin(self) -> None:
         """Repeat the client's join, for a room that has forgotten this connection."""
-        if join := self._tracker.repeat():
-            self.gateway.send(self, join)
+        for action in self._tracker.repeat():
+            self.gateway.send(self, action)
 
     # Out
 
@@ -275,6 +277,8 @@ class Connection(asyncio.Protocol):
             if message == self.seat and self.side.watching:
                 return
             self._note(message)
+        elif isinstance(message, RenameAnswer):
+            self._note_rename(message)
         elif isinstance(message, Message):
             self._note_play(message)
         side = self.side
@@ -290,17 +294,27 @@ class Connection(asyncio.Protocol):
     def _note(self, message: Joined | Left | Refusal) -> None:
         """Log and remember what the client is being told about its seat."""
         if isinstance(message, Refusal):
-            self.gateway.refusals[message.code] += 1
-            repeated = self.last_refusal and self.last_refusal.code == message.code
-            if not repeated and message.code != "shutting_down":
-                log.warning("%s was refused: %s. %s", self, message.msg, message.hint)
-            self.last_refusal = message
+            self._note_refusal(message)
         elif isinstance(message, Left):
             log.info("%s gave up the seat", self)
             self._sitting_out = False
         self._tracker.note(message)
         if isinstance(message, Joined):
             log.info("%s joined", self)
+
+    def _note_rename(self, answer: RenameAnswer) -> None:
+        if isinstance(answer.message, Refusal):
+            self._note_refusal(answer.message)
+        elif answer.message != self.seat:
+            log.info("%s is now called %s", self, quote(answer.message.name))
+        self._tracker.note_rename(answer)
+
+    def _note_refusal(self, message: Refusal) -> None:
+        self.gateway.refusals[message.code] += 1
+        repeated = self.last_refusal and self.last_refusal.code == message.code
+        if not repeated and message.code != "shutting_down":
+            log.warning("%s was refused: %s. %s", self, message.msg, message.hint)
+        self.last_refusal = message
 
     def _note_play(self, message: Message) -> None:
         """Remember what a message about the game asks of the client, or says of it."""

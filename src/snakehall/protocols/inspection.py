@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from ..mistakes import MistakeError
 from ..replays.state import State
-from ..rooms.commands import Join, Move
+from ..rooms.commands import Join, Move, Rename
 from ..rooms.config import RoomConfig
 from ..rooms.kinds import kind_of
 from ..rooms.names import check_name
@@ -86,7 +86,7 @@ def _first_refusal(commands: Sequence[Inbound], room: RoomConfig) -> Refusal | N
             return command
         if isinstance(command, Move) and type(command) not in move_types:
             return wrong_game(command, room.game).refusal
-        if isinstance(command, Join) and command.name is not None:
+        if isinstance(command, Join | Rename) and command.name is not None:
             try:
                 check_name(command.name)
             except RefusedError as error:

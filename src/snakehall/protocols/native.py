@@ -16,10 +16,10 @@ from ..games.snake.board import HEADING_NAMES, HEADINGS
 from ..quoting import quote
 from ..replays import deltas
 from ..replays.state import State
-from ..rooms.commands import Action, Join, Leave, Move
+from ..rooms.commands import Action, Join, Leave, Move, Rename
 from ..rooms.config import RoomConfig
 from ..rooms.kinds import KINDS, decode_member, kind_of, union_of
-from ..rooms.notices import Joined, Left, Refusal, RefusedError
+from ..rooms.notices import Joined, Left, Refusal, RefusedError, RenameAnswer
 from ..rooms.outputs import Frame
 from ..rooms.snake.messages import Turn
 from ..suggestions import one_of
@@ -52,13 +52,21 @@ class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
     """Take a seat. A seat made with a `secret` needs the same one to be resumed.
 
     With `keep` too, a name that has won a crown waits for its owner. With `instead`, the
-    connection's present seat is given up for this one.
+    connection's present seat is given up for this one. `renaming` is the name in a `rename` that
+    got no answer: the seat is resumed under whichever of the two names it has.
     """
 
     username: str
     secret: Secret | None = None
     keep: bool = False
     instead: bool = False
+    renaming: str | None = None
+
+
+class RenameMessage(Struct, frozen=True, tag="rename"):
+    """Give a seat that has a secret a new name. It keeps all that it has. Answered by `joined`."""
+
+    username: str
 
 
 class TurnMessage(Struct, frozen=True, omit_defaults=True, tag="turn"):
@@ -110,7 +118,7 @@ def _server_messages() -> Iterator[type]:
 
 
 VOCABULARY = Vocabulary[Struct](
-    JoinMessage("ana"), *_example_moves(), LeaveMessage(), PingMessage(1)
+    JoinMessage("ana"), *_example_moves(), RenameMessage("Anna"), LeaveMessage(), PingMessage(1)
 )
 ClientMessage = union_of(type(example) for example in VOCABULARY.examples.values())
 ServerMessage = union_of(_server_messages())
@@ -205,7 +213,9 @@ class NativeServer(ServerSide):
         kind = self._kind
         if isinstance(message, kind.internal):
             return None
-        if isinstance(message, Refusal):
+        if isinstance(message, RenameAnswer):
+            message = message.message
+        elif isinstance(message, Refusal):
             usual_move = cast(Struct, kind.moves[0]).__struct_config__.tag
             message = VOCABULARY.with_example(message, str(usual_move))
         elif isinstance(message, Joined | Left):
@@ -219,8 +229,11 @@ def meaning(message: Struct) -> Action | Ping:
         case TurnMessage(dir=way, queue=queued, tick=tick):
             heading = HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way]
             return Turn(heading, queued, tick)
-        case JoinMessage(username, secret, keep, instead):
-            return Join(username, secret, keep=keep, instead=instead)
+        case JoinMessage(username, secret, keep, instead, new_name):
+            renaming = None if new_name is None else Rename(new_name)
+            return Join(username, secret, keep=keep, instead=instead, renaming=renaming)
+        case RenameMessage(username):
+            return Rename(username)
         case LeaveMessage():
             return Leave()
         case PingMessage(id):
@@ -237,8 +250,11 @@ def message_for(command: object) -> Struct | None:
     match command:
         case Turn(direction, queued, tick):
             return TurnMessage(_HEADING_NUMBERS[direction], queued, tick)
-        case Join(name, secret, keep, instead):
-            return JoinMessage(name or "", secret, keep=keep, instead=instead)
+        case Join(name, secret, keep, instead, renaming=renaming):
+            new_name = renaming.name if renaming else None
+            return JoinMessage(name or "", secret, keep=keep, instead=instead, renaming=new_name)
+        case Rename(name):
+            return RenameMessage(name)
         case Leave():
             return LeaveMessage()
         case Ping(id):

@@ -29,6 +29,7 @@ class Checkpoint(Struct, frozen=True):
     guests: int  # how many names have been generated
     play: Any  # the kind's own checkpoint
     kept: list[SavedSeat] = []
+    former_names: list[str] = []
 
 
 def pack(checkpoint: Checkpoint) -> bytes:

@@ -34,6 +34,14 @@ class _Action(Struct, Action, frozen=True, tag=True):
     pass
 
 
+class Rename(_Action, frozen=True):
+    """Give the seat a new name. The gateway fills in the hashes."""
+
+    name: str
+    secret: str = ""  # the seat's secret, hashed with the new name
+    proofs: tuple[str, ...] = ()  # the same, hashed with each name that the seat may have by now
+
+
 class Join(_Action, frozen=True):
     """Ask for a seat."""
 
@@ -47,6 +55,7 @@ class Join(_Action, frozen=True):
     country: str | None = None
     bot: str | None = None  # which house bot this is
     repeated: bool = False  # said again, because the room may have missed or forgotten it
+    renaming: Rename | None = None  # one that got no answer, so the seat may have either name
 
 
 class Leave(_Action, frozen=True):

@@ -20,6 +20,7 @@ class Effects(Struct):
 
     outputs: list[Output] = []
     crowns: list[str] = []  # a name for each one won, for the all-time standings
+    moved_crowns: list[tuple[str, int]] = []  # what renames add to names there, or take away
     results: list[Result] = []
     replays: list[ReplayLines] = []
     stale_replays: list[str] = []  # the ids of passing replays to delete

@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from .commands import Disconnect, Follow, Join, Leave, Unfollow, Watched
+from .commands import Disconnect, Follow, Join, Leave, Rename, Unfollow, Watched
 from .config import Rules
 from .contest.kind import CONTEST
 from .kind import Kind
-from .notices import Joined, Left, Refusal
+from .notices import Joined, Left, Refusal, RenameAnswer
 from .orders import Release
 from .outputs import Closed, Notice, Reopened
 from .snake.kind import SNAKE
@@ -24,9 +24,9 @@ KINDS = [
 ]
 
 # The types that cross a backplane for every kind of room.
-_ACTIONS = (Join, Leave, Disconnect, Follow, Unfollow, Watched)
+_ACTIONS = (Join, Rename, Leave, Disconnect, Follow, Unfollow, Watched)
 _OUTPUTS = (Notice, Reopened, Closed)
-_MESSAGES = (Joined, Left, Refusal)
+_MESSAGES = (Joined, Left, Refusal, RenameAnswer)
 _ORDERS = (Release,)
 
 

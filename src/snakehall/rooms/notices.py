@@ -26,6 +26,12 @@ class Refusal(Struct, Message, frozen=True, omit_defaults=True, tag="error"):
     reason: str = ""
 
 
+class RenameAnswer(Struct, Message, frozen=True, tag=True):
+    """A client gets the message alone. The gateway must not take it for the answer to a join."""
+
+    message: Joined | Refusal
+
+
 # Oxidar's clients compare these texts, so they never change.
 JOIN_REFUSALS = {
     "name_taken": "username already connected",

@@ -14,17 +14,30 @@ from msgspec import Struct
 
 from ..messages import Message
 from ..mistakes import MistakeError
-from ..names import plain_name
+from ..names import name_key, plain_name
 from ..quoting import quote
 from ..results import Result
 from . import checkpoints
+from .all_time import AllTimeCrowns
 from .checkpoints import Checkpoint
-from .commands import Action, ConnectionId, Disconnect, Follow, Join, Leave, Move, Unfollow, Watched
+from .commands import (
+    Action,
+    ConnectionId,
+    Disconnect,
+    Follow,
+    Join,
+    Leave,
+    Move,
+    Rename,
+    Unfollow,
+    Watched,
+)
 from .config import RoomConfig, Rules
 from .effects import Effects
-from .notices import Left, RefusedError, refusal
+from .notices import Joined, Left, RefusedError, RenameAnswer, refusal
 from .orders import Order, Release
 from .outputs import Frame, Notice
+from .renaming import RenameLimit, check_is_unused, check_rename
 from .seats import Seat, Seats
 
 RulesT = TypeVar("RulesT", bound=Rules)
@@ -44,9 +57,11 @@ class Room(ABC, Generic[RulesT, SavedT]):
         self.config = config
         self.rules = cast(RulesT, config.rules)
         self.seats = Seats(config.rules)
+        self.all_time = AllTimeCrowns()  # the runtime puts the stored ones here
         self.followers: set[str] = set()  # the gateways that have connections here
         self.watchers: set[str] = set()  # those of them with a connection that gets frames
         self._effects = Effects()
+        self._rename_limit = RenameLimit()
         self._seat_changes = 0  # what `seats.changes` was when effects were last taken
 
     # What the runtime calls
@@ -107,6 +122,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
             guests=self.seats.guests,
             play=self._save(),
             kept=self.seats.kept.all(),
+            former_names=list(self.seats.former_names),
         )
         return checkpoints.pack(saved)
 
@@ -163,6 +179,12 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _names_removed(self, now: float) -> None:
         """Stop showing anyone who is in `seats.removed`."""
 
+    def _check_new_name(self, name: str) -> None:
+        """Raise RefusedError if the game has a reason why no seat may be renamed to this."""
+
+    def _renamed(self, seat: Seat, old_key: str, now: float) -> None:
+        """Move whatever the game has under a seat's old name, and show the new one."""
+
     def _finish(self, now: float) -> None:
         """End whatever is under way, because the room is closing."""
 
@@ -210,7 +232,9 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _crown(self, seat: Seat) -> None:
         seat.crowns += 1
         seat.won += 1
-        self._effects.crowns.append(plain_name(seat.name))
+        name = plain_name(seat.name)
+        self.all_time.add(name, 1)
+        self._effects.crowns.append(name)
         self._save_within(0)
 
     def _record(self, result: Result) -> None:
@@ -235,6 +259,8 @@ class Room(ABC, Generic[RulesT, SavedT]):
         match action:
             case Join():
                 self._admit(sender, action, now)
+            case Rename():
+                self._rename(sender, action, now)
             case Disconnect():
                 if seat := self.seats.by_connection.get(sender):
                     self._drop(seat, now, blameless=False)
@@ -259,6 +285,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _admit(self, connection: ConnectionId, join: Join, now: float) -> None:
         if join.repeated and connection in self.seats.by_connection:
             return
+        join = self.seats.follow_rename(join, now)
         if join.instead:
             self._leave_for(connection, join, now)
         self._make_room_and_join(connection, join, now)
@@ -285,6 +312,39 @@ class Room(ABC, Generic[RulesT, SavedT]):
             except RefusedError as error:
                 if error.refusal.code != "at_capacity" or not self._make_way(join, now):
                     raise
+
+    def _rename(self, connection: ConnectionId, rename: Rename, now: float) -> None:
+        outputs = self._effects.outputs
+        try:
+            seat = self.seats.of(connection)
+            self._allow_rename(seat, rename, now)
+        except RefusedError as error:
+            outputs.append(Notice(connection, RenameAnswer(error.refusal)))
+            return
+        outputs.append(Notice(connection, RenameAnswer(Joined(seat.id, rename.name))))
+        old_name = seat.name
+        if rename.name != old_name:
+            self.seats.rename(seat, rename)
+            self._move_all_time_crowns(seat, old_name)
+            self._renamed(seat, name_key(old_name), now)
+            self._save_within(0)
+
+    def _allow_rename(self, seat: Seat, rename: Rename, now: float) -> None:
+        check_rename(seat, rename)
+        if name_key(rename.name) != name_key(seat.name):
+            self.seats.expire(now)
+            check_is_unused(rename.name, seat, self.seats, self.all_time)
+            self._check_new_name(rename.name)
+        if rename.name != seat.name:
+            self._rename_limit.count(seat.address, now)
+
+    def _move_all_time_crowns(self, seat: Seat, old_name: str) -> None:
+        """Move what this seat has won. What earlier owners of the name won stays with the name."""
+        listed_as = plain_name(old_name)
+        crowns = min(seat.won, self.all_time.of(listed_as))
+        for name, change in (listed_as, -crowns), (plain_name(seat.name), crowns):
+            self.all_time.add(name, change)
+            self._effects.moved_crowns.append((name, change))
 
     def _release_name(self, name: str, now: float) -> None:
         if seat := self.seats.named(name):

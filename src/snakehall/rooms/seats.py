@@ -11,6 +11,8 @@ steps, `find` and `take`, so that a room can still refuse the join between them.
 """
 
 import heapq
+from collections import deque
+from collections.abc import Iterable
 from itertools import chain
 
 from msgspec import Struct
@@ -19,7 +21,7 @@ from msgspec.structs import replace
 from ..names import name_key
 from ..quoting import quote
 from .checkpoints import Checkpoint, SavedSeat
-from .commands import ConnectionId, Join
+from .commands import ConnectionId, Join, Rename
 from .config import Rules
 from .kept_names import KeptNames
 from .locks import GUESS_WINDOW_S, MAX_GUESSES, Guesses, make_lock, opens
@@ -28,6 +30,7 @@ from .names import check_is_distinct, check_name
 from .notices import Joined, RefusedError, refusal
 from .outputs import Notice
 
+_MAX_FORMER_NAMES = 1000
 _RESTORED = Join()  # stands for the join of a seat that has had none since the room reopened
 
 
@@ -85,6 +88,8 @@ class Seats:
         self.removed: frozenset[str] = frozenset()  # the keys of names that the host refuses
         self.changes = 0  # grows whenever a seat is made or ends
         self.guests = 0  # how many names have been generated
+        # Games and replays may still show these, so the host's search must find them.
+        self.former_names: deque[str] = deque(maxlen=_MAX_FORMER_NAMES)
         self._by_key: dict[str, Seat] = {}
         self._held: dict[int, float] = {}  # id -> expiry, soonest first
         self._free_ids: list[int] = []  # a heap of the gaps below the highest id
@@ -99,6 +104,9 @@ class Seats:
 
     def held_names(self) -> list[str]:
         return [self.by_id[id].name for id in self._held]
+
+    def keys(self) -> Iterable[str]:
+        return self._by_key.keys()
 
     def named(self, name: str) -> Seat | None:
         return self._by_key.get(name_key(name))
@@ -198,6 +206,32 @@ class Seats:
         notices.append(Notice(connection, Joined(seat.id, seat.name)))
         return notices
 
+    def rename(self, seat: Seat, rename: Rename) -> None:
+        """Give a seat a new name, which its secret opens from now on, and free the old one."""
+        if seat.name not in self.former_names:
+            self.former_names.append(seat.name)
+        del self._by_key[name_key(seat.name)]
+        seat.name = rename.name
+        seat.lock = make_lock(rename.secret)
+        self._index(seat)
+
+    def follow_rename(self, join: Join, now: float) -> Join:
+        """Return the join under its seat's new name, if the rename that it tells of was made."""
+        rename = join.renaming
+        if rename is None or join.name is None:
+            return join
+        check_name(join.name)
+        try:
+            check_name(rename.name)
+        except RefusedError:
+            return join
+        old_owner = self.owner_of(join.name)
+        if old_owner and self._unlocks(old_owner, join, now):
+            return join
+        renamed = replace(join, name=rename.name, secret=rename.secret)
+        new_owner = self.owner_of(rename.name)
+        return renamed if new_owner and self._unlocks(new_owner, renamed, now) else join
+
     def reserve(self, seat: Seat, now: float) -> None:
         """Take a seat's connection away, but count it as playing. It does not expire."""
         self._unplug(seat, now)
@@ -241,6 +275,7 @@ class Seats:
         """Bring back the saved seats and kept names. Every seat is held afresh."""
         self.guests = saved.guests
         self.kept.restore(saved.kept)
+        self.former_names.extend(saved.former_names)
         for saved_seat in saved.seats:
             self._restore_seat(Seat.restore(saved_seat), now)
         highest_id = max(self.by_id, default=0)

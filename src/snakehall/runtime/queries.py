@@ -8,9 +8,10 @@ import msgspec
 
 from ..names import name_key
 from ..quoting import quote
+from ..rooms.all_time import MAX_ALL_TIME_NAMES
 from ..rooms.kinds import KINDS
 from ..storage.replay_reading import ReplaySummary, summarise
-from ..storage.store import ALL_TIME_ROWS, MAX_ALL_TIME_NAMES, AllTime, Record, Store, StoredReplay
+from ..storage.store import ALL_TIME_ROWS, AllTime, Record, Store, StoredReplay
 from .messages import (
     Directory,
     Failure,

@@ -20,6 +20,7 @@ from functools import partial
 
 from ..clock import Clock, Timer
 from ..mistakes import MistakeError
+from ..rooms.all_time import AllTimeCrowns
 from ..rooms.commands import Command, Follow
 from ..rooms.config import RoomConfig
 from ..rooms.effects import Effects
@@ -28,7 +29,7 @@ from ..rooms.opening import open_room
 from ..rooms.orders import Order
 from ..rooms.outputs import Closed, Reopened
 from ..rooms.seats import Seats
-from ..storage.store import Save
+from ..storage.store import Claim, Save
 from .messages import (
     Bulletin,
     Control,
@@ -59,10 +60,11 @@ _BROKEN = "The room has been closed, because the server kept failing to run it. 
 
 class Runner:
     def __init__(
-        self, config: RoomConfig, checkpoint: bytes | None, clock: Clock, publisher: Publisher
+        self, config: RoomConfig, claim: Claim, clock: Clock, publisher: Publisher
     ) -> None:
         """Open the room. This raises if the checkpoint cannot be read."""
-        self.room = open_room(config, checkpoint, clock.now())
+        self.room = open_room(config, claim.checkpoint, clock.now())
+        self.room.all_time = AllTimeCrowns(claim.crowns)
         self.config = config
         self.warning: str | None = None  # for the host, about a room that works
         self._checkpoint = self.room.checkpoint()  # the last that was taken
@@ -286,7 +288,9 @@ class Runner:
         log.error("%s keeps failing, and is reopened from its checkpoint.", self.config.name)
         try:
             removed = self.room.seats.removed
+            all_time = self.room.all_time
             self.room = open_room(self.config, self._checkpoint, now)
+            self.room.all_time = all_time
             self.remove_names(removed)
             self.start()
         except Exception:

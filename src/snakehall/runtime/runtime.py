@@ -8,7 +8,7 @@ from ..mistakes import MistakeError
 from ..quoting import quote
 from ..rooms.commands import Command, Unfollow
 from ..rooms.config import ConfiguredRooms, RoomConfig
-from ..storage.store import StorageError, Store
+from ..storage.store import Claim, StorageError, Store
 from ..suggestions import suggest
 from .messages import (
     MOVING,
@@ -145,24 +145,25 @@ class Runtime:
         if claim is None:
             return
         try:
-            runner = Runner(config, claim.checkpoint, self._clock, self._publisher)
+            runner = Runner(config, claim, self._clock, self._publisher)
         except Exception as error:
             if claim.checkpoint is None:
                 raise
-            runner = await self._open_afresh(config, claim.checkpoint, error)
+            runner = await self._open_afresh(config, claim, error)
         self.runners[config.name] = runner
         runner.start()
 
-    async def _open_afresh(self, config: RoomConfig, unreadable: bytes, error: Exception) -> Runner:
+    async def _open_afresh(self, config: RoomConfig, claim: Claim, error: Exception) -> Runner:
         """Keep an unreadable checkpoint aside, and open the room without it."""
+        assert claim.checkpoint is not None
         try:
-            place = await self._store.set_aside(config.name, unreadable)
+            place = await self._store.set_aside(config.name, claim.checkpoint)
         except StorageError as failure:
             raise MistakeError(
                 f"The checkpoint of the room {config.name} cannot be read, nor kept aside: "
                 f"{failure}."
             ) from None
-        runner = Runner(config, None, self._clock, self._publisher)
+        runner = Runner(config, Claim(None, claim.crowns), self._clock, self._publisher)
         runner.warning = (
             f"the room {config.name} has started afresh, since its checkpoint could not be "
             f"read ({error}). That is kept as {place}"

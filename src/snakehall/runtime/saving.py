@@ -43,7 +43,7 @@ class PendingSave:
         self.due = math.inf
         self.urgent = False
         self.outputs: list[Output] = []  # these wait for the save, since it is urgent
-        self._crowns: list[str] = []
+        self._crowns = Counter[str]()
         self._results: list[Result] = []
         self._replays: list[ReplayLines] = []
         self._stale_replays: list[str] = []
@@ -53,7 +53,9 @@ class PendingSave:
         self.due = min(self.due, wanted_at)
         if effects.save_within_s == 0:
             self.urgent = True
-        self._crowns += effects.crowns
+        self._crowns.update(effects.crowns)
+        for name, change in effects.moved_crowns:
+            self._crowns[name] += change
         self._results += effects.results
         self._replays += effects.replays
         self._stale_replays += effects.stale_replays
@@ -74,7 +76,7 @@ class PendingSave:
         save = Save(
             room=self._config.name,
             checkpoint=checkpoint,
-            crowns=Counter(self._crowns),
+            crowns=self._crowns,
             records=records,
             replays=pack_replays(self._replays),
             urgent=self.urgent,

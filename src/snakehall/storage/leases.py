@@ -20,11 +20,11 @@ import msgspec
 from redis.asyncio import Redis
 
 from ..mistakes import MistakeError
+from ..rooms.all_time import MAX_ALL_TIME_NAMES
 from ..rooms.config import ConfiguredRooms
-from .redis import PREFIX, VERSION, VERSION_KEY, channel
+from .redis import PREFIX, VERSION, VERSION_KEY, channel, with_scores
 from .store import (
     LISTED_POOL,
-    MAX_ALL_TIME_NAMES,
     MAX_RESULTS,
     Claim,
     Save,
@@ -134,16 +134,17 @@ class Leases:
         if not self._may_claim(room):
             return None
         our_epoch, our_checkpoint = self._last_stored.get(room, (0, None))
-        keys = [f"lease:{room}", f"epoch:{room}", f"checkpoint:{room}"]
+        keys = [f"lease:{room}", f"epoch:{room}", f"checkpoint:{room}", f"crowns:{room}"]
         granted = await self._run("claim", keys, self.node, LEASE_MS, our_epoch)
         if not granted:
             return None
-        epoch, previous_epoch, checkpoint = granted
+        epoch, previous_epoch, checkpoint, totals = granted
+        crowns = [(name, int(total)) for name, total in with_scores(totals)]
         self.held[room] = epoch
         # If nobody has run it since we did, ours is as new as any, and Redis may have lost some.
         if our_checkpoint and our_epoch >= previous_epoch:
-            return Claim(our_checkpoint)
-        return Claim(checkpoint)
+            return Claim(our_checkpoint, crowns)
+        return Claim(checkpoint, crowns)
 
     def write(
         self, room: str, bulletin: bytes = b"", save: Save | None = None, keep: bool = True

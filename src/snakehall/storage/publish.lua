@@ -21,6 +21,7 @@ if checkpoint then
 
   local scores = cjson.decode(scores_json)
   for name, crowns in pairs(scores.crowns) do redis.call("ZINCRBY", crowns_key, crowns, name) end
+  redis.call("ZREMRANGEBYSCORE", crowns_key, "-inf", 0)
   trim_crowns(scores.max_names)
   for _, record in ipairs(scores.records) do redis.call("RPUSH", results, record) end
   redis.call("LTRIM", results, -scores.max_results, -1)

@@ -86,7 +86,7 @@ def _as_text(hash: dict[bytes, bytes]) -> dict[str, str]:
     return {key.decode(): value.decode() for key, value in hash.items()}
 
 
-def _with_scores(reply: list[bytes]) -> list[tuple[str, float]]:
+def with_scores(reply: list[bytes]) -> list[tuple[str, float]]:
     """Pair up the members and scores, which alternate in a reply to WITHSCORES."""
     pairs = zip(reply[::2], reply[1::2], strict=True)
     return [(member.decode(), float(score)) for member, score in pairs]
@@ -127,7 +127,7 @@ class RedisStore:
 
     async def all_time(self, room: str, rows: int) -> list[AllTime]:
         reply = await self._do("EVAL", _ALL_TIME_SCRIPT, 1, f"{PREFIX}crowns:{room}", rows)
-        best = [AllTime(name, int(crowns)) for name, crowns in _with_scores(reply)]
+        best = [AllTime(name, int(crowns)) for name, crowns in with_scores(reply)]
         return sorted(best, key=lambda row: (-row.crowns, row.name))
 
     async def records(self, game: str) -> list[bytes]:
@@ -140,7 +140,7 @@ class RedisStore:
     async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
         key = PREFIX + "replays"
         found = await self._do("ZREVRANGE", key, start, start + most - 1, "WITHSCORES")
-        page = [StoredReplay(id, written_at) for id, written_at in _with_scores(found)]
+        page = [StoredReplay(id, written_at) for id, written_at in with_scores(found)]
         total = await self._do("ZCARD", key)
         return total, page
 

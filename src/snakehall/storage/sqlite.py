@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from ..rooms.all_time import MAX_ALL_TIME_NAMES
 from .replay_folder import ReplayFolder
 from .store import (
     LISTED_POOL,
-    MAX_ALL_TIME_NAMES,
     MAX_RESULTS,
     AllTime,
     Claim,
@@ -91,12 +91,14 @@ class SqliteStore:
                 self._reader.submit(folder.tidy)
 
     async def claim(self, room: str) -> Claim:
-        query = "SELECT CAST(data AS BLOB) FROM checkpoints WHERE room = ?"
-        rows = await _run(self._writer, lambda: self._database.execute(query, (room,)).fetchall())
-        if not rows:
-            return Claim(checkpoint=None)
-        (checkpoint,) = rows[0]
-        return Claim(checkpoint)
+        def read() -> Claim:
+            query = "SELECT CAST(data AS BLOB) FROM checkpoints WHERE room = ?"
+            row = self._database.execute(query, (room,)).fetchone()
+            query = "SELECT name, crowns FROM crowns WHERE room = ?"
+            crowns = self._database.execute(query, (room,)).fetchall()
+            return Claim(row[0] if row else None, crowns)
+
+        return await _run(self._writer, read)
 
     async def settings(self) -> dict[str, str]:
         return await _run(self._writer, self._settings)
@@ -173,6 +175,7 @@ class SqliteStore:
             "ON CONFLICT (room, name) DO UPDATE SET crowns = crowns + excluded.crowns",
             [(save.room, name, crowns) for name, crowns in save.crowns.items()],
         )
+        self._database.execute("DELETE FROM crowns WHERE room = ? AND crowns <= 0", (save.room,))
         # Forget every name that ranks below the cap. LIMIT -1 means no limit.
         self._database.execute(
             "DELETE FROM crowns WHERE rowid IN (SELECT rowid FROM crowns WHERE room = ? "

@@ -17,7 +17,6 @@ from ..rooms.kinds import KINDS
 
 # This is for each game. Rounds never come near it, but two fast tic-tac-toe bots would.
 MAX_RESULTS = 100_000
-MAX_ALL_TIME_NAMES = 100_000  # for each room; those with the fewest crowns make way
 ALL_TIME_ROWS = 10
 REPLAY_PIECE_BYTES = 64 * 1024
 _GZIP_LEVEL = 6  # the highest levels are much slower, and gain little
@@ -94,7 +93,7 @@ class Save(Struct):
 
     room: str
     checkpoint: bytes
-    crowns: Counter[str]  # won since the last save
+    crowns: Counter[str]  # won since the last save; a rename makes one of them negative
     records: list[Record]
     replays: list[ReplayPiece]
     urgent: bool  # it must be stored before anyone is told
@@ -121,9 +120,10 @@ def name_for(checkpoint: bytes) -> str:
 
 
 class Claim(Struct, frozen=True):
-    """The right to run a room, with the room's checkpoint if it has one."""
+    """The right to run a room, with its checkpoint if it has one, and its all-time crowns."""
 
     checkpoint: bytes | None
+    crowns: list[tuple[str, int]] = []
 
 
 # A function that is given the settings, and returns the changes to make. None removes a key.

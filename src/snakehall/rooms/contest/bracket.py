@@ -89,6 +89,14 @@ class Bracket(Struct):
                 place, side = divmod(round.index(duel), 2)
                 next_round[place].names[side] = winner
 
+    def rename(self, old: str, new: str) -> None:
+        self.seeds[self.seeds.index(old)] = new
+        for round in self.rounds:
+            for duel in round:
+                duel.names = [new if name == old else name for name in duel.names]
+                if duel.winner == old:
+                    duel.winner = new
+
     def fate_of(self, name: str) -> Literal["champion", "in", "out", "left out"]:
         if name not in self.seeds or name in self.withdrawn:
             return "left out"

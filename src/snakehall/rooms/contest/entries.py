@@ -13,6 +13,7 @@ from ..forgetting import least_deserving
 from ..kept_names import Keeping
 from ..names import check_is_distinct
 from ..notices import RefusedError
+from ..renaming import has_record
 from ..seats import Seat, Seats
 from .final import Final
 from .games import Games
@@ -48,6 +49,15 @@ class Entries(Keeping):
         check_is_distinct(name, self._bots)
         if not self.are_open:
             raise RefusedError("at_capacity", "The host has closed this contest to new names.")
+
+    def check_new_name(self, name: str) -> None:
+        """Raise RefusedError unless an entrant may be renamed to this, which no seat has."""
+        key = name_key(name)
+        self.check(name)
+        if key in self._ladder.careers or self._games.has_entrant(key):
+            raise has_record(name, "is on the ladder")
+        if self.final and self.final.has_seeded(key):
+            raise has_record(name, "is in the final")
 
     def seat_to_give_up(
         self, name: str | None, entrants: Collection[Entrant], now: float

@@ -13,6 +13,7 @@ from ...mistakes import MistakeError
 from ...names import name_key
 from ...quoting import quote
 from .bracket import Bracket, Duel
+from .keys import with_new_key, with_new_member
 from .ladder import Row
 from .live_game import LiveGame
 from .messages import StartFinal
@@ -88,6 +89,21 @@ class Final:
     def is_still_in(self, key: str) -> bool:
         return key in self._names and self.fate_of(key) == "in"
 
+    def has_seeded(self, key: str) -> bool:
+        return key in self._names
+
+    def rename(self, old_key: str, name: str) -> None:
+        """Give a finalist's place its new name. A withdrawn name's place is no longer its own."""
+        if self.fate_of(old_key) == "left out":
+            return
+        key = name_key(name)
+        old_name = self._names.pop(old_key)
+        self._names[key] = name
+        self.bracket.rename(old_name, name)
+        self.awaited = with_new_key(self.awaited, old_name, name)
+        self._silent = with_new_member(self._silent, old_key, key)
+        self._excused = {(duel, key if each == old_key else each) for duel, each in self._excused}
+
     def withdraw(self, key: str) -> None:
         """Make a finalist forfeit, even if someone else enters under the name."""
         if self.is_still_in(key):
@@ -149,7 +165,7 @@ class Final:
         if winner is None:
             self.bracket.count_draw(duel)
         else:
-            self.bracket.count_win(duel, self._names[name_key(winner)])
+            self.bracket.count_win(duel, self._names[live.key_of(winner)])
 
     def _may_play(self, name: str, removed: Container[str]) -> bool:
         return name not in self.bracket.withdrawn and name_key(name) not in removed

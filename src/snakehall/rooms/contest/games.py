@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from operator import attrgetter
 
+from .keys import with_new_key
 from .live_game import Entrant, LiveGame, Tell
 from .rules import ContestRules
 
@@ -66,9 +67,18 @@ class Games:
         """Tell whether a name has made a move in a game that is still running."""
         return any(key in live.names and key not in live.silent for live in self.running)
 
+    def has_entrant(self, key: str) -> bool:
+        return any(key in live.names for live in self.running)
+
+    def change_key(self, old: str, new: str) -> None:
+        self.by_entrant = with_new_key(self.by_entrant, old, new)
+        for live in self.running:
+            if old in live.names:
+                live.change_key(old, new)
+
     def with_any_of(self, keys: Set[str]) -> list[LiveGame]:
         """Return the running games that have any of these names in them, alive or dead."""
-        return [live for live in self.running if not keys.isdisjoint(live.names)]
+        return [live for live in self.running if live.has_any_of(keys)]
 
     def call_off(self, live: LiveGame) -> None:
         live.call_off()

@@ -113,6 +113,11 @@ class Ladder(Struct):
         if key not in self.careers:
             self.careers[key] = Career(Row(rank=None, name=name))
 
+    def rename(self, old_key: str, name: str) -> None:
+        career = self.careers.pop(old_key)
+        career.shown = replace(career.shown, name=name)
+        self.careers[name_key(name)] = career
+
     def enter_house_bot(self, name: str, kind: str) -> None:
         rating = Rating(HOUSE_RATINGS[kind], uncertainty=0.0)
         row = Row(None, name, rating.rating, rating.uncertainty, bot=True)

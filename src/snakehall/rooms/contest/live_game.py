@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 
 from ...match.match import Match
 from ...messages import Message
@@ -12,6 +12,7 @@ from ...replays.match_view import RecordedMatch
 from ...replays.state import Death
 from ..seats import Seat
 from ..snake.messages import GameOver, GameStart, Turn
+from .keys import with_new_key, with_new_member
 from .rules import ContestRules
 
 Tell = Callable[[Seat, Message], None]
@@ -88,7 +89,7 @@ class LiveGame:
         self.due = math.inf
         self.last_tick = rules.max_ticks
         self.over = False  # the match has ended or reached that tick, or only house bots are left
-        # These go by the keys of the snakes' names.
+        # These go by key. A snake keeps the name that it began with, even if its entrant does not.
         self.names = {name_key(name): name for name in names}
         self.seat_ids = {entrant.key: entrant.seat.id for entrant in entrants}
         self.present = {entrant.key: entrant for entrant in entrants}  # alive and connected
@@ -103,6 +104,20 @@ class LiveGame:
     def is_unplayed(self) -> bool:
         """Tell whether every entrant has stayed silent."""
         return len(self.silent) == len(self.seat_ids)
+
+    def key_of(self, snake_name: str) -> str:
+        return next(key for key, name in self.names.items() if name == snake_name)
+
+    def has_any_of(self, keys: Set[str]) -> bool:
+        """Tell whether any of these is an entrant's name, or one that a snake is shown under."""
+        return any(key in keys or name_key(name) in keys for key, name in self.names.items())
+
+    def change_key(self, old: str, new: str) -> None:
+        self.names = with_new_key(self.names, old, new)
+        self.seat_ids = with_new_key(self.seat_ids, old, new)
+        self.present = with_new_key(self.present, old, new)
+        self.silent = with_new_member(self.silent, old, new)
+        self.late_moves = with_new_key(self.late_moves, old, new)
 
     def start(self, now: float) -> None:
         for entrant in list(self.present.values()):
@@ -163,7 +178,7 @@ class LiveGame:
         for entrant in self.present.values():
             self._ask(entrant)
         self.restart_clock(now)
-        return [name_key(name) for name in finished]
+        return [self.key_of(name) for name in finished]
 
     def call_off(self) -> None:
         """End the game early. It counts for nothing, but everyone in it hears that it is over."""
@@ -184,7 +199,7 @@ class LiveGame:
         """Send these entrants their ranks and a last state, and stop waiting for them."""
         ranks = self.match.result().ranks
         for name in names:
-            entrant = self.present.pop(name_key(name), None)
+            entrant = self.present.pop(self.key_of(name), None)
             if entrant is None:
                 continue
             entrant.sitting_out = entrant.key in self.silent

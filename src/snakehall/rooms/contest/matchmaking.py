@@ -11,6 +11,8 @@ from collections.abc import Callable, Sequence
 from itertools import permutations
 from statistics import fmean
 
+from .keys import with_new_key, with_new_member
+
 # How long to wait for more entrants to come free, before house bots take the empty places.
 FILL_AFTER_S = 2.0
 # How long to wait for a wider choice of opponents, or for newcomers if everyone is waiting already.
@@ -43,6 +45,15 @@ class Matchmaker:
         self._waiting.pop(key, None)
         self._on_trial.discard(key)
         self._opponents.pop(key, None)
+
+    def change_key(self, old: str, new: str) -> None:
+        self._waiting = with_new_key(self._waiting, old, new)
+        self._on_trial = with_new_member(self._on_trial, old, new)
+        self._opponents = with_new_key(self._opponents, old, new)
+        for opponents in self._opponents.values():
+            for index in range(len(opponents)):
+                if opponents[index] == old:
+                    opponents[index] = new
 
     def empty_queue(self) -> None:
         self._waiting.clear()

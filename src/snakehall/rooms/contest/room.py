@@ -231,6 +231,19 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         super()._leave(connection, now)
         self.seats.kept.offer(seat.save())  # its rating stays, so it must too
 
+    def _check_new_name(self, name: str) -> None:
+        self._entries.check_new_name(name)
+
+    def _renamed(self, seat: Seat, old_key: str, now: float) -> None:
+        entrant = self._entrants.pop(old_key)
+        entrant.key = name_key(seat.name)
+        self._entrants[entrant.key] = entrant
+        self._ladder.rename(old_key, seat.name)
+        self._matchmaker.change_key(old_key, entrant.key)
+        self._games.change_key(old_key, entrant.key)
+        if self._final:
+            self._final.rename(old_key, seat.name)
+
     def _play(self, seat: Seat, move: Move, now: float) -> None:
         if isinstance(move, Turn):
             entrant = self._entrants[name_key(seat.name)]

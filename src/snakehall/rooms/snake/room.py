@@ -25,6 +25,7 @@ from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..notices import RefusedError
 from ..orders import Order
+from ..renaming import has_record
 from ..room import Room, wrong_game
 from ..seats import Seat
 from .battles import BattleLives
@@ -160,6 +161,18 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def _names_removed(self, now: float) -> None:
         self._leaderboard_stale = True
         self._shown = None
+
+    def _check_new_name(self, name: str) -> None:
+        key = name_key(name)
+        if any(key == join.name for _, join in self._wanted_bots.joins()):
+            raise has_record(name, "is a house bot")
+        if self.round and key in self.round.tallies:
+            raise has_record(name, "has played in this round")
+
+    def _renamed(self, seat: Seat, old_key: str, now: float) -> None:
+        self._leaderboard_stale = True
+        if self.round:
+            self.round.note_renaming(seat, old_key)
 
     def _seat_bots(self, now: float) -> None:
         for connection, join in self._wanted_bots.joins():

@@ -75,6 +75,11 @@ class Round(Struct):
         score.played_s += now - seat.taken_at
         return self._forget_if_too_many()
 
+    def note_renaming(self, seat: Seat, old_key: str) -> None:
+        if score := self.tallies.pop(old_key, None):
+            score.name = seat.name
+            self.tallies[name_key(seat.name)] = score
+
     def count(self, outcome: Outcome, seats: Mapping[int, Seat]) -> None:
         for id in outcome.winners:
             self.score_of(seats[id]).crowns += 1

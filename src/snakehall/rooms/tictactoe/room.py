@@ -186,6 +186,16 @@ class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
             # The seat has only moved to another connection, which the opponent need not know.
             self._tell_of(match, [seat], now)
 
+    def _renamed(self, seat: Seat, old_key: str, now: float) -> None:
+        self._changed(now)
+        if match := self._pairing.match_of.get(seat.id):
+            # A program would answer a second `match` with a second move, so an opponent who has
+            # something to answer learns the name only with the next one.
+            opponent_waits = match.mover == seat.id
+            self._tell_of(match, self._players(match) if opponent_waits else [seat], now)
+        elif self._pairing.waiting == seat.id:
+            self._tell(seat, Waiting())
+
     def _drop(self, seat: Seat, now: float, blameless: bool) -> None:
         match = self._pairing.match_of.get(seat.id)
         is_lasting = match is not None and match.id in self._lasting
