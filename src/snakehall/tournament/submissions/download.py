@@ -11,14 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from ...clutter import CLUTTER
 from ...mistakes import MistakeError
 
 MOST_FILES = 500_000  # in a download, with its virtual environments and other clutter
 
-_CLUTTER = {
-    *("__macosx", "__pycache__", "thumbs.db", "desktop.ini"),
-    *("node_modules", "site-packages", "venv", "snakehall-data"),
-}
 _SIGN_OF_A_VIRTUAL_ENVIRONMENT = "pyvenv.cfg"
 _ENCRYPTED = 0x1
 # Each folder is listed as a file of this name in it, so that a pupil with an empty one is not lost.
@@ -82,7 +79,7 @@ def _walk(folder: Path, way: tuple[str, ...], left_out: Container[Path]) -> Iter
     for name in sorted(os.listdir(folder)):
         path = folder / name
         parts = (*way, unicodedata.normalize("NFC", name))
-        if name.casefold() in _CLUTTER or path in left_out:
+        if name.casefold() in CLUTTER or path in left_out:
             continue
         file = HandedFile("/".join(parts), parts, 0, partial(_open_file, path))
         try:
@@ -141,6 +138,6 @@ def _depth_of_clutter(
     for depth, name in enumerate(parts):
         is_folder = depth < len(parts) - 1
         is_hidden_folder = is_folder and name.startswith(".")
-        if is_hidden_folder or name.casefold() in _CLUTTER or parts[: depth + 1] in environments:
+        if is_hidden_folder or name.casefold() in CLUTTER or parts[: depth + 1] in environments:
             return depth
     return None
