@@ -91,3 +91,10 @@ async def test_a_held_match(released):
     bo = await server.player("bo", "/ws/tictactoe", secret="bo's", keep=True)
     await ana.send("click", cell=8)
     await bo.expect("match", where=lambda match: match["board"] == "o...x...x")
+
+
+def test_a_stored_name_can_save_code_with_its_old_secret(released):
+    server, _ = released
+    claim = {"name": "zoë", "secret": "sésame"}
+    assert server.http.post("/api/rooms/cup/brains/save", json=claim | {"code": "a"}).is_success
+    assert server.http.post("/api/rooms/cup/brains/open", json=claim).json()["code"] == "a"

@@ -20,6 +20,7 @@ class SavedSeat(Struct, frozen=True):
     won: int = 0
     played_s: float = 0
     address: str = ""
+    locker: str = ""  # the id under which its code is stored, if it has any
 
 
 class Checkpoint(Struct, frozen=True):

@@ -14,6 +14,9 @@ MAX_KEPT_NAMES = 1000
 class Keeping:
     """Says which names a room keeps. A kind that stores more about its names has a subclass."""
 
+    def check(self, name: str) -> None:
+        """Raise RefusedError if the room has a reason of its own to refuse this name."""
+
     def wants(self, seat: SavedSeat) -> bool:
         """Tell whether to keep the name of a seat whose owner has not come back in time."""
         return seat.keep and seat.won > 0

@@ -34,8 +34,9 @@ from .commands import (
 )
 from .config import RoomConfig, Rules
 from .effects import Effects
+from .locks import make_lock
 from .notices import Joined, Left, RefusedError, RenameAnswer, refusal
-from .orders import Order, Release
+from .orders import Order, Release, SetSecret
 from .outputs import Frame, Notice
 from .renaming import RenameLimit, check_is_unused, check_rename
 from .seats import Seat, Seats
@@ -90,6 +91,8 @@ class Room(ABC, Generic[RulesT, SavedT]):
         """Carry out an order from the host, or raise MistakeError if it makes no sense now."""
         if isinstance(order, Release):
             self._release_name(order.name, now)
+        elif isinstance(order, SetSecret):
+            self._set_secret(order, now)
         else:
             self._obey(order, now)
         return self._take_effects()
@@ -345,6 +348,15 @@ class Room(ABC, Generic[RulesT, SavedT]):
         for name, change in (listed_as, -crowns), (plain_name(seat.name), crowns):
             self.all_time.add(name, change)
             self._effects.moved_crowns.append((name, change))
+
+    def _set_secret(self, order: SetSecret, now: float) -> None:
+        owner = self.seats.owner_of(order.name)
+        if owner is None or (isinstance(owner, Seat) and owner.join.bot):
+            raise MistakeError(f"Nobody has the name {quote(order.name)} here.")
+        self.seats.amend(owner, make_lock(order.secret), owner.locker)
+        if isinstance(owner, Seat) and owner.connection:
+            self._tell(owner, refusal("kicked", "The host has given your name a new secret."))
+            self._drop(owner, now, blameless=True)
 
     def _release_name(self, name: str, now: float) -> None:
         if seat := self.seats.named(name):

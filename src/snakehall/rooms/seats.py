@@ -44,6 +44,7 @@ class Seat(Struct, eq=False):
     won: int = 0  # all the crowns that it has won, since each round zeroes `crowns`
     played_s: float = 0
     address: str = ""
+    locker: str = ""
     # The rest belongs to the present connection, and is not saved.
     join: Join = Join()
     connection: ConnectionId | None = None
@@ -61,6 +62,7 @@ class Seat(Struct, eq=False):
             won=saved.won,
             played_s=saved.played_s,
             address=saved.address,
+            locker=saved.locker,
         )
 
     def save(self) -> SavedSeat:
@@ -74,6 +76,7 @@ class Seat(Struct, eq=False):
             won=self.won,
             played_s=self.played_s,
             address=self.address,
+            locker=self.locker,
         )
 
 
@@ -265,6 +268,18 @@ class Seats:
             if now < expiry:
                 break
             self._end(self.by_id[id])
+
+    def owners(self) -> list[Seat | SavedSeat]:
+        return [*self.by_id.values(), *self.kept.all()]
+
+    def amend(self, owner: Seat | SavedSeat, lock: bytes, locker: str) -> None:
+        """Set the lock and the locker of a name, whether it is seated or kept."""
+        if isinstance(owner, Seat):
+            owner.lock = lock
+            owner.locker = locker
+            self._index(owner)
+        else:
+            self.kept.add(replace(owner, lock=lock, locker=locker))
 
     def zero_crowns(self) -> None:
         self.kept.zero_crowns()

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from ..rooms.config import RoomConfig, Rules
 from ..rooms.orders import Order
 from ..rooms.outputs import Output
+from ..storage.lockers import Label, Version
 from ..storage.replay_reading import ReplaySummary
 from ..storage.store import AllTime
 
@@ -108,7 +109,30 @@ class Names(_Message, frozen=True):
     keys: list[str]
 
 
-RoomRequest = Describe | Look | Measure | Control | SearchRoom
+class SignIn(_Message, frozen=True):
+    """Ask for the locker that a name and its hashed secret open."""
+
+    room: str
+    name: str
+    secret: str
+    address: str
+    to_save: bool  # then a free name is taken, and is given a locker
+
+
+class Owner(_Message, frozen=True):
+    name: str
+    locker: str  # empty if it has none
+
+
+class ListOwners(_Message, frozen=True):
+    room: str
+
+
+class Owners(_Message, frozen=True):
+    by_locker: dict[str, str]  # the name of each locker's owner
+
+
+RoomRequest = SignIn | ListOwners | Describe | Look | Measure | Control | SearchRoom
 
 
 # Requests that any runtime can answer
@@ -170,6 +194,37 @@ class ReadReplay(_Message, frozen=True):
     start: int
 
 
+class SaveCode(_Message, frozen=True):
+    """Store a version. The reply has the newest, which is not this if `base` is out of date."""
+
+    room: str
+    owner: Owner
+    code: str
+    base: int | None
+
+
+class ReadLocker(_Message, frozen=True):
+    room: str
+    locker: str
+
+
+class Versions(_Message, frozen=True):
+    oldest_first: list[Version]
+
+
+class ListLockers(_Message, frozen=True):
+    room: str
+
+
+class Labels(_Message, frozen=True):
+    by_locker: dict[str, Label]
+
+
+class DeleteLockers(_Message, frozen=True):
+    room: str
+    lockers: list[str]
+
+
 class Stored(_Message, frozen=True):
     """This reply holds results as JSON, or a piece of a replay."""
 
@@ -189,5 +244,20 @@ MOVING = Failure(503, "The room is moving to another node. Try again.")
 
 Change = CreateRoom | CloseRoom | Block | RemoveName
 Query = ReadStandings | ReadResults | SearchStore | ListReplays | ReadReplay
-Request = RoomRequest | CheckHealth | Change | Query
-Reply = RoomInfo | Seen | TickTimes | Names | Standings | Replays | Stored | Done | Failure
+LockerRequest = SaveCode | ReadLocker | ListLockers | DeleteLockers
+Request = RoomRequest | CheckHealth | Change | Query | LockerRequest
+Reply = (
+    Owner
+    | Owners
+    | Versions
+    | Labels
+    | RoomInfo
+    | Seen
+    | TickTimes
+    | Names
+    | Standings
+    | Replays
+    | Stored
+    | Done
+    | Failure
+)

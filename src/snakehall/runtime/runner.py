@@ -30,19 +30,23 @@ from ..rooms.orders import Order
 from ..rooms.outputs import Closed, Reopened
 from ..rooms.seats import Seats
 from ..storage.store import Claim, Save
+from .lockers import find_owner
 from .messages import (
     Bulletin,
     Control,
     Failure,
     Histogram,
+    ListOwners,
     Look,
     Measure,
     Names,
+    Owners,
     Reply,
     RoomInfo,
     RoomRequest,
     SearchRoom,
     Seen,
+    SignIn,
     TickTimes,
 )
 from .name_search import names_in_room, names_like
@@ -139,7 +143,7 @@ class Runner:
         match request:
             case Measure():
                 return self._times
-            case Look() | Control() | SearchRoom() if self.broken:
+            case Look() | Control() | SearchRoom() | SignIn() | ListOwners() if self.broken:
                 return Failure(503, _BROKEN)
             case Look(view=""):
                 return Seen(self.room.state())
@@ -151,6 +155,14 @@ class Runner:
             case SearchRoom(text=text):
                 names = names_in_room(self.room)
                 return Names(names_like(text, names, self.room.seats.removed))
+            case SignIn():
+                owner, is_new = find_owner(self.room.seats, request, self._clock.now())
+                if is_new:
+                    self._save_now(Effects(), self._clock.now())
+                return owner
+            case ListOwners():
+                owners = self.room.seats.owners()
+                return Owners({owner.locker: owner.name for owner in owners if owner.locker})
             case Control(order=order):
                 self._obey(order)
         return self._describe()

@@ -10,6 +10,7 @@ from ..rooms.commands import Command, Unfollow
 from ..rooms.config import ConfiguredRooms, RoomConfig
 from ..storage.store import Claim, StorageError, Store
 from ..suggestions import suggest
+from .lockers import answer_from_store
 from .messages import (
     MOVING,
     CheckHealth,
@@ -17,10 +18,12 @@ from .messages import (
     Directory,
     Done,
     Failure,
+    LockerRequest,
     Query,
     Reply,
     Request,
     RoomRequest,
+    SaveCode,
 )
 from .queries import Queries
 from .runner import Runner
@@ -107,6 +110,11 @@ class Runtime:
             return self._health()
         if isinstance(request, Query):
             return await self._queries.answer(request, self.directory, self._publisher.unsaved())
+        if isinstance(request, SaveCode) and self._publisher.problem:
+            # The checkpoint that says whose locker this is may not have been committed.
+            return Failure(503, f"Your code was not saved, since {self._publisher.problem}.")
+        if isinstance(request, LockerRequest):
+            return await answer_from_store(self._store, request)
         if isinstance(request, CloseRoom) and request.name not in self.directory.rooms:
             return self._no_such_room(request.name)
         await self.settings.change(request)

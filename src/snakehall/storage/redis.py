@@ -16,6 +16,7 @@ from .store import (
     REPLAY_PIECE_BYTES,
     AllTime,
     Claim,
+    LockerChange,
     SettingsChange,
     StorageError,
     StoredReplay,
@@ -92,6 +93,14 @@ def with_scores(reply: list[bytes]) -> list[tuple[str, float]]:
     return [(member.decode(), float(score)) for member, score in pairs]
 
 
+def _locker_key(room: str, id: str) -> str:
+    return f"{PREFIX}locker:{room}:{id}"
+
+
+def _labels_key(room: str) -> str:
+    return f"{PREFIX}locker-labels:{room}"
+
+
 class RedisStore:
     def __init__(self, client: Redis, claim: Callable[[str], Awaitable[Claim | None]]) -> None:
         self._client = client
@@ -143,6 +152,36 @@ class RedisStore:
         page = [StoredReplay(id, written_at) for id, written_at in with_scores(found)]
         total = await self._do("ZCARD", key)
         return total, page
+
+    async def locker(self, room: str, id: str) -> bytes | None:
+        versions: bytes | None = await self._do("GET", _locker_key(room, id))
+        return versions
+
+    async def locker_labels(self, room: str) -> dict[str, bytes]:
+        labels = await self._do("HGETALL", _labels_key(room))
+        return {id.decode(): label for id, label in labels.items()}
+
+    async def change_locker(self, room: str, id: str, change: LockerChange) -> None:
+        key = _locker_key(room, id)
+
+        async def attempt(pipeline: Any) -> None:
+            """Try the change. This is run again if someone else changes the locker meanwhile."""
+            packed = change(await pipeline.get(key), await pipeline.hlen(_labels_key(room)))
+            pipeline.multi()
+            if packed:
+                pipeline.set(key, packed.versions)
+                pipeline.hset(_labels_key(room), id, packed.label)
+
+        with as_storage_error():
+            await self._client.transaction(attempt, key)
+
+    async def delete_lockers(self, room: str, ids: list[str]) -> None:
+        with as_storage_error():
+            async with self._client.pipeline() as pipeline:
+                for id in ids:
+                    pipeline.delete(_locker_key(room, id))
+                    pipeline.hdel(_labels_key(room), id)
+                await pipeline.execute()
 
     async def _do(self, *command: str | bytes | int) -> Any:
         with as_storage_error():

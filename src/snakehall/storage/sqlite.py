@@ -17,6 +17,7 @@ from .store import (
     MAX_RESULTS,
     AllTime,
     Claim,
+    LockerChange,
     Record,
     Save,
     SettingsChange,
@@ -29,18 +30,25 @@ from .store import (
 
 T = TypeVar("T")
 
-VERSION = 1
 FILE = "snakehall.db"
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE checkpoints (room TEXT PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE crowns (room TEXT, name TEXT, crowns INTEGER NOT NULL, PRIMARY KEY (room, name));
-CREATE INDEX best_first ON crowns (room, crowns DESC, name);
-CREATE TABLE results (game TEXT, number INTEGER, record TEXT NOT NULL, PRIMARY KEY (game, number));
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
+# Each of these takes the schema from one version to the next, starting with an empty database.
+_MIGRATIONS = (
+    """
+    CREATE TABLE checkpoints (room TEXT PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE crowns (room TEXT, name TEXT, crowns INTEGER NOT NULL, PRIMARY KEY (room, name));
+    CREATE INDEX best_first ON crowns (room, crowns DESC, name);
+    CREATE TABLE results (
+        game TEXT, number INTEGER, record TEXT NOT NULL, PRIMARY KEY (game, number)
+    );
+    """,
+    """
+    CREATE TABLE lockers (
+        room TEXT, id TEXT, label BLOB NOT NULL, versions BLOB NOT NULL, PRIMARY KEY (room, id)
+    );
+    """,
+)
+VERSION = len(_MIGRATIONS)
 
 
 def schema_version(database: sqlite3.Connection) -> int:
@@ -52,9 +60,16 @@ def open_database(folder: Path) -> sqlite3.Connection:
     database.execute("PRAGMA journal_mode = WAL")
     database.execute("PRAGMA synchronous = FULL")  # NORMAL could lose a commit with the battery
     database.execute("PRAGMA fullfsync = ON")  # as could macOS's ordinary fsync
-    if schema_version(database) == 0:
-        database.executescript(_SCHEMA)
+    for version in range(schema_version(database), VERSION):
+        migration = _MIGRATIONS[version]
+        database.executescript(f"BEGIN; {migration} PRAGMA user_version = {version + 1}; COMMIT;")
     return database
+
+
+def _versions_of(database: sqlite3.Connection, room: str, id: str) -> bytes | None:
+    query = "SELECT versions FROM lockers WHERE room = ? AND id = ?"
+    rows = database.execute(query, (room, id)).fetchall()
+    return bytes(rows[0][0]) if rows else None
 
 
 async def _run(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:
@@ -135,6 +150,31 @@ class SqliteStore:
     async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
         listed = await _run(self._reader, self._pools[LISTED_POOL].listing)
         return len(listed), listed[start : start + most]
+
+    async def locker(self, room: str, id: str) -> bytes | None:
+        return await _run(self._reader, lambda: _versions_of(self._reading, room, id))
+
+    async def locker_labels(self, room: str) -> dict[str, bytes]:
+        return dict(await self._read("SELECT id, label FROM lockers WHERE room = ?", room))
+
+    async def change_locker(self, room: str, id: str, change: LockerChange) -> None:
+        def write() -> None:
+            with self._database as database:
+                query = "SELECT count(*) FROM lockers WHERE room = ?"
+                (count,) = database.execute(query, (room,)).fetchone()
+                if packed := change(_versions_of(database, room, id), count):
+                    row = (room, id, *packed)
+                    database.execute("INSERT OR REPLACE INTO lockers VALUES (?, ?, ?, ?)", row)
+
+        await _run(self._writer, write)
+
+    async def delete_lockers(self, room: str, ids: list[str]) -> None:
+        def write() -> None:
+            with self._database as database:
+                keys = [(room, id) for id in ids]
+                database.executemany("DELETE FROM lockers WHERE room = ? AND id = ?", keys)
+
+        await _run(self._writer, write)
 
     async def _read(self, query: str, *values: object) -> list[Any]:
         return await _run(self._reader, lambda: self._reading.execute(query, values).fetchall())

@@ -14,6 +14,7 @@ from msgspec import Struct
 from ..results import Placing
 from ..rooms.effects import ReplayLines
 from ..rooms.kinds import KINDS
+from .lockers import PackedLocker
 
 # This is for each game. Rounds never come near it, but two fast tic-tac-toe bots would.
 MAX_RESULTS = 100_000
@@ -128,6 +129,9 @@ class Claim(Struct, frozen=True):
 
 # A function that is given the settings, and returns the changes to make. None removes a key.
 SettingsChange = Callable[[dict[str, str]], dict[str, str | None]]
+# A function that is given a locker's versions if it has any, and how many lockers its room has.
+# It returns what to store, or None to leave the locker as it is.
+LockerChange = Callable[[bytes | None, int], PackedLocker | None]
 
 
 class Store(Protocol):
@@ -159,3 +163,15 @@ class Store(Protocol):
 
     async def replays(self, start: int, most: int) -> tuple[int, list[StoredReplay]]:
         """Return how many listed replays there are, and a page of them, newest first."""
+
+    async def locker(self, room: str, id: str) -> bytes | None:
+        """Return a locker's versions, if anything has been saved in it."""
+
+    async def locker_labels(self, room: str) -> dict[str, bytes]:
+        """Return the label of each of a room's lockers, by its id."""
+
+    async def change_locker(self, room: str, id: str, change: LockerChange) -> None:
+        """Read a locker, change it and commit it, with nobody else's change in between."""
+
+    async def delete_lockers(self, room: str, ids: list[str]) -> None:
+        """Delete these lockers for good."""

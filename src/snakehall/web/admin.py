@@ -30,7 +30,9 @@ from ..runtime.messages import (
 )
 from .api import room_as_json, view
 from .bodies import json_response, read_body, read_fields
+from .collecting import code_zip, delete_freed_code, list_code
 from .exports import results_csv, results_json
+from .new_secrets import give_new_secret
 from .orders import give_order, order_routes
 from .pages import page
 from .removed_names import remove_name, restore_name, search_names
@@ -175,6 +177,10 @@ GUARDED = [
         _guarded("/api/rooms/{room}/" + name, "GET", partial(view, name, for_the_host=True))
         for name in sorted(_HOST_VIEWS)
     ),
+    _guarded("/api/rooms/{room}/secret", "POST", give_new_secret),
+    _guarded("/api/rooms/{room}/brains", "GET", list_code),
+    _guarded("/api/rooms/{room}/brains.zip", "GET", code_zip),
+    _guarded("/api/rooms/{room}/brains", "DELETE", delete_freed_code),
     _guarded("/api/connections", "GET", connections),
     _guarded("/api/kick", "POST", kick),
     _guarded("/api/names", "GET", search_names),

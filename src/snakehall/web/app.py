@@ -20,9 +20,11 @@ from . import (
     inspector,
     manual,
     metrics,
+    new_secrets,
     pages,
     qr_codes,
     replays,
+    saved_code,
     schema,
     starter_zips,
 )
@@ -43,6 +45,8 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
     app = Starlette(
         routes=[
             *api.ROUTES,
+            *saved_code.ROUTES,
+            *new_secrets.ROUTES,
             *pages.ROUTES,
             *qr_codes.ROUTES,
             *editor.ROUTES,

@@ -11,6 +11,7 @@ few of them at once may keep a long body.
 """
 
 import asyncio
+import re
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
@@ -20,22 +21,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..gateway.addresses import client_address
 from .admin import has_token
-from .room_requests import gateway_of
+from .room_requests import address_of
 from .site import site_of
 
 MAX_BODY_BYTES = 512 * 1024
 _SHORT_BODY_BYTES = 64 * 1024
 _MAX_LONG_BODIES = 128
-_COSTLY_PATHS = (
-    "/qr/",
-    "/mcp",
-    "/api/inspect",
-    "/api/replays",
-    "/replay/",
-    "/starters/",
-    "/metrics",
+_COSTLY_PATHS = re.compile(
+    r"/qr/|/mcp|/api/inspect|/api/replays|/replay/|/starters/|/metrics|/api/rooms/[^/]+/brains/"
 )
 
 
@@ -133,9 +127,9 @@ class Lanes:
             await response(scope, receive, send)
 
     async def _serve_in_lane(self, request: Request, send: Send) -> _Refusal | None:
-        costly = request.scope["path"].startswith(_COSTLY_PATHS)
+        costly = bool(_COSTLY_PATHS.match(request.scope["path"]))
         lane = self._costly if costly else self._usual
-        address = _address_of(request)
+        address = address_of(request)
         if refusal := lane.refusal(address):
             return refusal
         try:
@@ -193,10 +187,3 @@ def _receive_at_once(request: Request, body: bytes) -> Receive:
         return await request.receive()
 
     return receive
-
-
-def _address_of(request: Request) -> str:
-    if not request.client:
-        return ""
-    forwarded_for = request.headers.getlist("x-forwarded-for")
-    return client_address(request.client.host, forwarded_for, gateway_of(request).trusted_proxies)

@@ -6,6 +6,7 @@ from typing import TypeVar
 from starlette.exceptions import HTTPException
 from starlette.requests import Request as WebRequest
 
+from ..gateway.addresses import client_address
 from ..gateway.gateway import Gateway
 from ..quoting import quote
 from ..rooms.config import RoomConfig
@@ -20,6 +21,13 @@ ReplyT = TypeVar("ReplyT")
 def gateway_of(request: WebRequest) -> Gateway:
     gateway: Gateway = request.app.state.gateway
     return gateway
+
+
+def address_of(request: WebRequest) -> str:
+    if not request.client:
+        return ""
+    forwarded_for = request.headers.getlist("x-forwarded-for")
+    return client_address(request.client.host, forwarded_for, gateway_of(request).trusted_proxies)
 
 
 def find_room(gateway: Gateway, name: str) -> RoomConfig:

@@ -1,7 +1,5 @@
 """Starter projects that point at this server."""
 
-import io
-import zipfile
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -17,6 +15,7 @@ from ..starters import STARTERS, make_project
 from ..suggestions import suggest
 from .room_requests import find_room, gateway_of
 from .site import site_of
+from .zips import zip_response
 
 
 def project_for(request: Request, language: str, room: str) -> dict[str, str]:
@@ -39,17 +38,8 @@ async def starter_zip(request: Request) -> Response:
         )
     room = request.query_params.get("room", "main")
     folder = f"snakehall-{language}"
-    content = _zip(project_for(request, language, room), folder)
-    headers = {"Content-Disposition": f'attachment; filename="{folder}.zip"'}
-    return Response(content, headers=headers, media_type="application/zip")
-
-
-def _zip(files: dict[str, str], folder: str) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(f"{folder}/{name}", text)
-    return content.getvalue()
+    files = project_for(request, language, room)
+    return zip_response({f"{folder}/{name}": text for name, text in files.items()}, f"{folder}.zip")
 
 
 ROUTES = [Route("/starters/{language}.zip", starter_zip)]

@@ -78,14 +78,15 @@ class Entries(Keeping):
 
     def is_entrant(self, name: str) -> bool:
         key = name_key(name)
-        return key not in self._bots and (key in self._ladder.careers or self._is_finalist(key))
+        return key not in self._bots and (key in self._ladder.careers or self._is_known(name))
 
     def wants(self, seat: SavedSeat) -> bool:
         return seat.lock is not None or self._has_record(name_key(seat.name))
 
     def expendable(self, kept: Mapping[str, SavedSeat]) -> list[SavedSeat]:
-        without_record = [seat for key, seat in kept.items() if not self._has_record(key)]
-        return without_record or [seat for key, seat in kept.items() if not self._is_finalist(key)]
+        no_code = {key: seat for key, seat in kept.items() if not seat.locker}
+        no_record = [seat for key, seat in no_code.items() if not self._has_record(key)]
+        return no_record or [seat for key, seat in no_code.items() if not self._is_finalist(key)]
 
     def forget(self, key: str) -> None:
         if key not in self._bots:

@@ -47,5 +47,6 @@ CONTEST = Kind(
     views=("contest", "ladder.csv", "entrant"),
     host_views=("entrants",),
     native_only=True,
+    has_lockers=True,
     passing_replays=LADDER_REPLAYS,
 )

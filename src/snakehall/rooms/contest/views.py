@@ -37,7 +37,8 @@ class Views:
         if name == "ladder.csv":
             return [Row.__struct_fields__, *(astuple(row) for row in self.rows)]
         if name == "entrants":
-            return [self._describe_for_the_host(row) for row in in_seeding_order(self.rows)]
+            rows = in_seeding_order(self.rows + self._rows_of_those_who_only_saved())
+            return [self._describe_for_the_host(row) for row in rows]
         return self._describe_entrant(name_key(query.get("name", "")[:_MAX_QUERY_LENGTH]))
 
     def _describe_entrant(self, key: str) -> dict[str, object] | None:
@@ -54,6 +55,14 @@ class Views:
             "recent": recent,
             "final": self.final.fate_of(key) if self.final else None,
         }
+
+    def _rows_of_those_who_only_saved(self) -> list[Row]:
+        listed = {name_key(row.name) for row in self.rows} | self.seats.removed
+        return [
+            Row(None, owner.name, protected=True)
+            for owner in self.seats.owners()
+            if owner.locker and name_key(owner.name) not in listed
+        ]
 
     def _describe_for_the_host(self, row: Row) -> dict[str, object]:
         owner = self.seats.owner_of(row.name)

@@ -1,0 +1,46 @@
+"""Secrets to write down and type. A pupil never chooses one, since she would give her password."""
+
+import secrets
+from pathlib import Path
+
+from msgspec import Struct
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ..rooms.locks import hash_secret
+from ..rooms.orders import SetSecret
+from ..runtime.messages import Control, RoomInfo
+from .bodies import json_response, read_fields
+from .room_requests import ask, gateway_of
+
+_WORDS = Path(__file__).with_name("secret_words.txt").read_text().split()
+
+
+class _Name(Struct, frozen=True):
+    name: str = ""
+
+
+def make_secret() -> str:
+    """Return three words and a number. There are 1.8 billion such secrets."""
+    words = [secrets.choice(_WORDS) for _ in range(3)]
+    number = secrets.choice(range(10, 100))
+    return "-".join([*words, str(number)])
+
+
+async def fresh_secret(request: Request) -> Response:
+    response = json_response({"secret": make_secret()})
+    response.headers["Cache-Control"] = "no-store"  # or a school's proxy gives a class one secret
+    return response
+
+
+async def give_new_secret(request: Request) -> Response:
+    """Replace the secret of a name, and tell the host the new one."""
+    name = (await read_fields(request, _Name())).name
+    secret = make_secret()
+    order = SetSecret(name, hash_secret(name, secret))
+    await ask(gateway_of(request), Control(request.path_params["room"], order), RoomInfo)
+    return json_response({"name": name, "secret": secret})
+
+
+ROUTES = [Route("/api/secret", fresh_secret)]
