@@ -4,7 +4,8 @@ import pytest
 from playwright.async_api import expect
 
 from snakehall import read_replay
-from tests.browser.screens import PHONE, PHONES, fits
+from tests.browser.screens import PHONE, PHONES, fits, photograph
+from tests.in_process import until
 from tests.processes import run
 
 pytestmark = pytest.mark.needs("chromium")
@@ -28,6 +29,57 @@ async def test_health_hunger_and_the_wait_for_the_next_game(host, visit):
     await expect(page.locator("#you")).to_be_visible()
     server.tick()
     await expect(page.locator("#next")).to_contain_text("next game")
+
+
+async def test_dropping_out_and_a_draw_are_told_and_the_next_game_has_no_old_news(host, visit):
+    server = await host('[game]\nrules = "battle"\nrestart_pause_ms = 0')
+    page = await visit(server, "/play/main", "ana", **PHONE)
+    projector = await visit(server, "/watch/main")
+    await until(lambda: len(server.gateway.connections) == 2)
+    for name in "bo", "cy":
+        await server.player(name)
+    server.tick()
+    await page.reload()
+    await expect(page.locator("#you")).to_be_visible()
+    await page.clock.install()  # so that no news goes by itself
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 0.2"))
+    for snake in server.room().game.snakes.values():
+        snake.health = 1
+    server.room().game.food.cells.clear()
+    server.tick()
+
+    await expect(projector.locator("#news")).to_contain_text("ana left or lost the connection")
+    await expect(page.locator("#next")).to_contain_text("A reload or a lost connection put you out")
+    for screen in page, projector:
+        await expect(screen.locator("#banner h1")).to_have_text("It's a draw")
+        await photograph(screen, "draw")
+    for size in PHONES:
+        await fits(page, "dropped-out", "#news", "#next", "#banner", sizes=[size])
+        news = await page.locator("#news").bounding_box()
+        notice = await page.locator("#next").bounding_box()
+        assert news["y"] + news["height"] <= notice["y"]
+
+    server.tick()
+    await expect(page.locator("#banner")).to_be_hidden()
+    assert await page.locator("#news li").count() == 0
+
+
+async def test_a_long_winners_name_leaves_a_small_phone_its_board(host, visit):
+    server = await host('[game]\nrules = "battle"\nrestart_pause_ms = 0')
+    page = await visit(server, "/play/main", "ana", **PHONE)
+    await server.player("W" * 64)
+    server.tick()
+    server.room().game.snakes[0].health = 1
+    server.room().game.food.cells.clear()
+    server.tick()
+    await expect(page.locator("#banner h1")).to_contain_text("W won!")
+    for size in PHONES:
+        await fits(page, "long-winner", "#banner", "#you", sizes=[size])
+        banner = await page.locator("#banner").bounding_box()
+        board = await page.locator("#board").bounding_box()
+        button = await page.locator("#you").bounding_box()
+        assert banner["height"] < board["height"] / 4
+        assert min(button["width"], button["height"]) >= 44
 
 
 async def test_a_replay_opens_at_a_tick_follows_a_snake_and_jumps_between_deaths(

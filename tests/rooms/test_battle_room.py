@@ -5,7 +5,8 @@ import msgspec
 from snakehall.games.snake.board import HEADINGS, Heading
 from snakehall.replays import deltas
 from snakehall.replays.state import Crown, Death
-from snakehall.rooms.snake.messages import GameOver, GameStart, Respawn, Turn
+from snakehall.rooms.commands import Disconnect, Join
+from snakehall.rooms.snake.messages import Draw, DroppedOut, GameOver, GameStart, Respawn, Turn
 from tests.rooms.table import Table
 
 
@@ -59,6 +60,42 @@ def test_deaths_on_one_tick_share_a_rank_and_win_nothing():
     table.tick()
     assert [over.rank for over in told(table, GameOver).values()] == [1, 1]
     assert not any(isinstance(event, Crown) for event in table.events)
+    assert Draw() in table.events
+
+
+def test_a_snake_that_dies_alone_has_not_drawn():
+    table = battle("ana", max_health=1)
+    table.tick()
+    assert table.events == [Death("ana", "hunger")]
+
+
+def test_everyone_is_told_who_dropped_out_and_so_is_she_when_she_is_back():
+    table = battle("ana", "bo", "cy")
+    table.do(1, Disconnect())
+    table.tick()
+    assert table.events == [DroppedOut("ana")]
+    assert table.do(4, Join("ana", keep=True))[1:] == [DroppedOut("ana")]
+    table.do(4, Disconnect())
+    assert table.do(5, Join("ana", keep=True))[1:] == []
+    table.tick()
+    assert DroppedOut("ana") not in table.events
+
+
+def test_a_removed_name_is_not_shown_dropping_out():
+    table = battle("rude", "bo", "cy")
+    table.room.remove_names(frozenset({"rude"}), table.now)
+    table.tick()
+    assert table.events == []
+
+
+def test_a_result_is_shown_for_the_whole_pause():
+    table = Table("battle", max_health=1)
+    table.join(1, "ana")
+    table.join(2, "bo")
+    table.tick(8 + 8 + 1)  # the wait for players, the held start, and the tick that starves both
+    assert Draw() in table.events
+    assert table.tick(14).state.status.restarting
+    assert not table.tick().state.status.restarting
 
 
 def test_at_the_tick_limit_the_longer_wins():

@@ -27,7 +27,7 @@ from ..protocols.wire import Hello, Outbound, Said
 from ..quoting import printable
 from ..replays.state import Crown, Death, Restart, State
 from ..rooms.notices import Joined, Refusal
-from ..rooms.snake.messages import Died, Finished, Respawn, Turn
+from ..rooms.snake.messages import Died, Draw, DroppedOut, Finished, Respawn, Turn
 from ..rooms.tictactoe.messages import (
     Again,
     AskForBot,
@@ -214,6 +214,10 @@ class GameApp(App[None]):
                 self._news = f"♛ {name} wins a crown."
             case Restart(winners):
                 self._news = f"♛ {' and '.join(winners)} won! Everyone starts again."
+            case DroppedOut(name) if not self._dead:
+                self._news = f"{name} dropped out."
+            case Draw():
+                self._news = "A draw! Everyone starts again."
             case Finished(won):
                 self._news = "You win!" if won else "Someone else won."
             case Refusal(msg=msg, hint=hint, reason=reason):

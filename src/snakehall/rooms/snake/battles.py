@@ -1,7 +1,7 @@
 """Where the last snake wins, a room plays one game after another.
 
-Whoever is seated when a game starts is in it, and everyone else waits for the next. Half of the
-pause between games shows the end of one, and half shows the start of the next.
+Whoever is seated when a game starts is in it, and everyone else waits for the next.
+A game's result is shown for all of `restart_pause_ms`, and the next start is held for half as long.
 """
 
 from ...games.snake.causes import Cause
@@ -12,7 +12,7 @@ from ...replays.state import State
 from ..commands import Join
 from ..seats import Seat
 from .lives import Lives
-from .messages import GameOver, GameStart, SnakeOptions
+from .messages import BattleNews, Draw, DroppedOut, GameOver, GameStart, SnakeOptions
 
 
 class BattleLives(Lives):
@@ -26,6 +26,12 @@ class BattleLives(Lives):
         self._starters = 0  # how many snakes began this game; 0 between games
         self._untold_starters: list[int] = []
         self._untold_ranks: dict[int, int] = {}
+        self._untold_news: list[BattleNews] = []
+
+    def take_news(self) -> list[BattleNews]:
+        news = self._untold_news
+        self._untold_news = []
+        return news
 
     def take_notices(self, room: str, state: State) -> list[tuple[int, Message]]:
         notices: list[tuple[int, Message]] = []
@@ -48,13 +54,18 @@ class BattleLives(Lives):
         # Nobody waits for an empty board, or for a snake that plays alone.
         if not self._options or self._starters == 1:
             self._end_game()
+            self._untold_news = []  # it is about a game that nobody here was in
         self._game.enrol(seat.id, None)
         self._options[seat.id] = SnakeOptions()
         if not resumes:
             self.causes.pop(seat.id, None)
+            self.dropouts.discard(seat.id)
         return None
 
     def withdraw(self, seat: Seat) -> None:
+        if self._starters > 1 and seat.id in self._game.snakes:
+            self.dropouts.add(seat.id)
+            self._untold_news.append(DroppedOut(seat.name))
         self._game.remove(seat.id)
         self._untold_ranks.pop(seat.id, None)
         del self._options[seat.id]
@@ -73,6 +84,7 @@ class BattleLives(Lives):
         self.causes.clear()
         left_out = self._game.restart()
         self._untold_starters = list(self._game.snakes)
+        self.dropouts.difference_update(self._game.snakes)
         self._starters = len(self._game.snakes)
         self._game_ticks = 0
         self.hold_ms = self._half_pause_ms
@@ -85,9 +97,14 @@ class BattleLives(Lives):
             self._rank_the_dead(outcome.deaths)
         winners = []
         if is_decided(self._game, self._starters, self._game_ticks):
+            had_rivals = self._starters > 1
             winner = self._end_game()
             if winner is not None:
                 winners.append(winner)
+            elif had_rivals:
+                self._untold_news.append(Draw())
+            if had_rivals:
+                self._game.restart_ms = self._game.rules.restart_pause_ms
         return Outcome(outcome.deaths, outcome.fed, winners)
 
     def _rank_the_dead(self, deaths: dict[int, Cause]) -> None:

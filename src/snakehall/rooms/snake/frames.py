@@ -8,6 +8,7 @@ from ...games.snake.board import Cell
 from ...replays.state import Event, State
 from ...results import Placing
 from ..outputs import Frame
+from .messages import BattleNews
 
 
 class Standing(Struct, frozen=True):
@@ -25,7 +26,7 @@ class Leaderboard(Struct, frozen=True, omit_defaults=True, tag="leaderboard"):
 
 class SnakeFrame(Struct, Frame, frozen=True, tag=True):
     state: State
-    events: tuple[Event, ...] = ()
+    events: tuple[Event | BattleNews, ...] = ()
     leaderboard: Leaderboard | None = None
     last_food: Cell = (0, 0)  # the oldest food, or where it was when there last was one
 

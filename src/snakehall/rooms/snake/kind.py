@@ -8,7 +8,17 @@ from ...results import Result
 from ..kind import Kind
 from .checkpoint import SnakeCheckpoint
 from .frames import Leaderboard, SnakeFrame
-from .messages import Died, Finished, GameOver, GameStart, Respawn, SnakeOptions, Turn
+from .messages import (
+    Died,
+    Draw,
+    DroppedOut,
+    Finished,
+    GameOver,
+    GameStart,
+    Respawn,
+    SnakeOptions,
+    Turn,
+)
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
 from .room import SnakeRoom
 
@@ -18,7 +28,19 @@ SNAKE = Kind(
     checkpoint=SnakeCheckpoint,
     frame=SnakeFrame,
     moves=(Turn(Heading.UP), Respawn()),
-    sent=(State, Delta, Crown, Death, Restart, Result, Leaderboard, GameStart, GameOver),
+    sent=(
+        State,
+        Delta,
+        Crown,
+        Death,
+        Restart,
+        Result,
+        Leaderboard,
+        GameStart,
+        GameOver,
+        DroppedOut,
+        Draw,
+    ),
     internal=(SnakeOptions, Died, Finished),
     orders={
         ("POST", "rounds"): StartRound(),

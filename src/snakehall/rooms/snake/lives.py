@@ -17,7 +17,7 @@ from ...replays.state import State
 from ..commands import Join
 from ..notices import RefusedError
 from ..seats import Seat
-from .messages import SnakeOptions, Turn
+from .messages import BattleNews, SnakeOptions, Turn
 
 RESPAWN_DELAY_MS = 1000  # for clients that have no way to ask for a new snake
 _USUAL_OPTIONS = SnakeOptions()
@@ -37,6 +37,7 @@ class Lives:
     def __init__(self, game: SnakeGame) -> None:
         self.wait_ticks = 0  # between a death and a new snake; there is a wait only in a round
         self.causes: dict[int, Cause] = {}  # why each dead player died, connected or not
+        self.dropouts: set[int] = set()  # those who left a battle alive, and are yet to be told
         self.hold_ms = 0  # for this long, nothing moves and nothing is shown
         self._game = game
         self._options: dict[int, SnakeOptions] = {}  # of each connected player
@@ -138,6 +139,10 @@ class Lives:
     def take_notices(self, room: str, state: State) -> Iterable[tuple[int, Message]]:
         """Return the messages that seats must get before this state, each with its seat's id."""
         return ()
+
+    def take_news(self) -> list[BattleNews]:
+        """Return what everyone must be told with the next state, besides deaths and wins."""
+        return []
 
     def save(self, ids: Iterable[int]) -> dict[int, FrozenSnake]:
         """Return the snakes of these seats, whether they are on the board or away."""

@@ -1,4 +1,4 @@
-"""What passes between a snake room and one player."""
+"""What passes between a snake room and its players."""
 
 from typing import ClassVar, Literal
 
@@ -35,6 +35,19 @@ class Finished(Struct, Message, frozen=True, tag="finished"):
     """The room is about to restart."""
 
     won: bool
+
+
+class DroppedOut(Struct, Message, frozen=True, tag="dropped_out"):
+    """Someone has lost a game that the last snake wins, by leaving it or losing the connection."""
+
+    name: str
+
+
+class Draw(Struct, frozen=True, tag="draw"):
+    """A game that the last snake wins has ended, and nobody has won it."""
+
+
+BattleNews = DroppedOut | Draw  # everyone is told these, but replays do not hold them
 
 
 class GameStart(Struct, Message, frozen=True, tag="game_start"):

@@ -34,7 +34,7 @@ from .frames import Leaderboard, SnakeFrame
 from .house_bots import BotSteering, WantedBots
 from .leaderboard import RankingWatch, leaderboard_of
 from .lives import Lives
-from .messages import Died, Finished, Respawn, Turn
+from .messages import BattleNews, Died, Draw, DroppedOut, Finished, Respawn, Turn
 from .orders import AddBot, Pause, RemoveBot, Resume, SetSpeed, StartRound, Step, StopRound
 from .rounds import Round, RoundReplays, respawn_wait_ticks
 from .ticker import Ticker
@@ -127,12 +127,15 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             self.round.score_of(seat).deaths += 1
             self._events.append(self._death_of(seat, lost_to))
         elif join.keep and not join.repeated:
-            self._remind_of_death(seat)
+            self._remind_of_loss(seat)
 
-    def _remind_of_death(self, seat: Seat) -> None:
+    def _remind_of_loss(self, seat: Seat) -> None:
         cause = self._lives.causes.get(seat.id)
         if cause:
             self._tell(seat, self._death_of(seat, cause))
+        elif seat.id in self._lives.dropouts:
+            self._lives.dropouts.remove(seat.id)
+            self._tell(seat, DroppedOut(seat.name))
 
     def _death_of(self, seat: Seat, cause: Cause) -> Death:
         wait_ms = self._lives.ticks_to_wait(seat.id) * self.period_ms
@@ -254,7 +257,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._last_food = next(iter(self.game.food.cells), self._last_food)
         frame = SnakeFrame(
             state=state,
-            events=tuple(self._events),
+            events=(*self._news_to_show(), *self._events),
             leaderboard=self._leaderboard_if_due(),
             last_food=self._last_food,
         )
@@ -264,6 +267,14 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._broadcast(frame)
         self._effects.replays += self._replays.record(frame)
         self._steering.show(state, self.seats.bots.values(), now)
+
+    def _news_to_show(self) -> list[BattleNews]:
+        """Take the news of a battle, without any that would show a removed name."""
+        return [
+            news
+            for news in self._lives.take_news()
+            if isinstance(news, Draw) or name_key(news.name) not in self.seats.removed
+        ]
 
     def _leaderboard_if_due(self) -> Leaderboard | None:
         if self._ranking_watch.has_news(self.round, self.tick, self.paused):

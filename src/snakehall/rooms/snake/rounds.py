@@ -11,7 +11,7 @@ from ...games.snake.rules import SnakeRules
 from ...names import name_key
 from ...replays.files import VERSION, Header
 from ...replays.recorder import Recorder
-from ...replays.state import LEADERS, Phase, RoundClock
+from ...replays.state import LEADERS, Event, Phase, RoundClock
 from ...results import Placing, Result
 from ..effects import ReplayLines
 from ..forgetting import least_deserving
@@ -183,7 +183,8 @@ class RoundReplays:
             self._recorder = Recorder()
         else:
             return []
-        self._recorder.note(frame.state, frame.events)
+        events = [event for event in frame.events if isinstance(event, Event)]
+        self._recorder.note(frame.state, events)
         lines.messages.extend(self._recorder.take_lines())
         self._round_id = lines.id if goes_on else None
         return [lines]

@@ -14,7 +14,7 @@ const AROUND_STANDINGS_PX = 150;
 let winLength = 0;
 /** Whether the dead wait for the next game, and cannot ask for a new snake. */
 let lastSnakeWins = false;
-/** How the player died in this game, such as "You hit the wall", or "". */
+/** What put the player out of this game, such as "You hit the wall", or "". */
 let lastDeath = "";
 let justJoined = false;
 
@@ -37,6 +37,8 @@ function receive(message) {
     writeDeathDialog({ title: "You are out", missed: false, waitMs: 0 });
   } else if (message.type === "death" && message.name === seat.name) {
     noteOwnDeath(message);
+  } else if (message.type === "dropped_out" && message.name === seat.name) {
+    lastDeath = "A reload or a lost connection put you out";
   }
   justJoined = message.type === "joined";
 

@@ -1,4 +1,4 @@
-// The clock, and the banner over the board: a countdown, a podium or a win.
+// The clock, and the banner over the board: a countdown, a podium, a win or a draw.
 /** @import {Placing, RoundClock, Status} from "../common/protocol.js" */
 import { byId, element, fill, nameTag } from "../common/dom.js";
 
@@ -53,11 +53,11 @@ export function clockText(round) {
 
 /**
  * @param {Status} status
- * @param {string[]} winners The winners of the latest race.
+ * @param {{winners: string[], drawn: boolean}} ending How the latest race or battle ended.
  * @param {string | null} me
  * @param {Judging} judging
  */
-export function showStatus({ paused, restarting, round }, winners, me, judging) {
+export function showStatus({ paused, restarting, round }, ending, me, judging) {
   // A pause is for looking at the board, so it has no banner.
   byId("clock").textContent = paused ? `Paused ${clockText(round)}` : clockText(round);
 
@@ -68,10 +68,11 @@ export function showStatus({ paused, restarting, round }, winners, me, judging) 
     const placings = [...round.leaders, ...(round.rest ?? [])];
     fill(banner, { placings }, () => podium(placings, judging));
   } else if (restarting) {
-    fill(banner, { winners }, () => winAnnouncement(winners, me));
+    fill(banner, ending, () => announcement(ending, me));
   } else {
     fill(banner, null, () => []);
   }
+  banner.classList.toggle("brief", restarting && (!round || round.phase === "playing"));
   banner.hidden = !banner.hasChildNodes();
 }
 
@@ -84,16 +85,20 @@ function countdown(seconds) {
 }
 
 /**
- * @param {string[]} winners
+ * @param {{winners: string[], drawn: boolean}} ending
  * @param {string | null} me
  */
-function winAnnouncement(winners, me) {
-  const iWon = me !== null && winners.includes(me);
-  const title = iWon ? "You win!" : `${winners.join(" and ")} won!`;
-  return [
-    element("h1", { hidden: winners.length === 0 }, `♛ ${title}`),
-    element("p", {}, "Everyone starts again in a moment"),
-  ];
+function announcement({ winners, drawn }, me) {
+  const title = element("h1");
+  if (drawn) {
+    title.append("It's a draw");
+  } else if (me !== null && winners.includes(me)) {
+    title.append("♛ You win!");
+  } else if (winners.length > 0) {
+    title.append("♛ ", nameTag(winners.join(" and ")), " won!");
+  }
+  title.hidden = !title.hasChildNodes();
+  return [title, element("p", {}, "Everyone starts again in a moment")];
 }
 
 /**

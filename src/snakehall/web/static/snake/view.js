@@ -28,6 +28,12 @@ export class SnakeView {
   showsBanners = true;
   /** A live podium is always a timed round's, whatever the room's rules. */
   judging = BY_SCORE;
+  #drawn = false;
+  /**
+   * The lines of news that were on the screen with the latest state.
+   * @type {Element[]}
+   */
+  #oldNews = [];
   #rowsThatFit;
 
   /** @param {() => number} rowsThatFit Returns how many rows of standings there is room for. */
@@ -62,6 +68,12 @@ export class SnakeView {
         this.board.flash(message.name, DEATH_COLOR);
         addNews([nameTag(message.name), ` ${deathWords(message.cause, "their")}`]);
         break;
+      case "dropped_out":
+        addNews([nameTag(message.name), " left or lost the connection"]);
+        break;
+      case "draw":
+        this.#drawn = true;
+        break;
       case "restart":
         this.winners = message.winners;
         break;
@@ -73,12 +85,28 @@ export class SnakeView {
    * @param {number} tickMs How long the snakes take to move to it.
    */
   show(state, tickMs = state.status.tick_ms) {
+    this.#clearOldNews(state);
     this.board.show(state, tickMs);
     if (state.status.round?.phase === "countdown") this.leaderboard = EMPTY_LEADERBOARD;
     this.#showStandings();
     const status = this.showsBanners ? state.status : { ...state.status, restarting: false };
-    showStatus(status, this.winners, this.board.me, this.judging);
-    if (!state.status.restarting) this.winners = [];
+    const ending = { winners: this.winners, drawn: this.#drawn };
+    showStatus(status, ending, this.board.me, this.judging);
+    if (!state.status.restarting) {
+      this.winners = [];
+      this.#drawn = false;
+    }
+  }
+
+  /**
+   * Take the last game's news off the screen, if this state begins another game.
+   * @param {State} state
+   */
+  #clearOldNews(state) {
+    if (this.board.state && beginsGame(state, this.board.state)) {
+      for (const line of this.#oldNews) line.remove();
+    }
+    this.#oldNews = [...document.querySelectorAll("#news li")];
   }
 
   #showStandings() {
@@ -88,6 +116,16 @@ export class SnakeView {
     this.board.leaders = rows.map((row) => row.name);
     showStandings(rows, me, this.#rowsThatFit());
   }
+}
+
+/**
+ * @param {State} state
+ * @param {State} before
+ */
+function beginsGame(state, before) {
+  if (state.status.restarting) return false;
+  // A contest has no pause between games. It shows an empty board.
+  return before.status.restarting || (before.snakes.length === 0 && state.snakes.length > 0);
 }
 
 /**
