@@ -86,6 +86,23 @@ async def test_a_dead_connection_is_noticed_and_a_missed_death_is_told(host, vis
     await photograph(page, "missed")
 
 
+async def test_after_a_long_outage_the_new_snake_waits_to_be_asked_for(host, visit):
+    server = await host(PATIENT)
+    page = await visit(server, "/play/main", "ana", **PHONE)
+    (connection,) = server.gateway.connections.values()
+    connection.drop("the network has gone")
+    server.clock.advance(61)
+    await until(lambda: server.room().seats.playing)
+    server.tick()
+    await expect(page.locator("#dead")).to_contain_text(
+        re.compile(r"While you were offline\s+Your snake left the board"), use_inner_text=True
+    )
+    assert not server.room().game.snakes
+    await photograph(page, "long-outage")
+    await page.click("#respawn")
+    await until(lambda: server.room().game.snakes)
+
+
 @pytest.mark.parametrize("room", ["main", "tictactoe"])
 async def test_a_full_room_is_watched_until_a_place_is_free(host, visit, room):
     server = await host(f"[rooms.{room}]\nmax_players = 2")

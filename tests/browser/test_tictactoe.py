@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.screens import PATIENT, PHONE
+from tests.browser.screens import PATIENT, PHONE, photograph
 from tests.in_process import start_server, until
 
 pytestmark = pytest.mark.needs("chromium")
@@ -58,3 +58,19 @@ async def test_a_match_outlasts_a_reload_and_a_restart_and_its_result_stays(tmp_
         await bo.close()
         await expect(ana.locator("#aside")).to_have_text("Your opponent left")
         await expect(ana.locator("#status")).to_have_text("You win!")
+
+
+async def test_an_opponent_who_silently_drops_is_missed_within_six_seconds(host, visit, wifi):
+    server = await host()
+    link = await wifi(server)
+    await visit(link, "/play/tictactoe", "ana")
+    bo = await visit(server, "/play/tictactoe", "bo", **PHONE)
+    await expect(bo.locator("#status")).to_have_text("Their turn")
+    _, bos_connection = server.gateway.connections.values()
+    link.down = True
+    for _ in range(3):
+        server.clock.advance(2)
+        await until(lambda: bos_connection.heard_at == server.clock.now())
+    await expect(bo.locator("#aside")).to_contain_text("s to come back")
+    await expect(bo.locator("#status")).to_have_text("Your opponent is offline")
+    await photograph(bo, "opponent-offline")

@@ -32,6 +32,7 @@ from .gateway import Gateway
 Router = Callable[[int, str], tuple[Wire, str] | str]
 
 _LONGEST_HINT = 300
+_FREQUENT_PING_S = 2
 
 # The close code for each refusal's code. Any other refusal is a policy violation.
 _CLOSE_CODES = {
@@ -104,6 +105,12 @@ class WebSocketConnection(Connection):
             return
         self.writer.write(self._make_ping())
 
+    def _ping_frequently(self) -> None:
+        if self._closing:
+            return
+        self.gateway.clock.call_later(_FREQUENT_PING_S, self._ping_frequently)
+        self.keep_alive(self.gateway.clock.now(), _FREQUENT_PING_S)
+
     def _make_ping(self) -> bytes:
         """Return a ping that holds the time, which its pong will bring back."""
         return _frame(Opcode.PING, _TIME.pack(self.gateway.clock.now()))
@@ -159,6 +166,8 @@ class WebSocketConnection(Connection):
         self._flush()
         wire, room = target
         self._enter(wire, room, address, options=dict(parse_qsl(query)))
+        if self.side.wants_frequent_pings and self.gateway.limits.keepalive_s > _FREQUENT_PING_S:
+            self.gateway.clock.call_later(_FREQUENT_PING_S, self._ping_frequently)
 
     def _reject(self, response: Response, path: str, address: str) -> None:
         """Send the response to a failed handshake, and note the failure for the host."""

@@ -42,7 +42,11 @@ from .wire import (
 
 VERSION = 1
 # What the query of an address may choose. The first value of each option is its default.
-_OPTIONS = {"encoding": ("json", "msgpack"), "updates": ("state", "delta")}
+_OPTIONS = {
+    "encoding": ("json", "msgpack"),
+    "updates": ("state", "delta"),
+    "pings": ("seldom", "often"),
+}
 _HEADING_NUMBERS: tuple[Literal[0, 1, 2, 3], ...] = (0, 1, 2, 3)
 # The protocol promises that no integer which the server sends needs more than 32 bits.
 _INT32_LIMIT = 2**31
@@ -53,7 +57,8 @@ class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
 
     With `keep` too, a name that has won a crown waits for its owner. With `instead`, the
     connection's present seat is given up for this one. `renaming` is the name in a `rename` that
-    got no answer: the seat is resumed under whichever of the two names it has.
+    got no answer: the seat is resumed under whichever of the two names it has. With `resume`, a
+    player whose snake has gone gets no new one until they send `respawn`.
     """
 
     username: str
@@ -61,6 +66,7 @@ class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
     keep: bool = False
     instead: bool = False
     renaming: str | None = None
+    resume: bool = False
 
 
 class RenameMessage(Struct, frozen=True, tag="rename"):
@@ -180,6 +186,7 @@ class NativeServer(ServerSide):
         encoding = self._read_option(options, "encoding")
         updates = self._read_option(options, "updates")
         self.encoder = ENCODERS[encoding, updates]
+        self.wants_frequent_pings = self._read_option(options, "pings") == "often"
 
     def _read_option(self, options: Mapping[str, str], name: str) -> str:
         default, alternative = _OPTIONS[name]
@@ -229,9 +236,11 @@ def meaning(message: Struct) -> Action | Ping:
         case TurnMessage(dir=way, queue=queued, tick=tick):
             heading = HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way]
             return Turn(heading, queued, tick)
-        case JoinMessage(username, secret, keep, instead, new_name):
+        case JoinMessage(username, secret, keep, instead, new_name, resume):
             renaming = None if new_name is None else Rename(new_name)
-            return Join(username, secret, keep=keep, instead=instead, renaming=renaming)
+            return Join(
+                username, secret, keep=keep, instead=instead, renaming=renaming, resume=resume
+            )
         case RenameMessage(username):
             return Rename(username)
         case LeaveMessage():
@@ -250,9 +259,11 @@ def message_for(command: object) -> Struct | None:
     match command:
         case Turn(direction, queued, tick):
             return TurnMessage(_HEADING_NUMBERS[direction], queued, tick)
-        case Join(name, secret, keep, instead, renaming=renaming):
+        case Join(name, secret, keep, instead, renaming=renaming, resume=resume):
             new_name = renaming.name if renaming else None
-            return JoinMessage(name or "", secret, keep=keep, instead=instead, renaming=new_name)
+            return JoinMessage(
+                name or "", secret, keep=keep, instead=instead, renaming=new_name, resume=resume
+            )
         case Rename(name):
             return RenameMessage(name)
         case Leave():

@@ -89,6 +89,7 @@ class ServerSide:
 
     encoder: Encoder
     watching = False  # whether broadcasts are sent to it now
+    wants_frequent_pings = False  # so that the others soon learn that it has gone
 
     def __init__(self, room: RoomConfig, max_bytes: int) -> None:
         self.room = room

@@ -49,6 +49,7 @@ class Join(_Action, frozen=True):
     secret: str | None = None
     keep: bool = False  # once it has won, its name waits for it through any absence
     instead: bool = False  # the connection gives up the seat that it has, if it gets this one
+    resume: bool = False  # it carries on with the snake that it had, and asks for no new one
     anonymous: bool = False  # the seat ends with the connection
     options: JoinOptions | None = None
     address: str = ""

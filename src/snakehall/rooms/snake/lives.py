@@ -50,7 +50,8 @@ class Lives:
     def enter(self, seat: Seat, join: Join, resumes: bool) -> Cause | None:
         """Put a seat in the game. Return a cause if coming back has cost it its snake.
 
-        A dead player who resumes a held seat with `keep` stays dead, so as to be told why.
+        A dead player who resumes a held seat with `keep` stays dead, so as to be told why. One
+        who joins with `resume` gets no snake unless the old one has waited.
         """
         id = seat.id
         options = join.options if isinstance(join.options, SnakeOptions) else _USUAL_OPTIONS
@@ -63,8 +64,10 @@ class Lives:
             if id in self._died_at and (lost_to or not join.keep):
                 self._asking.add(id)
         elif resumes and join.keep and id in self.causes:
-            self._game.enrol(id, options.heading)
-            self._died_at[id] = self._ticks - self.wait_ticks  # the wait is over already
+            self._enter_without_snake(id, options)
+        elif join.resume and not (resumes and id in self._away):
+            self._enter_without_snake(id, options)
+            self.causes.pop(id, None)  # the id may have been another player's
         else:
             # Clients that assume a heading get a new snake, unless they are only carrying on.
             keeps_snake = resumes and (options.heading is None or join.repeated)
@@ -158,6 +161,10 @@ class Lives:
         self._away = snakes
         self.causes = causes
 
+    def _enter_without_snake(self, id: int, options: SnakeOptions) -> None:
+        self._game.enrol(id, options.heading)
+        self._died_at[id] = self._ticks - self.wait_ticks  # the wait is over already
+
     def _add_snake(self, id: int, options: SnakeOptions, old_snake: FrozenSnake | None) -> None:
         if not self._game.add(id, options.heading, old_snake):
             raise RefusedError(
@@ -194,7 +201,7 @@ class Lives:
         if not self._game.spawn(id):
             return False
         del self._died_at[id]
-        del self.causes[id]
+        self.causes.pop(id, None)
         self._asking.discard(id)
         return True
 

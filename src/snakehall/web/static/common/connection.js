@@ -48,9 +48,10 @@ export class Connection {
    * @param {string} room
    * @param {Listener} listener
    * @param {"delta" | "state"} updates
+   * @param {"seldom" | "often"} pings How often the server checks that the page is still there.
    */
-  constructor(room, listener, updates = "delta") {
-    this.#url = address(`/ws/${room}?updates=${updates}`).replace(/^http/, "ws");
+  constructor(room, listener, updates = "delta", pings = "seldom") {
+    this.#url = address(`/ws/${room}?updates=${updates}&pings=${pings}`).replace(/^http/, "ws");
     this.#listener = listener;
     setInterval(() => this.#check(), CHECK_MS);
     addEventListener("online", () => {

@@ -2,6 +2,7 @@
 //
 // The seat that the player wants is asked for after every `hello`. Its name is kept in
 // sessionStorage, so a reload comes back to it and another tab does not.
+/** @import {Listener} from "./connection.js" */
 /** @import {Message, Refusal} from "./protocol.js" */
 /** @import {Claim} from "./secrets.js" */
 import { Connection, withJitter } from "./connection.js";
@@ -26,6 +27,8 @@ export class Seat {
    * @type {Claim | null}
    */
   #wanted = null;
+  /** Whether this tab has played in the wanted seat, so that nobody is ready for a new snake. */
+  #resumes = false;
   #retryTimer = 0;
   #nameInput = inputById("name");
   #menu = new SeatMenu(ROOM, (name) => this.#join(claimOf(name), { instead: true }));
@@ -33,10 +36,14 @@ export class Seat {
   /**
    * @param {(message: Message) => void} receive Takes each message, after the seat has seen it.
    * @param {() => void} ended Is called when the connection has ended for good.
+   * @param {"seldom" | "often"} pings How often the server checks that the player is still there.
    */
-  constructor(receive, ended) {
-    this.#wanted = takeLinkedSeat() ?? claimBeforeReload();
-    this.connection = new Connection(ROOM, {
+  constructor(receive, ended, pings = "seldom") {
+    const linked = takeLinkedSeat();
+    this.#wanted = linked ?? claimBeforeReload();
+    this.#resumes = !linked && this.#wanted !== null;
+    /** @type {Listener} */
+    const listener = {
       receive: (message) => {
         this.#follow(message);
         receive(message);
@@ -46,7 +53,8 @@ export class Seat {
         this.#end(title, code);
         ended();
       },
-    });
+    };
+    this.connection = new Connection(ROOM, listener, "delta", pings);
     this.#nameInput.value = this.#wanted?.name ?? lastName();
     onSubmit("join", () => {
       this.#wanted = this.#typedClaim();
@@ -76,7 +84,8 @@ export class Seat {
    */
   #join({ name, secret }, { instead }) {
     clearTimeout(this.#retryTimer);
-    this.connection.send({ type: "join", username: name, secret, keep: true, instead });
+    const resume = this.#resumes && !instead;
+    this.connection.send({ type: "join", username: name, secret, keep: true, resume, instead });
   }
 
   /** @param {Message} message */
@@ -104,6 +113,7 @@ export class Seat {
     // A link's secret is kept only once it has worked, or a stale link would wipe a good one.
     if (name === this.#wanted?.name) keepSecret(ROOM, name, this.#wanted.secret);
     this.#wanted = claimOf(name);
+    this.#resumes = true;
     session.setItem(PLAYING_AS_KEY, name);
     keepLastName(name);
     this.#nameInput.value = name;
@@ -162,6 +172,7 @@ export class Seat {
   #forget() {
     this.#sitAs(null);
     this.#wanted = null;
+    this.#resumes = false;
     session.removeItem(PLAYING_AS_KEY);
   }
 }

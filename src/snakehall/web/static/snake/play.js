@@ -33,8 +33,8 @@ function receive(message) {
     lastDeath = "";
   } else if (message.type === "joined") {
     lastDeath = "";
-    // The seat may have no snake, and no death may be told for it.
-    writeDeathDialog({ title: "You are out", missed: false, waitMs: 0 });
+    // This shows only if the seat has no snake, and no death is told for it.
+    writeDeathDialog({ title: "Your snake left the board", missed: true, waitMs: 0 });
   } else if (message.type === "death" && message.name === seat.name) {
     noteOwnDeath(message);
   } else if (message.type === "dropped_out" && message.name === seat.name) {

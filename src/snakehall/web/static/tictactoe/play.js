@@ -21,7 +21,8 @@ const cells = Array.from({ length: CELL_COUNT }, (_, index) =>
 byId("grid").append(...cells);
 
 const wall = new MatchWall();
-const seat = new Seat(receive, showBoardOrWall);
+// An opponent who has silently gone looks like one who is thinking, so the server checks often.
+const seat = new Seat(receive, showBoardOrWall, "often");
 /** @type {Match | null} */
 let latestMatch = null;
 let countdownTimer = 0;
@@ -87,7 +88,7 @@ function showTurn({ turn, you, board, away_s }) {
   if (turn === you) {
     showStatus("Your turn", { playable: board });
   } else {
-    showStatus("Their turn");
+    showStatus(away_s === undefined ? "Their turn" : "Your opponent is offline");
   }
   if (away_s !== undefined) countDown(performance.now() + away_s * 1000);
 }
