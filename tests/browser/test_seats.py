@@ -34,23 +34,23 @@ async def test_crowns_wait_through_a_long_absence_and_a_restart(tmp_path, visit)
         assert server.room().seats.named("ana").crowns == 1
 
 
-async def test_a_new_name_is_a_new_seat_and_a_link_moves_it(host, visit):
+async def test_a_new_name_keeps_the_seat_and_a_link_moves_it(host, visit):
     server = await host("[game]\nsnake_win_length = 5\nboard_width = 12\nboard_height = 2")
     page = await visit(server, "/play/main", "ana", **PHONE)
     await server.player("bo")
     seats = server.room().seats
     seats.named("ana").crowns = 3
     await page.click("#you")
-    await expect(page.locator("#rename")).to_contain_text("crowns stay behind")
+    await expect(page.locator("#rename")).to_contain_text("keep your crowns")
     await page.fill("#new-name", "bo")
     await page.keyboard.press("Enter")
-    await expect(page.locator("#not-renamed")).to_contain_text("playing right now")
+    await expect(page.locator("#not-renamed")).to_contain_text("is taken")
     assert seats.named("ana").crowns == 3
     await page.fill("#new-name", "cy & 蛇")
     await page.keyboard.press("Enter")
     await expect(page.locator("#you")).to_have_text("cy & 蛇")
     assert seats.named("ana") is None
-    assert seats.named("cy & 蛇").crowns == 0
+    assert seats.named("cy & 蛇").crowns == 3
 
     await page.reload()
     await page.click("#you")

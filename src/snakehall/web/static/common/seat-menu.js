@@ -1,4 +1,4 @@
-// What a player can do with their seat: swap it for a new name, or move it to another device.
+// What a player can do with their seat: give it a new name, or move it to another device.
 import { byId, inputById, onSubmit, say } from "./dom.js";
 import { seatFragment } from "./secrets.js";
 import { address, describeRoom } from "./server.js";
@@ -9,7 +9,7 @@ export class SeatMenu {
 
   /**
    * @param {string} room
-   * @param {(name: string) => void} rename Asks the server for a seat with a new name.
+   * @param {(name: string) => void} rename Asks the server to give the seat a new name.
    */
   constructor(room, rename) {
     this.#room = room;

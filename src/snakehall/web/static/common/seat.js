@@ -8,6 +8,7 @@
 import { Connection, withJitter } from "./connection.js";
 import { byId, inputById, onSubmit, say } from "./dom.js";
 import { inPlayersWords, refusesJoin } from "./refusals.js";
+import { joinMessage, renameMessage, settleRename } from "./renames.js";
 import { SeatMenu } from "./seat-menu.js";
 import { keepLastName, keepSecret, lastName, secretOf, takeLinkedSeat } from "./secrets.js";
 import { describeRoom, SUBJECT as ROOM } from "./server.js";
@@ -29,9 +30,12 @@ export class Seat {
   #wanted = null;
   /** Whether this tab has played in the wanted seat, so that nobody is ready for a new snake. */
   #resumes = false;
+  /** The name that the latest join asked for. */
+  #askedAs = "";
+  #isRenaming = false;
   #retryTimer = 0;
   #nameInput = inputById("name");
-  #menu = new SeatMenu(ROOM, (name) => this.#join(claimOf(name), { instead: true }));
+  #menu = new SeatMenu(ROOM, (name) => this.#rename(name));
 
   /**
    * @param {(message: Message) => void} receive Takes each message, after the seat has seen it.
@@ -75,17 +79,18 @@ export class Seat {
   }
 
   #joinAsWanted() {
-    if (this.#wanted) this.#join(this.#wanted, { instead: false });
+    if (!this.#wanted) return;
+    clearTimeout(this.#retryTimer);
+    const join = joinMessage(ROOM, this.#wanted);
+    this.#askedAs = join.username;
+    this.connection.send({ ...join, resume: this.#resumes });
   }
 
-  /**
-   * @param {Claim} claim
-   * @param {{instead: boolean}} options With `instead`, the present seat is given up for this one.
-   */
-  #join({ name, secret }, { instead }) {
-    clearTimeout(this.#retryTimer);
-    const resume = this.#resumes && !instead;
-    this.connection.send({ type: "join", username: name, secret, keep: true, resume, instead });
+  /** @param {string} name */
+  #rename(name) {
+    if (this.name === null || this.#isRenaming) return;
+    this.#isRenaming = true;
+    this.connection.send(renameMessage(ROOM, this.name, name));
   }
 
   /** @param {Message} message */
@@ -112,6 +117,7 @@ export class Seat {
   #joined(name) {
     // A link's secret is kept only once it has worked, or a stale link would wipe a good one.
     if (name === this.#wanted?.name) keepSecret(ROOM, name, this.#wanted.secret);
+    settleRename(ROOM, this.name ?? this.#askedAs, name);
     this.#wanted = claimOf(name);
     this.#resumes = true;
     session.setItem(PLAYING_AS_KEY, name);
@@ -123,12 +129,15 @@ export class Seat {
 
   /** @param {Refusal} refusal */
   #refused(refusal) {
-    const wasRenaming = this.name !== null;
-    if (wasRenaming) {
-      this.#menu.refuse(inPlayersWords(refusal));
+    if (this.name !== null) {
+      this.#isRenaming = false;
+      settleRename(ROOM, this.name, this.name);
+      this.#menu.refuse(refusal.hint);
     } else if (refusal.code === "at_capacity") {
       this.#waitForPlace();
     } else {
+      // The secret opens neither name of an unanswered rename, so that need not be told again.
+      if (refusal.code !== "too_many_guesses") settleRename(ROOM, this.#askedAs, this.#askedAs);
       this.#askForName(inPlayersWords(refusal));
     }
   }
@@ -136,6 +145,7 @@ export class Seat {
   /** @param {string | null} name */
   #sitAs(name) {
     this.name = name;
+    this.#isRenaming = false;
     this.#menu.belongTo(name);
     byId("join").hidden = true;
     byId("full").hidden = true;

@@ -43,6 +43,14 @@ export function keepSecret(room, name, secret) {
 }
 
 /**
+ * @param {string} room
+ * @param {string} name
+ */
+export function forgetSecret(room, name) {
+  local.removeItem(keyOf(room, name));
+}
+
+/**
  * Return the fragment of a link that carries a seat. Browsers send a fragment to no server.
  * @param {string} room
  * @param {string} name

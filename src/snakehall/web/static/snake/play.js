@@ -24,7 +24,14 @@ const seat = new Seat(receive, showOwnSnake);
 
 /** @param {Message} message */
 function receive(message) {
+  const nameBefore = view.board.me;
   view.board.me = seat.name;
+  if (message.type === "joined" && nameBefore !== null && nameBefore !== message.name) {
+    // The seat has been renamed, and the board must not lose sight of it until the next state.
+    const mine = view.board.state?.snakes.find((snake) => snake.id === message.id);
+    if (mine) mine.name = message.name;
+    return;
+  }
   view.receive(message);
   if (message.type === "hello" && message.rules.game === "snake") {
     winLength = message.rules.snake_win_length;
