@@ -10,6 +10,7 @@ from .contest import contest, contest_soak
 from .engine import engine, joins, picture, start
 from .marking import marking, pupils
 from .matches import matches
+from .saving import saving
 from .scaling import modes, traffic
 from .servers import peer
 from .simulated_class import ladder
@@ -36,6 +37,7 @@ _USUAL = (
     pupils,
     contest,
     ladder,
+    saving,
 )
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak, contest_soak)}
 
