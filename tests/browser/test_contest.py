@@ -1,5 +1,6 @@
 import asyncio
 import re
+import zipfile
 
 import pytest
 from playwright.async_api import expect
@@ -118,6 +119,31 @@ async def test_the_host_forgets_the_names_of_one_address_and_starts_a_new_class(
     await card.get_by_text("New class").click()
     await expect(card.get_by_text("Close entries")).to_be_visible()
     await server.player("ana", "/ws/contest", TICKS, secret="second")
+
+
+async def test_the_host_sees_who_has_saved_collects_it_and_gives_a_new_secret(host, visit):
+    server = await host(CONFIG)
+    for name in "ana", "<b>bo</b>":
+        claim = {"name": name, "secret": "key", "code": "a\nb"}
+        assert (await server.http.post("/api/rooms/contest/brains/save", json=claim)).is_success
+    admin, card = await admin_card(server, visit, **PHONE)
+    await card.get_by_text("Release <b>bo</b>").click()
+    await card.get_by_text("Names with saved code: 1, and 1 freed").click()
+    await expect(card.locator(".saved-code")).to_contain_text(
+        re.compile("ana.*2 lines<b>bo.*freed")
+    )
+    async with admin.expect_download() as download:
+        await card.get_by_text("Collect code").click()
+    with zipfile.ZipFile(await (await download.value).path()) as archive:
+        assert len(archive.namelist()) == 2
+
+    await card.get_by_label("Whose secret").fill("ana")
+    await card.get_by_text("New secret").click()
+    secret = await card.locator("code").text_content()
+    await server.player("ana", "/ws/contest", TICKS, secret=secret)
+    await fits(admin, "saved-code", sizes=[(360, 740)])
+    await card.get_by_text("Delete freed code").click()
+    await expect(card.locator("summary")).to_have_text("Names with saved code: 1")
 
 
 async def test_the_projector_tells_of_a_wait_a_pause_and_a_forfeit(host, visit):

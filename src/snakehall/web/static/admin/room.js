@@ -3,7 +3,8 @@
 /** @import {Controls} from "./kinds.js" */
 import { element, fill, row } from "../common/dom.js";
 import { address } from "../common/server.js";
-import { button, confirmingButton, send } from "./api.js";
+import { confirmingButton, send } from "./api.js";
+import { newSecretForm } from "./new-secret.js";
 
 /**
  * @param {Room} room
@@ -13,6 +14,7 @@ export function roomCard(room, controls) {
   const { name, play_url } = room;
   const facts = element("span", { className: "count" });
   const seats = element("div", { className: "row strip" });
+  const newSecret = newSecretForm(name);
   const projector = element(
     "a",
     { className: "button small", href: address(`/watch/${name}`), target: "_blank" },
@@ -31,6 +33,7 @@ export function roomCard(room, controls) {
     element("p", { className: "muted" }, description(room, controls)),
     ...controls.rows,
     seats,
+    ...newSecret.rows,
     row(projector, close),
   );
 
@@ -38,6 +41,7 @@ export function roomCard(room, controls) {
   function update(room) {
     const words = controls.update(room);
     facts.textContent = [`${room.players} playing`, ...words].join(" · ");
+    newSecret.suggest([...room.held, ...room.kept]);
     fill(seats, [room.bots, room.held, room.kept], () => [
       ...(controls.seatButtons?.(room) ?? []),
       ...releaseButtons(room),
@@ -61,6 +65,16 @@ function description({ preset, rules, summary }, controls) {
  */
 function releaseButtons(room) {
   return [...room.held, ...room.kept].map((name) =>
-    button(`Release ${name}`, () => send("POST", `/rooms/${room.name}/release`, { name })),
+    confirmingButton(`Release ${name}`, releaseQuestion(name), () =>
+      send("POST", `/rooms/${room.name}/release`, { name }),
+    ),
+  );
+}
+
+/** @param {string} name */
+function releaseQuestion(name) {
+  return (
+    `Free the name “${name}” for anyone? Its owner loses its crowns and the way to its code. ` +
+    "For someone who has only lost their secret, use New secret."
   );
 }

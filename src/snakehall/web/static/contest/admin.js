@@ -6,13 +6,15 @@ import { button, confirmingButton, save, send } from "../admin/api.js";
 import { element, fill, nameTag, row } from "../common/dom.js";
 import { foodText, paceControls } from "../snake/admin.js";
 import { EntrantList } from "./entrant-list.js";
+import { savedCodeControls } from "./saved-code.js";
 
 const BEST_OF_CHOICES = ["1", "3", "5", "7"];
 const USUAL_BEST_OF = "3";
 const USUAL_FINALISTS = "8";
 const NEW_CLASS_QUESTION =
   "Start a new class? Everyone is sent away, every name is freed, the ladder is emptied and " +
-  "the final ends. Download the ladder first if you want it.";
+  "the final ends. Download the ladder first if you want it. No code is deleted: pupils can no " +
+  "longer open it, but you can still collect it.";
 
 export const flagLabel = "A contest for bots";
 
@@ -24,6 +26,7 @@ export function controls(room) {
   const path = `/rooms/${room.name}`;
   const entrants = new EntrantList(path);
   const final = finalControls(path, entrants);
+  const savedCode = savedCodeControls(path);
   const pace = paceControls(path);
   let entriesOpen = true;
   const entries = button("Close entries", () =>
@@ -46,6 +49,7 @@ export function controls(room) {
     entriesOpen = status.entries_open;
     entries.textContent = entriesOpen ? "Close entries" : "Open entries";
     entrants.refresh().then(final.showLineUp, console.warn);
+    savedCode.refresh().catch(console.warn);
     return status.paused ? [status.stage, "paused"] : [status.stage];
   }
 
@@ -55,6 +59,7 @@ export function controls(room) {
     ...final.rows,
     row(pace.pause, entries),
     pace.speed,
+    ...savedCode.rows,
     row(exportLadder, reset, newClass),
   ];
   return { sizes: [foodText(room)], rows, update };

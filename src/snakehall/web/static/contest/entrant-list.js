@@ -4,7 +4,8 @@ import { call, confirmingButton, send } from "../admin/api.js";
 import { element, fill, keyedList, nameTag } from "../common/dom.js";
 import { GAMES_TO_BE_RANKED, remarksOn } from "./api.js";
 
-const WHAT_FORGETTING_DOES = "The rating is deleted, and anyone may enter under the name again.";
+const WHAT_FORGETTING_DOES =
+  "The rating is deleted, saved code becomes yours alone, and anyone may take the name.";
 
 /** Each entrant has a box to tick for the final. House bots are not listed. */
 export class EntrantList {
