@@ -9,6 +9,9 @@ import { GROUND, line, WHITE } from "./sprites.js";
 import { countryFlag } from "./standings.js";
 
 const LONGEST_NAME = 14;
+const SHORTEST_CUT_NAME = 4;
+// A name is cut shorter still if its label would take more than this share of the canvas's width.
+const WIDEST_LABEL = 0.45;
 // A row is counted in label heights from the head: above, below, then further out.
 const ABOVE = -1;
 const ROWS = [ABOVE, 1, -2, 2];
@@ -52,7 +55,7 @@ export class Labels {
     /** @type {Label[]} */
     const labels = [];
     for (const head of heads) {
-      const text = caption(head.snake, head.mine && this.sayYou);
+      const text = fittingCaption(pen, head.snake, head.mine && this.sayYou, camera);
       const width = pen.measureText(text).width + fontPx * PADDING_EM;
       const box = this.#place(head, { width, height: fontPx * HEIGHT_EM }, labels, camera);
       labels.push({ head, text, box });
@@ -110,20 +113,38 @@ function paint(pen, { head, text, box }, fontPx) {
 }
 
 /**
+ * @param {Pen} pen
  * @param {Snake} snake
  * @param {boolean} isYou
+ * @param {Camera} camera
  */
-function caption(snake, isYou) {
-  const name = isYou ? "You" : shortened(snake.name);
+function fittingCaption(pen, snake, isYou, camera) {
+  for (let mostLetters = LONGEST_NAME; mostLetters > SHORTEST_CUT_NAME; mostLetters--) {
+    const text = caption(snake, isYou, mostLetters);
+    if (pen.measureText(text).width <= camera.widthPx * WIDEST_LABEL) return text;
+  }
+  return caption(snake, isYou, SHORTEST_CUT_NAME);
+}
+
+/**
+ * @param {Snake} snake
+ * @param {boolean} isYou
+ * @param {number} mostLetters
+ */
+function caption(snake, isYou, mostLetters) {
+  const name = isYou ? "You" : shortened(snake.name, mostLetters);
   const crowns = snake.crowns ? `♛${snake.crowns}` : "";
   return `${countryFlag(snake.country)} ${name} ${crowns}`.trim();
 }
 
-/** @param {string} name */
-function shortened(name) {
+/**
+ * @param {string} name
+ * @param {number} mostLetters
+ */
+function shortened(name, mostLetters) {
   const letters = [...name.trim()];
-  if (letters.length <= LONGEST_NAME) return letters.join("");
-  return `${letters.slice(0, LONGEST_NAME - 1).join("")}…`;
+  if (letters.length <= mostLetters) return letters.join("");
+  return `${letters.slice(0, mostLetters - 1).join("")}…`;
 }
 
 /**
