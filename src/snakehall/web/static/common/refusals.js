@@ -8,6 +8,14 @@ export function refusesJoin(refusal) {
 }
 
 /**
+ * Tell whether a join was refused because the name has an owner, whose secret did not come.
+ * @param {Refusal} refusal
+ */
+export function lacksSecret({ code }) {
+  return code === "wrong_secret" || code === "name_taken";
+}
+
+/**
  * Say why a join was refused, without the protocol's terms.
  * @param {Refusal} refusal
  */

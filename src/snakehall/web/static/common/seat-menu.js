@@ -1,7 +1,7 @@
 // What a player can do with their seat: give it a new name, or move it to another device.
 import { byId, inputById, onSubmit, say } from "./dom.js";
-import { seatFragment } from "./secrets.js";
-import { address, describeRoom } from "./server.js";
+import { personFragments } from "./links.js";
+import { address, fetchRooms } from "./server.js";
 
 export class SeatMenu {
   #name = "";
@@ -60,16 +60,19 @@ export class SeatMenu {
     }
   }
 
-  #offerMove() {
-    const fragment = seatFragment(this.#room, this.#name);
-    describeRoom(this.#room, async (room) => {
-      inputById("link").value = `${room.play_url}#${fragment}`;
-      openDialog("move");
-      // The secret goes in a body, since addresses end up in logs.
-      const body = JSON.stringify({ fragment });
-      const response = await fetch(address(`/qr/${this.#room}.svg`), { method: "POST", body });
-      byId("seat-qr").setAttribute("src", URL.createObjectURL(await response.blob()));
-    });
+  async #offerMove() {
+    const rooms = (await fetchRooms().catch(console.warn)) ?? [];
+    const here = rooms.find((room) => room.name === this.#room);
+    if (!here) return;
+    const roomNames = rooms.map((room) => room.name);
+    const { whole, scannable } = personFragments(this.#name, this.#room, roomNames);
+    inputById("link").value = `${here.play_url}#${whole}`;
+    byId("partial-qr").hidden = scannable === whole;
+    openDialog("move");
+    // The secrets go in a body, since addresses end up in logs.
+    const body = JSON.stringify({ fragment: scannable });
+    const response = await fetch(address(`/qr/${this.#room}.svg`), { method: "POST", body });
+    byId("seat-qr").setAttribute("src", URL.createObjectURL(await response.blob()));
   }
 }
 

@@ -7,10 +7,12 @@
 /** @import {Claim} from "./secrets.js" */
 import { Connection, withJitter } from "./connection.js";
 import { byId, inputById, onSubmit, say } from "./dom.js";
-import { inPlayersWords, refusesJoin } from "./refusals.js";
+import { takeLinkedSeat } from "./links.js";
+import { inPlayersWords, lacksSecret, refusesJoin } from "./refusals.js";
 import { joinMessage, renameMessage, settleRename } from "./renames.js";
 import { SeatMenu } from "./seat-menu.js";
-import { keepLastName, keepSecret, lastName, secretOf, takeLinkedSeat } from "./secrets.js";
+import { SecretField } from "./secret-field.js";
+import { keepLastName, keepSecret, lastName, secretsToTry } from "./secrets.js";
 import { describeRoom, SUBJECT as ROOM } from "./server.js";
 import { session } from "./storage.js";
 
@@ -28,6 +30,11 @@ export class Seat {
    * @type {Claim | null}
    */
   #wanted = null;
+  /**
+   * The secrets to try next, if the wanted seat's is refused.
+   * @type {string[]}
+   */
+  #otherSecrets = [];
   /** Whether this tab has played in the wanted seat, so that nobody is ready for a new snake. */
   #resumes = false;
   /** The name that the latest join asked for. */
@@ -35,6 +42,7 @@ export class Seat {
   #isRenaming = false;
   #retryTimer = 0;
   #nameInput = inputById("name");
+  #secretField = new SecretField();
   #menu = new SeatMenu(ROOM, (name) => this.#rename(name));
 
   /**
@@ -44,8 +52,13 @@ export class Seat {
    */
   constructor(receive, ended, pings = "seldom") {
     const linked = takeLinkedSeat();
-    this.#wanted = linked ?? claimBeforeReload();
-    this.#resumes = !linked && this.#wanted !== null;
+    const nameBeforeReload = session.getItem(PLAYING_AS_KEY);
+    if (linked) {
+      this.#want(linked.name, [linked.secret, ...secretsToTry(ROOM, linked.name)]);
+    } else if (nameBeforeReload) {
+      this.#want(nameBeforeReload, secretsToTry(ROOM, nameBeforeReload));
+      this.#resumes = true;
+    }
     /** @type {Listener} */
     const listener = {
       receive: (message) => {
@@ -61,11 +74,11 @@ export class Seat {
     this.connection = new Connection(ROOM, listener, "delta", pings);
     this.#nameInput.value = this.#wanted?.name ?? lastName();
     onSubmit("join", () => {
-      this.#wanted = this.#typedClaim();
+      this.#wantWhatIsTyped();
       this.#joinAsWanted();
     });
     byId("come-back").onclick = () => {
-      this.#wanted = this.#typedClaim();
+      this.#wantWhatIsTyped();
       byId("stopped").hidden = true;
       this.connection.open();
     };
@@ -74,8 +87,20 @@ export class Seat {
     describeRoom(ROOM, (room) => say("summary", room.summary));
   }
 
-  #typedClaim() {
-    return claimOf(this.#nameInput.value.trim());
+  /**
+   * @param {string} name
+   * @param {string[]} secrets The likeliest comes first.
+   */
+  #want(name, secrets) {
+    const [secret, ...others] = new Set(secrets);
+    this.#wanted = { name, secret };
+    this.#otherSecrets = others;
+  }
+
+  #wantWhatIsTyped() {
+    const name = this.#nameInput.value.trim();
+    const typed = this.#secretField.readings();
+    this.#want(name, typed.length > 0 ? typed : secretsToTry(ROOM, name));
   }
 
   #joinAsWanted() {
@@ -118,7 +143,8 @@ export class Seat {
     // A link's secret is kept only once it has worked, or a stale link would wipe a good one.
     if (name === this.#wanted?.name) keepSecret(ROOM, name, this.#wanted.secret);
     settleRename(ROOM, this.name ?? this.#askedAs, name);
-    this.#wanted = claimOf(name);
+    this.#want(name, secretsToTry(ROOM, name));
+    this.#secretField.hide();
     this.#resumes = true;
     session.setItem(PLAYING_AS_KEY, name);
     keepLastName(name);
@@ -135,10 +161,14 @@ export class Seat {
       this.#menu.refuse(refusal.hint);
     } else if (refusal.code === "at_capacity") {
       this.#waitForPlace();
+    } else if (lacksSecret(refusal) && this.#wanted && this.#otherSecrets.length > 0) {
+      this.#want(this.#wanted.name, this.#otherSecrets);
+      this.#joinAsWanted();
     } else {
       // The secret opens neither name of an unanswered rename, so that need not be told again.
       if (refusal.code !== "too_many_guesses") settleRename(ROOM, this.#askedAs, this.#askedAs);
       this.#askForName(inPlayersWords(refusal));
+      if (lacksSecret(refusal)) this.#secretField.show();
     }
   }
 
@@ -185,17 +215,4 @@ export class Seat {
     this.#resumes = false;
     session.removeItem(PLAYING_AS_KEY);
   }
-}
-
-/**
- * @param {string} name
- * @returns {Claim}
- */
-function claimOf(name) {
-  return { name, secret: secretOf(ROOM, name) };
-}
-
-function claimBeforeReload() {
-  const name = session.getItem(PLAYING_AS_KEY);
-  return name ? claimOf(name) : null;
 }

@@ -1,5 +1,5 @@
-// The names and secrets that this browser keeps. Each seat has a secret of its own, so a link to
-// one seat opens no other.
+// The names and secrets that this browser keeps. Each seat has a secret of its own, so one
+// person's link opens nobody else's seat.
 import { local } from "./storage.js";
 
 const LAST_NAME_KEY = "snakehall.name";
@@ -28,7 +28,7 @@ export function keepLastName(name) {
  */
 export function secretOf(room, name) {
   const kept = local.getItem(keyOf(room, name)) ?? local.getItem(SHARED_SECRET_KEY);
-  const secret = kept ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const secret = kept ?? newSecret();
   keepSecret(room, name, secret);
   return secret;
 }
@@ -48,27 +48,49 @@ export function keepSecret(room, name, secret) {
  */
 export function forgetSecret(room, name) {
   local.removeItem(keyOf(room, name));
+  local.removeItem(spareKeyOf(room, name));
 }
 
 /**
- * Return the fragment of a link that carries a seat. Browsers send a fragment to no server.
+ * Return the secret that is kept for this seat alone, or null if there is none.
  * @param {string} room
  * @param {string} name
  */
-export function seatFragment(room, name) {
-  return new URLSearchParams({ name, secret: secretOf(room, name) }).toString();
+export function ownSecret(room, name) {
+  return local.getItem(keyOf(room, name));
 }
 
 /**
- * Return the seat that this page's address carries, if any, and wipe it from the address bar.
- * @returns {Claim | null}
+ * Keep a secret that came in a link. If the seat has one here already, only the server can tell
+ * which is right, so the link's is kept as a spare.
+ * @param {string} room
+ * @param {string} name
+ * @param {string} secret
  */
-export function takeLinkedSeat() {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  const name = fragment.get("name");
-  const secret = fragment.get("secret");
-  history.replaceState(null, "", location.pathname);
-  return name && secret ? { name, secret } : null;
+export function receiveSecret(room, name, secret) {
+  const own = ownSecret(room, name);
+  if (own === null) {
+    keepSecret(room, name, secret);
+  } else if (own !== secret) {
+    local.setItem(spareKeyOf(room, name), secret);
+  }
+}
+
+/**
+ * Return every secret that may open a seat. The first is the seat's own, which is made if need be.
+ * The shared one comes last, so that no new seat gets a secret that opens someone else's.
+ * @param {string} room
+ * @param {string} name
+ */
+export function secretsToTry(room, name) {
+  const own = ownSecret(room, name) ?? newSecret();
+  keepSecret(room, name, own);
+  const others = [local.getItem(spareKeyOf(room, name)), local.getItem(SHARED_SECRET_KEY)];
+  return [own, ...others.filter((secret) => secret !== null)];
+}
+
+function newSecret() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 /**
@@ -77,4 +99,12 @@ export function takeLinkedSeat() {
  */
 function keyOf(room, name) {
   return `snakehall.secret.${room}.${name.normalize()}`;
+}
+
+/**
+ * @param {string} room
+ * @param {string} name
+ */
+function spareKeyOf(room, name) {
+  return `snakehall.spare-secret.${room}.${name.normalize()}`;
 }
