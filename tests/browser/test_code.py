@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.conftest import HALL
+from tests.browser.pupils import press, restore, write
 from tests.browser.screens import fits, photograph
 from tests.processes import run
 
@@ -35,12 +36,6 @@ def open_editor(visit):
 async def ready(page):
     await expect(page.locator("#tick")).to_be_visible(timeout=60_000)
     await expect(page.locator("#tick")).not_to_be_empty()
-
-
-async def write(page, code):
-    await page.evaluate(
-        "(code) => document.querySelector('.CodeMirror').CodeMirror.setValue(code)", code
-    )
 
 
 async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
@@ -101,8 +96,12 @@ async def test_a_brain_enters_follows_edits_and_comes_back_after_a_restart(serve
     server = serve(config)
     page = await open_editor(server, has_touch=True, viewport={"width": 1024, "height": 768})
     await ready(page)
-    await page.get_by_label("Your name").fill("ana")
     await page.get_by_role("button", name="Enter the contest").tap()
+    await page.fill("#new-pupil", "ana")
+    await press(page, "Next")
+    await press(page, "I have written it down")
+    await page.fill("#typed-back", await page.locator("#given-secret").text_content())
+    await press(page, "Start")
     await expect(page.locator("#entrant")).to_contain_text("Rank ", timeout=60_000)
     await photograph(page, "code-live")
     await write(page, "def move(game):\n    print('edited')\n    return 'up'")
@@ -113,9 +112,11 @@ async def test_a_brain_enters_follows_edits_and_comes_back_after_a_restart(serve
     server = serve(config, port=server.port)
     await expect(page.locator("#live")).to_contain_text("Playing in contest as ana")
     await page.get_by_role("button", name="Leave").tap()
-    await page.get_by_text("Use this name from").tap()
+    await page.locator("#pupil").tap()
+    await page.get_by_text("Show my secret").tap()
     await photograph(page, "code-secret")
     await server.player("ana", "/ws/contest", secret=await page.locator("#secret").inner_text())
+    await press(page, "Close")
     await page.get_by_label("Room").select_option("main")
     await page.get_by_role("button", name="Join main").tap()
     watcher = await server.connect()
@@ -145,7 +146,7 @@ async def test_code_is_never_lost_even_in_a_browser_that_is_too_old(host, open_e
     await expect(first.locator("#editor")).to_contain_text("# é")
     assert await first.evaluate("localStorage['snakehall.code']") == "# é\ndef move(game): pass\n"
     await first.reload()
-    await first.get_by_label("Examples").select_option(index=5)
+    await restore(first, "in this browser")
     await expect(first.locator("#editor")).to_contain_text("# one# two")
 
 

@@ -3,8 +3,9 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.pupils import sign_up, write
 from tests.browser.screens import photograph
-from tests.browser.test_code import ready, write
+from tests.browser.test_code import ready
 from tests.in_process import until
 
 pytestmark = pytest.mark.needs("chromium")
@@ -31,7 +32,7 @@ async def test_a_brain_that_raises_sits_out_until_it_is_mended(serve, visit):
     await ready(page)
     await page.evaluate(f"() => {{ {INTERCEPT} }}")
     await write(page, "def move(game):\n    return 1 / 0")
-    await page.get_by_label("Your name").fill("ana")
+    await sign_up(page, "ana", claim=True)
     await page.get_by_role("button", name="Enter the contest").click()
     await expect(page.locator("#console")).to_contain_text("In contest, you", timeout=60_000)
     await page.evaluate("endGame(true)")

@@ -1,33 +1,36 @@
-// The editor. What is typed is kept in localStorage at once, and every tab shows the same code.
-import { byId, download, inputById, say } from "../common/dom.js";
+// The editor, with its examples and its files. keeping.js keeps what is typed in it.
+import { byId, download, inputById } from "../common/dom.js";
 
-const CODE_KEY = "snakehall.code";
-const EARLIER_KEY = "snakehall.code.earlier";
-const MOST_EARLIER = 10;
 const MOST_KILOBYTES = 200;
 const SCROLL_MARGIN_PX = 40;
 // CodeMirror passes on the origin of each change. One with this origin is already kept.
-const FROM_ANOTHER_TAB = "another tab";
+const SHOWN = "shown";
 // A NUL, or the character that stands for bytes which could not be decoded.
 const NOT_TEXT = /[\0\ufffd]/;
 
 export class CodeEditor {
   #codeMirror;
   #examples = /** @type {HTMLSelectElement} */ (byId("examples"));
-  /** Whether the last edit reached localStorage. If not, what is there is older than this code. */
-  #lastEditKept = true;
   /**
    * CodeMirror's handle of the line that is marked as faulty.
    * @type {unknown}
    */
   #markedLine = null;
 
-  /** @param {{onChange: () => void, onRun: () => void}} handlers */
-  constructor({ onChange, onRun }) {
+  #onReplace;
+
+  /**
+   * @param {object} handlers
+   * @param {() => void} handlers.onChange Is told of every change to the code.
+   * @param {() => void} handlers.onEdit Is told of those that were typed here.
+   * @param {(code: string) => void} handlers.onReplace Is given an example or a file to put in.
+   * @param {() => void} handlers.onRun
+   */
+  constructor({ onChange, onEdit, onReplace, onRun }) {
+    this.#onReplace = onReplace;
     // The menu's first option is its title.
-    const firstExample = this.#examples.options[1].value;
+    this.firstExample = this.#examples.options[1].value;
     this.#codeMirror = /** @type {any} */ (globalThis).CodeMirror(byId("editor"), {
-      value: localStorage.getItem(CODE_KEY) ?? firstExample,
       mode: "python",
       indentUnit: 4,
       lineNumbers: true,
@@ -43,16 +46,13 @@ export class CodeEditor {
 
     /** @type {(editor: unknown, change: {origin: string}) => void} */
     const changed = (_editor, { origin }) => {
-      if (origin !== FROM_ANOTHER_TAB) this.#lastEditKept = keep(CODE_KEY, this.code);
+      if (origin !== SHOWN) onEdit();
       this.markLine(null);
       onChange();
     };
     this.#codeMirror.on("change", changed);
-    for (const event of ["storage", "focus", "pageshow"]) {
-      addEventListener(event, () => this.#catchUp());
-    }
     this.#examples.onchange = () => {
-      this.#replace(this.#examples.value);
+      onReplace(this.#examples.value);
       this.#examples.value = "";
     };
     byId("download").onclick = () => {
@@ -60,7 +60,6 @@ export class CodeEditor {
     };
     byId("open").onclick = () => byId("file").click();
     byId("file").onchange = () => this.#open(inputById("file"));
-    listEarlierCode();
   }
 
   /** @returns {string} */
@@ -85,13 +84,36 @@ export class CodeEditor {
     }
   }
 
-  /** Show what has been typed in another tab. */
-  #catchUp() {
-    const kept = localStorage.getItem(CODE_KEY);
-    if (this.#lastEditKept && kept !== null && kept !== this.code) {
-      this.#setCode(kept, FROM_ANOTHER_TAB);
-    }
-    listEarlierCode();
+  /** Whether typing is refused, because the code has not come yet. */
+  get isLocked() {
+    return Boolean(this.#codeMirror.getOption("readOnly"));
+  }
+
+  /** @param {string} code */
+  isExample(code) {
+    return [...this.#examples.options].some((option) => option.value === code);
+  }
+
+  /**
+   * Show code that is already kept, as a change that can be undone.
+   * @param {string} code
+   */
+  show(code) {
+    if (code === this.code) return;
+    const start = { line: 0, ch: 0 };
+    const end = { line: this.#codeMirror.lineCount() };
+    this.#codeMirror.replaceRange(code, start, end, SHOWN);
+  }
+
+  /**
+   * Show another person's code. Undo cannot bring back what was there.
+   * @param {string} code
+   */
+  start(code, { locked = false } = {}) {
+    this.show(code);
+    this.#codeMirror.clearHistory();
+    this.#codeMirror.setCursor(0, 0);
+    this.#codeMirror.setOption("readOnly", locked);
   }
 
   /** @param {HTMLInputElement} input */
@@ -106,65 +128,8 @@ export class CodeEditor {
     } else if (NOT_TEXT.test(code)) {
       alert(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
     } else {
-      this.#replace(code);
+      // The editor ends every line with a line feed alone, and the saved code must be the same.
+      this.#onReplace(code.replace(/\r\n?/g, "\n"));
     }
-  }
-
-  /**
-   * Replace all the code. What was there goes into the menu, so it can be had back after a reload.
-   * @param {string} code
-   */
-  #replace(code) {
-    const isInMenu = [...this.#examples.options].some((option) => option.value === this.code);
-    if (!isInMenu) keepAsEarlierCode(this.code);
-    this.#setCode(code, "replace");
-  }
-
-  /**
-   * Set the code as an edit, which can be undone.
-   * @param {string} code
-   * @param {string} origin
-   */
-  #setCode(code, origin) {
-    const start = { line: 0, ch: 0 };
-    const end = { line: this.#codeMirror.lineCount() };
-    this.#codeMirror.replaceRange(code, start, end, origin);
-  }
-}
-
-/**
- * Return the code that has been replaced, the newest first.
- * @returns {{at: string, code: string}[]}
- */
-function earlierCode() {
-  return JSON.parse(localStorage.getItem(EARLIER_KEY) ?? "[]");
-}
-
-/** @param {string} code */
-function keepAsEarlierCode(code) {
-  const at = new Date().toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-  const versions = [{ at, code }, ...earlierCode()];
-  keep(EARLIER_KEY, JSON.stringify(versions.slice(0, MOST_EARLIER)));
-  listEarlierCode();
-}
-
-function listEarlierCode() {
-  const options = earlierCode().map(({ at, code }) => new Option(`From ${at}`, code));
-  byId("earlier").replaceChildren(...options);
-  byId("earlier").hidden = options.length === 0;
-}
-
-/**
- * Put a value in localStorage, and return whether there was room. If not, warn the author.
- * @param {string} key
- * @param {string} value
- */
-function keep(key, value) {
-  try {
-    localStorage.setItem(key, value);
-    return true;
-  } catch {
-    say("trouble", "This browser has no room to keep your code. Download it.");
-    return false;
   }
 }

@@ -4,11 +4,13 @@
 // entered a room plays on while its author practises.
 /** @import {Message} from "../common/protocol.js" */
 /** @import {Frame} from "./practice.js" */
-import { byId, inputById, onSubmit, say } from "../common/dom.js";
-import { keepLastName, lastName, secretOf } from "../common/secrets.js";
+import { byId, inputById, onSubmit, say, sleep } from "../common/dom.js";
+import { keepLastName, keptSecret, lastName, secretOf } from "../common/secrets.js";
 import { fetchRooms } from "../common/server.js";
+import { session } from "../common/storage.js";
 import { EntrantView } from "../contest/entrant.js";
 import { SnakeView } from "../snake/view.js";
+import { Account } from "./account.js";
 import { CodeConsole } from "./console.js";
 import { CodeEditor } from "./editor.js";
 import { LiveBrain } from "./live.js";
@@ -18,6 +20,7 @@ import { Python, PythonFailure } from "./python.js";
 const ENTERED_KEY = "snakehall.entered";
 const TYPING_PAUSE_MS = 1500;
 const STANDING_REFRESH_MS = 1500;
+const ROOMS_RETRY_MS = 2000;
 const STANDINGS_ROWS = 8;
 // A contest's game moves on as soon as its brains have answered, whatever its `tick_ms`.
 const CONTEST_TICK_MS = 50;
@@ -29,7 +32,12 @@ const roomMenu = inputById("room");
 const view = new SnakeView(() => STANDINGS_ROWS);
 view.board.playing = false;
 const entrantView = new EntrantView(byId("entrant"));
-const editor = new CodeEditor({ onChange: updateLiveSoon, onRun: () => byId("restart").click() });
+const editor = new CodeEditor({
+  onChange: updateLiveSoon,
+  onEdit: () => account.keeper.noteEdit(),
+  onReplace: (code) => account.keeper.replace(code),
+  onRun: () => byId("restart").click(),
+});
 const codeConsole = new CodeConsole((line) => editor.markLine(line));
 const python = new Python((bytes) => byId("progress").setAttribute("value", String(bytes)));
 const practice = new Practice({
@@ -49,6 +57,7 @@ let live = null;
 let watchingLive = false;
 let liveRoomWraps = false;
 let typingTimer = 0;
+const account = new Account(editor, { live: () => live, changed: followAccount, left: clearDesk });
 
 /** Give the live brain the new code, once the typing has paused. */
 function updateLiveSoon() {
@@ -81,6 +90,9 @@ function stopWatchingLive() {
 function showLive(message) {
   if (message.type === "hello") {
     liveRoomWraps = "edges" in message.rules && message.rules.edges === "wrap";
+  } else if (message.type === "joined" && live && !account.pupil) {
+    say("room-secret", secretOf(live.room, live.name));
+    byId("moving").hidden = false;
   } else if (message.type === "state" && watchingLive && live) {
     view.board.me = live.snakeName;
     view.board.wraps = liveRoomWraps;
@@ -88,25 +100,45 @@ function showLive(message) {
   }
 }
 
+/** Return the entrant whose record belongs on this page: only a name that has proved to be hers. */
+function ownEntrant() {
+  if (live?.hasJoined && contests.has(live.room)) return live;
+  return account.keeper.isLocked ? null : account.pupil;
+}
+
 async function refreshStanding() {
-  if (!live || !contests.has(live.room) || document.hidden) return;
+  if (document.hidden) return;
+  const entrant = ownEntrant();
   try {
-    const standing = await entrantView.refresh(live.room, live.name);
-    if (watchingLive) showVerdict(standing);
+    const standing = await entrantView.refresh(entrant?.room ?? "", entrant?.name ?? null);
+    if (entrant !== ownEntrant()) byId("entrant").hidden = true;
+    if (watchingLive && entrant === live) showVerdict(standing);
   } catch {
     // The live brain's own line tells of a server that is not answering.
   }
 }
 
+/**
+ * Return the name and secret to play under. A pupil's own secret is never put in the browser's store.
+ * @param {string} room
+ */
+function claimIn(room) {
+  const { pupil } = account;
+  if (pupil) {
+    // She may have played in another room already, by hand, with a secret that the browser made.
+    const kept = room === pupil.room ? null : keptSecret(room, pupil.name);
+    return { name: pupil.name, secret: kept ?? pupil.secret };
+  }
+  const name = nameInput.value.trim();
+  keepLastName(name);
+  return { name, secret: secretOf(room, name) };
+}
+
 function enter() {
   const room = roomMenu.value;
-  const name = nameInput.value.trim();
-  const claim = { name, secret: secretOf(room, name) };
+  const claim = claimIn(room);
   live = new LiveBrain(room, claim, { console: codeConsole, show: showLive, ended: leave });
-  sessionStorage.setItem(ENTERED_KEY, JSON.stringify({ room, name }));
-  keepLastName(name);
-  say("secret", secretOf(room, name));
-  byId("moving").hidden = false;
+  session.setItem(ENTERED_KEY, JSON.stringify({ room, name: claim.name }));
   watchLive();
   updateEntryForm();
   live.enter(editor.code);
@@ -116,23 +148,63 @@ function enter() {
 function leave(why) {
   live?.leave();
   live = null;
-  sessionStorage.removeItem(ENTERED_KEY);
+  session.removeItem(ENTERED_KEY);
+  // The host may have given her a new secret.
+  if (why) account.keeper.catchUp();
   say("live", why);
   stopWatchingLive();
   updateEntryForm();
+}
+
+function followAccount() {
+  if (live && account.pupil && live.name !== account.pupil.name) leave("");
+  hideRoomSecret();
+  updateEntryForm();
+  refreshStanding();
+}
+
+/** Leave nothing of a pupil's on the page for the next one. */
+function clearDesk() {
+  leave("");
+  practice.pause();
+  codeConsole.clear();
+  showVerdict("");
+  byId("forward").click();
+}
+
+function hideRoomSecret() {
+  say("room-secret", "");
+  byId("moving").hidden = true;
+}
+
+/** Tell whether the chosen room is one that she must sign in to. */
+function mustSignIn() {
+  return contests.has(roomMenu.value) && (!account.pupil || account.keeper.isLocked);
 }
 
 function updateEntryForm() {
   const hasEntered = live !== null;
   const invitation = contests.has(roomMenu.value) ? "Enter the contest" : `Join ${roomMenu.value}`;
   say("enter", hasEntered ? "Leave" : invitation);
-  nameInput.disabled = hasEntered;
+  const needsName = !account.pupil && !contests.has(roomMenu.value);
+  byId("naming").hidden = !needsName;
+  nameInput.disabled = hasEntered || !needsName;
+  account.offer(contests.has(roomMenu.value) ? roomMenu.value : ([...contests][0] ?? ""));
   roomMenu.disabled = hasEntered;
+}
+
+/** Return the rooms, however long the server is away. */
+async function awaitRooms() {
+  while (true) {
+    const rooms = await fetchRooms().catch(() => null);
+    if (rooms) return rooms;
+    await sleep(ROOMS_RETRY_MS);
+  }
 }
 
 /** Fill in the entry form. Return whether this tab was playing in its room before a reload. */
 async function offerRooms() {
-  const rooms = await fetchRooms();
+  const rooms = await awaitRooms();
   const snakeRooms = rooms.filter((room) => room.game === "snake");
   for (const room of snakeRooms) {
     roomMenu.append(new Option(room.name));
@@ -140,14 +212,15 @@ async function offerRooms() {
   }
 
   /** @type {{room: string, name: string} | null} */
-  const entered = JSON.parse(sessionStorage.getItem(ENTERED_KEY) ?? "null");
+  const entered = JSON.parse(session.getItem(ENTERED_KEY) ?? "null");
   const linkedRoom = new URLSearchParams(location.search).get("room");
-  const preferences = [entered?.room, linkedRoom, ...contests];
+  const preferences = [entered?.room, linkedRoom, account.pupil?.room, ...contests];
   const preferred = preferences.find((name) => snakeRooms.some((room) => room.name === name));
   if (preferred) roomMenu.value = preferred;
-  if (!nameInput.value) nameInput.value = entered?.name ?? lastName();
+  if (!nameInput.value) nameInput.value = (account.pupil ? null : entered?.name) ?? lastName();
   updateEntryForm();
-  return entered?.room === roomMenu.value;
+  const isSamePerson = account.pupil || (!mustSignIn() && entered?.name === lastName());
+  return Boolean(isSamePerson) && entered?.room === roomMenu.value;
 }
 
 /** @param {boolean} wasEntered */
@@ -156,7 +229,7 @@ function begin(wasEntered) {
   inputById("controls").disabled = false;
   inputById("enter").disabled = false;
   if (wasEntered) {
-    enter();
+    account.ready.then(() => live ?? enter());
   } else {
     byId("forward").click();
   }
@@ -176,7 +249,10 @@ byId("setup").onsubmit = (event) => event.preventDefault();
 onSubmit("entry", () => {
   if (live) {
     leave("");
-  } else {
+  } else if (mustSignIn()) {
+    account.askToSignIn(account.pupil ? "returning" : "new", enter);
+  } else if (!editor.isLocked) {
+    hideRoomSecret();
     enter();
   }
 });

@@ -27,8 +27,7 @@ export function keepLastName(name) {
  * @param {string} name
  */
 export function secretOf(room, name) {
-  const kept = local.getItem(keyOf(room, name)) ?? local.getItem(SHARED_SECRET_KEY);
-  const secret = kept ?? newSecret();
+  const secret = keptSecret(room, name) ?? newSecret();
   keepSecret(room, name, secret);
   return secret;
 }
@@ -40,6 +39,15 @@ export function secretOf(room, name) {
  */
 export function keepSecret(room, name, secret) {
   local.setItem(keyOf(room, name), secret);
+}
+
+/**
+ * Return the secret that this browser has for a seat, or null.
+ * @param {string} room
+ * @param {string} name
+ */
+export function keptSecret(room, name) {
+  return local.getItem(keyOf(room, name)) ?? local.getItem(SHARED_SECRET_KEY);
 }
 
 /**
