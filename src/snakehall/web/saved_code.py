@@ -34,7 +34,10 @@ async def save_code(request: Request) -> Response:
         raise MistakeError('The request needs "code".')
     if len(body.code.encode()) > MAX_CODE_BYTES:
         raise HTTPException(413, f"This code is over the limit of {MAX_CODE_BYTES:,} bytes.")
-    owner = await _sign_in(request, body, to_save=True)
+    # An edit takes no name: it comes from a page that has not heard of a rename or a release.
+    owner = await _sign_in(request, body, to_save=not body.base)
+    if not owner.locker:
+        raise HTTPException(404, "The code that this was edited from is no longer under this name.")
     save = SaveCode(request.path_params["room"], owner, body.code, body.base)
     (newest,) = (await ask(gateway_of(request), save, Versions)).oldest_first
     if newest.code != body.code:
