@@ -13,10 +13,12 @@ export class SecretField {
 
   show() {
     byId("reclaim").hidden = false;
+    byId("join").classList.add("reclaiming");
   }
 
   hide() {
     byId("reclaim").hidden = true;
+    byId("join").classList.remove("reclaiming");
     this.#input.value = "";
   }
 
