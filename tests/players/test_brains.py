@@ -61,7 +61,11 @@ def test_answers(load, source, direction):
         ("return game.next_cell('north')", ["line 2", "north"]),
         ("raise SystemExit", ["line 2"]),
         ("return 'north'", ["must return a direction", "north"]),
-        ("return game.safe_moves()", ["not a list of 4"]),
+        ("return game.safe_moves()", ["not a list of them", "Choose one"]),
+        ("return game.head", ["not a cell", "game.toward(cell)"]),
+        ("return [0, 1]", ["not a cell"]),
+        ("return game.body", ["not a list of cells", "game.toward(cell)"]),
+        ("return game.next_cell(game.head)", ["line 2", "not a cell"]),
     ],
 )
 def test_a_brain_that_fails_goes_straight_on_and_is_told_once(load, line, words):

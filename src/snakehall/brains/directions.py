@@ -52,7 +52,25 @@ def heading_of(direction: object) -> Heading:
         return HEADING_NAMES[direction]
     if isinstance(direction, str) and direction.lower() in HEADING_NAMES:
         return HEADING_NAMES[direction.lower()]
-    raise ValueError(f'a direction is "up", "right", "down" or "left", not {quote(direction)}')
+    raise ValueError(f'a direction is "up", "right", "down" or "left", not {_describe(direction)}')
+
+
+def _describe(value: object) -> str:
+    """Say what was given in place of a direction, and how to get one from it."""
+    if _is_cell(value):
+        return "a cell (x, y). To head for a cell, use game.toward(cell)"
+    if isinstance(value, list | tuple) and value:
+        if all(map(_is_cell, value)):
+            return "a list of cells. To head for one of them, use game.toward(cell)"
+        if all(isinstance(item, str) for item in value):
+            return "a list of them. Choose one from the list"
+    return quote(value)
+
+
+def _is_cell(value: object) -> bool:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        return False
+    return all(isinstance(number, int) for number in value)
 
 
 def read_direction(direction: object) -> Direction:
