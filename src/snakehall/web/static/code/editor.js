@@ -1,5 +1,6 @@
 // The editor, with its examples and its files. keeping.js keeps what is typed in it.
 import { byId, download, inputById } from "../common/dom.js";
+import { followIndenting } from "./indenting.js";
 
 const MOST_KILOBYTES = 200;
 const SCROLL_MARGIN_PX = 40;
@@ -43,6 +44,7 @@ export class CodeEditor {
         "Cmd-Enter": onRun,
       },
     });
+    followIndenting(this.#codeMirror);
 
     /** @type {(editor: unknown, change: {origin: string}) => void} */
     const changed = (_editor, { origin }) => {
