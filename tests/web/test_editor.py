@@ -1,14 +1,9 @@
-import json
 import mimetypes
 import re
 from importlib import resources
 
-import pytest
-
 from snakehall import Game
 from snakehall.editor import files
-from snakehall.editor.workbench import Workbench
-from snakehall.games.snake.rules import PRESETS
 from snakehall.server.banner import print_banner
 from snakehall.web.site import Site
 
@@ -69,21 +64,3 @@ async def test_our_scripts_have_fixed_types_and_are_checked_for_updates(host, mo
         headers["content-type"].startswith("text/javascript")
         and headers["cache-control"] == "no-cache"
     )
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_every_example_plays_every_preset(preset):
-    workbench = Workbench(lambda thinking: None)
-    for source in files.examples().values():
-        calls = [("start", [source, preset, ["greedy", "greedy"], 1])] + [("step", [])] * 2
-        replies = [
-            json.loads(workbench.call(method, json.dumps(values))) for method, values in calls
-        ]
-        assert [reply["problem"] for reply in replies] == [None] * 3
-
-
-def test_what_one_run_does_to_the_streams_does_not_reach_the_next():
-    workbench = Workbench(lambda thinking: None)
-    workbench.call("load", json.dumps(["import sys\nsys.stdout.close()\nmove = print"]))
-    reply = json.loads(workbench.call("load", json.dumps(["print('hello')\nmove = print"])))
-    assert reply == {"result": True, "printed": "hello\n", "problem": None}

@@ -1,14 +1,18 @@
 """A brain in a Web Worker. The page calls `Workbench`'s methods, with JSON each way."""
 
 import dataclasses
-import json
+import io
 import linecache
 import random
-import time
+import sys
 from collections.abc import Callable
 from functools import partial
+
+# These are imported by name, so that a slip such as `time.monotonic = 0` cannot reach them.
+from json import dumps, loads
+from time import monotonic
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 from ..brains.directions import Direction
 from ..brains.game import Game
@@ -22,6 +26,8 @@ from ..match.verdicts import explain_choice, tell_place
 from ..numbering import number_repeats
 from ..players.house_bot import HouseBot
 from ..replays.snapshot import Form, MatchSnapshots, position_of
+from .interpreter import InterpreterState
+from .report_card import ReportCard
 
 FILE = "brain.py"
 # Some games never end, so a series scores each as it stands after this many ticks.
@@ -31,12 +37,27 @@ _BATCH_S = 0.1
 _AS_JSON: Form[dict[str, object]] = Form(partial(dict, type="state"), dict, absent=None)
 
 
+class _NoKeyboard(io.TextIOBase):
+    """Standard input, which says why there is nothing to read."""
+
+    def read(self, size: int | None = -1) -> NoReturn:
+        raise EOFError(
+            "a brain cannot use input(), since nobody types while it plays. "
+            "All that it can know is in `game`."
+        )
+
+    def readline(self, size: int = -1) -> NoReturn:  # type: ignore[override]
+        self.read()
+
+
 class EditorBrain(Player):
     """The code in the editor, as a player. `problem` is what the page should show about it."""
 
     def __init__(self, on_thinking: Callable[[bool], None]) -> None:
         super().__init__()
         self.problem: dict[str, object] | None = None
+        self.card = ReportCard()
+        self.move_ms = 0  # the time that it is held to, if that is not the game's own tick
         self._on_thinking = on_thinking
         self._brain: LoadedBrain | None = None
 
@@ -55,7 +76,14 @@ class EditorBrain(Player):
     def answer(self) -> Direction | None:
         if self._brain is None:
             return None
+        earlier_problem = self.problem
+        allowed_ms = self.move_ms or self._game.tick_ms
+        began = monotonic()
         move: Direction | None = self._try(self._brain, self._game)
+        if self.problem is not earlier_problem:
+            self.card.note_fault()
+        else:
+            self.card.note_answer(move, (monotonic() - began) * 1000, allowed_ms)
         return move
 
     def _try(self, function: Any, *arguments: object) -> Any:
@@ -83,30 +111,56 @@ class Workbench:
     def __init__(self, on_thinking: Callable[[bool], None]) -> None:
         self._yours = EditorBrain(on_thinking)
         self._printed = Printed(KEPT_OUTPUT)
+        self._clean = InterpreterState()
 
     def call(self, method: str, arguments: str) -> str:
         self._yours.problem = None
-        result = getattr(self, method)(*json.loads(arguments))
-        reply = {"result": result, "printed": self._printed.take(), "problem": self._yours.problem}
-        return json.dumps(reply)
+        result = getattr(self, method)(*loads(arguments))
+        reply = {
+            "result": result,
+            "printed": self._printed.take(),
+            "problem": self._yours.problem,
+            "concerns": self._yours.card.concerns(),
+        }
+        return dumps(reply)
 
     def load(self, source: str) -> bool:
         """Load a new version of the brain. If that fails, the one before plays on."""
-        self._printed.install()  # afresh, whatever an earlier version did to the streams
-        return self._yours.load(source)
+        as_it_was = InterpreterState()
+        self._clean_up()
+        random.seed()
+        if self._yours.load(source):
+            self._yours.card = ReportCard()
+            return True
+        as_it_was.restore()
+        self._printed.install()
+        return False
 
-    def start(self, source: str, preset: str, against: list[str], seed: int) -> object:
-        """Start the same game as `snakehall solo` plays with these options."""
-        random.seed(player_seed(seed, 0))
-        if not self.load(source):
-            return None
+    def start(
+        self,
+        source: str,
+        preset: str,
+        against: list[str],
+        seed: int,
+        move_ms: int = 0,
+        continues_series: bool = False,
+    ) -> object:
+        """Start the same game as `snakehall solo` plays with these options.
+
+        A move that takes over `move_ms` is played, but noted. A series has one report card.
+        """
+        self._clean_up()
+        self._yours.move_ms = move_ms
+        if not continues_series:
+            self._yours.card = ReportCard()
         rivals = number_repeats(against)
         self._players: dict[str, Player] = {YOU: self._yours}
         for place, (name, kind) in enumerate(zip(rivals, against, strict=True), 1):
             self._players[name] = HouseBot(kind, random.Random(player_seed(seed, place)))
         self._match = Match(PRESETS[preset], list(self._players), seed)
         self._snapshots = MatchSnapshots(_AS_JSON, self._match, bots=rivals)
-        return self._frame()
+        random.seed(player_seed(seed, 0))
+        return self._frame() if self._yours.load(source) else None
 
     def step(self) -> object:
         self._match.step(self._match.ask(self._players))
@@ -115,8 +169,8 @@ class Workbench:
     def hurry(self) -> object:
         """Play on with one game of a series, for a moment or until it can be scored."""
         match = self._match
-        until = time.monotonic() + _BATCH_S
-        while not self._can_be_scored() and time.monotonic() < until:
+        until = monotonic() + _BATCH_S
+        while not self._can_be_scored() and monotonic() < until:
             match.step(match.ask(self._players))
         return self._frame() | {"over": self._can_be_scored()}
 
@@ -128,6 +182,12 @@ class Workbench:
         position = position_of(_with_attributes(state), SnakeRules(**known_rules), deaths)
         self._yours.ask(Moment(Game(position, name), "", position.tick))
         return self._yours.answer()
+
+    def _clean_up(self) -> None:
+        """Undo what earlier versions of the brain have done to Python."""
+        self._clean.restore()
+        self._printed.install()
+        sys.stdin = _NoKeyboard()
 
     def _can_be_scored(self) -> bool:
         return self._match.is_over_for(YOU) or self._match.tick >= SERIES_TICKS
@@ -147,6 +207,7 @@ class Workbench:
             "rank": yours.rank,
             "won": result.winner == YOU,
             "food": yours.food,
+            "steered": self._yours.card.steers > 0,
             "place": tell_place(result, YOU),
             "last_move": last_move,
         }
