@@ -1,5 +1,6 @@
 // What a brain prints, and what goes wrong in it.
-/** @import {Reply} from "./python.js" */
+/** @import {CodeEditor} from "./editor.js" */
+/** @import {Problem, Reply} from "./python.js" */
 import { byId, element } from "../common/dom.js";
 
 const MOST_ENTRIES = 200;
@@ -7,17 +8,22 @@ const ENDLESS = "It did not finish in time, and was stopped. Is that an endless 
 
 export class CodeConsole {
   #lastProblem = "";
-  #markLine;
+  #editor;
 
-  /** @param {(line: number | null) => void} markLine Marks a faulty line in the editor, or none. */
-  constructor(markLine) {
-    this.#markLine = markLine;
+  /** @param {CodeEditor} editor */
+  constructor(editor) {
+    this.#editor = editor;
   }
 
   clear() {
-    this.#lastProblem = "";
+    this.forgetProblem();
     byId("console").replaceChildren();
-    this.#markLine(null);
+    this.#editor.markLine(null);
+  }
+
+  /** Have the next problem told, even if it is the same as the last. */
+  forgetProblem() {
+    this.#lastProblem = "";
   }
 
   /**
@@ -36,14 +42,20 @@ export class CodeConsole {
   /**
    * Show what a call printed, and its problem. A problem that goes on is told only once.
    * @param {Reply} reply
+   * @param {string} code The code that ran. If it has been edited since, its lines may have moved.
    */
-  report({ printed, problem }) {
+  report({ printed, problem }, code) {
     if (printed) this.write(printed);
     if (!problem) return;
-    const text = problem.endless ? `${problem.text}${ENDLESS}\n` : `${problem.text}\n`;
+    const text = problemWords(problem);
     if (text === this.#lastProblem) return;
     this.#lastProblem = text;
-    this.write(text, "problem");
-    this.#markLine(problem.line);
+    this.write(`${text}\n`, "problem");
+    if (code === this.#editor.code) this.#editor.markLine(problem.line);
   }
+}
+
+/** @param {Problem} problem */
+export function problemWords({ text, endless }) {
+  return endless ? `${text}${ENDLESS}` : text;
 }

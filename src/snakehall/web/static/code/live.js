@@ -5,11 +5,16 @@
 /** @import {Death, Hello, Message, State} from "../common/protocol.js" */
 /** @import {Claim} from "../common/secrets.js" */
 /** @import {CodeConsole} from "./console.js" */
-import { say } from "../common/dom.js";
+/** @import {Reply} from "./python.js" */
+import { say, sleep } from "../common/dom.js";
 import { inPlayersWords, refusesJoin } from "../common/refusals.js";
 import { deathWords } from "../snake/deaths.js";
+import { LiveFaults } from "./live-faults.js";
 import { Python, startWorker } from "./python.js";
+import { stayOpen } from "./staying.js";
 
+const RETRY_MS = 2000;
+const SERVER_AWAY = "The server is not answering. Trying again…";
 const SITTING_OUT =
   "Your code gave no move in time, so you sit out. Your games count when it does.";
 
@@ -41,6 +46,13 @@ export class LiveBrain {
   #deaths = {};
   /** The last code that loaded. */
   #code = "";
+  /** Whether Python has started again since, and so has no code. */
+  #codeIsLost = false;
+  /** @type {Promise<unknown> | undefined} */
+  #editing;
+  #faults = new LiveFaults();
+  /** The last code that was offered, whether or not it loaded. */
+  #latestCode = "";
   #joined = false;
   #thinking = false;
   #left = false;
@@ -77,11 +89,15 @@ export class LiveBrain {
    */
   async enter(code) {
     say("live", "Starting…");
-    const loaded = await this.update(code);
-    if (!loaded) {
-      this.#end("Your code could not be loaded: see the console.");
-    } else if (!this.#left) {
+    stayOpen(true);
+    const { result, problem, unavailable } = await this.#load(code);
+    if (this.#left) return;
+    if (result) {
       this.#connect();
+    } else if (problem && unavailable) {
+      this.#end(problem.text);
+    } else {
+      this.#end("Your code could not be loaded: see the console.");
     }
   }
 
@@ -90,9 +106,12 @@ export class LiveBrain {
    * @param {string} code
    */
   async update(code) {
-    const reply = await this.#call("load", code);
+    const loading = this.#load(code);
+    this.#editing = loading;
+    const reply = await loading;
     const loaded = Boolean(reply.result);
-    if (loaded) this.#code = code;
+    if (this.#left) return loaded;
+    this.#faults.noteEdit(reply);
     if (this.#joined && !this.#sittingOut) {
       const version = loaded ? "latest code" : "last code that loaded";
       say("live", `Playing in ${this.room} as ${this.name}, with your ${version}.`);
@@ -118,8 +137,30 @@ export class LiveBrain {
     });
   }
 
+  /**
+   * Give Python a version of the code, waiting for the server if Python has to be downloaded.
+   * @param {string} code
+   * @returns {Promise<Reply>}
+   */
+  async #load(code) {
+    this.#latestCode = code;
+    this.#page.console.forgetProblem();
+    const reply = await this.#call(code, "load", code);
+    if (reply.result) {
+      this.#code = code;
+      this.#codeIsLost = false;
+    } else if (reply.unavailable === "download" && !this.#left) {
+      say("live", SERVER_AWAY);
+      await sleep(RETRY_MS);
+      if (!this.#left) return this.#load(this.#latestCode);
+    }
+    return reply;
+  }
+
   leave() {
     this.#left = true;
+    this.#faults.clear();
+    stayOpen(false);
     this.#link?.terminate();
   }
 
@@ -129,6 +170,14 @@ export class LiveBrain {
       if (data.message) this.#hear(data.message);
       if (data.trouble) say("live", data.trouble);
       if (data.ended) this.#end(`${data.ended}.`);
+    };
+    // Its script comes from the server too.
+    this.#link.onerror = async (event) => {
+      event.preventDefault();
+      this.#link?.terminate();
+      say("live", SERVER_AWAY);
+      await sleep(RETRY_MS);
+      if (!this.#left) this.#connect();
     };
     this.#link.postMessage(this.room);
   }
@@ -145,14 +194,15 @@ export class LiveBrain {
   }
 
   /**
-   * Call the workbench. If that has cost us Python, give the new one the code.
+   * Call the workbench, and show what comes of it.
+   * @param {string} code The code that the call runs.
    * @param {string} method
    * @param {...unknown} values
    */
-  async #call(method, ...values) {
+  async #call(code, method, ...values) {
     const reply = await this.#python.call(method, ...values);
-    this.#page.console.report(reply);
-    if (reply.restarted && this.#code) await this.#python.call("load", this.#code);
+    if (reply.restarted) this.#codeIsLost = true;
+    if (!this.#left && !reply.unavailable) this.#page.console.report(reply, code);
     return reply;
   }
 
@@ -236,8 +286,27 @@ export class LiveBrain {
       this.#send({ type: "respawn" });
       return;
     }
-    const reply = await this.#call("answer", this.#rules, state, deaths, me.name);
+    const reply = await this.#askBrain(state, deaths, me.name);
+    if (this.#left) return;
+    this.#faults.noteMove(reply);
     if (reply.problem) return; // a turn would tell a contest that the brain works
     this.#send({ type: "turn", dir: reply.result ?? me.dir, tick: state.tick });
+  }
+
+  /**
+   * Ask for a move, first giving the code to a Python that has had to start again.
+   * @param {State} state
+   * @param {Record<string, string>} deaths
+   * @param {string} name
+   */
+  async #askBrain(state, deaths, name) {
+    // An edit that is on its way to Python must not be overwritten by the code before it.
+    if (this.#codeIsLost) await this.#editing;
+    if (this.#codeIsLost) {
+      const reply = await this.#call(this.#code, "load", this.#code);
+      if (!reply.result) return reply;
+      this.#codeIsLost = false;
+    }
+    return this.#call(this.#code, "answer", this.#rules, state, deaths, name);
   }
 }

@@ -15,7 +15,7 @@ import { CodeConsole } from "./console.js";
 import { CodeEditor } from "./editor.js";
 import { LiveBrain } from "./live.js";
 import { PRACTICE_TICK_MS, Practice, showVerdict } from "./practice.js";
-import { Python, PythonFailure } from "./python.js";
+import { explainFailure, Python } from "./python.js";
 
 const ENTERED_KEY = "snakehall.entered";
 const TYPING_PAUSE_MS = 1500;
@@ -38,7 +38,7 @@ const editor = new CodeEditor({
   onReplace: (code) => account.keeper.replace(code),
   onRun: () => byId("restart").click(),
 });
-const codeConsole = new CodeConsole((line) => editor.markLine(line));
+const codeConsole = new CodeConsole(editor);
 const python = new Python((bytes) => byId("progress").setAttribute("value", String(bytes)));
 const practice = new Practice({
   python,
@@ -217,6 +217,7 @@ async function offerRooms() {
   const preferences = [entered?.room, linkedRoom, account.pupil?.room, ...contests];
   const preferred = preferences.find((name) => snakeRooms.some((room) => room.name === name));
   if (preferred) roomMenu.value = preferred;
+  practice.prepareFor(snakeRooms.find((room) => room.name === preferred));
   if (!nameInput.value) nameInput.value = (account.pupil ? null : entered?.name) ?? lastName();
   updateEntryForm();
   const isSamePerson = account.pupil || (!mustSignIn() && entered?.name === lastName());
@@ -232,16 +233,6 @@ function begin(wasEntered) {
     account.ready.then(() => live ?? enter());
   } else {
     byId("forward").click();
-  }
-}
-
-/** @param {unknown} failure */
-function explainFailure(failure) {
-  byId("loading").hidden = true;
-  if (failure instanceof PythonFailure && failure.code === "browser") {
-    byId("too-old").hidden = false;
-  } else {
-    say("trouble", "Python could not be downloaded. Check your connection, and reload the page.");
   }
 }
 

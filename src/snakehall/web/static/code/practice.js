@@ -4,6 +4,7 @@
 // button may be pressed while Python is working. So each press begins an activity and ends the one
 // before, and an activity checks after every `await` that it is still wanted.
 /** @import {Death, State} from "../common/protocol.js" */
+/** @import {Room} from "../common/types.js" */
 /** @import {CodeConsole} from "./console.js" */
 /** @import {Python} from "./python.js" */
 import { byId, inputById, say, sleep } from "../common/dom.js";
@@ -12,6 +13,7 @@ import { deathWords } from "../snake/deaths.js";
 export const PRACTICE_TICK_MS = 150;
 const SERIES_GAMES = 20;
 const SEEDS = 1_000_000;
+const USUAL_CONTEST_MOVE_MS = 500;
 
 /**
  * One tick of a game, as the workbench gives it. Apart from the state, it is about the author's
@@ -24,6 +26,7 @@ const SEEDS = 1_000_000;
  * @property {number} rank
  * @property {boolean} won
  * @property {number} food
+ * @property {boolean} steered Whether the brain has yet returned a direction, in a game or a series.
  * @property {string} place Its place in words, or "" if it plays alone.
  * @property {string} last_move Words on the move that killed it.
  */
@@ -42,6 +45,13 @@ export class Practice {
   #position = 0;
   /** The setup of the game in `#frames`, as JSON, or "" if Python no longer has that game. */
   #playedSetup = "";
+  /** The code that Python is playing. */
+  #playedCode = "";
+  /** What is wrong with that code's moves so far. */
+  #concerns = "";
+  /** Why Python could not start, if it could not at the last call. */
+  #outage = "";
+  #moveMs = USUAL_CONTEST_MOVE_MS;
   #activities = 0;
   #running = false;
   #python;
@@ -66,6 +76,14 @@ export class Practice {
     byId("series").onclick = () => this.#playSeries();
     byId("back").onclick = () => this.#stepBack();
     byId("forward").onclick = () => this.#stepForward();
+  }
+
+  /**
+   * Hold the brain to this room's time for a move, if it is a contest.
+   * @param {Room | undefined} room
+   */
+  prepareFor(room) {
+    if (room && "move_ms" in room.rules) this.#moveMs = room.rules.move_ms;
   }
 
   pause() {
@@ -147,15 +165,35 @@ export class Practice {
    * @param {...unknown} values
    */
   async #call(method, ...values) {
+    const code = this.#playedCode;
     const reply = await this.#python.call(method, ...values);
-    this.#console.report(reply);
+    this.#console.report(reply, code);
+    this.#concerns = reply.concerns;
+    this.#outage = reply.unavailable ? (reply.problem?.text ?? "") : "";
     if (reply.restarted) this.#playedSetup = "";
     return reply;
   }
 
   /** @param {Setup} setup */
-  #callStart({ code, preset, against, seed }) {
-    return this.#call("start", code, preset, against, seed);
+  #callStart({ code, preset, against, seed }, continuesSeries = false) {
+    this.#playedCode = code;
+    return this.#call("start", code, preset, against, seed, this.#moveMs, continuesSeries);
+  }
+
+  /**
+   * Show a verdict, and after it whatever is wrong with the brain's moves.
+   * @param {string} verdict
+   */
+  #judge(verdict) {
+    showVerdict(`${verdict} ${this.#concerns}`.trim());
+  }
+
+  /**
+   * Say that the code has failed, unless it is Python that has.
+   * @param {string} words
+   */
+  #blameCode(words) {
+    showVerdict(this.#outage || `${words}: see the console.`);
   }
 
   /**
@@ -174,7 +212,7 @@ export class Practice {
     const { result } = await this.#callStart(setup);
     if (!result) {
       this.#playedSetup = "";
-      if (wanted()) showVerdict("Your code could not be loaded: see the console.");
+      if (wanted()) this.#blameCode("Your code could not be loaded");
       return false;
     }
     frames.push(result);
@@ -193,7 +231,7 @@ export class Practice {
       const { result, problem } = await this.#call("step");
       if (result) frames.push(result);
       if (problem) {
-        if (wanted()) showVerdict("Your code went wrong here: see the console.");
+        if (wanted()) this.#blameCode("Your code went wrong here");
         return false;
       }
     }
@@ -212,7 +250,7 @@ export class Practice {
     this.#position = position;
     this.#show(frame);
     say("tick", `Tick ${frame.state.tick}`);
-    showVerdict(verdictAt(frame, next));
+    this.#judge(verdictAt(frame, next));
   }
 
   async #playSeries() {
@@ -220,12 +258,12 @@ export class Practice {
     const setup = this.#readSetup();
     this.#console.clear();
     this.#playedSetup = "";
+    showVerdict("");
     /** @type {Frame[]} */
     const endings = [];
     while (endings.length < SERIES_GAMES) {
-      showVerdict(`Playing game ${endings.length + 1} of ${SERIES_GAMES}…`);
       const seed = setup.seed + endings.length;
-      const ending = await this.#playUnseen({ ...setup, seed }, wanted);
+      const ending = await this.#playUnseen({ ...setup, seed }, endings.length, wanted);
       if (!wanted()) return;
       if (!ending) break;
       endings.push(ending);
@@ -234,21 +272,25 @@ export class Practice {
     }
     this.pause();
     if (endings.length < SERIES_GAMES) {
-      showVerdict("Your code went wrong: see the console.");
+      this.#blameCode("Your code went wrong");
+    } else if (endings[SERIES_GAMES - 1].steered) {
+      this.#judge(seriesScore(endings, setup));
     } else {
-      showVerdict(seriesScore(endings, setup));
+      this.#judge("There is no score, since your code never chose a move.");
     }
   }
 
   /**
    * Play a game as fast as Python can. Return its last frame, or null if it could not be finished.
    * @param {Setup} setup
+   * @param {number} played The number of games of the series before this one.
    * @param {Wanted} wanted
    * @returns {Promise<Frame | null>}
    */
-  async #playUnseen(setup, wanted) {
-    let reply = await this.#callStart(setup);
+  async #playUnseen(setup, played, wanted) {
+    let reply = await this.#callStart(setup, played > 0);
     while (wanted() && reply.result && !reply.problem?.endless) {
+      this.#judge(`Playing game ${played + 1} of ${SERIES_GAMES}…`);
       if (reply.result.over) return reply.result;
       reply = await this.#call("hurry");
     }

@@ -40,6 +40,16 @@ function reportFailure(code, error = code) {
   postMessage({ failed: code, detail: String(error) });
 }
 
+/**
+ * Say why Python did not start. Only a program that it cannot read shows that a browser is old.
+ * @param {unknown} error
+ * @returns {FailureCode}
+ */
+function causeOf(error) {
+  const isUnreadable = error instanceof SyntaxError || error instanceof WebAssembly.CompileError;
+  return isUnreadable ? "browser" : "start";
+}
+
 /** @returns {never} */
 function giveUpDownloading() {
   reportFailure("download");
@@ -76,7 +86,7 @@ function watchCompiling() {
     try {
       return await instantiate(...module);
     } catch (error) {
-      reportFailure("browser");
+      reportFailure(causeOf(error), error);
       throw error;
     }
   };
@@ -105,8 +115,8 @@ async function start(folder) {
   try {
     workbench = await startWorkbench(folder);
     postMessage({ reply: "{}" });
-  } catch {
-    reportFailure("browser");
+  } catch (error) {
+    reportFailure(causeOf(error), error);
   }
 }
 

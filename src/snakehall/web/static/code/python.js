@@ -2,12 +2,14 @@
 //
 // Calls wait their turn in a chain of promises. A call never fails: if the worker does, the reply
 // has a problem that says so, and the next call waits for a new worker.
-import { byId } from "../common/dom.js";
+import { byId, say } from "../common/dom.js";
 import { address } from "../common/server.js";
 
 // Python stops most endless loops itself. This is for those that it cannot.
-const HUNG_MS = 5000;
-const CRASHED = "Python itself has failed, and is starting again. Is there an endless recursion?";
+const HUNG_MS = 4000;
+const LAST_CHANCE_MS = 1000;
+const NOT_DOWNLOADED = "Python could not be downloaded from the server.";
+const TOO_DEEP = /call stack|recursion/i;
 
 /** @typedef {{text: string, line: number | null, endless: boolean}} Problem */
 
@@ -16,16 +18,18 @@ const CRASHED = "Python itself has failed, and is starting again. Is there an en
  * @property {any} result
  * @property {string} printed
  * @property {Problem | null} problem
+ * @property {string} concerns What is wrong with the brain's moves so far, or "".
  * @property {boolean} [restarted] Whether Python has lost all that it had loaded.
+ * @property {FailureCode} [unavailable] Why Python did not start. The brain has not run at all.
  */
 
 /**
- * Why Python failed: it could not be downloaded, this browser cannot run it, it did not answer in
- * time, or it raised an error of its own.
- * @typedef {"download" | "browser" | "hung" | "crashed"} FailureCode
+ * Why Python failed: it could not be downloaded, this browser cannot run it, it did not start for
+ * another reason, it did not answer in time, or it raised an error of its own.
+ * @typedef {"download" | "browser" | "start" | "hung" | "crashed"} FailureCode
  */
 
-export class PythonFailure extends Error {
+class PythonFailure extends Error {
   /**
    * @param {FailureCode} code
    * @param {string} detail
@@ -80,6 +84,7 @@ export class Python {
     this.#free = reply.then(async ({ restarted }) => {
       if (restarted) await this.#start();
     });
+    this.#free.catch(() => {}); // the next call tries again, and tells of it
     return reply;
   }
 
@@ -92,11 +97,16 @@ export class Python {
     try {
       // A worker that could not start gets another try.
       await free.catch(() => this.#start());
+    } catch (error) {
+      const failure = /** @type {PythonFailure} */ (error);
+      const problem = { text: whyNotStarted(failure), line: null, endless: false };
+      return { ...lostPython(problem), unavailable: failure.code ?? "start" };
+    }
+    try {
       return await withDeadline(this.#ask(request));
     } catch (failure) {
       this.#worker?.terminate();
-      const problem = problemOf(/** @type {Error} */ (failure));
-      return { result: null, printed: "", problem, restarted: true };
+      return lostPython(problemOf(/** @type {Error} */ (failure)));
     }
   }
 
@@ -106,7 +116,13 @@ export class Python {
       throw new PythonFailure("browser");
     }
     this.#worker = startWorker("python-worker.js");
-    await this.#ask({ folder: byId("loading").dataset.pyodide }, onProgress);
+    try {
+      await this.#ask({ folder: byId("loading").dataset.pyodide }, onProgress);
+    } catch (failure) {
+      this.#worker.terminate();
+      // A browser does not say whether a script failed to download, or failed in another way.
+      throw (await isServerAnswering()) ? failure : new PythonFailure("download");
+    }
   }
 
   /**
@@ -119,7 +135,9 @@ export class Python {
     return new Promise((resolve, reject) => {
       worker.onerror = (event) => {
         event.preventDefault();
-        reject(new PythonFailure("browser"));
+        // A browser that has no modules in its workers stumbles over `import`.
+        const code = /SyntaxError/.test(event.message) ? "browser" : "start";
+        reject(new PythonFailure(code, event.message ?? "Its script did not load."));
       };
       worker.onmessage = ({ data }) => {
         if ("loaded" in data) {
@@ -142,7 +160,10 @@ export class Python {
  */
 function withDeadline(reply) {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new PythonFailure("hung")), HUNG_MS);
+    // A computer that wakes from sleep finds the first wait over, through no fault of the brain's.
+    let timer = setTimeout(() => {
+      timer = setTimeout(() => reject(new PythonFailure("hung")), LAST_CHANCE_MS);
+    }, HUNG_MS);
     reply.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
@@ -155,5 +176,48 @@ function problemOf(failure) {
   if (failure instanceof PythonFailure && failure.code === "hung") {
     return { text: "", line: null, endless: true };
   }
-  return { text: `${CRASHED}\n${failure.message}`, line: null, endless: false };
+  const hint = TOO_DEEP.test(failure.message) ? " Is there an endless recursion?" : "";
+  const text = `Python itself has failed, and is starting again.${hint}\n${failure.message}`;
+  return { text, line: null, endless: false };
+}
+
+/**
+ * @param {Problem} problem
+ * @returns {Reply}
+ */
+function lostPython(problem) {
+  return { result: null, printed: "", problem, concerns: "", restarted: true };
+}
+
+async function isServerAnswering() {
+  try {
+    const response = await fetch(workerUrl("python-worker.js"), { cache: "no-store" });
+    return response.ok;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {PythonFailure} failure */
+function whyNotStarted({ code, message }) {
+  if (code === "download") return NOT_DOWNLOADED;
+  if (code === "browser") return "This browser is too old to run Python.";
+  return `Python could not start. ${message}`;
+}
+
+/**
+ * Say why the page could not get ready.
+ * @param {unknown} failure
+ */
+export async function explainFailure(failure) {
+  byId("loading").hidden = true;
+  if (failure instanceof PythonFailure && failure.code === "browser") {
+    byId("too-old").hidden = false;
+  } else if (failure instanceof PythonFailure) {
+    say("trouble", `${whyNotStarted(failure)} Try reloading the page.`);
+  } else if (await isServerAnswering()) {
+    say("trouble", `This page could not start. Try reloading it. ${failure}`);
+  } else {
+    say("trouble", "The server is not answering. Check your connection, and reload the page.");
+  }
 }

@@ -1,0 +1,94 @@
+"""/code neither hides a fault nor blames the wrong thing for it."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.pupils import sign_up, write
+from tests.browser.screens import fits, photograph
+from tests.browser.test_code import LAPTOP, ready
+
+pytestmark = pytest.mark.needs("chromium")
+CONFIG = "[rooms.contest]\nmin_move_ms = 5\nmove_ms = 200\nmax_ticks = 10"
+PHONE = (360, 740)
+SLIP = "import random\nrandom.choice = ['up']\ndef move(game):\n    return random.choice"
+CORRECT = "import random\ndef move(game):\n    return random.choice(game.safe_moves() or ['up'])"
+RAISES = "def move(game):\n    print('thinking')\n    return 1 / 0"
+SLOW = "import time\ndef move(game):\n    time.sleep(0.3)\n    return game.toward(game.food)"
+
+
+async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, visit):
+    server = serve(CONFIG)
+    page = await visit(server, "/code", viewport={"width": PHONE[0], "height": PHONE[1]})
+    verdict = page.locator("#verdict")
+    faults = page.locator("#live-faults")
+    await ready(page)
+
+    for code, button, words in (
+        (SLIP, "#restart", "Your code went wrong here"),
+        (CORRECT, "#series", r"^You won \d+ of 20 games.* food\.(?!.*wrong)"),
+        (RAISES, "#series", r"^There is no score.* wrong on (\d+) of \1 moves"),
+        ("def move(game): pass", "#series", "^There is no score.*Is a return missing"),
+        (SLOW, "#restart", "too slow.*waits only 200 ms"),
+    ):
+        await write(page, code)
+        await page.click(button)
+        await expect(verdict).to_contain_text(re.compile(words), timeout=60_000)
+    await verdict.scroll_into_view_if_needed()
+    await photograph(page, "code-slow")
+
+    await write(page, RAISES)
+    await sign_up(page, "ana", claim=True)
+    server.kill()
+    await page.click("#enter")
+    await expect(page.locator("#live")).to_contain_text("The server is not answering")
+    await expect(page.locator("#console .problem")).to_have_count(0)
+    server = serve(CONFIG, port=server.port)
+    await expect(faults).to_contain_text("ZeroDivisionError", timeout=60_000)
+    await expect(faults).to_contain_text(re.compile(r"wrong on (\d+) of \1 moves"))
+    await page.locator("#stay-open").scroll_into_view_if_needed()
+    await fits(page, "code-fault", "#live-faults", "#stay-open", sizes=[PHONE])
+    await page.evaluate("scrollTo(0, 0)")
+    await page.set_viewport_size({"width": LAPTOP[0], "height": LAPTOP[1]})
+    await fits(page, "code-fault", "#live-faults", "#board", sizes=[LAPTOP])
+
+    await write(page, SLIP)
+    await expect(faults).to_contain_text("must return a direction")
+    await write(page, CORRECT)
+    await expect(faults).to_be_hidden()
+    await write(page, RAISES)
+    await expect(faults).to_contain_text("ZeroDivisionError")
+    await expect(page.locator("div:has(> .faulty)")).to_contain_text("1 / 0")
+    await write(page, SLOW)
+    await expect(faults).to_contain_text(re.compile("too slow.*waits only 200 ms"))
+
+    async with page.context.expect_page() as opened:
+        await page.get_by_role("link", name="Manual", exact=True).click()
+    await expect(await opened.value).to_have_url(re.compile("/docs"))
+    await expect(page.locator("#enter")).to_have_text("Leave")
+    async with page.expect_event("dialog") as asked:
+        await page.close(run_before_unload=True)
+    assert (await asked.value).type == "beforeunload"
+
+
+async def test_indenting_follows_the_code_and_a_failed_download_is_not_called_age(host, visit):
+    page = await visit(await host(), "/")
+    for blocked in "**/pyodide.mjs", "**/python-worker.js", "**/practice.js":
+        await page.context.route(blocked, lambda route: route.abort())
+        await page.goto(page.url.removesuffix("code") + "code")
+        await expect(page.locator("#trouble")).to_contain_text(re.compile("reload", re.I))
+        await expect(page.locator("#too-old")).to_be_hidden()
+        if blocked == "**/python-worker.js":
+            await check_indenting(page)
+
+
+async def check_indenting(page):
+    for indent in "\t", "  ", "    ":
+        start = f"def move(game):\n{indent}if game.food:"
+        await write(page, start)
+        await page.locator(".CodeMirror").click()
+        for key in "Control+End", "Enter", "a", "Enter", "Backspace", "b", "c", "Backspace":
+            await page.keyboard.press(key)
+        code = await page.evaluate("document.querySelector('.CodeMirror').CodeMirror.getValue()")
+        assert code == f"{start}\n{indent * 2}a\n{indent}b"
