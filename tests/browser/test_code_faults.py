@@ -60,6 +60,9 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await write(page, RAISES)
     await expect(faults).to_contain_text("ZeroDivisionError")
     await expect(page.locator("div:has(> .faulty)")).to_contain_text("1 / 0")
+    await page.click("#series")
+    await expect(page.locator("#watch-live")).to_be_visible()
+    await expect(verdict).to_contain_text("There is no score", timeout=60_000)
     await write(page, SLOW)
     await expect(faults).to_contain_text(re.compile("too slow.*waits only 200 ms"))
 

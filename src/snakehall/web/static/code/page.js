@@ -249,5 +249,9 @@ onSubmit("entry", () => {
 });
 roomMenu.onchange = updateEntryForm;
 byId("watch-live").onclick = watchLive;
+// Otherwise, the contest's standing would be written over what practice has to say.
+byId("controls").onclick = ({ target }) => {
+  if (target instanceof HTMLButtonElement) stopWatchingLive();
+};
 setInterval(refreshStanding, STANDING_REFRESH_MS);
 Promise.all([offerRooms(), python.ready]).then(([wasEntered]) => begin(wasEntered), explainFailure);

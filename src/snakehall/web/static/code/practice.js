@@ -258,6 +258,7 @@ export class Practice {
     const setup = this.#readSetup();
     this.#console.clear();
     this.#playedSetup = "";
+    byId("tick").textContent = "";
     showVerdict("");
     /** @type {Frame[]} */
     const endings = [];
