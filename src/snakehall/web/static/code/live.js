@@ -144,8 +144,9 @@ export class LiveBrain {
    */
   async #load(code) {
     this.#latestCode = code;
+    const reply = await this.#call("load", code);
     this.#page.console.forgetProblem();
-    const reply = await this.#call(code, "load", code);
+    this.#report(reply, code);
     if (reply.result) {
       this.#code = code;
       this.#codeIsLost = false;
@@ -194,16 +195,22 @@ export class LiveBrain {
   }
 
   /**
-   * Call the workbench, and show what comes of it.
-   * @param {string} code The code that the call runs.
+   * Call the workbench, and note if that has cost us Python.
    * @param {string} method
    * @param {...unknown} values
    */
-  async #call(code, method, ...values) {
+  async #call(method, ...values) {
     const reply = await this.#python.call(method, ...values);
     if (reply.restarted) this.#codeIsLost = true;
-    if (!this.#left && !reply.unavailable) this.#page.console.report(reply, code);
     return reply;
+  }
+
+  /**
+   * @param {Reply} reply
+   * @param {string} code The code that ran.
+   */
+  #report(reply, code) {
+    if (!this.#left && !reply.unavailable) this.#page.console.report(reply, code);
   }
 
   /** @param {Message} message */
@@ -288,6 +295,7 @@ export class LiveBrain {
     }
     const reply = await this.#askBrain(state, deaths, me.name);
     if (this.#left) return;
+    this.#report(reply, this.#code);
     this.#faults.noteMove(reply);
     if (reply.problem) return; // a turn would tell a contest that the brain works
     this.#send({ type: "turn", dir: reply.result ?? me.dir, tick: state.tick });
@@ -303,10 +311,10 @@ export class LiveBrain {
     // An edit that is on its way to Python must not be overwritten by the code before it.
     if (this.#codeIsLost) await this.#editing;
     if (this.#codeIsLost) {
-      const reply = await this.#call(this.#code, "load", this.#code);
+      const reply = await this.#call("load", this.#code);
       if (!reply.result) return reply;
       this.#codeIsLost = false;
     }
-    return this.#call(this.#code, "answer", this.#rules, state, deaths, name);
+    return this.#call("answer", this.#rules, state, deaths, name);
   }
 }
