@@ -33,7 +33,9 @@ async def test_saving_takes_a_name_as_a_join_would(host):
     await post(server, "save", code="é = 1\r\n")
     assert (await post(server, "open"))["code"] == "é = 1\r\n"
     stranger = await server.connect("/ws/contest", routine=TICKS)
-    assert (await stranger.join("ana", secret="guess"))["code"] == "wrong_secret"
+    refusal = await stranger.join("ana", secret="guess")
+    assert refusal["code"] == "wrong_secret"
+    assert "ask the host for a new secret" in refusal["hint"], "a release would free her code"
     await server.player("ana", "/ws/contest", TICKS, secret="key")
     for action in "open", "save":
         fields = {"code": "stolen"} if action == "save" else {}

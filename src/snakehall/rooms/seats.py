@@ -185,7 +185,7 @@ class Seats:
                 "wrong_secret",
                 f"The seat {quote(owner.name)} is held for whoever made it, and this join "
                 f"{problem}. Send the one that it was made with, pick another name, or ask the "
-                "host to release it.",
+                "host for a new secret.",
             )
 
     def take(self, seat: Seat, connection: ConnectionId, join: Join, now: float) -> list[Notice]:
