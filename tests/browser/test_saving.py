@@ -309,6 +309,25 @@ async def test_what_the_released_page_left_is_still_there(computer, server):
     assert on_server(server, "ana", secret)[:2] == ["# older still", "# last week's"]
 
 
+@pytest.mark.parametrize("name", ["ana", "Anna"])
+async def test_the_first_releases_one_secret_is_not_shown_to_the_next_pupil(computer, server, name):
+    secret = "3735928559-195948557-4027445261-12648430"
+    await server.player("ana", "/ws/contest", secret=secret, keep=True)
+    page = await computer()
+    await page.evaluate("(secret) => { localStorage['snakehall.secret'] = secret; }", secret)
+    assert await sign_up(page, "ana") == secret
+    await page.click("#pupil")
+    await page.fill("#corrected-name", name)
+    await press(page, "Change")
+    await expect(page.locator("#pupil")).to_have_text(name)
+    await sign_out(page)
+    await sign_in(page, name, "")
+    await expect(page.locator("#not-signed-in")).to_contain_text("Type your secret too")
+    await press(page, "I am new")
+    await press(page, "Next")
+    await expect(page.locator("#not-signed-in")).to_contain_text("Somebody has that name")
+
+
 async def test_with_site_data_blocked_she_is_warned_until_she_signs_in(computer, server):
     page = await computer(script=BLOCK_SITE_DATA)
     await write(page, "# in memory")

@@ -3,6 +3,7 @@
 /** @import {CodeEditor} from "./editor.js" */
 /** @import {LiveBrain} from "./live.js" */
 import { byId, inputById, onSubmit, say } from "../common/dom.js";
+import { handOverSecret } from "../common/secrets.js";
 import { renameDrafts } from "./drafts.js";
 import { CodeKeeper } from "./keeping.js";
 import {
@@ -112,6 +113,8 @@ export class Account {
   #become(pupil) {
     this.pupil = pupil;
     remember(pupil, this.#ownComputer);
+    // She has the secret now, so the browser must not show it to the next person who asks.
+    handOverSecret(pupil.room, pupil.name);
     this.#draw();
     this.#page.changed();
   }

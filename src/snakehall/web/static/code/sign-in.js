@@ -4,7 +4,7 @@
 // secret that nobody has written down.
 /** @import {Answer, Pupil} from "./brains-api.js" */
 import { byId, inputById, onSubmit, say } from "../common/dom.js";
-import { forgetSecret, keptSecret } from "../common/secrets.js";
+import { keptSecret } from "../common/secrets.js";
 import { fetchSecret, hasOpened, openCode, saveCode } from "./brains-api.js";
 
 const STEPS = /** @type {const} */ (["new", "write-down", "type-back", "returning"]);
@@ -166,8 +166,6 @@ export class SignInDialog {
   /** @param {Pupil} pupil */
   #finish(pupil) {
     if (!this.#dialog.open) return "";
-    // She has the secret now, so the browser must not hand it to the next person who asks.
-    forgetSecret(pupil.room, pupil.name);
     this.#signedIn(pupil, inputById("own-computer").checked);
     this.#dialog.close();
     return "";

@@ -47,7 +47,19 @@ export function keepSecret(room, name, secret) {
  * @param {string} name
  */
 export function keptSecret(room, name) {
-  return local.getItem(keyOf(room, name)) ?? local.getItem(SHARED_SECRET_KEY);
+  const isHandedOver = local.getItem(handedOverKeyOf(room, name)) !== null;
+  return ownSecret(room, name) ?? (isHandedOver ? null : local.getItem(SHARED_SECRET_KEY));
+}
+
+/**
+ * Stop giving out a seat's secret, since its owner has it now.
+ * @param {string} room
+ * @param {string} name
+ */
+export function handOverSecret(room, name) {
+  forgetSecret(room, name);
+  // The shared secret cannot be removed, since other seats may need it.
+  if (local.getItem(SHARED_SECRET_KEY) !== null) local.setItem(handedOverKeyOf(room, name), "yes");
 }
 
 /**
@@ -115,4 +127,12 @@ function keyOf(room, name) {
  */
 function spareKeyOf(room, name) {
   return `snakehall.spare-secret.${room}.${name.normalize()}`;
+}
+
+/**
+ * @param {string} room
+ * @param {string} name
+ */
+function handedOverKeyOf(room, name) {
+  return `snakehall.handed-over.${room}.${name.normalize()}`;
 }
