@@ -23,11 +23,13 @@ def move(game):
 EDITOR = """
 import json, sys
 from snakehall.editor.workbench import Workbench
-workbench = Workbench(lambda thinking: None)
-reply = json.loads(workbench.call("start", sys.argv[1]))
-while not reply["result"]["over"]:
-    reply = json.loads(workbench.call("step", "[]"))
-    print(reply["printed"], end="", file=sys.__stdout__)
+def play():  # in a function, since each run puts every module's names back
+    workbench = Workbench(lambda thinking: None)
+    reply = json.loads(workbench.call("start", sys.argv[1]))
+    while not reply["result"]["over"]:
+        reply = json.loads(workbench.call("step", "[]"))
+        print(reply["printed"], end="", file=sys.__stdout__)
+play()
 """
 SEED = 3  # one with which the tournament gives the first starting place to the first brain
 
