@@ -259,6 +259,19 @@ async def test_a_refusal_says_why_and_a_new_secret_loses_nothing(computer, serve
     assert on_server(server, "ana", secret)[0] == "# typed meanwhile"
 
 
+async def test_a_names_next_owner_is_not_shown_the_edits_that_were_waiting(computer, server):
+    page = await computer()
+    await sign_up(page, "ana")
+    await save(page, "# saved")
+    await write_while_away(page, "# the first ana's")
+    await page.close()
+    server.http.post("/api/rooms/contest/new-class")
+    page = await computer(beside=page)
+    secret = await sign_up(page, "ana")
+    await saved(page)
+    assert not any("first ana" in code for code in on_server(server, "ana", secret))
+
+
 async def test_she_corrects_her_name_and_keeps_her_code_and_secret(computer, server):
     await server.player("ben", "/ws/contest", secret="ben's")
     page = await computer()

@@ -43,7 +43,9 @@ async def save_code(request: Request) -> Response:
     if newest.code != body.code:
         return json_response({"error": _CONFLICT, **_describe(newest)}, 409)
     saved_at = iso_time(newest.saved_at)
-    return json_response({"name": owner.name, "version": newest.number, "saved_at": saved_at})
+    return json_response(
+        {"name": owner.name, "locker": owner.locker, "version": newest.number, "saved_at": saved_at}
+    )
 
 
 async def open_code(request: Request) -> Response:
@@ -54,7 +56,7 @@ async def open_code(request: Request) -> Response:
         problem = "Nothing has been saved under this name yet."
         return json_response({"error": problem, "name": owner.name}, 404)
     newest, *earlier = [_describe(version) for version in reversed(versions)]
-    return json_response({"name": owner.name, **newest, "earlier": earlier})
+    return json_response({"name": owner.name, "locker": owner.locker, **newest, "earlier": earlier})
 
 
 async def _sign_in(request: Request, claim: _Claim, to_save: bool) -> Owner:

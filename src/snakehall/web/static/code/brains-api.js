@@ -14,7 +14,7 @@ const PASSING_STATUSES = [0, 408, 429, 500, 502, 503, 504];
 
 /**
  * The server's answer. Its `status` is 0 if none came, and says which other fields are there.
- * @typedef {Version & {status: number, error: string, name: string, secret: string, earlier: Version[]}} Answer
+ * @typedef {Version & {status: number, error: string, name: string, locker: string, secret: string, earlier: Version[]}} Answer
  */
 
 /** Ask for a secret that is easy to write down. */

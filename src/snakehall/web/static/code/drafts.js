@@ -8,6 +8,7 @@ const PREFIX = "snakehall.code.waiting.";
 /**
  * @typedef {object} Work
  * @property {string} code
+ * @property {string} locker Which owner of the name it belongs to, or "" before her first save.
  * @property {string[]} replaced Code that is to be kept as earlier versions, the oldest first.
  * @property {number} base The server's version that the edits started from, or 0 for none.
  * @property {string} baseSavedAt When that was saved. A name's next owner has a version 1 too.
@@ -62,7 +63,7 @@ export function renameDrafts(pupil, name) {
 }
 
 /**
- * Return a number by which to know this code again. On plain HTTP there is no `crypto.subtle`, so
+ * Return a number by which to know this code again. On plain HTTP a page has no digests, so
  * this is the FNV-1a hash.
  * @param {string} code
  */

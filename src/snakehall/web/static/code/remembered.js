@@ -5,7 +5,7 @@ import { local, session } from "../common/storage.js";
 const PUPIL_KEY = "snakehall.pupil";
 const SIGNED_OUT_KEY = "snakehall.signed-out";
 // A browser can bring a closed tab back with its sessionStorage, and that is a later visit.
-const LONGEST_ABSENCE_MS = 10 * 60_000;
+const LONGEST_ABSENCE_MS = 60_000;
 
 /**
  * @typedef {object} Remembered

@@ -60,7 +60,14 @@ export class Saver {
    */
   constructor(pupil, firstCode, page) {
     this.pupil = pupil;
-    this.#work = { code: firstCode, replaced: [], base: 0, baseSavedAt: "", unanswered: [] };
+    this.#work = {
+      code: firstCode,
+      locker: "",
+      replaced: [],
+      base: 0,
+      baseSavedAt: "",
+      unanswered: [],
+    };
     this.#page = page;
   }
 
@@ -150,7 +157,10 @@ export class Saver {
     if (answer.status === 200) this.#startFrom(answer);
     this.#trouble = null;
     this.#isOpen = true;
+    this.#work.locker = answer.locker ?? "";
     for (const draft of draftsOf(this.pupil)) {
+      const isOfAnEarlierOwner = draft.locker && draft.locker !== answer.locker;
+      if (isOfAnEarlierOwner) continue;
       await this.#takeUp(draft, answer);
       if (this.#isClosed) return;
       this.#noteChange();
@@ -253,6 +263,7 @@ export class Saver {
     this.#noteChange();
     const answer = await saveCode(this.pupil, code, base);
     if (answer.status === 200) {
+      this.#work.locker = answer.locker;
       this.#noteSaved(answer, code);
     } else if (isFirstTry && !mayPass(answer)) {
       unanswered.pop();
