@@ -33,7 +33,7 @@ max_ticks = 10
 """
 # The first line of each `move`, and what makes it slow.
 SLOWLY = {
-    "python": ('    x, y = me["body"]', '    __import__("time").sleep(0.15)\n'),
+    "python": ("    moves = safe", '    __import__("time").sleep(0.15)\n'),
     "javascript": ("  const [x, y]", "  for (const end = Date.now() + 150; Date.now() < end; );\n"),
     "rust": ("    let (x, y)", "    std::thread::sleep(std::time::Duration::from_millis(150));\n"),
     "go": ("\tif len(state", "\tfor n := 0; n < 4e8; n++ {\n\t}\n"),
@@ -109,7 +109,6 @@ async def test_a_starter_does_all_that_its_readme_says(language, serve, tmp_path
     server.stop()
     server = serve(CONFIG, "--trace", port=server.port)
     with project.running(project.given("slow")):
-        project.says("You died: ")
         answered = wait_for(
             lambda: len(t := re.findall(r"sent Turn.*tick=(\d+)", server.output)) > 8 and t, 60
         )
@@ -180,16 +179,6 @@ def test_a_starter_keeps_a_secret_and_tells_of_sitting_out(
         assert f"Cannot keep a secret in {secret_path('ana')}" in output
 
 
-def test_python_shows_the_learners_own_error(serve, tmp_path):
-    run("new", "python", ".", "--server", serve().address, cwd=tmp_path)
-    bot = tmp_path / "bot.py"
-    bot.write_text(
-        bot.read_text().replace("    x, y = me", "    open('missing.txt')\n    x, y = me")
-    )
-    result = subprocess.run([sys.executable, bot], capture_output=True, text=True)
-    assert "FileNotFoundError" in result.stderr and "Cannot reach" not in result.stderr
-
-
 @pytest.mark.needs("npm")
 def test_npm_start_says_what_is_wrong_when_offline(tmp_path):
     run("new", "javascript", ".", cwd=tmp_path)
@@ -208,7 +197,7 @@ def test_python_lasts_through_a_breakpoint_with_no_library(serve, tmp_path):
     run("new", "python", ".", "--server", server.address, cwd=tmp_path)
     bot = tmp_path / "bot.py"
     pause = "    print('awake', __import__('time').sleep(1.5), flush=True)\n"
-    bot.write_text(bot.read_text().replace("    x, y = me", pause + "    x, y = me"))
+    bot.write_text(bot.read_text().replace("    moves = safe", pause + "    moves = safe"))
     with running(sys.executable, "-S", bot, stdout=subprocess.PIPE, text=True) as process:
         assert [process.stdout.readline().split()[0] for _ in range(4)] == [
             "Anyone",

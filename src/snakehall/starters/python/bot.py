@@ -1,30 +1,24 @@
-from typing import Any
-
+from board import Direction, Game, distance, is_contested, is_cramped, safe_moves, step
 from connection import play
 
-STEPS = [(0, -1), (1, 0), (0, 1), (-1, 0)]  # 0 up, 1 right, 2 down, 3 left
 
+def move(game: Game) -> Direction:
+    """Return "up", "right", "down" or "left". This is called once a tick.
 
-def move(state: dict[str, Any], me: dict[str, Any]) -> int:
-    """Choose a direction, once a tick.
-
-    Edit this. So far it heads for the oldest food, and looks out for nothing.
+    Edit this. So far it keeps out of trouble, and heads for the nearest food. board.py says what
+    is in `game`.
     """
-    straight_on: int = me["dir"]
-    if not state["foods"]:
-        return straight_on
-    x, y = me["body"][0]
-    food_x, food_y = state["foods"][0]
+    moves = safe_moves(game)
+    if not moves:
+        return game.me.direction
 
-    def distance_to_food(direction: int) -> int:
-        step_x, step_y = STEPS[direction]
-        across: int = abs(x + step_x - food_x)
-        down: int = abs(y + step_y - food_y)
-        return across + down
+    def cost(direction: Direction) -> tuple[bool, bool, int]:
+        cell = step(game, game.me.head, direction)
+        to_food = min((distance(game, cell, food) for food in game.foods), default=0)
+        # Tuples are compared from the left, and False is less than True.
+        return is_cramped(game, cell), is_contested(game, cell), to_food
 
-    backwards = (straight_on + 2) % 4
-    directions = [direction for direction in range(4) if direction != backwards]
-    return min(directions, key=distance_to_food)
+    return min(moves, key=cost)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from urllib.parse import SplitResult, urlsplit
 # A frame's first byte says whether it ends a message, and gives its opcode.
 FINAL = 0x80
 OPCODE_BITS = 0x0F
+CONTINUATION = 0
 TEXT = 1
 CLOSE = 8
 PING = 9
@@ -40,6 +41,11 @@ class WebSocket:
 
     def send(self, **message: object) -> None:
         self._send_frame(TEXT, json.dumps(message).encode())
+
+    def close(self) -> None:
+        """End the connection, which also ends the reading thread."""
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
 
     def _shake_hands(self, url: SplitResult) -> None:
         key = base64.b64encode(os.urandom(16)).decode()
@@ -70,28 +76,34 @@ class WebSocket:
             self._socket.sendall(head + mask + masked)
 
     def _read_messages(self) -> None:
+        message = b""  # it may come in several frames, with pings between them
         with self._socket, self._file, suppress(OSError, ValueError):
             while True:
-                opcode, data = self._read_frame()
-                if opcode == TEXT:
-                    self.inbox.put(json.loads(data))
+                is_final, opcode, data = self._read_frame()
+                if opcode in (TEXT, CONTINUATION):
+                    message += data
+                    if is_final:
+                        self.inbox.put(json.loads(message))
+                        message = b""
                 elif opcode == PING:
                     self._send_frame(PONG, data)
                 elif opcode == CLOSE:
+                    self._send_frame(CLOSE, data[:2])  # the answer repeats the status code
                     break
         self.inbox.put(None)
 
-    def _read_frame(self) -> tuple[int, bytes]:
+    def _read_frame(self) -> tuple[bool, int, bytes]:
         head = self._file.read(2)
         if len(head) < 2:
             raise ConnectionError("the connection has ended")
+        is_final = bool(head[0] & FINAL)
         opcode = head[0] & OPCODE_BITS
         size = head[1]
         if size == SIZE_IN_2_BYTES:
             size = int.from_bytes(self._file.read(2), "big")
         elif size == SIZE_IN_8_BYTES:
             size = int.from_bytes(self._file.read(8), "big")
-        return opcode, self._file.read(size)
+        return is_final, opcode, self._file.read(size)
 
 
 def open_socket(url: SplitResult) -> socket.socket:
