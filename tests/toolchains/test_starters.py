@@ -7,14 +7,21 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
-from threading import Thread
+from dataclasses import asdict
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Event, Thread
 
 import pytest
 import websockets.sync.server
 from msgspec import msgpack
 
 from snakehall.client.secret_file import secret_path
+from snakehall.games.snake.board import HEADING_NAMES, Heading
+from snakehall.games.snake.causes import CAUSE_WORDS, tell_death
+from snakehall.games.snake.rules import PRESETS
 from snakehall.starters import STARTERS
 from tests.processes import free_port, run, running, wait_for
 
@@ -34,7 +41,7 @@ max_ticks = 10
 # The first line of each `move`, and what makes it slow.
 SLOWLY = {
     "python": ("    moves = safe", '    __import__("time").sleep(0.15)\n'),
-    "javascript": ("  const [x, y]", "  for (const end = Date.now() + 150; Date.now() < end; );\n"),
+    "javascript": ("  let best =", "  for (const end = Date.now() + 150; Date.now() < end; );\n"),
     "rust": ("    let (x, y)", "    std::thread::sleep(std::time::Duration::from_millis(150));\n"),
     "go": ("\tif len(state", "\tfor n := 0; n < 4e8; n++ {\n\t}\n"),
     "java": (
@@ -42,7 +49,19 @@ SLOWLY = {
         "        java.util.concurrent.locks.LockSupport.parkNanos(150_000_000);\n",
     ),
     "csharp": ("    var head", "    Thread.Sleep(150);\n"),
-    "lua": ("  local head", "  require('cqueues').sleep(0.15)\n"),
+    "lua": ("  local best =", "  require('cqueues').sleep(0.15)\n"),
+}
+# What makes each `move` fail, when it is put before that first line.
+FAILING = {
+    "python": '    raise OSError("OOPS".lower(), game.tick)\n',  # a traceback quotes this line
+    "javascript": '  throw new Error("oops " + game.tick);\n',
+    "lua": '  error("oops " .. game.tick)\n',
+}
+# What makes `move` return no direction, in the languages that allow it.
+AIMLESS = {
+    "python": "    return None\n",
+    "javascript": "  return 2;\n",
+    "lua": "  do return 'north' end\n",
 }
 LANGUAGES = [
     pytest.param(language, marks=pytest.mark.needs(starter.command.split()[0]))
@@ -73,6 +92,17 @@ class Project:
                 with suppress(ProcessLookupError):
                     os.killpg(bot.pid, signal.SIGKILL)
 
+    def finish(self, arguments):
+        """Run the bot until it stops, and return its exit status and its output."""
+        with self.running(self.given(arguments)) as bot:
+            return bot.wait(), self.log.read_text()
+
+    def begin_move_with(self, language, statement):
+        source = self.folder / STARTERS[language].source
+        first_line, _ = SLOWLY[language]
+        assert first_line in source.read_text()
+        source.write_text(source.read_text().replace(first_line, statement + first_line, 1))
+
     def says(self, words, times=1):
         return wait_for(lambda: self.log.read_text().count(words) >= times, 60)
 
@@ -98,14 +128,14 @@ async def test_a_starter_does_all_that_its_readme_says(language, serve, tmp_path
         project.says("Game over: place", 2)
         server.kill()
         server = serve(CONFIG, port=server.port, routine=["death"])
-        project.says("Playing as ana", 2)
+        project.says("Playing as ana in contest", 2)
     assert (await (await server.connect("/ws/contest")).join("ana"))["code"] in (
         "wrong_secret",
         "name_taken",
     )
 
-    source, (line, pause) = project.folder / STARTERS[language].source, SLOWLY[language]
-    source.write_text(source.read_text().replace(line, pause + line))
+    _, pause = SLOWLY[language]
+    project.begin_move_with(language, pause)
     server.stop()
     server = serve(CONFIG, "--trace", port=server.port)
     with project.running(project.given("slow")):
@@ -177,6 +207,172 @@ def test_a_starter_keeps_a_secret_and_tells_of_sitting_out(
         secret, output = play("ana")
         assert not secret
         assert f"Cannot keep a secret in {secret_path('ana')}" in output
+
+
+def only(table):
+    return [language for language in LANGUAGES if language.values[0] in table]
+
+
+@contextmanager
+def scripted_server():
+    """Yield an address, and a function that waits for the next connection to it."""
+    sockets = SimpleQueue()
+    finished = Event()
+
+    def handle(socket):
+        sockets.put(socket)
+        finished.wait()
+
+    with websockets.sync.server.serve(handle, "127.0.0.1", 0, ping_interval=None) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.socket.getsockname()[1]}", lambda: sockets.get(timeout=300)
+        finally:
+            finished.set()
+
+
+def hear(socket):
+    return json.loads(socket.recv(timeout=60))
+
+
+def welcome(socket, rules="battle"):
+    """Let a bot in as ana, whose snake has the id 7."""
+    assert hear(socket)["type"] == "join"
+    hello = {"type": "hello", "protocol": 1, "room": "den", "game": "snake"}
+    socket.send(json.dumps(hello | {"rules": asdict(PRESETS[rules])}))
+    socket.send(json.dumps({"type": "joined", "id": 7, "name": "ana"}))
+
+
+def state_of(heading, body, food, rival=(), is_rival_alive=True):
+    """Return a state of an 11x11 board. The rival is called ana too, so only ids tell."""
+    snake = {"name": "ana", "score": 0, "crowns": 0, "color": "#3DDC84", "bot": False}
+    snakes = [snake | {"id": 7, "body": body, "dir": HEADING_NAMES[heading], "alive": True}]
+    if rival:
+        snakes.insert(0, snake | {"id": 1, "body": rival, "dir": 0, "alive": is_rival_alive})
+    board = {"width": 11, "height": 11, "foods": [food] if food else [], "snakes": snakes}
+    return {"type": "state", "tick": 5, "unheard_of": [1], **board}
+
+
+GOING_UP = [(5, 5), (5, 6), (5, 7)]
+AT_THE_TOP = [(0, 0), (0, 1), (0, 2)]
+ACROSS_THE_WAY = [(7, 4), (6, 4), (5, 4), (4, 4), (3, 4)]
+# The rules, and for each a list of positions with the directions that are right in them.
+POSITIONS = {
+    "battle": [
+        ("a wall", state_of("up", AT_THE_TOP, None), {"right"}),
+        ("coiled", state_of("up", [(5, 5)] * 3, (5, 9)), {"down"}),
+        ("its neck", state_of("up", GOING_UP[:2], (5, 9)), {"up", "left", "right"}),
+        ("a body", state_of("up", GOING_UP, (5, 0), ACROSS_THE_WAY), {"left", "right"}),
+        ("a corpse", state_of("up", GOING_UP, (5, 0), ACROSS_THE_WAY, False), {"up"}),
+        ("a tail", state_of("up", GOING_UP, (5, 0), ACROSS_THE_WAY[:3]), {"up"}),
+        (
+            "a fed tail",
+            state_of("up", GOING_UP, (5, 0), [(7, 4), (6, 4), (5, 4), (5, 4)]),
+            {"left", "right"},
+        ),
+        ("an equal", state_of("up", GOING_UP, (5, 4), [(5, 3), (5, 2), (5, 1)]), {"left", "right"}),
+        ("a shorter one", state_of("up", GOING_UP, (5, 4), [(5, 3), (5, 2)]), {"up"}),
+    ],
+    "survival": [("a lone head", state_of("up", [(5, 5)], (5, 9)), {"up", "left", "right"})],
+    "crowns": [
+        ("wrapping", state_of("up", AT_THE_TOP, (9, 0)), {"left"}),
+        ("a harmless body", state_of("up", GOING_UP, (5, 0), ACROSS_THE_WAY), {"up"}),
+    ],
+}
+
+
+@pytest.mark.parametrize("language", only(FAILING))
+def test_a_starter_reads_addresses_plays_safely_and_outlives_errors(language, serve, tmp_path):
+    """These are one test so that each starter is built as few times as can be."""
+    server = serve(CONFIG, "--trace")
+    run("new", language, ".", "--server", server.address, cwd=tmp_path)
+    project = Project(tmp_path)
+    check_options(project)
+    with scripted_server() as (address, accept):
+        check_addresses(project, address, accept)
+        with project.running(project.given(f"{address} ana")):
+            check_moves(accept)
+            check_words(project, accept())
+
+    project.begin_move_with(language, FAILING[language])
+    with project.running(project.given("ana")):
+        project.says("oops")
+        began = time.monotonic()
+        project.says("You hit the wall", 2)
+    output = project.log.read_text()
+    times_allowed = 1 + (time.monotonic() - began + 1) // 10
+    assert output.count("oops") <= times_allowed
+    assert re.search(rf"{Path(STARTERS[language].source).name}\D{{1,9}}\d+", output)
+    assert "sent Join" in server.output
+    assert "sent Turn" not in server.output
+
+
+def check_options(project):
+    status, output = project.finish("--help")
+    assert status == 0
+    assert "[ADDRESS] [NAME] [SECRET]" in output
+    status, output = project.finish("ana --fast")
+    assert status != 0
+    assert "--fast" in output
+    assert "Playing" not in output
+
+
+def check_addresses(project, address, accept):
+    paths = {
+        f"{address}/contest": "/ws/contest",
+        f"http://{address}/hall/watch/race/?a=b#c/d": "/hall/ws/race",
+        f"http://{address}/hall/#top": "/hall/ws/main",
+    }
+    for given, path in paths.items():
+        with project.running(project.given(shlex.quote(given))):
+            assert accept().request.path == path
+
+
+def check_moves(accept):
+    """Each state comes in fragments, and each connection ends with a Close frame."""
+    for rules, positions in POSITIONS.items():
+        socket = accept()
+        welcome(socket, rules)
+        for title, state, right in positions:
+            text = json.dumps(state)
+            socket.send([text[:20], text[20:40], text[40:]])
+            turn = hear(socket)
+            heading = HEADING_NAMES.get(turn["dir"], turn["dir"])
+            assert Heading(heading).name.lower() in right, title
+            assert turn["tick"] == state["tick"]
+        socket.close()
+        assert socket.protocol.close_rcvd
+
+
+def check_words(project, socket):
+    welcome(socket)
+    socket.send(json.dumps({"type": "unheard_of", "name": "ana"}))
+    for cause in *CAUSE_WORDS, "meteor":
+        socket.send(json.dumps({"type": "death", "name": "ana", "cause": cause}))
+        assert hear(socket)["type"] == "respawn"
+    project.says("meteor")
+    lines = project.log.read_text().splitlines()
+    assert "Playing as ana in den" in lines
+    for cause in CAUSE_WORDS:
+        assert any(line.startswith(tell_death(None, cause)) for line in lines), cause
+
+
+@pytest.mark.parametrize("language", only(AIMLESS))
+def test_a_starter_tells_of_no_direction_and_leaves_a_silent_server(language, tmp_path):
+    with scripted_server() as (address, accept):
+        run("new", language, ".", "--server", address, cwd=tmp_path)
+        project = Project(tmp_path)
+        project.begin_move_with(language, AIMLESS[language])
+        (connection,) = tmp_path.glob("connection.*")
+        impatient = connection.read_text().replace("PING_AFTER_S = 10", "PING_AFTER_S = 1")
+        connection.write_text(impatient.replace("GIVE_UP_AFTER_S = 30", "GIVE_UP_AFTER_S = 2"))
+        with project.running(project.plain):
+            socket = accept()
+            welcome(socket)
+            socket.send(json.dumps(state_of("up", GOING_UP, None)))
+            assert hear(socket) == {"type": "ping"}
+            assert hear(accept())["type"] == "join"
+    assert 'but it must return "up", "right", "down" or "left"' in project.log.read_text()
 
 
 @pytest.mark.needs("npm")

@@ -1,20 +1,29 @@
+import { distance, isContested, isCramped, safeMoves, step } from "./board.js";
 import { play } from "./connection.js";
 
-// Indexed by direction: 0 up, 1 right, 2 down, 3 left.
-const DX = [0, 1, 0, -1];
-const DY = [-1, 0, 1, 0];
-
 /**
- * Called once a tick. Edit this: it heads for the oldest food, and looks out for nothing.
- * @param {{foods: number[][], snakes: object[], width: number, height: number}} state
- * @param {{body: number[][], dir: number}} me
+ * Returns "up", "right", "down" or "left". This is called once a tick.
+ *
+ * Edit this. So far it keeps out of trouble, and heads for the nearest food. board.js says what is
+ * in `game`.
+ * @param {import("./board.js").Game} game
+ * @returns {import("./board.js").Direction}
  */
-function move(state, me) {
-  const [x, y] = me.body[0];
-  const [foodX, foodY] = state.foods[0] ?? [x, y];
-  const distance = (way) => Math.abs(x + DX[way] - foodX) + Math.abs(y + DY[way] - foodY);
-  const ways = [0, 1, 2, 3].filter((way) => way !== (me.dir + 2) % 4);
-  return ways.sort((a, b) => distance(a) - distance(b))[0];
+function move(game) {
+  let best = game.me.direction;
+  let lowestCost = Infinity;
+  for (const direction of safeMoves(game)) {
+    const cell = step(game, game.me.head, direction);
+    const toFoods = game.foods.map((food) => distance(game, cell, food));
+    let cost = toFoods.length > 0 ? Math.min(...toFoods) : 0;
+    if (isContested(game, cell)) cost += 10_000;
+    if (isCramped(game, cell)) cost += 20_000;
+    if (cost < lowestCost) {
+      best = direction;
+      lowestCost = cost;
+    }
+  }
+  return best;
 }
 
 play(move, "{{ADDRESS}}", "{{NAME}}");

@@ -1,19 +1,27 @@
--- Indexed by direction: 0 up, 1 right, 2 down, 3 left.
-local STEPS = { [0] = { 0, -1 }, { 1, 0 }, { 0, 1 }, { -1, 0 } }
+package.path = arg[0]:gsub("[^/\\]*$", "?.lua;", 1) .. package.path -- finds the files beside this one
+local board = require "board"
 
--- Called once a tick. Edit this: it heads for the oldest food, and looks out for nothing.
-local function move(state, me)
-  local head = me.body[1]
-  local food = state.foods[1] or head
-  local function distance(way)
-    return math.abs(head[1] + STEPS[way][1] - food[1]) + math.abs(head[2] + STEPS[way][2] - food[2])
-  end
-  local best = me.dir
-  for way = 0, 3 do
-    if way ~= (me.dir + 2) % 4 and distance(way) < distance(best) then best = way end
+-- Returns "up", "right", "down" or "left". This is called once a tick.
+--
+-- Edit this. So far it keeps out of trouble, and heads for the nearest food. board.lua says what is
+-- in `game`.
+local function move(game)
+  local best = game.me.direction
+  local lowest_cost = math.huge
+  for _, direction in ipairs(board.safe_moves(game)) do
+    local cell = board.step(game, game.me.head, direction)
+    local cost = game.width + game.height -- further than any food
+    for _, food in ipairs(game.foods) do
+      cost = math.min(cost, board.distance(game, cell, food))
+    end
+    if board.is_contested(game, cell) then cost = cost + 10000 end
+    if board.is_cramped(game, cell) then cost = cost + 20000 end
+    if cost < lowest_cost then
+      best = direction
+      lowest_cost = cost
+    end
   end
   return best
 end
 
-package.path = arg[0]:gsub("[^/\\]*$", "?.lua;", 1) .. package.path
 require("connection").play(move, "{{ADDRESS}}", "{{NAME}}")
