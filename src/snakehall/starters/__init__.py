@@ -62,8 +62,8 @@ STARTERS = {
     "lua": Starter(
         title="Lua",
         source="bot.lua",
-        needs="Lua with lua-http and dkjson (`luarocks install http dkjson`, or Debian's lua-http "
-        "and lua-dkjson)",
+        needs="Lua with lua-http and dkjson (`luarocks install http` and then `luarocks install "
+        "dkjson`, or Debian's lua-http and lua-dkjson)",
         command="lua bot.lua",
     ),
 }
@@ -76,12 +76,13 @@ It needs {needs}. Run it:
     {command}
 
 Watch it at {site}/watch/{room}, then edit `move` in `{source}` and run it again.
+If `move` fails, the error is shown and the bot plays on.
 
 It joins {address} as `{name}`. For another address or name:
 
     {command} {arguments}
 
-Either may be left out. An address is a host, `host:port`, or the URL of a room.
+Either may be left out. An address is a host, `host:port`, `host:port/ROOM`, or the URL of a room.
 
 Anyone may use the name `{name}`. A name of your own gets a secret, so that nobody else can take
 it. The bot keeps that secret in `.snakehall/secrets` in your home folder, and not in this project.
@@ -90,6 +91,12 @@ At another computer, give the secret as a third word, or in the environment vari
 
 To enter a contest, give its address, such as {site}/play/contest.
 Open that page, and pick your name, to see your rank and why you died.
+
+To practise with no server, run this in the bot's folder. It needs the `snakehall` command:
+
+```sh
+snakehall tournament --trust . random --rules battle
+```
 
 The protocol is described at {site}/docs/protocols/native.md.
 """
