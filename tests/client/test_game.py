@@ -56,6 +56,11 @@ def test_it_is_read_only(name):
         ("::1", "slash", "ws://[::1]:7070 race"),
         ("http://10.0.0.2:9001/play/arena", "native", "ws://10.0.0.2:9001 arena"),
         ("10.0.0.2:9001/play/arena", "native", "ws://10.0.0.2:9001 arena"),
+        ("box:81/contest", "native", "ws://box:81 contest"),
+        ("box/contest/#top", "native", "ws://box:9001 contest"),
+        ("box:81/code", "native", "ws://box:81 main"),
+        ("box:81/hall/play/race", "native", "ws://box:81/hall race"),
+        ("http://box:81/hall", "native", "ws://box:81/hall main"),
         ("https://snake.example/", "native", "wss://snake.example:443 main"),
     ],
 )

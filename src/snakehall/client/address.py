@@ -50,7 +50,7 @@ class Address:
 def read_address(
     text: str, room: str | None = None, protocol: str = "native", usual_room: str = ""
 ) -> Address:
-    """Read `host`, `host:port`, or any URL that the server shows, such as a room's page.
+    """Read `host`, `host:port`, `host:port/ROOM`, or any URL that the server shows.
 
     The room is the first of these that is given: `room`, the one in the URL, `usual_room`, and the
     protocol's own.
@@ -66,6 +66,9 @@ def read_address(
         ) from None
 
     prefix, room_in_url = _split_path(parts.path)
+    if not parts.scheme and not room_in_url and prefix.count("/") == 1:
+        room_in_url = prefix.removeprefix("/")  # as in host:port/contest
+        prefix = ""
     if not _PREFIX.fullmatch(prefix):
         raise MistakeError(f"{quote(text)} is not an address: its path has unusual characters.")
     room = room or room_in_url or usual_room or wire.room

@@ -70,8 +70,9 @@ class Site:
                 return extra.wire, extra.room
         if port == self.port and self.own_path(path) == "/":
             return PROTOCOLS["oxidar"], "main"
-        if port == self.port and "/ws/" in path:
-            _, _, room = path.partition("/ws/")
+        # Any other prefix is a mistake: /contest/ws/main comes of an address that meant a room.
+        prefix, found, room = path.partition("/ws/")
+        if port == self.port and found and prefix.rstrip("/") in ("", self.prefix):
             return PROTOCOLS["native"], room.rstrip("/")
         return f"On port {self.port}, connect to /ws/main for JSON, or to / for Oxidar's protocol."
 
