@@ -24,6 +24,7 @@ from snakehall.games.snake.causes import CAUSE_WORDS, tell_death
 from snakehall.games.snake.rules import PRESETS
 from snakehall.starters import STARTERS
 from tests.processes import free_port, run, running, wait_for
+from tests.test_docs import blocks
 
 pytestmark = pytest.mark.timeout(900)
 CONFIG = """
@@ -373,6 +374,21 @@ def test_a_starter_tells_of_no_direction_and_leaves_a_silent_server(language, tm
             assert hear(socket) == {"type": "ping"}
             assert hear(accept())["type"] == "join"
     assert 'but it must return "up", "right", "down" or "left"' in project.log.read_text()
+
+
+@pytest.mark.needs("npm")
+def test_the_quick_starts_move_works_in_the_javascript_starter(tmp_path):
+    (example,) = [block.values[1] for block in blocks("js") if "quick-start" in block.id]
+    with scripted_server() as (address, accept):
+        run("new", "javascript", ".", "--server", address, cwd=tmp_path)
+        bot = tmp_path / "bot.js"
+        bot.write_text(re.sub(r"(?ms)^function move.*?^}\n", example, bot.read_text()))
+        project = Project(tmp_path)
+        with project.running(project.plain):
+            socket = accept()
+            welcome(socket)
+            socket.send(json.dumps(state_of("up", GOING_UP, (5, 0))))
+            assert hear(socket)["dir"] == "right"
 
 
 @pytest.mark.needs("npm")
