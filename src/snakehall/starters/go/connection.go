@@ -2,11 +2,12 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"log"
-	"os"
-	"regexp"
-	"strings"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -15,39 +16,36 @@ import (
 const sittingOutWords = "Your bot sent no move in time, so it sits out. Its games count when it answers."
 const wrongSecretWords = "If the name is yours, give its secret after it, or save that secret in"
 
-// message has the fields that this bot reads, of every type of message.
-type message struct {
-	State
-	Type, Name, Code, Hint, Cause string
-	Rank                          int
-	ID                            any
-	SittingOut                    bool `json:"sitting_out"`
+// After this much silence the bot pings the server. After as much again, it connects anew.
+const patience = 15 * time.Second
+const repeatErrorsAfter = 10 * time.Second
+
+var causeWords = map[string]string{
+	"wall":    "hit the wall",
+	"self":    "bit your own tail",
+	"snake":   "ran into another snake",
+	"head-on": "crashed head-on",
+	"no-room": "found no room on the board",
+	"hunger":  "went too long without food",
 }
 
-// readArguments takes [ADDRESS] [NAME] [SECRET].
-func readArguments(usualAddress, usualName string) (url, name, secret string) {
-	given := os.Args[1:]
-	all := []string{usualAddress, usualName, os.Getenv("SNAKEHALL_SECRET")}
-	if len(given) > 0 && regexp.MustCompile(`[.:/]|^localhost$`).MatchString(given[0]) {
-		copy(all, given)
-	} else {
-		copy(all[1:], given)
+// The calls that led to an error tell it from others. Its words may change with each tick.
+type calls [16]uintptr
+
+var errorsShownAt = map[calls]time.Time{}
+
+// message has the fields that this bot reads, of every type of message.
+type message struct {
+	Type, Room, Game, Name, Code, Hint, Cause string
+	Tick, Width, Height, Rank                 int
+	Foods                                     []Cell
+	Snakes                                    []Snake
+	ID                                        any  // a snake's number, or a game's name
+	SittingOut                                bool `json:"sitting_out"`
+	Rules                                     struct {
+		Edges         string
+		BodiesCollide bool `json:"bodies_collide"`
 	}
-	url = regexp.MustCompile(`^http(s?://)`).ReplaceAllString(strings.TrimRight(all[0], "/"), "ws$1")
-	url = strings.NewReplacer("/play/", "/ws/", "/watch/", "/ws/").Replace(url)
-	if !strings.ContainsAny(url, ":/") {
-		url += ":9001"
-	}
-	if !strings.Contains(url, "://") {
-		url = "ws://" + url
-	}
-	if !strings.Contains(url, "/ws/") {
-		url += "/ws/{{ROOM}}"
-	}
-	if all[2] == "" {
-		all[2] = keptSecret(all[1])
-	}
-	return url, all[1], all[2]
 }
 
 func play(usualAddress, usualName string) {
@@ -70,51 +68,143 @@ func play(usualAddress, usualName string) {
 // follow reads all that has come before it answers, so a slow move gets the newest state.
 func follow(server *websocket.Conn, name string, returning bool) {
 	inbox := make(chan message, 4096)
-	go func() {
-		defer close(inbox)
-		for {
-			var next message
-			if server.ReadJSON(&next) != nil {
-				return
-			}
-			inbox <- next
-		}
-	}()
-	var state State
-	joined := false
+	go receive(server, inbox)
+	var hello, joined, state message
 	sittingOut := false
-	for m := range inbox {
-		switch {
-		case m.Type == "state" && joined:
-			state = m.State
-		case m.Type == "joined":
-			joined = true
-			fmt.Println("Playing as", name)
-		case m.Type == "death" && m.Name == name:
-			fmt.Println("You died:", m.Cause)
-			server.WriteJSON(map[string]any{"type": "respawn"})
-		case m.Type == "game_over":
+	for {
+		m, isOpen := nextMessage(server, inbox)
+		if !isOpen {
+			return
+		}
+		switch m.Type {
+		case "hello":
+			hello = m
+			if hello.Game != "snake" {
+				log.Fatalf("The room %s plays %s, and not snake.", hello.Room, hello.Game)
+			}
+		case "joined":
+			joined = m
+			fmt.Println("Playing as", joined.Name, "in", hello.Room)
+		case "state":
+			if joined.ID != nil {
+				state = m
+			}
+		case "death":
+			if m.Name == joined.Name {
+				tellDeath(m.Cause)
+				server.WriteJSON(map[string]any{"type": "respawn"})
+			}
+		case "game_over":
 			fmt.Println("Game over: place", m.Rank, "in", m.ID)
 			if m.SittingOut && !sittingOut {
 				fmt.Println(sittingOutWords)
 			}
 			sittingOut = m.SittingOut
-		case m.Code == "shutting_down" || m.Code == "timed_out" || m.Code == "name_taken" && returning:
+		case "error":
+			quitUnlessPassing(m, name, returning)
 			return
-		case m.Code == "wrong_secret":
-			path, _ := secretPath(name)
-			log.Fatalf("The server says: %s\n%s %s", m.Hint, wrongSecretWords, path)
-		case m.Type == "error":
-			log.Fatal("The server says: ", m.Hint)
 		}
 		if len(inbox) > 0 {
 			continue
 		}
-		for _, me := range state.Snakes {
-			if me.Name == name && me.Alive {
-				server.WriteJSON(map[string]any{"type": "turn", "dir": move(state, me), "tick": state.Tick})
-			}
+		if game := gameOf(hello, joined, state); game.Me.Alive {
+			answer(server, game)
 		}
-		state = State{}
+		state = message{}
+	}
+}
+
+func receive(server *websocket.Conn, inbox chan<- message) {
+	defer close(inbox)
+	for {
+		_, text, err := server.ReadMessage()
+		if err != nil {
+			return
+		}
+		// An unknown message may use one of our keys in another way. Unmarshal skips such a key.
+		var next message
+		json.Unmarshal(text, &next)
+		inbox <- next
+	}
+}
+
+func nextMessage(server *websocket.Conn, inbox <-chan message) (next message, isOpen bool) {
+	silence := time.NewTicker(patience)
+	defer silence.Stop()
+	for hasPinged := false; ; hasPinged = true {
+		select {
+		case next, isOpen = <-inbox:
+			return next, isOpen
+		case <-silence.C:
+			if hasPinged {
+				return next, false
+			}
+			server.WriteJSON(map[string]any{"type": "ping"})
+		}
+	}
+}
+
+func tellDeath(cause string) {
+	if words, isKnown := causeWords[cause]; isKnown {
+		fmt.Printf("You %s.\n", words)
+	} else {
+		fmt.Printf("You died (%s).\n", cause)
+	}
+}
+
+// quitUnlessPassing ends the program, unless connecting again may help.
+func quitUnlessPassing(refusal message, name string, returning bool) {
+	switch {
+	case refusal.Code == "shutting_down" || refusal.Code == "timed_out":
+	case refusal.Code == "name_taken" && returning: // our last connection may still hold it
+	case refusal.Code == "wrong_secret":
+		path, _ := secretPath(name)
+		log.Fatalf("The server says: %s\n%s %s", refusal.Hint, wrongSecretWords, path)
+	default:
+		log.Fatal("The server says: ", refusal.Hint)
+	}
+}
+
+func gameOf(hello, joined, state message) Game {
+	game := Game{
+		Tick:          state.Tick,
+		Width:         state.Width,
+		Height:        state.Height,
+		Wraps:         hello.Rules.Edges == "wrap",
+		BodiesCollide: hello.Rules.BodiesCollide,
+		Foods:         state.Foods,
+	}
+	for _, snake := range state.Snakes {
+		if joined.ID == float64(snake.ID) { // JSON's numbers come as float64
+			game.Me = snake
+		} else if snake.Alive {
+			game.Others = append(game.Others, snake)
+		}
+	}
+	return game
+}
+
+// answer sends the turn that move chooses. If move fails, it shows why and sends nothing.
+func answer(server *websocket.Conn, game Game) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			showError(fmt.Sprint("move failed: ", failure), string(debug.Stack()))
+		}
+	}()
+	direction := move(game)
+	if !slices.Contains(Directions, direction) {
+		showError(fmt.Sprintf("move returned %d, which is no direction.", direction),
+			"In main.go, return Up, Right, Down or Left.")
+		return
+	}
+	server.WriteJSON(map[string]any{"type": "turn", "dir": direction, "tick": game.Tick})
+}
+
+func showError(summary, place string) {
+	var origin calls
+	runtime.Callers(0, origin[:])
+	if time.Since(errorsShownAt[origin]) >= repeatErrorsAfter {
+		errorsShownAt[origin] = time.Now()
+		log.Printf("%s\n%s", summary, place)
 	}
 }

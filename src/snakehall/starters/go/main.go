@@ -1,42 +1,35 @@
 package main
 
-type Cell [2]int
-
-// Indexed by direction: 0 up, 1 right, 2 down, 3 left.
-var steps = [4]Cell{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}
-
-type Snake struct {
-	Name        string
-	Body        []Cell
-	Dir, Health int
-	Alive       bool
-}
-
-type State struct {
-	Tick, Width, Height int
-	Foods               []Cell
-	Snakes              []Snake
-}
-
-// move is called once a tick. Edit this: it heads for the oldest food, and looks out for nothing.
-func move(state State, me Snake) int {
-	if len(state.Foods) == 0 {
-		return me.Dir
+// move chooses a direction, once a tick: Up, Right, Down or Left. Edit this.
+// game.go has all that a Game holds and can work out.
+func move(game Game) Direction {
+	moves := game.SafeMoves()
+	moves = prefer(moves, game.HasRoom)
+	moves = prefer(moves, game.AvoidsHeadOn)
+	if len(moves) == 0 {
+		return game.Me.Dir
 	}
-	head := me.Body[0]
-	food := state.Foods[0]
-	distance := func(way int) int {
-		dx := head[0] + steps[way][0] - food[0]
-		dy := head[1] + steps[way][1] - food[1]
-		return max(dx, -dx) + max(dy, -dy)
-	}
-	best := me.Dir
-	for way := range steps {
-		if way != (me.Dir+2)%4 && distance(way) < distance(best) {
-			best = way
+	best := moves[0]
+	for _, direction := range moves {
+		if game.StepsToFood(direction) < game.StepsToFood(best) {
+			best = direction
 		}
 	}
 	return best
+}
+
+// prefer keeps the moves that are good, or all of them if none is.
+func prefer(moves []Direction, isGood func(Direction) bool) []Direction {
+	var good []Direction
+	for _, direction := range moves {
+		if isGood(direction) {
+			good = append(good, direction)
+		}
+	}
+	if len(good) == 0 {
+		return moves
+	}
+	return good
 }
 
 func main() {
