@@ -1,20 +1,24 @@
 //! Talks to the server. There is nothing here that you need to change.
-use crate::{r#move, secret_file, State};
+use crate::game::{Cell, Game, Snake};
+use crate::{arguments, failures, r#move, secret_file};
 use futures_util::{SinkExt, StreamExt};
 use serde::{Deserialize, Serialize};
-use std::{env, error::Error, process::exit, time::Duration};
+use std::{error::Error, panic::catch_unwind, process::exit, time::Duration};
 use tokio::{net::TcpStream, time::timeout};
 use tokio_tungstenite::{connect_async, tungstenite::Message, MaybeTlsStream, WebSocketStream};
 
 const SITTING_OUT: &str = "Your bot sent no move in time, so it sits out. Its games count when it answers.";
 const WRONG_SECRET: &str = "If the name is yours, give its secret after it, or save that secret in";
+/// After this much silence the bot pings the server. After as much again, it connects anew.
+const PATIENCE: Duration = Duration::from_secs(15);
 
 type Server = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Incoming {
-    Joined,
+    Hello { room: String, game: String, rules: Rules },
+    Joined { id: u32, name: String },
     State(State),
     Death { name: String, cause: String },
     GameOver { id: String, rank: u32, sitting_out: Option<bool> },
@@ -23,40 +27,35 @@ enum Incoming {
     Other,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Rules {
+    edges: String,
+    bodies_collide: bool,
+}
+
+#[derive(Deserialize)]
+struct State {
+    tick: u64,
+    width: i32,
+    height: i32,
+    foods: Vec<Cell>,
+    snakes: Vec<Snake>,
+}
+
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Outgoing<'a> {
     Join { username: &'a str, secret: Option<&'a str> },
     Turn { dir: usize, tick: u64 },
     Respawn,
-}
-
-/// [ADDRESS] [NAME] [SECRET]
-fn read_arguments(usual_address: &str, usual_name: &str) -> (String, String, Option<String>) {
-    let mut given = env::args().skip(1).peekable();
-    let address = given.next_if(|text| text.contains(['.', ':', '/']) || text == "localhost");
-    let mut url = address.unwrap_or(usual_address.into());
-    if !url.contains([':', '/']) {
-        url += ":9001";
-    }
-    url = match url.split_once("://") {
-        Some(("https" | "wss", rest)) => format!("wss://{rest}"),
-        Some((_, rest)) => format!("ws://{rest}"),
-        None => format!("ws://{url}"),
-    };
-    url = url.trim_end_matches('/').replace("/play/", "/ws/").replace("/watch/", "/ws/");
-    if !url.contains("/ws/") {
-        url += "/ws/{{ROOM}}";
-    }
-    let name = given.next().unwrap_or(usual_name.into());
-    let given_secret = given.next().or(env::var("SNAKEHALL_SECRET").ok());
-    let secret = given_secret.filter(|text| !text.is_empty()).or_else(|| secret_file::kept_secret(&name));
-    (url, name, secret)
+    Ping,
 }
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn play(usual_address: &str, usual_name: &str) {
-    let (url, name, secret) = read_arguments(usual_address, usual_name);
+    let (url, name, secret) = arguments::read(usual_address, usual_name);
+    failures::show_each_seldom();
     let mut returning = false;
     loop {
         match connect_async(format!("{url}?encoding=msgpack")).await {
@@ -77,28 +76,51 @@ pub async fn play(usual_address: &str, usual_name: &str) {
 /// Reads all that has come before it answers, so a slow `move` gets the newest state.
 async fn follow(mut server: Server, me: &str, secret: Option<&str>, returning: bool) -> Result<(), Box<dyn Error>> {
     send(&mut server, Outgoing::Join { username: me, secret }).await?;
-    let (mut newest, mut joined) = (None::<State>, false);
+    let mut room = String::new();
+    let mut rules = Rules::default();
+    let mut my_id = None;
+    let mut my_name = String::new();
+    let mut newest = None::<Game>;
     let mut was_sitting_out = false;
+    let mut has_pinged = false;
     loop {
-        let patience = if newest.is_some() { Duration::ZERO } else { Duration::MAX };
+        let patience = if newest.is_some() { Duration::ZERO } else { PATIENCE };
         let Ok(frame) = timeout(patience, server.next()).await else {
-            let state = newest.take().ok_or("no state")?;
-            if let Some(snake) = state.snakes.iter().find(|s| s.name == me && s.alive) {
-                let turn = Outgoing::Turn { dir: r#move(&state, snake), tick: state.tick };
-                send(&mut server, turn).await?;
+            if let Some(game) = newest.take() {
+                answer(&mut server, &game).await?;
+            } else if has_pinged {
+                return Ok(());
+            } else {
+                has_pinged = true;
+                send(&mut server, Outgoing::Ping).await?;
             }
             continue;
         };
-        let Some(frame) = frame else { return Ok(()) };
-        let Message::Binary(bytes) = frame? else { continue };
-        match rmp_serde::from_slice(&bytes)? {
-            Incoming::State(state) if joined => newest = Some(state),
-            Incoming::Joined => {
-                joined = true;
-                println!("Playing as {me}");
+        has_pinged = false;
+        let bytes = match frame.transpose()? {
+            Some(Message::Binary(bytes)) => bytes,
+            Some(Message::Close(_)) | None => {
+                let _ = server.flush().await; // this answers the Close, if the server still listens
+                return Ok(());
             }
-            Incoming::Death { name, cause } if name == me => {
-                println!("You died: {cause}");
+            Some(_) => continue,
+        };
+        match rmp_serde::from_slice(&bytes)? {
+            Incoming::Hello { room: its_name, game, rules: its_rules } => {
+                if game != "snake" {
+                    quit(format!("The room {its_name} plays {game}, and not snake."));
+                }
+                room = its_name;
+                rules = its_rules;
+            }
+            Incoming::Joined { id, name } => {
+                println!("Playing as {name} in {room}");
+                my_id = Some(id);
+                my_name = name;
+            }
+            Incoming::State(state) => newest = my_id.and_then(|id| game_of(state, &rules, id)),
+            Incoming::Death { name, cause } if name == my_name => {
+                println!("You {}.", death_words(&cause));
                 send(&mut server, Outgoing::Respawn).await?;
             }
             Incoming::GameOver { id, rank, sitting_out } => {
@@ -120,6 +142,42 @@ async fn follow(mut server: Server, me: &str, secret: Option<&str>, returning: b
             },
             _ => {}
         }
+    }
+}
+
+/// Returns the game as our snake sees it, if that is alive.
+fn game_of(state: State, rules: &Rules, my_id: u32) -> Option<Game> {
+    let mut others = state.snakes;
+    others.retain(|snake| snake.alive);
+    let my_place = others.iter().position(|snake| snake.id == my_id)?;
+    let me = others.remove(my_place);
+    Some(Game {
+        tick: state.tick,
+        width: state.width,
+        height: state.height,
+        wraps: rules.edges == "wrap",
+        bodies_collide: rules.bodies_collide,
+        foods: state.foods,
+        me,
+        others,
+    })
+}
+
+/// Sends the turn that `move` chooses, or nothing if it panics.
+async fn answer(server: &mut Server, game: &Game) -> Result<(), Box<dyn Error>> {
+    let Ok(direction) = catch_unwind(|| r#move(game)) else { return Ok(()) };
+    send(server, Outgoing::Turn { dir: direction as usize, tick: game.tick }).await
+}
+
+fn death_words(cause: &str) -> String {
+    match cause {
+        "wall" => "hit the wall".into(),
+        "self" => "bit your own tail".into(),
+        "snake" => "ran into another snake".into(),
+        "head-on" => "crashed head-on".into(),
+        "no-room" => "found no room on the board".into(),
+        "hunger" => "went too long without food".into(),
+        _ => format!("died ({cause})"),
     }
 }
 

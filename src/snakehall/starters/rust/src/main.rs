@@ -1,36 +1,27 @@
-use serde::Deserialize;
-
+mod arguments;
 mod connection;
+mod failures;
+mod game;
 mod secret_file;
 
-type Cell = (i32, i32);
+use game::{Direction, Game};
 
-/// Indexed by direction: 0 up, 1 right, 2 down, 3 left.
-const STEPS: [Cell; 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
-
-#[derive(Deserialize)]
-struct Snake {
-    name: String,
-    body: Vec<Cell>,
-    dir: usize,
-    alive: bool,
+/// Chooses a direction, once a tick: `Direction::Up`, `Right`, `Down` or `Left`. Edit this.
+/// game.rs has all that a `Game` holds and can work out.
+fn r#move(game: &Game) -> Direction {
+    let moves = game.safe_moves();
+    let moves = prefer(moves, |direction| game.has_room(direction));
+    let moves = prefer(moves, |direction| game.avoids_head_on(direction));
+    let best = moves.into_iter().min_by_key(|&direction| game.steps_to_food(direction));
+    best.unwrap_or(game.me.dir)
 }
 
-#[derive(Deserialize)]
-struct State {
-    tick: u64,
-    foods: Vec<Cell>,
-    snakes: Vec<Snake>,
-}
-
-/// Called once a tick. Edit this: it heads for the oldest food, and looks out for nothing.
-fn r#move(state: &State, me: &Snake) -> usize {
-    let (x, y) = me.body[0];
-    let (food_x, food_y) = state.foods.first().copied().unwrap_or((x, y));
-    (0..4)
-        .filter(|&way| way != (me.dir + 2) % 4)
-        .min_by_key(|&way| (x + STEPS[way].0 - food_x).abs() + (y + STEPS[way].1 - food_y).abs())
-        .unwrap_or(me.dir)
+/// Keeps the moves that are good, or all of them if none is.
+fn prefer(mut moves: Vec<Direction>, is_good: impl Fn(Direction) -> bool) -> Vec<Direction> {
+    if moves.iter().any(|&direction| is_good(direction)) {
+        moves.retain(|&direction| is_good(direction));
+    }
+    moves
 }
 
 fn main() {
