@@ -1,25 +1,23 @@
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 public class Bot {
-    // Indexed by direction: 0 up, 1 right, 2 down, 3 left.
-    static final int[] DX = {0, 1, 0, -1};
-    static final int[] DY = {-1, 0, 1, 0};
+    /**
+     * Chooses a direction, once a tick: Direction.UP, RIGHT, DOWN or LEFT. Edit this.
+     * Game.java has all that a Game holds and can work out.
+     */
+    static Direction move(Game game) {
+        List<Direction> moves = game.safeMoves();
+        moves = prefer(moves, game::hasRoom);
+        moves = prefer(moves, game::avoidsHeadOn);
+        return moves.stream().min(Comparator.comparingInt(game::stepsToFood)).orElse(game.me().dir());
+    }
 
-    record Snake(String name, int[][] body, int dir, int health, boolean alive) {}
-
-    record State(int tick, int width, int height, int[][] foods, List<Snake> snakes) {}
-
-    /** Called once a tick. Edit this: it heads for the oldest food, and looks out for nothing. */
-    static int move(State state, Snake me) {
-        int[] head = me.body()[0];
-        int[] food = state.foods().length > 0 ? state.foods()[0] : head;
-        return Stream.of(0, 1, 2, 3)
-                .filter(way -> way != (me.dir() + 2) % 4)
-                .min(Comparator.comparingInt(
-                        way -> Math.abs(head[0] + DX[way] - food[0]) + Math.abs(head[1] + DY[way] - food[1])))
-                .orElse(me.dir());
+    /** Keeps the moves that are good, or all of them if none is. */
+    static List<Direction> prefer(List<Direction> moves, Predicate<Direction> isGood) {
+        List<Direction> good = moves.stream().filter(isGood).toList();
+        return good.isEmpty() ? moves : good;
     }
 
     public static void main(String[] args) throws InterruptedException {

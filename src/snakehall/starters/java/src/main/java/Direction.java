@@ -1,0 +1,10 @@
+enum Direction {
+    UP,
+    RIGHT,
+    DOWN,
+    LEFT;
+
+    Direction opposite() {
+        return values()[(ordinal() + 2) % 4];
+    }
+}
