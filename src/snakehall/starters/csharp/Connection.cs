@@ -1,6 +1,6 @@
 using System.Net.WebSockets;
 using System.Text.Json;
-using System.Text.RegularExpressions;
+using System.Text.Json.Serialization;
 using System.Threading.Channels;
 
 // Talks to the server. There is nothing here that you need to change.
@@ -9,26 +9,30 @@ static class Connection
     const string SittingOut = "Your bot sent no move in time, so it sits out. Its games count when it answers.";
     const string WrongSecret = "If the name is yours, give its secret after it, or save that secret in";
     static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web);
+    // After this much silence the bot pings the server. After as much again, it connects anew.
+    static readonly TimeSpan Patience = TimeSpan.FromSeconds(15);
 
-    // [ADDRESS] [NAME] [SECRET]
-    public static async Task Play(string[] given, Func<State, Snake, int> move, string usualAddress, string usualName)
+    record Rules(string? Edges, [property: JsonPropertyName("bodies_collide")] bool BodiesCollide);
+
+    record SentSnake(int Id, string Name, int[][] Body, Direction Dir, int? Health, bool Alive);
+
+    record State(int Tick, int Width, int Height, int[][] Foods, SentSnake[] Snakes);
+
+    public static async Task Play(string[] given, Func<Game, Direction> move, string usualAddress, string usualName)
     {
-        if (given.Length == 0 || !Regex.IsMatch(given[0], "[.:/]|^localhost$")) given = [usualAddress, .. given];
-        var (url, name) = (WebSocketUrl(given[0]), given.ElementAtOrDefault(1) ?? usualName);
-        var secret = given.ElementAtOrDefault(2) ?? Environment.GetEnvironmentVariable("SNAKEHALL_SECRET");
-        if (string.IsNullOrEmpty(secret)) secret = SecretFile.KeptSecret(name);
+        var (url, name, secret) = Arguments.Read(given, usualAddress, usualName);
         for (var returning = false; ; returning = true)
         {
             using var server = new ClientWebSocket();
             var opened = false;
             try
             {
-                await server.ConnectAsync(new Uri(url), default);
+                await server.ConnectAsync(new Uri(url), default).WaitAsync(Patience);
                 opened = true;
                 await Send(server, new { type = "join", username = name, secret });
                 await Follow(server, name, move, returning);
             }
-            catch (Exception error) when (error is WebSocketException or UriFormatException)
+            catch (Exception error) when (error is WebSocketException or UriFormatException or ArgumentException or TimeoutException)
             {
                 if (!returning && !opened) Quit($"Cannot reach {url}. Is the server running? ({error.Message})");
             }
@@ -38,36 +42,37 @@ static class Connection
         }
     }
 
-    static string WebSocketUrl(string address)
-    {
-        var url = address.Contains("://") ? Regex.Replace(address, "^http", "ws") : $"ws://{address}";
-        url = Regex.Replace(url.TrimEnd('/'), "/(play|watch)/", "/ws/");
-        if (Regex.IsMatch(address, "^[^:/]+$")) url += ":9001";
-        return url.Contains("/ws/") ? url : url + "/ws/{{ROOM}}";
-    }
-
     // Reads all that has come before it answers, so a slow Move gets the newest state.
-    static async Task Follow(ClientWebSocket server, string name, Func<State, Snake, int> move, bool returning)
+    static async Task Follow(ClientWebSocket server, string name, Func<Game, Direction> move, bool returning)
     {
         var inbox = Channel.CreateUnbounded<JsonElement>();
         _ = Task.Run(() => Receive(server, inbox.Writer)).ContinueWith(_ => inbox.Writer.Complete());
+        var room = "";
+        Rules? rules = null;
+        int? myId = null;
+        string? myName = null;
         State? state = null;
-        var joined = false;
         var wasSittingOut = false;
-        await foreach (var message in inbox.Reader.ReadAllAsync())
+        while (await NextMessage(server, inbox.Reader) is { } message)
         {
             string Field(string key) => message.GetProperty(key).ToString();
             switch (Field("type"))
             {
-                case "state" when joined:
-                    state = message.Deserialize<State>(Json);
+                case "hello":
+                    room = Field("room");
+                    if (Field("game") != "snake") Quit($"The room {room} plays {Field("game")}, and not snake.");
+                    rules = message.GetProperty("rules").Deserialize<Rules>(Json);
                     break;
                 case "joined":
-                    joined = true;
-                    Console.WriteLine($"Playing as {name}");
+                    myId = message.GetProperty("id").GetInt32();
+                    myName = Field("name");
+                    Console.WriteLine($"Playing as {myName} in {room}");
                     break;
-                case "death" when Field("name") == name:
-                    Console.WriteLine($"You died: {Field("cause")}");
+                case "state" when myId is not null:
+                    state = message.Deserialize<State>(Json);
+                    break;
+                case "death" when Field("name") == myName:
+                    Console.WriteLine($"You {DeathWords(Field("cause"))}.");
                     await Send(server, new { type = "respawn" });
                     break;
                 case "game_over":
@@ -87,11 +92,58 @@ static class Connection
                     break;
             }
             if (inbox.Reader.TryPeek(out _)) continue;
-            if (state?.Snakes.Find(snake => snake.Name == name && snake.Alive) is { } me)
-                await Send(server, new { type = "turn", dir = move(state, me), tick = state.Tick });
+            if (GameOf(state, rules, myId) is { } game && Failures.MoveOrShow(move, game) is { } direction)
+                await Send(server, new { type = "turn", dir = (int)direction, tick = game.Tick });
             state = null;
         }
+        if (server.State == WebSocketState.CloseReceived)
+            await server.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, null, default);
     }
+
+    // Returns null once the connection has ended, or the server has been silent for too long.
+    static async Task<JsonElement?> NextMessage(ClientWebSocket server, ChannelReader<JsonElement> inbox)
+    {
+        for (var hasPinged = false; ; hasPinged = true)
+        {
+            using var silence = new CancellationTokenSource(Patience);
+            try
+            {
+                return await inbox.WaitToReadAsync(silence.Token) ? await inbox.ReadAsync() : null;
+            }
+            catch (OperationCanceledException)
+            {
+                if (hasPinged) return null;
+                await Send(server, new { type = "ping" });
+            }
+        }
+    }
+
+    // Returns the game as our snake sees it, if that is alive.
+    static Game? GameOf(State? state, Rules? rules, int? myId)
+    {
+        if (state is null || rules is null) return null;
+        var others = state.Snakes
+            .Where(sent => sent.Alive)
+            .Select(sent => new Snake(sent.Id, sent.Name, Cells(sent.Body), sent.Dir, sent.Health))
+            .ToList();
+        if (others.Find(snake => snake.Id == myId) is not { } me) return null;
+        others.Remove(me);
+        var wraps = rules.Edges == "wrap";
+        return new Game(state.Tick, state.Width, state.Height, wraps, rules.BodiesCollide, Cells(state.Foods), me, others);
+    }
+
+    static List<Cell> Cells(int[][] pairs) => pairs.Select(pair => new Cell(pair[0], pair[1])).ToList();
+
+    static string DeathWords(string cause) => cause switch
+    {
+        "wall" => "hit the wall",
+        "self" => "bit your own tail",
+        "snake" => "ran into another snake",
+        "head-on" => "crashed head-on",
+        "no-room" => "found no room on the board",
+        "hunger" => "went too long without food",
+        _ => $"died ({cause})",
+    };
 
     static async Task Receive(ClientWebSocket server, ChannelWriter<JsonElement> inbox)
     {

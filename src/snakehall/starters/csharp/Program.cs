@@ -1,17 +1,18 @@
-// Called once a tick. Edit this: it heads for the oldest food, and looks out for nothing.
-static int Move(State state, Snake me)
+// Chooses a direction, once a tick: Direction.Up, Right, Down or Left. Edit this.
+// Game.cs has all that a Game holds and can work out.
+static Direction Move(Game game)
 {
-    // Indexed by direction: 0 up, 1 right, 2 down, 3 left.
-    int[] dx = [0, 1, 0, -1], dy = [-1, 0, 1, 0];
-    var head = me.Body[0];
-    var food = state.Foods.FirstOrDefault(head);
-    return Enumerable.Range(0, 4)
-        .Where(way => way != (me.Dir + 2) % 4)
-        .MinBy(way => Math.Abs(head[0] + dx[way] - food[0]) + Math.Abs(head[1] + dy[way] - food[1]));
+    var moves = game.SafeMoves();
+    moves = Prefer(moves, game.HasRoom);
+    moves = Prefer(moves, game.AvoidsHeadOn);
+    return moves.Count > 0 ? moves.MinBy(game.StepsToFood) : game.Me.Dir;
+}
+
+// Keeps the moves that are good, or all of them if none is.
+static List<Direction> Prefer(List<Direction> moves, Predicate<Direction> isGood)
+{
+    var good = moves.FindAll(isGood);
+    return good.Count > 0 ? good : moves;
 }
 
 await Connection.Play(args, Move, "{{ADDRESS}}", "{{NAME}}");
-
-record Snake(string Name, int[][] Body, int Dir, int Health, bool Alive);
-
-record State(int Tick, int Width, int Height, int[][] Foods, List<Snake> Snakes);
