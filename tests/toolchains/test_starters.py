@@ -43,19 +43,23 @@ max_ticks = 10
 SLOWLY = {
     "python": ("    moves = safe", '    __import__("time").sleep(0.15)\n'),
     "javascript": ("  let best =", "  for (const end = Date.now() + 150; Date.now() < end; );\n"),
-    "rust": ("    let (x, y)", "    std::thread::sleep(std::time::Duration::from_millis(150));\n"),
-    "go": ("\tif len(state", "\tfor n := 0; n < 4e8; n++ {\n\t}\n"),
+    "rust": ("    let moves =", "    std::thread::sleep(std::time::Duration::from_millis(150));\n"),
+    "go": ("\tmoves :=", "\tfor n := 0; n < 4e8; n++ {\n\t}\n"),
     "java": (
-        "        int[] head",
+        "        List<Direction> moves =",
         "        java.util.concurrent.locks.LockSupport.parkNanos(150_000_000);\n",
     ),
-    "csharp": ("    var head", "    Thread.Sleep(150);\n"),
+    "csharp": ("    var moves =", "    Thread.Sleep(150);\n"),
     "lua": ("  local best =", "  require('cqueues').sleep(0.15)\n"),
 }
 # What makes each `move` fail, when it is put before that first line.
 FAILING = {
     "python": '    raise OSError("OOPS".lower(), game.tick)\n',  # a traceback quotes this line
     "javascript": '  throw new Error("oops " + game.tick);\n',
+    "rust": '    assert!(game.width < 0, "oops {}", game.tick);\n',
+    "go": '\tif game.Width > 0 {\n\t\tpanic([]any{"oops", game.Tick})\n\t}\n',
+    "java": '        if (game.width() > 0) throw new RuntimeException("oops " + game.tick());\n',
+    "csharp": '    if (game.Width > 0) throw new Exception($"oops {game.Tick}");\n',
     "lua": '  error("oops " .. game.tick)\n',
 }
 # What makes `move` return no direction, in the languages that allow it.
@@ -63,6 +67,13 @@ AIMLESS = {
     "python": "    return None\n",
     "javascript": "  return 2;\n",
     "lua": "  do return 'north' end\n",
+}
+# Where a compiled starter says for how many seconds, 15, it bears silence.
+PATIENCE = {
+    "rust": ("src/connection.rs", "from_secs({})"),
+    "go": ("connection.go", "{} * time.Second"),
+    "java": ("src/main/java/Connection.java", "ofSeconds({})"),
+    "csharp": ("Connection.cs", "FromSeconds({})"),
 }
 LANGUAGES = [
     pytest.param(language, marks=pytest.mark.needs(starter.command.split()[0]))
@@ -157,7 +168,7 @@ def refusing_server(first_messages):
         is_text = isinstance(join, str)
         joins.append(json.loads(join) if is_text else msgpack.decode(join))
         for message in *first_messages, refusal:
-            socket.send(json.dumps(message) if is_text else msgpack.encode(message))
+            say(socket, message)
         with suppress(websockets.ConnectionClosed):
             socket.recv()
 
@@ -232,16 +243,27 @@ def scripted_server():
             finished.set()
 
 
+def encode_for(socket, message):
+    if "encoding=msgpack" in socket.request.path:
+        return msgpack.encode(message)
+    return json.dumps(message)
+
+
+def say(socket, message):
+    socket.send(encode_for(socket, message))
+
+
 def hear(socket):
-    return json.loads(socket.recv(timeout=60))
+    data = socket.recv(timeout=60)
+    return json.loads(data) if isinstance(data, str) else msgpack.decode(data)
 
 
 def welcome(socket, rules="battle"):
     """Let a bot in as ana, whose snake has the id 7."""
     assert hear(socket)["type"] == "join"
     hello = {"type": "hello", "protocol": 1, "room": "den", "game": "snake"}
-    socket.send(json.dumps(hello | {"rules": asdict(PRESETS[rules])}))
-    socket.send(json.dumps({"type": "joined", "id": 7, "name": "ana"}))
+    say(socket, hello | {"rules": asdict(PRESETS[rules])})
+    say(socket, {"type": "joined", "id": 7, "name": "ana"})
 
 
 def state_of(heading, body, food, rival=(), is_rival_alive=True):
@@ -296,6 +318,8 @@ def test_a_starter_reads_addresses_plays_safely_and_outlives_errors(language, se
             check_words(project, accept())
 
     project.begin_move_with(language, FAILING[language])
+    if language in PATIENCE:
+        check_silence(project, *PATIENCE[language])
     with project.running(project.given("ana")):
         project.says("oops")
         began = time.monotonic()
@@ -306,6 +330,16 @@ def test_a_starter_reads_addresses_plays_safely_and_outlives_errors(language, se
     assert re.search(rf"{Path(STARTERS[language].source).name}\D{{1,9}}\d+", output)
     assert "sent Join" in server.output
     assert "sent Turn" not in server.output
+
+
+def check_silence(project, file, seconds):
+    connection = project.folder / file
+    connection.write_text(connection.read_text().replace(seconds.format(15), seconds.format(2)))
+    with scripted_server() as (address, accept), project.running(project.given(address)):
+        socket = accept()
+        welcome(socket)
+        assert hear(socket) == {"type": "ping"}
+        assert hear(accept())["type"] == "join"
 
 
 def check_options(project):
@@ -326,7 +360,7 @@ def check_addresses(project, address, accept):
     }
     for given, path in paths.items():
         with project.running(project.given(shlex.quote(given))):
-            assert accept().request.path == path
+            assert accept().request.path.removesuffix("?encoding=msgpack") == path
 
 
 def check_moves(accept):
@@ -335,7 +369,7 @@ def check_moves(accept):
         socket = accept()
         welcome(socket, rules)
         for title, state, right in positions:
-            text = json.dumps(state)
+            text = encode_for(socket, state)
             socket.send([text[:20], text[20:40], text[40:]])
             turn = hear(socket)
             heading = HEADING_NAMES.get(turn["dir"], turn["dir"])
@@ -347,9 +381,9 @@ def check_moves(accept):
 
 def check_words(project, socket):
     welcome(socket)
-    socket.send(json.dumps({"type": "unheard_of", "name": "ana"}))
+    say(socket, {"type": "unheard_of", "name": "ana"})
     for cause in *CAUSE_WORDS, "meteor":
-        socket.send(json.dumps({"type": "death", "name": "ana", "cause": cause}))
+        say(socket, {"type": "death", "name": "ana", "cause": cause})
         assert hear(socket)["type"] == "respawn"
     project.says("meteor")
     lines = project.log.read_text().splitlines()
@@ -370,7 +404,7 @@ def test_a_starter_tells_of_no_direction_and_leaves_a_silent_server(language, tm
         with project.running(project.plain):
             socket = accept()
             welcome(socket)
-            socket.send(json.dumps(state_of("up", GOING_UP, None)))
+            say(socket, state_of("up", GOING_UP, None))
             assert hear(socket) == {"type": "ping"}
             assert hear(accept())["type"] == "join"
     assert 'but it must return "up", "right", "down" or "left"' in project.log.read_text()
