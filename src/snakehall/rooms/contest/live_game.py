@@ -12,57 +12,24 @@ from ...replays.match_view import RecordedMatch
 from ...replays.state import Death
 from ..seats import Seat
 from ..snake.messages import GameOver, GameStart, Turn
+from .answering import Answering
 from .keys import with_new_key, with_new_member
 from .rules import ContestRules
 
 Tell = Callable[[Seat, Message], None]
 
-# An entrant that answers in this many turns, but never catches up, must have skipped states.
-_TURNS_TO_CATCH_UP = 2
 _SEED_BITS = 63
 
 
-class Entrant:
-    """One connected entrant, and whether it has answered.
-
-    A turn with no `tick` may answer an earlier state, so the answers that the entrant owes are
-    counted. Otherwise one late answer would be taken for the next, and so on for ever.
-    """
+class Entrant(Answering):
+    """One connected entrant."""
 
     def __init__(self, seat: Seat) -> None:
+        super().__init__()
         self.seat = seat
         self.key = name_key(seat.name)
-        self.heard = False  # it has sent a turn since the latest state
-        self.answered = False  # it has done so, and owes no more
         self.has_moved = False  # it has sent a turn in time, in any game
         self.sitting_out = False  # it sent no turn in its last game, and has sent none since
-        self._owed = 0
-        self._turns_behind = 0
-
-    def note_asked(self) -> None:
-        """Note that the entrant is sent a state, to which it owes an answer."""
-        if self.answered:
-            self._turns_behind = 0
-        elif self.heard:
-            self._turns_behind += 1
-        if self._turns_behind >= _TURNS_TO_CATCH_UP:
-            self._owed = 0
-            self._turns_behind = 0
-        self._owed += 1
-        self.heard = False
-        self.answered = False
-
-    def note_turn(self, turn: Turn, tick: int | None) -> bool:
-        """Return whether a turn counts for the present `tick`, which is None between games."""
-        if turn.tick is None:
-            self._owed = max(self._owed - 1, 0)
-        elif turn.tick == tick:
-            self._owed = 0
-        else:
-            return False
-        self.heard = True
-        self.answered = self._owed == 0
-        return True
 
 
 class LiveGame:
