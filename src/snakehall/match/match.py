@@ -129,8 +129,10 @@ class Match:
 
     def finish(self, players: Mapping[str, Player]) -> None:
         """Tell these players that the game is over."""
+        finishes = self.result().finishes
         for name, player in players.items():
-            player.finish(Moment(Game(self.position, name), self._id, self.tick, over=True))
+            game = Game(self.position, name)
+            player.finish(Moment(game, self._id, self.tick, over=True, finish=finishes[name]))
 
     def result(self) -> Result:
         """Rank the snakes as they stand. Where the last snake wins, a dead one's rank is final."""

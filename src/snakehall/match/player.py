@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from ..brains.directions import Direction
 from ..brains.game import Game
 from ..games.snake.position import Position
+
+if TYPE_CHECKING:  # the sandbox's guest has this file, but has no results
+    from .result import Finish
 
 KEPT_OUTPUT = 2000  # characters
 _MOST_FAULTS = 20  # different ones
@@ -23,6 +26,7 @@ class Moment(NamedTuple):
     game_id: str
     turn: int
     over: bool = False  # this is the last that the player sees of that game
+    finish: "Finish | None" = None  # how a match has gone for it, once that is over
 
 
 @dataclass
