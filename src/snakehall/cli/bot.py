@@ -9,8 +9,8 @@ def bot(
     brain: Annotated[
         str,
         Argument(
-            help="A Python file, a folder with a brain.py, a Battlesnake bot's URL, or expert, "
-            "careful, greedy, random or (tic-tac-toe) perfect."
+            help="A Python file, a folder with a brain.py, a starter, run:COMMAND, a Battlesnake "
+            "bot's URL, or expert, careful, greedy, random or (tic-tac-toe) perfect."
         ),
     ],
     address: AddressArgument = "localhost",
@@ -32,9 +32,12 @@ def bot(
     from ..client.address import read_address
     from ..client.online_bot import play_snake, play_tictactoe
     from ..players.sources import find_brain
+    from .programs import play_program
 
     if brain == "perfect":
         server = read_address(address, room, usual_room="tictactoe")
         asyncio.run(play_tictactoe(server, name or None, count, secret))
-    else:
-        play_snake(find_brain(brain), read_address(address, room), name, count, secret)
+        return
+    source = find_brain(brain)
+    play = play_program if source.kind == "program" else play_snake
+    play(source, read_address(address, room), name, count, secret)

@@ -2,6 +2,7 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,7 +37,7 @@ def mark(
     ] = None,
     trust: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="Run this pupil's brain outside the sandbox. Read it first."),
+        Option(metavar="NAME", help="Run this pupil or opponent with no sandbox. Read it first."),
     ] = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="List who was found, and play nothing.")
@@ -52,15 +53,17 @@ def mark(
     from .sandbox import prepare_sandbox
     from .workspace import temporary_workspace
 
-    exam = _set_exam(against or _HOUSE_BOTS, games, rules, seed)
     with temporary_workspace() as workspace:
+        exam = _set_exam(against or _HOUSE_BOTS, games, rules, seed)
         own_folders = [report.absolute()] if report else []
-        submissions = _trust(read_class(download, workspace, use or (), own_folders), trust or ())
+        submissions = read_class(download, workspace, use or (), own_folders)
+        exam, submissions = _trust(exam, submissions, trust or ())
         if not submissions:
             raise MistakeError(f"There is nothing to mark in {download}.")
         if dry_run:
             _show([as_row(Mark(each), exam) for each in submissions], None, json)
             return
+        exam, submissions = _build_programs(exam, submissions, workspace)
         writer = ClassReport(report, submissions, exam, Console().show) if report else None
         prepare_sandbox(
             [*exam.opponents.values(), *(each.brain for each in submissions if each.brain)]
@@ -96,18 +99,41 @@ def _set_exam(against: Sequence[str], games: int, rules: str, seed: int) -> "Exa
     return Exam(referee, rules, preset, dict(zip(names, brains, strict=True)), games, seed)
 
 
-def _trust(submissions: list["Submission"], names: Sequence[str]) -> list["Submission"]:
+def _trust(
+    exam: "Exam", submissions: list["Submission"], names: Sequence[str]
+) -> tuple["Exam", list["Submission"]]:
+    """Let the opponents and the pupils of these names run outside the sandbox."""
     from ..mistakes import MistakeError
     from ..quoting import printable, quote
     from ..tournament.submissions.reading import find_pupil
+    from .programs import check_is_trusted
 
-    trusted = [find_pupil(name, submissions) for name in names]
+    opponents = {
+        name: brain._replace(trusted=name in names) for name, brain in exam.opponents.items()
+    }
+    for name, brain in opponents.items():
+        check_is_trusted(brain, f"--trust {quote(name)}")
+    trusted = [find_pupil(name, submissions) for name in names if name not in opponents]
     for pupil in trusted:
-        if pupil.brain is None:
+        if pupil.trusted().brain is None:
             raise MistakeError(
                 f"--trust cannot help {quote(pupil.name)}. {printable(pupil.problem)}"
             )
-    return [each.trusted() if each in trusted else each for each in submissions]
+    submissions = [each.trusted() if each in trusted else each for each in submissions]
+    return replace(exam, opponents=opponents), submissions
+
+
+def _build_programs(
+    exam: "Exam", submissions: list["Submission"], workspace: Path
+) -> tuple["Exam", list["Submission"]]:
+    from .programs import built
+
+    opponents = {name: built(brain, workspace) for name, brain in exam.opponents.items()}
+    submissions = [
+        replace(each, brain=built(each.brain, workspace)) if each.brain else each
+        for each in submissions
+    ]
+    return replace(exam, opponents=opponents), submissions
 
 
 def _mark_all(

@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 if TYPE_CHECKING:
+    from ..games.snake.rules import SnakeRules
     from ..match.player import Player
     from ..players.console import Console
+    from ..players.sources import BrainSource
 
 
 def solo(
     brain: Annotated[
-        str | None, Option(metavar="BRAIN", help="Let a brain, or a house bot, play.")
+        str | None,
+        Option(metavar="BRAIN", help="Let a brain, a starter, run:COMMAND or a house bot play."),
     ] = None,
     rules: Annotated[
         str | None,
@@ -48,7 +51,7 @@ def solo(
         if screen:
             stack.callback(screen.print_all)
         url_ms = tick_ms or USUAL_URL_MS
-        players = _start_players(brain, against or [], console, seed, url_ms, stack)
+        players = _start_players(brain, against or [], chosen, console, seed, url_ms, stack)
         practice = Practice(chosen, players, seed, move_ms=pace_ms)
         if screen:
             play_on_screen(practice, screen, pace_ms)
@@ -63,6 +66,7 @@ def solo(
 def _start_players(
     yours: str | None,
     rivals: list[str],
+    rules: "SnakeRules",
     console: "Console",
     seed: int,
     url_ms: int,
@@ -77,7 +81,22 @@ def _start_players(
     names = unique_names([YOU, *(brain.name for brain in rival_brains)])
     players = {}
     for place, brain in enumerate([your_brain, *rival_brains]):
-        if brain:
+        if brain and brain.kind == "program":
+            players[names[place]] = _start_program(brain, rules, console, url_ms, stack)
+        elif brain:
             player = start_player(brain, console, player_seed(seed, place), lambda _: url_ms)
             players[names[place]] = stack.enter_context(player)
     return players
+
+
+def _start_program(
+    brain: "BrainSource", rules: "SnakeRules", console: "Console", move_ms: int, stack: ExitStack
+) -> "Player":
+    from ..programs.player import Program
+    from .programs import built
+    from .workspace import temporary_workspace
+
+    workspace = stack.enter_context(temporary_workspace())
+    program = stack.enter_context(Program(built(brain, workspace), rules, move_ms, console))
+    program.start()
+    return program

@@ -17,7 +17,8 @@ def tournament(
         list[str],
         Argument(
             metavar="BRAIN...",
-            help="Files, folders, zips, Battlesnake URLs or house bots. NAME=BRAIN names one.",
+            help="Files, folders, zips, starters, run:COMMAND, Battlesnake URLs or house bots. "
+            "NAME=BRAIN names one.",
         ),
     ],
     games: Annotated[int, Option(min=1, max=100_000, help="How many each entrant plays.")] = 30,
@@ -31,11 +32,15 @@ def tournament(
     ticks: Annotated[int, Option(min=1, max=100_000, help="The longest a game lasts.")] = 1000,
     move_ms: Annotated[
         int | None,
-        Option(min=1, max=60_000, help="The time for a move. Default: 200, and 500 for a URL."),
+        Option(
+            min=1,
+            max=60_000,
+            help="The time for a move. Default: 200, and 500 for a URL or a program.",
+        ),
     ] = None,
     trust: Annotated[
         bool,
-        Option("--trust", help="Run Python brains outside the sandbox, as you. Read them first."),
+        Option("--trust", help="Run programs, and Python outside the sandbox. Read them first."),
     ] = False,
     report: Annotated[
         Path | None, Option(metavar="DIR", help="Write marks.csv, and a page for each entrant.")
@@ -55,6 +60,7 @@ def tournament(
     from ..tournament.referee import Referee
     from ..tournament.report.of_tournament import TournamentReport
     from ..tournament.tournament import Tournament
+    from .programs import built, check_is_trusted
     from .rules import find_rules
     from .sandbox import prepare_sandbox
     from .workspace import temporary_workspace
@@ -71,6 +77,8 @@ def tournament(
         if trust:
             entrants = {name: entrant.trusted() for name, entrant in entrants.items()}
         players = {name: entrant.brain for name, entrant in entrants.items() if entrant.brain}
+        for brain in players.values():
+            check_is_trusted(brain, "--trust")
         for name, entrant in entrants.items():
             if entrant.problem:
                 tell(f"{name if entrant.brain else f'Skipped {name}'}: {entrant.problem}")
@@ -78,6 +86,7 @@ def tournament(
             raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
         data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]
         writer = TournamentReport(report, entrants, preset, data_option, tell) if report else None
+        players = {name: built(brain, workspace) for name, brain in players.items()}
         prepare_sandbox(players.values())
         event = Tournament(referee, seed, players, replays, tell)
         has_finished = _play(event, games, snakes_per_game, tell)

@@ -27,5 +27,7 @@ def start_player(
             from .battlesnake import Battlesnake  # its HTTP library is slow to import
 
             player = Battlesnake(brain.place, url_ms, on_fault=console.complain)
+        case "program":
+            raise ValueError("a program speaks `native`, so the package `programs` runs it")
     player.start()
     return player

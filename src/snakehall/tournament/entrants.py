@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ..brains.house_bots import HOUSE_BOTS
 from ..mistakes import MistakeError
+from ..players.languages import language_in
 from ..players.neighbours import add_neighbours
-from ..players.sources import BrainSource, find_brain, unique_names
+from ..players.sources import RUN, BrainSource, find_brain, unique_names
 from ..quoting import printable
 from .submissions.reading import Submission, read_class
 
@@ -21,7 +22,8 @@ def gather(
     found: list[Submission | BrainSource] = []
     for argument in arguments:
         name, _, rest = argument.partition("=")
-        if name and rest and "://" not in name and not os.path.exists(argument):
+        is_named = name and rest and "://" not in name and not argument.startswith(RUN)
+        if is_named and not os.path.exists(argument):
             found.append(find_brain(rest)._replace(name=name))
         elif pupils := _read_if_a_class(argument, workspace, left_out):
             found += pupils
@@ -54,7 +56,7 @@ def _read_if_a_class(argument: str, workspace: Path, left_out: Container[Path]) 
     """Return no pupils if the argument is one brain."""
     is_folder = os.path.isdir(argument) and argument not in HOUSE_BOTS
     is_zip = os.path.isfile(argument) and argument.lower().endswith(".zip")
-    if not is_folder and not is_zip:
+    if language_in(argument) or not (is_folder or is_zip):
         return []
     pupils = read_class(Path(argument), workspace, left_out=left_out)
     if not os.path.isfile(Path(argument, "brain.py")):

@@ -138,6 +138,8 @@ def _duels(exam: Exam, submission: Submission) -> Iterator[Job]:
 
 def _anonymous(brain: BrainSource) -> BrainSource:
     """Let a brain's file be brain.py, unless it imports another file of that name."""
+    if brain.kind == "program":
+        return brain._replace(name=YOU)
     if ("brain",) in imported_modules(Path(brain.place)):
         return brain
     return brain._replace(plays_as="brain.py")

@@ -47,7 +47,7 @@ class Referee:
     rules: SnakeRules
     ticks: int
     move_ms: int
-    url_ms: int  # a Battlesnake bot's time for a move
+    url_ms: int  # the time for a move of a Battlesnake bot or a program, which is by the clock
 
     def check(self, brain: BrainSource) -> Conduct | None:
         """Start a brain, and return what went wrong if it cannot play."""
@@ -89,6 +89,10 @@ class Referee:
                 from ..players.battlesnake import Battlesnake  # its HTTP library is slow to import
 
                 return Battlesnake(brain.place, lambda _: self.url_ms)
+            case "program":
+                from ..programs.player import Program  # slow to import
+
+                return Program(brain, self.rules, self.url_ms)
             case "file" if brain.trusted:
                 return TrustedBrain(brain, seed, self.move_ms)
             case "file":

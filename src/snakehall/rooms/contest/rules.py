@@ -70,7 +70,12 @@ def prepare_table(table: dict[str, Any], where: str) -> dict[str, Any]:
     return prepared
 
 
-def _as_contest(preset: SnakeRules) -> ContestRules:
+def as_contest(rules: SnakeRules, move_ms: int) -> ContestRules:
+    """Return a game's rules as they stand, with the keys that a contest would add."""
+    return dataclasses.replace(ContestRules(**vars(rules)), move_ms=move_ms)
+
+
+def _contest_preset(preset: SnakeRules) -> ContestRules:
     return dataclasses.replace(
         ContestRules(**vars(preset)),
         max_players=_MAX_ENTRANTS,
@@ -80,4 +85,4 @@ def _as_contest(preset: SnakeRules) -> ContestRules:
 
 
 # A kind's first preset is its usual one.
-CONTEST_PRESETS = {name: _as_contest(PRESETS[name]) for name in ("battle", *PRESETS)}
+CONTEST_PRESETS = {name: _contest_preset(PRESETS[name]) for name in ("battle", *PRESETS)}

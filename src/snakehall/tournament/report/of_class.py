@@ -1,6 +1,7 @@
 """The report of `mark`: marks.csv, an HTML page for each pupil, and feedback.zip."""
 
 import io
+import os
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -106,6 +107,8 @@ def _tell(mark: Mark, exam: Exam) -> Iterator[Block]:
         return
     yield from tell_conduct(mark.standing)
     yield from tell_games(mark.standing, exam.preset, _title_of)
+    if not os.path.isfile(submission.brain.place):
+        return  # it is a starter whose main file has been renamed
     with open(submission.brain.place, "rb") as file:
         source = file.read(_LONGEST_SOURCE).decode("utf-8-sig", errors="replace")
     yield Heading(2, "Your code")

@@ -10,15 +10,7 @@ from ...players.outlines import Outline, imported_modules
 from ...quoting import printable
 from .unpacking import PythonFile, Unpacked
 
-# A file by which a starter in each language is known.
-_SIGNS_OF_A_STARTER = re.compile(
-    r"(.*/)?(Cargo\.toml|go\.mod|pom\.xml|package\.json|[^/]+\.csproj|connection\.lua)"
-)
 _MOST_NAMED = 20
-_STARTER = (
-    "It is a starter, which is a program and not a brain. It plays only on a server, and cannot "
-    "run in the sandbox."
-)
 
 
 class Verdict(NamedTuple):
@@ -100,9 +92,6 @@ def _top_module(file: PythonFile, folder: Path) -> str | None:
 
 
 def _explain_absence(work: Unpacked) -> str:
-    is_starter = any(map(_SIGNS_OF_A_STARTER.fullmatch, work.names))
-    if is_starter or any(map(_is_python_starter, work.python)):
-        return _STARTER
     if python := [file for file in work.python if not file.origin.handed.is_hidden]:
         return f"No file, tests aside, has a brain's def move(game): {_list(python)}."
     if work.names:

@@ -1,5 +1,6 @@
 """From a download to a submission for each pupil."""
 
+import os
 import re
 import tempfile
 import zipfile
@@ -10,9 +11,10 @@ from pathlib import Path
 
 from ...mistakes import MistakeError
 from ...numbering import number_repeats
+from ...players.languages import language_of
 from ...players.neighbours import add_neighbours
 from ...players.outlines import outline
-from ...players.sources import BrainSource
+from ...players.sources import BrainSource, find_starter
 from ...quoting import printable, quote
 from ...suggestions import suggest
 from . import download
@@ -24,6 +26,10 @@ from .unpacking import MOST_BYTES, TooMuchError, Unpacked, declared_size, unpack
 
 MOST_PUPILS = 5000
 MOST_TOTAL_BYTES = 4_000_000_000
+_STARTER = (
+    "It is a starter, which is a program and cannot run in the sandbox. It is played only with "
+    "--trust."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +42,12 @@ class Submission:
     problem: str = ""
     id: str = ""  # the course site's
     feedback_path: str = ""  # where the course site wants its feedback, if there is a site
+    starter: BrainSource | None = None  # it becomes the brain only if it is trusted
 
     def trusted(self) -> "Submission":
         """Return the same submission, to be run outside the sandbox."""
+        if self.starter:
+            return replace(self, brain=self.starter._replace(trusted=True), problem="")
         return replace(self, brain=self.brain._replace(trusted=True)) if self.brain else self
 
 
@@ -98,9 +107,9 @@ def _read_files(
     outer, files = without_outer_folder(files)
     works = sort_by_pupil(files)
     submissions = _read_works(works, workspace, used)
-    has_brain_py = any(file.parts == ("brain.py",) for file in files)
+    top_names = [file.parts[0] for file in files if len(file.parts) == 1]
     rivals = [each for each in submissions if each.name != "brain" and (each.brain or each.id)]
-    if has_brain_py and not rivals:
+    if ("brain.py" in top_names or language_of(top_names)) and not rivals:
         # It is not a class, but one person's brain with its modules and data.
         name = outer or (path.resolve().name if path.is_dir() else path.stem)
         work = Work(name, files=[PupilsFile(file, file.parts) for file in files])
@@ -131,7 +140,14 @@ def _read_works(works: list[Work], workspace: Path, used: Collection[str]) -> li
 def _submission(work: Work, folder: Path | None, verdict: Verdict) -> Submission:
     chosen, problem = verdict
     if chosen is None:
-        return Submission(work.name, None, "", problem, work.id, work.files[0].feedback_path)
+        unplayed = Submission(work.name, None, "", problem, work.id, work.files[0].feedback_path)
+        starter = _find_starter_within(folder) if folder else None
+        if starter is None:
+            return unplayed
+        file = _as_handed_in(starter, work)
+        return replace(
+            unplayed, starter=starter._replace(name=work.name), file=file, problem=_STARTER
+        )
     brain = BrainSource(
         kind="file",
         place=str(chosen.path),
@@ -141,6 +157,22 @@ def _submission(work: Work, folder: Path | None, verdict: Verdict) -> Submission
     )
     origin = chosen.origin
     return Submission(work.name, brain, origin.handed.path, problem, work.id, origin.feedback_path)
+
+
+def _find_starter_within(folder: Path) -> BrainSource | None:
+    """Return the starter that lies nearest to the top of a pupil's folder, if there is one."""
+    folders = [Path(each) for each, _, _ in os.walk(folder)]
+    folders.sort(key=lambda each: (len(each.parts), each))
+    return next(filter(None, map(find_starter, folders)), None)
+
+
+def _as_handed_in(starter: BrainSource, work: Work) -> str:
+    """Return the download's name for a starter's main file, or else for the zip that holds it."""
+    named = [
+        file for file in work.files if Path(starter.place).parts[-len(file.parts) :] == file.parts
+    ]
+    zips = [file for file in work.files if file.parts[-1].lower().endswith(".zip")]
+    return (named or zips or work.files)[0].handed.path
 
 
 def _check_size(works: list[Work]) -> None:

@@ -1,0 +1,50 @@
+"""Runs a command, and ends it and all that it has started once our standard input closes.
+
+Input closes however the parent ends, even by `kill -9`. That matters, since a starter tries to
+connect again for ever. The arguments are a folder to run in, and then the command.
+"""
+
+import ctypes
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from typing import NoReturn
+
+from ..players.process.system import descendants, kill
+
+_NOT_STARTED = 127  # as a shell has it
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def _end_all(status: int) -> NoReturn:
+    kill(descendants(os.getpid()))
+    os._exit(status)
+
+
+def _wait_for_the_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    _end_all(0)
+
+
+def main() -> None:
+    _, folder, program, *arguments = sys.argv
+    if sys.platform == "linux":
+        # Orphans then become our children, and so cannot slip away.
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    try:
+        os.chdir(folder)
+        # On Windows, this is what finds mvn.cmd and npm.cmd.
+        command = [shutil.which(program) or program, *arguments]
+        child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+    except OSError as error:
+        print(f"Cannot run {program}: {error.strerror}. Is it installed?")
+        sys.exit(_NOT_STARTED)
+    threading.Thread(target=_wait_for_the_parent, daemon=True).start()
+    status = child.wait()
+    _end_all(status if status >= 0 else 128 - status)  # a shell's number for a signal
+
+
+if __name__ == "__main__":
+    main()
