@@ -19,9 +19,14 @@ def one_of(choices: Iterable[object]) -> str:
     return f"{', '.join(others)} or {last}"
 
 
+def closest(wrong: str, choices: Collection[str]) -> str | None:
+    """Return the choice that is most like the wrong word, or None if none is close."""
+    matches = difflib.get_close_matches(wrong[:_COMPARED_LENGTH].lower(), choices, n=1)
+    return matches[0] if matches else None
+
+
 def suggest(wrong: str, choices: Collection[str]) -> str:
     """Return a sentence that offers the closest choice, or all of them if none is close."""
-    closest = difflib.get_close_matches(wrong[:_COMPARED_LENGTH].lower(), choices, n=1)
-    if closest:
-        return f'Did you mean "{closest[0]}"?'
+    if meant := closest(wrong, choices):
+        return f'Did you mean "{meant}"?'
     return f"Use {one_of(choices)}."

@@ -153,3 +153,23 @@ def test_our_oxidar_client_knows_a_full_server_by_either_text(msg):
 @pytest.mark.parametrize("message", [{"type": "move", "dir": 1}, {"dir": 1}])
 def test_the_example_is_of_the_message_that_was_meant(protocol, message):
     assert 'Send {"type": "turn"' in decode(protocol, pack(message)).hint
+
+
+@pytest.mark.parametrize(
+    ("data", "words", "meant"),
+    [
+        ("{'type': 'turn', 'dir': 'up'}", "not single quotes", "turn"),
+        ("{'type': 'join', 'username': 'left'}", "not single quotes", "join"),
+        ('{type: "click", cell: 4}', "not JSON", "click"),
+        ('{"type": "left"}', 'goes in the "dir"', "turn"),
+        ('{"type": "respwan"}', 'mean "respawn"', "respawn"),
+        ("up", "not JSON", "turn"),
+        ('"up"', "is a map", "turn"),
+        (b'{"type": "ping"}', "in a text frame", "ping"),
+        (pack({"type": "turn", "dir": 1}) + b"\n", "trailing bytes", "turn"),
+    ],
+)
+def test_the_example_is_of_the_message_that_was_tried(data, words, meant):
+    hint = decode("native", data).hint
+    assert words in hint
+    assert f'Send {{"type": "{meant}"' in hint

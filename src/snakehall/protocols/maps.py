@@ -7,7 +7,8 @@ expected, and gives an example of the message that was probably meant.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Generic, TypeVar
@@ -16,9 +17,10 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import FieldInfo, replace
 
+from ..games.snake.board import HEADING_NAMES
 from ..quoting import quote
 from ..rooms.notices import JOIN_REFUSALS, Refusal, RefusedError
-from ..suggestions import one_of, suggest
+from ..suggestions import closest, one_of, suggest
 from ..validation import expected
 
 MessageT = TypeVar("MessageT", bound=Struct)
@@ -37,6 +39,9 @@ _NEEDS_A_MOVE = {"already_joined", "wrong_game", "illegal_move", "too_fast", "to
 
 _MOST_KEYS_SHOWN = 5
 _LONGEST_REASON = 100
+# This much of a message that cannot be decoded is searched for a sign of what was meant.
+_SEARCHED_LENGTH = 200
+_SINGLE_QUOTED = re.compile(r"[{\[,:]\s*'")
 
 
 Secret = Annotated[str, Meta(max_length=1024, extra={"expected": "text, 1,024 characters at most"})]
@@ -57,7 +62,7 @@ class Vocabulary(Generic[MessageT]):
         try:
             return self._read(msgspec.json.decode(text))
         except _UNREADABLE as error:
-            raise self.malformed(f"The text {quote(text)} is not JSON ({_why(error)}).") from None
+            raise self.malformed(_explain_bad_json(text, error), self._find_tag(text)) from None
 
     def read_msgpack(self, data: bytes, json_advice: str) -> MessageT:
         """Return the message in a binary frame, or raise RefusedError.
@@ -66,19 +71,21 @@ class Vocabulary(Generic[MessageT]):
         """
         if looks_like_json(data):
             raise self.malformed(
-                f"JSON came in a binary frame, which is for MessagePack. {json_advice}"
+                f"JSON came in a binary frame, which is for MessagePack. {json_advice}",
+                self._find_tag(data),
             )
         if data.startswith(_MSGPACKR_RECORD):
             raise self.malformed(
                 "This is msgpackr's record extension, not a plain map. "
-                "Encode with new Packr({ useRecords: false })."
+                "Encode with new Packr({ useRecords: false }).",
+                self._find_tag(data),
             )
         try:
             return self._read(msgspec.msgpack.decode(data))
         except _UNREADABLE as error:
-            raise self.malformed(_explain_bad_msgpack(data, error)) from None
+            raise self.malformed(_explain_bad_msgpack(data, error), self._find_tag(data)) from None
 
-    def malformed(self, problem: str, tag: str = "join") -> RefusedError:
+    def malformed(self, problem: str, tag: str) -> RefusedError:
         """Return the error for a problem, with an example of the message of type `tag`."""
         return RefusedError("malformed", f"{problem} Send {self.example(tag)}.")
 
@@ -97,6 +104,10 @@ class Vocabulary(Generic[MessageT]):
 
     def _read(self, value: object) -> MessageT:
         """Turn a decoded value into a message, or raise RefusedError."""
+        return self._build(*self._split(value))
+
+    def _split(self, value: object) -> tuple[str, dict[object, object]]:
+        """Return a decoded value's type and its other keys, or raise RefusedError."""
         if isinstance(value, list) and value:
             # Some encoders write a struct as an array: its type, and then its fields in order.
             example = self.examples.get(_read_tag(value[0]))
@@ -104,7 +115,11 @@ class Vocabulary(Generic[MessageT]):
                 keys = ("type", *example.__struct_fields__)
                 value = dict(zip(keys, value, strict=False))
         if not isinstance(value, dict):
-            raise self.malformed(f'A message is a map with a "type", but this is {quote(value)}.')
+            first = value[0] if isinstance(value, list) and value else value
+            raise self.malformed(
+                f'A message is a map with a "type", but this is {quote(value)}.',
+                self._find_tag(_read_tag(first)),
+            )
 
         message = {_plain(key): item for key, item in value.items()}
         if "type" not in message:
@@ -114,19 +129,36 @@ class Vocabulary(Generic[MessageT]):
                 self._guess_tag(message),
             )
         tag = _read_tag(message.pop("type"))
+        if tag.lower() in HEADING_NAMES:
+            raise self.malformed(
+                f'There is no message type {quote(tag)}. A direction goes in the "dir" of a turn.',
+                "turn",
+            )
         if tag not in self.examples:
             raise self.malformed(
                 f"There is no message type {quote(tag)}. {suggest(tag, self.examples)}",
-                self._guess_tag(message),
+                closest(tag, self.examples) or self._guess_tag(message),
             )
-        return self._build(tag, message)
+        return tag, message
 
-    def _guess_tag(self, message: Mapping[object, object]) -> str:
+    def _guess_tag(self, keys: Container[object]) -> str:
         """Return the type of message that was probably meant, going by its keys."""
         for tag, example in self.examples.items():
-            if any(name in message for name in example.__struct_fields__):
+            if any(name in keys for name in example.__struct_fields__):
                 return tag
         return "join"
+
+    def _find_tag(self, data: str | bytes) -> str:
+        """Return the type that was probably meant by data that is no message, by its words."""
+        start = data[:_SEARCHED_LENGTH]
+        text = start if isinstance(start, str) else start.decode("latin-1")
+        words: list[str] = re.findall(r"[a-z]+", text.lower())
+        for word in words:
+            if word in self.examples:
+                return word
+        if any(word in HEADING_NAMES for word in words):
+            return "turn"
+        return self._guess_tag(words)
 
     def _build(self, tag: str, message: Mapping[object, object]) -> MessageT:
         """Convert a map to the Struct of its type. Unknown keys are ignored."""
@@ -192,6 +224,16 @@ def _read_tag(value: object) -> str:
 
 
 # Explaining mistakes
+
+
+def _explain_bad_json(text: str, error: Exception) -> str:
+    problem = f"The text {quote(text)} is not JSON ({_why(error)})."
+    if _SINGLE_QUOTED.search(text[:_SEARCHED_LENGTH]):
+        return (
+            f"{problem} JSON needs double quotes, not single quotes. "
+            "In Python, send json.dumps(message), not str(message)."
+        )
+    return problem
 
 
 def _explain_bad_msgpack(data: bytes, error: Exception) -> str:
