@@ -12,12 +12,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from ..protocols import PROTOCOLS
 from ..quoting import quote
+from ..suggestions import one_of
 from .pages import page
 from .site import host_in, site_of
 
 # The docs are written for a server at 192.168.1.5, with the usual ports.
 _USUAL_MAIN_PORT = 9001
+_PROTOCOL_BY_USUAL_PORT = {wire.port: wire.name for wire in PROTOCOLS.values()}
+_NO_PORT = "PORT"
 _EXAMPLE_ADDRESS = re.compile(
     r"""
     (?:(?P<scheme>http|ws)://)? 192\.168\.1\.5 (?::(?P<port>\d+))?
@@ -56,8 +60,17 @@ def for_this_server(name: str, request: Request) -> str:
     real_ports = {extra.wire.port: extra.port for extra in reversed(site.extra_ports)}
     real_ports[_USUAL_MAIN_PORT] = site.port
 
+    unopened: list[str] = []
+
     def real_port(usual: str) -> str:
-        return str(real_ports.get(int(usual), usual))
+        if int(usual) in real_ports:
+            return str(real_ports[int(usual)])
+        protocol = _PROTOCOL_BY_USUAL_PORT.get(int(usual))
+        if not protocol:
+            return usual
+        if protocol not in unopened:
+            unopened.append(protocol)
+        return _NO_PORT
 
     def localise(example: re.Match[str]) -> str:
         lone_port = example["port_in_prose"] or example["port_as_argument"]
@@ -73,7 +86,19 @@ def for_this_server(name: str, request: Request) -> str:
             return f"{scheme}://{host}:{real_port(port)}"
         return f"{host}:{real_port(port)}"
 
-    return _EXAMPLE_ADDRESS.sub(localise, sources()[name])
+    source = _EXAMPLE_ADDRESS.sub(localise, sources()[name])
+    return _say_unopened(source, unopened) if unopened else source
+
+
+def _say_unopened(source: str, protocols: list[str]) -> str:
+    """Add a paragraph under a page's title, which names the protocols that have no port here."""
+    title, _, rest = source.partition("\n")
+    notice = (
+        f"**This server has opened no port for {one_of(protocols)}**, so this page says "
+        f"{_NO_PORT} in place of a number. The host can open one with a "
+        "[listener](/docs/configuration.md#listeners)."
+    )
+    return f"{title}\n\n{notice}\n{rest}"
 
 
 @lru_cache(maxsize=64)
