@@ -1,6 +1,7 @@
 """The examples in the docs are real."""
 
 import json
+import logging
 import re
 import shlex
 import subprocess
@@ -19,6 +20,7 @@ from snakehall.rooms.notices import Refusal
 from snakehall.rooms.reading import ROOM_KEYS
 from snakehall.server.config import ServerSettings, read_config
 from snakehall.validation import keys_of
+from tests.in_process import until
 from tests.processes import SNAKEHALL, running
 
 ROOT = Path(__file__).parent.parent
@@ -57,16 +59,22 @@ def test_bytes_decode(words, body):
     assert messages and not any(isinstance(message, Refusal) for message in messages)
 
 
-@pytest.mark.parametrize(("words", "body"), blocks("jsonl"))
-def test_native_messages_decode_with_no_key_left_over(words, body):
-    kind = native.ClientMessage if words[1] == "client" else native.ServerMessage
-    for line in body.splitlines():
-        assert (
-            json.loads(line).keys()
-            == msgspec.to_builtins(
-                msgspec.json.decode(line, type=kind, dec_hook=decode_member)
-            ).keys()
-        )
+def native_examples():
+    """Yield the sender and the text of each example of a `native` message."""
+    for block in blocks("jsonl"):
+        (_, sender), body = block.values
+        for line in body.splitlines():
+            yield sender, line
+    for block in blocks("json native"):
+        (sender,), body = block.values
+        yield sender, body
+
+
+def test_native_messages_decode_with_no_key_left_over():
+    for sender, text in native_examples():
+        kind = native.ClientMessage if sender == "client" else native.ServerMessage
+        message = msgspec.json.decode(text, type=kind, dec_hook=decode_member)
+        assert json.loads(text).keys() == msgspec.to_builtins(message).keys(), text
 
 
 def test_every_config_key_is_documented():
@@ -110,7 +118,8 @@ def test_commands_have_real_options(words, body):
     ("words", "body"), [b for b in blocks("python") if b.values[0] != ["test"]]
 )
 async def test_every_bot_eats(serve, tmp_path, words, body):
-    assert len(body.splitlines()) <= (5 if words == ["brain"] else 20)
+    most_lines = {("brain",): 5, ("whole",): 29}.get(tuple(words), 20)
+    assert len(body.splitlines()) <= most_lines
     (tmp_path / "ana.py").write_text(body)
     server = serve("[game]\ntick_ms = 20\nboard_width = 12\nboard_height = 8")
     watcher = await server.connect()
@@ -120,3 +129,32 @@ async def test_every_bot_eats(serve, tmp_path, words, body):
             "state", where=lambda s: s["snakes"] and s["snakes"][0]["score"] > 3
         )
     assert state["snakes"][0]["name"][:3] in ("ana", "bot")
+
+
+async def test_the_whole_bot_waits_for_food_and_respawns_in_race(host, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG, "snakehall.gateway.connection")
+    (block,) = blocks("python whole")
+    (tmp_path / "bot.py").write_text(block.values[1])
+    server = await host("[rooms.race]\nboard_width = 20\nboard_height = 20\nseed = 1")
+    url = f"ws://127.0.0.1:{server.port}/ws/race"
+
+    async def play_a_tick():
+        """Return the next state once the bot has answered it."""
+        caplog.clear()
+        server.tick(room="race")
+        await until(lambda: "sent Turn" in caplog.text)
+        return server.room("race").state()
+
+    with running(sys.executable, "-u", tmp_path / "bot.py", url, stdout=subprocess.PIPE) as bot:
+        await until(lambda: " joined" in caplog.text)
+        state = await play_a_tick()
+        assert not state.foods
+        for _ in range(60):
+            state = await play_a_tick()
+        assert state.snakes[0].score > 0
+
+        server.tick(20, room="race")  # The bot gets no chance to turn from the wall.
+        await until(lambda: "sent Respawn" in caplog.text)
+        assert server.room("race").state().snakes[0].alive
+        assert bot.stdout.readline().startswith(b"Playing as bot-")
+        assert bot.stdout.readline().startswith(b"Died: wall")

@@ -7,7 +7,7 @@ import pytest
 
 from snakehall.starters import STARTERS
 from tests.processes import run_forked
-from tests.test_docs import ROOT, blocks
+from tests.test_docs import ROOT, blocks, native_examples
 
 
 @pytest.mark.parametrize(
@@ -77,9 +77,8 @@ async def test_the_inspector(host, protocol, data, words):
 async def test_the_schema_fits_the_manual_and_the_live_server(host):
     server = await host()
     validator = jsonschema.Draft202012Validator((await server.http.get("/api/schema.json")).json())
-    for block in blocks("jsonl"):
-        for line in block.values[1].splitlines():
-            validator.validate(json.loads(line))
+    for _, text in native_examples():
+        validator.validate(json.loads(text))
     client = await server.connect("/ws/arena?updates=delta")
     await client.send("join", username="ana")
     await client.settle()
