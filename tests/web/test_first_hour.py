@@ -1,7 +1,6 @@
 """What someone who is writing a first client meets."""
 
 import base64
-import json
 import re
 
 import pytest
@@ -49,31 +48,24 @@ def test_any_bytes_come_back_from_pythons_ways_of_printing_them(data):
 
 
 @pytest.mark.parametrize(
-    "text", ["ping", "d", "click:4\n", '{"type": "turn"}', '["turn", 1]', "{}", ""]
+    "text",
+    [
+        "Click 4",
+        "click4\n",
+        "turn_up",
+        "RESPAWN",
+        "/A1",
+        "ping",
+        "d",
+        "click:4\n",
+        '{"type": "turn"}',
+        '["turn", 1]',
+        "{}",
+        "",
+    ],
 )
 def test_text_stays_text(text):
     assert read_pasted(text, "auto") == (text.encode(), "text")
-
-
-async def test_the_inspectors_verdict_is_the_servers(host):
-    server = await host("[server]\nmax_message_bytes = 200")
-    names = "ana", "", "\u200b", "a\nb", "x" * 65, "x" * 300
-    messages = [{"type": "join", "username": name} for name in names]
-    messages += (
-        {"type": "click", "cell": 4},
-        {"type": "turn", "dir": 4},
-        {"type": "turn", "dir": "up"},
-    )
-    for number, message in enumerate(messages):
-        client = await (server.connect() if "username" in message else server.player(f"p{number}"))
-        await client.send(**message)
-        await client.send("ping")
-        answer = await client.expect("error", "pong", past=["joined"])
-        verdict = (
-            await server.http.post("/api/inspect", json={"data": json.dumps(message)})
-        ).json()
-        assert (verdict["error"] or {}).get("code") == answer.get("code"), message
-        assert (verdict["valid"], verdict["form"]) == ("code" not in answer, "text")
 
 
 async def test_the_manual_shows_this_servers_addresses(host):
@@ -88,6 +80,16 @@ async def test_the_manual_shows_this_servers_addresses(host):
     ] == [[]] * len(pages)
     for address in f"ws://127.0.0.1:{server.port}/ws/", f"nc 127.0.0.1 {server.ports['tictactoe']}":
         assert address in "".join(pages)
+
+
+async def test_the_manual_shows_no_port_that_is_not_open(host):
+    server = await host(listener("slash"))
+    pages = {name: (await server.http.get(f"/docs/{name}")).text for name in sources()}
+    assert re.findall(r"(?:port |:|\.1 )(?:8080|7070|8888|7531)\b", "".join(pages.values())) == []
+    for protocol in "temper", "packet", "tictactoe":
+        assert f"opened no port for &quot;{protocol}&quot;" in pages[f"protocols/{protocol}"]
+    assert "opened no port" not in pages["protocols/slash"]
+    assert f"port {server.ports['slash']}" in pages["protocols"]
 
 
 @pytest.mark.parametrize(

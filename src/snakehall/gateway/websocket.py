@@ -19,9 +19,9 @@ from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from ..protocols.wire import Wire
+from ..protocols.wire import Wire, read_text_frame
 from ..quoting import quote
-from ..rooms.notices import refusal
+from ..rooms.notices import RefusedError, refusal
 from .addresses import client_address
 from .connection import Connection
 from .feed import Wrapper
@@ -197,13 +197,9 @@ class WebSocketConnection(Connection):
         message = self._fragments
         self._fragments = b""
         try:
-            data = message.decode() if self._is_text else message
-        except UnicodeDecodeError:
-            hint = (
-                f"A text frame must be UTF-8, but this one is {quote(message)}. Send MessagePack "
-                "in a binary frame."
-            )
-            self.tell(refusal("broken_stream", hint))
+            data = read_text_frame(message) if self._is_text else message
+        except RefusedError as error:
+            self.tell(error.refusal)
             return
         self._receive(data)
 

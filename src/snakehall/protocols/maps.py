@@ -85,6 +85,18 @@ class Vocabulary(Generic[MessageT]):
         except _UNREADABLE as error:
             raise self.malformed(_explain_bad_msgpack(data, error), self._find_tag(data)) from None
 
+    def ignored_keys(self, data: str | bytes) -> Iterator[str]:
+        """Yield a sentence for each part of a legal message that the server does not read."""
+        value = msgspec.json.decode(data) if isinstance(data, str) else msgspec.msgpack.decode(data)
+        tag, message = self._split(value)
+        known = self.examples[tag].__struct_fields__
+        if isinstance(value, list) and len(value) > 1 + len(known):
+            yield f"As a list, {tag} ends at item {1 + len(known)}, so the server ignores the rest."
+        for key in message:
+            if key not in known:
+                advice = suggest(_read_tag(key), known) if known else 'It needs only "type".'
+                yield f"{tag} has no key {quote(key)}, so the server ignores that key. {advice}"
+
     def malformed(self, problem: str, tag: str) -> RefusedError:
         """Return the error for a problem, with an example of the message of type `tag`."""
         return RefusedError("malformed", f"{problem} Send {self.example(tag)}.")

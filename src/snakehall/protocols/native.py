@@ -329,4 +329,5 @@ WIRE = Wire(
     client=NativeClient,
     dissect=dissect,
     as_written=as_written,
+    ignored=VOCABULARY.ignored_keys,
 )

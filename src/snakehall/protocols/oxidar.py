@@ -20,6 +20,7 @@ from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, S
 
 # The protocol never gives the speed of the game, so the client assumes Oxidar's own.
 _USUAL_TICK_MS = 200
+_DIRECTIONS = "0 (up), 1 (right), 2 (down) or 3 (left)"
 
 
 class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
@@ -28,7 +29,7 @@ class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
 
 
 class TurnMessage(Struct, frozen=True, tag="turn"):
-    dir: Annotated[int, Meta(extra={"expected": "0 (up), 1 (right), 2 (down) or 3 (left)"})]
+    dir: Annotated[int, Meta(extra={"expected": _DIRECTIONS})]
 
 
 class SnakeMessage(Struct, frozen=True, gc=False):
@@ -188,6 +189,14 @@ def _read_error(error: ErrorMessage) -> Refusal:
     return Refusal(code, error.msg, hint=error.hint, reason=error.reason)
 
 
+def _explain_ignored(data: Data) -> Iterator[str]:
+    assert isinstance(data, bytes)
+    message = VOCABULARY.read_msgpack(data, json_advice="")
+    if isinstance(message, TurnMessage) and not 0 <= message.dir <= 3:
+        yield f'The server ignores a turn whose "dir" is {quote(message.dir)}. Use {_DIRECTIONS}.'
+    yield from VOCABULARY.ignored_keys(data)
+
+
 WIRE = Wire(
     "oxidar",
     games=("snake",),
@@ -199,4 +208,5 @@ WIRE = Wire(
     client=OxidarClient,
     dissect=dissect,
     as_written=as_written,
+    ignored=_explain_ignored,
 )

@@ -160,6 +160,20 @@ class PacketServer(ServerSide):
         except RefusedError as error:
             yield error.refusal
 
+    def explain_unread(self) -> str | None:
+        unread = bytes(self._reader.unread)
+        if not unread:
+            return None
+        if not unread.strip(b"\r\n"):
+            problem = "A newline is left over, and nothing may come between packets"
+        elif len(unread) < _HEADER.size:
+            problem = f"A header has {_HEADER.size} bytes, but only {len(unread)} came"
+        else:
+            length, _, _ = _HEADER.unpack_from(unread)
+            came = len(unread) - _HEADER.size
+            problem = f"The header gives a length of {length}, but the payload has {came}"
+        return f"{problem}. The server would wait for more. {_EXAMPLE}"
+
     def send(self, message: Private) -> bytes | None:
         match message:
             case Joined(id):

@@ -30,7 +30,8 @@ _COMMENT = re.compile(r"(#|//).*")
 # Hex bytes may be joined as in 82:a4, 82-a4 or 0x820xa4.
 _HEX_JOINT = re.compile(r"[:-]|(?<=.)(?=0[xX])")
 _HEX_PREFIX = re.compile(r"^(0[xX]|\\x)")
-_ORDINARY_WORDS = re.compile(r"[A-Z]?[a-z ]*|[A-Z]{1,5}")
+# A word may end in a number, as Click4 does. Capitals with AA in them are base64's zeros.
+_ORDINARY_WORD = re.compile(r"/?([A-Z]?[a-z]*|(?!.*AA)[A-Z]+)[0-9]{0,2}")
 
 
 def read_pasted(text: str, form: Form) -> tuple[bytes, str]:
@@ -119,6 +120,6 @@ def _read_base64(text: str) -> bytes:
 
 
 def _read_likely_base64(text: str) -> bytes:
-    if _ORDINARY_WORDS.fullmatch(text):
-        raise ValueError('words such as "ping" are valid base64, but are never meant as it')
+    if all(_ORDINARY_WORD.fullmatch(word) for word in re.split(r"[\s_-]+", text)):
+        raise ValueError('words such as "Click 4" are valid base64, but are never meant as it')
     return _read_base64(text)

@@ -94,7 +94,7 @@ class SlashServer(ServerSide):
         while len(self._unread) >= _TAG_BYTES:
             tag = self._unread[:_TAG_BYTES]
             if tag != b"/A":
-                yield refusal("broken_stream", f"The tag is {quote(tag)}, not /A. {_EXAMPLE}")
+                yield refusal("broken_stream", _explain_wrong_tag(tag))
                 return
             if len(self._unread) < _TURN.size:
                 return
@@ -105,6 +105,17 @@ class SlashServer(ServerSide):
             else:
                 hint = f"The direction is {number}, not 0 (up), 1 (left), 2 (down) or 3 (right)."
                 yield refusal("malformed", f"{hint} {_EXAMPLE}")
+
+    def explain_unread(self) -> str | None:
+        if not self._unread:
+            return None
+        if not self._unread.startswith(b"/"):
+            problem = _explain_wrong_tag(self._unread)
+            return f"The server would close the connection when the next byte came. {problem}"
+        return (
+            f"A turn has {_TURN.size} bytes, but only {len(self._unread)} came, "
+            f"so the server would wait for more. {_EXAMPLE}"
+        )
 
     def send(self, message: Private) -> bytes | None:
         match message:
@@ -119,6 +130,13 @@ class SlashServer(ServerSide):
 
     def closes_after(self, message: Private) -> bool:
         return isinstance(message, Died) or super().closes_after(message)
+
+
+def _explain_wrong_tag(tag: bytes) -> str:
+    problem = f"The tag is {quote(tag)}, not /A."
+    if tag.startswith((b"\r", b"\n")):
+        problem += " That is a newline, and nothing may come between turns."
+    return f"{problem} {_EXAMPLE}"
 
 
 class SlashClient(ClientSide):

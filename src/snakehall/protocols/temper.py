@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE
+from ..quoting import quote
 from ..replays.state import SnakeState, State, Status
 from ..rooms.commands import Join
 from ..rooms.notices import Joined, Refusal
@@ -196,6 +197,15 @@ def _take_snake(player: re.Match[str], cells_by_glyph: dict[int, list[Cell]]) ->
     )
 
 
+def _explain_ignored(data: Data) -> Iterator[str]:
+    text = data if isinstance(data, str) else data.decode(errors="replace")
+    if text not in (*_TURNS, "join", "spectate"):
+        yield (
+            f"{quote(text)} is not a turn. As a first message it joins, and after that the server "
+            "ignores it. A turn is one small letter, u, d, l or r, with no newline."
+        )
+
+
 WIRE = Wire(
     "temper",
     games=("snake",),
@@ -205,4 +215,5 @@ WIRE = Wire(
     has_spectators=True,
     server=TemperServer,
     client=TemperClient,
+    ignored=_explain_ignored,
 )

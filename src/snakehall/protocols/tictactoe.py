@@ -36,6 +36,21 @@ _MEANINGS: dict[bytes, Inbound] = {
 }
 
 
+def _meaning(line: bytes) -> Inbound:
+    word = line.strip().lower()
+    if word in _MEANINGS:
+        return _MEANINGS[word]
+    came = quote(line.decode(errors="replace").strip())
+    return refusal("malformed", f"{came} is not a command. Send click:0 to click:8, again or ping.")
+
+
+def _explain_ignored(data: Data) -> Iterator[str]:
+    assert isinstance(data, bytes)
+    *lines, _ = data.split(b"\n")
+    if not all(line.strip() for line in lines):
+        yield "The server ignores an empty line."
+
+
 class TicTacToeServer(ServerSide):
     encoder = Encoder()  # nothing is broadcast
     _unread = b""
@@ -51,16 +66,21 @@ class TicTacToeServer(ServerSide):
             if len(line) > self.max_bytes:
                 self._unread = line  # It is refused below, as an unfinished one would be.
                 break
-            word = line.strip().lower()
-            if word in _MEANINGS:
-                yield _MEANINGS[word]
-            else:
-                came = quote(line.decode(errors="replace").strip())
-                hint = f"{came} is not a command. Send click:0 to click:8, again or ping."
-                yield refusal("malformed", hint)
+            yield _meaning(line)
         if len(self._unread) > self.max_bytes:
             hint = f"A line ran past {self.max_bytes} bytes. End each with LF, as in click:4\\n."
             yield refusal("too_big", hint)
+
+    def explain_unread(self) -> str | None:
+        if not self._unread.strip():
+            return None  # Spaces before the next line do no harm.
+        problem = "The line has no newline at its end, so the server would wait for more."
+        if self._unread.endswith(b"\\n"):
+            return f"{problem} A backslash and an n are two characters here: press Enter instead."
+        meaning = _meaning(self._unread)
+        if isinstance(meaning, Refusal):
+            return f"{problem} Also, {meaning.hint}"
+        return f"{problem} End each line with LF, which most languages write as \\n."
 
     def send(self, message: Private) -> bytes | None:
         match message:
@@ -180,4 +200,5 @@ WIRE = Wire(
     has_spectators=False,
     server=TicTacToeServer,
     client=TicTacToeClient,
+    ignored=_explain_ignored,
 )

@@ -12,11 +12,11 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from ..messages import Message
-from ..quoting import printable
+from ..quoting import printable, quote
 from ..rooms.commands import Action
 from ..rooms.config import RoomConfig, Rules
 from ..rooms.kinds import kind_of
-from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Refusal, code_of
+from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Refusal, RefusedError, code_of
 from ..rooms.outputs import Frame
 
 # One WebSocket message, which is `str` if it is text, or any piece of a TCP stream.
@@ -120,6 +120,10 @@ class ServerSide:
         """Yield the meaning of each message that the data completes. A mistake is a `Refusal`."""
         raise NotImplementedError
 
+    def explain_unread(self) -> str | None:
+        """Say what is wrong with the bytes that wait for the rest of a message, if any do."""
+        return None
+
     def send(self, message: Private) -> bytes | None:
         """Encode a message for this client, or return None if the protocol cannot say it."""
         raise NotImplementedError
@@ -186,6 +190,8 @@ class Wire:
     dissect: Callable[[bytes], Iterator[tuple[bytes, str]]] = dissect_lines
     # For /inspect. This shows legal bytes as a map, if they name their own fields.
     as_written: Callable[[bytes], list[Any]] = lambda data: []
+    # For /inspect. This explains each part of a client's legal data that has no effect.
+    ignored: Callable[[Data], Iterable[str]] = lambda data: ()
 
     def unfit(self, room: RoomConfig) -> str | None:
         """Return why the room cannot be played over this protocol, or None if it can."""
@@ -196,6 +202,18 @@ class Wire:
         if kind.native_only and self.name != "native":
             return f"a {kind.name} room speaks only native"
         return self.server.unfit(room.rules)
+
+
+def read_text_frame(payload: bytes) -> str:
+    """Return the text of a WebSocket's text frame, or raise RefusedError."""
+    try:
+        return payload.decode()
+    except UnicodeDecodeError:
+        raise RefusedError(
+            "broken_stream",
+            f"A text frame must be UTF-8, but this one is {quote(payload)}. "
+            "Send MessagePack in a binary frame.",
+        ) from None
 
 
 def read_refusal(text: str) -> Refusal:

@@ -7,6 +7,7 @@ from starlette.routing import Route
 
 from ..mistakes import MistakeError
 from ..protocols import PROTOCOLS, find_protocol, inspection
+from ..protocols.inspection import FrameKind, Sender
 from ..protocols.pasted import Form, read_pasted
 from ..protocols.wire import Wire
 from ..rooms.config import RoomConfig
@@ -24,6 +25,8 @@ class _Pasted(msgspec.Struct, frozen=True):
     protocol: str = "native"
     form: Form = "auto"
     room: str = ""
+    sender: Sender = "auto"
+    frame: FrameKind = "auto"
 
 
 def find_pairing(request: Request, protocol: str, room: str | None) -> tuple[Wire, RoomConfig]:
@@ -46,7 +49,13 @@ def find_pairing(request: Request, protocol: str, room: str | None) -> tuple[Wir
 
 
 def inspect_pasted(
-    request: Request, wire: Wire, room: RoomConfig, text: str, form: Form
+    request: Request,
+    wire: Wire,
+    room: RoomConfig,
+    text: str,
+    form: Form,
+    sender: Sender,
+    frame: FrameKind,
 ) -> inspection.Inspection:
     """Turn pasted text into bytes, and explain them as this server would read them."""
     if len(text) > _MAX_PASTED_LENGTH:
@@ -54,7 +63,10 @@ def inspect_pasted(
             f"That is too long: the most that can be inspected is {inspection.MAX_BYTES} bytes."
         )
     data, read_as = read_pasted(text, form)
-    found = inspection.inspect(wire, room, data, gateway_of(request).limits.max_message_bytes)
+    max_bytes = gateway_of(request).limits.max_message_bytes
+    found = inspection.inspect(
+        wire, room, data, max_bytes, sender=sender, frame=frame, pasted_as_text=read_as == "text"
+    )
     return msgspec.structs.replace(found, form=read_as)
 
 
@@ -71,7 +83,10 @@ async def inspect_page(request: Request) -> Response:
 async def inspect_bytes(request: Request) -> Response:
     pasted = await read_fields(request, _Pasted(), MAX_REQUEST_BYTES)
     wire, room = find_pairing(request, pasted.protocol, pasted.room or None)
-    return json_response(inspect_pasted(request, wire, room, pasted.data, pasted.form))
+    found = inspect_pasted(
+        request, wire, room, pasted.data, pasted.form, pasted.sender, pasted.frame
+    )
+    return json_response(found)
 
 
 ROUTES = [

@@ -95,11 +95,20 @@ def _read_overrides(overrides: str | dict[str, Any]) -> dict[str, Any]:
 
 
 async def decode_message(
-    ctx: Context, data: str, protocol: str = "oxidar", room: str | None = None
+    ctx: Context,
+    data: str,
+    protocol: str = "oxidar",
+    room: str | None = None,
+    sender: inspection.Sender = "auto",
+    frame: inspection.FrameKind = "auto",
 ) -> str:
-    """Decode a client's or the server's message, given as hex or base64, or say what is wrong."""
+    """Decode a message, given as text, hex or base64, or say what is refused or ignored in it.
+
+    sender: who sent it. Give "client" to check a message of your own.
+    frame: the kind of WebSocket frame. By default a client's text is text, and its bytes binary.
+    """
     wire, config = find_pairing(_request(ctx), protocol, room)
-    return _json(inspect_pasted(_request(ctx), wire, config, data, "auto"))
+    return _json(inspect_pasted(_request(ctx), wire, config, data, "auto", sender, frame))
 
 
 async def test_connection(ctx: Context, room: str = "main", protocol: str | None = None) -> str:
