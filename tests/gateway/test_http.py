@@ -12,6 +12,7 @@ from uvicorn.server import Server
 from snakehall import clock
 from snakehall.gateway.websocket import WebSocketConnection
 from snakehall.gateway.writer import BorrowedSocket
+from snakehall.server.ports import _listen
 from tests.in_process import start_server, until
 
 
@@ -77,3 +78,10 @@ def test_a_borrowed_socket_is_ours_until_the_connection_is_lost(run):
 
     run(main())
     assert seen == ["paused", True]
+
+
+def test_a_reply_is_not_held_back_for_an_acknowledgement():
+    with _listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

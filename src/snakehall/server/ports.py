@@ -84,6 +84,13 @@ class _Binder:
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    listener = _bind(host, port)
+    # Connections inherit this. Without uvloop, each HTTP reply would wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _bind(host: str, port: int) -> socket.socket:
     if host in _EVERY_ADDRESS and socket.has_dualstack_ipv6():
         return socket.create_server(
             ("", port), family=socket.AF_INET6, dualstack_ipv6=True, backlog=BACKLOG
