@@ -79,6 +79,13 @@ def test_each_way_to_fail_reaches_the_author(tmp_path):
     assert "Cannot run no-such-program" in faults["absent"]
 
 
+def test_a_script_with_nothing_to_run_it_is_not_said_to_be_missing(tmp_path):
+    (tmp_path / "mine.js").write_text("console.log(1)")
+    told = run("solo", "--brain", "run:./mine.js", cwd=tmp_path).stderr
+    assert "run:node bot.js" in told
+    assert "installed" not in told
+
+
 def test_a_plain_client_hears_what_a_contest_would_tell_it(tmp_path):
     (tmp_path / "plain.py").write_text(
         """

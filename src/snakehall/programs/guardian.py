@@ -28,6 +28,12 @@ def _wait_for_the_parent() -> None:
     _end_all(0)
 
 
+def _advice(program: str) -> str:
+    if os.path.isfile(program):
+        return 'If it is a script, name what runs it too, as in "run:node bot.js".'
+    return "Is it installed?"
+
+
 def main() -> None:
     _, folder, program, *arguments = sys.argv
     if sys.platform == "linux":
@@ -39,7 +45,7 @@ def main() -> None:
         command = [shutil.which(program) or program, *arguments]
         child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
     except OSError as error:
-        print(f"Cannot run {program}: {error.strerror}. Is it installed?")
+        print(f"Cannot run {program}: {error.strerror}. {_advice(program)}")
         sys.exit(_NOT_STARTED)
     threading.Thread(target=_wait_for_the_parent, daemon=True).start()
     status = child.wait()
