@@ -141,7 +141,8 @@ class Program(Player):
             if self._move is None:
                 self._note_lateness()
             return
-        self._put_out(f"It ended in the middle of a game, {self._status()}.")
+        if not self._is_out:  # or else it was we who ended it
+            self._put_out(f"It ended in the middle of a game, {self._status()}.")
 
     def _next_heard(self, deadline: float) -> Heard | None:
         """Return None if the process has ended, and raise Empty if the time is up."""
