@@ -68,13 +68,16 @@ def test_each_way_to_fail_reaches_the_author(tmp_path):
         program(tmp_path, "slow", "print('thinking'); __import__('time').sleep(2)"),
         program(tmp_path, "unborn", before="import missing_module\n"),
         "absent=run:no-such-program --level=3",
-        options="--games 1 --move-ms 50",
+        options="--games 1 --move-ms 50 --report report",
     )
     faults = {name: each["first_fault"] for name, each in standings.items()}
     assert "with status 1" in faults["crashes"]
     assert "ZeroDivisionError" in faults["crashes"]
     assert faults["slow"].startswith("It sent no move within 50 ms")
     assert "thinking" in faults["slow"]
+    page = "".join((tmp_path / f"report/{name}.md").read_text() for name in ("crashes", "slow"))
+    assert "Your worst losses" in page
+    assert "from_position" not in page
     assert "missing_module" in faults["unborn"]
     assert "Cannot run no-such-program" in faults["absent"]
 

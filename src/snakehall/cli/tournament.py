@@ -163,4 +163,4 @@ def _print_table(standings: list["Standing"]) -> None:
         counts = (each.games, each.wins, each.crowns, each.food, each.faults)
         table.add_row(*(Text(str(cell)) for cell in cells + counts), end_section=each.told_apart)
     Console().print(table)
-    print("A line parts neighbours that have been told apart. Elsewhere, the order may be luck.")
+    print("A line between two rows means a real difference. With no line, it may be luck.")

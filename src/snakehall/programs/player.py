@@ -165,10 +165,13 @@ class Program(Player):
     def _note_lateness(self) -> None:
         self.conduct.note_time(self._move_ms)
         self._late_moves += 1
-        lateness = f"It sent no move within {self._move_ms} ms, so its snake went straight on."
+        lateness = (
+            f"It sent no move within {self._move_ms} ms, because it failed or was too slow. "
+            "Its snake went straight on."
+        )
         self._fault(self._with_output(lateness))
         if self._console is None and self._late_moves >= MOST_LATE_MOVES:
-            self._put_out(f"It was stopped after {MOST_LATE_MOVES} late moves in one game.")
+            self._put_out(f"It was stopped after {MOST_LATE_MOVES} missed moves in one game.")
 
     def _put_out(self, why: str) -> None:
         self._fault(self._with_output(why))

@@ -205,7 +205,8 @@ function ask(move, game) {
   } catch (error) {
     // The place, and not the words, tells errors apart: the words may change with each tick.
     const place = error?.stack?.match(/^\s+at .*/m)?.[0];
-    showError(place ?? "throw", inspect(error));
+    // The lines from this file on are not the author's, and would push theirs off the screen.
+    showError(place ?? "throw", inspect(error).replace(/\n\s+at ask \(.*/s, ""));
     return null;
   }
   if (DIRECTIONS.includes(direction)) return direction;

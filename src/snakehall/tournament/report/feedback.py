@@ -8,6 +8,7 @@ from ...games.snake.causes import tell_death
 from ...games.snake.position import Position
 from ...games.snake.rules import PRESETS
 from ...match.verdicts import explain_choice
+from ...players.sources import BrainSource
 from ..standings import Loss, Standing
 
 NEVER_STEERS = (
@@ -61,7 +62,9 @@ def tell_conduct(standing: Standing) -> Iterator[Block]:
         yield Code(fault)
 
 
-def tell_games(standing: Standing, preset: str, title_of: Callable[[Loss], str]) -> Iterator[Block]:
+def tell_games(
+    standing: Standing, brain: BrainSource | None, preset: str, title_of: Callable[[Loss], str]
+) -> Iterator[Block]:
     """Tell how the snake died, show its worst losses, and end with what it printed."""
     if standing.loaded:
         yield Heading(2, "How you died")
@@ -77,8 +80,9 @@ def tell_games(standing: Standing, preset: str, title_of: Callable[[Loss], str])
         yield Heading(3, title_of(loss))
         yield Paragraph(f"{ending} after this position, at tick {position.tick}. {choice}")
         yield Replay(loss, standing.name)
-        code = _as_code(position, standing.name, preset)
-        yield Code(code, "python", title="Try your brain on this position")
+        if brain and brain.kind != "program":
+            code = _as_code(position, standing.name, preset)
+            yield Code(code, "python", title="Try your brain on this position")
     if standing.conduct.output:
         yield Heading(2, "The end of what you printed")
         yield Code(standing.conduct.output)

@@ -106,7 +106,7 @@ def _tell(mark: Mark, exam: Exam) -> Iterator[Block]:
     if submission.brain is None:
         return
     yield from tell_conduct(mark.standing)
-    yield from tell_games(mark.standing, exam.preset, _title_of)
+    yield from tell_games(mark.standing, submission.brain, exam.preset, _title_of)
     if not os.path.isfile(submission.brain.place):
         return  # it is a starter whose main file has been renamed
     with open(submission.brain.place, "rb") as file:

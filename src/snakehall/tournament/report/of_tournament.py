@@ -71,7 +71,9 @@ class TournamentReport:
                 "Your brain could not be loaded, so it played no game and is ranked last."
             )
         yield from tell_conduct(standing)
-        yield from tell_games(standing, self._preset, _title_of)
+        yield from tell_games(
+            standing, self._entrants[standing.name].brain, self._preset, _title_of
+        )
 
 
 def _title_of(loss: Loss) -> str:
