@@ -107,7 +107,9 @@ with connect(sys.argv[1], proxy=None) as server:
     options = shlex.split("--rules battle --against careful --tick-ms 0")
     told = run("solo", "--brain", command, *options, cwd=tmp_path).stderr
     heard = [json.loads(line[6:]) for line in told.splitlines() if line.startswith("heard ")]
-    hello, joined, error, start, *states = heard
+    (error,) = [message for message in heard if message["type"] == "error"]
+    heard.remove(error)  # it may come before or after the game's start
+    hello, joined, start, *states = heard
     assert (hello["contest"], joined["name"], error["code"]) == (True, "plain", "malformed")
     assert start["names"] == ["plain", "careful"]
     assert states[0]["snakes"][0]["id"] == joined["id"]

@@ -21,6 +21,7 @@ from .process import Process
 
 JOIN_S = 30
 _WARM_UP_S = 1  # more for its first move, which a virtual machine spends on loading
+_LAST_WORDS_S = 0.5  # in which it can tell its author how the game ended
 _STATUS_S = 2
 # Any secret will do here, and with one given, a starter makes no file for a name that it was lent.
 _ENVIRONMENT = {"SNAKEHALL_SECRET": "offline"}
@@ -93,6 +94,8 @@ class Program(Player):
             if moment.game.alive:
                 self._answering.note_asked()  # a program that knows nothing of games will answer
             self._send(self._game, moment)
+            if self._console:
+                self._process.wait(_LAST_WORDS_S)
 
     def close(self) -> None:
         self._is_out = True
