@@ -87,9 +87,12 @@ class LoadedBrain:
         except BaseException as error:
             if isinstance(error, MemoryError):
                 _spare_memory.clear()
-            raise self._explain(error) from error
+            # The compiler calls deep nesting a MemoryError.
+            is_nesting = function is compile and isinstance(error, MemoryError)
+            kind = "error" if is_nesting else _kind_of(error)
+            raise self._explain(error, kind) from error
 
-    def _explain(self, error: BaseException) -> BrainError:
+    def _explain(self, error: BaseException, kind: FaultKind) -> BrainError:
         """Describe an error by the end of its traceback, without our own frames."""
         report = traceback.TracebackException.from_exception(error)
         frames = [frame for frame in report.stack if not frame.filename.startswith(_NOT_SHOWN)]
@@ -105,8 +108,6 @@ class LoadedBrain:
                 line for line in report.format(chain=False) if not line.startswith("Traceback")
             ]
         details = "".join(lines).rstrip()[-_LONGEST_TRACEBACK:]
-        # The compiler, which has no frame, calls deep nesting a MemoryError.
-        kind = "error" if isinstance(error, MemoryError) and not frames else _kind_of(error)
         fault = BrainError(f"{self._file_name} has a problem:\n{details}", kind, places)
         if isinstance(error, ModuleNotFoundError):
             fault.missing = str(error.name)
