@@ -41,7 +41,8 @@ async def sign_up(page, name, own_computer=False, claim=False):
     await press(page, "Start")
     await expect(page.locator("#pupil")).to_have_text(name)
     if claim:
-        await press(page, "Yes, use it")
+        async with page.expect_request("**/brains/save"):  # until then, the line is out of date
+            await press(page, "Yes, use it")
     await saved(page)
     return secret
 
