@@ -98,3 +98,13 @@ def test_a_tournament_with_prints_and_a_hang_pipes_utf_8(tmp_path, brain, flags)
     assert "蛇" in run(*args, cwd=tmp_path, timeout=300).stdout
     solo = run("solo", "--brain", brain, "--tick-ms", 0, "--rules", "battle", cwd=tmp_path)
     assert "Final score" in solo.stdout and "蛇 0" in solo.stderr
+
+
+def test_a_starter_plays_with_no_server(tmp_path):
+    run("new", "python", "my bot", cwd=tmp_path)
+    options = shlex.split(
+        "random --rules battle --games 2 --ticks 10 --move-ms 5000 --trust --json"
+    )
+    result = run("tournament", "my bot", *options, cwd=tmp_path, timeout=200)
+    standings = json.loads(result.stdout)["standings"]
+    assert [(each["games"], each["first_fault"]) for each in standings] == [(2, None)] * 2
