@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from ..tournament.submissions.reading import Submission
 
 _HOUSE_BOTS = ("random", "greedy", "careful", "expert")  # the weakest first
-_LONGEST_GAME = 1000  # ticks
 
 
 def mark(
@@ -81,21 +80,15 @@ def mark(
 
 
 def _set_exam(against: Sequence[str], games: int, rules: str, seed: int) -> "Exam":
-    from ..match.match import YOU, Match
-    from ..mistakes import MistakeError
-    from ..players.limits import USUAL_MOVE_MS, USUAL_URL_MS
+    from ..match.match import YOU
     from ..players.sources import find_brain, unique_names
     from ..tournament.entrants import complete
     from ..tournament.marking import Exam
-    from ..tournament.referee import Referee
-    from .rules import find_rules
+    from .duels import referee_of_duels
 
-    preset, chosen = find_rules(rules)
-    if chosen.max_players < 2 or not Match(chosen, "ab", seed=0).fits:
-        raise MistakeError("These rules have no room for 2 snakes.")
+    preset, referee = referee_of_duels(rules)
     brains = complete([find_brain(each) for each in against])
     _, *names = unique_names([YOU, *(brain.name for brain in brains)])
-    referee = Referee(chosen, _LONGEST_GAME, USUAL_MOVE_MS, USUAL_URL_MS)
     return Exam(referee, rules, preset, dict(zip(names, brains, strict=True)), games, seed)
 
 
