@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from . import admin, bot, mark, new, play, replay, serve, solo, stress, tournament
+from . import admin, bot, compare, mark, new, play, replay, serve, solo, stress, tournament
 
 app = typer.Typer(
     help="Host, play and write bots for multiplayer snake and tic-tac-toe.",
@@ -23,6 +23,7 @@ for command in (
     solo.solo,
     bot.bot,
     new.new,
+    compare.compare,
     mark.mark,
     tournament.tournament,
     replay.replay,

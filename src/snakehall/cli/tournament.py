@@ -97,7 +97,7 @@ def tournament(
     else:
         _print_table(ranked)
         print(f"--rules {rules} --games {games} --seed {seed}. Replays: {data / 'replays'}")
-        _tell_of_faults(ranked, tell)
+        tell_of_faults(ranked, tell)
         if skipped := [name for name in entrants if name not in players]:
             tell(f"These have no mark, since they were skipped: {', '.join(skipped)}")
     if writer:
@@ -120,7 +120,7 @@ def _play(event: "Tournament", games: int, snakes_per_game: int | None, tell: "R
     return True
 
 
-def _tell_of_faults(ranked: list["Standing"], tell: "Report") -> None:
+def tell_of_faults(ranked: list["Standing"], tell: "Report") -> None:
     from ..tournament.report.feedback import NEVER_STEERS
 
     for standing in ranked:

@@ -1,0 +1,151 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from .options import DEFAULT_DATA, DataOption
+
+if TYPE_CHECKING:
+    from ..players.sources import BrainSource
+    from ..tournament.comparing import Comparison
+
+
+def compare(
+    new: Annotated[str, Argument(help="The brain that you have changed, of any kind.")],
+    old: Annotated[str, Argument(help="The brain to measure it against.")],
+    games: Annotated[int, Option(min=2, max=100_000, help="The most that are played.")] = 1000,
+    rules: Annotated[str, Option(help="A snake preset, or a room of config.toml.")] = "battle",
+    seed: Annotated[int | None, Option(help="Repeats a comparison. Default: a new one.")] = None,
+    move_ms: Annotated[
+        int | None,
+        Option(min=1, max=60_000, help="The time for a move, as in a tournament."),
+    ] = None,
+    trust: Annotated[
+        bool, Option("--trust", help="Run programs, and Python outside the sandbox.")
+    ] = False,
+    data: DataOption = DEFAULT_DATA,
+    json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Say whether a new brain is better than an old one. It stops once the answer is clear."""
+    import secrets
+
+    from ..players.console import Console
+    from ..tournament.comparing import Comparison
+    from .duels import referee_of_duels
+    from .sandbox import prepare_sandbox
+    from .tournament import tell_of_faults
+    from .workspace import temporary_workspace
+
+    _, referee = referee_of_duels(rules, move_ms)
+    if seed is None:
+        seed = secrets.randbelow(1_000_000)
+    with temporary_workspace() as workspace:
+        brains = _find_both(new, old, trust, workspace)
+        prepare_sandbox(brains.values())
+        comparison = Comparison(referee, seed, brains)
+        has_finished = _play(comparison, games)
+
+    tell_of_faults([comparison.new, comparison.old], Console().show)
+    replay_command = _keep_worst_loss(comparison, data)
+    if json:
+        _print_json(comparison, {"rules": rules, "seed": seed, "replay": replay_command})
+    else:
+        print(_in_a_sentence(comparison))
+        if replay_command:
+            print(f"To see its quickest loss: {replay_command}")
+        print(f"To repeat this: --rules {rules} --seed {seed}")
+    if not has_finished:
+        sys.exit(130)
+
+
+def _find_both(new: str, old: str, trust: bool, workspace: Path) -> dict[str, "BrainSource"]:
+    from ..players.sources import find_brain, unique_names
+    from ..tournament.entrants import complete
+    from .programs import built, check_is_trusted
+
+    brains = [each._replace(trusted=trust) for each in complete([find_brain(new), find_brain(old)])]
+    for brain in brains:
+        check_is_trusted(brain, "--trust")
+    names = unique_names(brain.name for brain in brains)
+    if brains[0].name == brains[1].name:
+        names = [f"the new {names[0]}", f"the old {names[0]}"]
+    return {name: built(brain, workspace) for name, brain in zip(names, brains, strict=True)}
+
+
+def _play(comparison: "Comparison", most_games: int) -> bool:
+    """Return False if Ctrl+C has ended it early."""
+    from contextlib import closing
+
+    from .progress import progress_bar
+
+    try:
+        with progress_bar("Playing") as show, closing(comparison.run(most_games)) as pairs:
+            for _ in pairs:
+                score = f"Won {comparison.new.wins}, lost {comparison.old.wins}"
+                show(score, comparison.new.games, most_games)
+    except KeyboardInterrupt:
+        return False
+    return True
+
+
+def _in_a_sentence(comparison: "Comparison") -> str:
+    from ..ratings.sequential import CLEAR_SHARE
+
+    new = comparison.new
+    old = comparison.old
+    if not new.games:
+        return "No game was finished."
+    record = (
+        f"it won {new.wins}, drew {comparison.draws} and lost {old.wins}, which is "
+        f"{comparison.points / new.games:.0%} of the points"
+    )
+    match comparison.verdict:
+        case "better" | "worse" as verdict:
+            return f"{new.name} is {verdict} than {old.name}: {record}."
+        case "same":
+            return (
+                f"{new.name} is about as good as {old.name}: {record}. Any difference is "
+                f"small, since neither would take {CLEAR_SHARE:.0%} in the long run."
+            )
+        case "undecided":
+            return (
+                f"{new.name} has not been told apart from {old.name} yet: {record}. "
+                "It needs more --games."
+            )
+
+
+def _keep_worst_loss(comparison: "Comparison", data: Path) -> str | None:
+    """Store the replay of the new brain's worst loss, and return the command that plays it."""
+    import shlex
+
+    from ..players.console import Console
+    from ..server.config import load_config
+    from ..storage.replay_folder import ReplayFolder
+
+    defeats = [loss for loss in comparison.new.losses if loss.rank > 1]
+    if not defeats:
+        return None
+    loss = defeats[0]
+    replays = ReplayFolder(data / "replays", load_config(None).server.max_replay_bytes)
+    try:
+        replays.put(loss.replay_id, loss.replay)
+    except OSError as error:
+        Console().show(f"Its worst loss was not recorded: {error}")
+        return None
+    options = ["--tick", str(loss.last_choice.position.tick), "--follow", comparison.new.name]
+    if data != DEFAULT_DATA:
+        options += ["--data", str(data)]
+    return shlex.join(["snakehall", "replay", loss.replay_id, *options])
+
+
+def _print_json(comparison: "Comparison", more: dict[str, object]) -> None:
+    import json
+
+    result = {
+        "verdict": comparison.verdict,
+        "wins": comparison.new.wins,
+        "draws": comparison.draws,
+        "losses": comparison.old.wins,
+    }
+    print(json.dumps(result | more))

@@ -1,0 +1,72 @@
+"""Duels between a new brain and an old one, until it is clear which is better.
+
+They are played in pairs: one seed, with the starting places swapped. So the luck of a board counts
+for neither.
+"""
+
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+
+from ..mistakes import MistakeError
+from ..players.sources import BrainSource
+from ..ratings.sequential import SequentialTest, Verdict
+from .referee import Heat, Played, Referee
+from .standings import Standing
+from .tournament import match_seed
+from .workers import Job, Workers, count_cores
+
+
+class Comparison:
+    def __init__(self, referee: Referee, seed: int, brains: Mapping[str, BrainSource]) -> None:
+        """`brains` has the new one first."""
+        self.new, self.old = (Standing(name) for name in brains)
+        self._referee = referee
+        self._seed = seed
+        self._brains = brains
+        self._test = SequentialTest()
+
+    @property
+    def verdict(self) -> Verdict:
+        return self._test.verdict
+
+    @property
+    def draws(self) -> int:
+        return self.new.games - self.new.wins - self.old.wins
+
+    @property
+    def points(self) -> float:
+        """The new brain's. A win is one point, and a draw is half of one."""
+        return self.new.wins + self.draws / 2
+
+    def run(self, most_games: int) -> Generator[None, None, None]:
+        """Play whole pairs, and yield after each. They are counted in order, on any machine."""
+        with closing(Workers(count_cores())) as workers:
+            self._check_both(workers)
+            games = workers.run(self._jobs(most_games // 2))
+            for pair in zip(games, games, strict=True):
+                self._count(pair)
+                yield
+                if self.verdict != "undecided":
+                    return
+
+    def _check_both(self, workers: Workers) -> None:
+        jobs = [Job(partial(self._referee.check, brain)) for brain in self._brains.values()]
+        for name, conduct in zip(self._brains, workers.run(jobs), strict=True):
+            if conduct:
+                raise MistakeError(f"{name} cannot play: {next(iter(conduct.faults))}")
+
+    def _jobs(self, pairs: int) -> Iterator[Job]:
+        places = list(self._brains.items())
+        for pair in range(1, pairs + 1):
+            seed = match_seed(self._seed, pair)
+            for number, order in (2 * pair - 1, places), (2 * pair, places[::-1]):
+                heat = Heat(number, seed, dict(order))
+                yield Job(partial(self._referee.play, heat), heat.urls)
+
+    def _count(self, pair: tuple[Played, Played]) -> None:
+        points_before = self.points
+        for played in pair:
+            self.new.note_game(played)
+            self.old.note_game(played)
+        self._test.note_pair((self.points - points_before) / 2)
