@@ -12,7 +12,14 @@ from ..validation import apply_table
 
 FieldsT = TypeVar("FieldsT")
 
+MAX_BODY_BYTES = 512 * 1024  # of any request that has no token
 _USUAL_MAX_BYTES = 64 * 1024
+
+
+class NameBody(msgspec.Struct, frozen=True):
+    """The body of a request that is about one name."""
+
+    name: str = ""
 
 
 async def read_body(request: Request, max_bytes: int = _USUAL_MAX_BYTES) -> dict[str, Any]:

@@ -22,10 +22,10 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .admin import has_token
+from .bodies import MAX_BODY_BYTES
 from .room_requests import address_of
 from .site import site_of
 
-MAX_BODY_BYTES = 512 * 1024
 _SHORT_BODY_BYTES = 64 * 1024
 _MAX_LONG_BODIES = 128
 _COSTLY_PATHS = re.compile(

@@ -3,7 +3,6 @@
 import secrets
 from pathlib import Path
 
-from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -11,14 +10,10 @@ from starlette.routing import Route
 from ..rooms.locks import hash_secret
 from ..rooms.orders import SetSecret
 from ..runtime.messages import Control, RoomInfo
-from .bodies import json_response, read_fields
+from .bodies import NameBody, json_response, read_fields
 from .room_requests import ask, gateway_of
 
 _WORDS = Path(__file__).with_name("secret_words.txt").read_text().split()
-
-
-class _Name(Struct, frozen=True):
-    name: str = ""
 
 
 def make_secret() -> str:
@@ -36,7 +31,7 @@ async def fresh_secret(request: Request) -> Response:
 
 async def give_new_secret(request: Request) -> Response:
     """Replace the secret of a name, and tell the host the new one."""
-    name = (await read_fields(request, _Name())).name
+    name = (await read_fields(request, NameBody())).name
     secret = make_secret()
     order = SetSecret(name, hash_secret(name, secret))
     await ask(gateway_of(request), Control(request.path_params["room"], order), RoomInfo)

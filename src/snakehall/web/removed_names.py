@@ -12,15 +12,11 @@ from ..names import name_key
 from ..rooms.names import MAX_LENGTH
 from ..runtime.messages import Done, Names, RemoveName, SearchRoom, SearchStore
 from ..runtime.name_search import names_like
-from .bodies import json_response, read_fields
+from .bodies import NameBody, json_response, read_fields
 from .room_requests import ask, gateway_of
 
 # Longer than a name may be, since the host may paste one that has not been tidied.
 _MAX_TYPED_NAME = 4 * MAX_LENGTH
-
-
-class _Name(Struct, frozen=True):
-    name: str = ""
 
 
 class _Findings(Struct, frozen=True):
@@ -50,7 +46,7 @@ async def restore_name(request: Request) -> Response:
 
 
 async def _key_in_body(request: Request) -> str:
-    body = await read_fields(request, _Name())
+    body = await read_fields(request, NameBody())
     return _key_of(body.name, example='{"name": "ana"}')
 
 

@@ -11,10 +11,9 @@ from ..rooms.locks import hash_secret
 from ..runtime.messages import Owner, ReadLocker, SaveCode, SignIn, Versions
 from ..storage.lockers import MAX_CODE_BYTES, Version
 from ..storage.store import iso_time
-from .bodies import json_response, read_fields
+from .bodies import MAX_BODY_BYTES, json_response, read_fields
 from .room_requests import address_of, ask, find_kind, gateway_of
 
-_MAX_BODY_BYTES = 512 * 1024
 _CONFLICT = "Other code has been saved under this name since this was opened, so this was not."
 
 
@@ -29,7 +28,7 @@ class _Save(_Claim, frozen=True):
 
 
 async def save_code(request: Request) -> Response:
-    body = await read_fields(request, _Save(), _MAX_BODY_BYTES)
+    body = await read_fields(request, _Save(), MAX_BODY_BYTES)
     if body.code is None:
         raise MistakeError('The request needs "code".')
     if len(body.code.encode()) > MAX_CODE_BYTES:
