@@ -20,7 +20,9 @@ class Console:
         self._told_at: dict[str, float] = {}
 
     def show(self, text: str) -> None:
-        print("\n".join(map(printable, text.splitlines())), file=sys.stderr, flush=True)
+        lines = "\n".join(map(printable, text.splitlines()))
+        # In one write, or another thread's text could come before the end of the line.
+        print(f"{lines}\n", end="", file=sys.stderr, flush=True)
 
     def complain(self, problem: str) -> None:
         """Show a problem, unless it has been shown lately with these or other times in it."""
