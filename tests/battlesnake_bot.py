@@ -69,8 +69,15 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.reply(b'{"apiversion": "1", "color": "#123456"}')
 
+    def read_body(self):
+        size = int(self.headers["Content-Length"])
+        body = self.rfile.read(size)
+        if len(body) < size:
+            raise ConnectionError("the caller was stopped in the middle of its request")
+        return body
+
     def do_POST(self):
-        bot, request = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        bot, request = self.server, json.loads(self.read_body())
         call = re.fullmatch(r"/bot/(start|move|end)/?\?key=1", self.path)[1]
         you = request["you"]
         if not (
