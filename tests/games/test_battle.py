@@ -1,4 +1,4 @@
-"""The `battle` preset. The vectors are turns that Battlesnake's own engine has played."""
+"""Battlesnake's presets. The vectors are turns that its own engine has played."""
 
 import copy
 import json
@@ -19,22 +19,30 @@ from snakehall.games.snake.engine import SnakeGame
 from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 
-VECTORS = [
-    json.loads(line) for line in (Path(__file__).parent.parent / "vectors/battlesnake.jsonl").open()
-]
+VECTORS = Path(__file__).parent.parent / "vectors"
 CAUSES = {
     "wall-collision": "wall",
     "snake-self-collision": "self",
     "snake-collision": "snake",
     "head-collision": "head-on",
     "out-of-health": "hunger",
+    "hazard": "hazard",
+}
+PRESET_OF_RULESET = {
+    "standard": "battle",
+    "wrapped": "battle",
+    "royale": "royale",
+    "constrictor": "constrictor",
+    "wrapped_constrictor": "constrictor",
 }
 BATTLE = PRESETS["battle"]
 
 
-def test_the_engine_and_the_look_ahead_play_every_recorded_turn():
-    assert len(VECTORS) == 95
-    for turn in VECTORS:
+@pytest.mark.parametrize(("file", "count"), [("battlesnake", 95), ("battlesnake-modes", 54)])
+def test_the_engine_and_the_look_ahead_play_every_recorded_turn(file, count):
+    turns = [json.loads(line) for line in (VECTORS / f"{file}.jsonl").read_text().splitlines()]
+    assert len(turns) == count
+    for turn in turns:
         before, after = turn["before"], turn["after"]
 
         def cells(theirs, top=turn["height"] - 1):
@@ -51,7 +59,9 @@ def test_the_engine_and_the_look_ahead_play_every_recorded_turn():
             {s["id"]: s["health"] for s in before["snakes"]},
             width=turn["width"],
             height=turn["height"],
-            wraps=turn["ruleset"] == "wrapped",
+            wraps=turn["ruleset"].startswith("wrapped"),
+            rules=PRESET_OF_RULESET[turn["ruleset"]],
+            hazards=cells(before.get("hazards", [])),
         )
         assert outcome(game.after(turn["moves"])) == expected, turn
         assert played_by_the_engine(game, turn["moves"]) == expected, turn
@@ -72,6 +82,7 @@ def played_by_the_engine(game, moves):
         if name in moves:
             engine.snakes[id].turn(heading_of(moves[name]), position.rules.can_reverse)
     engine.food.cells.update(dict.fromkeys(position.foods))
+    engine.hazards.layers = position.hazards
     deaths = engine.step(200).deaths
     living = {names[id]: (tuple(s.body), s.health) for id, s in engine.snakes.items()}
     assert sum(engine.board.grid) == sum(len(body) for body, _ in living.values())
@@ -94,6 +105,8 @@ CHANGES = {
 def test_the_look_ahead_agrees_with_the_engine(preset, seed, changes):
     small = {"board_width": 5, "board_height": 5, "food_count": 4, "food_max_interval_ms": 0}
     rules = replace(PRESETS[preset], snake_win_length=0, **small, **changes)
+    if rules.shrink_every_ticks:
+        rules = replace(rules, shrink_every_ticks=2, hazard_damage=2, max_health=9)
     match = Match(rules, "abcd", seed, max_ticks=25)
     chance = random.Random(seed)
     while not match.over:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from ..games.snake.board import HEADING_NAMES, HEADINGS, Cell, Heading
+from ..games.snake.hazards import count_hazards
 from ..games.snake.position import Position
 from ..games.snake.rules import PRESETS, SnakeRules
 from ..games.snake.snake import FrozenSnake
@@ -36,13 +37,22 @@ def read_rules(
 
 
 def read_position(
-    rules: SnakeRules, snakes: Mapping[str, Cells], foods: Cells, health: Mapping[str, int]
+    rules: SnakeRules,
+    snakes: Mapping[str, Cells],
+    foods: Cells,
+    health: Mapping[str, int],
+    hazards: Cells,
 ) -> Position:
     """Raise ValueError, with the reason, if no game could come to this position."""
     if not isinstance(snakes, Mapping) or not snakes:
         raise ValueError('a position needs a snake, as in {"ana": [(5, 5), (5, 6), (5, 7)]}')
     food_cells = dict.fromkeys(_read_cell(rules, food, "the food") for food in foods)
-    no_snakes = Position(rules, {}, tuple(food_cells), tick=0, tick_ms=rules.tick_ms)
+    layers = count_hazards(_read_cell(rules, hazard, "the hazard") for hazard in hazards)
+    if layers and not rules.max_health:
+        raise ValueError("hazards take health, but these rules have no hunger")
+    no_snakes = Position(
+        rules, {}, tuple(food_cells), tick=0, tick_ms=rules.tick_ms, hazards=layers
+    )
     living = {}
     for name, cells in snakes.items():
         body = tuple(_read_cell(rules, cell, f"the snake {quote(name)}") for cell in cells)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..cached import cached
 from ..games.snake.board import HEADING_NAMES, Cell
+from ..games.snake.hazards import list_hazards
 from ..games.snake.look_ahead import advance
 from ..games.snake.position import Position
 from ..games.snake.snake import FrozenSnake, is_coiled
@@ -55,10 +56,11 @@ class Game:
         width: int | None = None,
         height: int | None = None,
         wraps: bool | None = None,
+        hazards: Cells = (),
     ) -> "Game":
         """Make a game from each snake's cells, head first, by its name. You are the first."""
         chosen_rules = read_rules(rules, width, height, wraps)
-        position = read_position(chosen_rules, snakes, foods, health or {})
+        position = read_position(chosen_rules, snakes, foods, health or {}, hazards)
         return cls(position, next(iter(snakes)))
 
     def __str__(self) -> str:
@@ -147,6 +149,16 @@ class Game:
         foods = self._position.foods
         return point_at(min(foods, key=self.distance)) if foods else None
 
+    @cached
+    def hazards(self) -> tuple[Point, ...]:
+        """The cells that take extra health. A cell that is listed twice takes twice as much."""
+        return tuple(map(point_at, list_hazards(self._position.hazards)))
+
+    @property
+    def hazard_damage(self) -> int:
+        """The extra health that a move onto a hazard takes, unless there is food on it."""
+        return self._position.rules.hazard_damage
+
     def distance(self, cell: Cell, other: Cell | None = None) -> int:
         """Count the steps between two cells on an empty board, or from your head to one."""
         x, y = other or self.head
@@ -167,7 +179,7 @@ class Game:
         return self._position.contains(cell) and cell not in self._position.solid
 
     def safe_moves(self) -> list[Direction]:
-        """List the legal moves that hit no wall or body, straight on first."""
+        """List the legal moves that hit no wall, body or deadly hazard, straight on first."""
         position = self._position
         if self._name is None or self._name not in position.living:
             return []
@@ -181,9 +193,13 @@ class Game:
         height = position.rules.board_height
         moves = []
         for way in ways:
-            x, y = position.step_from(head, way)
-            if 0 <= x < width and 0 <= y < height and (x, y) not in solid:
-                moves.append(DIRECTIONS[way])
+            cell = position.step_from(head, way)
+            x, y = cell
+            if not (0 <= x < width and 0 <= y < height) or cell in solid:
+                continue
+            if cell in position.hazards and not position.health_after(snake.health, cell):
+                continue
+            moves.append(DIRECTIONS[way])
         return moves
 
     def toward(self, cell: Cell | None) -> Direction | None:
@@ -194,7 +210,7 @@ class Game:
         return moves[0] if moves else None
 
     def after(self, moves: Mapping[str, Direction | str | None]) -> "Game":
-        """Play one tick, with no new food and no rebirth. A snake with no move goes straight on."""
+        """Play one tick, in which nothing new appears. A snake with no move goes straight on."""
         position = self._position
         turns = {}
         for name, way in moves.items():

@@ -6,6 +6,7 @@ from msgspec import UNSET
 
 from ..brains.game import unwrap
 from ..games.snake.board import Heading
+from ..games.snake.hazards import list_hazards
 from ..games.snake.position import Position
 from ..match.player import Moment
 from ..messages import Message
@@ -53,6 +54,7 @@ class GameMessages:
             foods=position.foods,
             snakes=tuple(sorted(snakes, key=lambda snake: snake.id)),
             status=Status(self._move_ms),
+            hazards=list_hazards(position.hazards) if position.rules.shrink_every_ticks else UNSET,
         )
 
     def _snake(self, position: Position, name: str) -> SnakeState:

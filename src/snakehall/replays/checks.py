@@ -46,6 +46,7 @@ def check_state(state: State, rules: SnakeRules) -> None:
     _check_snakes(state.snakes, state)
     _check_on_board("a food", state.foods, state)
     _check_foods_are_apart(state)
+    _check_on_board("a hazard", state.hazards or (), state)
     _check_tick_ms(state.status.tick_ms)
 
 
@@ -55,6 +56,7 @@ def check_delta(delta: Delta, after: State) -> None:
     if delta.foods_new:
         _check_on_board("a food", delta.foods_new, after)
         _check_foods_are_apart(after)
+    _check_on_board("a hazard", delta.hazards or (), after)
     _check_tick_ms(after.status.tick_ms)
 
 

@@ -34,6 +34,7 @@ class Delta(Struct, frozen=True, omit_defaults=True, tag="delta"):
     foods_gone: tuple[Cell, ...] = ()
     foods_new: tuple[Cell, ...] = ()
     status: Status | None = None
+    hazards: tuple[Cell, ...] | UnsetType = UNSET  # all of them, when they have changed
 
 
 def diff(old: State, new: State) -> Delta:
@@ -71,6 +72,7 @@ def diff(old: State, new: State) -> Delta:
         foods_gone=foods_gone,
         foods_new=foods_new,
         status=new.status if new.status != old.status else None,
+        hazards=(new.hazards or ()) if new.hazards != old.hazards else UNSET,
     )
 
 
@@ -86,6 +88,7 @@ def apply(state: State, delta: Delta) -> State:
         foods=_foods_after(state, delta),
         snakes=snakes,
         status=state.status if delta.status is None else delta.status,
+        hazards=state.hazards if delta.hazards is UNSET else delta.hazards,
     )
 
 

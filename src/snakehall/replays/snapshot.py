@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
 from ..games.snake.causes import Cause
 from ..games.snake.engine import SnakeGame
+from ..games.snake.hazards import count_hazards, list_hazards
 from ..games.snake.position import Position
 from ..games.snake.rules import SnakeRules
 from ..games.snake.snake import FrozenSnake
@@ -75,6 +76,7 @@ def snapshot(
         foods=tuple(game.food.cells),
         snakes=tuple(snakes),
         status=status,
+        hazards=list_hazards(game.hazards.layers) if game.rules.shrink_every_ticks else form.absent,
     )
 
 
@@ -126,4 +128,5 @@ def position_of(state: "State", rules: SnakeRules, deaths: Mapping[str, Cause]) 
         seconds_left=clock.seconds_left if clock and clock.phase == "playing" else None,
         deaths=deaths,
         crowns=crowns,
+        hazards=count_hazards(state.hazards) if state.hazards else {},
     )

@@ -70,6 +70,7 @@ class State(Struct, Message, frozen=True, tag="state"):
     foods: tuple[Cell, ...]
     snakes: tuple[SnakeState, ...]
     status: Status
+    hazards: tuple[Cell, ...] | UnsetType = UNSET  # only where the rules have them
 
 
 class Crown(Struct, frozen=True, tag="crown"):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Cause = Literal["wall", "self", "snake", "head-on", "no-room", "hunger"]
+Cause = Literal["wall", "self", "snake", "head-on", "no-room", "hunger", "hazard"]
 
 # Each follows a name, or "You".
 CAUSE_WORDS: dict[Cause, str] = {
@@ -12,6 +12,7 @@ CAUSE_WORDS: dict[Cause, str] = {
     "head-on": "crashed head-on",
     "no-room": "found no room on the board",
     "hunger": "went too long without food",
+    "hazard": "ran out of health in a hazard",
 }
 
 

@@ -13,7 +13,7 @@ The order in which the dice are rolled is part of the rules, since a seed must k
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -23,8 +23,9 @@ from .causes import Cause
 from .collisions import find_collisions, find_losers
 from .dice import DICE, STATES
 from .food import Food
+from .hazards import Border, Hazards
 from .rules import SnakeRules
-from .snake import FrozenSnake, MovingSnake
+from .snake import FrozenSnake, MovingSnake, has_doubled_tail
 from .spawning import Spawner, Spot, centre_spot
 
 
@@ -44,6 +45,7 @@ class SavedGame:
     foods: tuple[Cell, ...]
     food_wait_ms: int | None
     restart_ms: int | None
+    border: Border = field(default_factory=Border)
 
 
 class SnakeGame:
@@ -58,6 +60,7 @@ class SnakeGame:
         self._dice = DICE[rules.dice](seed % STATES)
         self._spawner = Spawner(rules, self.board, self._dice)
         self.food = Food(rules, self.board, self._dice, self.snakes, self._corpse_cells)
+        self.hazards = Hazards(rules, self._dice)
 
     # A tick
 
@@ -69,7 +72,10 @@ class SnakeGame:
         eaters, suspects, strays = self._move_snakes()
         deaths = self._kill_snakes(eaters, suspects, strays)
         fed = self._feed_survivors(eaters, deaths)
+        if self.rules.always_grows:
+            self._grow_everyone()
         winners = self._crown_winners(fed)
+        self.hazards.count_tick()
         played_ms = elapsed_ms if self.snakes else 0
         self.food.restock(played_ms)
         return Outcome(deaths, fed, winners)
@@ -131,19 +137,21 @@ class SnakeGame:
     def _kill_snakes(
         self, eaters: list[MovingSnake], suspects: list[MovingSnake], strays: list[MovingSnake]
     ) -> dict[int, Cause]:
-        """Bury those who hit a wall, starved or collided, and return their causes in id order."""
+        """Bury those who die in this tick, and return their causes in id order."""
         deaths: dict[int, Cause] = {}
         for snake in strays:
             deaths[snake.id] = "wall"
         if self.rules.max_health:
             deaths |= self._starve(eaters)
+            if self.hazards.layers:
+                deaths |= self._hurt_by_hazards()
         if not deaths and not suspects:
             return deaths
 
         # Those who are buried before collisions are judged are no obstacle to the rest.
         longer_wins = self.rules.head_on == "longer-wins"
         for id, cause in deaths.items():
-            if longer_wins or cause == "hunger":
+            if longer_wins or cause != "wall":
                 self._bury(id)
         if self.rules.bodies_collide and suspects:
             deaths |= self._judge_collisions(suspects)
@@ -159,6 +167,18 @@ class SnakeGame:
         for snake in eaters:
             snake.health = self.rules.max_health
         return {id: "hunger" for id, snake in self.snakes.items() if not snake.health}
+
+    def _hurt_by_hazards(self) -> dict[int, Cause]:
+        """Take health from the heads that are on a hazard with no food, and return the dead."""
+        deaths: dict[int, Cause] = {}
+        for id, snake in self.snakes.items():
+            head = snake.body[0]
+            layers = self.hazards.layers.get(head)
+            if layers and head not in self.food.cells:
+                snake.health = max(snake.health - layers * self.rules.hazard_damage, 0)
+                if not snake.health:
+                    deaths[id] = "hazard"
+        return deaths
 
     def _judge_collisions(self, suspects: list[MovingSnake]) -> dict[int, Cause]:
         unburied = [snake for snake in suspects if snake.id in self.snakes]
@@ -191,11 +211,22 @@ class SnakeGame:
             snake.score += 1
             self.food.cells.pop(snake.body[0], None)
             if snake.vacated:  # it has not kept its tail, so it grows by doubling the new one
-                tail = snake.body[-1]
-                snake.body.append(tail)
-                self.board.cover([tail])
+                self._double_tail(snake)
         fed.sort()
         return fed
+
+    def _grow_everyone(self) -> None:
+        """Fill every snake's health, and see that no tail will move in the next tick."""
+        self.food.cells.clear()
+        for snake in self.snakes.values():
+            snake.health = self.rules.max_health
+            if not has_doubled_tail(snake.body):
+                self._double_tail(snake)
+
+    def _double_tail(self, snake: MovingSnake) -> None:
+        tail = snake.body[-1]
+        snake.body.append(tail)
+        self.board.cover([tail])
 
     def _crown_winners(self, fed: list[int]) -> list[int]:
         """Return those who have reached the goal. Either they or all the snakes start again."""
@@ -267,6 +298,7 @@ class SnakeGame:
         """Clear the board and give everyone a new snake. Return those who are left without one."""
         self.restart_ms = None
         self.food.clear()
+        self.hazards.place(Border())
         self._spawner.clear()
         for id in self._players:
             self._lift(id)
@@ -350,6 +382,7 @@ class SnakeGame:
             foods=tuple(self.food.cells),
             food_wait_ms=self.food.wait_ms,
             restart_ms=self.restart_ms,
+            border=self.hazards.border,
         )
 
     def restore(self, saved: SavedGame) -> None:
@@ -360,4 +393,6 @@ class SnakeGame:
         self.food.cells.update(dict.fromkeys(foods))
         self.food.wait_ms = saved.food_wait_ms
         self.restart_ms = saved.restart_ms
+        if self.rules.shrink_every_ticks:
+            self.hazards.place(saved.border)
         self._dice.state = saved.dice

@@ -9,11 +9,11 @@ from collections.abc import Mapping
 from .board import Cell
 from .causes import Cause
 from .position import Position
-from .snake import FrozenSnake, is_coiled
+from .snake import FrozenSnake, has_doubled_tail, is_coiled
 
 
 def advance(position: Position, turns: Mapping[str, int]) -> Position:
-    """Return the next position. No food appears in it, and nobody is reborn."""
+    """Return the next position. No food or hazard appears in it, and nobody is reborn."""
     moved = {}
     for name, snake in position.living.items():
         moved[name] = _move(position, snake, turns.get(name, snake.heading))
@@ -23,6 +23,9 @@ def advance(position: Position, turns: Mapping[str, int]) -> Position:
     foods = _uneaten(position, moved, deaths)
     for name in deaths:
         del moved[name]
+    if position.rules.always_grows:
+        foods = ()
+        moved = {name: _grow(position, snake) for name, snake in moved.items()}
     return Position(
         rules=position.rules,
         living=moved,
@@ -33,6 +36,7 @@ def advance(position: Position, turns: Mapping[str, int]) -> Position:
         deaths=deaths,
         crowns=position.crowns,
         long_dead=(*position.long_dead, *position.deaths),
+        hazards=position.hazards,
     )
 
 
@@ -44,18 +48,23 @@ def _move(position: Position, snake: FrozenSnake, heading: int) -> FrozenSnake:
         heading = snake.heading
     head = position.step_from(body[0], heading)
     if head not in position.foods:
-        health = snake.health - 1 if rules.max_health else 0
+        health = position.health_after(snake.health, head)
         return FrozenSnake((head, *body[:-1]), heading, snake.score, health)
     keeps_tail = rules.growth == "keep-tail" or len(body) == 1
     grown = (head, *body) if keeps_tail else (head, *body[:-1], body[-2])
     return FrozenSnake(grown, heading, snake.score + 1, rules.max_health)
 
 
+def _grow(position: Position, snake: FrozenSnake) -> FrozenSnake:
+    body = snake.body if has_doubled_tail(snake.body) else (*snake.body, snake.body[-1])
+    return FrozenSnake(body, snake.heading, snake.score, position.rules.max_health)
+
+
 def _find_starved_and_strays(position: Position, moved: dict[str, FrozenSnake]) -> dict[str, Cause]:
     deaths: dict[str, Cause] = {}
     for name, snake in moved.items():
         if position.rules.max_health and not snake.health:
-            deaths[name] = "hunger"
+            deaths[name] = "hazard" if snake.body[0] in position.hazards else "hunger"
         elif not position.contains(snake.body[0]):
             deaths[name] = "wall"
     return deaths

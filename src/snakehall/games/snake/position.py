@@ -10,6 +10,7 @@ from ...suggestions import one_of
 from .board import HEADINGS, STEPS, Cell
 from .causes import Cause
 from .engine import SnakeGame
+from .hazards import Layers
 from .rules import SnakeRules
 from .snake import FrozenSnake
 
@@ -29,6 +30,7 @@ class Position:
     deaths: Final[Mapping[str, Cause]] = field(default_factory=dict)  # in the tick that led here
     crowns: Final[Mapping[str, int]] = field(default_factory=dict)
     long_dead: Final[tuple[str, ...]] = ()  # those who died earlier in a look-ahead
+    hazards: Final[Layers] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._worked_out: dict[object, Any] = {}
@@ -45,9 +47,17 @@ class Position:
         crowns: Mapping[str, int],
     ) -> "Position":
         """Freeze what the engine has now. A snake's id is its place in `names`."""
-        living = {names[id]: snake.freeze() for id, snake in game.snakes.items()}
-        foods = tuple(game.food.cells)
-        return cls(game.rules, living, foods, tick, tick_ms, seconds_left, deaths, crowns)
+        return cls(
+            rules=game.rules,
+            living={names[id]: snake.freeze() for id, snake in game.snakes.items()},
+            foods=tuple(game.food.cells),
+            tick=tick,
+            tick_ms=tick_ms,
+            seconds_left=seconds_left,
+            deaths=deaths,
+            crowns=crowns,
+            hazards=game.hazards.layers,
+        )
 
     def check_name(self, name: str) -> None:
         """Raise ValueError unless a snake of this name has been in the game."""
@@ -66,6 +76,14 @@ class Position:
         if rules.edges == "wrap":
             return x % rules.board_width, y % rules.board_height
         return x, y
+
+    def health_after(self, health: int, cell: Cell) -> int:
+        """Return the health that is left to a snake whose head moves to this cell."""
+        rules = self.rules
+        if cell in self.foods:
+            return rules.max_health
+        damage = self.hazards.get(cell, 0) * rules.hazard_damage
+        return min(max(health - 1 - damage, 0), rules.max_health)
 
     @cached
     def solid(self) -> set[Cell]:

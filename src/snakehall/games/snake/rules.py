@@ -9,6 +9,7 @@ from ...quoting import quote
 from ..bounds import Between
 
 MAX_SIDE = 4096
+_MOST_CELLS_WITH_A_BORDER = 10_000  # every state lists each of its hazards
 
 Side = Annotated[int, Between(1, MAX_SIDE)]
 TickMs = Annotated[int, Between(5, 60_000)]
@@ -59,6 +60,9 @@ class SnakeRules:
     food_beside_heads: bool = True
     last_snake_wins: bool = False
     max_ticks: Annotated[int, Between(0, 1_000_000)] = 0
+    shrink_every_ticks: Annotated[int, Between(0, 1_000_000)] = 0
+    hazard_damage: Annotated[int, Between(0, 1_000_000)] = 14
+    always_grows: bool = False
 
     @property
     def goal(self) -> int:
@@ -76,8 +80,12 @@ class SnakeRules:
         """Describe the game to a player, in a sentence or two."""
         size = f"{self.board_width}x{self.board_height}"
         summary = f"{self._describe_goal()}, on a board of {size} where {self._describe_dangers()}."
-        if self.max_health:
+        if self.always_grows:
+            summary += " Every snake grows with every move."
+        elif self.max_health:
             summary += " Eat, or starve."
+        if self.shrink_every_ticks:
+            summary += " Hazards close in from the sides."
         return summary
 
     def contradiction(self) -> str | None:
@@ -96,11 +104,26 @@ class SnakeRules:
             return "food_min_interval_ms must not be more than food_max_interval_ms"
         if self.max_ticks and not self.last_snake_wins:
             return "max_ticks needs last_snake_wins = true"
+        if problem := self._contradiction_of_border():
+            return problem
+        if self.always_grows and not (self.last_snake_wins and self.bodies_collide):
+            return "always_grows needs last_snake_wins = true and bodies_collide = true"
         if not self.palette:
             return 'palette needs at least one colour, such as ["#FF5733"]'
         for color in self.palette:
             if not re.fullmatch(r"#[0-9A-Fa-f]{6}", color):
                 return f'palette must be a list, each item like "#FF5733", not {quote(color)}'
+        return None
+
+    def _contradiction_of_border(self) -> str | None:
+        if not self.shrink_every_ticks:
+            return None
+        if not self.last_snake_wins:
+            return "shrink_every_ticks needs last_snake_wins = true, so that the border opens again"
+        if not self.max_health:
+            return "shrink_every_ticks needs a max_health, since hazards take health"
+        if self.board_width * self.board_height > _MOST_CELLS_WITH_A_BORDER:
+            return f"shrink_every_ticks needs a board of {_MOST_CELLS_WITH_A_BORDER} cells or fewer"
         return None
 
     def _describe_goal(self) -> str:
@@ -129,6 +152,22 @@ class SnakeRules:
 
 _DEADLY = SnakeRules(
     edges="kill", bodies_collide=True, snake_start_length=3, snake_win_length=0, on_win="restart"
+)
+
+_BATTLE = replace(
+    _DEADLY,
+    board_width=11,
+    board_height=11,
+    max_players=8,
+    first_heading="up",
+    spawn="coiled",
+    max_health=100,
+    growth="double-tail",
+    head_on="longer-wins",
+    can_reverse=True,
+    extra_food_percent=14,  # what Battlesnake's "15" comes to
+    food_beside_heads=False,
+    last_snake_wins=True,
 )
 
 PRESETS = {
@@ -170,19 +209,7 @@ PRESETS = {
         dead_snakes="stay",
         dice="temper",
     ),
-    "battle": replace(
-        _DEADLY,
-        board_width=11,
-        board_height=11,
-        max_players=8,
-        first_heading="up",
-        spawn="coiled",
-        max_health=100,
-        growth="double-tail",
-        head_on="longer-wins",
-        can_reverse=True,
-        extra_food_percent=14,  # what Battlesnake's "15" comes to
-        food_beside_heads=False,
-        last_snake_wins=True,
-    ),
+    "battle": _BATTLE,
+    "royale": replace(_BATTLE, shrink_every_ticks=25),
+    "constrictor": replace(_BATTLE, always_grows=True, food_count=0, extra_food_percent=0),
 }

@@ -15,6 +15,11 @@ def is_coiled(body: Sequence[Cell]) -> bool:
     return len(body) > 1 and body[0] == body[1]
 
 
+def has_doubled_tail(body: Sequence[Cell]) -> bool:
+    """Tell whether a snake's last cell is repeated, so that it stays covered in the next tick."""
+    return len(body) > 1 and body[-1] == body[-2]
+
+
 @dataclass(slots=True)
 class FrozenSnake:
     """A snake at one moment. Positions hold these, and checkpoints store them.
