@@ -1,9 +1,12 @@
+import json
+
+import msgspec
 import pytest
 
 from snakehall.mistakes import MistakeError
 from snakehall.rooms.commands import Join
 from snakehall.rooms.kinds import kind_of
-from snakehall.rooms.reading import default_room, read_room
+from snakehall.rooms.reading import default_room, read_room, read_stored_room
 from tests.rooms.table import Table
 
 
@@ -25,6 +28,8 @@ def read(name, **keys):
         ("contest", {"contest": False}, "snake", "crowns"),
         ("cup", {"contest": True}, "contest", "battle"),
         ("arena", {"contest": True}, "contest", "battle"),
+        ("royale", {}, "snake", "royale"),
+        ("constrictor", {"contest": True}, "contest", "constrictor"),
     ],
 )
 def test_a_name_implies_a_preset_or_a_kind_and_keys_override_it(name, keys, kind, preset):
@@ -36,6 +41,15 @@ def test_a_name_implies_a_preset_or_a_kind_and_keys_override_it(name, keys, kind
 @pytest.mark.parametrize("name", ["main", "battle", "tictactoe", "contest"])
 def test_a_default_room_is_what_an_empty_table_gives(name):
     assert default_room(name) == read(name)
+
+
+@pytest.mark.parametrize("name", ["royale", "constrictor"])
+@pytest.mark.parametrize("keys", [{"rules": "crowns"}, {"rules": "battle", "contest": True}])
+def test_a_room_that_was_stored_before_its_name_was_a_preset_stays_as_it_was(name, keys):
+    stored = msgspec.to_builtins(read(name, **keys))
+    for newer_key in "shrink_every_ticks", "hazard_damage", "always_grows":
+        del stored["rules"][newer_key]
+    assert read_stored_room(json.dumps(stored)) == read(name, **keys)
 
 
 def test_a_mistake_in_an_implied_contest_says_how_to_have_an_ordinary_room():

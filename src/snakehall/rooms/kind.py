@@ -23,6 +23,7 @@ class Kind:
     # A kind that shares its game and its presets' names with another is chosen by a key of this
     # name. A room that is named after the key has it set.
     flag: str = ""
+    implied_presets: tuple[str, ...] = ()  # with a flag, a room's name implies only these
     # Checks and completes a table that the host wrote, given what errors should call that table.
     prepare_table: Callable[[dict[str, Any], str], dict[str, Any]] | None = None
     bots: tuple[str, ...] = ()  # its house bots, unless the host says otherwise

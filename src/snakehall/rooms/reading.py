@@ -91,11 +91,11 @@ def _with_implied_flag(name: str, table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _implied_preset(name: str, table: Mapping[str, object]) -> str:
-    """Choose a preset by the room's name, unless a flag has chosen a kind with a usual one."""
+    """Choose a preset by the room's name, or else take the usual one."""
+    kind = kinds_for(table)[0]
     presets = _presets_for(table)
-    if name in presets and not kinds_for(table)[0].flag:
-        return name
-    return next(iter(presets))
+    implied = kind.implied_presets if kind.flag else presets
+    return name if name in implied else next(iter(presets))
 
 
 def _read_keys(name: str, table: dict[str, Any], where: str, max_side: int) -> RoomConfig:

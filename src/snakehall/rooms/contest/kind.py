@@ -43,6 +43,7 @@ CONTEST = Kind(
     admin_script="contest/admin.js",
     players_watch=False,
     flag="contest",
+    implied_presets=("royale", "constrictor"),  # a contest may be called "arena" and play battle
     bots=("careful", "greedy", "random"),
     views=("contest", "ladder.csv", "entrant"),
     host_views=("entrants",),
