@@ -14,7 +14,7 @@ from tests.processes import run
 BRAIN = """
 import random, zlib
 def move(game):
-    told = f"{game} {game.tick} {game.tick_ms} {game.seconds_left} {game.others}"
+    told = f"{game} {game.tick} {game.tick_ms} {game.seconds_left} {game.others} {game.hazards}"
     wander = (zlib.crc32(told.encode()) + random.randrange(4)) % 4 == 0
     way = game.toward(None if wander else game.food)
     print(game.tick, way)
@@ -52,16 +52,18 @@ def moves_in_the_editor(rules):
     return subprocess.check_output([sys.executable, "-c", EDITOR, options], text=True).splitlines()
 
 
-def test_solo_the_editor_and_a_tournament_make_the_same_moves(tmp_path):
-    moves = moves_in_solo(tmp_path, "battle")
-    assert moves_in_the_editor("battle") == moves
+@pytest.mark.parametrize("rules", ["battle", "royale"])
+def test_solo_the_editor_and_a_tournament_make_the_same_moves(tmp_path, rules):
+    moves = moves_in_solo(tmp_path, rules)
+    assert moves_in_the_editor(rules) == moves
 
-    args = f"you.py random --rules battle --games 1 --seed {SEED} --json"
+    args = f"you.py random --rules {rules} --games 1 --seed {SEED} --json"
     (id,) = json.loads(run("tournament", *shlex.split(args), cwd=tmp_path).stdout)["replays"]
     games = list(read_replay(tmp_path / f"snakehall-data/replays/{id}.jsonl.gz", "you"))
     played = [f"{game.tick - 1} {game.direction}" for game in games[1:]]
     assert len(played) >= len(moves) - 1  # a fatal move is in no position in which it lived
     assert played == moves[: len(played)]
+    assert bool(games[-1].hazards) == (rules == "royale")
 
 
 def test_solo_and_the_editor_agree_where_a_game_has_no_end_of_its_own(tmp_path):

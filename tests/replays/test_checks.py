@@ -158,3 +158,9 @@ def test_a_round_opens_that_went_on_with_a_smaller_board_and_left_its_dead():
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.name)
 def test_every_released_replay_opens(path):
     assert states_in(path.read_bytes())
+
+
+def test_a_hazard_off_the_board_is_refused():
+    assert_last_line_is_refused([header(), state(hazards=[[8, 0]])], "a hazard is at (8, 0)")
+    lines = [header(), state(hazards=[]), delta(hazards=[[0, -1]])]
+    assert_last_line_is_refused(lines, "a hazard is at (0, -1)")

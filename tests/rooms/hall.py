@@ -17,9 +17,9 @@ from tests.rooms.table import Table
 class Hall(Table):
     """Entrants are named by their numbers. Those in `steered` answer each state at once."""
 
-    def __init__(self, entrants=0, checkpoint=None, **keys):
+    def __init__(self, entrants=0, checkpoint=None, preset="battle", **keys):
         self.log, self.frames, self.stale, self.steered = defaultdict(list), [], [], {}
-        super().__init__("battle", checkpoint, contest=True, **keys)
+        super().__init__(preset, checkpoint, contest=True, **keys)
         for number in range(1, entrants + 1):
             self.enter(number)
 

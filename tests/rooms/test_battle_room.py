@@ -129,3 +129,25 @@ def test_older_presets_send_nothing_new():
     table = Table("arena")
     table.join(1, "ana")
     assert b"health" not in msgspec.json.encode(table.tick().state)
+
+
+def test_royale_shows_its_hazards_in_states_and_in_the_deltas_where_they_change():
+    table = Table("royale", restart_pause_ms=0, shrink_every_ticks=2, food_count=0, seed=1)
+    table.join(1, "ana")
+    states = [table.tick().state]
+    while not any(isinstance(event, Death) for event in table.events):
+        circle(table, 1)
+        states.append(table.tick().state)
+    assert table.events[0] == Death("ana", "hazard")
+    states.append(table.tick().state)
+
+    assert [len(state.hazards) for state in states[:4]] == [0, 0, 11, 11]
+    assert states[-1].hazards == ()  # the next game has begun
+    for old, new in pairwise(states):
+        wire = msgspec.json.encode(deltas.diff(old, new))
+        assert (b"hazards" in wire) == (old.hazards != new.hazards)
+        assert deltas.apply(old, msgspec.json.decode(wire, type=deltas.Delta)) == new
+
+
+def test_other_rules_say_nothing_of_hazards():
+    assert b"hazards" not in msgspec.json.encode(battle("ana").tick().state)

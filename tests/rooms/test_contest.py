@@ -233,3 +233,12 @@ def test_only_a_newcomers_games_are_cut_short(monkeypatch):
     hall.run(until=lambda: hall.ladder["e1"].games == 7)
     recent = hall.room.view("entrant", {"name": "e1"})["recent"]
     assert [note.turns for note in reversed(recent)] == [3, 3, 3, 3, 3, 6, 6]
+
+
+@pytest.mark.parametrize("preset", ["royale", "constrictor"])
+def test_the_ladder_ranks_entrants_under_battlesnakes_other_rules(preset):
+    hall = Hall(2, preset=preset, seed=1, min_move_ms=5)
+    hall.run(until=lambda: all(hall.ladder[name].rank for name in ("e1", "e2")))
+    states = hall.told(1, State)
+    assert any(state.hazards for state in states) == (preset == "royale")
+    assert any(state.foods for state in states) == (preset == "royale")
