@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from snakehall.players.languages import LANGUAGES as KNOWN
+from snakehall.players.languages import MAIN_FILES
 from snakehall.starters import STARTERS
 from tests.processes import run
 from tests.toolchains.test_starters import LANGUAGES
@@ -15,9 +15,7 @@ OPTIONS = shlex.split("--trust --rules battle --games 10 --seed 1 --move-ms 2000
 
 
 def test_the_commands_know_every_starters_main_file():
-    assert {each.name: each.source for each in KNOWN} == {
-        language: starter.source for language, starter in STARTERS.items()
-    }
+    assert MAIN_FILES.keys() == STARTERS.keys()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -29,7 +27,7 @@ def test_a_starter_beats_random_and_its_mistakes_reach_its_author(language, tmp_
     assert best["wins"] > other["wins"]
     assert result.stderr.count("Building") <= 1
 
-    source = tmp_path / "my bot" / STARTERS[language].source
+    source = tmp_path / "my bot" / MAIN_FILES[language]
     source.write_text(source.read_text() + "\n) nonsense (\n")
     result = run("solo", "--brain", "my bot", cwd=tmp_path, timeout=800)
     assert result.returncode == 1

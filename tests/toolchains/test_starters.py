@@ -22,6 +22,7 @@ from snakehall.client.secret_file import secret_path
 from snakehall.games.snake.board import HEADING_NAMES, Heading
 from snakehall.games.snake.causes import CAUSE_WORDS, tell_death
 from snakehall.games.snake.rules import PRESETS
+from snakehall.players.languages import MAIN_FILES
 from snakehall.starters import STARTERS
 from tests.processes import free_port, run, running, wait_for
 from tests.test_docs import blocks
@@ -110,7 +111,7 @@ class Project:
             return bot.wait(), self.log.read_text()
 
     def begin_move_with(self, language, statement):
-        source = self.folder / STARTERS[language].source
+        source = self.folder / MAIN_FILES[language]
         first_line, _ = SLOWLY[language]
         assert first_line in source.read_text()
         source.write_text(source.read_text().replace(first_line, statement + first_line, 1))
@@ -327,7 +328,7 @@ def test_a_starter_reads_addresses_plays_safely_and_outlives_errors(language, se
     output = project.log.read_text()
     times_allowed = 1 + (time.monotonic() - began + 1) // 10
     assert output.count("oops") <= times_allowed
-    assert re.search(rf"{Path(STARTERS[language].source).name}\D{{1,9}}\d+", output)
+    assert re.search(rf"{Path(MAIN_FILES[language]).name}\D{{1,9}}\d+", output)
     assert "sent Join" in server.output
     assert "sent Turn" not in server.output
 

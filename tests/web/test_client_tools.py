@@ -5,6 +5,7 @@ import zipfile
 import jsonschema
 import pytest
 
+from snakehall.players.languages import MAIN_FILES
 from snakehall.starters import STARTERS
 from tests.processes import run_forked
 from tests.test_docs import ROOT, blocks, native_examples
@@ -26,7 +27,7 @@ async def test_each_zip_points_at_this_server(host, header, address):
                 (await http.get(f"/starters/{language}.zip", headers={"host": header})).content
             )
         )
-        source = files.read(f"snakehall-{language}/{starter.source}").decode()
+        source = files.read(f"snakehall-{language}/{MAIN_FILES[language]}").decode()
         assert f'"{address}' in source and "exec(" not in source and "{{NAME}}" not in source
         assert f"`{starter.command}`" in (ROOT / "docs/quick-start.md").read_text()
 

@@ -14,10 +14,10 @@ def new(
 ) -> None:
     """Write a small bot project, ready to run."""
     from ..client.address import read_address
+    from ..players.languages import MAIN_FILES
     from ..starters import STARTERS, make_project, write_project
 
     files = make_project(language, read_address(server, room))
     write_project(files, folder)
-    starter = STARTERS[language]
-    print(f"Wrote {folder}. It needs {starter.needs}.")
-    print(f"Run it as its README.md says, then edit move in {starter.source}.")
+    print(f"Wrote {folder}. It needs {STARTERS[language].needs}.")
+    print(f"Run it as its README.md says, then edit move in {MAIN_FILES[language]}.")

@@ -22,6 +22,7 @@ LANGUAGES = (
     Language("lua", ("connection.lua", "bot.lua"), "bot.lua"),
     Language("python", ("connection.py", "bot.py"), "bot.py"),
 )
+MAIN_FILES = {language.name: language.source for language in LANGUAGES}
 
 
 def language_of(file_names: Collection[str]) -> Language | None:

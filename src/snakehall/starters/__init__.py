@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from ..client.address import Address
 from ..mistakes import MistakeError
+from ..players.languages import MAIN_FILES
 from ..quoting import quote
 from ..suggestions import suggest
 
 
 class Starter(NamedTuple):
     title: str
-    source: str  # the file with `move` in it
     needs: str
     command: str
     arguments: str = "ADDRESS NAME"  # how the command takes an address and a name
@@ -21,47 +21,40 @@ class Starter(NamedTuple):
 STARTERS = {
     "python": Starter(
         title="Python",
-        source="bot.py",
         needs="Python 3.9 or later, and nothing else. In PowerShell, write `py` for `python3`",
         command="python3 bot.py",
     ),
     "javascript": Starter(
         title="JavaScript",
-        source="bot.js",
         needs="Node.js 18 or later",
         command="npm start",
         arguments="-- ADDRESS NAME",
     ),
     "rust": Starter(
         title="Rust",
-        source="src/main.rs",
         needs="Rust 1.85 or later",
         command="cargo run",
         arguments="-- ADDRESS NAME",
     ),
     "go": Starter(
         title="Go",
-        source="main.go",
         needs="Go 1.21 or later",
         command="go run .",
     ),
     "java": Starter(
         title="Java",
-        source="src/main/java/Bot.java",
         needs="Java 17 or later, and Maven",
         command="mvn -q compile exec:java",
         arguments='-Dexec.args="ADDRESS NAME"',
     ),
     "csharp": Starter(
         title="C#",
-        source="Program.cs",
         needs="the .NET SDK, version 8 or later",
         command="dotnet run",
         arguments="-- ADDRESS NAME",
     ),
     "lua": Starter(
         title="Lua",
-        source="bot.lua",
         needs="Lua with lua-http and dkjson (`luarocks install http` and then `luarocks install "
         "dkjson`, or Debian's lua-http and lua-dkjson)",
         command="lua bot.lua",
@@ -114,6 +107,7 @@ def make_project(language: str, server: Address) -> dict[str, str]:
     address = f"{server.url('ws')}/ws/{server.room}"
     readme = _README.format(
         **STARTERS[language]._asdict(),
+        source=MAIN_FILES[language],
         site=server.url("http"),
         room=server.room,
         address=address,

@@ -22,12 +22,12 @@ from starlette.requests import Request
 from ..client.address import Address
 from ..client.session import Session
 from ..mistakes import MistakeError
+from ..players.languages import MAIN_FILES
 from ..protocols import examples, inspection
 from ..protocols.wire import Outbound
 from ..replays.state import State
 from ..rooms.tictactoe.messages import Matches
 from ..runtime.messages import Look, Seen
-from ..starters import STARTERS
 from ..suggestions import one_of
 from . import api
 from .inspector import MAX_REQUEST_BYTES, find_pairing, inspect_pasted
@@ -157,7 +157,7 @@ async def get_client_example(ctx: Context, language: str, room: str = "main") ->
     language: python, javascript, rust, go, java, csharp or lua.
     """
     files = project_for(_request(ctx), language, room)
-    main_file = STARTERS[language].source
+    main_file = MAIN_FILES[language]
     other_files = [name for name in files if name != main_file]
     sections = [f"## {name}\n\n```\n{files[name]}```\n" for name in [main_file, *other_files]]
     return "\n".join(sections)
