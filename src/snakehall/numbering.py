@@ -19,3 +19,8 @@ def number_repeats(
                 taken[key(numbered)] = numbered
                 break
     return list(taken.values())
+
+
+def name_copies(name: str, count: int) -> list[str]:
+    """Name `count` copies of "a": "a-1", "a-2" and so on. A single one stays "a"."""
+    return number_repeats([name] * count, from_one=count > 1)

@@ -8,7 +8,7 @@ from tempfile import mkdtemp
 
 from ..client.address import Address
 from ..mistakes import MistakeError
-from ..numbering import number_repeats
+from ..numbering import name_copies
 from ..players.console import Console
 from ..players.sources import BrainSource
 from ..quoting import printable
@@ -40,15 +40,14 @@ def play_program(
     """Run a program against a server, to which it speaks by itself, until it or a copy ends."""
     from ..programs.process import Process
 
-    url = f"{address.url('ws')}/ws/{address.room}"
     environment = {"SNAKEHALL_SECRET": secret} if secret else {}
     with temporary_workspace() as workspace, ExitStack() as stack:
         brain = built(brain, workspace)
         if brain.build_errors:
             raise MistakeError(f"{brain.name}: {brain.build_errors}")
         processes = []
-        for each in number_repeats([name or brain.name] * count, from_one=count > 1):
-            command = [*brain.command, url, each]
+        for each in name_copies(name or brain.name, count):
+            command = [*brain.command, address.native_url, each]
             process = Process(command, brain.folder, Console().show, environment=environment)
             processes.append(stack.enter_context(process))
         for process in itertools.cycle(processes):

@@ -46,6 +46,11 @@ class Address:
             scheme += "s"
         return f"{scheme}://{self}{self.prefix}"
 
+    @property
+    def native_url(self) -> str:
+        """The URL of the room's WebSocket, as a starter is given it."""
+        return f"{self.url('ws')}/ws/{self.room}"
+
 
 def read_address(
     text: str, room: str | None = None, protocol: str = "native", usual_room: str = ""

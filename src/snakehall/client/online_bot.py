@@ -15,7 +15,7 @@ from ..games.snake.causes import tell_death
 from ..games.tictactoe.perfect import best_cell
 from ..match.player import Moment, Player
 from ..mistakes import MistakeError
-from ..numbering import number_repeats
+from ..numbering import name_copies
 from ..players.console import Console
 from ..players.sources import BrainSource
 from ..players.watched import start_player
@@ -66,13 +66,9 @@ def _personal_name(brain: BrainSource) -> str:
     return f"{stem}-{four_digits}"
 
 
-def _names(name: str, count: int) -> list[str]:
-    return number_repeats([name] * count, from_one=count > 1)
-
-
 def _play(brain: BrainSource, address: Address, claim: Claim, count: int) -> None:
     console = Console()
-    names = _names(claim.name, count)
+    names = name_copies(claim.name, count)
     endings = []
     with advising_on_wrong_secret(claim.name), ExitStack() as stack:
         for name in names:
@@ -168,7 +164,7 @@ async def play_tictactoe(
     claim = Claim("perfect", secret) if name is None else claim_name(name, secret)
     if claim.news:
         Console().show(claim.news)
-    sessions = [Session(address, each, claim.secret) for each in _names(claim.name, count)]
+    sessions = [Session(address, each, claim.secret) for each in name_copies(claim.name, count)]
     with advising_on_wrong_secret(claim.name):
         await asyncio.gather(*(each.run(partial(_answer_tictactoe, each)) for each in sessions))
 

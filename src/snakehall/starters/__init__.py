@@ -104,17 +104,16 @@ def make_project(language: str, server: Address) -> dict[str, str]:
     # A whole class may download the same starter, and a name is a seat.
     four_digits = 1000 + secrets.randbelow(9000)
     name = f"{language}-{four_digits}"
-    address = f"{server.url('ws')}/ws/{server.room}"
     readme = _README.format(
         **STARTERS[language]._asdict(),
         source=MAIN_FILES[language],
         site=server.url("http"),
         room=server.room,
-        address=address,
+        address=server.native_url,
         name=name,
     )
     # An Address holds nothing that needs escaping in source code.
-    blanks = {"{{ADDRESS}}": address, "{{NAME}}": name, "{{ROOM}}": server.room}
+    blanks = {"{{ADDRESS}}": server.native_url, "{{NAME}}": name, "{{ROOM}}": server.room}
     if server.secure:
         # The Rust starter builds TLS only where it is needed.
         blanks['features = ["connect"]'] = 'features = ["connect", "native-tls"]'
