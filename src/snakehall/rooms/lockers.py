@@ -19,23 +19,16 @@ class NoLockerError(Exception):
 
 def sign_in(seats: Seats, name: str, join: Join, now: float) -> Seat | SavedSeat | None:
     """Return the owner of a name if the join has its secret, or None if the name is free."""
-    try:
-        seats.check_claim(name, join, now)
-    except RefusedError as error:
-        is_about_its_owner = error.refusal.code in ("name_taken", "wrong_secret")
-        if not (is_about_its_owner and seats.owner_of(name)):
-            raise
-        opens = False
-    else:
-        opens = True
-    owner = seats.owner_of(name)
-    if owner and not owner.lock:
+    owner = seats.look_up(name, now)
+    if owner is None:
+        return None
+    if not owner.lock:
         raise RefusedError(
             "wrong_secret",
             f"The name {quote(owner.name)} has no secret, so code under it would not be private. "
             "If it is yours, ask the host for a secret. If not, pick another name.",
         )
-    if owner and not opens:
+    if not seats.unlocks(owner, join, now):
         raise RefusedError(
             "wrong_secret",
             f"The name {quote(owner.name)} has another secret. If it is yours, check the secret or "

@@ -162,8 +162,8 @@ class Seats:
             seat = self._new_seat(name, join.secret)
         return seat
 
-    def check_claim(self, name: str, join: Join, now: float) -> None:
-        """Raise RefusedError unless the name is allowed, and is free or this join's own."""
+    def look_up(self, name: str, now: float) -> Seat | SavedSeat | None:
+        """Return a name's owner, or None if it is free. Raise RefusedError if it is not allowed."""
         self.expire(now)
         check_name(name)
         key = name_key(name)
@@ -172,8 +172,27 @@ class Seats:
             raise RefusedError("invalid_name", "The host has removed this name. Pick another.")
         if owner is None:
             check_is_distinct(name, chain(self._by_key, self.kept.keys()))
-            return
-        if self._unlocks(owner, join, now):
+        return owner
+
+    def unlocks(self, owner: Seat | SavedSeat, join: Join, now: float) -> bool:
+        """Say whether the join has the owner's secret, and count it as a guess if it is wrong."""
+        if not owner.lock or not join.secret:
+            return False
+        if self._guesses.exhausted(owner.name, join.address, now):
+            raise RefusedError(
+                "too_many_guesses",
+                f"{MAX_GUESSES} wrong secrets came for {quote(owner.name)} within {GUESS_WINDOW_S} "
+                "seconds. Wait that long, or pick another name.",
+            )
+        if opens(owner.lock, join.secret):
+            return True
+        self._guesses.count(owner.name, join.address, now)
+        return False
+
+    def check_claim(self, name: str, join: Join, now: float) -> None:
+        """Raise RefusedError unless the name is allowed, and is free or this join's own."""
+        owner = self.look_up(name, now)
+        if owner is None or self.unlocks(owner, join, now):
             return
         if isinstance(owner, Seat) and not self.is_held(owner):
             raise RefusedError(
@@ -229,11 +248,11 @@ class Seats:
         except RefusedError:
             return join
         old_owner = self.owner_of(join.name)
-        if old_owner and self._unlocks(old_owner, join, now):
+        if old_owner and self.unlocks(old_owner, join, now):
             return join
         renamed = replace(join, name=rename.name, secret=rename.secret)
         new_owner = self.owner_of(rename.name)
-        return renamed if new_owner and self._unlocks(new_owner, renamed, now) else join
+        return renamed if new_owner and self.unlocks(new_owner, renamed, now) else join
 
     def reserve(self, seat: Seat, now: float) -> None:
         """Take a seat's connection away, but count it as playing. It does not expire."""
@@ -349,21 +368,6 @@ class Seats:
             name = f"{prefix}-{self.guests}"
             if self.owner_of(name) is None and name not in self.removed:
                 return name
-
-    def _unlocks(self, owner: Seat | SavedSeat, join: Join, now: float) -> bool:
-        """Say whether the join has the owner's secret, and count it as a guess if it is wrong."""
-        if not owner.lock or not join.secret:
-            return False
-        if self._guesses.exhausted(owner.name, join.address, now):
-            raise RefusedError(
-                "too_many_guesses",
-                f"{MAX_GUESSES} wrong secrets came for {quote(owner.name)} within {GUESS_WINDOW_S} "
-                "seconds. Wait that long, or pick another name.",
-            )
-        if opens(owner.lock, join.secret):
-            return True
-        self._guesses.count(owner.name, join.address, now)
-        return False
 
 
 def _claim_to_be_held(seat: Seat) -> tuple[int, bool, float]:
