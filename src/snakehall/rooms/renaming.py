@@ -1,4 +1,4 @@
-"""When a seat may take a new name.
+"""When a seat may take a new name, and how a join finds a seat that has taken one.
 
 A seat takes all that it has along. So the new name must have nothing of its own, or the two would
 be mixed, and the seat could carry off what someone else has won.
@@ -7,10 +7,12 @@ be mixed, and the seat could carry off what someone else has won.
 from collections import deque
 from itertools import chain
 
+from msgspec.structs import replace
+
 from ..names import name_key
 from ..quoting import quote
 from .all_time import AllTimeCrowns
-from .commands import Rename
+from .commands import Join, Rename
 from .locks import opens
 from .look_alikes import find_look_alike
 from .names import check_is_distinct, check_name
@@ -50,6 +52,24 @@ def check_is_unused(name: str, seat: Seat, seats: Seats, all_time: AllTimeCrowns
     check_is_distinct(name, (other for other in keys_in_use if other != own_key))
     if all_time.lists(name):
         raise has_record(name, "has won crowns here before")
+
+
+def follow_rename(seats: Seats, join: Join, now: float) -> Join:
+    """Return the join under its seat's new name, if the rename that it tells of was made."""
+    rename = join.renaming
+    if rename is None or join.name is None:
+        return join
+    check_name(join.name)
+    try:
+        check_name(rename.name)
+    except RefusedError:
+        return join
+    old_owner = seats.owner_of(join.name)
+    if old_owner and seats.unlocks(old_owner, join, now):
+        return join
+    renamed = replace(join, name=rename.name, secret=rename.secret)
+    new_owner = seats.owner_of(rename.name)
+    return renamed if new_owner and seats.unlocks(new_owner, renamed, now) else join
 
 
 def has_record(name: str, record: str) -> RefusedError:

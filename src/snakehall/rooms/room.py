@@ -38,7 +38,7 @@ from .locks import make_lock
 from .notices import Joined, Left, RefusedError, RenameAnswer, refusal
 from .orders import Order, Release, SetSecret
 from .outputs import Frame, Notice
-from .renaming import RenameLimit, check_is_unused, check_rename
+from .renaming import RenameLimit, check_is_unused, check_rename, follow_rename
 from .seats import Seat, Seats
 
 RulesT = TypeVar("RulesT", bound=Rules)
@@ -288,7 +288,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _admit(self, connection: ConnectionId, join: Join, now: float) -> None:
         if join.repeated and connection in self.seats.by_connection:
             return
-        join = self.seats.follow_rename(join, now)
+        join = follow_rename(self.seats, join, now)
         if join.instead:
             self._leave_for(connection, join, now)
         self._make_room_and_join(connection, join, now)

@@ -237,23 +237,6 @@ class Seats:
         seat.lock = make_lock(rename.secret)
         self._index(seat)
 
-    def follow_rename(self, join: Join, now: float) -> Join:
-        """Return the join under its seat's new name, if the rename that it tells of was made."""
-        rename = join.renaming
-        if rename is None or join.name is None:
-            return join
-        check_name(join.name)
-        try:
-            check_name(rename.name)
-        except RefusedError:
-            return join
-        old_owner = self.owner_of(join.name)
-        if old_owner and self.unlocks(old_owner, join, now):
-            return join
-        renamed = replace(join, name=rename.name, secret=rename.secret)
-        new_owner = self.owner_of(rename.name)
-        return renamed if new_owner and self.unlocks(new_owner, renamed, now) else join
-
     def reserve(self, seat: Seat, now: float) -> None:
         """Take a seat's connection away, but count it as playing. It does not expire."""
         self._unplug(seat, now)
