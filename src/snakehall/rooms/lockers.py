@@ -7,7 +7,8 @@ from .checkpoints import SavedSeat
 from .commands import Join
 from .locks import make_lock
 from .notices import RefusedError
-from .seats import Seat, Seats
+from .seat import Seat
+from .seats import Seats
 
 MAX_LOCKERS = 500  # in one room
 _ID_BYTES = 8

@@ -17,7 +17,8 @@ from .locks import opens
 from .look_alikes import find_look_alike
 from .names import check_is_distinct, check_name
 from .notices import RefusedError
-from .seats import Seat, Seats
+from .seat import Seat
+from .seats import Seats
 
 # Each rename is saved at once, so only so many are allowed within a window.
 RENAME_WINDOW_S = 10

@@ -39,7 +39,8 @@ from .notices import Joined, Left, RefusedError, RenameAnswer, refusal
 from .orders import Order, Release, SetSecret
 from .outputs import Frame, Notice
 from .renaming import RenameLimit, check_is_unused, check_rename, follow_rename
-from .seats import Seat, Seats
+from .seat import Seat
+from .seats import Seats
 
 RulesT = TypeVar("RulesT", bound=Rules)
 SavedT = TypeVar("SavedT", bound=Struct)

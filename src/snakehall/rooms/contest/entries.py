@@ -14,7 +14,8 @@ from ..kept_names import Keeping
 from ..names import check_is_distinct
 from ..notices import RefusedError
 from ..renaming import has_record
-from ..seats import Seat, Seats
+from ..seat import Seat
+from ..seats import Seats
 from .final import Final
 from .games import Games
 from .ladder import Ladder

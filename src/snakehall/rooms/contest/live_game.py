@@ -10,7 +10,7 @@ from ...names import name_key
 from ...players.house_bot import HouseBot
 from ...replays.match_view import RecordedMatch
 from ...replays.state import Death
-from ..seats import Seat
+from ..seat import Seat
 from ..snake.messages import GameOver, GameStart, Turn
 from .answering import Answering
 from .keys import with_new_key, with_new_member

@@ -28,7 +28,7 @@ from ..effects import ReplayLines
 from ..notices import refusal
 from ..orders import Order
 from ..room import Room, wrong_game
-from ..seats import Seat
+from ..seat import Seat
 from ..snake.checkpoint import TICK_MARGIN
 from ..snake.messages import Respawn, Turn
 from ..snake.orders import Pause, Resume, SetSpeed

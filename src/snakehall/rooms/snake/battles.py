@@ -10,7 +10,7 @@ from ...games.snake.ranking import is_decided, rank_by_survival, winner_of
 from ...messages import Message
 from ...replays.state import State
 from ..commands import Join
-from ..seats import Seat
+from ..seat import Seat
 from .lives import Lives
 from .messages import BattleNews, Draw, DroppedOut, GameOver, GameStart, SnakeOptions
 

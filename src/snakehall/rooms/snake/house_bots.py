@@ -16,7 +16,7 @@ from ...replays.state import State
 from ...suggestions import one_of
 from ..commands import HOUSE, ConnectionId, Join
 from ..config import MAX_BOTS
-from ..seats import Seat
+from ..seat import Seat
 from .messages import SnakeOptions, Turn
 
 _OPTIONS = SnakeOptions(respawn="automatic")

@@ -16,7 +16,7 @@ from ...names import name_key
 from ...replays.state import State
 from ..commands import Join
 from ..notices import RefusedError
-from ..seats import Seat
+from ..seat import Seat
 from .messages import BattleNews, SnakeOptions, Turn
 
 RESPAWN_DELAY_MS = 1000  # for clients that have no way to ask for a new snake

@@ -27,7 +27,7 @@ from ..notices import RefusedError
 from ..orders import Order
 from ..renaming import has_record
 from ..room import Room, wrong_game
-from ..seats import Seat
+from ..seat import Seat
 from .battles import BattleLives
 from .checkpoint import TICK_MARGIN, SnakeCheckpoint
 from .frames import Leaderboard, SnakeFrame

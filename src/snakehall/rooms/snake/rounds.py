@@ -15,7 +15,7 @@ from ...replays.state import LEADERS, Event, Phase, RoundClock
 from ...results import Placing, Result
 from ..effects import ReplayLines
 from ..forgetting import least_deserving
-from ..seats import Seat
+from ..seat import Seat
 from .frames import SnakeFrame
 
 PODIUM_MS = 10_000

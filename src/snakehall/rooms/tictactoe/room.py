@@ -24,7 +24,7 @@ from ..commands import HOUSE, ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..notices import RefusedError, refusal
 from ..room import Room, wrong_game
-from ..seats import Seat
+from ..seat import Seat
 from .checkpoint import SavedMatch, TicTacToeCheckpoint
 from .deadlines import Deadlines
 from .messages import (
