@@ -31,14 +31,15 @@ class Entries(Keeping):
         ladder: Ladder,
         games: Games,
         bots: Collection[str],
+        current_final: Callable[[], Final | None],
         end_careers: Callable[[Collection[str]], None],
     ) -> None:
         self.are_open = True
-        self.final: Final | None = None
         self._seats = seats
         self._ladder = ladder
         self._games = games
         self._bots = bots
+        self._current_final = current_final
         self._end_careers = end_careers
 
     def check(self, name: str) -> None:
@@ -57,7 +58,8 @@ class Entries(Keeping):
         self.check(name)
         if key in self._ladder.careers or self._games.has_entrant(key):
             raise has_record(name, "is on the ladder")
-        if self.final and self.final.has_seeded(key):
+        final = self._current_final()
+        if final and final.has_seeded(key):
             raise has_record(name, "is in the final")
 
     def seat_to_give_up(
@@ -106,7 +108,8 @@ class Entries(Keeping):
         return self._seats.owner_of(name) is not None or self._has_record(name_key(name))
 
     def _is_finalist(self, key: str) -> bool:
-        return self.final is not None and self.final.is_still_in(key)
+        final = self._current_final()
+        return final is not None and final.is_still_in(key)
 
     def _has_record(self, key: str) -> bool:
         return self._ladder.has_played(key) or self._is_finalist(key) or self._games.counts_for(key)

@@ -73,9 +73,16 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._replays = ShownReplays()
         self._publish_at = math.inf  # when the ladder's rows are next brought up to date
         self._matchmaker = Matchmaker(self.rules.snakes_per_game, self._ladder.rating)
-        self._entries = Entries(self.seats, self._ladder, self._games, self._bots, self._forget)
-        self.seats.kept.keeping = self._entries
         self._final: Final | None = None
+        self._entries = Entries(
+            self.seats,
+            self._ladder,
+            self._games,
+            self._bots,
+            current_final=lambda: self._final,
+            end_careers=self._forget,
+        )
+        self.seats.kept.keeping = self._entries
         self._due = math.inf
 
     def begin(self, now: float) -> None:
@@ -99,7 +106,6 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._screen.tick = tick
         self._ladder.careers = saved.ladder.careers
         self._final = Final(saved.bracket) if saved.bracket else None
-        self._entries.final = self._final
         self._entries.are_open = saved.entries_open
         self._screen.paused = saved.paused
         self._replays.note_shown(saved.shown_replays)
@@ -433,7 +439,6 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._call_off(self._games.running, now)
         self._finish(now)
         self._final = final
-        self._entries.final = final
         self._matchmaker.empty_queue()
         self._set_free(self._entrants, now)
         self._screen.paused = False
