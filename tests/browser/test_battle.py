@@ -4,11 +4,43 @@ import pytest
 from playwright.async_api import expect
 
 from snakehall import read_replay
+from snakehall.games.snake.hazards import Border
 from tests.browser.screens import PHONE, PHONES, fits, photograph
 from tests.in_process import until
 from tests.processes import run
 
 pytestmark = pytest.mark.needs("chromium")
+# Tells whether any pixel of the board has the colour of a hazard's stripes.
+SHOWS_STRIPES = """() => {
+    const canvas = document.getElementById("board");
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return new Uint32Array(data.buffer).includes(0xff8c4a63);
+}"""
+
+
+async def test_hazards_are_drawn_through_a_reload_and_a_death_in_one_is_told(host, visit):
+    server = await host('[game]\nrules = "royale"\nrestart_pause_ms = 0\nbots = ["careful"]')
+    page = await visit(server, "/play/main", "ana", **PHONE)
+    server.tick()
+    await expect(page.locator("#health")).to_have_text("100")
+    assert not await page.evaluate(SHOWS_STRIPES)
+
+    game = server.room().game
+    game.hazards.place(Border(margins=(11, 0, 0, 0)))
+    game.food.cells.clear()
+    game.snakes[1].health = 15
+    server.tick()
+    await expect(page.locator("#next")).to_contain_text("You ran out of health in a hazard.")
+    await page.wait_for_function(SHOWS_STRIPES)
+    server.tick()
+    await page.wait_for_function(f"() => !({SHOWS_STRIPES})()")
+
+    game.hazards.place(Border(margins=(2, 0, 0, 3)))
+    await page.reload()
+    await expect(page.locator("#you")).to_be_visible()
+    server.tick()
+    await page.wait_for_function(SHOWS_STRIPES)
+    await fits(page, "royale", "#board", sizes=[(1280, 720), (360, 740)])
 
 
 async def test_health_hunger_and_the_wait_for_the_next_game(host, visit):

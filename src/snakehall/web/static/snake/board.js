@@ -1,12 +1,13 @@
 // The canvas, which draws the latest state on every animation frame.
 //
 // A state arrives once a tick, and the snakes glide to it from the state before. Each frame has two
-// layers. The world (the floor, food, snakes and rings) is drawn in cells, through a `Camera`. What
-// lies over it (the spotlight, labels and minimap) is drawn in pixels.
+// layers. The world (the floor, hazards, food, snakes and rings) is drawn in cells, through a
+// `Camera`. What lies over it (the spotlight, labels and minimap) is drawn in pixels.
 /** @import {SnakeState as Snake, State} from "../common/protocol.js" */
 /** @import {Cell, Head, Pen} from "./types.js" */
 import { Camera } from "./camera.js";
 import { drawMinimap, drawSpotlight, pointToFood } from "./guides.js";
+import { drawHazards } from "./hazards.js";
 import { Labels } from "./labels.js";
 import { hasStepped, spine } from "./motion.js";
 import { drawFloor, drawFood, drawRing, drawSnake } from "./sprites.js";
@@ -195,6 +196,8 @@ export class Board {
     pen.scale(camera.cellPx, camera.cellPx);
     pen.translate(-camera.x.start, -camera.y.start);
     drawFloor(pen, camera, state);
+    const { hazards } = state;
+    if (hazards?.length) this.#drawCopies(camera, hazards, () => drawHazards(pen, hazards));
 
     // From here on, a whole number is the middle of a cell.
     pen.translate(0.5, 0.5);

@@ -29,6 +29,7 @@ export function applyDelta(state, delta) {
     foods: foodsAfter(state, delta),
     snakes: snakesAfter(state, delta),
     status: delta.status ?? state.status,
+    hazards: delta.hazards ?? state.hazards,
   };
 }
 

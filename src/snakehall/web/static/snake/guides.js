@@ -2,6 +2,7 @@
 /** @import {State} from "../common/protocol.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Cell, Head, Pen, Pixel} from "./types.js" */
+import { HAZARD_STRIPE } from "./hazards.js";
 import { APPLE, WHITE } from "./sprites.js";
 
 const MINIMAP_PX = 120;
@@ -41,6 +42,8 @@ export function drawMinimap(pen, camera, state, me) {
   pen.fill(frame);
   pen.stroke(frame);
   pen.clip(frame);
+  pen.fillStyle = HAZARD_STRIPE;
+  drawDots(pen, state.hazards ?? [], scale, scale);
   drawPartInView(pen, camera, scale);
   for (const snake of state.snakes) {
     if (!snake.alive) continue;
