@@ -140,18 +140,19 @@ class NativeEncoder(Encoder):
         encoder = msgspec.json.Encoder() if self.text else msgspec.msgpack.Encoder()
         self.encode = encoder.encode
         self._sends_deltas = updates == "delta"
-        self._last_private: Private | None = None
-        self._last_private_bytes = b""
+        self._last_private: tuple[Private | None, bytes] = None, b""
 
     def private(self, message: Private) -> bytes:
         """Encode a message for one client.
 
         The players of one game may be told the same state in turn, so the last one is remembered.
+        Threads may share an encoder, so a message and its bytes are read and replaced as one pair.
         """
-        if message is not self._last_private:
-            self._last_private_bytes = self.encode(message)
-            self._last_private = message
-        return self._last_private_bytes
+        last_message, data = self._last_private
+        if message is not last_message:
+            data = self.encode(message)
+            self._last_private = message, data
+        return data
 
     def state(self, frame: Frame, previous: Frame | None) -> bytes:
         new = frame.state
