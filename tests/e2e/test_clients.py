@@ -46,6 +46,14 @@ async def test_a_bot_reloads_without_losing_its_seat(serve, tmp_path):
     assert server.output.count("joined") == 2
 
 
+@pytest.mark.parametrize("command", ["bot greedy", "bot run:never-started", "play"])
+def test_a_url_that_ends_in_a_bare_room_is_answered_with_the_rooms_url(serve, tmp_path, command):
+    site = f"http://{serve().address}"
+    result = run_forked(*command.split(), f"{site}/contest", cwd=tmp_path)
+    assert result.returncode == 1
+    assert f'If "contest" is a room, its address is {site}/play/contest' in result.stderr
+
+
 async def test_a_bot_keeps_its_name_and_locks_no_classmate_out(serve, tmp_path, monkeypatch):
     server = serve()
     (tmp_path / "ana.py").write_text("def move(game): pass")

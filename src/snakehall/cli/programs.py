@@ -38,8 +38,14 @@ def play_program(
     brain: BrainSource, address: Address, name: str | None, count: int, secret: str | None
 ) -> None:
     """Run a program against a server, to which it speaks by itself, until it or a copy ends."""
+    import asyncio
+
+    from ..client.link import check_prefix
     from ..programs.process import Process
 
+    if address.prefix:
+        # The program itself could only say that it cannot reach the server.
+        asyncio.run(check_prefix(address))
     environment = {"SNAKEHALL_SECRET": secret} if secret else {}
     with temporary_workspace() as workspace, ExitStack() as stack:
         brain = built(brain, workspace)

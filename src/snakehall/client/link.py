@@ -4,14 +4,18 @@ import asyncio
 import os
 import socket
 from collections.abc import Callable
+from dataclasses import replace
+from http import HTTPStatus
 
 from websockets.client import ClientProtocol
+from websockets.exceptions import InvalidStatus
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
 from ..mistakes import MistakeError
 from ..protocols.wire import Data, Ping, Said
+from ..quoting import quote
 from .address import Address
 
 CONNECT_TIMEOUT_S = 5
@@ -22,6 +26,18 @@ class ConnectError(MistakeError):
     """The server is not there, or will not have us."""
 
     code = ""  # the code of the server's refusal, if it gave one
+
+
+class WrongPrefixError(ConnectError):
+    """The server has no hall under the address's path, which was most likely meant as a room."""
+
+    def __init__(self, address: Address) -> None:
+        above, _, last_part = address.prefix.rpartition("/")
+        room_page = f"{replace(address, prefix=above).url('http')}/play/{last_part}"
+        super().__init__(
+            f"The server at {address} has nothing at {quote(address.prefix)}. "
+            f"If {quote(last_part)} is a room, its address is {room_page}"
+        )
 
 
 class Link(asyncio.Protocol):
@@ -60,10 +76,7 @@ class Link(asyncio.Protocol):
             self.close()
             raise ConnectError(f"No server answers at {address}: {_explain(error)}.") from None
         if self._websocket and self._websocket.handshake_exc:
-            raise ConnectError(
-                f"The server at {address} does not speak {address.wire.name}: "
-                f"{self._websocket.handshake_exc}."
-            )
+            raise _explain_handshake(self._websocket.handshake_exc, address)
 
     def close(self) -> None:
         if self._websocket and self._websocket.state is State.OPEN:
@@ -149,6 +162,29 @@ class Link(asyncio.Protocol):
         pieces = self._websocket.data_to_send()
         if pieces and not self._transport.is_closing():
             self._transport.write(b"".join(pieces))
+
+
+async def check_prefix(address: Address) -> None:
+    """Raise WrongPrefixError if the server has no hall under the address's path.
+
+    Any other failure is left for whoever connects next to report.
+    """
+    link = Link(address, on_data=lambda data: None, on_pong=lambda: None)
+    try:
+        await link.open()
+    except WrongPrefixError:
+        raise
+    except ConnectError:
+        pass
+    finally:
+        link.close()
+
+
+def _explain_handshake(error: Exception, address: Address) -> ConnectError:
+    status = error.response.status_code if isinstance(error, InvalidStatus) else None
+    if status == HTTPStatus.NOT_FOUND and address.prefix:
+        return WrongPrefixError(address)
+    return ConnectError(f"The server at {address} does not speak {address.wire.name}: {error}.")
 
 
 def _explain(error: Exception) -> str:
