@@ -52,3 +52,8 @@ def _is_too_long(name: str) -> bool:
 
 def _code_point(character: str) -> str:
     return f"U+{ord(character):04X}"
+
+
+def removed_by_host() -> RefusedError:
+    """Return the refusal of a name that the host has removed, or that looks like one."""
+    return RefusedError("invalid_name", "The host has removed this name. Pick another.")

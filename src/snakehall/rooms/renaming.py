@@ -15,7 +15,7 @@ from .all_time import AllTimeCrowns
 from .commands import Join, Rename
 from .locks import opens
 from .look_alikes import find_look_alike
-from .names import check_is_distinct, check_name
+from .names import check_is_distinct, check_name, removed_by_host
 from .notices import RefusedError
 from .seat import Seat
 from .seats import Seats
@@ -44,7 +44,7 @@ def check_is_unused(name: str, seat: Seat, seats: Seats, all_time: AllTimeCrowns
     """Raise RefusedError if a name is removed, is someone else's, or has won crowns here."""
     key = name_key(name)
     if key in seats.removed or find_look_alike(key, seats.removed):
-        raise RefusedError("invalid_name", "The host has removed this name. Pick another.")
+        raise removed_by_host()
     if seats.owner_of(name):
         raise RefusedError("name_taken", f"{quote(name)} is taken. Pick another name.")
     # A name may look like the seat's own, since that may be the very slip that is being mended.

@@ -25,7 +25,7 @@ from .config import Rules
 from .kept_names import KeptNames
 from .locks import GUESS_WINDOW_S, MAX_GUESSES, Guesses, make_lock, opens
 from .look_alikes import find_look_alike
-from .names import check_is_distinct, check_name
+from .names import check_is_distinct, check_name, removed_by_host
 from .notices import Joined, RefusedError, refusal
 from .outputs import Notice
 from .seat import Seat
@@ -123,7 +123,7 @@ class Seats:
         key = name_key(name)
         owner = self.owner_of(name)
         if key in self.removed or (owner is None and find_look_alike(key, self.removed)):
-            raise RefusedError("invalid_name", "The host has removed this name. Pick another.")
+            raise removed_by_host()
         if owner is None:
             check_is_distinct(name, chain(self._by_key, self.kept.keys()))
         return owner
