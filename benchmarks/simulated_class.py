@@ -25,7 +25,10 @@ from snakehall.rooms.snake.messages import GameStart, Turn
 from .servers import Server
 
 # An entrant plays as `careful` does, but has this chance in each move of turning back into itself.
-STRENGTHS = HOPELESS, WEAK, FAIR, BEST = 1 / 4, 1 / 15, 1 / 60, 0.0
+HOPELESS = 1 / 4
+WEAK = 1 / 15
+FAIR = 1 / 60
+BEST = 0.0
 _WIFI_S = 0.005, 0.08  # the shortest and the longest round trip
 
 

@@ -184,7 +184,8 @@ def _show(rows: list["Row"], exam: "Exam | None", json: bool) -> None:
     for row in rows:
         if row["problem"]:
             print(printable(f"{row['name']}: {row['problem']}"))
-    errors = [error for row in rows if isinstance(error := row["uncertainty"], float)]
+    uncertainties = [row["uncertainty"] for row in rows]
+    errors = [each for each in uncertainties if isinstance(each, float)]
     if exam and errors:
         print(
             f"\n{exam.games} games against each of {printable(', '.join(exam.opponents))}, with "

@@ -81,7 +81,8 @@ def tournament(
             check_is_trusted(brain, "--trust")
         for name, entrant in entrants.items():
             if entrant.problem:
-                tell(f"{name if entrant.brain else f'Skipped {name}'}: {entrant.problem}")
+                subject = name if entrant.brain else f"Skipped {name}"
+                tell(f"{subject}: {entrant.problem}")
         if len(players) < 2:
             raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
         data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]

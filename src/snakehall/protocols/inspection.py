@@ -72,7 +72,8 @@ def inspect(
         client_sent_text = pasted_as_text
         server_sent_text = wire.server.encoder.text and (looks_like_json(raw) or raw.isascii())
     else:
-        client_sent_text = server_sent_text = frame == "text"
+        client_sent_text = frame == "text"
+        server_sent_text = client_sent_text
 
     from_server, is_state = _read_as_servers(wire, raw, wire.websocket and server_sent_text)
     if sender == "server":

@@ -74,11 +74,11 @@ class TrustedBrain(LimitedBrain):
             if message is not None:
                 return message
             cpu_s = self._measure_call()
-            seems_asleep = self._seems_asleep(cpu_s)
-            # It may be asleep only because it has just answered.
-            if seems_asleep and (message := self._process.receive(_MOMENT_S)) is not None:
-                return message
-            if seems_asleep:
+            if self._seems_asleep(cpu_s):
+                # It may be asleep only because it has just answered.
+                message = self._process.receive(_MOMENT_S)
+                if message is not None:
+                    return message
                 self._idle_s += _LOOK_S
             self._weigh()
             if self._call_ms > most_ms + _CPU_GRAIN_MS:
