@@ -1,8 +1,6 @@
 import json
 import shlex
 
-import pytest
-
 from snakehall.replays.files import play_back
 from tests.processes import run
 
@@ -34,16 +32,6 @@ def test_a_seed_repeats_a_tournament_and_every_game_is_recorded(tmp_path):
     for id in first["replays"]:
         with (tmp_path / f"snakehall-data/replays/{id}.jsonl.gz").open("rb") as file:
             assert list(play_back(file))[-1].status.round.phase == "over"
-
-
-@pytest.mark.parametrize("other", ["greedy", "again=typo.py"])
-def test_no_game_is_played_unless_two_brains_can_start(tmp_path, other):
-    (tmp_path / "typo.py").write_text(BRAINS["typo"])
-    result = run("tournament", "typo.py", other, "--json", "--report", "out", cwd=tmp_path)
-    assert result.returncode == 1
-    assert "fewer than two brains could start" in result.stderr
-    assert json.loads(result.stdout)["replays"] == []
-    assert "SyntaxError" in (tmp_path / "out/typo.md").read_text()
 
 
 def test_bad_brains_spoil_nothing(tmp_path):

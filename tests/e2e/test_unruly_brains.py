@@ -104,7 +104,7 @@ def test_only_trust_lets_a_brain_out(tmp_path):
     reaches_out = f"import msgspec\nopen({str(tmp_path / 'in/proof')!r}, 'w')\n{GREEDY}"
     hand_in(tmp_path / "in", {"ana.py": reaches_out})
     before = contents(tmp_path / "in")
-    assert "--trust" in first_faults(tmp_path, "in greedy random")["ana"]
+    assert "--trust" in first_faults(tmp_path, "in greedy")["ana"]
     assert contents(tmp_path / "in") == before
     assert first_faults(tmp_path, "in greedy --trust")["ana"] is None
     assert (tmp_path / "in/proof").exists()

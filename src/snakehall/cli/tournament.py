@@ -105,12 +105,6 @@ def tournament(
         writer.write(ranked)
     if not has_finished:
         sys.exit(130)
-    if not event.can_be_played:
-        # This comes last, so that those who cannot start still get their pages.
-        raise MistakeError(
-            "No game was played, since fewer than two brains could start. Mend one, or add a "
-            "house bot such as greedy."
-        )
 
 
 def _play(event: "Tournament", games: int, snakes_per_game: int | None, tell: "Report") -> bool:

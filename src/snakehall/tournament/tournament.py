@@ -40,17 +40,12 @@ class Tournament:
         self._replays = replays
         self._report = report
 
-    @property
-    def can_be_played(self) -> bool:
-        """Whether two brains or more have started. `run` finds that out first."""
-        return sum(standing.loaded for standing in self.standings.by_name.values()) >= 2
-
     def run(self, games_each: int, snakes_per_game: int | None) -> Iterator[tuple[int, int]]:
         """Play, and after each match yield how many have been played and how many there are."""
         heat_size = self._heat_size(snakes_per_game)
         with closing(Workers(count_cores())) as workers:
             names = self._find_who_can_play(workers)
-            if self.can_be_played:
+            if names:
                 chance = random.Random(self._seed)
                 heats = schedule(names, min(heat_size, len(names)), games_each, chance)
                 yield from self._play(workers, heats)
