@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ..cached import cached
 from ..games.snake.board import HEADING_NAMES, Cell
@@ -10,6 +11,7 @@ from ..games.snake.look_ahead import advance
 from ..games.snake.position import Position
 from ..games.snake.snake import FrozenSnake, is_coiled
 from ..quoting import quote
+from .battlesnake import read_asker, read_request
 from .directions import DIRECTIONS, Direction, Point, heading_of, point_at
 from .from_position import Cells, read_position, read_rules
 from .picture import draw
@@ -62,6 +64,12 @@ class Game:
         chosen_rules = read_rules(rules, width, height, wraps)
         position = read_position(chosen_rules, snakes, foods, health or {}, hazards)
         return cls(position, next(iter(snakes)))
+
+    @classmethod
+    def from_battlesnake(cls, request: dict[str, Any]) -> "Game":
+        """Make a game from a Battlesnake request, as `json.loads` gives it. You are its `you`."""
+        position, names = read_request(request, earlier_names={})
+        return cls(position, names[read_asker(request).snake_id])
 
     def __str__(self) -> str:
         return draw(self._position, self._name)

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from ..brains.battlesnake import USUAL_LOOK, write_game, write_request, write_snake
 from ..brains.directions import DIRECTIONS, Direction
 from ..brains.game import unwrap
 from ..match.player import Moment, Player, Report
 from ..quoting import quote
-from .battlesnake_requests import USUAL_LOOK, describe_board, describe_rules, describe_snake
 from .http import CallError, Exchange, HttpCaller
 
 _GREETING_MS = 5000
@@ -50,7 +50,7 @@ class Battlesnake(Player):
             self._game_id = moment.game_id
             self._latency_ms = 0
             self._shout = ""
-            self._ruleset = describe_rules(position.rules, alone=len(position.living) == 1)
+            self._began_alone = len(position.living) == 1
             self._post("start", moment).result()
         self._move_call = self._post("move", moment)
 
@@ -90,22 +90,12 @@ class Battlesnake(Player):
         position, _ = unwrap(moment.game)
         timeout_ms = max(round(self._timeout_ms(position.tick_ms)), 1)
         snake = position.living.get(self._name, self._as_it_last_lived)
-        you = describe_snake(self._name, snake, position.rules)
-        you.latency = str(self._latency_ms)
-        you.shout = self._shout
-        you.customizations = self._look
-        request = {
-            "game": {
-                "id": moment.game_id,
-                "ruleset": self._ruleset,
-                "map": "standard",
-                "timeout": timeout_ms,
-                "source": "custom",
-            },
-            "turn": moment.turn,
-            "board": describe_board(position, you),
-            "you": you,
-        }
+        you = write_snake(self._name, snake, position.rules)
+        you["latency"] = str(self._latency_ms)
+        you["shout"] = self._shout
+        you["customizations"] = self._look
+        game = write_game(moment.game_id, position.rules, timeout_ms, self._began_alone)
+        request = write_request(position, game, moment.turn, you)
         return self._caller.post(call, msgspec.json.encode(request), timeout_ms)
 
 

@@ -1,8 +1,10 @@
 """What a brain may use in one match."""
 
+from ..brains.battlesnake import USUAL_TIMEOUT_MS
+
 # The time for a move, unless someone says otherwise. Battlesnake bots are written for theirs.
 USUAL_MOVE_MS = 200
-USUAL_URL_MS = 500
+USUAL_URL_MS = USUAL_TIMEOUT_MS
 
 # These are for Python brains in a tournament.
 LOAD_S = 5
