@@ -3,8 +3,8 @@
 import asyncio
 import gc
 import socket
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import Any
 
@@ -17,32 +17,11 @@ from ..gateway.http import HttpConnection
 from ..gateway.tcp import TcpConnection
 from ..gateway.websocket import WebSocketConnection
 from ..protocols import PROTOCOLS
-from ..tasks import keep_running
 from ..web.app import make_app
 from ..web.site import ExtraPort, Site
 from .config import Config
 from .ports import BACKLOG, Ports, lan_host, port_of
-
-_GRACEFUL_SHUTDOWN_S = 3
-
-
-class _WebServer(uvicorn.Server):
-    """This uvicorn server says when it is listening, and leaves signals to us."""
-
-    def __init__(self, config: uvicorn.Config) -> None:
-        super().__init__(config)
-        self.listening = asyncio.Event()
-
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        self.listening.set()
-
-    async def main_loop(self) -> None:
-        await keep_running("the web server", super().main_loop)
+from .web_server import GRACEFUL_SHUTDOWN_S, WebServer
 
 
 def describe_site(config: Config, ports: Ports) -> Site:
@@ -86,7 +65,7 @@ async def open_front(
             await serving
 
 
-def _make_web_server(gateway: Gateway, site: Site, token: str) -> _WebServer:
+def _make_web_server(gateway: Gateway, site: Site, token: str) -> WebServer:
     # uvicorn's types ask for classes, but it only ever calls these.
     make_http: Any = partial(HttpConnection, gateway)
     make_websocket: Any = partial(WebSocketConnection, gateway, site.route, PROTOCOLS["native"])
@@ -99,9 +78,9 @@ def _make_web_server(gateway: Gateway, site: Site, token: str) -> _WebServer:
         access_log=False,
         server_header=False,
         proxy_headers=False,
-        timeout_graceful_shutdown=_GRACEFUL_SHUTDOWN_S,
+        timeout_graceful_shutdown=GRACEFUL_SHUTDOWN_S,
     )
-    return _WebServer(config)
+    return WebServer(config)
 
 
 def _web_sockets(ports: Ports) -> list[socket.socket]:
