@@ -59,6 +59,23 @@ def bind_ports(config: Config) -> Ports:
     return Ports(main, health, listeners)
 
 
+def bind_port(host: str, port: int, purpose: str) -> socket.socket:
+    """Listen on one port. Raise MistakeError if it cannot be had."""
+    try:
+        return _listen(host, port)
+    except (OSError, ValueError, TypeError) as error:
+        if isinstance(error, OSError) and error.errno in _TAKEN:
+            advice = " Stop the program that has it, or choose another."
+            raise _PortError(f"Port {port} ({purpose}) is already in use", advice) from None
+        raise _PortError(f"Cannot listen on {host} port {port} ({purpose}): {error}") from None
+
+
+class _PortError(MistakeError):
+    def __init__(self, problem: str, advice: str = "") -> None:
+        super().__init__(f"{problem}.{advice}")
+        self.problem = problem
+
+
 class _Binder:
     """This binds one port after another, and notes why any optional one was skipped."""
 
@@ -69,18 +86,12 @@ class _Binder:
 
     def bind(self, port: int, purpose: str, required: bool) -> socket.socket | None:
         try:
-            return self._opened.enter_context(_listen(self._host, port))
-        except (OSError, ValueError, TypeError) as error:
-            if isinstance(error, OSError) and error.errno in _TAKEN:
-                problem = f"Port {port} ({purpose}) is already in use"
-                advice = " Stop the program that has it, or choose another."
-            else:
-                problem = f"Cannot listen on {self._host} port {port} ({purpose}): {error}"
-                advice = ""
-        if required:
-            raise MistakeError(f"{problem}.{advice}")
-        self.skipped.append(problem)
-        return None
+            return self._opened.enter_context(bind_port(self._host, port, purpose))
+        except _PortError as error:
+            if required:
+                raise
+            self.skipped.append(error.problem)
+            return None
 
 
 def _listen(host: str, port: int) -> socket.socket:
