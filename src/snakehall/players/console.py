@@ -4,6 +4,7 @@ import re
 import sys
 import time
 from contextlib import AbstractContextManager, nullcontext
+from threading import Lock
 
 from ..quoting import printable
 
@@ -18,6 +19,7 @@ class Console:
     def __init__(self, stdout: int | None = None) -> None:
         self.stdout = stdout  # the descriptor that a brain prints to, if not our own
         self._told_at: dict[str, float] = {}
+        self._complaining = Lock()  # several players' threads may share a console
 
     def show(self, text: str) -> None:
         lines = "\n".join(map(printable, text.splitlines()))
@@ -27,11 +29,13 @@ class Console:
     def complain(self, problem: str) -> None:
         """Show a problem, unless it has been shown lately with these or other times in it."""
         now = time.monotonic()
-        self._told_at = {told: at for told, at in self._told_at.items() if now - at <= _QUIET_S}
         without_times = re.sub(r"\d+ ms", "", problem)
-        if without_times not in self._told_at:
+        with self._complaining:
+            self._told_at = {told: at for told, at in self._told_at.items() if now - at <= _QUIET_S}
+            if without_times in self._told_at:
+                return
             self._told_at[without_times] = now
-            self.show(problem)
+        self.show(problem)
 
     def lend_terminal(self) -> AbstractContextManager[object]:
         """Let a debugger have the terminal for a while."""
