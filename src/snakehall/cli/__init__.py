@@ -6,7 +6,20 @@ from typing import Annotated
 
 import typer
 
-from . import admin, bot, compare, mark, new, play, replay, serve, solo, stress, tournament
+from . import (
+    admin,
+    battlesnake,
+    bot,
+    compare,
+    mark,
+    new,
+    play,
+    replay,
+    serve,
+    solo,
+    stress,
+    tournament,
+)
 
 app = typer.Typer(
     help="Host, play and write bots for multiplayer snake and tic-tac-toe.",
@@ -22,6 +35,7 @@ for command in (
     play.watch,
     solo.solo,
     bot.bot,
+    battlesnake.battlesnake,
     new.new,
     compare.compare,
     mark.mark,

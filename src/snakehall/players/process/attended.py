@@ -3,6 +3,7 @@
 import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from threading import Event
 
 from ...brains.directions import Direction
 from ...match.player import Moment, Player
@@ -17,11 +18,23 @@ from .parent import BrainProcess
 _POLL_S = 0.1
 
 
+class AbandonedError(Exception):
+    """Nobody wants the brain's answer any longer."""
+
+
 class AttendedBrain(Player):
     """Whatever the file does, the snake goes straight on and the game carries on."""
 
-    def __init__(self, brain: BrainSource, console: Console, seed: int | None) -> None:
+    def __init__(
+        self,
+        brain: BrainSource,
+        console: Console,
+        seed: int | None,
+        after_a_fault: str = "The snake goes straight on.",
+    ) -> None:
         super().__init__(on_fault=console.complain)
+        self._after_a_fault = after_a_fault
+        self._abandoned = Event()
         self._brain = brain
         self._path = Path(brain.place).absolute()
         self._console = console
@@ -54,7 +67,7 @@ class AttendedBrain(Player):
         if reply is None:
             return None
         if reply.fault:
-            self._fault(f"{reply.fault.text}\nThe snake goes straight on.")
+            self._fault(f"{reply.fault.text}\n{self._after_a_fault}")
         else:
             self.conduct.note_answer(reply.move)
             self._note_time(reply.took_ms)
@@ -64,6 +77,10 @@ class AttendedBrain(Player):
         if self._process:
             self._process.close()
         self._process = None
+
+    def abandon(self) -> None:
+        """Make any wait for the brain raise AbandonedError. Another thread may call this."""
+        self._abandoned.set()
 
     def _note_time(self, took_ms: float) -> None:
         self.conduct.note_time(took_ms)
@@ -110,7 +127,7 @@ class AttendedBrain(Player):
         """Return None if a newer version has taken its place meanwhile."""
         with ExitStack() as lent_terminal:
             debugging = False
-            while True:
+            while not self._abandoned.is_set():
                 match self._receive(process):
                     case Reply() as reply:
                         self._note(reply)
@@ -127,6 +144,7 @@ class AttendedBrain(Player):
                     case None if self._was_saved() and not debugging:
                         if loading or self._reload():
                             return None
+        raise AbandonedError
 
     def _receive(self, process: BrainProcess) -> Reply | Stuck | Debugging | None:
         try:
