@@ -14,7 +14,7 @@ from snakehall.backplane.codec import decoder, encode
 from snakehall.mistakes import MistakeError
 from snakehall.protocols import PROTOCOLS, inspection
 from snakehall.protocols.wire import Ping, Pong
-from snakehall.replays.files import play_back
+from snakehall.replays.any_file import play_back_any
 from snakehall.replays.state import State
 from snakehall.rooms.commands import Action, Command, Follow, Join
 from snakehall.rooms.notices import Refusal
@@ -106,7 +106,7 @@ def config(data):
 def replay(data):
     for file in data, gzip.compress(data, 1):
         with suppress(MistakeError):
-            for message in play_back(io.BytesIO(file)):
+            for message in play_back_any(io.BytesIO(file)):
                 if isinstance(message, State):
                     standings(message, None, 5)
                     food_bearing(message, 0)

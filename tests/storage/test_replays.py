@@ -43,7 +43,7 @@ LINES = gzip.decompress(record()[0]).splitlines(keepends=True)
     ("data", "words"),
     [
         (b"", "no game"),
-        (b"not gzip", "not a whole replay"),
+        (b"not JSON", "line 1 is not part of a replay"),
         (record()[0][:-5], "not a whole replay"),
         (gzip.compress(b'{"type":"replay","version":2}\n'), "format 2"),
         (gzip.compress(LINES[0] + LINES[2]), "before any state"),
@@ -53,7 +53,7 @@ LINES = gzip.decompress(record()[0]).splitlines(keepends=True)
             ),
             "line 3",
         ),
-        (gzip.compress(bytes(20 << 20), 1), "a line of over"),
+        (gzip.compress(bytes(20 << 20), 1), "line 1 has over"),
     ],
     ids=range(7),
 )

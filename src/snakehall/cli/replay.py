@@ -9,7 +9,10 @@ from .options import DEFAULT_DATA, DataOption
 
 def replay(
     file: Annotated[
-        str, Argument(metavar="ID_OR_FILE", help="A replay's id, or its .jsonl.gz file.")
+        str,
+        Argument(
+            metavar="ID_OR_FILE", help="A replay's id or file, or what `battlesnake play -o` wrote."
+        ),
     ],
     tick: Annotated[int | None, Option(min=0, help="Open here, paused.")] = None,
     follow: Annotated[
@@ -25,6 +28,7 @@ def replay(
 
     source = ReplaySource(_find_replay(file, data), tick, follow)
     asyncio.run(show_when_ready(source, KEYS, source.attach))
+    source.check_whole()
 
 
 def _find_replay(id_or_file: str, data: Path) -> Path:

@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Iterator
-from typing import BinaryIO
+from io import BufferedIOBase
 
 from ..brains.game import Game
 from ..games.snake.causes import Cause
 from ..games.snake.position import Position
 from ..mistakes import MistakeError
 from ..quoting import quote
-from ..replays.files import Header, play_back
+from ..replays.any_file import play_back_any
+from ..replays.files import Header
 from ..replays.snapshot import position_of
 from ..replays.state import Death, State
 from ..suggestions import one_of
@@ -18,6 +19,7 @@ from ..suggestions import one_of
 def read_replay(path: str | os.PathLike[str], name: str) -> Iterator[Game]:
     """Yield a Game for each tick in which the snake of this name was alive.
 
+    The file is a replay, or what Battlesnake's own engine writes with `-o`.
     Raise ValueError if the replay is damaged, or has no such snake.
     """
     names: dict[str, None] = {}  # a set that keeps its order
@@ -33,9 +35,9 @@ def read_replay(path: str | os.PathLike[str], name: str) -> Iterator[Game]:
         raise ValueError(f"{path} has no snake {quote(name)}, only {one_of(names)}")
 
 
-def _read_positions(file: BinaryIO) -> Iterator[Position]:
+def _read_positions(file: BufferedIOBase) -> Iterator[Position]:
     deaths: dict[str, Cause] = {}  # since the last state
-    for message in play_back(file):
+    for message in play_back_any(file):
         if isinstance(message, Header):  # one always comes first
             rules = message.rules
         elif isinstance(message, Death):

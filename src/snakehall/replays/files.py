@@ -4,10 +4,12 @@ It is written in pieces, each a gzip member, so a crash costs only the last. Aft
 header and a whole state come again.
 """
 
+import codecs
 import gzip
+import io
 import zlib
-from collections.abc import Iterator
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -19,6 +21,7 @@ from .state import Event, State
 
 VERSION = 1
 _MAX_LINE_BYTES = 16 << 20
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 class Header(Struct, frozen=True, omit_defaults=True, tag="replay"):
@@ -39,28 +42,43 @@ class _Versioned(Struct):
 _decode = msgspec.json.Decoder(Header | State | deltas.Delta | Event).decode
 
 
-def read_lines(file: BinaryIO) -> Iterator[bytes]:
-    """Yield a replay's lines, unpacked. Raise MistakeError where the file is damaged."""
+class Line(NamedTuple):
+    number: int
+    text: bytes
+
+
+def read_lines(file: io.BufferedIOBase) -> Iterator[Line]:
+    """Yield the lines that are not blank, gzipped or not. Raise MistakeError at any damage."""
+    buffered = io.BufferedReader(file)
+    is_packed = buffered.peek().startswith(_GZIP_MAGIC)
+    number = 1
     try:
-        with gzip.open(file) as unpacked:
-            while line := unpacked.readline(_MAX_LINE_BYTES):
-                if not line.endswith(b"\n"):
-                    raise MistakeError(
-                        f"it has a line of over {_MAX_LINE_BYTES} bytes, or is cut short"
-                    )
-                yield line
+        with gzip.open(buffered) if is_packed else buffered as unpacked:
+            while text := unpacked.readline(_MAX_LINE_BYTES + 1):
+                if len(text) > _MAX_LINE_BYTES:
+                    raise MistakeError(f"line {number} has over {_MAX_LINE_BYTES} bytes")
+                text = text.removeprefix(codecs.BOM_UTF8)
+                if text.strip():
+                    yield Line(number, text)
+                number += 1
     except (OSError, EOFError, zlib.error) as error:
-        raise MistakeError(f"it is not a whole replay ({error})") from None
+        raise MistakeError(
+            f"it is not a whole replay, and breaks off at line {number} ({error})"
+        ) from None
 
 
-def play_back(file: BinaryIO) -> Iterator[Header | State | Event]:
+def play_back(file: io.BufferedIOBase) -> Iterator[Header | State | Event]:
     """Yield a replay's messages, the header first, and each delta as a whole state.
 
     Raise MistakeError at the first line that is wrong, or that no game could have written.
     """
+    return play_lines(read_lines(file))
+
+
+def play_lines(lines: Iterable[Line]) -> Iterator[Header | State | Event]:
     reader = _Reader()
     has_a_game = False
-    for number, line in enumerate(read_lines(file), 1):
+    for number, line in lines:
         try:
             message = reader.read(line)
         except (ValueError, RecursionError) as error:

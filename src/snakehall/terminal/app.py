@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Protocol
 
+from msgspec import Struct
 from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -55,6 +56,12 @@ def _bind(letter: str, action: str, *other_keys: str) -> Binding:
     """Bind an action to a letter, with or without Caps Lock, and to any other keys."""
     keys = [letter, letter.upper(), *other_keys]
     return Binding(",".join(keys), action, priority=True)
+
+
+class News(Struct, frozen=True):
+    """A source's own words for the bottom bar."""
+
+    text: str
 
 
 class Source(Protocol):
@@ -220,6 +227,8 @@ class GameApp(App[None]):
                 self._news = "A draw! Everyone starts again."
             case Finished(won):
                 self._news = "You win!" if won else "Someone else won."
+            case News(text):
+                self._news = text
             case Refusal(msg=msg, hint=hint, reason=reason):
                 self._news = reason or hint or msg
 

@@ -16,12 +16,14 @@ from ..games.snake.board import Heading
 from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
 from ..quoting import quote
-from ..replays.files import Header, play_back
+from ..replays.any_file import play_back_any
+from ..replays.battlesnake_file import Vanished, Verdict
+from ..replays.files import Header
 from ..replays.state import Death, State
 from ..rooms.notices import Joined
 from ..rooms.snake.messages import Respawn, Turn
 from ..suggestions import suggest
-from .app import GameApp
+from .app import GameApp, News
 
 KEYS = "Space pause  ← → step  ↑ ↓ speed  p n deaths  q quit"
 
@@ -57,6 +59,8 @@ class ReplaySource:
         self._ticks: list[int] = []  # by place
         self._death_places: list[int] = []
         self._window: dict[int, _Scene] = {}  # by place
+        self._verdict: Verdict | None = None
+        self._damage = ""  # why the file cannot be read to its end
         self._wake = asyncio.Event()
         names = self._survey()
         if follow is not None and follow not in names:
@@ -70,6 +74,11 @@ class ReplaySource:
 
     def attach(self, app: GameApp) -> None:
         app.letters = {"p": self._go_to_previous_death, "n": self._go_to_next_death}
+
+    def check_whole(self) -> None:
+        """Raise MistakeError if the file is damaged. The screen may have had no room to say why."""
+        if self._damage:
+            raise MistakeError(f"{self._path}: {self._damage}.")
 
     async def run(self, receive: Callable[[Outbound], None]) -> None:
         receive(Hello(protocol=1, room=self._header.room, game="snake", rules=self._header.rules))
@@ -102,13 +111,29 @@ class ReplaySource:
 
     def _show(self, scene: _Scene, receive: Callable[[Outbound], None]) -> None:
         pace = "paused" if self._paused else f"{self._speed:g}x"
-        self.title = f"replay  ·  tick {scene.state.tick}  ·  {pace}  ·  {self._timeline()}"
+        title = self._header.title or "replay"
+        self.title = f"{title}  ·  tick {scene.state.tick}  ·  {pace}  ·  {self._timeline()}"
         for snake in scene.state.snakes:
             if snake.name == self._follow:
                 receive(Joined(snake.id, snake.name))  # the screen follows the player's own snake
         for event in scene.events:
             receive(event)
         receive(scene.state)
+        if news := self._word_news(scene):
+            receive(News(news))
+
+    def _word_news(self, scene: _Scene) -> str:
+        """Say what the screen cannot tell from a scene's events, such as how the file ends."""
+        is_last = self._place == self._last_place
+        if is_last and self._damage:
+            return f"The file is damaged: {self._damage}."
+        news = [f"{event.name} died." for event in scene.events if isinstance(event, Vanished)]
+        if is_last and self._verdict:
+            if self._verdict.winner:
+                news.append(f"{self._verdict.winner} won.")
+            elif self._verdict.is_draw:
+                news.append("It is a draw.")
+        return " ".join(news)
 
     def _tick_s(self, state: State) -> float:
         tick_ms = min(max(state.status.tick_ms, _SHORTEST_TICK_MS), _LONGEST_TICK_MS)
@@ -144,7 +169,7 @@ class ReplaySource:
             self._ticks.append(scene.state.tick)
             for snake in scene.state.snakes:
                 names[snake.name] = None
-            if any(isinstance(event, Death) for event in scene.events):
+            if any(isinstance(event, Death | Vanished) for event in scene.events):
                 self._death_places.append(place)
         return list(names)
 
@@ -160,9 +185,11 @@ class ReplaySource:
         events: list[Outbound] = []
         try:
             with self._path.open("rb") as file:
-                for message in play_back(file):
+                for message in play_back_any(file):
                     if isinstance(message, Header):
                         self._header = message
+                    elif isinstance(message, Verdict):
+                        self._verdict = message
                     elif isinstance(message, State):
                         yield _Scene(events, message)
                         events = []
@@ -171,5 +198,6 @@ class ReplaySource:
         except OSError as error:
             raise MistakeError(f"{self._path}: {error.strerror}.") from None
         except MistakeError as error:
+            self._damage = str(error)
             if not self._ticks:
-                raise MistakeError(f"{self._path}: {error}.") from None
+                self.check_whole()
