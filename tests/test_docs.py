@@ -20,6 +20,7 @@ from snakehall.rooms.notices import Refusal
 from snakehall.rooms.reading import ROOM_KEYS
 from snakehall.server.config import ServerSettings, read_config
 from snakehall.validation import keys_of
+from tests.battlesnake.their_requests import lines_of
 from tests.in_process import until
 from tests.processes import SNAKEHALL, running
 
@@ -104,6 +105,15 @@ def test_the_manuals_unit_test_fails_the_first_brain_and_passes_the_second(tmp_p
         assert subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path).returncode == status
 
 
+def test_the_manual_shows_the_last_choice_in_a_game_of_battlesnakes(tmp_path):
+    (block,) = blocks("python study")
+    (tmp_path / "game.jsonl").write_bytes(b"".join(lines_of("royale")))
+    (tmp_path / "brain.py").write_text("def move(game): return f'at tick {game.tick}'")
+    shown = subprocess.check_output([sys.executable, "-Bc", block.values[1]], cwd=tmp_path)
+    assert b"ana (you)" in shown
+    assert b"at tick 54" in shown
+
+
 @pytest.mark.parametrize(
     ("words", "body"), [b for b in blocks("sh") if re.search("(?m)^snakehall", b.values[1])]
 )
@@ -115,7 +125,7 @@ def test_commands_have_real_options(words, body):
 
 
 @pytest.mark.parametrize(
-    ("words", "body"), [b for b in blocks("python") if b.values[0] != ["test"]]
+    ("words", "body"), [b for b in blocks("python") if b.values[0] not in (["test"], ["study"])]
 )
 async def test_every_bot_eats(serve, tmp_path, words, body):
     most_lines = {("brain",): 5, ("whole",): 29}.get(tuple(words), 20)

@@ -26,6 +26,7 @@ from snakehall.server.config import ServerSettings, parse_toml, read_config
 from snakehall.storage.store import pack_replays
 from snakehall.terminal.panels import food_bearing, standings
 from snakehall.validation import keys_of
+from tests.battlesnake.their_requests import lines_of
 
 CUT = b"\xff\xff\xfe"  # between two messages, or two pieces of a stream
 DOCS = Path(__file__).parents[2] / "docs"
@@ -134,7 +135,8 @@ def seeds(name):
         room.handle(("fuzz", 1), Join("ana"), 0)
         ticks = room.obey(StartRound(0.6, 0), 0), *(room.obey(Step(), 0) for _ in range(5))
         file = pack_replays(lines for effects in ticks for lines in effects.replays)[0].data
-        return [file, gzip.decompress(file)]
+        game, *turns, result = lines_of("constrictor")
+        return [file, gzip.decompress(file), b"".join([game, *turns[-2:], result])]
     wire, page = PROTOCOLS[name], (DOCS / f"protocols/{name}.md").read_text()
     text = b"T" if wire.websocket and wire.server.encoder.text else b""
     found = [

@@ -4,10 +4,12 @@ import socket
 import struct
 import subprocess
 
+import httpx
 import pytest
 
+from tests.battlesnake.their_requests import request, snake
 from tests.in_process import listener
-from tests.processes import SNAKEHALL, run, running, wait_for
+from tests.processes import SNAKEHALL, free_port, is_listening, run, running, wait_for
 
 pytestmark = pytest.mark.timeout(240, func_only=True)
 INHERITED = "temper", "slash", "packet", "tictactoe"
@@ -108,3 +110,19 @@ def test_a_starter_plays_with_no_server(tmp_path):
     result = run("tournament", "my bot", *options, cwd=tmp_path, timeout=200)
     standings = json.loads(result.stdout)["standings"]
     assert [(each["games"], each["first_fault"]) for each in standings] == [(2, None)] * 2
+
+
+@pytest.mark.parametrize("house_bot", [None, "careful"])
+def test_a_brain_is_served_as_a_battlesnake_bot(tmp_path, brain, house_bot):
+    port = free_port()
+    args = "battlesnake", house_bot or brain, "--port", str(port)
+    (tmp_path / brain).write_text("def move(game): return 'left'")
+    # A safe move would take the food, and lose to the longer snake's head.
+    ana = snake("ana", (1, 1), (1, 2), (1, 3))
+    bo = snake("bo", (2, 0), (3, 0), (4, 0), (5, 0))
+    body = request(ana, bo, food=[(1, 0)])
+    with running(*SNAKEHALL, *args, cwd=tmp_path):
+        wait_for(lambda: is_listening(port), 60)
+        reply = httpx.post(f"http://127.0.0.1:{port}/move", json=body, trust_env=False, timeout=60)
+        assert reply.json() == {"move": "left"}
+        assert "is already in use" in run(*args, cwd=tmp_path).stderr
