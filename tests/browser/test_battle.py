@@ -43,6 +43,16 @@ async def test_hazards_are_drawn_through_a_reload_and_a_death_in_one_is_told(hos
     await fits(page, "royale", "#board", sizes=[(1280, 720), (360, 740)])
 
 
+async def test_a_game_with_no_food_shows_no_health(host, visit):
+    server = await host('[game]\nrules = "constrictor"\nrestart_pause_ms = 0\nbots = ["careful"]')
+    page = await visit(server, "/play/main", "ana")
+    server.tick(3)
+    await expect(page.locator("#length")).to_have_text("4")
+    await expect(page.locator("#standings li")).to_have_count(2)
+    await expect(page.locator("#hunger")).to_be_hidden()
+    await expect(page.locator("#standings .health")).to_have_count(0)
+
+
 async def test_health_hunger_and_the_wait_for_the_next_game(host, visit):
     server = await host(
         '[game]\nrules = "battle"\nrestart_pause_ms = 0\nbots = ["careful", "careful"]'

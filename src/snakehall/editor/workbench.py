@@ -202,6 +202,7 @@ class Workbench:
         return {
             "state": self._snapshots.take(match.tick, status),
             "wraps": match.rules.edges == "wrap",
+            "always_grows": match.rules.always_grows,
             "over": match.is_over_for(YOU),
             "cause": cause,
             "rank": yours.rank,

@@ -56,6 +56,7 @@ const contests = new Set();
 let live = null;
 let watchingLive = false;
 let liveRoomWraps = false;
+let liveSnakesAlwaysGrow = false;
 let typingTimer = 0;
 const account = new Account(editor, { live: () => live, changed: followAccount, left: clearDesk });
 
@@ -66,10 +67,11 @@ function updateLiveSoon() {
 }
 
 /** @param {Frame} frame */
-function showPractice({ state, wraps }) {
+function showPractice({ state, wraps, always_grows }) {
   stopWatchingLive();
   view.board.me = PRACTICE_NAME;
   view.board.wraps = wraps;
+  view.alwaysGrows = always_grows;
   view.show(state, PRACTICE_TICK_MS);
 }
 
@@ -90,12 +92,14 @@ function stopWatchingLive() {
 function showLive(message) {
   if (message.type === "hello") {
     liveRoomWraps = "edges" in message.rules && message.rules.edges === "wrap";
+    liveSnakesAlwaysGrow = "always_grows" in message.rules && message.rules.always_grows;
   } else if (message.type === "joined" && live && !account.pupil) {
     say("room-secret", secretOf(live.room, live.name));
     byId("moving").hidden = false;
   } else if (message.type === "state" && watchingLive && live) {
     view.board.me = live.snakeName;
     view.board.wraps = liveRoomWraps;
+    view.alwaysGrows = liveSnakesAlwaysGrow;
     view.show(message, contests.has(live.room) ? CONTEST_TICK_MS : message.status.tick_ms);
   }
 }

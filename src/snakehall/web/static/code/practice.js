@@ -21,6 +21,7 @@ const USUAL_CONTEST_MOVE_MS = 500;
  * @typedef {object} Frame
  * @property {State} state
  * @property {boolean} wraps
+ * @property {boolean} always_grows If so, there is no food to count.
  * @property {boolean} over
  * @property {Death["cause"] | null} cause What it died of in this tick.
  * @property {number} rank
@@ -314,9 +315,17 @@ function verdictAt(frame, next) {
   if (!ending.over) return "";
   const sentences = [];
   if (ending.cause) sentences.push(deathSentence(ending));
-  sentences.push(ending.place || `You ate ${ending.food} food.`);
+  sentences.push(ending.place || loneScore(ending));
   if (ending === next) sentences.push(`This is the last position. ${ending.last_move}`);
   return sentences.join(" ");
+}
+
+/**
+ * Say how well a snake has done that had no rival.
+ * @param {Frame} ending
+ */
+function loneScore({ always_grows, state, food }) {
+  return always_grows ? `You lasted ${state.tick} ticks.` : `You ate ${food} food.`;
 }
 
 /** @param {Frame} frame */
@@ -330,12 +339,16 @@ function deathSentence({ cause }) {
  */
 function seriesScore(endings, setup) {
   const food = mean(endings.map((ending) => ending.food)).toFixed(1);
+  const ticks = mean(endings.map((ending) => ending.state.tick)).toFixed(1);
+  const countsFood = !endings[0].always_grows;
   if (setup.against.length === 0) {
-    return `In ${SERIES_GAMES} games you ate ${food} food on average.`;
+    const feat = countsFood ? `ate ${food} food` : `lasted ${ticks} ticks`;
+    return `In ${SERIES_GAMES} games you ${feat} on average.`;
   }
   const wins = endings.filter((ending) => ending.won).length;
   const place = mean(endings.map((ending) => ending.rank)).toFixed(1);
-  return `You won ${wins} of ${SERIES_GAMES} games. On average: place ${place}, ${food} food.`;
+  const score = countsFood ? `${food} food` : `${ticks} ticks`;
+  return `You won ${wins} of ${SERIES_GAMES} games. On average: place ${place}, ${score}.`;
 }
 
 /** @param {number[]} numbers */

@@ -79,7 +79,7 @@ function showOwnSnake() {
   const offersRespawn = isOut && !lastSnakeWins && byId("banner").hidden;
   byId("dead").hidden = !offersRespawn;
   say("next", isOut && lastSnakeWins ? nextGameNotice() : "");
-  byId("hunger").hidden = !mine?.health;
+  byId("hunger").hidden = !mine?.health || view.alwaysGrows;
   say("health", String(mine?.health ?? ""));
   if (!mine) return;
   say("length", winLength ? `${mine.body.length} / ${winLength}` : String(mine.body.length));

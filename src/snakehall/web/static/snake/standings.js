@@ -133,6 +133,15 @@ function inOrderOf(placings, rows) {
   return rows.sort((one, other) => placeOf(one) - placeOf(other));
 }
 
+/**
+ * Return a row with no count of food and no health, for a game in which nobody eats.
+ * @param {Row} row
+ * @returns {Row}
+ */
+export function withoutFood(row) {
+  return { ...row, food: null, health: undefined };
+}
+
 /** @param {number} heightPx */
 export function rowsThatFit(heightPx) {
   return Math.max(Math.floor(heightPx / ROW_PX), FEWEST_ROWS);

@@ -24,6 +24,18 @@ export const BY_SCORE = {
 };
 
 /**
+ * The judging of a round in which there is no food.
+ * @type {Judging}
+ */
+export const BY_CROWNS = {
+  heading: "Round over",
+  rule: "Most crowns, then fewest deaths",
+  scoreOf({ crowns, deaths }) {
+    return deaths ? `♛${crowns} · died ${deaths}×` : `♛${crowns}`;
+  },
+};
+
+/**
  * Return the judging of one game that the last snake wins.
  * @param {Map<string, number>} lengths Of the snakes that were alive at the end.
  * @param {Map<string, number>} deathTicks

@@ -4,8 +4,8 @@ import { byId, element, nameTag } from "../common/dom.js";
 import { Board } from "./board.js";
 import { deathWords } from "./deaths.js";
 import { applyDelta } from "./deltas.js";
-import { ranking, showStandings } from "./standings.js";
-import { BY_SCORE, showStatus } from "./status.js";
+import { ranking, showStandings, withoutFood } from "./standings.js";
+import { BY_CROWNS, BY_SCORE, showStatus } from "./status.js";
 
 const NEWS_MS = 4000;
 const NEWS_LINES = 3;
@@ -24,6 +24,8 @@ export class SnakeView {
    * @type {string[]}
    */
   winners = [];
+  /** Whether every snake grows with every move. Food and health then mean nothing. */
+  alwaysGrows = false;
   /** Whether a banner tells of a win, and of the restart that follows. */
   showsBanners = true;
   /** A live podium is always a timed round's, whatever the room's rules. */
@@ -49,6 +51,8 @@ export class SnakeView {
       case "hello":
       case "replay":
         this.board.wraps = message.rules.game === "snake" && message.rules.edges === "wrap";
+        this.alwaysGrows = message.rules.game === "snake" && message.rules.always_grows;
+        this.judging = this.alwaysGrows ? BY_CROWNS : BY_SCORE;
         break;
       case "state":
         this.show(message);
@@ -114,7 +118,7 @@ export class SnakeView {
     if (!state) return;
     const rows = ranking(state, this.leaderboard, me);
     this.board.leaders = rows.map((row) => row.name);
-    showStandings(rows, me, this.#rowsThatFit());
+    showStandings(this.alwaysGrows ? rows.map(withoutFood) : rows, me, this.#rowsThatFit());
   }
 }
 
