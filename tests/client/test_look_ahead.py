@@ -74,3 +74,18 @@ def test_a_released_replay_reads_as_games():
         list(read_replay(path, "nobody"))
     name = re.search(r'only "([^"]+)"', str(error.value))[1]
     assert {game.me.name for game in read_replay(path, name)} == {name}
+
+
+def test_the_picture_has_hazards_under_snakes_and_food():
+    hazards = [(0, 0), (1, 0), (2, 0), (3, 0)]
+    game = Game.from_position(
+        {"ana": [(0, 0), (0, 1)]}, foods=[(2, 0)], hazards=hazards, width=4, height=2
+    )
+    assert str(game).splitlines() == [
+        "  0 1 2 3",
+        "0 A ~ * ~",
+        "1 a . . .",
+        "A ana (you): length 2, heading up, health 100, on a hazard",
+        "* food",
+        "~ hazard",
+    ]

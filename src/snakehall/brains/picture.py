@@ -17,7 +17,8 @@ def draw(position: Position, viewer: str | None) -> str:
 
 
 def _draw_board(position: Position, letters: dict[str, str]) -> list[str]:
-    glyphs = dict.fromkeys(position.foods, "*")
+    glyphs = dict.fromkeys(position.hazards, "~")
+    glyphs |= dict.fromkeys(position.foods, "*")
     # Where snakes may overlap, the viewer's is drawn last, on top.
     for name, letter in reversed(letters.items()):
         body = position.living[name].body
@@ -42,10 +43,15 @@ def _write_key(position: Position, letters: dict[str, str], viewer: str | None) 
         if name == viewer:
             line += " (you)"
         line += f": length {len(snake.body)}, heading {DIRECTIONS[snake.heading]}"
-        if snake.health:
+        if position.rules.has_hunger:
             line += f", health {snake.health}"
+        if snake.body[0] in position.hazards:
+            line += ", on a hazard"
         lines.append(line)
     for name, cause in position.deaths.items():
         lines.append(tell_death(printable(name), cause))
-    lines.append("* food")
+    if position.foods:
+        lines.append("* food")
+    if position.hazards:
+        lines.append("~ hazard")
     return lines

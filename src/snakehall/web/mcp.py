@@ -169,7 +169,11 @@ async def list_rooms(ctx: Context) -> str:
 
 
 async def get_state(ctx: Context, room: str = "main") -> str:
-    """A room's state right now, as the native protocol gives it."""
+    """A room's state right now, as the native protocol gives it.
+
+    A cell is [x, y], from the top left. If there is a list of `hazards`, a move onto one of those
+    cells takes the rules' `hazard_damage` from a snake's health, unless there is food on it.
+    """
     seen = await ask(gateway_of(_request(ctx)), Look(room), Seen)
     return _json(seen.state)
 

@@ -65,6 +65,11 @@ class SnakeRules:
     always_grows: bool = False
 
     @property
+    def has_hunger(self) -> bool:
+        """Whether health can fall. A snake that always grows has health, but it stays full."""
+        return self.max_health > 0 and not self.always_grows
+
+    @property
     def goal(self) -> int:
         """The length that wins. With none set, filling the board does."""
         if self.snake_win_length:
