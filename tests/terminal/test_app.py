@@ -6,6 +6,7 @@ import pytest
 from snakehall.client.address import read_address
 from snakehall.client.session import Session
 from snakehall.games.snake.board import Heading
+from snakehall.games.snake.hazards import Border
 from snakehall.rooms.snake.messages import Respawn
 from snakehall.terminal import app
 from snakehall.terminal.app import GameApp
@@ -79,6 +80,18 @@ async def test_the_camera_centres_on_the_head_also_after_a_resize(host):
         assert own_head(pilot) == (0, 0)
         await pilot.resize_terminal(120, 40)
         assert own_head(pilot) == (0, 0) and pilot.app.query_one(SnakeBoard).size.height == 38
+
+
+async def test_hazards_are_marked_on_large_cells_and_on_small_ones(host):
+    server = await host('[game]\nrules = "royale"\nrestart_pause_ms = 0')
+    async with terminal(server, "main") as pilot:
+        server.tick()
+        server.room().game.hazards.place(Border(margins=(0, 0, 0, 1)))
+        server.tick()
+        await shows(pilot, "██//  ")
+        await shows(pilot, "♥99")
+        await pilot.resize_terminal(80, 10)
+        await shows(pilot, "█/ ")
 
 
 async def test_tictactoe_against_the_bot_with_a_spectator(host):

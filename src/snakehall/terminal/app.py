@@ -114,6 +114,7 @@ class GameApp(App[None]):
         self._is_snake = True
         self._dead = False
         self._waits_for_next_game = False  # when dead, instead of respawning
+        self._has_hunger = False
         self._cursor = _MIDDLE_CELL
         self._confirmed_at = -math.inf
         self._news = ""
@@ -203,6 +204,7 @@ class GameApp(App[None]):
         rules = hello.rules
         self._board.wraps = isinstance(rules, SnakeRules) and rules.edges == "wrap"
         self._waits_for_next_game = isinstance(rules, SnakeRules) and rules.last_snake_wins
+        self._has_hunger = isinstance(rules, SnakeRules) and rules.has_hunger
         self._me = None
         self._match = None
 
@@ -241,7 +243,7 @@ class GameApp(App[None]):
         self._dead = me is not None and not alive
         self._board.show(state, me)
         rows = max(self.size.height - _BAR_ROWS, 1)
-        self._standings.update(panels.standings(state, me, rows))
+        self._standings.update(panels.standings(state, me, rows, self._has_hunger))
 
     def _show_text(self, text: Text) -> None:
         """Show some text of tic-tac-toe's in place of the snake board."""

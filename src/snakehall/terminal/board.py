@@ -21,6 +21,8 @@ from ..replays.state import State
 GROUND = "#0a0f17"  # around the board
 FLOOR = "#162032"
 FOOD = "#ff4d5e"
+HAZARD = "#3d2d63"
+HAZARD_STRIPE = "#8f74c4"
 CORPSE = "#56637a"
 OWN_HEAD = "#ffffff"
 WALL = "#8a3442"
@@ -31,6 +33,7 @@ _BORDER_CELLS = 2  # along one axis: one on each side
 _SOLID = "██"
 _BLANK = "  "
 _FOOD_FACE = "()"
+_HAZARD_FACE = "//"
 _DEAD_EYES = "xx"
 _EYES = ("''", " :", "..", ": ")  # by heading
 
@@ -70,7 +73,8 @@ class SnakeBoard(Widget):
 
     def show(self, state: State, me: int | None) -> None:
         self._state = state
-        self._colors: dict[Cell, str] = dict.fromkeys(state.foods, FOOD)
+        self._colors: dict[Cell, str] = dict.fromkeys(state.hazards or (), HAZARD)
+        self._colors.update(dict.fromkeys(state.foods, FOOD))
         self._faces: dict[Cell, str] = dict.fromkeys(state.foods, _FOOD_FACE)
         on_board = [snake for snake in state.snakes if snake.body]
         # The living are drawn over the dead, and the player's own snake over the others.
@@ -118,6 +122,8 @@ class SnakeBoard(Widget):
 
     def _large_cell(self, state: State, x: int, y: int) -> tuple[str, Style]:
         color = self._color_at(state, x, y)
+        if color == HAZARD:
+            return _HAZARD_FACE, _style(HAZARD_STRIPE, HAZARD)
         plain_face = _SOLID if color in (WALL, OPEN_EDGE) else _BLANK
         face = self._faces.get((x, y), plain_face)
         ink = color if face == _SOLID else GROUND
@@ -127,7 +133,9 @@ class SnakeBoard(Widget):
         upper = self._color_at(state, x, y)
         lower = self._color_at(state, x, y + 1)
         # The glyph alone shows the shape, for terminals without colour.
-        if upper in (FLOOR, GROUND):
+        if upper == lower == HAZARD:
+            return "/", _style(HAZARD_STRIPE, HAZARD)
+        if upper in (FLOOR, GROUND) or (upper == HAZARD and lower != FLOOR):
             glyph = " " if upper == lower else "▄"
             return glyph, _style(lower, upper)
         glyph = "█" if upper == lower else "▀"

@@ -20,7 +20,7 @@ _MATCH_ROWS = ((0, 1, 2), (3, 4, 5), (6, 7, 8))
 _NO_BREAK_SPACE = "\u00a0"  # centring would strip ordinary spaces from the end of a line
 
 
-def standings(state: State, me: int | None, rows: int) -> Text:
+def standings(state: State, me: int | None, rows: int, shows_health: bool) -> Text:
     """List the best snakes. If the player's own is not among them, it takes the last row."""
     ranked = sorted(state.snakes, key=_best_first)
     shown = ranked[:rows]
@@ -31,7 +31,7 @@ def standings(state: State, me: int | None, rows: int) -> Text:
     for snake in shown:
         mine = snake.id == me
         text.append("▶" if mine else "■", safe_color(snake.color))
-        text.append(_standings_line(snake), _standings_style(snake, mine))
+        text.append(_standings_line(snake, shows_health), _standings_style(snake, mine))
     return text
 
 
@@ -39,12 +39,12 @@ def _best_first(snake: SnakeState) -> tuple[int, bool, int]:
     return -snake.crowns, not snake.alive, -len(snake.body)
 
 
-def _standings_line(snake: SnakeState) -> str:
+def _standings_line(snake: SnakeState, shows_health: bool) -> str:
     label = f"⚙{snake.name}" if snake.bot else snake.name
     name = set_cell_size(printable(label), _NAME_WIDTH)
     crowns = f"♛{snake.crowns}" if snake.crowns else ""
     length = len(snake.body) if snake.alive else "-"
-    health = f" ♥{snake.health}" if snake.health else ""
+    health = f" ♥{snake.health}" if shows_health and snake.health else ""
     return f" {name}{crowns:>4}{length:>3}{health}\n"
 
 

@@ -126,7 +126,10 @@ class SoloSource:
                 self._step()
 
     def _retitle(self) -> None:
-        facts = ["solo", f"score {self._practice.score}", f"tick {self._practice.state.tick}"]
+        facts = ["solo"]
+        if not self._practice.rules.always_grows:  # the score counts food
+            facts.append(f"score {self._practice.score}")
+        facts.append(f"tick {self._practice.state.tick}")
         if self._paused:
             facts.append("paused")
         self.title = "  ·  ".join(facts)
