@@ -3,6 +3,7 @@
 import socket
 import struct
 
+from snakehall.games.snake.hazards import Border
 from tests.in_process import listener, names, until
 
 LOGIN, HEARTBEAT = bytes.fromhex("0000000000010000"), bytes.fromhex("0000000000080000")
@@ -164,3 +165,21 @@ async def test_netcat_hears_only_that_a_kept_opponent_has_gone(host):
     await until(lambda: len(server.gateway.connections) == 1)
     server.clock.advance(30.2)
     assert await reader.read() == b"opponent-disconnected\n"
+
+
+async def test_a_protocol_draws_hazards_or_is_refused(host, caplog):
+    server = await host('[game]\nrules = "royale"\n' + listener("temper", "main"))
+    assert "it cannot show health" in caplog.text
+    temper = await server.connect("/", port=server.ports["temper"])
+    await temper.socket.send("spectate")
+    await temper.settle()
+    server.room().game.hazards.place(Border(margins=(0, 0, 0, 2)))
+    server.tick()
+    while "#::   " not in await temper.socket.recv():
+        server.tick()
+
+    oxidar = await server.connect("/")
+    assert "cannot show hazards" in (await oxidar.expect("error"))["hint"]
+    assert "cannot show hazards" in caplog.text
+    main = next(room for room in await server.admin("GET", "/rooms") if room["name"] == "main")
+    assert [way_in["protocol"] for way_in in main["addresses"]] == ["native", "temper"]

@@ -101,6 +101,7 @@ def test_rooms_listeners_and_flags(load):
         ('[[listeners]]\nprotocol = "slsh"', 'Did you mean "slash"?'),
         ('[[listeners]]\nprotocol = "slash"\nroom = "nowhere"', '"nowhere"'),
         ('[[listeners]]\nprotocol = "packet"\nroom = "main"', "38x38"),
+        ('[rooms.royale]\n[[listeners]]\nprotocol = "slash"\nroom = "royale"', "show hazards"),
         ('[[listeners]]\nprotocol = "temper"\nroom = "tictactoe"', "plays snake"),
         ('[[listeners]]\nprotocol = "slash"\n' * 2, "port 7070, as an earlier one"),
     ],

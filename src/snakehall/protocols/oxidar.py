@@ -16,6 +16,7 @@ from ..rooms.outputs import Frame
 from ..rooms.snake.frames import Leaderboard, snake_frame
 from ..rooms.snake.messages import SnakeOptions, Turn
 from .maps import Secret, Vocabulary, as_written, dissect
+from .unseen import refuse_hazards, warn_of_hunger
 from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire
 
 # The protocol never gives the speed of the game, so the client assumes Oxidar's own.
@@ -91,6 +92,8 @@ class OxidarServer(ServerSide):
     can_retry_join = True
     encoder = OxidarEncoder()
     watching = True
+    unfit = staticmethod(refuse_hazards)
+    caveats = staticmethod(warn_of_hunger)
 
     def receive(self, data: Data) -> Iterator[Inbound]:
         advice = f"For JSON, connect to /ws/{self.room.name} on the server's main port instead."

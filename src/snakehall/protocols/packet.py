@@ -21,6 +21,7 @@ from ..rooms.notices import Joined, Refusal, RefusedError, refusal
 from ..rooms.outputs import Frame
 from ..rooms.snake.frames import snake_frame
 from ..rooms.snake.messages import Died, Turn
+from .unseen import refuse_hazards, warn_of_hunger
 from .wire import (
     ClientSide,
     Data,
@@ -139,12 +140,14 @@ class PacketServer(ServerSide):
     silence_limit_s = 10
     encoder = PacketEncoder()
 
+    caveats = staticmethod(warn_of_hunger)
+
     @staticmethod
     def unfit(rules: Rules) -> str | None:
         if not isinstance(rules, SnakeRules):
             return None
         if max(rules.board_width, rules.board_height) <= _LARGEST_BOARD:
-            return None
+            return refuse_hazards(rules)
         largest = f"{_LARGEST_BOARD}x{_LARGEST_BOARD}"
         size = f"{rules.board_width}x{rules.board_height}"
         return f"packet cannot draw a board over {largest}, and this one is {size}"

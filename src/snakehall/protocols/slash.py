@@ -19,6 +19,7 @@ from ..rooms.notices import Joined, refusal
 from ..rooms.outputs import Frame
 from ..rooms.snake.frames import snake_frame
 from ..rooms.snake.messages import Died, Finished, SnakeOptions, Turn
+from .unseen import refuse_hazards, warn_of_hunger
 from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire
 
 # The protocol never gives the board's size or the game's speed. These are the original's.
@@ -74,16 +75,16 @@ class SlashServer(ServerSide):
     def unfit(rules: Rules) -> str | None:
         if isinstance(rules, SnakeRules) and rules.board_height < rules.snake_start_length:
             return "its snakes start heading up, and the board is lower than snake_start_length"
-        return None
+        return refuse_hazards(rules)
 
     @staticmethod
-    def caveat(rules: Rules) -> str | None:
+    def caveats(rules: Rules) -> Iterator[str]:
         assert isinstance(rules, SnakeRules)
         size = f"{rules.board_width}x{rules.board_height}"
         drawn = f"{WIDTH}x{HEIGHT}"
         if size != drawn:
-            return f"its original client draws a {drawn} border, but this board is {size}"
-        return None
+            yield f"its original client draws a {drawn} border, but this board is {size}"
+        yield from warn_of_hunger(rules)
 
     def on_connect(self) -> Iterable[Action]:
         return [Join(anonymous=True, options=SnakeOptions(heading=Heading.UP))]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import UNSET
+
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE
 from ..quoting import quote
@@ -13,6 +15,7 @@ from ..rooms.notices import Joined, Refusal
 from ..rooms.outputs import Frame
 from ..rooms.snake.frames import snake_frame
 from ..rooms.snake.messages import Respawn, SnakeOptions, Turn
+from .unseen import warn_of_hunger
 from .wire import (
     ClientSide,
     Data,
@@ -33,6 +36,7 @@ _HEADS = b"@#$%&"
 _BODIES = b"o+~=."
 _LAST_LOOK = len(_HEADS) - 1
 _FOOD = ord("*")
+_HAZARD = ord(":")
 
 _LETTERS = "urdl"  # in Heading's order
 _TURNS = {_LETTERS[heading]: Turn(heading, queued=True) for heading in Heading}
@@ -65,7 +69,9 @@ def _draw(state: State) -> bytearray:
     canvas = bytearray(wall + empty_row * state.height + wall)
     stride = len(wall)
     origin = stride + 1  # the index of the board's cell (0, 0)
-    # Later paint covers earlier: food, then bodies, then heads, each with the lowest id last.
+    # Later paint covers earlier: hazards, food, bodies and then heads, with the lowest id last.
+    for x, y in state.hazards or ():
+        canvas[origin + y * stride + x] = _HAZARD
     for x, y in state.foods:
         canvas[origin + y * stride + x] = _FOOD
     for snake in reversed(state.snakes):
@@ -87,6 +93,7 @@ class TemperEncoder(Encoder):
 
 class TemperServer(ServerSide):
     encoder = TemperEncoder()
+    caveats = staticmethod(warn_of_hunger)
     _role: Literal["player", "spectator"] | None = None  # The first message decides it.
 
     def receive(self, data: Data) -> Iterator[Inbound]:
@@ -167,6 +174,7 @@ class TemperClient(ClientSide):
             foods=tuple(cells_by_glyph.get(_FOOD, ())),
             snakes=tuple(snakes),
             status=Status(_USUAL_TICK_MS),
+            hazards=tuple(cells_by_glyph.get(_HAZARD, ())) or UNSET,
         )
 
 

@@ -101,9 +101,9 @@ class ServerSide:
         return None
 
     @staticmethod
-    def caveat(rules: Rules) -> str | None:
-        """Return what a host should know before pointing this protocol at a room, if anything."""
-        return None
+    def caveats(rules: Rules) -> Iterable[str]:
+        """Return all that a host should know before pointing this protocol at a room."""
+        return ()
 
     def choose(self, options: Mapping[str, str]) -> None:
         """Apply the query of a WebSocket address, or raise RefusedError."""

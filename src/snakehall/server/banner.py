@@ -22,7 +22,7 @@ def _address_rows(site: Site, rooms: Mapping[str, RoomConfig]) -> list[tuple[str
     """Return a row for each way into each room. Only a room's first row names it."""
     rows: list[tuple[str, ...]] = [("room", "rules", "protocol", "address")]
     for name, room in rooms.items():
-        first, *others = site.addresses(name, site.url)
+        first, *others = site.addresses(room, site.url)
         rows.append((name, room.preset, *first))
         rows += [("", "", *other) for other in others]
     return rows

@@ -54,7 +54,7 @@ def bind_ports(config: Config) -> Ports:
         log.warning("%s, so it is skipped.", problem)
     for listener in listeners:
         rules = config.rooms[listener.room].rules
-        if caveat := PROTOCOLS[listener.protocol].server.caveat(rules):
+        for caveat in PROTOCOLS[listener.protocol].server.caveats(rules):
             log.warning("%s on port %d: %s.", listener.protocol, listener.port, caveat)
     return Ports(main, health, listeners)
 

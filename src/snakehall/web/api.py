@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from ..rooms.config import RoomConfig
 from ..rooms.kinds import KINDS, kind_of
 from ..runtime.messages import CheckHealth, Failure, Look, ReadStandings, RoomInfo, Seen, Standings
 from ..spreadsheets import rows_as_csv
@@ -24,9 +25,10 @@ def room_as_json(request: Request, room: RoomInfo) -> dict[str, Any]:
     site = site_of(request)
     url = site.url_for(request)
     players_besides_bots = room.players - len(room.bots)
+    config = RoomConfig(room.name, room.preset, room.rules)
     addresses = [
         {"protocol": protocol, "address": address}
-        for protocol, address in site.addresses(room.name, url)
+        for protocol, address in site.addresses(config, url)
     ]
     return {
         **msgspec.to_builtins(room),

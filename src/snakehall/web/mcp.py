@@ -114,14 +114,15 @@ async def decode_message(
 async def test_connection(ctx: Context, room: str = "main", protocol: str | None = None) -> str:
     """Connect to this server as a spectator and read one state.
 
-    protocol: by default oxidar for the room main, and native for any other.
+    protocol: by default oxidar for the room main if it can show it, and otherwise native.
     """
     request = _request(ctx)
     site = site_of(request)
+    config = find_room(gateway_of(request), room)
+    addresses = dict(site.addresses(config, site.url_for(request)))
     if not protocol:
-        protocol = "oxidar" if room == "main" else "native"
+        protocol = "oxidar" if room == "main" and "oxidar" in addresses else "native"
     wire, _ = find_pairing(request, protocol, room)
-    addresses = dict(site.addresses(room, site.url_for(request)))
     if wire.name not in addresses:
         raise MistakeError(f"The room {room} is served on {one_of(addresses)}, not {wire.name}.")
     # The socket that this request came in on is surely ours, whatever its headers say.

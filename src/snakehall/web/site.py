@@ -9,6 +9,7 @@ from starlette.requests import Request
 
 from ..protocols import PROTOCOLS
 from ..protocols.wire import Wire
+from ..rooms.config import RoomConfig
 
 _HOST_HEADER = re.compile(
     r"(?P<name>[A-Za-z0-9][A-Za-z0-9.-]{0,252}|\[[0-9A-Fa-f:.]{2,45}\])(?::(?P<port>[0-9]{1,5}))?"
@@ -83,14 +84,14 @@ class Site:
                 return extra.port
         return self.port
 
-    def addresses(self, room: str, url: str) -> list[tuple[str, str]]:
+    def addresses(self, room: RoomConfig, url: str) -> list[tuple[str, str]]:
         """List each way into a room, as (protocol, address), for someone who reached `url`."""
         websocket_url = "ws" + url.removeprefix("http")
-        ways_in = [("native", f"{websocket_url}/ws/{room}")]
-        if room == "main":
+        ways_in = [("native", f"{websocket_url}/ws/{room.name}")]
+        if room.name == "main" and not PROTOCOLS["oxidar"].unfit(room):
             ways_in.append(("oxidar", f"{websocket_url}/"))
         for extra in self.extra_ports:
-            if extra.room == room:
+            if extra.room == room.name:
                 scheme = "ws" if extra.wire.websocket else "tcp"
                 ways_in.append((extra.wire.name, f"{scheme}://{host_in(url)}:{extra.port}"))
         return ways_in
