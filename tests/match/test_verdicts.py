@@ -31,6 +31,27 @@ def test_a_safe_move_is_marked_if_a_head_on_there_would_be_lost(length, rules, m
     assert words == f"You chose right. Your safe moves: {moves}"
 
 
+@pytest.mark.parametrize(
+    ("health", "hazards", "moves"),
+    [
+        (15, [(2, 0)], "down."),
+        (15, [(2, 0), (1, 1)], "none, so the mistake came earlier."),
+        (1, [(2, 0)], "down (you would starve)."),
+    ],
+)
+def test_a_death_in_a_hazard_is_counted_out(health, hazards, moves):
+    words = explained({"ana": ANA}, Direction.RIGHT, health={"ana": health}, hazards=hazards)
+    assert words == (
+        f"You chose right. A move onto a hazard takes 15 health, and you had {health}. "
+        f"Your safe moves: {moves}"
+    )
+
+
+def test_a_hazard_that_would_not_kill_is_marked_unless_it_has_food():
+    words = explained({"ana": ANA}, Direction.UP, hazards=[(2, 0), (1, 1)], foods=[(1, 1)])
+    assert words == "You chose up. Your safe moves: right (onto a hazard), down."
+
+
 def test_a_forgotten_return_and_a_dead_end():
     assert explained({"ana": [(0, 0), (1, 0), (1, 1), (0, 1), (0, 2)]}, None) == (
         "Your brain returned no move, so you went straight on. "

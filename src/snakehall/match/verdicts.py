@@ -21,22 +21,33 @@ def explain_choice(choice: Choice, name: str) -> str:
     game = Game(choice.position, name)
     longer_wins = choice.position.rules.head_on == "longer-wins"
     threats = {way: _find_threats(game, way, longer_wins) for way in game.safe_moves()}
-    options = ", ".join(_describe_move(way, rivals) for way, rivals in threats.items())
+    options = ", ".join(_describe_move(game, way, rivals) for way, rivals in threats.items())
 
     if choice.move:
         sentences = [f"You chose {choice.move}."]
     else:
         sentences = ["Your brain returned no move, so you went straight on."]
+    if game.after({name: choice.move}).deaths.get(name) == "hazard":
+        cost = game.hazard_damage + 1
+        sentences.append(f"A move onto a hazard takes {cost} health, and you had {game.health}.")
     sentences.append(f"Your safe moves: {options or 'none, so the mistake came earlier'}.")
     if longer_wins and any(threats.values()):
         sentences.append("Only the longer snake survives a head-on.")
     return " ".join(sentences)
 
 
-def _describe_move(way: Direction, rivals: list[str]) -> str:
-    if not rivals:
-        return way
-    return f"{way} (risks a head-on with {' or '.join(rivals)})"
+def _describe_move(game: Game, way: Direction, rivals: list[str]) -> str:
+    """Name a move that `safe_moves()` lists, with whatever is wrong with it."""
+    cell = game.next_cell(way)
+    has_food = cell in game.foods
+    drawbacks = []
+    if game.health == 1 and not has_food:
+        drawbacks.append("you would starve")
+    if cell in game.hazards and not has_food:
+        drawbacks.append("onto a hazard")
+    if rivals:
+        drawbacks.append(f"risks a head-on with {' or '.join(rivals)}")
+    return f"{way} ({'; '.join(drawbacks)})" if drawbacks else way
 
 
 def _find_threats(game: Game, way: Direction, longer_wins: bool) -> list[str]:
