@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ...games.snake.causes import tell_death
+from ...games.snake.hazards import list_hazards
 from ...games.snake.position import Position
 from ...games.snake.rules import PRESETS
 from ...match.verdicts import explain_choice
@@ -16,6 +17,16 @@ NEVER_STEERS = (
     'straight on. Is a return missing, as in: return "up"?'
 )
 _LONGEST_SUMMARY = 400
+# These rules change what a move does, and `Game.from_position` takes them only from a preset.
+_RULES_OF_A_MOVE = (
+    "max_health",
+    "hazard_damage",
+    "always_grows",
+    "growth",
+    "bodies_collide",
+    "head_on",
+    "can_reverse",
+)
 
 
 class Heading(NamedTuple):
@@ -130,10 +141,18 @@ def _as_code(position: Position, name: str, preset: str) -> str:
         lines.append(f"        {each!r}: {list(snake.body)},")
     lines.append("    },")
     lines.append(f"    foods={list(position.foods)},")
-    if rules.max_health and PRESETS[preset].max_health:
-        health = {each: snake.health for each, snake in snakes.items()}
+    full_health = PRESETS[preset].max_health
+    if full_health and rules.has_hunger:
+        health = {each: min(snake.health, full_health) for each, snake in snakes.items()}
         lines.append(f"    health={health},")
+    if full_health and position.hazards:
+        lines.append(f"    hazards={list(list_hazards(position.hazards))},")
     size = f"width={rules.board_width}, height={rules.board_height}"
     lines.append(f"    rules={preset!r}, {size}, wraps={rules.edges == 'wrap'},")
     lines.append(")")
+    for key in _RULES_OF_A_MOVE:
+        played = getattr(rules, key)
+        usual = getattr(PRESETS[preset], key)
+        if played != usual:
+            lines.append(f"# Here {key} is {usual}, but in the real game it was {played}.")
     return "\n".join(lines)

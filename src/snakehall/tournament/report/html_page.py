@@ -53,6 +53,7 @@ def _as_picture(replay: Replay) -> str:
 
 def _as_film(replay: Replay) -> dict[str, Any]:
     """Describe a replay for replay.js, where the type Film says what this has."""
+    rules = replay.loss.last_choice.position.rules
     frames = []
     deaths = []
     for message in play_back(io.BytesIO(replay.loss.replay)):
@@ -63,11 +64,11 @@ def _as_film(replay: Replay) -> dict[str, Any]:
             frames.append(_as_frame(message, replay.name, " ".join(deaths)))
             deaths = []
     last_tick = replay.loss.last_choice.position.tick
-    rules = replay.loss.last_choice.position.rules
     shown = [frame for frame in frames if -_MOST_SHOWN_TICKS < frame["tick"] - last_tick <= 1]
     return {
         "width": rules.board_width,
         "height": rules.board_height,
+        "hunger": rules.has_hunger,
         "frames": shown,
         "start": [frame["tick"] for frame in shown].index(last_tick),
     }
@@ -85,4 +86,5 @@ def _as_frame(state: State, name: str, news: str) -> dict[str, Any]:
         if snake.alive
     ]
     foods = [y * state.width + x for x, y in state.foods]
-    return {"tick": state.tick, "snakes": snakes, "foods": foods, "news": news}
+    hazards = [y * state.width + x for x, y in state.hazards or ()]
+    return {"tick": state.tick, "snakes": snakes, "foods": foods, "hazards": hazards, "news": news}

@@ -1,9 +1,9 @@
 // Steps through the lost games on a feedback page. It is written into the page itself.
 /** @typedef {{name: string, yours: boolean, health: number, body: number[]}} Snake */
-/** @typedef {{tick: number, snakes: Snake[], foods: number[], news: string}} Frame */
+/** @typedef {{tick: number, snakes: Snake[], foods: number[], hazards: number[], news: string}} Frame */
 /**
  * A game. A cell is numbered in reading order, and `start` is the frame to show first.
- * @typedef {{width: number, height: number, frames: Frame[], start: number}} Film
+ * @typedef {{width: number, height: number, hunger: boolean, frames: Frame[], start: number}} Film
  */
 
 const TICK_MS = 200;
@@ -11,6 +11,8 @@ const BOARD_PIXELS = 880;
 const COLOURS = {
   ground: "#0a0f17",
   cell: "#182235",
+  hazard: "#2c2352",
+  stripe: "#634a8c",
   food: "#ff5a52",
   yours: "#3ddc84",
   rival: "#6cb4ff",
@@ -76,7 +78,9 @@ class Viewer {
     this.#slider.value = String(index); // the slider keeps it in range
     const frame = this.#film.frames[this.#slider.valueAsNumber];
     const yoursFirst = [...frame.snakes].sort((a, b) => Number(b.yours) - Number(a.yours));
-    const lines = [`Tick ${frame.tick}. ${frame.news}`, ...yoursFirst.map(describe)];
+    const snakes = yoursFirst.map((snake) => describe(snake, this.#film.hunger));
+    const lines = [`Tick ${frame.tick}. ${frame.news}`, ...snakes];
+    if (frame.hazards.length > 0) lines.push("The striped cells are hazards.");
     this.#caption.textContent = lines.join("\n");
     this.#draw(frame);
   }
@@ -92,8 +96,27 @@ class Viewer {
       const [x, y] = this.#centre(cell);
       pen.fillRect(x - side / 2, y - side / 2, side, side);
     }
+    for (const hazard of frame.hazards) this.#drawHazard(pen, hazard, side);
     for (const food of frame.foods) this.#drawDot(pen, food, 0.25, COLOURS.food);
     for (const snake of frame.snakes) this.#drawSnake(pen, snake);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} cell
+   * @param {number} side in pixels
+   */
+  #drawHazard(pen, cell, side) {
+    const [x, y] = this.#centre(cell);
+    const half = side / 2;
+    pen.fillStyle = COLOURS.hazard;
+    pen.fillRect(x - half, y - half, side, side);
+    pen.strokeStyle = COLOURS.stripe;
+    pen.lineWidth = 0.08 * side;
+    pen.beginPath();
+    pen.moveTo(x - half, y + half);
+    pen.lineTo(x + half, y - half);
+    pen.stroke();
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Snake} snake */
@@ -140,10 +163,10 @@ class Viewer {
   }
 }
 
-/** @param {Snake} snake */
-function describe(snake) {
+/** @param {Snake} snake @param {boolean} withHealth */
+function describe(snake, withHealth) {
   const who = snake.yours ? "You (green)" : `${snake.name} (blue)`;
-  const health = snake.health ? `, health ${snake.health}` : "";
+  const health = withHealth ? `, health ${snake.health}` : "";
   return `${who}: length ${snake.body.length}${health}`;
 }
 

@@ -1,0 +1,44 @@
+"""What a report says of a lost game."""
+
+from dataclasses import replace
+
+import pytest
+
+from snakehall.brains.game import Game
+from snakehall.games.snake.rules import PRESETS
+from snakehall.players.sources import BrainSource, find_brain
+from snakehall.tournament.referee import Heat, Referee
+from snakehall.tournament.report.feedback import Code, Paragraph, tell_games
+from snakehall.tournament.standings import Standing
+
+
+def first_loss(preset, ticks=1000, **changes):
+    """Play `random` against `careful`. Return the position, the words and the code of a loss."""
+    referee = Referee(replace(PRESETS[preset], **changes), ticks, move_ms=500, url_ms=500)
+    brains = {"ana": find_brain("random"), "bo": find_brain("careful")}
+    standing = Standing("ana")
+    while not standing.losses:
+        standing.note_game(referee.play(Heat(0, standing.games, brains)))
+    blocks = list(tell_games(standing, BrainSource("file", "ana.py", "ana"), preset, str))
+    words = " ".join(block.text for block in blocks if isinstance(block, Paragraph))
+    (code,) = [block.text for block in blocks if isinstance(block, Code)]
+    return standing.losses[0].last_choice.position, words, code
+
+
+@pytest.mark.parametrize(
+    ("preset", "changes", "key"),
+    [("royale", {"shrink_every_ticks": 1}, "~ hazard"), ("constrictor", {}, "A ana")],
+)
+def test_the_code_makes_the_position_again(preset, changes, key):
+    position, _, code = first_loss(preset, **changes)
+    names = {}
+    exec(code, names)
+    played = Game(position, "ana")
+    assert key in str(played)
+    assert str(names["game"]) == str(played)
+    assert str(names["game"].after({})) == str(played.after({}))
+
+
+def test_the_code_names_a_rule_that_it_cannot_set():
+    _, _, code = first_loss("royale", hazard_damage=50)
+    assert code.endswith("# Here hazard_damage is 14, but in the real game it was 50.")
