@@ -42,3 +42,13 @@ def test_the_code_makes_the_position_again(preset, changes, key):
 def test_the_code_names_a_rule_that_it_cannot_set():
     _, _, code = first_loss("royale", hazard_damage=50)
     assert code.endswith("# Here hazard_damage is 14, but in the real game it was 50.")
+
+
+@pytest.mark.parametrize(
+    ("preset", "ranking"), [("battle", "The longest snake then wins"), ("crowns", "most food")]
+)
+def test_a_loss_at_the_tick_limit_blames_no_move(preset, ranking):
+    _, words, _ = first_loss(preset, ticks=20)
+    assert "You were still alive when the game reached its limit of 20 ticks." in words
+    assert ranking in words
+    assert "safe moves" not in words

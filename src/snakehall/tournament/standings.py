@@ -37,7 +37,8 @@ class Loss(NamedTuple):
     replay: bytes
     rank: int
     rivals: list[str]
-    cause: Cause | None
+    ticks: int
+    cause: Cause | None  # there is none if its snake was alive at the end
     last_choice: Choice
 
 
@@ -82,9 +83,19 @@ class Standing:
         lost = finish.rank > 1 or (finish.cause is not None and not won)
         if lost and finish.last_choice:
             rivals = [name for name in game.result.finishes if name != self.name]
-            self._note_loss(
-                Loss(game.id, game.replay, finish.rank, rivals, finish.cause, finish.last_choice)
+            # Where a win gives everyone a new snake, it may have died and then played on.
+            last_tick = finish.last_choice.position.tick
+            died_at_the_end = any(death.tick > last_tick for death in finish.deaths)
+            loss = Loss(
+                replay_id=game.id,
+                replay=game.replay,
+                rank=finish.rank,
+                rivals=rivals,
+                ticks=game.result.ticks,
+                cause=finish.cause if died_at_the_end else None,
+                last_choice=finish.last_choice,
             )
+            self._note_loss(loss)
 
     def note_failure(self, conduct: Conduct) -> None:
         """Note that it could not be started, and so plays no match."""

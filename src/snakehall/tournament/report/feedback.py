@@ -86,10 +86,8 @@ def tell_games(
         yield Heading(2, "Your worst losses")
     for loss in standing.losses:
         position = loss.last_choice.position
-        ending = tell_death(None, loss.cause) if loss.cause else "The game ended"
-        choice = explain_choice(loss.last_choice, standing.name)
         yield Heading(3, title_of(loss))
-        yield Paragraph(f"{ending} after this position, at tick {position.tick}. {choice}")
+        yield Paragraph(_explain_loss(loss, standing.name))
         yield Replay(loss, standing.name)
         if brain and brain.kind != "program":
             code = _as_code(position, standing.name, preset)
@@ -124,6 +122,24 @@ def _in_one_line(faults: Iterable[str]) -> str:
     if places:
         words[0] = "{} ({}, line {}).".format(words[0][: _LONGEST_SUMMARY // 2], *places[-1])
     return " ".join(words)[:_LONGEST_SUMMARY].rstrip(".") + "."
+
+
+def _explain_loss(loss: Loss, name: str) -> str:
+    position = loss.last_choice.position
+    if loss.cause:
+        death = f"{tell_death(None, loss.cause)} after this position, at tick {position.tick}."
+        return f"{death} {explain_choice(loss.last_choice, name)}"
+
+    rules = position.rules
+    if rules.last_snake_wins and rules.snake_win_length:
+        ending = f"ended, at tick {loss.ticks}"  # perhaps because a snake reached that length
+    else:
+        ending = f"reached its limit of {loss.ticks} ticks"
+    if rules.last_snake_wins:
+        ranking = "The longest snake then wins, and yours was not the longest."
+    else:
+        ranking = "Places go by most crowns, then most food, then fewest deaths."
+    return f"You were still alive when the game {ending}. {ranking}"
 
 
 def _list_deaths(standing: Standing) -> Iterator[str]:
