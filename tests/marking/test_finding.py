@@ -91,7 +91,8 @@ def test_an_untidy_class_in_each_layout(read, layout, as_zip):
         _, marked, words = CLASS[submission.name]
         assert submission.file.endswith(marked), submission
         assert bool(submission.brain) == bool(marked), submission
-        assert words in submission.problem, submission
+        assert words in submission.note_to_teacher, submission
+        assert "--" not in submission.problem, submission
         assert bool(submission.problem) == bool(words), submission
         if marked:
             assert any(submission.file.startswith(path) for path in files)

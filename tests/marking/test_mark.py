@@ -71,7 +71,7 @@ def test_everyone_gets_a_row_and_a_page_under_the_name_that_the_site_needs(tmp_p
     pupils = {
         "Ana Nest": {"a.zip": zipped(nested)},
         "Bo Typo": {"brain.py": "def move(game)\n    return 'up'"},
-        "Cy Forgot": {"brain.py": "def move(game):\n    game.toward(game.food)"},
+        "Cy Forgot": {"brain.py": "def move(game):\n    game.toward(game.food)", "b.py": GREEDY},
         "Dee Word": {"brain.docx": ""},
         "Ed Library": {"brain.py": f"import msgspec\n{GREEDY}"},
         "=Fay()": {"brain.py": moving("1 / game.tick")},
@@ -100,7 +100,11 @@ def test_everyone_gets_a_row_and_a_page_under_the_name_that_the_site_needs(tmp_p
     assert pages.keys() == {f"{folder}/feedback.html" for folder in folders}
     for path, page in pages.items():
         assert [name for name in pupils if name in page] == [path.partition("_")[0]]
-    assert "never steered" in next(page for path, page in pages.items() if "Cy" in path)
+    cys_page = next(page for path, page in pages.items() if "Cy" in path)
+    assert "never steered" in cys_page
+    assert "Another file could be the brain" in cys_page
+    assert "--use" in cy["problem"]
+    assert "--use" not in cys_page
 
     trusted = marks(tmp_path, f"class.zip {QUICKLY} --trust 'ed library'")
     assert (trusted[-1]["problem"], trusted[-1]["mark"]) == ("", float(ana["mark"]))

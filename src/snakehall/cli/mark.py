@@ -110,7 +110,7 @@ def _trust(
     for pupil in trusted:
         if pupil.trusted().brain is None:
             raise MistakeError(
-                f"--trust cannot help {quote(pupil.name)}. {printable(pupil.problem)}"
+                f"--trust cannot help {quote(pupil.name)}. {printable(pupil.note_to_teacher)}"
             )
     submissions = [each.trusted() if each in trusted else each for each in submissions]
     return replace(exam, opponents=opponents), submissions

@@ -82,7 +82,7 @@ def tournament(
         for name, entrant in entrants.items():
             if entrant.problem:
                 subject = name if entrant.brain else f"Skipped {name}"
-                tell(f"{subject}: {entrant.problem}")
+                tell(f"{subject}: {entrant.note_to_teacher}")
         if len(players) < 2:
             raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
         data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]

@@ -31,7 +31,7 @@ def as_row(mark: Mark, exam: Exam) -> Row:
         "id": submission.id,
         "mark": mark.mark,
         "file": submission.file,
-        "problem": sum_up(submission.problem, standing),
+        "problem": sum_up(submission.note_to_teacher, standing),
     }
     for opponent in exam.opponents:
         row[f"against {opponent}"] = mark.scores.get(opponent)

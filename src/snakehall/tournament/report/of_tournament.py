@@ -86,4 +86,4 @@ def _row(entrant: Submission, standing: Standing | None) -> list[object]:
         figures += [standing.deaths[cause] for cause in _CAUSES]
     else:
         figures = [entrant.name if column == "name" else None for column in _FIGURES + _CAUSES]
-    return [*figures, entrant.file, sum_up(entrant.problem, standing)]
+    return [*figures, entrant.file, sum_up(entrant.note_to_teacher, standing)]

@@ -16,12 +16,13 @@ _MOST_NAMED = 20
 class Verdict(NamedTuple):
     brain: PythonFile | None
     problem: str
+    advice: str = ""  # what the teacher can do about it
 
 
 def choose(work: Unpacked, outlines: Mapping[Path, Outline], used: Container[str]) -> Verdict:
     """`used` has the files that the teacher has chosen, as the download names them."""
-    brain, problem = _apply_rules(work, outlines, used)
-    return Verdict(brain, " ".join([problem, *work.notes[:_MOST_NAMED]]).strip())
+    brain, problem, advice = _apply_rules(work, outlines, used)
+    return Verdict(brain, " ".join([problem, *work.notes[:_MOST_NAMED]]).strip(), advice)
 
 
 def _apply_rules(work: Unpacked, outlines: Mapping[Path, Outline], used: Container[str]) -> Verdict:
@@ -36,20 +37,21 @@ def _apply_rules(work: Unpacked, outlines: Mapping[Path, Outline], used: Contain
     if not candidates:
         problem = _explain_absence(work)
         if work.older:
-            problem += f" An older copy was left out: {_shorten(work.older)}. --use PATH takes it."
+            problem += f" An older copy was left out: {_shorten(work.older)}."
+            return Verdict(None, problem, "To mark that copy, give --use PATH.")
         return Verdict(None, problem)
 
     best_claim = min(map(_claim, candidates))
     best = [file for file in candidates if _claim(file) == best_claim]
     if len(best) > 1:
-        doubt = f"More than one file could be the brain: {_list(best)}. Choose with --use PATH."
-        return Verdict(None, doubt)
+        doubt = f"More than one file could be the brain: {_list(best)}."
+        return Verdict(None, doubt, "Choose the brain with --use PATH.")
     (brain,) = best
     imported = _find_imported(brain, work)
     others = [file for file in candidates if file is not brain and file not in imported]
     if others:
-        doubt = f"Another file could be the brain: {_list(others)}. To choose it, give --use PATH."
-        return Verdict(brain, doubt)
+        doubt = f"Another file could be the brain: {_list(others)}."
+        return Verdict(brain, doubt, "To choose another brain, give --use PATH.")
     return Verdict(brain, "")
 
 

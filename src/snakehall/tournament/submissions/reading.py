@@ -26,10 +26,8 @@ from .unpacking import MOST_BYTES, TooMuchError, Unpacked, declared_size, unpack
 
 MOST_PUPILS = 5000
 MOST_TOTAL_BYTES = 4_000_000_000
-_STARTER = (
-    "It is a starter, which is a program and cannot run in the sandbox. It is played only with "
-    "--trust."
-)
+_STARTER = "It is a starter, which is a program and cannot run in the sandbox."
+_STARTER_ADVICE = "It is played only with --trust."
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +41,16 @@ class Submission:
     id: str = ""  # the course site's
     feedback_path: str = ""  # where the course site wants its feedback, if there is a site
     starter: BrainSource | None = None  # it becomes the brain only if it is trusted
+    advice: str = ""  # what the teacher can do about the problem; a pupil is not shown it
+
+    @property
+    def note_to_teacher(self) -> str:
+        return f"{self.problem} {self.advice}".strip()
 
     def trusted(self) -> "Submission":
         """Return the same submission, to be run outside the sandbox."""
         if self.starter:
-            return replace(self, brain=self.starter._replace(trusted=True), problem="")
+            return replace(self, brain=self.starter._replace(trusted=True), problem="", advice="")
         return replace(self, brain=self.brain._replace(trusted=True)) if self.brain else self
 
 
@@ -138,15 +141,21 @@ def _read_works(works: list[Work], workspace: Path, used: Collection[str]) -> li
 
 
 def _submission(work: Work, folder: Path | None, verdict: Verdict) -> Submission:
-    chosen, problem = verdict
+    chosen, problem, advice = verdict
     if chosen is None:
-        unplayed = Submission(work.name, None, "", problem, work.id, work.files[0].feedback_path)
+        unplayed = Submission(
+            work.name, None, "", problem, work.id, work.files[0].feedback_path, advice=advice
+        )
         starter = _find_starter_within(folder) if folder else None
         if starter is None:
             return unplayed
         file = _as_handed_in(starter, work)
         return replace(
-            unplayed, starter=starter._replace(name=work.name), file=file, problem=_STARTER
+            unplayed,
+            starter=starter._replace(name=work.name),
+            file=file,
+            problem=_STARTER,
+            advice=_STARTER_ADVICE,
         )
     brain = BrainSource(
         kind="file",
@@ -156,7 +165,9 @@ def _submission(work: Work, folder: Path | None, verdict: Verdict) -> Submission
         among_others=folder is None,
     )
     origin = chosen.origin
-    return Submission(work.name, brain, origin.handed.path, problem, work.id, origin.feedback_path)
+    return Submission(
+        work.name, brain, origin.handed.path, problem, work.id, origin.feedback_path, advice=advice
+    )
 
 
 def _find_starter_within(folder: Path) -> BrainSource | None:
