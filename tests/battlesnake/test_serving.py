@@ -99,6 +99,21 @@ async def test_a_brain_that_fails_gets_a_safe_move_and_plays_on(start_bot, with_
     assert await bot.call("/move") == "left"
 
 
+async def test_a_save_that_will_not_load_costs_only_new_games_until_it_is_mended(
+    start_bot, tmp_path
+):
+    bot = start_bot()
+    assert await bot.call("/move") == "left"
+    await bot.call("/start", id="second")
+    (tmp_path / "brain.py").write_text("def move(game) oops")
+    assert await bot.call("/move") == "right"
+    assert "SyntaxError" in bot.told
+    await bot.call("/start", id="takes the copy that was loaded before the save")
+    assert await bot.call("/move", id="new") == "up"
+    (tmp_path / "brain.py").write_text("def move(game): return 'down'")
+    assert await bot.call("/move", id="new") == "down"
+
+
 async def test_none_goes_straight_on_and_the_brain_is_told_its_own_time(start_bot):
     bot = start_bot("return None if game.tick_ms == 19_850 else 'down'")
     assert await bot.call("/move", food=FOOD_TO_THE_RIGHT, timeout=20_000) == "up"

@@ -12,7 +12,7 @@ def battlesnake(
     ],
     host: Annotated[str, Option(help="0.0.0.0 lets other computers call it.")] = "127.0.0.1",
     port: Annotated[
-        int, Option(envvar="PORT", min=0, max=65535, help="Default: PORT, if that is set.")
+        int, Option(envvar="PORT", min=0, max=65535, help="0 takes any free port.")
     ] = 8000,
 ) -> None:
     """Serve a brain as a Battlesnake bot. Saving any of its files reloads it."""
