@@ -63,6 +63,16 @@ def test_every_example_plays_every_preset(call):
             assert [reply["problem"] for reply in replies] == [None] * 3, preset
 
 
+@pytest.mark.parametrize("preset", ["royale", "constrictor"])
+def test_every_example_plays_to_the_end_among_hazards_or_with_no_food(call, preset):
+    for source in files.examples().values():
+        reply = call("start", source, preset, [], 1)
+        while not reply["result"]["over"]:
+            reply = call("hurry")
+            assert reply["problem"] is None
+        assert bool(reply["result"]["state"]["hazards"]) == (preset == "royale")
+
+
 def test_what_one_run_does_to_the_streams_does_not_reach_the_next(call):
     call("load", "import sys\nsys.stdout.close()\nmove = print")
     reply = call("load", "print('hello')\nmove = print")
