@@ -47,6 +47,11 @@ def test_a_death_in_a_hazard_is_counted_out(health, hazards, moves):
     )
 
 
+def test_one_who_starves_beside_hazards_is_told_what_they_cost():
+    words = explained({"ana": ANA}, Direction.DOWN, health={"ana": 1}, hazards=[(0, 0)])
+    assert "Any earlier move onto a hazard took 15 health" in words
+
+
 def test_a_hazard_that_would_not_kill_is_marked_unless_it_has_food():
     words = explained({"ana": ANA}, Direction.UP, hazards=[(2, 0), (1, 1)], foods=[(1, 1)])
     assert words == "You chose up. Your safe moves: right (onto a hazard), down."

@@ -27,9 +27,14 @@ def explain_choice(choice: Choice, name: str) -> str:
         sentences = [f"You chose {choice.move}."]
     else:
         sentences = ["Your brain returned no move, so you went straight on."]
-    if game.after({name: choice.move}).deaths.get(name) == "hazard":
-        cost = game.hazard_damage + 1
+    cause = game.after({name: choice.move}).deaths.get(name)
+    cost = game.hazard_damage + 1
+    if cause == "hazard":
         sentences.append(f"A move onto a hazard takes {cost} health, and you had {game.health}.")
+    elif cause == "hunger" and game.hazards:
+        sentences.append(
+            f"Any earlier move onto a hazard took {cost} health, unless you ate there."
+        )
     sentences.append(f"Your safe moves: {options or 'none, so the mistake came earlier'}.")
     if longer_wins and any(threats.values()):
         sentences.append("Only the longer snake survives a head-on.")
