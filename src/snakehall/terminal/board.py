@@ -135,7 +135,8 @@ class SnakeBoard(Widget):
         # The glyph alone shows the shape, for terminals without colour.
         if upper == lower == HAZARD:
             return "/", _style(HAZARD_STRIPE, HAZARD)
-        if upper in (FLOOR, GROUND) or (upper == HAZARD and lower != FLOOR):
+        hazard_is_background = upper == HAZARD and lower != FLOOR
+        if upper in (FLOOR, GROUND) or hazard_is_background:
             glyph = " " if upper == lower else "▄"
             return glyph, _style(lower, upper)
         glyph = "█" if upper == lower else "▀"
