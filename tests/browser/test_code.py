@@ -91,6 +91,13 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     await expect(verdict).to_contain_text(re.compile(r"You won (1\d|20) of 20"), timeout=60_000)
 
 
+async def test_practice_has_the_rules_of_the_chosen_contest(host, visit):
+    page = await visit(await host("[rooms.royale]\ncontest = true"), "/code?room=royale")
+    await expect(page.locator("#preset")).to_have_value("royale")
+    await page.select_option("#room", "contest")
+    await expect(page.locator("#preset")).to_have_value("battle")
+
+
 async def test_a_brain_enters_follows_edits_and_comes_back_after_a_restart(serve, open_editor):
     config = "[rooms.contest]\ncontest = true\nmin_move_ms = 5\nmax_ticks = 10"
     server = serve(config)

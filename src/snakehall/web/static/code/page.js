@@ -221,7 +221,10 @@ async function offerRooms() {
   const preferences = [entered?.room, linkedRoom, account.pupil?.room, ...contests];
   const preferred = preferences.find((name) => snakeRooms.some((room) => room.name === name));
   if (preferred) roomMenu.value = preferred;
-  practice.prepareFor(snakeRooms.find((room) => room.name === preferred));
+  const preparePractice = () =>
+    practice.prepareFor(snakeRooms.find((room) => room.name === roomMenu.value));
+  preparePractice();
+  roomMenu.addEventListener("change", preparePractice);
   if (!nameInput.value) nameInput.value = (account.pupil ? null : entered?.name) ?? lastName();
   updateEntryForm();
   const isSamePerson = account.pupil || (!mustSignIn() && entered?.name === lastName());

@@ -80,11 +80,13 @@ export class Practice {
   }
 
   /**
-   * Hold the brain to this room's time for a move, if it is a contest.
+   * If this room is a contest, practise with its preset and its time for a move.
    * @param {Room | undefined} room
    */
   prepareFor(room) {
-    if (room && "move_ms" in room.rules) this.#moveMs = room.rules.move_ms;
+    if (!room || !("move_ms" in room.rules)) return;
+    this.#moveMs = room.rules.move_ms;
+    inputById("preset").value = room.preset;
   }
 
   pause() {
