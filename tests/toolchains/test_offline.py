@@ -11,7 +11,7 @@ from tests.processes import run
 from tests.toolchains.test_starters import LANGUAGES
 
 pytestmark = pytest.mark.timeout(900)
-OPTIONS = shlex.split("--trust --rules battle --games 10 --seed 1 --move-ms 2000 --json")
+OPTIONS = shlex.split("--trust --rules royale --games 10 --seed 1 --move-ms 2000 --json")
 
 
 def test_the_commands_know_every_starters_main_file():

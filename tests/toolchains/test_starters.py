@@ -63,6 +63,16 @@ FAILING = {
     "csharp": '    if (game.Width > 0) throw new Exception($"oops {game.Tick}");\n',
     "lua": '  error("oops " .. game.tick)\n',
 }
+# What makes each `move` go left if the first hazard has an x of 9.
+HEEDING = {
+    "python": '    if game.hazards and game.hazards[0][0] == 9:\n        return "left"\n',
+    "javascript": '  if (game.hazards[0]?.x === 9) return "left";\n',
+    "rust": "    if let [(9, _), ..] = game.hazards[..] { return Direction::Left; }\n",
+    "go": "\tif len(game.Hazards) > 0 && game.Hazards[0][0] == 9 {\n\t\treturn Left\n\t}\n",
+    "java": "if (game.hazards().indexOf(new Cell(9, 0)) == 0) return Direction.LEFT;\n",
+    "csharp": "    if (game.Hazards is [{ X: 9 }, ..]) return Direction.Left;\n",
+    "lua": "  if game.hazards[1] and game.hazards[1].x == 9 then return 'left' end\n",
+}
 # What makes `move` return no direction, in the languages that allow it.
 AIMLESS = {
     "python": "    return None\n",
@@ -279,6 +289,7 @@ def state_of(heading, body, food, rival=(), is_rival_alive=True):
 
 GOING_UP = [(5, 5), (5, 6), (5, 7)]
 AT_THE_TOP = [(0, 0), (0, 1), (0, 2)]
+CURLED_AT_THE_TOP = [(5, 0), (6, 0), (6, 1), (5, 1), (5, 1)]
 ACROSS_THE_WAY = [(7, 4), (6, 4), (5, 4), (4, 4), (3, 4)]
 # The rules, and for each a list of positions with the directions that are right in them.
 POSITIONS = {
@@ -297,6 +308,13 @@ POSITIONS = {
         ("an equal", state_of("up", GOING_UP, (5, 4), [(5, 3), (5, 2), (5, 1)]), {"left", "right"}),
         ("a shorter one", state_of("up", GOING_UP, (5, 4), [(5, 3), (5, 2)]), {"up"}),
     ],
+    "royale": [
+        ("no hazards yet", state_of("up", GOING_UP, (5, 0)) | {"hazards": []}, {"up"}),
+        ("hazards", state_of("up", GOING_UP, (5, 0)) | {"hazards": [(9, 0), (10, 0)]}, {"left"}),
+    ],
+    "constrictor": [
+        ("its own tail", state_of("left", CURLED_AT_THE_TOP, None), {"left"}),
+    ],
     "survival": [("a lone head", state_of("up", [(5, 5)], (5, 9)), {"up", "left", "right"})],
     "crowns": [
         ("wrapping", state_of("up", AT_THE_TOP, (9, 0)), {"left"}),
@@ -311,6 +329,7 @@ def test_a_starter_reads_addresses_plays_safely_and_outlives_errors(language, se
     server = serve(CONFIG, "--trace")
     run("new", language, ".", "--server", server.address, cwd=tmp_path)
     project = Project(tmp_path)
+    project.begin_move_with(language, HEEDING[language])
     check_options(project)
     with scripted_server() as (address, accept):
         check_addresses(project, address, accept)

@@ -91,6 +91,10 @@ To practise with no server, run this in the bot's folder. It needs the `snakehal
 snakehall tournament --trust . random --rules battle
 ```
 
+It plays `--rules constrictor` and `--rules royale` too. In the first there is no food, and no tail
+ever moves. In the second, the game's hazards are cells that take extra health. It is up to you to
+keep out of them.
+
 The protocol is described at {site}/docs/protocols/native.md.
 """
 

@@ -16,7 +16,7 @@ static class Connection
 
     record SentSnake(int Id, string Name, int[][] Body, Direction Dir, int? Health, bool Alive);
 
-    record State(int Tick, int Width, int Height, int[][] Foods, SentSnake[] Snakes);
+    record State(int Tick, int Width, int Height, int[][] Foods, int[][]? Hazards, SentSnake[] Snakes);
 
     public static async Task Play(string[] given, Func<Game, Direction> move, string usualAddress, string usualName)
     {
@@ -129,7 +129,9 @@ static class Connection
         if (others.Find(snake => snake.Id == myId) is not { } me) return null;
         others.Remove(me);
         var wraps = rules.Edges == "wrap";
-        return new Game(state.Tick, state.Width, state.Height, wraps, rules.BodiesCollide, Cells(state.Foods), me, others);
+        var foods = Cells(state.Foods);
+        var hazards = Cells(state.Hazards ?? []);
+        return new Game(state.Tick, state.Width, state.Height, wraps, rules.BodiesCollide, foods, hazards, me, others);
     }
 
     static List<Cell> Cells(int[][] pairs) => pairs.Select(pair => new Cell(pair[0], pair[1])).ToList();
@@ -142,6 +144,7 @@ static class Connection
         "head-on" => "crashed head-on",
         "no-room" => "found no room on the board",
         "hunger" => "went too long without food",
+        "hazard" => "ran out of health in a hazard",
         _ => $"died ({cause})",
     };
 

@@ -10,7 +10,17 @@ record Snake(int Id, string Name, List<Cell> Body, Direction Dir, int? Health)
 }
 
 // What Move is given, and what it can work out from that. If the edges do not wrap, they are walls.
-record Game(int Tick, int Width, int Height, bool Wraps, bool BodiesCollide, List<Cell> Foods, Snake Me, List<Snake> Others)
+// Hazards are the cells that take extra health, if the room has any.
+record Game(
+    int Tick,
+    int Width,
+    int Height,
+    bool Wraps,
+    bool BodiesCollide,
+    List<Cell> Foods,
+    List<Cell> Hazards,
+    Snake Me,
+    List<Snake> Others)
 {
     public static readonly Direction[] Directions = Enum.GetValues<Direction>();
 
@@ -93,7 +103,7 @@ record Game(int Tick, int Width, int Height, bool Wraps, bool BodiesCollide, Lis
         if (!BodiesCollide) return blocked;
         foreach (var snake in Others.Append(Me))
         {
-            // A tail moves on, unless a rival eats and grows.
+            // A tail moves on, unless a rival eats and grows. One that is sure to stay put is in its body twice.
             var mayGrow = snake.Id != Me.Id && Foods.Any(food => Distance(snake.Head, food) == 1);
             blocked.Add(snake.Head);
             blocked.UnionWith(mayGrow ? snake.Body : snake.Body.SkipLast(1));

@@ -1,5 +1,5 @@
 // Chooses a direction, once a tick: Direction.Up, Right, Down or Left. Edit this.
-// Game.cs has all that a Game holds and can work out.
+// So far it pays no heed to game.Hazards. Game.cs has all that a Game holds and can work out.
 static Direction Move(Game game)
 {
     var moves = game.SafeMoves();

@@ -27,6 +27,7 @@ var causeWords = map[string]string{
 	"head-on": "crashed head-on",
 	"no-room": "found no room on the board",
 	"hunger":  "went too long without food",
+	"hazard":  "ran out of health in a hazard",
 }
 
 // The calls that led to an error tell it from others. Its words may change with each tick.
@@ -38,7 +39,7 @@ var errorsShownAt = map[calls]time.Time{}
 type message struct {
 	Type, Room, Game, Name, Code, Hint, Cause string
 	Tick, Width, Height, Rank                 int
-	Foods                                     []Cell
+	Foods, Hazards                            []Cell
 	Snakes                                    []Snake
 	ID                                        any  // a snake's number, or a game's name
 	SittingOut                                bool `json:"sitting_out"`
@@ -173,6 +174,7 @@ func gameOf(hello, joined, state message) Game {
 		Wraps:         hello.Rules.Edges == "wrap",
 		BodiesCollide: hello.Rules.BodiesCollide,
 		Foods:         state.Foods,
+		Hazards:       state.Hazards,
 	}
 	for _, snake := range state.Snakes {
 		if joined.ID == float64(snake.ID) { // JSON's numbers come as float64

@@ -43,6 +43,7 @@ type Game struct {
 	Wraps               bool // if the edges do not wrap, they are walls
 	BodiesCollide       bool
 	Foods               []Cell
+	Hazards             []Cell // the cells that take extra health, if the room has any
 	Me                  Snake
 	Others              []Snake // the living ones
 }
@@ -138,7 +139,7 @@ func (game Game) blockedCells() map[Cell]bool {
 		return blocked
 	}
 	for _, snake := range append([]Snake{game.Me}, game.Others...) {
-		// A tail moves on, unless a rival eats and grows.
+		// A tail moves on, unless a rival eats and grows. One that is sure to stay put is in its body twice.
 		isInReach := func(food Cell) bool { return game.Distance(snake.Head(), food) == 1 }
 		mayGrow := snake.ID != game.Me.ID && slices.ContainsFunc(game.Foods, isInReach)
 		staying := snake.Body

@@ -1,7 +1,7 @@
 package main
 
 // move chooses a direction, once a tick: Up, Right, Down or Left. Edit this.
-// game.go has all that a Game holds and can work out.
+// So far it pays no heed to game.Hazards. game.go has all that a Game holds and can work out.
 func move(game Game) Direction {
 	moves := game.SafeMoves()
 	moves = prefer(moves, game.HasRoom)

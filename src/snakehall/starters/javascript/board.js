@@ -20,7 +20,8 @@
  * @property {boolean} wraps Whether an edge leads to the opposite one. If not, it kills.
  * @property {boolean} bodiesCollide Whether running into a snake kills.
  * @property {boolean} canReverse Whether the server lets a snake turn straight back.
- * @property {Cell[]} foods
+ * @property {Cell[]} foods There may be none.
+ * @property {Cell[]} hazards The cells that take extra health, if the room has any.
  * @property {Snake} me
  * @property {Snake[]} others Only the living.
  */
@@ -106,7 +107,8 @@ export function isOnBoard(game, { x, y }) {
 }
 
 /**
- * Returns the keys of the cells that bodies will still cover after this tick. Each tail moves on.
+ * Returns the keys of the cells that bodies will still cover after this tick.
+ * A snake leaves its last cell. A tail that will stay put is in its body twice.
  * @param {Game} game
  */
 export function blockedCells(game) {

@@ -4,8 +4,8 @@ import { play } from "./connection.js";
 /**
  * Returns "up", "right", "down" or "left". This is called once a tick.
  *
- * Edit this. So far it keeps out of trouble, and heads for the nearest food. board.js says what is
- * in `game`.
+ * Edit this. So far it keeps out of trouble, and heads for the nearest food. It pays no heed to
+ * `game.hazards`. board.js says what is in `game`.
  * @param {import("./board.js").Game} game
  * @returns {import("./board.js").Direction}
  */

@@ -22,6 +22,7 @@ const DEATHS = {
   "head-on": "You crashed head-on",
   "no-room": "You found no room on the board",
   hunger: "You went too long without food",
+  hazard: "You ran out of health in a hazard",
 };
 
 /** When each error was last shown, by its place. */
@@ -177,6 +178,7 @@ function readGame(state, rules, myId) {
     bodiesCollide: rules.bodies_collide,
     canReverse: rules.can_reverse,
     foods: state.foods.map(readCell),
+    hazards: (state.hazards ?? []).map(readCell),
     me: readSnake(me),
     others: living.filter((snake) => snake !== me).map(readSnake),
   };

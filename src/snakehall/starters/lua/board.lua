@@ -17,7 +17,8 @@
 ---@field wraps boolean whether an edge leads to the opposite one. If not, it kills.
 ---@field bodies_collide boolean whether running into a snake kills
 ---@field can_reverse boolean whether the server lets a snake turn straight back
----@field foods Cell[]
+---@field foods Cell[] there may be none
+---@field hazards Cell[] the cells that take extra health, if the room has any
 ---@field me Snake
 ---@field others Snake[] only the living
 
@@ -52,7 +53,8 @@ function board.is_on_board(game, cell)
   return cell.x >= 0 and cell.x < game.width and cell.y >= 0 and cell.y < game.height
 end
 
--- Returns, by their keys, the cells that bodies will still cover after this tick. Each tail moves on.
+-- Returns, by their keys, the cells that bodies will still cover after this tick.
+-- A snake leaves its last cell. A tail that will stay put is in its body twice.
 function board.blocked_cells(game)
   local blocked = {}
   if not game.bodies_collide then return blocked end

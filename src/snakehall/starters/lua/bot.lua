@@ -3,8 +3,8 @@ local board = require "board"
 
 -- Returns "up", "right", "down" or "left". This is called once a tick.
 --
--- Edit this. So far it keeps out of trouble, and heads for the nearest food. board.lua says what is
--- in `game`.
+-- Edit this. So far it keeps out of trouble, and heads for the nearest food. It pays no heed to
+-- `game.hazards`. board.lua says what is in `game`.
 local function move(game)
   local best = game.me.direction
   local lowest_cost = math.huge

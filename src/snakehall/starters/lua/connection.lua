@@ -21,6 +21,7 @@ local DEATHS = {
   ["head-on"] = "You crashed head-on",
   ["no-room"] = "You found no room on the board",
   hunger = "You went too long without food",
+  hazard = "You ran out of health in a hazard",
 }
 
 local error_shown_at = {} -- by the place of the error
@@ -64,6 +65,7 @@ local function read_game(state, rules, my_id)
     bodies_collide = rules.bodies_collide,
     can_reverse = rules.can_reverse,
     foods = read_cells(state.foods),
+    hazards = read_cells(state.hazards or {}),
     others = {},
   }
   for _, snake in ipairs(state.snakes) do

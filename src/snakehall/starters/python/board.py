@@ -33,7 +33,8 @@ class Game:
     wraps: bool  # whether an edge leads to the opposite one. If not, it kills.
     bodies_collide: bool  # whether running into a snake kills
     can_reverse: bool  # whether the server lets a snake turn straight back
-    foods: list[Cell]
+    foods: list[Cell]  # there may be none
+    hazards: list[Cell]  # the cells that take extra health, if the room has any
     me: Snake
     others: list[Snake]  # only the living
 
@@ -100,7 +101,10 @@ def is_on_board(game: Game, cell: Cell) -> bool:
 
 
 def blocked_cells(game: Game) -> set[Cell]:
-    """Return the cells that bodies will still cover after this tick. Each tail moves on."""
+    """Return the cells that bodies will still cover after this tick.
+
+    A snake leaves its last cell. A tail that will stay put is in its body twice.
+    """
     if not game.bodies_collide:
         return set()
     blocked = set()

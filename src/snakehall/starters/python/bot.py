@@ -5,8 +5,8 @@ from connection import play
 def move(game: Game) -> Direction:
     """Return "up", "right", "down" or "left". This is called once a tick.
 
-    Edit this. So far it keeps out of trouble, and heads for the nearest food. board.py says what
-    is in `game`.
+    Edit this. So far it keeps out of trouble, and heads for the nearest food. It pays no heed to
+    `game.hazards`. board.py says what is in `game`.
     """
     moves = safe_moves(game)
     if not moves:

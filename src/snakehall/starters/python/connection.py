@@ -30,6 +30,7 @@ DEATHS = {
     "head-on": "You crashed head-on",
     "no-room": "You found no room on the board",
     "hunger": "You went too long without food",
+    "hazard": "You ran out of health in a hazard",
 }
 
 error_shown_at: dict[str, float] = {}  # by the place of the error
@@ -119,6 +120,7 @@ def read_game(state: dict[str, Any], rules: dict[str, Any], my_id: int | None) -
         bodies_collide=rules["bodies_collide"],
         can_reverse=rules["can_reverse"],
         foods=[(x, y) for x, y in state["foods"]],
+        hazards=[(x, y) for x, y in state.get("hazards", [])],
         me=me,
         others=list(living.values()),
     )

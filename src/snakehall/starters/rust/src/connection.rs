@@ -40,6 +40,8 @@ struct State {
     width: i32,
     height: i32,
     foods: Vec<Cell>,
+    #[serde(default)]
+    hazards: Vec<Cell>,
     snakes: Vec<Snake>,
 }
 
@@ -158,6 +160,7 @@ fn game_of(state: State, rules: &Rules, my_id: u32) -> Option<Game> {
         wraps: rules.edges == "wrap",
         bodies_collide: rules.bodies_collide,
         foods: state.foods,
+        hazards: state.hazards,
         me,
         others,
     })
@@ -177,6 +180,7 @@ fn death_words(cause: &str) -> String {
         "head-on" => "crashed head-on".into(),
         "no-room" => "found no room on the board".into(),
         "hunger" => "went too long without food".into(),
+        "hazard" => "ran out of health in a hazard".into(),
         _ => format!("died ({cause})"),
     }
 }

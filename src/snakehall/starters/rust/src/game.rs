@@ -56,6 +56,8 @@ pub struct Game {
     pub wraps: bool,
     pub bodies_collide: bool,
     pub foods: Vec<Cell>,
+    /// The cells that take extra health, if the room has any.
+    pub hazards: Vec<Cell>,
     pub me: Snake,
     /// The other snakes that are alive.
     pub others: Vec<Snake>,
@@ -141,7 +143,7 @@ impl Game {
             return blocked;
         }
         for snake in self.others.iter().chain([&self.me]) {
-            // A tail moves on, unless a rival eats and grows.
+            // A tail moves on, unless a rival eats and grows. One that is sure to stay put is in its body twice.
             let is_by_food = self.foods.iter().any(|&food| self.distance(snake.head(), food) == 1);
             let may_grow = snake.id != self.me.id && is_by_food;
             let staying = if may_grow { snake.body.len() } else { snake.body.len() - 1 };

@@ -7,7 +7,7 @@ mod secret_file;
 use game::{Direction, Game};
 
 /// Chooses a direction, once a tick: `Direction::Up`, `Right`, `Down` or `Left`. Edit this.
-/// game.rs has all that a `Game` holds and can work out.
+/// So far it pays no heed to `game.hazards`. game.rs has all that a `Game` holds and can work out.
 fn r#move(game: &Game) -> Direction {
     let moves = game.safe_moves();
     let moves = prefer(moves, |direction| game.has_room(direction));

@@ -5,7 +5,7 @@ import java.util.function.Predicate;
 public class Bot {
     /**
      * Chooses a direction, once a tick: Direction.UP, RIGHT, DOWN or LEFT. Edit this.
-     * Game.java has all that a Game holds and can work out.
+     * So far it pays no heed to game.hazards(). Game.java has all that a Game holds and can work out.
      */
     static Direction move(Game game) {
         List<Direction> moves = game.safeMoves();

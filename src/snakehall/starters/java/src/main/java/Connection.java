@@ -23,7 +23,8 @@ class Connection implements WebSocket.Listener {
         }
     }
 
-    private record State(int tick, int width, int height, List<int[]> foods, List<SentSnake> snakes) {}
+    private record State(
+            int tick, int width, int height, List<int[]> foods, List<int[]> hazards, List<SentSnake> snakes) {}
 
     private static final String SITTING_OUT = "Your bot sent no move in time, so it sits out. Its games count when it answers.";
     private static final String WRONG_SECRET = "If the name is yours, give its secret after it, or save that secret in";
@@ -139,8 +140,10 @@ class Connection implements WebSocket.Listener {
         if (me == null) return;
         List<Snake> others = living.stream().filter(snake -> snake != me).toList();
         boolean wraps = "wrap".equals(rules.edges());
+        List<Cell> foods = cells(state.foods());
+        List<Cell> hazards = state.hazards() == null ? List.of() : cells(state.hazards());
         Game game = new Game(
-                state.tick(), state.width(), state.height(), wraps, rules.bodies_collide(), cells(state.foods()), me, others);
+                state.tick(), state.width(), state.height(), wraps, rules.bodies_collide(), foods, hazards, me, others);
         Direction direction = Failures.moveOrShow(game);
         if (direction != null) send(Map.of("type", "turn", "dir", direction.ordinal(), "tick", state.tick()));
     }
@@ -161,6 +164,7 @@ class Connection implements WebSocket.Listener {
             case "head-on" -> "crashed head-on";
             case "no-room" -> "found no room on the board";
             case "hunger" -> "went too long without food";
+            case "hazard" -> "ran out of health in a hazard";
             default -> "died (" + cause + ")";
         };
     }

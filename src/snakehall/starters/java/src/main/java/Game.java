@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 
-/** What move is given, and what it can work out from that. If the edges do not wrap, they are walls. */
+/**
+ * What move is given, and what it can work out from that. If the edges do not wrap, they are walls.
+ * Hazards are the cells that take extra health, if the room has any.
+ */
 record Game(
         int tick,
         int width,
@@ -13,6 +16,7 @@ record Game(
         boolean wraps,
         boolean bodiesCollide,
         List<Cell> foods,
+        List<Cell> hazards,
         Snake me,
         List<Snake> others) {
 
@@ -88,7 +92,7 @@ record Game(
         if (!bodiesCollide) return blocked;
         blocked.addAll(withoutTail(me));
         for (Snake other : others) {
-            // A tail moves on, unless a rival eats and grows.
+            // A tail moves on, unless a rival eats and grows. One that is sure to stay put is in its body twice.
             boolean mayGrow = foods.stream().anyMatch(food -> distance(other.head(), food) == 1);
             blocked.addAll(mayGrow ? other.body() : withoutTail(other));
         }
