@@ -1,10 +1,11 @@
 import random
+from dataclasses import replace
 from typing import get_args
 
 import pytest
 
 from snakehall.brains.game import Game
-from snakehall.brains.house_bots import HOUSE_BOTS, careful
+from snakehall.brains.house_bots import HOUSE_BOTS, careful, expert
 from snakehall.cli.rules import resize
 from snakehall.games.snake.rules import PRESETS
 from snakehall.games.tictactoe.board import EMPTY, play, whose_turn, winning_line
@@ -48,6 +49,62 @@ def test_careful_takes_a_head_on_only_if_it_wins_or_would_starve():
         return careful.move(Game.from_position(snakes, [(5, 5)], {"me": health})) == "right"
 
     assert [moves_right(4, 50), moves_right(3, 50), moves_right(3, 1)] == [True, False, True]
+
+
+def test_expert_beats_careful_on_a_board_that_closes_in():
+    rules = replace(resize(PRESETS["royale"], 7, 7), shrink_every_ticks=5)
+    winners = [play_out(rules, ["expert", "careful"], seed).winner for seed in range(3)]
+    assert winners.count("expert") >= 2
+
+
+def test_expert_beats_careful_in_constrictor():
+    for seed in range(2):
+        assert play_out(PRESETS["constrictor"], ["expert", "careful"], seed).winner == "expert"
+
+
+GOING_UP = [(5, 5), (5, 6), (5, 7)]
+TOP_ROWS = [(x, y) for x in range(11) for y in range(5)]
+
+
+def royale(body, foods, hazards, health=100):
+    return Game.from_position({"me": body}, foods, {"me": health}, "royale", hazards=hazards)
+
+
+@pytest.mark.parametrize("bot", [careful, expert])
+def test_a_bot_keeps_out_of_hazards_that_hold_no_food(bot):
+    assert bot.move(royale(GOING_UP, [], TOP_ROWS)) != "up"
+
+
+@pytest.mark.parametrize("bot", [careful, expert])
+def test_a_bot_takes_the_shortest_way_out_of_hazards(bot):
+    hazards = [(x, y) for x in range(4, 11) for y in range(11)]
+    assert bot.move(royale(GOING_UP, [], hazards)) == "left"
+
+
+def test_careful_goes_round_a_hazard_to_food():
+    assert careful.move(royale(GOING_UP, [(5, 2)], [])) == "up"
+    assert careful.move(royale(GOING_UP, [(5, 2)], [(5, 4), (4, 4)])) == "right"
+
+
+def test_careful_prefers_food_that_is_not_on_a_hazard():
+    assert careful.move(royale(GOING_UP, [(5, 3), (9, 5)], TOP_ROWS)) == "right"
+
+
+def test_careful_crosses_hazards_to_food_only_if_it_would_arrive_alive():
+    assert careful.move(royale(GOING_UP, [(5, 2)], TOP_ROWS, health=31)) == "up"
+    assert careful.move(royale(GOING_UP, [(5, 2)], TOP_ROWS, health=30)) != "up"
+
+
+@pytest.mark.parametrize("bot", [careful, expert])
+def test_a_bot_does_not_wait_for_a_tail_that_never_moves(bot):
+    """The snake cuts the board in two. The part on the left is the larger."""
+    body = [(6, y) for y in range(11)] + [(6, 10)]
+    assert bot.move(Game.from_position({"me": body}, rules="constrictor")) == "left"
+
+
+def test_careful_heads_for_the_room_that_a_rival_could_take():
+    snakes = {"me": [(2, 2), (2, 3), (2, 3)], "rival": [(8, 2), (8, 3), (8, 3)]}
+    assert careful.move(Game.from_position(snakes, rules="constrictor")) == "right"
 
 
 def test_careful_outscores_greedy_which_outscores_random():

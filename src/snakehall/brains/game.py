@@ -109,6 +109,11 @@ class Game:
         return self._position.rules.bodies_collide
 
     @property
+    def always_grows(self) -> bool:
+        """Whether every snake grows with every move, so that no tail ever moves on."""
+        return self._position.rules.always_grows
+
+    @property
     def alive(self) -> bool:
         return self._name in self._position.living
 

@@ -22,6 +22,9 @@ LOST = -10_000.0
 DRAWN = -500.0
 LENGTH = 70.0  # for each cell by which we are longer than the longest rival
 TRAPPED = 12.0  # for each cell of room that a snake lacks
+HAZARD = 0.7  # taken off for each cell of territory that is a hazard
+HEALTH = 1.0  # for each point of health, once there are hazards to take it
+LINK = 0.5  # for each two cells side by side, since open room is easier to fill than dead ends
 EDGE = 3.0  # for a head beside a wall
 HUNGER = 10  # for each point of health that we lack to reach food in comfort
 
@@ -71,7 +74,7 @@ class Search:
         if beat_them_all:
             return WON + depth
         if depth == 0:
-            return judge(game, self.board)
+            return judge_room(game, self.board) if game.always_grows else judge(game, self.board)
         for way in game.safe_moves() or [game.direction]:
             floor = max(floor, self.worst_reply(game, way, depth, floor, ceiling))
             if floor >= ceiling:
@@ -117,26 +120,39 @@ def judge(game: Game, board: "Bitboard") -> float:
     lead = length - longest_rival + FOOD * (mine.nourishment() - theirs.nourishment())
     value = LENGTH * (min(lead, SAFE_LEAD) + SHARE_PAST_SAFE_LEAD * max(lead - SAFE_LEAD, 0))
     edge = EDGE if board.bit(game.head) & board.walls else 0
-    value += mine.cells - theirs.cells - edge
+    value += mine.worth(board) - theirs.worth(board) - edge
     value -= TRAPPED * mine.room_lacking(length)
     value += TRAPPED * theirs.room_lacking(longest_rival)
     if game.health is not None:
         steps_to_food = min(mine.foods, default=FLOOD_STEPS)
         value -= HUNGER * max(steps_to_food + SPARE_HEALTH - game.health, 0)
+        if board.hazards:
+            value += HEALTH * game.health
     return value
+
+
+def judge_room(game: Game, board: "Bitboard") -> float:
+    """Say how good a position is where snakes always grow, so that only room matters."""
+    mine, theirs = share_out(game, board, lead=0)
+    links = board.count_links(mine.cells) - board.count_links(theirs.cells)
+    return mine.worth(board) - theirs.worth(board) + LINK * links
 
 
 class Territory(NamedTuple):
     """The part of the board that one side can reach first."""
 
-    cells: int
+    cells: int  # a bit for each
     foods: list[int]  # the steps to each
+
+    def worth(self, board: "Bitboard") -> float:
+        """Count the cells, of which a hazard is worth only a part."""
+        return self.cells.bit_count() - HAZARD * (self.cells & board.hazards).bit_count()
 
     def nourishment(self) -> float:
         return sum(NEARNESS**steps for steps in self.foods)
 
     def room_lacking(self, length: int) -> int:
-        return max(min(length, FLOOD_STEPS) - self.cells, 0)
+        return max(min(length, FLOOD_STEPS) - self.cells.bit_count(), 0)
 
 
 def share_out(game: Game, board: "Bitboard", lead: int) -> tuple[Territory, Territory]:
@@ -168,7 +184,7 @@ def share_out(game: Game, board: "Bitboard", lead: int) -> tuple[Territory, Terr
             my_foods.append(steps)
         if their_edge & foods:
             their_foods.append(steps)
-    return Territory(mine.bit_count(), my_foods), Territory(theirs.bit_count(), their_foods)
+    return Territory(mine, my_foods), Territory(theirs, their_foods)
 
 
 def find_bodies(game: Game, board: "Bitboard") -> tuple[int, list[int]]:
@@ -183,6 +199,8 @@ def find_bodies(game: Game, board: "Bitboard") -> tuple[int, list[int]]:
             if step < FLOOD_STEPS and not covered & bit:
                 freed_by_step[step] |= bit
             covered |= bit
+    if game.always_grows:
+        return covered, [0] * FLOOD_STEPS
     return covered, freed_by_step
 
 
@@ -199,10 +217,17 @@ class Bitboard:
         self.left = self.all // top  # the first bit of every row
         self.right = self.left << (game.width - 1)
         self.walls = 0 if game.wraps else self.left | self.right | top | bottom
+        self.hazards = sum(map(self.bit, set(game.hazards)))
 
     def bit(self, cell: tuple[int, int]) -> int:
         x, y = cell
         return 1 << (y * self.width + x)
+
+    def count_links(self, cells: int) -> int:
+        """Count the pairs of these cells that lie side by side, but not across an edge."""
+        moved_left = (cells & ~self.left) >> 1
+        moved_up = cells >> self.width
+        return (cells & moved_left).bit_count() + (cells & moved_up).bit_count()
 
     def spread(self, cells: int) -> int:
         """Return every cell that is beside one of these."""
