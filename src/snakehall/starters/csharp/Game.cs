@@ -4,7 +4,7 @@ enum Direction { Up, Right, Down, Left }
 readonly record struct Cell(int X, int Y);
 
 // A living snake. Its body begins with its head. Its health is null where there is no hunger.
-record Snake(int Id, string Name, List<Cell> Body, Direction Dir, int? Health)
+record Snake(int Id, string Name, List<Cell> Body, Direction Direction, int? Health)
 {
     public Cell Head => Body[0];
 }
@@ -56,34 +56,33 @@ record Game(
         var moves = new List<Direction>();
         foreach (var direction in Directions)
         {
-            var reverses = direction == Opposite(Me.Dir) && !isCoiled;
+            var reverses = direction == Opposite(Me.Direction) && !isCoiled;
             var next = Step(Me.Head, direction);
-            if (!reverses && Contains(next) && !blocked.Contains(next)) moves.Add(direction);
+            if (!reverses && IsOnBoard(next) && !blocked.Contains(next)) moves.Add(direction);
         }
         return moves;
     }
 
-    // Tells whether a move leads to enough free cells for your whole body.
-    public bool HasRoom(Direction direction)
+    // Tells whether this cell leads to fewer free cells than your snake is long.
+    public bool IsCramped(Cell start)
     {
         var seen = BlockedCells();
-        var waiting = new Queue<Cell>([Step(Me.Head, direction)]);
+        var waiting = new Queue<Cell>([start]);
         var room = 0;
         while (room < Me.Body.Count && waiting.TryDequeue(out var cell))
         {
-            if (!Contains(cell) || !seen.Add(cell)) continue;
+            if (!IsOnBoard(cell) || !seen.Add(cell)) continue;
             room++;
             foreach (var onward in Directions) waiting.Enqueue(Step(cell, onward));
         }
-        return room == Me.Body.Count;
+        return room < Me.Body.Count;
     }
 
-    // Tells whether a move is out of the reach of every snake that is at least as long.
-    public bool AvoidsHeadOn(Direction direction)
+    // Tells whether a rival that is at least as long as you could move to this cell too.
+    public bool IsContested(Cell cell)
     {
-        if (!BodiesCollide) return true;
-        var next = Step(Me.Head, direction);
-        return !Others.Any(other => other.Body.Count >= Me.Body.Count && Distance(other.Head, next) == 1);
+        if (!BodiesCollide) return false;
+        return Others.Any(other => other.Body.Count >= Me.Body.Count && Distance(other.Head, cell) == 1);
     }
 
     // Counts the steps that are left to the nearest food after a move. With no food it is 0.
@@ -94,10 +93,10 @@ record Game(
     }
 
     // Tells whether a cell is on the board.
-    public bool Contains(Cell cell) => 0 <= cell.X && cell.X < Width && 0 <= cell.Y && cell.Y < Height;
+    public bool IsOnBoard(Cell cell) => 0 <= cell.X && cell.X < Width && 0 <= cell.Y && cell.Y < Height;
 
     // Returns the cells that bodies may still cover after this tick.
-    HashSet<Cell> BlockedCells()
+    public HashSet<Cell> BlockedCells()
     {
         var blocked = new HashSet<Cell>();
         if (!BodiesCollide) return blocked;

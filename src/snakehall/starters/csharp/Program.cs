@@ -3,15 +3,15 @@
 static Direction Move(Game game)
 {
     var moves = game.SafeMoves();
-    moves = Prefer(moves, game.HasRoom);
-    moves = Prefer(moves, game.AvoidsHeadOn);
-    return moves.Count > 0 ? moves.MinBy(game.StepsToFood) : game.Me.Dir;
+    moves = Avoid(game, moves, game.IsCramped);
+    moves = Avoid(game, moves, game.IsContested);
+    return moves.Count > 0 ? moves.MinBy(game.StepsToFood) : game.Me.Direction;
 }
 
-// Keeps the moves that are good, or all of them if none is.
-static List<Direction> Prefer(List<Direction> moves, Predicate<Direction> isGood)
+// Drops the moves that lead to a bad cell, unless all of them do.
+static List<Direction> Avoid(Game game, List<Direction> moves, Predicate<Cell> isBad)
 {
-    var good = moves.FindAll(isGood);
+    var good = moves.FindAll(direction => !isBad(game.Step(game.Me.Head, direction)));
     return good.Count > 0 ? good : moves;
 }
 

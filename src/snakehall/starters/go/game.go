@@ -26,12 +26,12 @@ func (direction Direction) Opposite() Direction {
 type Cell [2]int
 
 type Snake struct {
-	ID     int
-	Name   string
-	Body   []Cell // head first
-	Dir    Direction
-	Health *int // nil where there is no hunger
-	Alive  bool
+	ID        int
+	Name      string
+	Body      []Cell    // head first
+	Direction Direction `json:"dir"`
+	Health    *int      // nil where there is no hunger
+	Alive     bool
 }
 
 func (snake Snake) Head() Cell {
@@ -71,29 +71,29 @@ func (game Game) Distance(from, to Cell) int {
 
 // SafeMoves returns the directions that lead into no wall and no body.
 func (game Game) SafeMoves() []Direction {
-	blocked := game.blockedCells()
+	blocked := game.BlockedCells()
 	body := game.Me.Body
 	isCoiled := len(body) > 1 && body[0] == body[1]
 	var moves []Direction
 	for _, direction := range Directions {
-		reverses := direction == game.Me.Dir.Opposite() && !isCoiled
+		reverses := direction == game.Me.Direction.Opposite() && !isCoiled
 		next := game.Step(game.Me.Head(), direction)
-		if !reverses && game.Contains(next) && !blocked[next] {
+		if !reverses && game.IsOnBoard(next) && !blocked[next] {
 			moves = append(moves, direction)
 		}
 	}
 	return moves
 }
 
-// HasRoom tells whether a move leads to enough free cells for your whole body.
-func (game Game) HasRoom(direction Direction) bool {
-	seen := game.blockedCells()
-	waiting := []Cell{game.Step(game.Me.Head(), direction)}
+// IsCramped tells whether this cell leads to fewer free cells than your snake is long.
+func (game Game) IsCramped(start Cell) bool {
+	seen := game.BlockedCells()
+	waiting := []Cell{start}
 	room := 0
 	for len(waiting) > 0 && room < len(game.Me.Body) {
 		cell := waiting[0]
 		waiting = waiting[1:]
-		if seen[cell] || !game.Contains(cell) {
+		if seen[cell] || !game.IsOnBoard(cell) {
 			continue
 		}
 		seen[cell] = true
@@ -102,16 +102,15 @@ func (game Game) HasRoom(direction Direction) bool {
 			waiting = append(waiting, game.Step(cell, onward))
 		}
 	}
-	return room == len(game.Me.Body)
+	return room < len(game.Me.Body)
 }
 
-// AvoidsHeadOn tells whether a move is out of the reach of every snake that is at least as long.
-func (game Game) AvoidsHeadOn(direction Direction) bool {
-	next := game.Step(game.Me.Head(), direction)
+// IsContested tells whether a rival that is at least as long as you could move to this cell too.
+func (game Game) IsContested(cell Cell) bool {
 	isThreat := func(other Snake) bool {
-		return len(other.Body) >= len(game.Me.Body) && game.Distance(other.Head(), next) == 1
+		return len(other.Body) >= len(game.Me.Body) && game.Distance(other.Head(), cell) == 1
 	}
-	return !game.BodiesCollide || !slices.ContainsFunc(game.Others, isThreat)
+	return game.BodiesCollide && slices.ContainsFunc(game.Others, isThreat)
 }
 
 // StepsToFood counts the steps that are left to the nearest food after a move. With no food it is 0.
@@ -127,13 +126,13 @@ func (game Game) StepsToFood(direction Direction) int {
 	return nearest
 }
 
-// Contains tells whether a cell is on the board.
-func (game Game) Contains(cell Cell) bool {
+// IsOnBoard tells whether a cell is on the board.
+func (game Game) IsOnBoard(cell Cell) bool {
 	return 0 <= cell[0] && cell[0] < game.Width && 0 <= cell[1] && cell[1] < game.Height
 }
 
-// blockedCells returns the cells that bodies may still cover after this tick.
-func (game Game) blockedCells() map[Cell]bool {
+// BlockedCells returns the cells that bodies may still cover after this tick.
+func (game Game) BlockedCells() map[Cell]bool {
 	blocked := map[Cell]bool{}
 	if !game.BodiesCollide {
 		return blocked

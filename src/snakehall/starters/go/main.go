@@ -4,10 +4,10 @@ package main
 // So far it pays no heed to game.Hazards. game.go has all that a Game holds and can work out.
 func move(game Game) Direction {
 	moves := game.SafeMoves()
-	moves = prefer(moves, game.HasRoom)
-	moves = prefer(moves, game.AvoidsHeadOn)
+	moves = avoid(game, moves, game.IsCramped)
+	moves = avoid(game, moves, game.IsContested)
 	if len(moves) == 0 {
-		return game.Me.Dir
+		return game.Me.Direction
 	}
 	best := moves[0]
 	for _, direction := range moves {
@@ -18,11 +18,11 @@ func move(game Game) Direction {
 	return best
 }
 
-// prefer keeps the moves that are good, or all of them if none is.
-func prefer(moves []Direction, isGood func(Direction) bool) []Direction {
+// avoid drops the moves that lead to a bad cell, unless all of them do.
+func avoid(game Game, moves []Direction, isBad func(Cell) bool) []Direction {
 	var good []Direction
 	for _, direction := range moves {
-		if isGood(direction) {
+		if !isBad(game.Step(game.Me.Head(), direction)) {
 			good = append(good, direction)
 		}
 	}

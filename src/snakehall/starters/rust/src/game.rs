@@ -35,7 +35,8 @@ pub struct Snake {
     pub name: String,
     /// The head comes first.
     pub body: Vec<Cell>,
-    pub dir: Direction,
+    #[serde(rename = "dir")]
+    pub direction: Direction,
     /// It is `None` where there is no hunger.
     pub health: Option<u32>,
     pub alive: bool,
@@ -93,36 +94,35 @@ impl Game {
         let blocked = self.blocked_cells();
         let is_coiled = self.me.body.get(1) == Some(&self.me.head());
         let is_safe = |&direction: &Direction| {
-            let reverses = direction == self.me.dir.opposite() && !is_coiled;
+            let reverses = direction == self.me.direction.opposite() && !is_coiled;
             let next = self.step(self.me.head(), direction);
-            !reverses && self.contains(next) && !blocked.contains(&next)
+            !reverses && self.is_on_board(next) && !blocked.contains(&next)
         };
         Direction::ALL.into_iter().filter(is_safe).collect()
     }
 
-    /// Tells whether a move leads to enough free cells for your whole body.
-    pub fn has_room(&self, direction: Direction) -> bool {
+    /// Tells whether this cell leads to fewer free cells than your snake is long.
+    pub fn is_cramped(&self, start: Cell) -> bool {
         let mut seen = self.blocked_cells();
-        let mut waiting = VecDeque::from([self.step(self.me.head(), direction)]);
+        let mut waiting = VecDeque::from([start]);
         let mut room = 0;
         while let Some(cell) = waiting.pop_front() {
-            if !self.contains(cell) || !seen.insert(cell) {
+            if !self.is_on_board(cell) || !seen.insert(cell) {
                 continue;
             }
             room += 1;
             if room == self.me.body.len() {
-                return true;
+                return false;
             }
             waiting.extend(Direction::ALL.map(|onward| self.step(cell, onward)));
         }
-        false
+        true
     }
 
-    /// Tells whether a move is out of the reach of every snake that is at least as long.
-    pub fn avoids_head_on(&self, direction: Direction) -> bool {
-        let next = self.step(self.me.head(), direction);
-        let is_threat = |other: &Snake| other.body.len() >= self.me.body.len() && self.distance(other.head(), next) == 1;
-        !self.bodies_collide || !self.others.iter().any(is_threat)
+    /// Tells whether a rival that is at least as long as you could move to this cell too.
+    pub fn is_contested(&self, cell: Cell) -> bool {
+        let is_threat = |other: &Snake| other.body.len() >= self.me.body.len() && self.distance(other.head(), cell) == 1;
+        self.bodies_collide && self.others.iter().any(is_threat)
     }
 
     /// Counts the steps that are left to the nearest food after a move. With no food it is 0.
@@ -132,12 +132,12 @@ impl Game {
     }
 
     /// Tells whether a cell is on the board.
-    pub fn contains(&self, (x, y): Cell) -> bool {
+    pub fn is_on_board(&self, (x, y): Cell) -> bool {
         (0..self.width).contains(&x) && (0..self.height).contains(&y)
     }
 
     /// Returns the cells that bodies may still cover after this tick.
-    fn blocked_cells(&self) -> HashSet<Cell> {
+    pub fn blocked_cells(&self) -> HashSet<Cell> {
         let mut blocked = HashSet::new();
         if !self.bodies_collide {
             return blocked;

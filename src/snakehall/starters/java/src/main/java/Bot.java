@@ -9,14 +9,16 @@ public class Bot {
      */
     static Direction move(Game game) {
         List<Direction> moves = game.safeMoves();
-        moves = prefer(moves, game::hasRoom);
-        moves = prefer(moves, game::avoidsHeadOn);
-        return moves.stream().min(Comparator.comparingInt(game::stepsToFood)).orElse(game.me().dir());
+        moves = avoid(game, moves, game::isCramped);
+        moves = avoid(game, moves, game::isContested);
+        return moves.stream().min(Comparator.comparingInt(game::stepsToFood)).orElse(game.me().direction());
     }
 
-    /** Keeps the moves that are good, or all of them if none is. */
-    static List<Direction> prefer(List<Direction> moves, Predicate<Direction> isGood) {
-        List<Direction> good = moves.stream().filter(isGood).toList();
+    /** Drops the moves that lead to a bad cell, unless all of them do. */
+    static List<Direction> avoid(Game game, List<Direction> moves, Predicate<Cell> isBad) {
+        List<Direction> good = moves.stream()
+                .filter(direction -> !isBad.test(game.step(game.me().head(), direction)))
+                .toList();
         return good.isEmpty() ? moves : good;
     }
 

@@ -45,34 +45,33 @@ record Game(
         boolean isCoiled = me.body().size() > 1 && me.body().get(1).equals(me.head());
         List<Direction> moves = new ArrayList<>();
         for (Direction direction : Direction.values()) {
-            boolean reverses = direction == me.dir().opposite() && !isCoiled;
+            boolean reverses = direction == me.direction().opposite() && !isCoiled;
             Cell next = step(me.head(), direction);
-            if (!reverses && contains(next) && !blocked.contains(next)) moves.add(direction);
+            if (!reverses && isOnBoard(next) && !blocked.contains(next)) moves.add(direction);
         }
         return moves;
     }
 
-    /** Tells whether a move leads to enough free cells for your whole body. */
-    boolean hasRoom(Direction direction) {
+    /** Tells whether this cell leads to fewer free cells than your snake is long. */
+    boolean isCramped(Cell start) {
         Set<Cell> seen = blockedCells();
-        Queue<Cell> waiting = new ArrayDeque<>(List.of(step(me.head(), direction)));
+        Queue<Cell> waiting = new ArrayDeque<>(List.of(start));
         int room = 0;
         while (!waiting.isEmpty() && room < me.body().size()) {
             Cell cell = waiting.remove();
-            if (!contains(cell) || !seen.add(cell)) continue;
+            if (!isOnBoard(cell) || !seen.add(cell)) continue;
             room++;
             for (Direction onward : Direction.values()) waiting.add(step(cell, onward));
         }
-        return room == me.body().size();
+        return room < me.body().size();
     }
 
-    /** Tells whether a move is out of the reach of every snake that is at least as long. */
-    boolean avoidsHeadOn(Direction direction) {
-        if (!bodiesCollide) return true;
-        Cell next = step(me.head(), direction);
+    /** Tells whether a rival that is at least as long as you could move to this cell too. */
+    boolean isContested(Cell cell) {
+        if (!bodiesCollide) return false;
         return others.stream()
                 .filter(other -> other.body().size() >= me.body().size())
-                .noneMatch(other -> distance(other.head(), next) == 1);
+                .anyMatch(other -> distance(other.head(), cell) == 1);
     }
 
     /** Counts the steps that are left to the nearest food after a move. With no food it is 0. */
@@ -82,12 +81,12 @@ record Game(
     }
 
     /** Tells whether a cell is on the board. */
-    boolean contains(Cell cell) {
+    boolean isOnBoard(Cell cell) {
         return 0 <= cell.x() && cell.x() < width && 0 <= cell.y() && cell.y() < height;
     }
 
     /** Returns the cells that bodies may still cover after this tick. */
-    private Set<Cell> blockedCells() {
+    Set<Cell> blockedCells() {
         Set<Cell> blocked = new HashSet<>();
         if (!bodiesCollide) return blocked;
         blocked.addAll(withoutTail(me));
