@@ -108,22 +108,34 @@ async def look_ahead(peers: Sequence[Server]) -> None:
 
 
 async def expert(peers: Sequence[Server]) -> None:
-    """100 `battle` duels of expert against careful"""
-    names, wins, seconds = ["expert", "careful"], 0, Counter[str]()
+    """100 duels of expert against careful, in each of `battle`, `royale` and `constrictor`"""
+    for preset in "battle", "royale", "constrictor":
+        _duel_expert(preset)
+    # With no food, a seed chooses only the starting places, so many of those duels are alike.
+    _duel_expert("constrictor", random_ticks=4)
+
+
+def _duel_expert(preset: str, random_ticks: int = 0) -> None:
+    """Both snakes move at random for the first `random_ticks` of each duel."""
+    names = ["expert", "careful"]
+    wins = 0
+    seconds = Counter[str]()
     for seed in range(100):
-        match = Match(PRESETS["battle"], names, seed, max_ticks=1000)
+        match = Match(PRESETS[preset], names, seed, max_ticks=1000)
+        chance = random.Random(seed)
         while not match.over:
             moves = {}
             for name in names:
+                brain = HOUSE_BOTS["random" if match.tick < random_ticks else name](chance)
                 began = time.process_time()
-                moves[name] = HOUSE_BOTS[name](random.Random())(Game(match.position, name))
+                moves[name] = brain(Game(match.position, name))
                 seconds[name] += time.process_time() - began
             match.step(moves)
         if match.result().winner == "expert":
             wins += 1
-    print(
-        f"expert won {wins}, at {seconds['expert'] / seconds['careful']:.0f} times the cost a move"
-    )
+    title = f"{preset}, after {random_ticks} random moves" if random_ticks else preset
+    cost = seconds["expert"] / seconds["careful"]
+    print(f"{title}: expert won {wins}, at {cost:.0f} times the cost a move")
 
 
 def _tournament(folder: str, entrants: int, games: int, flags: str = "") -> list[str]:
