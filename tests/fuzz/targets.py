@@ -109,7 +109,7 @@ def replay(data):
         with suppress(MistakeError):
             for message in play_back_any(io.BytesIO(file)):
                 if isinstance(message, State):
-                    standings(message, None, 5)
+                    standings(message, None, 5, shows_health=True)
                     food_bearing(message, 0)
                     str(message.status.round)
 
