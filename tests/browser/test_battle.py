@@ -19,7 +19,9 @@ SHOWS_STRIPES = """() => {
 
 
 async def test_hazards_are_drawn_through_a_reload_and_a_death_in_one_is_told(host, visit):
-    server = await host('[game]\nrules = "royale"\nrestart_pause_ms = 0\nbots = ["careful"]')
+    server = await host(
+        '[game]\nrules = "royale"\nrestart_pause_ms = 0\nbots = ["careful"]\nseed = 1'
+    )
     page = await visit(server, "/play/main", "ana", **PHONE)
     server.tick()
     await expect(page.locator("#health")).to_have_text("100")
@@ -44,7 +46,10 @@ async def test_hazards_are_drawn_through_a_reload_and_a_death_in_one_is_told(hos
 
 
 async def test_a_game_with_no_food_shows_no_health(host, visit):
-    server = await host('[game]\nrules = "constrictor"\nrestart_pause_ms = 0\nbots = ["careful"]')
+    # With this seed, ana does not start beside the wall that she is heading for.
+    server = await host(
+        '[game]\nrules = "constrictor"\nrestart_pause_ms = 0\nbots = ["careful"]\nseed = 1'
+    )
     page = await visit(server, "/play/main", "ana")
     server.tick(3)
     await expect(page.locator("#length")).to_have_text("4")
