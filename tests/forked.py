@@ -1,6 +1,6 @@
 """The command in a process of its own, forked from one that has done its imports already.
 
-Importing is most of a second at every start, and the tests start over a hundred servers.
+Importing is most of a second at every start, and the tests start hundreds of commands.
 """
 
 import gc
@@ -18,6 +18,9 @@ _CONTEXT.set_forkserver_preload(
         __name__,
         "snakehall.server.serve",
         "snakehall.backplane.redis",
+        "snakehall.cli.progress",
+        "snakehall.cli.sandbox",
+        "snakehall.tournament.tournament",
         "uvloop",
         "typer._adapters",
         "pydantic.plugin._loader",

@@ -4,7 +4,7 @@ import json
 import shlex
 
 from snakehall import read_replay
-from tests.processes import run
+from tests.processes import run_forked
 
 WANDERER = """
 import random
@@ -14,7 +14,7 @@ def move(game):
 
 
 def compare(folder, arguments):
-    return run("compare", *shlex.split(arguments), "--seed", "1", cwd=folder)
+    return run_forked("compare", *shlex.split(arguments), "--seed", "1", cwd=folder)
 
 
 def test_it_stops_once_it_is_clear_and_gives_the_command_for_a_loss(tmp_path):

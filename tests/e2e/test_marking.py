@@ -15,7 +15,7 @@ import pytest
 from snakehall import read_replay
 from snakehall.players.sources import find_brain
 from snakehall.tournament.referee import Referee
-from tests.processes import SNAKEHALL, in_a_terminal, run, running, wait_for
+from tests.processes import SNAKEHALL, in_a_terminal, run_forked, running, wait_for
 from tests.submissions import CARELESS, GREEDY, hand_in
 
 HANDED_IN = {
@@ -54,7 +54,7 @@ BATTLE = "--rules", "battle", "--seed", "1"
 def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path, flags):
     hand_in(tmp_path / "in", HANDED_IN)
     options = shlex.split(f"--games 4 --ticks 60 --move-ms 30 --report out {flags}")
-    result = run("tournament", "in", *BATTLE, *options, cwd=tmp_path)
+    result = run_forked("tournament", "in", *BATTLE, *options, cwd=tmp_path)
     assert result.returncode == 0 and result.stderr.count("Skipped") == 2
     assert result.stderr.splitlines()[-1].startswith("These have no mark")
     assert result.stderr.index("typo cannot play") < result.stderr.index("raises: ")
@@ -104,7 +104,7 @@ def test_with_trust_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_
         "--trust",
         *BATTLE,
     )
-    calm = run(*args, cwd=tmp_path).stdout
+    calm = run_forked(*args, cwd=tmp_path).stdout
     (tmp_path / "busy").touch()
     one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
     assert (
@@ -118,7 +118,9 @@ def test_a_changed_brain_overwrites_no_earlier_replay(tmp_path):
     replays = []
     for source in GREEDY, CARELESS:
         hand_in(tmp_path, {"a.py": source})
-        result = run("tournament", "a.py", "greedy", *BATTLE, "--games", 2, "--json", cwd=tmp_path)
+        result = run_forked(
+            "tournament", "a.py", "greedy", *BATTLE, "--games", 2, "--json", cwd=tmp_path
+        )
         replays += json.loads(result.stdout)["replays"]
     assert len(list(tmp_path.glob("snakehall-data/replays/*"))) == len(set(replays)) == 4
 
@@ -153,7 +155,7 @@ def test_a_brain_is_not_believed_about_its_time(tmp_path):
     )
     hand_in(tmp_path, {"liar.py": source})
     options = shlex.split("--games 1 --ticks 2 --move-ms 20 --json --trust")
-    result = run("tournament", "liar.py", "greedy", *BATTLE, *options, cwd=tmp_path)
+    result = run_forked("tournament", "liar.py", "greedy", *BATTLE, *options, cwd=tmp_path)
     faults = {each["name"]: each["first_fault"] for each in json.loads(result.stdout)["standings"]}
     assert faults == {"liar": "a move took over 20 ms", "greedy": None}
 

@@ -10,7 +10,7 @@ import zipfile
 import psutil
 import pytest
 
-from tests.processes import SNAKEHALL, run, running, wait_for
+from tests.processes import SNAKEHALL, run_forked, running, wait_for
 
 # It uses the SDK, and a room and a name of its own choosing.
 SDK_PROGRAM = """
@@ -39,7 +39,7 @@ def program(folder, name, each_turn="pass", before=""):
 
 def tournament(folder, *brains, options="--games 2 --ticks 8"):
     words = shlex.split(f"--trust --json --seed 1 --rules battle {options}")
-    result = run("tournament", *brains, *words, cwd=folder)
+    result = run_forked("tournament", *brains, *words, cwd=folder)
     assert result.returncode == 0, result.stderr
     return {each["name"]: each for each in json.loads(result.stdout)["standings"]}
 
@@ -48,7 +48,7 @@ def test_what_ranks_refuses_a_program_that_is_not_trusted(tmp_path):
     command = program(tmp_path, "mine", before="open('ran', 'w')\n")
     (tmp_path / "ana.py").write_text("def move(game): pass")
     for arguments in ("tournament", command, "random"), ("mark", "ana.py", "--against", command):
-        result = run(*arguments, cwd=tmp_path)
+        result = run_forked(*arguments, cwd=tmp_path)
         assert "mine is a program" in result.stderr
         assert "--trust" in result.stderr
     assert not (tmp_path / "ran").exists()
@@ -84,7 +84,7 @@ def test_each_way_to_fail_reaches_the_author(tmp_path):
 
 def test_a_script_with_nothing_to_run_it_is_not_said_to_be_missing(tmp_path):
     (tmp_path / "mine.js").write_text("console.log(1)")
-    told = run("solo", "--brain", "run:./mine.js", cwd=tmp_path).stderr
+    told = run_forked("solo", "--brain", "run:./mine.js", cwd=tmp_path).stderr
     assert "run:node bot.js" in told
     assert "installed" not in told
 
@@ -105,7 +105,7 @@ with connect(sys.argv[1], proxy=None) as server:
     )
     command = f"run:{shlex.quote(sys.executable)} plain.py"
     options = shlex.split("--rules battle --against careful --tick-ms 0")
-    told = run("solo", "--brain", command, *options, cwd=tmp_path).stderr
+    told = run_forked("solo", "--brain", command, *options, cwd=tmp_path).stderr
     heard = [json.loads(line[6:]) for line in told.splitlines() if line.startswith("heard ")]
     (error,) = [message for message in heard if message["type"] == "error"]
     heard.remove(error)  # it may come before or after the game's start
@@ -143,23 +143,23 @@ def is_running(pid):
 
 
 def test_a_starter_is_known_by_its_folder_or_its_main_file(tmp_path, secrets_folder):
-    run("new", "python", "ana", cwd=tmp_path)
+    run_forked("new", "python", "ana", cwd=tmp_path)
     standings = tournament(tmp_path, "ana", "again=ana/bot.py")
     assert [(each["games"], each["faults"]) for each in standings.values()] == [(2, 0)] * 2
     assert not secrets_folder.exists()
     (tmp_path / "bot.js").write_text("console.log(1)")
-    assert "run:node bot.js" in run("solo", "--brain", "bot.js", cwd=tmp_path).stderr
+    assert "run:node bot.js" in run_forked("solo", "--brain", "bot.js", cwd=tmp_path).stderr
 
 
 def test_a_pupils_starter_is_marked_only_if_it_is_trusted(tmp_path):
-    run("new", "python", "project", cwd=tmp_path)
+    run_forked("new", "python", "project", cwd=tmp_path)
     (tmp_path / "class").mkdir()
     for pupil in "ana", "bo":
         with zipfile.ZipFile(tmp_path / "class" / f"{pupil}.zip", "w") as archive:
             for file in (tmp_path / "project").iterdir():
                 archive.write(file, f"my-bot/{file.name}")
     options = shlex.split("--against random --games 2 --trust ana --report marks")
-    assert run("mark", "class", *options, cwd=tmp_path).returncode == 0
+    assert run_forked("mark", "class", *options, cwd=tmp_path).returncode == 0
     with (tmp_path / "marks/marks.csv").open(encoding="utf-8-sig") as file:
         ana, bo = csv.DictReader(file)
     assert ana["mark"]
@@ -170,7 +170,7 @@ def test_a_pupils_starter_is_marked_only_if_it_is_trusted(tmp_path):
 
 def test_bot_runs_a_starter_against_a_server(serve, tmp_path):
     server = serve()
-    run("new", "python", "project", cwd=tmp_path)
+    run_forked("new", "python", "project", cwd=tmp_path)
     arguments = "bot", "project", server.address, "--room", "contest", "--name", "ana"
     with running(*SNAKEHALL, *arguments, cwd=tmp_path, stderr=subprocess.DEVNULL):
         entrant = "/api/rooms/contest/entrant?name=ana"

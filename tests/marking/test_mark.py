@@ -12,7 +12,7 @@ import pytest
 from snakehall.mistakes import MistakeError
 from snakehall.tournament.report.folder import ReportFolder
 from tests.marking.downloads import LAYOUTS, moodle, zipped
-from tests.processes import SNAKEHALL, run, running, wait_for
+from tests.processes import SNAKEHALL, run_forked, running, wait_for
 from tests.submissions import GREEDY, contents, hand_in, moving
 
 # Its moves change with anything that it could learn about its pupil.
@@ -29,7 +29,7 @@ QUICKLY = "--against random --against greedy --games 4"
 
 
 def mark(folder, arguments):
-    result = run("mark", *shlex.split(arguments), cwd=folder)
+    result = run_forked("mark", *shlex.split(arguments), cwd=folder)
     assert result.returncode == 0, result.stderr
     return result
 
@@ -115,9 +115,9 @@ def test_trust_lets_only_that_pupil_out(tmp_path):
     ana, bo = marks(tmp_path, "in --against random --games 1 --trust bo")
     assert ana["mark"] is None
     assert bo["mark"] is not None
-    assert 'no pupil "cy"' in run("mark", "in", "--trust", "cy", cwd=tmp_path).stderr
+    assert 'no pupil "cy"' in run_forked("mark", "in", "--trust", "cy", cwd=tmp_path).stderr
     hand_in(tmp_path / "in", {"dee/brain.docx": ""})
-    assert "no Python file" in run("mark", "in", "--trust", "dee", cwd=tmp_path).stderr
+    assert "no Python file" in run_forked("mark", "in", "--trust", "dee", cwd=tmp_path).stderr
 
 
 def test_a_draw_is_half_a_point(tmp_path):
@@ -161,7 +161,7 @@ def test_ctrl_c_leaves_the_finished_marks_and_names_the_rest(tmp_path):
 )
 def test_a_file_of_the_teachers_is_never_overwritten(tmp_path, command, file):
     hand_in(tmp_path, {"ana.py": GREEDY, f"out/{file}": "mine"})
-    result = run(*shlex.split(command), "--report", "out", cwd=tmp_path)
+    result = run_forked(*shlex.split(command), "--report", "out", cwd=tmp_path)
     assert result.returncode == 1
     assert f"{file} is there already" in result.stderr
     assert contents(tmp_path / "out") == {tmp_path / "out" / file: b"mine"}

@@ -18,7 +18,7 @@ from snakehall.match.player import Moment
 from snakehall.players.battlesnake import Battlesnake
 from tests.battlesnake_bot import STEPS, battlesnake_bot, choose, games_of
 from tests.in_process import PATIENCE_S
-from tests.processes import SNAKEHALL, free_port, run, running, wait_for
+from tests.processes import SNAKEHALL, free_port, run_forked, running, wait_for
 
 MOMENT = Moment(Game.from_position({"ana": [(0, 1), (0, 2)]}, [(0, 0)]), "g", 0)
 
@@ -87,10 +87,12 @@ def test_a_password_is_sent_and_is_shown_nowhere(tmp_path):
         working = bot.url.replace("//", "//ana:hunter%402@")
         stopped = f"http://bo:hunter2@127.0.0.1:{free_port()}"
         flags = shlex.split("--rules battle --games 1 --ticks 5 --move-ms 20000 --report marks")
-        result = run("tournament", working, stopped, "greedy", *flags, "--json", cwd=tmp_path)
+        result = run_forked(
+            "tournament", working, stopped, "greedy", *flags, "--json", cwd=tmp_path
+        )
     faults = [each["faults"] for each in json.loads(result.stdout)["standings"]]
     assert faults == [0, 0, 1]
-    mistyped = run("solo", "--brain", "http://ana:hunter2@localhost:port", cwd=tmp_path)
+    mistyped = run_forked("solo", "--brain", "http://ana:hunter2@localhost:port", cwd=tmp_path)
     assert "not a URL" in mistyped.stderr
     texts = [result.stdout, result.stderr, mistyped.stderr]
     for path in filter(Path.is_file, tmp_path.rglob("*")):
@@ -127,7 +129,7 @@ def test_each_is_timed_by_itself():
 def test_in_a_tournament_it_has_battlesnakes_time_unless_told_otherwise(tmp_path, flags, timeout):
     with battlesnake_bot() as bot:
         args = shlex.split(f"--rules battle --games 1 --ticks 2 {flags}")
-        run("tournament", bot.url, "greedy", *args, cwd=tmp_path)
+        run_forked("tournament", bot.url, "greedy", *args, cwd=tmp_path)
     assert {request["game"]["timeout"] for _, request in bot.calls} == {timeout}
 
 
@@ -143,7 +145,7 @@ def check_game(calls):
 def test_in_a_tournament_its_moves_are_played_with_y_turned_over(tmp_path):
     with battlesnake_bot() as bot:
         flags = "--rules", "battle", "--games", 4, "--seed", 1, "--move-ms", 5000, "--json"
-        result = run("tournament", f"web={bot.url}", "random", *flags, cwd=tmp_path)
+        result = run_forked("tournament", f"web={bot.url}", "random", *flags, cwd=tmp_path)
     best = json.loads(result.stdout)["standings"][0]
     assert (best["name"], best["faults"], len(games_of(bot))) == ("web", 0, 4)
     for moves in map(check_game, games_of(bot)):

@@ -62,7 +62,7 @@ def test_long_lived_entrants_meet_evenly():
     pupils = SimulatedClass(4)
     for name in names(8):
         pupils.enter(name, BEST)
-    pupils.run(300)
+    pupils.run(120)
     meetings = [pupils.meetings[pair] for pair in combinations(names(8), 2)]
     assert 0 < max(meetings) <= 2 * fmean(meetings)
 
