@@ -28,10 +28,12 @@ async def saved(page):
     await expect(page.locator("#saving")).to_have_text("Saved on the server")
 
 
-async def sign_up(page, name, own_computer=False, claim=False):
+async def sign_up(page, name, own_computer=False, claim=False, room=None):
     """Take a new name, and return its secret. With `claim`, the code in the editor is hers."""
     await press(page, "I am new")
     await page.fill("#new-pupil", name)
+    if room:
+        await page.select_option("#new-room", room)
     await press(page, "Next")
     await expect(page.locator("#given-secret")).to_be_visible()
     secret = await page.locator("#given-secret").inner_text()

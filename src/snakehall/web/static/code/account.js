@@ -25,6 +25,7 @@ const WOULD_LOSE_WORK =
  * @typedef {object} Page
  * @property {() => LiveBrain | null} live
  * @property {() => void} changed Is told when someone has signed in or out, or has a new name.
+ * @property {(room: string, isNew: boolean) => void} arrived Is told where someone has signed in.
  * @property {() => void} left Is told to clear away whatever the last pupil was doing.
  */
 
@@ -32,8 +33,10 @@ export class Account {
   /** @type {Pupil | null} */
   pupil = null;
   #menu = /** @type {HTMLDialogElement} */ (byId("account"));
-  /** The contest that a pupil would sign in to, or "" if the server has none. */
-  #room = "";
+  /** @type {string[]} */
+  #contests = [];
+  /** The contest that a link or the page's menu has chosen, or "". */
+  #chosenRoom = "";
   #ownComputer = false;
   /** @type {(() => void) | undefined} */
   #afterSignIn;
@@ -47,8 +50,8 @@ export class Account {
   constructor(editor, page) {
     this.#page = page;
     this.keeper = new CodeKeeper(editor, () => this.#draw());
-    this.#dialog = new SignInDialog(editor.firstExample, (pupil, ownComputer) =>
-      this.#signIn(pupil, ownComputer),
+    this.#dialog = new SignInDialog(editor.firstExample, (pupil, ownComputer, isNew) =>
+      this.#signIn(pupil, ownComputer, isNew),
     );
     byId("join-class").onclick = () => this.askToSignIn("new");
     byId("come-back").onclick = () => this.askToSignIn("returning");
@@ -74,9 +77,13 @@ export class Account {
     this.#draw();
   }
 
-  /** @param {string} room The contest to sign in to. */
-  offer(room) {
-    this.#room = room;
+  /**
+   * @param {string[]} contests The rooms that one can sign in to.
+   * @param {string} chosenRoom
+   */
+  offer(contests, chosenRoom) {
+    this.#contests = contests;
+    this.#chosenRoom = chosenRoom;
     this.#draw();
   }
 
@@ -86,14 +93,16 @@ export class Account {
    */
   askToSignIn(step, then) {
     this.#afterSignIn = then;
-    this.#dialog.open(this.pupil?.room ?? this.#room, step, this.pupil?.name);
+    const likeliest = this.pupil?.room ?? this.#chosenRoom;
+    this.#dialog.open(this.#contests, likeliest, step, this.pupil?.name);
   }
 
   /**
    * @param {Pupil} pupil
    * @param {boolean} ownComputer
+   * @param {boolean} isNew
    */
-  async #signIn(pupil, ownComputer) {
+  async #signIn(pupil, ownComputer, isNew) {
     const before = this.pupil;
     const then = this.#afterSignIn;
     if (before) this.#leave();
@@ -104,6 +113,7 @@ export class Account {
     }
     this.#ownComputer = ownComputer;
     const opened = this.keeper.open(pupil, true);
+    this.#page.arrived(pupil.room, isNew);
     this.#become(pupil);
     await opened;
     if (this.pupil === pupil) then?.();
@@ -177,7 +187,7 @@ export class Account {
   }
 
   #draw() {
-    const canSignIn = this.pupil === null && this.#room !== "";
+    const canSignIn = this.pupil === null && this.#contests.length > 0;
     byId("join-class").hidden = !canSignIn;
     byId("come-back").hidden = !canSignIn && !this.keeper.isLocked;
     byId("pupil").hidden = this.pupil === null || this.keeper.isLocked;

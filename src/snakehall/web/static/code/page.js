@@ -52,13 +52,22 @@ const practice = new Practice({
  * @type {Set<string>}
  */
 const contests = new Set();
+/** @type {Awaited<ReturnType<typeof fetchRooms>>} */
+let snakeRooms = [];
 /** @type {LiveBrain | null} */
 let live = null;
 let watchingLive = false;
 let liveRoomWraps = false;
 let liveSnakesAlwaysGrow = false;
 let typingTimer = 0;
-const account = new Account(editor, { live: () => live, changed: followAccount, left: clearDesk });
+/** The room that a link or the menu has asked for. The menu's first value is only a guess. */
+let chosenRoom = new URLSearchParams(location.search).get("room") ?? "";
+const account = new Account(editor, {
+  live: () => live,
+  changed: followAccount,
+  arrived: goToOwnRoom,
+  left: clearDesk,
+});
 
 /** Give the live brain the new code, once the typing has paused. */
 function updateLiveSoon() {
@@ -193,8 +202,20 @@ function updateEntryForm() {
   const needsName = !account.pupil && !contests.has(roomMenu.value);
   byId("naming").hidden = !needsName;
   nameInput.disabled = hasEntered || !needsName;
-  account.offer(contests.has(roomMenu.value) ? roomMenu.value : ([...contests][0] ?? ""));
+  account.offer([...contests], contests.has(chosenRoom) ? chosenRoom : "");
   roomMenu.disabled = hasEntered;
+}
+
+/**
+ * Turn the menu to the contest that a pupil has signed in to, unless she has asked for another room.
+ * @param {string} room
+ * @param {boolean} isNew A new pupil has just said which contest is hers.
+ */
+function goToOwnRoom(room, isNew) {
+  if (room === roomMenu.value || !contests.has(roomMenu.value)) return;
+  if (contests.has(chosenRoom) && !isNew) return;
+  roomMenu.value = room;
+  preparePractice();
 }
 
 /** Return the rooms, however long the server is away. */
@@ -206,10 +227,14 @@ async function awaitRooms() {
   }
 }
 
+function preparePractice() {
+  practice.prepareFor(snakeRooms.find((room) => room.name === roomMenu.value));
+}
+
 /** Fill in the entry form. Return whether this tab was playing in its room before a reload. */
 async function offerRooms() {
   const rooms = await awaitRooms();
-  const snakeRooms = rooms.filter((room) => room.game === "snake");
+  snakeRooms = rooms.filter((room) => room.game === "snake");
   for (const room of snakeRooms) {
     roomMenu.append(new Option(room.name));
     if (room.kind === "contest") contests.add(room.name);
@@ -217,14 +242,10 @@ async function offerRooms() {
 
   /** @type {{room: string, name: string} | null} */
   const entered = JSON.parse(session.getItem(ENTERED_KEY) ?? "null");
-  const linkedRoom = new URLSearchParams(location.search).get("room");
-  const preferences = [entered?.room, linkedRoom, account.pupil?.room, ...contests];
+  const preferences = [entered?.room, chosenRoom, account.pupil?.room, ...contests];
   const preferred = preferences.find((name) => snakeRooms.some((room) => room.name === name));
   if (preferred) roomMenu.value = preferred;
-  const preparePractice = () =>
-    practice.prepareFor(snakeRooms.find((room) => room.name === roomMenu.value));
   preparePractice();
-  roomMenu.addEventListener("change", preparePractice);
   if (!nameInput.value) nameInput.value = (account.pupil ? null : entered?.name) ?? lastName();
   updateEntryForm();
   const isSamePerson = account.pupil || (!mustSignIn() && entered?.name === lastName());
@@ -254,7 +275,11 @@ onSubmit("entry", () => {
     enter();
   }
 });
-roomMenu.onchange = updateEntryForm;
+roomMenu.onchange = () => {
+  chosenRoom = roomMenu.value;
+  preparePractice();
+  updateEntryForm();
+};
 byId("watch-live").onclick = watchLive;
 // Otherwise, the contest's standing would be written over what practice has to say.
 byId("controls").onclick = ({ target }) => {

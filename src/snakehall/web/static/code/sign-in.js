@@ -2,10 +2,13 @@
 //
 // A new name is taken only once she has typed its secret back, so no name is ever locked with a
 // secret that nobody has written down.
+//
+// Each contest has its own names. Where there are several, a new pupil says which is hers, and one
+// who comes back is looked for in all of them.
 /** @import {Answer, Pupil} from "./brains-api.js" */
 import { byId, inputById, onSubmit, say } from "../common/dom.js";
 import { keptSecret } from "../common/secrets.js";
-import { fetchSecret, hasOpened, openCode, saveCode } from "./brains-api.js";
+import { fetchSecret, hasOpened, mayPass, openCode, saveCode } from "./brains-api.js";
 
 const STEPS = /** @type {const} */ (["new", "write-down", "type-back", "returning"]);
 const THREE_WORDS = /^([a-z]+)[\s-]+([a-z]+)[\s-]+([a-z]+)[\s-]*(\d\d)$/;
@@ -18,7 +21,11 @@ const MISTYPED = "That is not your secret. Look at it again, and check what you 
 
 export class SignInDialog {
   #dialog = /** @type {HTMLDialogElement} */ (byId("sign-in"));
-  #room = "";
+  /**
+   * The contests, with the likeliest first.
+   * @type {string[]}
+   */
+  #rooms = [];
   /**
    * The name and secret that she is being shown. A name that this browser already had is not new.
    * @type {{pupil: Pupil, isNew: boolean} | null}
@@ -30,7 +37,7 @@ export class SignInDialog {
 
   /**
    * @param {string} firstCode What a new name starts with.
-   * @param {(pupil: Pupil, ownComputer: boolean) => void} signedIn
+   * @param {(pupil: Pupil, ownComputer: boolean, isNew: boolean) => void} signedIn
    */
   constructor(firstCode, signedIn) {
     this.#firstCode = firstCode;
@@ -48,12 +55,18 @@ export class SignInDialog {
   }
 
   /**
-   * @param {string} room
+   * @param {string[]} contests
+   * @param {string} likeliest The one that she seems to belong to, or "" if nothing says so.
    * @param {"new" | "returning"} step
    * @param {string} name
    */
-  open(room, step, name = "") {
-    this.#room = room;
+  open(contests, likeliest, step, name = "") {
+    this.#rooms = [...new Set([likeliest, ...contests])].filter(Boolean);
+    const isOnlyOne = this.#rooms.length === 1;
+    const menu = inputById("new-room");
+    menu.replaceChildren(new Option("Choose…", ""), ...this.#rooms.map((room) => new Option(room)));
+    menu.value = isOnlyOne ? this.#rooms[0] : likeliest;
+    byId("room-choice").hidden = isOnlyOne;
     this.#dialog.showModal();
     this.#goTo(step, name);
   }
@@ -94,7 +107,7 @@ export class SignInDialog {
     const name = inputById("new-pupil").value.trim();
     const fresh = await fetchSecret();
     if (fresh.status !== 200) return fresh.error;
-    const pupil = { room: this.#room, name, secret: fresh.secret };
+    const pupil = { room: inputById("new-room").value, name, secret: fresh.secret };
     const answer = await this.#openWithKeptSecret(pupil);
     if (hasOpened(answer)) return "";
     if (answer.status === 403) return TAKEN;
@@ -134,20 +147,19 @@ export class SignInDialog {
     if (!isNew) return this.#finish(pupil);
 
     const answer = await saveCode(pupil, this.#firstCode, 0);
-    if (answer.status === 200) return this.#finish({ ...pupil, name: answer.name });
+    if (answer.status === 200) return this.#finish({ ...pupil, name: answer.name }, true);
     if (answer.status === 400 || answer.status === 403) this.#goTo("new", pupil.name);
     return answer.error;
   }
 
   async #signIn() {
-    const room = this.#room;
     const name = inputById("old-pupil").value.trim();
     const typed = inputById("old-secret").value;
     if (!typed) return this.#signInWithKeptSecret(name);
 
     let problem = "";
     for (const secret of readings(typed)) {
-      const answer = await openCode({ room, name, secret });
+      const { room, answer } = await search(this.#rooms, name, secret);
       if (hasOpened(answer)) return this.#finish({ room, name: answer.name, secret });
       problem = inWords(answer);
       if (answer.status !== 403) break;
@@ -157,19 +169,46 @@ export class SignInDialog {
 
   /** @param {string} name */
   async #signInWithKeptSecret(name) {
-    const room = this.#room;
+    const room = this.#rooms.find((each) => keptSecret(each, name)) ?? this.#rooms[0];
     const secret = keptSecret(room, name);
     const opens = secret && hasOpened(await this.#openWithKeptSecret({ room, name, secret }));
     return opens ? "" : "Type your secret too. If you have lost it, ask the host for a new one.";
   }
 
-  /** @param {Pupil} pupil */
-  #finish(pupil) {
+  /**
+   * @param {Pupil} pupil
+   * @param {boolean} isNew
+   */
+  #finish(pupil, isNew = false) {
     if (!this.#dialog.open) return "";
-    this.#signedIn(pupil, inputById("own-computer").checked);
+    this.#signedIn(pupil, inputById("own-computer").checked, isNew);
     this.#dialog.close();
     return "";
   }
+}
+
+/**
+ * Find the room that has a pupil's code. If none has, return the answer that tells her most.
+ *
+ * A room that she has only played in knows her name too, but would give her an empty editor. So it
+ * is chosen only once every other room has said that it has no code of hers.
+ * @param {string[]} rooms
+ * @param {string} name
+ * @param {string} secret
+ */
+async function search(rooms, name, secret) {
+  const tries = [];
+  for (const room of rooms) {
+    const answer = await openCode({ room, name, secret });
+    if (answer.status === 200 || answer.status === 0) return { room, answer };
+    tries.push({ room, answer });
+  }
+  return (
+    tries.find(({ answer }) => mayPass(answer)) ??
+    tries.find(({ answer }) => hasOpened(answer)) ??
+    tries.find(({ answer }) => answer.status !== 404) ??
+    tries[0]
+  );
 }
 
 /**
