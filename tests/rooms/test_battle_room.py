@@ -81,6 +81,14 @@ def test_everyone_is_told_who_dropped_out_and_so_is_she_when_she_is_back():
     assert DroppedOut("ana") not in table.events
 
 
+def test_someone_who_is_back_before_the_next_tick_is_told_once_that_she_dropped_out():
+    table = battle("ana", "bo", "cy")
+    table.do(1, Disconnect())
+    assert table.do(4, Join("ana", keep=True))[1:] == []
+    table.tick()
+    assert table.events == [DroppedOut("ana")]
+
+
 def test_a_removed_name_is_not_shown_dropping_out():
     table = battle("rude", "bo", "cy")
     table.room.remove_names(frozenset({"rude"}), table.now)

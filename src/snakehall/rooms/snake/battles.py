@@ -28,6 +28,9 @@ class BattleLives(Lives):
         self._untold_ranks: dict[int, int] = {}
         self._untold_news: list[BattleNews] = []
 
+    def is_untold(self, news: BattleNews) -> bool:
+        return news in self._untold_news
+
     def take_news(self) -> list[BattleNews]:
         news = self._untold_news
         self._untold_news = []

@@ -143,6 +143,10 @@ class Lives:
         """Return the messages that seats must get before this state, each with its seat's id."""
         return ()
 
+    def is_untold(self, news: BattleNews) -> bool:
+        """Tell whether this news is still waiting for the next state."""
+        return False
+
     def take_news(self) -> list[BattleNews]:
         """Return what everyone must be told with the next state, besides deaths and wins."""
         return []

@@ -135,7 +135,9 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             self._tell(seat, self._death_of(seat, cause))
         elif seat.id in self._lives.dropouts:
             self._lives.dropouts.remove(seat.id)
-            self._tell(seat, DroppedOut(seat.name))
+            news = DroppedOut(seat.name)
+            if not self._lives.is_untold(news):  # otherwise she hears it when everyone does
+                self._tell(seat, news)
 
     def _death_of(self, seat: Seat, cause: Cause) -> Death:
         wait_ms = self._lives.ticks_to_wait(seat.id) * self.period_ms
