@@ -1,8 +1,11 @@
 """Several classes on one server: each pupil gets to her own room, by whichever link she comes."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
+import snakehall
 from tests.browser.pupils import press, saved, shows, sign_in, sign_out, sign_up, write
 from tests.browser.screens import PHONE, fits
 
@@ -18,9 +21,13 @@ CODE = "def move(game):\n    return 'left'  # by Friday's Ana\n"
 
 
 @pytest.fixture
-async def computer(serve, visit):
+def server(serve):
+    return serve(CONFIG)
+
+
+@pytest.fixture
+def computer(server, visit):
     """Return a function that opens a path on a new phone, with Python's download blocked."""
-    server = serve(CONFIG)
 
     async def computer(path):
         page = await visit(server, "/health", **PHONE)
@@ -70,3 +77,15 @@ async def test_signing_in_finds_her_code_although_another_class_has_her_name(com
     await sign_in(guest, "Ana", secret)
     await shows(guest, CODE)
     await expect(guest.locator("#room")).to_have_value("monday")
+
+
+async def test_a_contest_that_she_has_only_played_in_does_not_hide_her_code(computer, server):
+    page = await computer("/code?room=friday")
+    secret = await sign_up(page, "Ana")
+    await write(page, CODE)
+    await saved(page)
+    join = {"name": "Ana", "room": "monday", "secret": secret}
+    with await asyncio.to_thread(snakehall.connect, server.url, **join):
+        second_contest = await computer("/code?room=monday")
+        await sign_in(second_contest, "Ana", secret)
+        await shows(second_contest, CODE)
