@@ -62,7 +62,7 @@ async def code_zip(request: Request) -> Response:
         versions = await ask(gateway_of(request), ReadLocker(room, work.locker), Versions)
         if versions.oldest_first:
             files[f"{folder}/brain.py"] = versions.oldest_first[-1].code
-    return await asyncio.to_thread(zip_response, files, "brains.zip")
+    return await asyncio.to_thread(zip_response, files, f"{room}.zip")
 
 
 async def delete_freed_code(request: Request) -> Response:

@@ -26,7 +26,7 @@ export function controls(room) {
   const path = `/rooms/${room.name}`;
   const entrants = new EntrantList(path);
   const final = finalControls(path, entrants);
-  const savedCode = savedCodeControls(path);
+  const savedCode = savedCodeControls(path, room.name);
   const pace = paceControls(path);
   let entriesOpen = true;
   const entries = button("Close entries", () =>

@@ -7,11 +7,14 @@ const DELETE_QUESTION =
 
 /** @typedef {{name: string, saved_at: string, lines: number, freed: boolean}} SavedCode */
 
-/** @param {string} path The room's path under /api. */
-export function savedCodeControls(path) {
+/**
+ * @param {string} path The room's path under /api.
+ * @param {string} room Its name goes on the zip, so that two classes' downloads can be told apart.
+ */
+export function savedCodeControls(path, room) {
   const title = element("summary");
   const list = element("div", { className: "saved-code" });
-  const collect = button("Collect code", () => save(`${path}/brains.zip`, "brains.zip"));
+  const collect = button("Collect code", () => save(`${path}/brains.zip`, `${room}.zip`));
   const deleteFreed = confirmingButton("Delete freed code…", DELETE_QUESTION, () =>
     send("DELETE", `${path}/brains`),
   );
