@@ -124,7 +124,7 @@ async def test_a_brain_enters_follows_edits_and_comes_back_after_a_restart(serve
     await photograph(page, "code-secret")
     await server.player("ana", "/ws/contest", secret=await page.locator("#secret").inner_text())
     await press(page, "Close")
-    await page.get_by_label("Room").select_option("main")
+    await page.get_by_label("Room", exact=True).select_option("main")
     await page.get_by_role("button", name="Join main").tap()
     watcher = await server.connect()
     await watcher.expect("state", where=lambda state: [s["dir"] for s in state["snakes"]] == [0])
