@@ -18,6 +18,8 @@ from snakehall.rooms.contest.messages import (
     SetEntries,
     StartFinal,
 )
+from snakehall.rooms.contest.rules import CONTEST_PRESETS
+from snakehall.rooms.contest.screen import Screen
 from snakehall.rooms.notices import Joined
 from snakehall.rooms.snake.messages import GameOver, GameStart, Respawn, Turn
 from tests.rooms.hall import Hall, into_the_wall
@@ -242,3 +244,9 @@ def test_the_ladder_ranks_entrants_under_battlesnakes_other_rules(preset):
     states = hall.told(1, State)
     assert any(state.hazards for state in states) == (preset == "royale")
     assert any(state.foods for state in states) == (preset == "royale")
+
+
+@pytest.mark.parametrize(("preset", "has_key"), [("royale", True), ("battle", False)])
+def test_an_empty_screen_lists_hazards_if_the_rules_have_them(preset, has_key):
+    state = Screen(CONTEST_PRESETS[preset]).state()
+    assert (state.hazards == ()) == has_key

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from ...replays.state import Event, State, Status
@@ -32,6 +33,7 @@ class Screen:
             foods=(),
             snakes=(),
             status=Status(tick_ms=0),
+            hazards=() if rules.shrink_every_ticks else UNSET,
         )
         self._shown = self._empty
 
