@@ -70,6 +70,13 @@ def hung_process(folder):
     return pid and psutil.Process(int(pid))
 
 
+async def hang(bot, folder):
+    """Ask until the brain hangs. On a slow machine, a move's time may be up before it is asked."""
+    async with asyncio.timeout(PATIENCE_S):
+        while not (folder / "hung").exists():
+            assert await bot.call("/move", food=FOOD_TO_THE_RIGHT, timeout=100) == "right"
+
+
 async def test_each_game_and_each_snake_has_its_own_globals(start_bot):
     bot = start_bot()
     await bot.call("/start", ANA, BO)
@@ -122,8 +129,8 @@ async def test_none_goes_straight_on_and_the_brain_is_told_its_own_time(start_bo
 async def test_a_brain_that_hangs_holds_up_nobody_and_is_started_afresh(start_bot, tmp_path):
     bot = start_bot(HANG)
     assert await bot.call("/move") == "left"
-    assert await bot.call("/move", food=FOOD_TO_THE_RIGHT, timeout=500) == "right"
-    assert "No move came within 350 ms" in bot.told
+    await hang(bot, tmp_path)
+    assert "No move came within 70 ms" in bot.told
     process = await until(lambda: hung_process(tmp_path))
     assert await bot.call("/move", timeout=20) == "up"
     assert await bot.call("/move", id="other") == "left"
@@ -138,10 +145,9 @@ async def test_a_brain_that_hangs_holds_up_nobody_and_is_started_afresh(start_bo
 async def test_a_late_answer_is_not_taken_for_the_next(start_bot, tmp_path):
     bot = start_bot("open('hung', 'w').close()\n        while os.path.exists('hung'): pass")
     await bot.call("/start")
-    assert await bot.call("/move", food=[(5, 9)], timeout=300) == "up"
-    await until((tmp_path / "hung").exists)
+    await hang(bot, tmp_path)
     (tmp_path / "hung").unlink()
-    assert await bot.call("/move") == "right"
+    assert await bot.call("/move") == "right"  # its late answer was "left"
 
 
 async def test_silent_games_are_dropped_and_there_are_only_so_many(start_bot, monkeypatch):
