@@ -168,7 +168,7 @@ async def test_netcat_hears_only_that_a_kept_opponent_has_gone(host):
 
 
 async def test_a_protocol_draws_hazards_or_is_refused(host, caplog):
-    server = await host('[game]\nrules = "royale"\n' + listener("temper", "main"))
+    server = await host('[game]\nrules = "royale"\nseed = 1\n' + listener("temper", "main"))
     assert "it cannot show health" in caplog.text
     temper = await server.connect("/", port=server.ports["temper"])
     await temper.socket.send("spectate")

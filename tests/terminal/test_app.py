@@ -83,7 +83,7 @@ async def test_the_camera_centres_on_the_head_also_after_a_resize(host):
 
 
 async def test_hazards_are_marked_on_large_cells_and_on_small_ones(host):
-    server = await host('[game]\nrules = "royale"\nrestart_pause_ms = 0')
+    server = await host('[game]\nrules = "royale"\nrestart_pause_ms = 0\nseed = 1')
     async with terminal(server, "main") as pilot:
         server.tick()
         server.room().game.hazards.place(Border(margins=(0, 0, 0, 1)))
