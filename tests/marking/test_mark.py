@@ -167,6 +167,22 @@ def test_a_file_of_the_teachers_is_never_overwritten(tmp_path, command, file):
     assert contents(tmp_path / "out") == {tmp_path / "out" / file: b"mine"}
 
 
+def test_a_second_class_does_not_replace_the_firsts_report(tmp_path):
+    def mark_pupils(*names):
+        folder = "-".join(names)
+        hand_in(tmp_path / folder, {f"{name}/brain.py": GREEDY for name in names})
+        options = shlex.split("--report marks --against random --games 1")
+        return run_forked("mark", folder, *options, cwd=tmp_path)
+
+    assert mark_pupils("ana", "bo", "cy").returncode == 0
+    before = contents(tmp_path / "marks")
+    other_class = mark_pupils("ana", "dee", "eli")
+    assert other_class.returncode == 1
+    assert "has the marks of 2 other pupils" in other_class.stderr
+    assert contents(tmp_path / "marks") == before
+    assert mark_pupils("ana", "bo", "cyril").returncode == 0
+
+
 def test_a_report_replaces_its_own_files_until_they_are_edited(tmp_path):
     def report(files):
         folder = ReportFolder(tmp_path, files, told.append)

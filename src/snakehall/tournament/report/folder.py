@@ -59,11 +59,15 @@ class ReportFolder:
             self._replace(free, data)
             self._tell(f"{self.path / name} could not be replaced, so see {self.path / free}.")
 
+    def earlier_files(self) -> set[str]:
+        """Return the names of those files of an earlier report that are still there."""
+        return {name for name, _ in self._earlier if os.path.lexists(self.path / name)}
+
     def finish(self) -> None:
         """Delete what is left of an earlier report, which could be handed out by mistake."""
         with self._explaining_errors():
-            for name in {name for name, _ in self._earlier} - self._written.keys():
-                if os.path.lexists(self.path / name) and self._may_replace(name):
+            for name in self.earlier_files() - self._written.keys():
+                if self._may_replace(name):
                     with suppress(OSError):
                         (self.path / name).unlink()
             lines = [json.dumps(entry) + "\n" for entry in self._written.items()]

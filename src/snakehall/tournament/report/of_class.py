@@ -9,6 +9,8 @@ from typing import get_args
 
 from ...games.snake.causes import Cause
 from ...match.player import Report
+from ...mistakes import MistakeError
+from ...quoting import printable
 from ...spreadsheets import rows_as_csv
 from ..marking import Exam, Mark
 from ..standings import Loss
@@ -53,6 +55,7 @@ class ClassReport:
         self._pages = {each: f"{stem}.html" for each, stem in zip(submissions, stems, strict=True)}
         names = [f"feedback/{page}" for page in self._pages.values()]
         self._folder = ReportFolder(path, ["marks.csv", "feedback.zip", *names], tell)
+        _check_is_same_class(self._folder, set(names))
         self._zipped = io.BytesIO()
         self._zip = zipfile.ZipFile(self._zipped, "w", zipfile.ZIP_DEFLATED)
 
@@ -67,6 +70,18 @@ class ClassReport:
         self._folder.write("marks.csv", rows_as_csv(rows[0], (row.values() for row in rows)))
         self._folder.write("feedback.zip", self._zipped.getvalue())
         self._folder.finish()
+
+
+def _check_is_same_class(folder: ReportFolder, pages: set[str]) -> None:
+    """Refuse to replace a report if most of its pupils would be left with no mark."""
+    earlier = {name for name in folder.earlier_files() if name.startswith("feedback/")}
+    lost = len(earlier - pages)
+    kept = len(earlier & pages)
+    if lost > max(kept, 1):
+        raise MistakeError(
+            f"{printable(str(folder.path))} has the marks of {lost} other pupils, which would be "
+            "lost. Move it, or give --report another folder."
+        )
 
 
 def _write_page(mark: Mark, exam: Exam) -> str:
