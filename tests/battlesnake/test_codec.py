@@ -185,9 +185,11 @@ def test_what_is_no_request_is_refused_with_the_cause(wrong, words):
 
 
 def paths_in(value):
-    keys = (
-        range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
-    )
+    keys = ()
+    if isinstance(value, list):
+        keys = range(len(value))
+    elif isinstance(value, dict):
+        keys = value
     for key in keys:
         yield str(key)
         yield from (f"{key}.{path}" for path in paths_in(value[key]))
