@@ -105,6 +105,8 @@ def test_a_constrictor_grows_from_its_second_move_with_no_food():
         ("royale", {"max_health": 0}, "needs a max_health"),
         ("royale", {"board_width": 1000}, "10000 cells or fewer"),
         ("constrictor", {"bodies_collide": False}, "always_grows needs"),
+        ("constrictor", {"food_count": 3}, "has no food"),
+        ("constrictor", {"snake_win_length": 20}, "needs snake_win_length = 0"),
     ],
 )
 def test_rules_that_cannot_be_played(preset, changes, words):

@@ -109,10 +109,8 @@ class SnakeRules:
             return "food_min_interval_ms must not be more than food_max_interval_ms"
         if self.max_ticks and not self.last_snake_wins:
             return "max_ticks needs last_snake_wins = true"
-        if problem := self._contradiction_of_border():
+        if problem := self._contradiction_of_border() or self._contradiction_of_growing():
             return problem
-        if self.always_grows and not (self.last_snake_wins and self.bodies_collide):
-            return "always_grows needs last_snake_wins = true and bodies_collide = true"
         if not self.palette:
             return 'palette needs at least one colour, such as ["#FF5733"]'
         for color in self.palette:
@@ -129,6 +127,17 @@ class SnakeRules:
             return "shrink_every_ticks needs a max_health, since hazards take health"
         if self.board_width * self.board_height > _MOST_CELLS_WITH_A_BORDER:
             return f"shrink_every_ticks needs a board of {_MOST_CELLS_WITH_A_BORDER} cells or fewer"
+        return None
+
+    def _contradiction_of_growing(self) -> str | None:
+        if not self.always_grows:
+            return None
+        if not (self.last_snake_wins and self.bodies_collide):
+            return "always_grows needs last_snake_wins = true and bodies_collide = true"
+        if self.food_count or self.extra_food_percent:
+            return "always_grows has no food, so food_count and extra_food_percent must be 0"
+        if self.snake_win_length:
+            return "always_grows needs snake_win_length = 0, since all would reach it at once"
         return None
 
     def _describe_goal(self) -> str:
