@@ -53,7 +53,10 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     await write(page, CHANCY)
     await page.get_by_label("expert").check()
     await page.get_by_label("Seed").fill("7")
-    for tick in range(13):
+    # The second click comes while the game that the first has asked for is still starting.
+    await page.get_by_label("Step forward").evaluate("(step) => { step.click(); step.click(); }")
+    await expect(page.locator("#tick")).to_have_text("Tick 1")
+    for tick in range(2, 13):
         await page.get_by_label("Step forward").click()
         await expect(page.locator("#tick")).to_have_text(f"Tick {tick}")
     await page.get_by_label("Step back").click()

@@ -53,6 +53,11 @@ export class Practice {
   /** Why Python could not start, if it could not at the last call. */
   #outage = "";
   #moveMs = USUAL_CONTEST_MOVE_MS;
+  /**
+   * The latest game's start. A step that is asked for meanwhile waits for it.
+   * @type {Promise<unknown>}
+   */
+  #starting = Promise.resolve();
   #activities = 0;
   #running = false;
   #python;
@@ -209,10 +214,13 @@ export class Practice {
     /** @type {Frame[]} */
     const frames = [];
     this.#frames = frames;
+    this.#position = 0;
     this.#playedSetup = JSON.stringify(setup);
     this.#console.clear();
 
-    const { result } = await this.#callStart(setup);
+    const starting = this.#callStart(setup);
+    this.#starting = starting;
+    const { result } = await starting;
     if (!result) {
       this.#playedSetup = "";
       if (wanted()) this.#blameCode("Your code could not be loaded");
@@ -228,6 +236,8 @@ export class Practice {
    * @param {Wanted} wanted
    */
   async #advance(wanted) {
+    await this.#starting;
+    if (!wanted()) return false;
     const frames = this.#frames;
     const isAtNewest = this.#position === frames.length - 1;
     if (isAtNewest && !frames[this.#position].over) {
