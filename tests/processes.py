@@ -1,5 +1,6 @@
 """The real command, run as users run it."""
 
+import atexit
 import itertools
 import os
 import re
@@ -10,6 +11,7 @@ import sys
 import termios
 import time
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -70,6 +72,15 @@ def wait_for(condition, patience_s=PATIENCE_S):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as free:
         return free.getsockname()[1]
+
+
+@cache
+def closed_port():
+    """Return a port that refuses every connection. It is held, so no other test can take it."""
+    held = socket.socket()
+    held.bind(("127.0.0.1", 0))
+    atexit.register(held.close)
+    return held.getsockname()[1]
 
 
 def is_listening(port):

@@ -134,7 +134,7 @@ def test_without_npms_registry_a_wheel_is_built_without_the_editor(tmp_path, mon
     shutil.copytree(
         ROOT, source, ignore=shutil.ignore_patterns(".*", "node_modules", "dist", "libraries")
     )
-    monkeypatch.setenv("npm_config_registry", f"http://127.0.0.1:{processes.free_port()}")
+    monkeypatch.setenv("npm_config_registry", f"http://127.0.0.1:{processes.closed_port()}")
     monkeypatch.setenv("npm_config_cache", str(tmp_path / "cache"))
     names = zipfile.ZipFile(wheel(source)).namelist()
     assert "snakehall/editor/workbench.py" in names and not any(

@@ -18,7 +18,7 @@ from snakehall.match.player import Moment
 from snakehall.players.battlesnake import Battlesnake
 from tests.battlesnake_bot import STEPS, battlesnake_bot, choose, games_of
 from tests.in_process import PATIENCE_S
-from tests.processes import SNAKEHALL, free_port, run_forked, running, wait_for
+from tests.processes import SNAKEHALL, closed_port, run_forked, running, wait_for
 
 MOMENT = Moment(Game.from_position({"ana": [(0, 1), (0, 2)]}, [(0, 0)]), "g", 0)
 
@@ -61,7 +61,7 @@ def test_a_bad_answer_gets_one_line_and_the_next_good_one_counts(misbehave, word
 
 def test_a_bot_that_is_down_says_so():
     reports = []
-    player = Battlesnake(f"http://127.0.0.1:{free_port()}", lambda _: 5000, reports.append)
+    player = Battlesnake(f"http://127.0.0.1:{closed_port()}", lambda _: 5000, reports.append)
     assert (player.ask(MOMENT), player.answer()) == (None, None) and "not running" in reports[0]
 
 
@@ -85,7 +85,7 @@ def test_a_password_is_sent_and_is_shown_nowhere(tmp_path):
     with battlesnake_bot() as bot:
         bot.authorization = "Basic " + base64.b64encode(b"ana:hunter@2").decode()
         working = bot.url.replace("//", "//ana:hunter%402@")
-        stopped = f"http://bo:hunter2@127.0.0.1:{free_port()}"
+        stopped = f"http://bo:hunter2@127.0.0.1:{closed_port()}"
         flags = shlex.split("--rules battle --games 1 --ticks 5 --move-ms 20000 --report marks")
         result = run_forked(
             "tournament", working, stopped, "greedy", *flags, "--json", cwd=tmp_path

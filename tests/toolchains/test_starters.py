@@ -24,7 +24,7 @@ from snakehall.games.snake.causes import CAUSE_WORDS, tell_death
 from snakehall.games.snake.rules import PRESETS
 from snakehall.players.languages import MAIN_FILES
 from snakehall.starters import STARTERS
-from tests.processes import free_port, run, running, wait_for
+from tests.processes import closed_port, run, running, wait_for
 from tests.test_docs import blocks
 
 pytestmark = pytest.mark.timeout(900)
@@ -134,7 +134,7 @@ class Project:
 async def test_a_starter_does_all_that_its_readme_says(language, serve, tmp_path):
     server = serve(CONFIG, routine=["death"])
     assert run("new", language, "my bot", "--server", server.address, cwd=tmp_path).returncode == 0
-    project, nowhere = Project(tmp_path / "my bot"), f"127.0.0.1:{free_port()}"
+    project, nowhere = Project(tmp_path / "my bot"), f"127.0.0.1:{closed_port()}"
     with project.running(project.given(f"{nowhere} ana")) as bot:
         assert bot.wait() != 0
     assert f"Cannot reach ws://{nowhere}/ws/main" in project.log.read_text()
@@ -449,7 +449,7 @@ def test_the_quick_starts_move_works_in_the_javascript_starter(tmp_path):
 def test_npm_start_says_what_is_wrong_when_offline(tmp_path):
     run("new", "javascript", ".", cwd=tmp_path)
     offline = {
-        "npm_config_registry": f"http://127.0.0.1:{free_port()}",
+        "npm_config_registry": f"http://127.0.0.1:{closed_port()}",
         "npm_config_cache": str(tmp_path / "cache"),
     }
     result = subprocess.run(
