@@ -2,7 +2,6 @@ import hashlib
 import json
 import shlex
 import shutil
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -14,7 +13,7 @@ from snakehall.brains import house_bots
 from snakehall.brains.house_bots import HOUSE_BOTS
 from snakehall.client.secret_file import secret_path
 from tests.in_process import PATIENCE_S
-from tests.processes import SNAKEHALL, in_a_terminal, run, run_forked, running
+from tests.processes import SNAKEHALL, closed_port, in_a_terminal, run, run_forked, running
 
 GAME = json.loads((Path(__file__).parent.parent / "vectors/solo.json").read_text())[4]
 
@@ -95,10 +94,8 @@ async def test_the_perfect_bot_plays_online_and_serve_seats_house_bots(serve):
 
 @pytest.mark.parametrize("command", [["play"], ["watch"], ["bot", "greedy"]])
 def test_no_server_is_one_line(tmp_path, command):
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{unused.getsockname()[1]}"
-        result = run(*command, address, cwd=tmp_path)
+    address = f"127.0.0.1:{closed_port()}"
+    result = run(*command, address, cwd=tmp_path)
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr == f"No server answers at {address}: connection refused.\n"
 
