@@ -1,9 +1,11 @@
 import gc
 import os
+import random
 import shutil
 import signal
 import uuid
 from contextlib import AsyncExitStack, ExitStack
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -51,8 +53,13 @@ def secrets_folder(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-async def host(tmp_path, caplog):
-    """Starts servers in this process, on real sockets and a fake clock."""
+async def host(tmp_path, caplog, monkeypatch):
+    """Starts servers in this process, on real sockets and a fake clock.
+
+    A snake room with no seed gets the same one in every run, so no test rests on its luck.
+    """
+    fixed_luck = SimpleNamespace(randbits=random.Random(1).getrandbits)
+    monkeypatch.setattr("snakehall.rooms.snake.room.secrets", fixed_luck)
     async with AsyncExitStack() as stack:
         yield lambda config="": stack.enter_async_context(start_server(config, tmp_path))
     faults = [record for record in caplog.get_records("call") if record.exc_info]
