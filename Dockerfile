@@ -1,5 +1,5 @@
 FROM python:3.13-slim
-COPY pyproject.toml hatch_build.py constraints.txt README.md LICENSE /source/
+COPY pyproject.toml hatch_build.py compile_stdlib.mjs constraints.txt README.md LICENSE /source/
 COPY docs /source/docs
 COPY src /source/src
 RUN pip install --no-cache-dir -c /source/constraints.txt "/source[countries,redis]" \

@@ -4,7 +4,8 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11; 
 	$$p $(NEW_ENOUGH) 2>/dev/null && echo $$p && exit; done; echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-RECIPE := pyproject.toml hatch_build.py constraints.txt src/snakehall/players/sandbox/build.py
+RECIPE := pyproject.toml hatch_build.py compile_stdlib.mjs constraints.txt \
+	src/snakehall/players/sandbox/build.py
 FUZZ_TARGETS ?= native oxidar temper slash packet tictactoe config replay
 FUZZ_SECONDS ?= 180
 

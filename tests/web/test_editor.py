@@ -1,5 +1,7 @@
+import io
 import mimetypes
 import re
+import zipfile
 from importlib import resources
 
 from snakehall import Game
@@ -24,6 +26,13 @@ async def test_its_files_are_compressed_typed_and_cached_for_good(host):
         and "immutable" in packed.headers["cache-control"]
     )
     assert (await http.get("/code/%2e%2e/workbench.py")).status_code == 404
+
+
+async def test_what_python_imports_as_it_starts_comes_compiled_and_with_its_source(host):
+    http = (await host()).http
+    library = await http.get(f"/code/{files.folders()['pyodide']}/python_stdlib.zip")
+    names = zipfile.ZipFile(io.BytesIO(library.content)).namelist()
+    assert {"typing.pyc", "typing.py", "difflib.pyc", "difflib.py"} <= set(names)
 
 
 async def test_without_its_libraries_the_page_and_the_banner_say_how_to_get_them(
