@@ -19,9 +19,12 @@ THRIFTY = [
     "SpareRendererForSitePerProcess,PreloadTopChromeWebUI,Translate,OptimizationHints,MediaRouter,"
     "HttpsUpgrades,PaintHolding",
 ]
+# No page lives long enough to repay the seconds that V8 would spend on optimising Pyodide.
+UNOPTIMISED = "--js-flags=--liftoff-only"
 # Under a name, plain HTTP is no secure context, as on a real network.
 HALL = "hall.test"
-FLAGS = [*QUIET, *THRIFTY, f"--host-resolver-rules=MAP {HALL} 127.0.0.1", "--no-proxy-server"]
+NETWORK = [f"--host-resolver-rules=MAP {HALL} 127.0.0.1", "--no-proxy-server"]
+FLAGS = [*QUIET, *THRIFTY, UNOPTIMISED, *NETWORK]
 
 
 @pytest.fixture(scope="session")
