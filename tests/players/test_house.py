@@ -138,6 +138,14 @@ def test_bots_give_their_seats_up_and_come_back():
     ]
 
 
+def test_a_rooms_seed_governs_its_house_bots():
+    def snakes_after_a_while():
+        table = Table(bots=["random", "random"], seed=5)
+        return table.tick(30).state.snakes
+
+    assert snakes_after_a_while() == snakes_after_a_while()
+
+
 async def test_the_server_steers_its_bots(host):
     server = await host(
         '[game]\nbots = ["greedy"]\nsnake_win_length = 7\n[server]\nkeepalive_s = 0'

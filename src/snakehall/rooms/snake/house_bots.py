@@ -61,10 +61,10 @@ class BotSteering:
 
     _position: Position  # set by `show`, before which nothing is due
 
-    def __init__(self, rules: SnakeRules) -> None:
+    def __init__(self, rules: SnakeRules, seed: int) -> None:
         self.due = math.inf
         self._rules = rules
-        self._chance = random.Random()
+        self._chance = random.Random(f"house bots/{seed}")  # apart from the game's own dice
         self._unasked: list[Seat] = []
         self._deadline = math.inf
 

@@ -54,7 +54,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._lives = BattleLives(self.game) if self.rules.last_snake_wins else Lives(self.game)
         self._ticker = Ticker()
         self._wanted_bots = WantedBots(config.bots)
-        self._steering = BotSteering(self.rules)
+        self._steering = BotSteering(self.rules, seed)
         self._replays = RoundReplays(config.name, self.rules)
         self._events: list[Event] = []  # for the next frame
         self._last_food: Cell = (0, 0)
