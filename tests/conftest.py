@@ -1,16 +1,15 @@
 import gc
 import os
-import random
 import shutil
 import signal
 import uuid
 from contextlib import AsyncExitStack, ExitStack
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.in_process import start_server
+from tests.luck import fix_luck
 from tests.processes import RedisServer, start_process
 
 settings.register_profile(
@@ -54,12 +53,8 @@ def secrets_folder(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 async def host(tmp_path, caplog, monkeypatch):
-    """Starts servers in this process, on real sockets and a fake clock.
-
-    A snake room with no seed gets the same one in every run, so no test rests on its luck.
-    """
-    fixed_luck = SimpleNamespace(randbits=random.Random(1).getrandbits)
-    monkeypatch.setattr("snakehall.rooms.snake.room.secrets", fixed_luck)
+    """Starts servers in this process, on real sockets and a fake clock."""
+    fix_luck(monkeypatch.setattr)
     async with AsyncExitStack() as stack:
         yield lambda config="": stack.enter_async_context(start_server(config, tmp_path))
     faults = [record for record in caplog.get_records("call") if record.exc_info]

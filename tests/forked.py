@@ -10,6 +10,7 @@ import signal
 import sys
 
 from snakehall.cli import main
+from tests.luck import fix_luck
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 # The last two are what typer imports when it first reads an option.
@@ -65,4 +66,5 @@ def _run(args, cwd, env, *streams):
         with path.open("a") as sink:
             os.dup2(sink.fileno(), descriptor)
     sys.argv = ["snakehall", *map(str, args)]
+    fix_luck()
     main()

@@ -1,0 +1,18 @@
+"""A room with no seed gets the same luck in every run, so no test rests on chance."""
+
+from random import Random
+from types import SimpleNamespace
+
+from snakehall.rooms.contest import room as contest_room
+from snakehall.rooms.snake import room as snake_room
+
+
+def fix_luck(replace=setattr):
+    """Seed the rooms of this process. Give `monkeypatch.setattr` to have it undone later."""
+    snake_seeds = SimpleNamespace(randbits=Random(1).getrandbits)
+    replace(snake_room, "secrets", snake_seeds)
+    replace(contest_room, "random", SimpleNamespace(Random=_always_seeded))
+
+
+def _always_seeded(seed):
+    return Random(1 if seed is None else seed)
