@@ -45,7 +45,7 @@ class OwnFiles(StaticFiles):
         self, full_path: PathLike, stat_result: os.stat_result, scope: Scope, status_code: int = 200
     ) -> Response:
         """Answer from memory. A page has dozens of small files, and each read takes a thread."""
-        content, tag = _read(full_path, stat_result.st_mtime_ns, stat_result.st_size)
+        content, tag = _read(Path(full_path), stat_result.st_mtime_ns, stat_result.st_size)
         response = Response(content, status_code, {"ETag": tag})
         if self.is_not_modified(response.headers, Headers(scope=scope)):
             return NotModifiedResponse(response.headers)
@@ -53,7 +53,7 @@ class OwnFiles(StaticFiles):
 
 
 @lru_cache(_KEPT_FILES)
-def _read(path: PathLike, _changed_at_ns: int, _size: int) -> tuple[bytes, str]:
+def _read(path: Path, _changed_at_ns: int, _size: int) -> tuple[bytes, str]:
     """Return a file's content and its ETag. A file with a new time or size is read again."""
-    content = Path(path).read_bytes()
+    content = path.read_bytes()
     return content, f'"{hashlib.sha256(content).hexdigest()[:32]}"'
