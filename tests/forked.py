@@ -1,6 +1,7 @@
 """The command in a process of its own, forked from one that has done its imports already.
 
-Importing is most of a second at every start, and the tests start hundreds of commands.
+Importing is most of a second at every start, and the tests start hundreds of commands. A forked
+command forks its tournament workers too. A test of how they start or end uses `run` or `running`.
 """
 
 import gc
@@ -10,6 +11,7 @@ import signal
 import sys
 
 from snakehall.cli import main
+from snakehall.tournament import workers
 from tests.luck import fix_luck
 
 _CONTEXT = multiprocessing.get_context("forkserver")
@@ -21,6 +23,15 @@ _CONTEXT.set_forkserver_preload(
         "snakehall.backplane.redis",
         "snakehall.cli.progress",
         "snakehall.cli.sandbox",
+        "snakehall.client.online_bot",
+        "snakehall.players.battlesnake",
+        "snakehall.players.sandbox.player",
+        "snakehall.players.watched",
+        "snakehall.programs.player",
+        "snakehall.terminal.solo",
+        "snakehall.tournament.comparing",
+        "snakehall.tournament.report.of_class",
+        "snakehall.tournament.report.of_tournament",
         "snakehall.tournament.tournament",
         "uvloop",
         "typer._adapters",
@@ -67,4 +78,5 @@ def _run(args, cwd, env, *streams):
             os.dup2(sink.fileno(), descriptor)
     sys.argv = ["snakehall", *map(str, args)]
     fix_luck()
+    workers._CONTEXT = multiprocessing.get_context("fork")
     main()

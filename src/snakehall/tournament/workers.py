@@ -19,6 +19,7 @@ MOST_WORKERS = 60  # Windows can wait for no more than 63 things at once
 _LOOK_AHEAD = 200  # how many waiting jobs are searched for one whose URLs are free
 _STACK_BYTES = 16 << 20  # the sandbox needs more than Windows gives a main thread
 _WAKE_S = 0.5  # so that Ctrl+C gets through on Windows
+_CONTEXT = multiprocessing.get_context("spawn")
 
 
 class Job(NamedTuple):
@@ -80,11 +81,10 @@ class Workers:
             process.join()
 
     def _start(self) -> Connection:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
+        ours, theirs = _CONTEXT.Pipe()
         # Two tournaments at once then tend to begin on different cores.
         core_number = os.getpid() + len(self._processes)
-        process = context.Process(target=_work, args=(theirs, core_number))
+        process = _CONTEXT.Process(target=_work, args=(theirs, core_number))
         self._processes[ours] = process
         # It inherits this, so Ctrl+C gives no traceback even while it starts.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
