@@ -61,6 +61,20 @@ def running(*command, **options):
             popen.kill()
 
 
+@contextmanager
+def running_forked(*args, cwd=None):
+    """Keep a forked command running. What it prints is shown if the test fails."""
+    with TemporaryDirectory() as folder:
+        output = Path(folder, "output")
+        process = Forked(args, cwd or folder, environment(), output, output)
+        try:
+            yield process
+        finally:
+            process.kill()
+            process.wait()
+            print(output.read_text())
+
+
 def wait_for(condition, patience_s=PATIENCE_S):
     deadline = time.monotonic() + patience_s
     while not (result := condition()):

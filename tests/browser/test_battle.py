@@ -7,7 +7,7 @@ from snakehall import read_replay
 from snakehall.games.snake.hazards import Border
 from tests.browser.screens import PHONE, PHONES, fits, photograph
 from tests.in_process import until
-from tests.processes import run
+from tests.processes import run_forked
 
 pytestmark = pytest.mark.needs("chromium")
 # Tells whether any pixel of the board has the colour of a hazard's stripes.
@@ -134,7 +134,7 @@ async def test_a_replay_opens_at_a_tick_follows_a_snake_and_jumps_between_deaths
 ):
     brains = "careful", "greedy", "random"
     flags = "--rules", "battle", "--seed", 1, "--games", 1, "--data", tmp_path, "--json"
-    report = json.loads(run("tournament", *brains, *flags, cwd=tmp_path).stdout)
+    report = json.loads(run_forked("tournament", *brains, *flags, cwd=tmp_path).stdout)
     (replay_id,) = report["replays"]
     last_ticks = []
     for brain in brains:

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from tests.browser.conftest import HALL
 from tests.browser.pupils import press, restore, write
 from tests.browser.screens import fits, photograph
-from tests.processes import run
+from tests.processes import run_forked
 
 pytestmark = pytest.mark.needs("chromium")
 LAPTOP = (1366, 650)
@@ -64,7 +64,7 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     (tmp_path / "brain.py").write_text(CHANCY)
     rivals = [f"--against={name}" for name in ("greedy", "random", "expert")]
     flags = "--rules", "battle", "--seed", 7, "--plain", "--tick-ms", 0, *rivals
-    solo = await asyncio.to_thread(run, "solo", "--brain", "brain.py", *flags, cwd=tmp_path)
+    solo = await asyncio.to_thread(run_forked, "solo", "--brain", "brain.py", *flags, cwd=tmp_path)
     assert (await console.inner_text()).splitlines() == solo.stderr.splitlines()[:12]
     await page.get_by_label("expert").uncheck()
 

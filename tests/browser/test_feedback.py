@@ -5,7 +5,7 @@ import asyncio
 from playwright.async_api import expect
 
 from tests.browser.screens import PHONE, photograph
-from tests.processes import run
+from tests.processes import run_forked
 from tests.submissions import hand_in
 
 MARKUP = "</pre></script><img src=x onerror=alert(1)>"
@@ -15,7 +15,7 @@ BRAIN = f"def move(game):\n    print({MARKUP!r})\n    return 'left'"
 async def test_it_steps_through_a_loss_and_keeps_text_as_text(visit, tmp_path):
     hand_in(tmp_path / "in", {"<b>ana'_1_assignsubmission_file/<i>.py": BRAIN})
     flags = "--report", "marks", "--against", "careful", "--games", 2
-    await asyncio.to_thread(run, "mark", "in", *flags, cwd=tmp_path)
+    await asyncio.to_thread(run_forked, "mark", "in", *flags, cwd=tmp_path)
     (path,) = tmp_path.glob("marks/feedback/*.html")
     page = await visit(None, "", origin=path.as_uri(), offline=True, **PHONE)
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.in_process import TOKEN, connect
-from tests.processes import SNAKEHALL, free_port, is_listening, run, running, wait_for
+from tests.processes import free_port, is_listening, run_forked, running, running_forked, wait_for
 
 pytestmark = pytest.mark.needs("chromium", "nginx")
 NGINX = """
@@ -62,11 +62,11 @@ async def test_pages_sockets_starters_and_clients(serve, visit, tmp_path, strip)
         watcher = await connect(f"ws://127.0.0.1:{port}/snake/")
         with (
             running(sys.executable, tmp_path / "snakehall-python/bot.py"),
-            running(*SNAKEHALL, "bot", "greedy", hall, "--name", "ours"),
+            running_forked("bot", "greedy", hall, "--name", "ours"),
         ):
             await watcher.expect(
                 "state",
                 where=lambda state: len(state["snakes"]) == 2,
                 past=["leaderboard", "crown"],
             )
-        assert run("admin", hall, cwd=tmp_path).stdout.startswith(f"{hall}/admin#")
+        assert run_forked("admin", hall, cwd=tmp_path).stdout.startswith(f"{hall}/admin#")

@@ -10,7 +10,7 @@ from playwright.async_api import expect
 from tests.browser.conftest import HALL
 from tests.browser.pupils import press, saved, shows, sign_in, sign_out, sign_up, stored, write
 from tests.browser.screens import PHONE, photograph
-from tests.processes import run
+from tests.processes import run_forked
 
 pytestmark = pytest.mark.needs("chromium")
 CONFIG = "[rooms.contest]\ncontest = true\nmin_move_ms = 5\nmax_ticks = 10"
@@ -83,7 +83,7 @@ async def test_a_term(serve, visit, tmp_path):
         assert archive.read("Ana/brain.py").decode() == CAREFUL
         assert archive.read("Ben/brain.py").decode() == STILL_INTO_THE_WALL
     flags = "--against", "random", "--games", 4, "--json"
-    marking = await asyncio.to_thread(run, "mark", collected, *flags, cwd=tmp_path, timeout=180)
+    marking = await asyncio.to_thread(run_forked, "mark", collected, *flags, cwd=tmp_path)
     marks = {row["name"]: row["mark"] for row in json.loads(marking.stdout)["marks"]}
     assert marks.keys() == {"Ana", "Ben"}
     assert marks["Ana"] > marks["Ben"]

@@ -1,14 +1,12 @@
 """A brain that fails sends no turn, so that a contest can let it sit out."""
 
-import subprocess
-
 import pytest
 
 from snakehall.client.online_bot import _Outcomes
 from snakehall.players.console import Console
 from snakehall.rooms.snake.messages import GameOver
 from tests.battlesnake_bot import battlesnake_bot
-from tests.processes import SNAKEHALL, running, wait_for
+from tests.processes import running_forked, wait_for
 
 CONFIG = "[rooms.contest]\nmin_move_ms = 5\nmove_ms = 200\nmax_ticks = 10"
 
@@ -20,7 +18,7 @@ def contest(serve):
 
 def enter(contest, brain):
     url = f"{contest.url}/play/contest"
-    return running(*SNAKEHALL, "bot", brain, url, "--name", "ana", stderr=subprocess.DEVNULL)
+    return running_forked("bot", brain, url, "--name", "ana")
 
 
 def test_a_brain_that_raises_sends_no_turn_and_one_that_returns_none_does(contest, tmp_path):

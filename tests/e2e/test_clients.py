@@ -13,7 +13,14 @@ from snakehall.brains import house_bots
 from snakehall.brains.house_bots import HOUSE_BOTS
 from snakehall.client.secret_file import secret_path
 from tests.in_process import PATIENCE_S
-from tests.processes import SNAKEHALL, closed_port, in_a_terminal, run, run_forked, running
+from tests.processes import (
+    SNAKEHALL,
+    closed_port,
+    in_a_terminal,
+    run_forked,
+    running,
+    running_forked,
+)
 
 GAME = json.loads((Path(__file__).parent.parent / "vectors/solo.json").read_text())[4]
 
@@ -35,7 +42,7 @@ async def test_a_bot_reloads_without_losing_its_seat(serve, tmp_path):
     server, brain = serve("[game]\ntick_ms = 20"), tmp_path / "mine.py"
     brain.write_text("def move(game):\n    return 'up'")
     watcher = await server.connect()
-    with running(*SNAKEHALL, "bot", brain, server.address, "--count", "2"):
+    with running_forked("bot", brain, server.address, "--count", "2"):
         for source, heading in ("'up'", 0), ("'left'", 3):
             brain.write_text(f"def move(game):\n    return {source}")
             state = await watcher.expect(
@@ -85,7 +92,7 @@ async def test_the_perfect_bot_plays_online_and_serve_seats_house_bots(serve):
         snake["bot"] for snake in (await (await server.connect()).expect("state"))["snakes"]
     ] == [True] * 3
     ana = await server.player("ana", "/ws/tictactoe")
-    with running(*SNAKEHALL, "bot", "perfect", server.address):
+    with running_forked("bot", "perfect", server.address):
         await ana.expect("match", past=["waiting"])
         await ana.send("click", cell=0)
         answered = await ana.expect("match", where=lambda match: match["turn"] == "x")
@@ -95,13 +102,13 @@ async def test_the_perfect_bot_plays_online_and_serve_seats_house_bots(serve):
 @pytest.mark.parametrize("command", [["play"], ["watch"], ["bot", "greedy"]])
 def test_no_server_is_one_line(tmp_path, command):
     address = f"127.0.0.1:{closed_port()}"
-    result = run(*command, address, cwd=tmp_path)
+    result = run_forked(*command, address, cwd=tmp_path)
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr == f"No server answers at {address}: connection refused.\n"
 
 
 def test_a_replay_that_is_on_the_server_is_pointed_to(tmp_path):
-    result = run("replay", "ladder-contest-0a1b", cwd=tmp_path)
+    result = run_forked("replay", "ladder-contest-0a1b", cwd=tmp_path)
     assert result.returncode == 1 and 'no replay "ladder-contest-0a1b" here' in result.stderr
     assert "at /replay/ID" in result.stderr
 
@@ -140,10 +147,10 @@ async def test_two_peoples_brain_py_get_two_names_and_perfect_plays_no_snake(ser
         for folder in tmp_path / "one", tmp_path / "two":
             folder.mkdir()
             (folder / "brain.py").write_text("def move(game): pass")
-            bots.enter_context(running(*SNAKEHALL, "bot", "brain.py", server.address, cwd=folder))
+            bots.enter_context(running_forked("bot", "brain.py", server.address, cwd=folder))
         await watcher.expect("state", where=lambda state: len(state["snakes"]) == 2, past=["crown"])
     for where in [server.address, "--room", "arena"], [f"{server.url}/play/arena"]:
-        result = run("bot", "perfect", *where, cwd=tmp_path)
+        result = run_forked("bot", "perfect", *where, cwd=tmp_path)
         assert result.returncode == 1 and "perfect plays tic-tac-toe" in result.stderr
 
 

@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack
 
 from tests.battlesnake_bot import battlesnake_bot
-from tests.processes import SNAKEHALL, is_listening, run_forked, running, wait_for
+from tests.processes import is_listening, run_forked, running, running_forked, wait_for
 
 CONFIG = "[rooms.contest]\ncontest = true\nmin_move_ms = 5\nmove_ms = 2000\nmax_ticks = 10"
 SDK_PROGRAM = """
@@ -46,10 +46,13 @@ def test_from_sign_up_to_champion(serve, mode, tmp_path):
         for command in (
             [sys.executable, "-c", SDK_PROGRAM, server.address],
             [sys.executable, "starter/bot.py", "starter"],
-            [*SNAKEHALL, "bot", "brain.py", url, "--name", "file", "--secret", "key"],
-            [*SNAKEHALL, "bot", bot.url, url, "--name", "web"],
         ):
             programs.enter_context(running(*command, cwd=tmp_path, stderr=subprocess.DEVNULL))
+        for arguments in (
+            ["brain.py", url, "--name", "file", "--secret", "key"],
+            [bot.url, url, "--name", "web"],
+        ):
+            programs.enter_context(running_forked("bot", *arguments, cwd=tmp_path))
         shown = wait_for(lambda: entrants_with(3), 40)
         server = crash()
         after = {row["name"]: row["games"] for row in wait_for(lambda: contest().get("ladder"))}

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from snakehall import read_replay
-from tests.processes import run
+from tests.processes import run_forked
 
 # All that it is told goes into its luck, so any difference changes its moves.
 BRAIN = """
@@ -41,7 +41,7 @@ def brain_file(tmp_path):
 
 def moves_in_solo(folder, rules):
     args = f"--brain you.py --rules {rules} --against random --seed {SEED} --tick-ms 0"
-    *moves, outcome = run("solo", *shlex.split(args), cwd=folder).stderr.splitlines()
+    *moves, outcome = run_forked("solo", *shlex.split(args), cwd=folder).stderr.splitlines()
     assert outcome.startswith("Tick")
     assert len(moves) > 10
     return moves
@@ -58,7 +58,7 @@ def test_solo_the_editor_and_a_tournament_make_the_same_moves(tmp_path, rules):
     assert moves_in_the_editor(rules) == moves
 
     args = f"you.py random --rules {rules} --games 1 --seed {SEED} --json"
-    (id,) = json.loads(run("tournament", *shlex.split(args), cwd=tmp_path).stdout)["replays"]
+    (id,) = json.loads(run_forked("tournament", *shlex.split(args), cwd=tmp_path).stdout)["replays"]
     games = list(read_replay(tmp_path / f"snakehall-data/replays/{id}.jsonl.gz", "you"))
     played = [f"{game.tick - 1} {game.direction}" for game in games[1:]]
     assert len(played) >= len(moves) - 1  # a fatal move is in no position in which it lived
@@ -72,14 +72,16 @@ def test_solo_and_the_editor_agree_where_a_game_has_no_end_of_its_own(tmp_path):
 
 def test_solo_takes_its_rules_from_a_room_of_the_config(tmp_path):
     (tmp_path / "config.toml").write_text('[rooms.tiny]\nrules = "battle"\nboard_width = 5')
-    result = run("solo", "--rules", "tiny", "--tick-ms", 0, "--brain", "random", cwd=tmp_path)
+    result = run_forked(
+        "solo", "--rules", "tiny", "--tick-ms", 0, "--brain", "random", cwd=tmp_path
+    )
     assert "\x1b[H#######\n" in result.stdout
-    mistyped = run("solo", "--rules", "tinny", cwd=tmp_path)
+    mistyped = run_forked("solo", "--rules", "tinny", cwd=tmp_path)
     assert 'Did you mean "tiny"?' in mistyped.stderr
 
 
 def test_another_programs_config_does_not_stop_solo_from_playing_a_preset(tmp_path):
     (tmp_path / "config.toml").write_text('title = "my site"')
-    result = run("solo", "--rules", "battle", "--tick-ms", 0, cwd=tmp_path)
+    result = run_forked("solo", "--rules", "battle", "--tick-ms", 0, cwd=tmp_path)
     assert "Final score" in result.stdout
     assert "The preset battle is used" in result.stderr

@@ -2,7 +2,7 @@ import json
 import shlex
 
 from snakehall.replays.files import play_back
-from tests.processes import run
+from tests.processes import run, run_forked
 
 BRAINS = {
     "noisy": (
@@ -16,7 +16,7 @@ BRAINS = {
 }
 
 
-def tournament(folder, *args):
+def tournament(folder, *args, run=run_forked):
     for name, source in BRAINS.items():
         (folder / f"{name}.py").write_text(source)
     result = run("tournament", *args, "--json", cwd=folder)
@@ -27,7 +27,8 @@ def tournament(folder, *args):
 def test_a_seed_repeats_a_tournament_and_every_game_is_recorded(tmp_path):
     args = shlex.split("random noisy.py careful --games 4 --ticks 300 --move-ms 10000 --seed")
     first = tournament(tmp_path, *args, 1)
-    assert first == tournament(tmp_path, *args, 1)
+    # A new Python has another hash seed, which two forks would share.
+    assert first == tournament(tmp_path, *args, 1, run=run)
     assert first["standings"][-1]["name"] == "random" and first["standings"][0]["uncertainty"] > 0
     for id in first["replays"]:
         with (tmp_path / f"snakehall-data/replays/{id}.jsonl.gz").open("rb") as file:

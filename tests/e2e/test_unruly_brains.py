@@ -14,7 +14,7 @@ from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.players.process import trusted
 from snakehall.players.sources import find_brain
-from tests.processes import SNAKEHALL, run, running
+from tests.processes import SNAKEHALL, run_forked, running
 from tests.submissions import GREEDY, contents, hand_in, moving
 
 either_way = pytest.mark.parametrize("flags", ["", "--trust"])
@@ -50,7 +50,7 @@ def move(game):
 
 def first_faults(folder, arguments):
     options = shlex.split(f"{arguments} --rules battle --seed 1 --games 1 --ticks 3 --json")
-    result = run("tournament", *options, cwd=folder)
+    result = run_forked("tournament", *options, cwd=folder)
     assert result.returncode == 0, result.stderr
     return {each["name"]: each["first_fault"] for each in json.loads(result.stdout)["standings"]}
 
@@ -114,7 +114,7 @@ def test_a_busy_machine_changes_nothing_even_for_a_brain_that_watches_the_clock(
     hand_in(tmp_path, dict.fromkeys(["a.py", "b.py"], SEARCHES_BY_THE_CLOCK))
     options = "a.py b.py careful --rules battle --games 4 --ticks 25 --move-ms 3 --seed 1 --json"
     args = ["tournament", *shlex.split(options)]
-    calm = run(*args, cwd=tmp_path).stdout
+    calm = run_forked(*args, cwd=tmp_path).stdout
     one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
     spin = "import time\nuntil = time.time() + 60\nwhile time.time() < until: pass"
     with running(sys.executable, "-c", spin, preexec_fn=one_core):

@@ -18,7 +18,7 @@ from snakehall.match.player import Moment
 from snakehall.players.battlesnake import Battlesnake
 from tests.battlesnake_bot import STEPS, battlesnake_bot, choose, games_of
 from tests.in_process import PATIENCE_S
-from tests.processes import SNAKEHALL, closed_port, run_forked, running, wait_for
+from tests.processes import closed_port, run_forked, running_forked, wait_for
 
 MOMENT = Moment(Game.from_position({"ana": [(0, 1), (0, 2)]}, [(0, 0)]), "g", 0)
 
@@ -163,7 +163,7 @@ def test_in_a_tournament_its_moves_are_played_with_y_turned_over(tmp_path):
 def test_online_it_hears_of_each_game_or_life(serve, rules):
     starving = "max_health = 4\nfood_count = 0\nextra_food_percent = 0"
     server = serve(f'[game]\nrules = "{rules}"\ntick_ms = 150\nrestart_pause_ms = 0\n{starving}')
-    with battlesnake_bot() as bot, running(*SNAKEHALL, "bot", bot.url, server.address):
+    with battlesnake_bot() as bot, running_forked("bot", bot.url, server.address):
         wait_for(lambda: [call for call, _ in bot.calls].count("end") >= 2)
     for calls in games_of(bot)[:2]:
         assert all(0 < move["game"]["timeout"] < 150 for move in check_game(calls))
