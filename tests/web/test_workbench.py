@@ -1,13 +1,15 @@
 """What /code runs in the browser, here on CPython."""
 
 import json
+import sys
+from subprocess import PIPE
 
 import pytest
 
-from snakehall.editor import files, workbench
-from snakehall.editor.interpreter import InterpreterState
+from snakehall.editor import files
 from snakehall.editor.report_card import ReportCard
 from snakehall.games.snake.rules import PRESETS
+from tests.processes import running
 
 CORRECT = """import colorsys, json, random, string, sys, time
 from snakehall import Direction, Game
@@ -27,24 +29,30 @@ snakehall.brains.house_bots.HOUSE_BOTS.clear()
 sys.path.append("mine")
 sys.setrecursionlimit(400)
 """
+WORKER = """
+from snakehall.editor.workbench import Workbench
+def serve(requests, replies):  # in a function, since each run puts every module's names back
+    workbench = Workbench(lambda thinking: None)
+    for request in requests:
+        method, _, arguments = request.partition(" ")
+        print(workbench.call(method, arguments), file=replies, flush=True)
+serve(open(0), open(1, "w"))
+"""
 
 
 @pytest.fixture
 def call():
-    """Return a function that calls a workbench as the page does."""
-    before = InterpreterState()
-    bench = workbench.Workbench(lambda thinking: None)
-    dumps = json.dumps
+    """Return a function that calls a workbench as the page does.
 
-    def call(method, *values):
-        try:
-            return json.loads(bench.call(method, dumps(values)))
-        except Exception:
-            before.restore()  # or pytest may be too broken to report it
-            raise
+    It has a Python of its own, since it copies and restores every module that is loaded.
+    """
+    with running(sys.executable, "-c", WORKER, stdin=PIPE, stdout=PIPE, text=True) as worker:
 
-    yield call
-    before.restore()
+        def call(method, *values):
+            print(method, json.dumps(values), file=worker.stdin, flush=True)
+            return json.loads(worker.stdout.readline())
+
+        yield call
 
 
 def play(call, source, seed=1, continues_series=False):
@@ -134,8 +142,12 @@ def test_a_brain_that_returns_nothing_is_told(call):
 
 @pytest.mark.parametrize(("seconds", "is_told"), [(0.7, True), (0.4, False)])
 def test_a_brain_is_told_if_it_is_too_slow_for_the_contest(call, seconds, is_told):
-    call("start", "def move(game):\n    return 'up'", "battle", [], 1, 500)
-    workbench.monotonic = iter([0, seconds]).__next__  # `call` undoes this
+    source = (
+        "from snakehall.editor import workbench\n"
+        f"workbench.monotonic = iter([0, {seconds}]).__next__\n"
+        "def move(game):\n    return 'up'"
+    )
+    call("start", source, "battle", [], 1, 500)
     words = "it took up to 700 ms, and a live game waits only 500 ms"
     assert call("step")["concerns"].endswith(f"{words}.") == is_told
 
