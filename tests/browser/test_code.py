@@ -15,6 +15,8 @@ pytestmark = pytest.mark.needs("chromium")
 LAPTOP = (1366, 650)
 WIDE_TABLET = (1024, 768)
 TALL_TABLET = (768, 1024)
+HUNG_MS = 4000
+LAST_CHANCE_MS = 1000
 CHANCY = """import random
 def move(game):
     way = random.choice(game.safe_moves() + [game.toward(game.food)] * 9)
@@ -25,8 +27,8 @@ def move(game):
 
 @pytest.fixture
 def open_editor(visit):
-    async def open_editor(server, **options):
-        page = await visit(server, "/code", origin=f"http://{HALL}:{server.port}", **options)
+    async def open_editor(server, path="/code", **options):
+        page = await visit(server, path, origin=f"http://{HALL}:{server.port}", **options)
         assert not await page.evaluate("isSecureContext")
         return page
 
@@ -80,7 +82,12 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     assert len(await console.inner_text()) < 3000
     await photograph(page, "code-error")
     await write(page, "def move(game):\n    return sum(range(10**9)) + sum(iter(int, 1))")
-    await page.get_by_text("Same seed again").click()
+    await page.clock.install()
+    await page.get_by_label("Step forward").click()
+    await expect(verdict).to_be_empty()  # the code has loaded, so the next step is the move
+    await page.get_by_label("Step forward").click()
+    await page.clock.fast_forward(HUNG_MS)
+    await page.clock.fast_forward(LAST_CHANCE_MS)
     await expect(console).to_have_text(re.compile("^It did not finish.*endless loop"))
 
     await write(page, "def move(game):\n    return 'up'")
@@ -161,7 +168,7 @@ async def test_code_is_never_lost_even_in_a_browser_that_is_too_old(host, open_e
 
 
 async def visit_without_webassembly(open_editor, server):
-    page = await open_editor(server)
+    page = await open_editor(server, "/health")
     await page.context.add_init_script("delete globalThis.WebAssembly")
-    await page.reload()
+    await page.goto(page.url.replace("/health", "/code"))
     return page

@@ -37,6 +37,7 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
         await expect(verdict).to_contain_text(re.compile(words), timeout=60_000)
     await verdict.scroll_into_view_if_needed()
     await photograph(page, "code-slow")
+    await page.click("#back")  # which pauses the game, since Pyodide sleeps by spinning
 
     await write(page, RAISES)
     await sign_up(page, "ana", claim=True)
@@ -76,10 +77,11 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
 
 
 async def test_indenting_follows_the_code_and_a_failed_download_is_not_called_age(host, visit):
-    page = await visit(await host(), "/")
+    page = await visit(await host(), "/health")
+    editor = page.url.replace("/health", "/code")
     for blocked in "**/pyodide.mjs", "**/python-worker.js", "**/practice.js":
         await page.context.route(blocked, lambda route: route.abort())
-        await page.goto(page.url.removesuffix("code") + "code")
+        await page.goto(editor)
         await expect(page.locator("#trouble")).to_contain_text(re.compile("reload", re.I))
         await expect(page.locator("#too-old")).to_be_hidden()
         if blocked == "**/python-worker.js":

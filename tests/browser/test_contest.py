@@ -51,6 +51,7 @@ async def test_the_ladder_on_the_projector_and_an_entrants_own_page(host, visit)
     for size in SCREENS:
         await fits(projector, "ladder", "#ladder li:last-child", "#qr", sizes=[size])
         assert await is_legible(projector, "#ladder bdi, #standings bdi")
+    await projector.close()  # or it would draw all the games that follow
 
     page = await visit(server, "/", **PHONE)
     await page.get_by_label("Enter contest").click()
