@@ -154,7 +154,7 @@ def test_a_hang_is_shown_with_its_line_and_what_was_printed(sandbox, lines, line
         (moving("1 / 0"), ['brain.py", line 2', "1 / 0", "ZeroDivisionError"]),
         (moving("gam.food"), ["Did you mean: 'game'"]),
         (moving("move(game)"), ["RecursionError"]),
-        ("kept = []\nwhile True: kept.append([0] * 1000)", ["512 MB"]),
+        ("kept = []\nwhile True: kept.append(b'x' * 4000)", ["512 MB"]),
         (moving("input()"), ["EOFError"]),
         (moving("exit()"), ["SystemExit"]),
         (moving("open('weights.json')"), ["line 2", "FileNotFoundError"]),
