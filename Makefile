@@ -8,6 +8,8 @@ RECIPE := pyproject.toml hatch_build.py compile_stdlib.mjs constraints.txt \
 	src/snakehall/players/sandbox/build.py
 FUZZ_TARGETS ?= native oxidar temper slash packet tictactoe config replay
 FUZZ_SECONDS ?= 180
+# Containers often set this, and then each of pytest's workers compiles every test in every run.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run editor sandbox test test-starters test-package test-windows lint bench fuzz browser-protocol
 
