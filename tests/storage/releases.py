@@ -45,6 +45,8 @@ def fill_redis(client, path):
                 client.set(key, base64.b64decode(value))
             case "hash":
                 client.hset(key, mapping=value)
+            case "binary hash":
+                client.hset(key, mapping={field: base64.b64decode(value[field]) for field in value})
             case "list":
                 client.rpush(key, *value)
             case "zset":
