@@ -1,14 +1,17 @@
 """No stranger's requests hold the loop, or the memory."""
 
 import asyncio
+import http.client
+import json
 from collections import Counter
+from contextlib import closing
 from itertools import chain
 
 import pytest
 
 from snakehall.web import lanes, qr_codes
 from snakehall.web.lanes import Lane
-from tests.in_process import PATIENCE_S, until
+from tests.in_process import PATIENCE_S, TOKEN, until
 
 
 async def ask_at_once(server, count, path, **headers):
@@ -93,6 +96,27 @@ async def test_only_a_few_long_bodies_are_kept_at_once(host, monkeypatch):
             writer.write(b"0")
     assert sum(await asyncio.gather(*answers), Counter()) == {400: 1, 503: 1}
     assert (await server.http.post("/api/inspect", content=bytes(70_000))).status_code == 400
+
+
+@pytest.mark.parametrize("token", ["", TOKEN])
+async def test_a_client_that_sends_before_it_reads_is_told_that_its_body_is_too_big(host, token):
+    server = await host()
+    headers = {"Authorization": f"Bearer {token}", "Connection": "close"}
+
+    def post():
+        with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+            connection.request("POST", "/api/rooms/contest/brains/save", bytes(8_000_000), headers)
+            response = connection.getresponse()
+            return response.status, json.load(response)
+
+    status, answer = await asyncio.to_thread(post)
+    assert status == 413
+    assert "over the limit" in answer["error"]
+
+
+async def test_a_body_that_is_too_big_is_refused_before_it_has_all_come(host):
+    reader, _ = await start_post(await host(), "10.0.0.1", length=10**9, sent=600_000)
+    assert await statuses([reader]) == {413: 1}
 
 
 async def test_a_lane_is_full_while_too_many_want_a_turn():

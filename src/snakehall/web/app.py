@@ -30,6 +30,7 @@ from . import (
 )
 from .bodies import json_response
 from .lanes import Lanes
+from .lingering import Lingering
 from .mcp_route import McpRoute
 from .room_requests import gateway_of
 from .site import Site, site_of
@@ -60,7 +61,7 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
             Route("/mcp", mcp),
             Mount("/static", OwnFiles(directory=pages.STATIC)),
         ],
-        middleware=[Middleware(Lanes)],
+        middleware=[Middleware(Lingering), Middleware(Lanes)],
         exception_handlers={HTTPException: _explain, MistakeError: _explain},
         lifespan=mcp.lifespan,
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -14,6 +15,7 @@ from ...games.snake.rules import PALETTE
 from ...mistakes import MistakeError
 from ...players.console import Console
 from ...web.bodies import MAX_BODY_BYTES, json_response, read_body
+from ...web.lingering import Lingering
 from .games import Games
 
 _BODY_S = 2  # less than the server waits for a request when it stops
@@ -51,6 +53,7 @@ def make_app(games: Games, console: Console) -> Starlette:
             Route("/move", move, methods=["POST"]),
             Route("/end", end, methods=["POST"]),
         ],
+        middleware=[Middleware(Lingering)],
         exception_handlers={HTTPException: refuse, MistakeError: refuse},
     )
 
