@@ -4,16 +4,27 @@ import os
 import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from ..mistakes import MistakeError
+from .privacy import keep_others_out, make_folder, write_privately
 from .sqlite import FILE, VERSION, open_database, schema_version
 
 TOKEN_FILE = "admin-token"
 ADDRESS_FILE = "address"
 _TOKEN_BYTES = 24
-_OWNER_ONLY = 0o600
+_LOCK_FILE = "lock"
+# The host may keep other files in the folder, and those are left as they are.
+_OWN_FILES = (
+    f"{FILE}*",
+    TOKEN_FILE,
+    ADDRESS_FILE,
+    _LOCK_FILE,
+    "unreadable-*",
+    "replays",
+    "replays/**/*",
+)
 
 
 @contextmanager
@@ -21,14 +32,15 @@ def occupy(folder: Path) -> Iterator[None]:
     """Keep other servers out while the context lasts. A refused folder is left untouched."""
     with ExitStack() as held:
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            make_folder(folder)
             _check_database(folder)
             # SQLite's lock works on every platform, and dies with its process.
-            lock = sqlite3.connect(folder / "lock", timeout=1)
+            lock = sqlite3.connect(folder / _LOCK_FILE, timeout=1)
             held.callback(lock.close)
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
             open_database(folder).close()
+            _make_private(folder)
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
                 raise MistakeError(
@@ -39,6 +51,15 @@ def occupy(folder: Path) -> Iterator[None]:
                 f"Cannot keep data in {folder}: {error}. Choose another folder with --data."
             ) from None
         yield
+
+
+def _make_private(folder: Path) -> None:
+    """Keep others out of what is there. SQLite gives its later files the database's mode."""
+    keep_others_out(folder)
+    for pattern in _OWN_FILES:
+        for path in folder.glob(pattern):
+            with suppress(FileNotFoundError):  # a tournament may be tidying the replays
+                keep_others_out(path)
 
 
 def _check_database(folder: Path) -> None:
@@ -73,17 +94,12 @@ def known_token(folder: Path) -> str | None:
 def publish_for_admin(folder: Path, url: str) -> str:
     """Leave the address and the token where `snakehall admin` finds them. Return the token."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / ADDRESS_FILE).write_text(url)
+        make_folder(folder)
+        write_privately(folder / ADDRESS_FILE, url.encode())
         if token := known_token(folder):
             return token
         token = secrets.token_urlsafe(_TOKEN_BYTES)
-        with open(folder / TOKEN_FILE, "w", opener=_open_privately) as file:
-            file.write(token)
+        write_privately(folder / TOKEN_FILE, token.encode())
     except OSError as error:
         raise MistakeError(f"Cannot write in {folder}: {error.strerror}.") from None
     return token
-
-
-def _open_privately(path: str, flags: int) -> int:
-    return os.open(path, flags, _OWNER_ONLY)

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from .privacy import make_folder, open_privately, write_privately
 from .store import REPLAY_PIECE_BYTES, ReplayPiece, StoredReplay
 
 REPLAY_ID = r"[a-z0-9-]{1,80}"
@@ -43,10 +44,11 @@ class ReplayFolder:
         sizes_before: dict[Path, int] = {}
         try:
             for id, data, opens in pieces:
-                self._folder.mkdir(parents=True, exist_ok=True)
+                make_folder(self._folder)
                 path = self.path(id)
                 # A replay that has been tidied away must not start again in the middle.
-                with suppress(FileNotFoundError), path.open("ab" if opens else "r+b") as file:
+                mode = "ab" if opens else "r+b"
+                with suppress(FileNotFoundError), open(path, mode, opener=open_privately) as file:
                     size = file.seek(0, os.SEEK_END)
                     sizes_before.setdefault(path, size)
                     self._written += file.write(data)
@@ -59,9 +61,9 @@ class ReplayFolder:
 
     def put(self, id: str, replay: bytes) -> None:
         """Write a whole replay, so that no reader ever sees a part of it."""
-        self._folder.mkdir(parents=True, exist_ok=True)
+        make_folder(self._folder)
         unfinished = self._folder / f"{id}.{os.getpid()}.part"
-        self._written += unfinished.write_bytes(replay)
+        self._written += write_privately(unfinished, replay)
         unfinished.replace(self.path(id))
         self.tidy()
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ..rooms.all_time import MAX_ALL_TIME_NAMES
+from .privacy import write_privately
 from .replay_folder import ReplayFolder
 from .store import (
     LISTED_POOL,
@@ -131,7 +132,7 @@ class SqliteStore:
 
     async def set_aside(self, room: str, checkpoint: bytes) -> str:
         path = self._folder / f"unreadable-{room}-{name_for(checkpoint)}.checkpoint"
-        await _run(self._writer, lambda: path.write_bytes(checkpoint))
+        await _run(self._writer, lambda: write_privately(path, checkpoint))
         return str(path)
 
     async def all_time(self, room: str, rows: int) -> list[AllTime]:
