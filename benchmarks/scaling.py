@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from tempfile import TemporaryDirectory
 
 from redis import Redis
 
@@ -22,7 +23,10 @@ def _redis() -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = "redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""
-    with running(*command, stdout=subprocess.DEVNULL) as process:
+    with (
+        TemporaryDirectory() as folder,
+        running(*command, "--appendonly", "yes", cwd=folder, stdout=subprocess.DEVNULL) as process,
+    ):
         while True:
             with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
                 break

@@ -13,7 +13,7 @@ import time
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import httpx
 import redis
@@ -147,7 +147,7 @@ class Process:
 
 
 class RedisServer:
-    """On a free port, with a password and no persistence."""
+    """On a free port, with a password. Each start has an append-only file of its own."""
 
     def __init__(self, folder):
         self.port = free_port()
@@ -158,9 +158,8 @@ class RedisServer:
 
     def start(self):
         options = f"--port {self.port} --bind 127.0.0.1 --requirepass hunter2".split()
-        self.popen = subprocess.Popen(
-            ["redis-server", *options, "--save", ""], cwd=self._folder, stdout=subprocess.DEVNULL
-        )
+        files = "--save", "", "--appendonly", "yes", "--dir", mkdtemp(dir=self._folder)
+        self.popen = subprocess.Popen(["redis-server", *options, *files], stdout=subprocess.DEVNULL)
         wait_for(lambda: is_listening(self.port))
 
     def kill(self):

@@ -126,7 +126,13 @@ def test_what_stops_a_node_from_starting(serve, redis_server, tmp_path):
         )
     assert "password" in refusal(redis_server.url.replace("hunter2", "hunter3"))
     assert "percent-encoded" in refusal("redis://:hunter/2@127.0.0.1")
-    serve("[rooms.race]\ntick_ms = 100", "--redis", redis_server.url)
+    redis_server.client.config_set("appendonly", "no")
+    assert '"appendonly yes"' in refusal(redis_server.url)
+    assert redis_server.client.keys() == []
+    serve(
+        "[rooms.race]\ntick_ms = 100", "--redis", redis_server.url, server="redis_may_forget = true"
+    )
+    redis_server.client.config_set("appendonly", "yes")
     assert "differ from those of the running nodes, in: race." in refusal(redis_server.url)
     redis_server.client.set("snakehall:version", 2)
     assert "newer" in refusal(redis_server.url)
@@ -161,6 +167,13 @@ async def test_redis_keeps_the_newest_replays_that_fit(serve, redis_server):
     id = server.http.post("/api/rooms/main/rounds").json()["status"]["round"]["id"]
     assert server.http.get("/api/replays").json() == [id, "old-0", "old-1"]
     assert len(redis_server.client.keys("snakehall:1:replay:*")) == 3
+
+
+def test_a_redis_that_will_not_say_whether_it_remembers_is_used_with_a_warning(serve, redis_server):
+    redis_server.client.execute_command("ACL", "SETUSER", "default", "-info")
+    server = serve("", "--redis", redis_server.url)
+    assert server.http.get("/health").text == "ok"
+    wait_for(lambda: "will not say whether it keeps an append-only file" in server.output)
 
 
 async def test_the_manuals_acl_is_enough(serve, redis_server):

@@ -41,7 +41,7 @@ from ..runtime.messages import (
 )
 from ..runtime.runtime import Runtime
 from ..storage.leases import LEASE_MS, Lease, Leases
-from ..storage.redis import TIMEOUT_S, as_storage_error, channel, location
+from ..storage.redis import TIMEOUT_S, as_storage_error, channel, check_that_it_remembers, location
 from ..storage.store import Record, Save, StorageError
 from .calls import Answer, Ask, Calls, Question, Response
 from .codec import decoder, encode
@@ -97,12 +97,13 @@ class RedisBackplane:
     _gateway: Subscriber
     _running: asyncio.Task[None]
 
-    def __init__(self, client: Redis, leases: Leases, runtime: Runtime) -> None:
+    def __init__(self, client: Redis, leases: Leases, runtime: Runtime, may_forget: bool) -> None:
         self.name = leases.node
         self.problem: str | None = None  # why Redis cannot be reached, while it cannot
         self._client = client
         self._leases = leases
         self._runtime = runtime
+        self._may_forget = may_forget
         self._calls = Calls(self.name)
         self._owners: dict[str, Lease] = {}
         self._sent: Counter[tuple[str, int]] = Counter()  # the last sequence, by room and epoch
@@ -251,6 +252,8 @@ class RedisBackplane:
 
     async def _converse(self) -> None:
         """Run one connection, until one of its jobs fails."""
+        if not self._may_forget and not self._started.is_set():
+            await check_that_it_remembers(self._client)
         await self._leases.begin()
         async with self._client.pubsub() as pubsub:
             await self._subscribe(pubsub)

@@ -127,6 +127,7 @@ def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
         runtime = _make_runtime(config, RedisStore(client, leases.claim))
 
         async def serve(stop: asyncio.Event) -> None:
-            await setup.serve(RedisBackplane(client, leases, runtime), stop)
+            backplane = RedisBackplane(client, leases, runtime, config.server.redis_may_forget)
+            await setup.serve(backplane, stop)
 
         run_until_signalled(serve)

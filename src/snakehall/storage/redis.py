@@ -1,5 +1,6 @@
 """The store of many machines. Only the holder of a room's lease writes: see leases.py."""
 
+import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +10,7 @@ from urllib.parse import urlsplit
 from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
 from ..mistakes import MistakeError
 from .store import (
@@ -22,6 +23,8 @@ from .store import (
     StoredReplay,
     name_for,
 )
+
+log = logging.getLogger(__name__)
 
 VERSION = 1
 VERSION_KEY = "snakehall:version"
@@ -56,6 +59,26 @@ def connect(url: str) -> Redis:
             "in the password percent-encoded."
         ) from None
     return client
+
+
+async def check_that_it_remembers(client: Redis) -> None:
+    """Raise MistakeError if Redis keeps no append-only file, since we say "Saved" on its word."""
+    try:
+        keeps_a_file = (await client.info("persistence")).get("aof_enabled")
+    except ResponseError:
+        keeps_a_file = None
+    if keeps_a_file is None:
+        log.warning(
+            "Redis at %s will not say whether it keeps an append-only file. Without one, it loses "
+            'saved code when it restarts. Add "+info" to its ACL, so that this can be checked.',
+            location(client),
+        )
+    elif not keeps_a_file:
+        raise MistakeError(
+            f"Redis at {location(client)} keeps no append-only file, so it would lose saved code "
+            'and scores when it restarts. Add the line "appendonly yes" to its redis.conf. If it '
+            'may forget them, add "redis_may_forget = true" under [server] in config.toml.'
+        )
 
 
 def location(client: Redis) -> str:
