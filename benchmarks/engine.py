@@ -9,12 +9,11 @@ from statistics import median
 
 from snakehall.games.snake.board import HEADINGS
 from snakehall.protocols import native, temper
-from snakehall.rooms.commands import Join, Leave
-from snakehall.rooms.reading import read_room
 from snakehall.rooms.snake.frames import SnakeFrame
 from snakehall.rooms.snake.orders import Step
 from snakehall.rooms.snake.room import SnakeRoom
 
+from .seating import Seating
 from .servers import SNAKEHALL, Server, spread
 
 CROWDED = {"board_width": 512, "board_height": 512, "max_players": 1000, "snake_start_length": 10}
@@ -27,10 +26,14 @@ def _milliseconds(work: Callable[[], object]) -> float:
 
 
 def _room(preset: str, snakes: int, **keys: object) -> SnakeRoom:
-    room = SnakeRoom(read_room("bench", {"rules": preset, "seed": 1, **keys}, "", 1024))
+    return _seating(preset, snakes, **keys).room
+
+
+def _seating(preset: str, snakes: int, **keys: object) -> Seating:
+    seating = Seating(rules=preset, seed=1, **keys)
     for number in range(snakes):
-        room.handle(("bench", number), Join(f"player{number}"), 0)
-    return room
+        seating.join(("bench", number), f"player{number}")
+    return seating
 
 
 def _steer(room: SnakeRoom) -> None:
@@ -70,12 +73,13 @@ async def engine(peers: Sequence[Server]) -> None:
 
 async def joins(peers: Sequence[Server]) -> None:
     """finding room in `race` with 250 players, beside a whole tick of that room"""
-    room, rows = _room("race", 250), []
+    seating = _seating("race", 250)
+    room, rows = seating.room, []
     for _ in range(21):
         restart = _milliseconds(room.game.restart)
         tick = _milliseconds(partial(room.obey, Step(), 0))
-        join = _milliseconds(lambda: room.handle(("bench", 250), Join("passer-by"), 0))
-        room.handle(("bench", 250), Leave(), 0)
+        join = _milliseconds(lambda: seating.join(("bench", 250), "passer-by"))
+        seating.leave(("bench", 250))
         rows.append((restart, join, tick))
     for n, label in enumerate(("a restart", "a join")):
         print(

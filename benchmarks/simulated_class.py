@@ -14,14 +14,13 @@ from snakehall.brains.directions import heading_of
 from snakehall.brains.house_bots import careful
 from snakehall.replays.snapshot import position_of
 from snakehall.replays.state import State
-from snakehall.rooms.commands import Action, Disconnect, Follow, Join
+from snakehall.rooms.commands import Action, Disconnect, Follow
 from snakehall.rooms.contest.messages import StartFinal
 from snakehall.rooms.effects import Effects
-from snakehall.rooms.opening import open_room
 from snakehall.rooms.outputs import Notice
-from snakehall.rooms.reading import read_room
 from snakehall.rooms.snake.messages import GameStart, Turn
 
+from .seating import Seating
 from .servers import Server
 
 # An entrant plays as `careful` does, but has this chance in each move of turning back into itself.
@@ -39,8 +38,8 @@ class Program(NamedTuple):
 
 class SimulatedClass:
     def __init__(self, seed: int, **keys: Any) -> None:
-        table = {"contest": True, "seed": seed, **keys}
-        self.room = open_room(read_room("class", table, "[class]", 1024), None, 0)
+        self._seating = Seating(contest=True, seed=seed, **keys)
+        self.room = self._seating.room
         self.now = 0.0
         self.programs: dict[str, Program] = {}  # of those who are connected; change one to edit it
         self.meetings = Counter[tuple[str, str]]()
@@ -62,7 +61,7 @@ class SimulatedClass:
             self._names.append(name)
         self.programs[name] = Program(blunders, thinks_s)
         self._came_at.setdefault(name, self.now)
-        self._send(name, Join(name))
+        self._deliver(self._seating.join(("class", self._names.index(name)), name, self.now))
 
     def leave(self, name: str) -> None:
         del self.programs[name]

@@ -58,8 +58,8 @@ class NimRoom(Room):
 
     due = math.inf
 
-    def __init__(self, config):
-        super().__init__(config)
+    def __init__(self, config, roster):
+        super().__init__(config, roster)
         self.stones = self.rules.stones
 
     def state(self):

@@ -48,6 +48,13 @@ async def test_a_join(around, host, key, limit, code):
     assert answer.get("code") == (code if around(limit) > limit else None)
 
 
+@pytest.mark.parametrize("path", ["rooms/contest/brains/open", "members/sign-in", "members/rename"])
+async def test_a_secret_in_a_request(around, host, path):
+    body = {"name": "ana", "secret": "é" * around(1024)}
+    response = await (await host()).http.post(f"/api/{path}", json=body)
+    assert response.status_code == (400 if around(1024) > 1024 else 404)
+
+
 @pytest.mark.parametrize(
     ("protocol", "write"),
     [
@@ -112,4 +119,4 @@ async def test_results_and_all_time_names(around, tmp_path, monkeypatch):
         kept = [json.loads(record)["id"] for record in await store.records("g")]
         assert kept == [str(n) for n in range(around(5))][-5:]
         best = await store.all_time("r", 10)
-        assert (len(best), best[0].name) == (5, "name-0")
+        assert (len(best), max(best, key=best.get)) == (5, "name-0")

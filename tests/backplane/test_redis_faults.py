@@ -92,6 +92,8 @@ async def test_play_resumes_when_redis_is_back_even_empty(serve, redis_server):
     redis_server.start()
     await sees_the_room_carry_on(local, told)
     await early.expect("joined")
+    signed_in = other.http.post("/api/members/sign-in", json={"name": "local", "secret": "key"})
+    assert signed_in.json()["rooms"] == ["main"]
     assert owner.http.get("/health").text == other.http.get("/health").text == "ok"
     assert "hunter2" not in owner.output + other.output
 
@@ -134,7 +136,7 @@ def test_what_stops_a_node_from_starting(serve, redis_server, tmp_path):
     )
     redis_server.client.config_set("appendonly", "yes")
     assert "differ from those of the running nodes, in: race." in refusal(redis_server.url)
-    redis_server.client.set("snakehall:version", 2)
+    redis_server.client.set("snakehall:version", 3)
     assert "newer" in refusal(redis_server.url)
 
 

@@ -120,11 +120,10 @@ async def test_a_new_name_keeps_its_match_secret_and_total_through_kill_9(serve,
     assert (match["x"], match["winner"]) == ("Anna", "x")
     assert server.http.get("/api/standings").json()["tictactoe"] == [{"name": "Anna", "crowns": 1}]
 
-    # Her name is free once she has left, but its total is not for the taking.
+    # Once she has left, her total stays under her last name.
     await ana.send("leave")
     await ana.expect("left", past=["joined"])
     cy = await server.player("cy", "/ws/tictactoe", routine, secret="c")
-    await cy.send("rename", username="Anna")
-    assert "won crowns" in (await cy.expect("error"))["hint"]
     await cy.send("rename", username="Ana")
     assert (await cy.expect("joined"))["name"] == "Ana"
+    assert server.http.get("/api/standings").json()["tictactoe"] == [{"name": "Anna", "crowns": 1}]

@@ -18,9 +18,10 @@ from snakehall.replays.any_file import play_back_any
 from snakehall.replays.state import State
 from snakehall.rooms.commands import Action, Command, Follow, Join
 from snakehall.rooms.notices import Refusal
-from snakehall.rooms.opening import open_room
+from snakehall.rooms.opening import open_room, read_checkpoint
 from snakehall.rooms.outputs import Frame
 from snakehall.rooms.reading import default_room, read_room
+from snakehall.rooms.roster import Roster
 from snakehall.rooms.snake.orders import StartRound, Step
 from snakehall.server.config import ServerSettings, parse_toml, read_config
 from snakehall.storage.store import pack_replays
@@ -56,7 +57,7 @@ def messages(wire, data):
 
 def converse(wire, config, data):
     """Yields what the server sends to a client that sent this, with a tick after each piece."""
-    room, side, previous = open_room(config, None, 0), wire.server(config, 1024), None
+    room, side, previous = open_room(config, Roster(), None, 0), wire.server(config, 1024), None
     room.handle(("fuzz", 0), Follow(), 0)
     room.handle(("fuzz", 2), Join("opponent"), 0)
     for inbounds in (side.on_connect(), *map(side.receive, messages(wire, data))):
@@ -97,11 +98,11 @@ def config(data):
         assert not re.search(r"[\x00-\x1f]", str(error))
         return
     for config in rooms.values():
-        room = open_room(config, None, 0)
+        room = open_room(config, Roster(), None, 0)
         room.handle(("fuzz", 1), Join("ana"), 0)
         room.handle(("fuzz", 0), Follow(), 0)
         room.advance(room.due)
-        open_room(config, room.checkpoint(), 0)
+        open_room(config, Roster(), read_checkpoint(config, room.checkpoint()), 0)
 
 
 def replay(data):
@@ -131,7 +132,7 @@ def seeds(name):
             blocks += (f"[{table}]\n{key} = {json.dumps(value)}" for key, value in keys)
         return [block.encode() for block in blocks]
     if name == "replay":
-        room = open_room(SNAKE, None, 0)
+        room = open_room(SNAKE, Roster(), None, 0)
         room.handle(("fuzz", 1), Join("ana"), 0)
         ticks = room.obey(StartRound(0.6, 0), 0), *(room.obey(Step(), 0) for _ in range(5))
         file = pack_replays(lines for effects in ticks for lines in effects.replays)[0].data

@@ -145,7 +145,7 @@ def test_a_round_opens_that_went_on_with_a_smaller_board_and_left_its_dead():
     first.join(1, "ana")
     first.obey(StartRound(600, 0, "r"))
     first.tick(3)
-    second = Table("arena", first.room.checkpoint(), board_width=9, board_height=7)
+    second = Table("arena", first.saved(), board_width=9, board_height=7)
     second.join(1, "ana")
     second.tick(12)
 

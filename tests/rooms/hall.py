@@ -40,9 +40,11 @@ class Hall(Table):
 
     def _answer(self, number, state):
         if isinstance(state, State) and self.steered.get(number):
-            game = Game(position_of(state, self.room.rules, {}), f"e{number}")
-            if game.alive:
-                self._steer(number, game, state)
+            seat = self.room.seats.by_connection.get(("g", number))
+            for snake in state.snakes:
+                if seat and snake.id == seat.id and snake.alive:
+                    game = Game(position_of(state, self.room.rules, {}), snake.name)
+                    self._steer(number, game, state)
 
     def _steer(self, number, game, state):
         move = self.steered[number](game) or "up"

@@ -118,7 +118,7 @@ def test_nobody_waits_for_a_snake_that_is_alone_and_a_restart_starts_a_game():
     table.join(2, "bo")
     table.tick()
     assert list(told(table, GameOver)) == [1] and list(told(table, GameStart)) == [1, 2]
-    table = Table("battle", table.room.checkpoint(), restart_pause_ms=0)
+    table = Table("battle", table.saved(), restart_pause_ms=0)
     table.join(1, "ana")
     table.join(2, "bo")
     table.tick()

@@ -18,8 +18,6 @@ from snakehall.rooms.contest.messages import (
     SetEntries,
     StartFinal,
 )
-from snakehall.rooms.contest.rules import CONTEST_PRESETS
-from snakehall.rooms.contest.screen import Screen
 from snakehall.rooms.notices import Joined
 from snakehall.rooms.snake.messages import GameOver, GameStart, Respawn, Turn
 from tests.rooms.hall import Hall, into_the_wall
@@ -141,7 +139,7 @@ def test_a_better_bot_climbs_and_old_replays_go():
     hall.run(until=lambda: hall.ladder["e1"].games > 60)
     assert hall.ladder["e1"].rank == 1
     assert len({lines.id for lines in hall.replays} - set(hall.stale)) == 10
-    assert Hall(0, hall.room.checkpoint(), bots=["random"] * 3).ladder["e1"].games > 60
+    assert Hall(0, hall.saved(), bots=["random"] * 3).ladder["e1"].games > 60
 
 
 def test_a_featured_game_is_paced_only_while_it_is_watched():
@@ -202,10 +200,11 @@ def test_a_replay_that_has_been_shown_stays_for_ten_minutes_and_a_restart():
     hall.enter(1)
     hall.run(until=lambda: hall.ladder["e1"].games)
     shown = hall.room.view("entrant", {"name": "e1"})["recent"][0].id
+    hall.room.keep_what_is_listed("entrant", {"name": "e1"}, hall.now)
     hall.run(590)
     assert hall.stale
     assert shown not in hall.stale
-    hall = Hall(1, hall.room.checkpoint(), max_ticks=2, min_move_ms=500)
+    hall = Hall(1, hall.saved(), max_ticks=2, min_move_ms=500)
     hall.run(590)
     assert shown not in hall.stale
     hall.run(20)
@@ -229,7 +228,7 @@ def test_a_loss_to_the_house_bots_counts_as_soon_as_a_win_would():
 
 
 def test_only_a_newcomers_games_are_cut_short(monkeypatch):
-    monkeypatch.setattr("snakehall.rooms.contest.room.TRIAL_TICKS", 3)
+    monkeypatch.setattr("snakehall.rooms.contest.ladder_stage.TRIAL_TICKS", 3)
     hall = Hall(bots=["careful"], max_ticks=6)
     hall.enter(1, careful)
     hall.run(until=lambda: hall.ladder["e1"].games == 7)
@@ -248,5 +247,5 @@ def test_the_ladder_ranks_entrants_under_battlesnakes_other_rules(preset):
 
 @pytest.mark.parametrize(("preset", "has_key"), [("royale", True), ("battle", False)])
 def test_an_empty_screen_lists_hazards_if_the_rules_have_them(preset, has_key):
-    state = Screen(CONTEST_PRESETS[preset]).state()
+    state = Hall(preset=preset).room.state()
     assert (state.hazards == ()) == has_key

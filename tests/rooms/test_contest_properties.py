@@ -50,9 +50,12 @@ def act(hall, chance):
         hall.do(number, chance.choice([Leave(), Disconnect()]))
     elif roll < 0.65:
         hall.do(0, Watched(chance.random() < 0.5))
+    elif roll < 0.67:
+        if hall.room.roster.named(name):
+            hall.rename(name, f"e{chance.choice(NUMBERS)}")
     elif roll < 0.7:
         removed = chance.sample([name, "careful-1", "greedy-1", "random-1"], chance.randrange(5))
-        hall._collect(hall.room.remove_names(frozenset(removed), hall.now))
+        hall.remove_names(*removed)
     else:
         named = tuple(f"e{number}" for number in chance.sample(NUMBERS, 3))
         often = [StartFinal(best_of=1), StartFinal(names=named), Resume(), SetEntries(True)]
@@ -63,12 +66,12 @@ def act(hall, chance):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_random_walk_breaks_nothing(seed, monkeypatch):
-    monkeypatch.setattr("snakehall.rooms.kept_names.MAX_KEPT_NAMES", 2)
+    monkeypatch.setattr("snakehall.rooms.room.MAX_ABSENT", 2)
     chance = random.Random(seed)
     hall = WatchfulHall(**KEYS)
     for _ in range(300):
         if chance.random() < 0.02:
-            hall = WatchfulHall(checkpoint=hall.room.checkpoint(), **KEYS)
+            hall = WatchfulHall(checkpoint=hall.saved(), **KEYS)
         act(hall, chance)
         hall.wait(chance.choice([0, 0, 0.1, 1, 3]))
 

@@ -24,7 +24,7 @@ def in_a_round(**keys):
 
 
 def tally(table, name):
-    return table.room.round.tallies[name]
+    return table.room.round.tallies[table.room.roster.named(name).id]
 
 
 def ticks_until_alive(table, name):
@@ -99,7 +99,7 @@ def test_junk_names_push_no_real_player_out_of_the_result(address):
     assert "ana" in names and len(names) == 257
 
 
-def test_a_released_name_has_one_count_of_crowns():
+def test_a_released_names_score_stays_in_the_round_and_is_not_its_next_owners():
     table = Table(snake_win_length=5, food_count=0)
     table.join(1, "ana")
     table.obey(StartRound(60, 0, "r"))
@@ -109,4 +109,8 @@ def test_a_released_name_has_one_count_of_crowns():
     table.obey(Release("ana"))
     table.join(2, "ana")
     state = table.tick().state
-    assert state.snakes[0].crowns == state.status.round.leaders[0].crowns == 1
+    assert state.snakes[0].crowns == 0
+    assert [(each.name, each.crowns) for each in state.status.round.leaders] == [
+        ("ana", 1),
+        ("ana", 0),
+    ]

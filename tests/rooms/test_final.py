@@ -80,7 +80,7 @@ def test_an_absent_finalist_has_30_s_which_a_pause_and_a_restart_do_not_use_up()
     assert hall.final["waiting"] == [{"name": "e1", "seconds": None}]
     hall.obey(Resume())
     hall.run(20)
-    hall = Hall(0, hall.room.checkpoint())
+    hall = Hall(0, hall.saved())
     hall.enter(2)
     hall.run(29)
     assert hall.final["waiting"] == [{"name": "e1", "seconds": 1}]
@@ -130,7 +130,7 @@ def test_a_removed_finalist_forfeits_and_a_stranger_cannot_win_under_the_name(re
     hall.obey(StartFinal(names=("e1", "e2", "e3", "e4"), id="f"))
     hall.obey(RemoveEntrant("e2"))
     if restarts:
-        hall = Hall(4, hall.room.checkpoint(), max_ticks=5)
+        hall = Hall(4, hall.saved(), max_ticks=5)
     else:
         hall.enter(2, careful)
     hall.run(until=lambda: hall.final["champion"])
@@ -144,7 +144,8 @@ def test_closing_the_room_keeps_what_was_decided():
     hall.steered = dict.fromkeys(hall.steered, into_the_wall) | {4: careful}
     hall.obey(StartFinal(names=("e1", "e2", "e3", "e4"), id="f"))
     hall.run(until=lambda: hall.final["rounds"][0][0]["winner"])
-    (result,) = hall.room.close(hall.now).results
+    ((result, _, is_provisional),) = hall.room.close(hall.now).results
+    assert is_provisional
     placings = {placing.name: (placing.rank, placing.crowns) for placing in result.standings}
     assert placings == {"e2": (1, 0), "e3": (1, 0), "e4": (1, 2), "e1": (4, 0)}
 
@@ -174,4 +175,4 @@ def test_finalists_who_were_removed_come_last_and_none_is_champion():
 def test_one_lucky_game_makes_no_top_seed():
     lucky = Row(None, "lucky", rating=28.6, uncertainty=7.7, games=1)
     proven = Row(1, "proven", rating=27, uncertainty=2.5, games=20)
-    assert in_seeding_order([lucky, proven]) == [proven, lucky]
+    assert in_seeding_order({"lucky": lucky, "proven": proven}) == ["proven", "lucky"]

@@ -1,6 +1,5 @@
 """`keep`: a name that has won waits for its owner, and so does a match."""
 
-import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -29,7 +28,7 @@ def test_a_name_that_has_won_waits_off_the_leaderboard_through_a_restart():
     table = Table(**KEYS)
     win_and_go(table, "ana")
     assert table.tick(301).leaderboard.players == ()
-    table = Table(checkpoint=table.room.checkpoint(), **KEYS)
+    table = Table(checkpoint=table.saved(), **KEYS)
     table.tick(301)
     for name, secret in ("ana", None), ("ana", "guess"), ("ana\u200b", "guess"):
         assert table.join(1, name, secret) == "wrong_secret"
@@ -51,7 +50,7 @@ def test_what_is_not_kept():
     table.do(1, Disconnect())
     table.tick(301)
     table.obey(Release("freed"))
-    assert table.room.seats.kept.all() == []
+    assert table.kept == []
 
 
 def test_a_round_zeroes_the_crowns_of_a_kept_name_but_does_not_free_it():
@@ -68,7 +67,7 @@ def test_a_round_zeroes_the_crowns_of_a_kept_name_but_does_not_free_it():
 
 @pytest.mark.parametrize(("address", "wins"), [("home", 1), ("elsewhere", 3)])
 def test_junk_names_push_out_only_junk(monkeypatch, address, wins):
-    monkeypatch.setattr("snakehall.rooms.kept_names.MAX_KEPT_NAMES", 5)
+    monkeypatch.setattr("snakehall.rooms.room.MAX_ABSENT", 5)
     table = Table(max_held_seats=0, **KEYS)
     win_and_go(table, "ana", address="home")
     table.join(9, "ana", "key", keep=True, address="home")
@@ -76,7 +75,7 @@ def test_junk_names_push_out_only_junk(monkeypatch, address, wins):
     table.do(9, Disconnect())
     for number in range(50 * wins):
         win_and_go(table, f"junk{number // wins}", address=address)
-    assert len(table.room.seats.kept.all()) == 5 and table.room.seats.kept.get("ana")
+    assert len(table.kept) == 5 and "ana" in table.kept
 
 
 def test_a_new_name_costs_the_old_seat_only_if_it_can_be_had():
@@ -97,20 +96,10 @@ def test_a_death_is_told_on_return(noticed):
     table.join(1, "ana", "key", keep=True)
     run_into_the_wall(table)
     if noticed:
-        table = Table("arena", table.room.checkpoint())
+        table = Table("arena", table.saved())
     assert table.do(2, Join("ana", "key", keep=True))[1:] == [Death("ana", "wall")]
     table.do(2, Respawn())
     assert table.do(3, Join("ana", "key", keep=True))[1:] == [] and table.snake("ana").alive
-
-
-def test_look_alikes_that_an_older_release_seated_become_one_seat():
-    table = Table(**KEYS)
-    table.join(1, "twin")
-    win_and_go(table, "ana")
-    version, saved = msgspec.msgpack.decode(table.room.checkpoint())
-    saved["seats"][0]["name"] = "ana\u200b"
-    table = Table(checkpoint=msgspec.msgpack.encode((version, saved)))
-    assert table.join(1, "ana", "key").id == 1 and table.join(2, "bo").id == 0
 
 
 def match_in_progress(**keys):
@@ -170,7 +159,7 @@ def test_there_is_no_escaping_a_loss(escape):
 
 
 def test_a_match_survives_a_restart_and_nobody_loses_by_it():
-    saved = match_in_progress().room.checkpoint()
+    saved = match_in_progress().saved()
     table = Table("tictactoe", saved)
     assert table.join(1, "bo", "guess") == "name_taken"
     assert table.do(1, Join("bo", "b", keep=True))[1].you == "o"
@@ -188,7 +177,7 @@ def test_a_match_with_the_bot_survives_a_restart():
     table.join(1, "ana", "a", keep=True)
     table.do(1, AskForBot())
     table.do(1, Click(0))
-    table = Table("tictactoe", table.room.checkpoint())
+    table = Table("tictactoe", table.saved())
     table.join(1, "ana", "a", keep=True)
     assert table.do(1, Click(1))[-1].board == "xxo.o...."
 
@@ -215,7 +204,7 @@ def test_whatever_happens_no_seat_is_left_taken_by_nobody(steps, max_held_seats)
     table = match_in_progress(max_held_seats=max_held_seats)
     for number, step in steps:
         if step == "restart":
-            table = Table("tictactoe", table.room.checkpoint(), max_held_seats=max_held_seats)
+            table = Table("tictactoe", table.saved(), max_held_seats=max_held_seats)
         else:
             if step == "wait":
                 table.tick(200)

@@ -3,8 +3,9 @@ import pytest
 from snakehall.mistakes import MistakeError
 from snakehall.results import Placing, Result
 from snakehall.rooms.commands import Disconnect
+from snakehall.rooms.roster import Roster
 from snakehall.rooms.snake.orders import Pause, Resume, SetSpeed, StartRound, Step, StopRound
-from snakehall.rooms.snake.rounds import RoundScore, rank
+from snakehall.rooms.snake.rounds import Round, RoundScore
 from tests.rooms.table import Table
 
 KEYS = {"snake_win_length": 6, "food_count": 0}
@@ -47,7 +48,7 @@ def test_a_ranking_that_outgrows_the_clock_is_sent_as_it_changes(players, sendin
 
     frames = []
     for _ in range(6):
-        table.room.round.tallies["bot-0"].food += 1
+        table.room.round.tallies[table.room.roster.named("bot-0").id].food += 1
         frames.append(table.tick())
     assert len([frame for frame in frames if frame.leaderboard]) == sendings
 
@@ -59,7 +60,8 @@ def test_the_tie_breaks():
         RoundScore("b", False, 1, 2, 0),
         RoundScore("a", False, 1, 3, 5),
     ]
-    assert [(p.rank, p.name) for p in rank(tallies)] == [(1, "a"), (2, "b"), (3, "c"), (4, "d")]
+    placings = Round("r", 1, 0, tallies={each.name: each for each in tallies}).placings(Roster())
+    assert [(p.rank, p.name) for p in placings.values()] == [(1, "a"), (2, "b"), (3, "c"), (4, "d")]
 
 
 def test_one_round_at_a_time_and_a_called_off_countdown_has_no_result():
@@ -92,6 +94,6 @@ def test_a_round_and_a_speed_survive_a_checkpoint_but_a_new_config_wins():
     table.feed(0)
     table.tick(10)
     table.obey(SetSpeed(100))
-    saved = table.room.checkpoint()
+    saved = table.saved()
     assert Table(checkpoint=saved, **KEYS).room.status() == table.room.status()
     assert Table(checkpoint=saved, tick_ms=50).room.period_ms == 50

@@ -89,7 +89,7 @@ def test_a_locked_seat_needs_its_secret_and_an_open_one_never_gains_one():
     assert table.join(4, "open", "mine now") == "name_taken"
     table.do(3, Disconnect())
     assert table.join(4, "open") == Joined(1, "open")
-    assert b"key" not in table.room.checkpoint()
+    assert "key" not in repr(table.roll.by_id)
 
 
 def test_wrong_guesses_are_limited_but_do_not_lock_the_owner_out():

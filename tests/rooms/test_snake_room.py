@@ -82,7 +82,7 @@ def test_a_room_carries_on_from_its_checkpoint_exactly(preset):
     first = Table(preset, **keys)
     first.join(1, "ana", "key", respawn="automatic")
     first.tick(20)
-    second = Table(preset, first.room.checkpoint(), seed=99, **keys)
+    second = Table(preset, first.saved(), seed=99, **keys)
     assert second.join(1, "ana") == "wrong_secret"
     second.join(1, "ana", "key", respawn="automatic")
     for _ in range(50):
@@ -97,7 +97,7 @@ def test_a_checkpoint_opens_under_changed_rules():
     first.tick()
     second = Table(
         "survival",
-        first.room.checkpoint(),
+        first.saved(),
         board_width=2,
         board_height=2,
         food_count=1,
@@ -107,8 +107,8 @@ def test_a_checkpoint_opens_under_changed_rules():
 
 
 def test_a_checkpoint_from_a_newer_version_is_not_guessed_at():
-    with pytest.raises(ValueError, match="format 4"):
-        Table(checkpoint=msgspec.msgpack.encode((4, {})))
+    with pytest.raises(ValueError, match="format 5"):
+        Table(checkpoint=(msgspec.msgpack.encode((5, {})), {}))
 
 
 def test_unseeded_rooms_differ():

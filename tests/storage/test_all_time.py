@@ -6,9 +6,11 @@ from contextlib import closing
 import pytest
 
 from snakehall.rooms.config import ConfiguredRooms
+from snakehall.rooms.roster import Person, Roster
+from snakehall.runtime.all_time import CrownCounter, best_of_all_time
 from snakehall.storage import leases, sqlite
 from snakehall.storage.redis import RedisStore, connect
-from snakehall.storage.store import Save
+from snakehall.storage.store import AllTime, Save
 
 # In order of code point. The last two would swap in UTF-16.
 NAMES = ["Zed", "ana", "anabel", "bo", "cy", "di", "zoë", "émile", "Юля", "李", "\uff5a", "🐍"]
@@ -30,12 +32,13 @@ async def stored(request, tmp_path):
         await node.begin()
         await node.beat(["main"])
         await node.claim("main")
-        store = RedisStore(client, node.claim)
+        store = RedisStore(client, node)
         yield store, lambda save: client.execute_command(*node.write("main", save=save))
 
 
 async def best_names(store, rows):
-    return [row.name for row in await store.all_time("main", rows)]
+    crowns = await store.all_time("main", rows)
+    return sorted(crowns, key=lambda name: (-crowns[name], name))
 
 
 async def test_tied_names_are_in_order_wherever_the_cut_falls(stored):
@@ -45,6 +48,17 @@ async def test_tied_names_are_in_order_wherever_the_cut_falls(stored):
     ranking = ["xi", "yan", *NAMES, "Abe"]
     for rows in range(1, len(ranking) + 2):
         assert await best_names(store, rows) == ranking[:rows]
+
+
+async def test_a_members_crowns_are_added_to_those_of_her_names_earlier_owners(stored):
+    store, commit = stored
+    roster = Roster()
+    roster.add(Person("1", "Abe"))
+    await commit(save_of(dict.fromkeys(NAMES, 3) | {"Abe": 2}))
+    await commit(save_of(CrownCounter(roster, []).count(["1", "1"])))
+    best = await best_of_all_time(store, "main", roster, removed=frozenset())
+    assert best[:2] == [AllTime("Abe", 4), AllTime("Zed", 3)]
+    assert len(best) == 10
 
 
 async def test_the_cap_forgets_the_names_that_rank_last(stored, monkeypatch):

@@ -47,3 +47,28 @@ def test_all_that_it_served_is_served(released):
     assert open_code(server, "friday", "Ana", ANAS) == 403
     assert open_code(server, "monday", "cy", "another") == "# the second cy's\n"
     assert open_code(server, "monday", "cy", "cy's") == 403
+
+
+async def test_her_seats_become_one_member_and_the_other_ana_stays_another(released):
+    server, served = released
+
+    def post(path, **body):
+        return server.http.post(f"/api{path}", json=body).raise_for_status().json()
+
+    assert post("/members/rename", name="Ana", secret=ANAS, new_name="Annie")["name"] == "Annie"
+    assert open_code(server, "monday", "Annie", ANAS) == "# Ana's, for monday\n"
+    assert open_code(server, "royale", "Ana", ANAS) == "# Ana's, for royale\n"
+    assert open_code(server, "friday", "Ana", OTHER_ANAS) == "# the other Ana's\n"
+    for room, entrant in served["entrants"].items():
+        now = server.http.get(f"/api/rooms/{room}/entrant?name=Annie").json()
+        assert within(entrant | {"name": "Annie"}, now)
+        assert now["recent"][0]["played_as"] == "Ana"
+    assert "Annie" in str(server.http.get("/api/rooms/monday/contest").json()["final"])
+
+    hal = await server.player("hal", "/ws/arcade", secret="hal's")
+    await hal.send("rename", username="Harold")
+    await hal.expect("joined")
+    standings = server.http.get("/api/standings").json()["arcade"]
+    (before,) = (row for row in served["standings"]["arcade"] if row["name"] == "hal")
+    assert before | {"name": "Harold"} in standings
+    assert before not in standings

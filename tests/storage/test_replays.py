@@ -22,7 +22,7 @@ def record(ticks=30):
     for tick in range(1, ticks):
         if tick == ticks // 2:
             lines += table.replays
-            table = Table("survival", table.room.checkpoint(), edges="wrap")
+            table = Table("survival", table.saved(), edges="wrap")
             table.join(1, "ana")
         states.append(table.tick().state)
     return b"".join(pack_replays([each])[0].data for each in lines + table.replays), states

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from snakehall.protocols import PROTOCOLS, inspection
 from snakehall.protocols.packet import Opcode, pack
+from snakehall.rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS
 from tests.in_process import PATIENCE_S, listener
 
 CONFIG = "[server]\nmax_message_bytes = 200\n" + "".join(
@@ -134,7 +135,9 @@ async def test_the_verdict_is_the_live_servers(server, caplog, protocol):
             stayed_whole = bool(heard) and LAST_MESSAGES[protocol][1] in heard[-1]
             assert bool(error) == (bool(codes) or not stayed_whole), case
             if error and "the server would" not in error["hint"].lower():
-                assert error["code"] in codes, case
+                # A connection that is closed for its next message gets no answer to its join.
+                is_unanswered = error["code"] in JOIN_REFUSALS and codes & FINAL_REFUSALS.keys()
+                assert error["code"] in codes or is_unanswered, case
         else:
             assert codes == ({error["code"]} if error else set()), case
 

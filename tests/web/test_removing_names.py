@@ -96,7 +96,7 @@ async def test_a_name_is_found_on_a_ladder_that_it_has_left(host):
     server = await host()
     rude = await server.player("RudeWord", "/ws/contest", TICKS)
     room = server.room("contest")
-    room._ladder.careers["RudeWord"].games = 1
+    room._ladder.careers[room.roster.named("RudeWord").id].games = 1
     await rude.send("leave")
     await until(lambda: not room.seats.named("RudeWord"))
     assert await similar_names(server) == ["RudeWord"]

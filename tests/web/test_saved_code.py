@@ -105,7 +105,8 @@ async def test_a_new_secret_keeps_the_code_and_sends_the_old_one_away(host, capl
     assert (await thief.expect("error"))["code"] == "kicked"
     await post(server, "open", status=403)
     assert (await post(server, "open", secret=secret))["code"] == "mine"
-    assert "SetSecret(name='ana')" in caplog.text
+    assert 'gave "ana" a new secret' in caplog.text
+    assert secret not in caplog.text
     await server.admin("POST", f"{ROOM}/secret", 409, name="nobody")
 
 
@@ -120,14 +121,11 @@ async def test_the_code_of_a_freed_name_is_the_hosts_alone_until_it_is_deleted(h
     assert await collected(server) == {"ana/brain.py": "second", "ana (freed)/brain.py": "first"}
     assert await server.admin("DELETE", f"{ROOM}/brains") == {"deleted": 1}
     assert await collected(server) == {"ana/brain.py": "second"}
-    await server.admin("DELETE", ROOM)
-    assert await collected(server) == {"ana (freed)/brain.py": "second"}
 
 
 async def test_junk_neither_evicts_a_pupil_nor_stops_her_saving(host, monkeypatch):
-    monkeypatch.setattr("snakehall.rooms.kept_names.MAX_KEPT_NAMES", 1)
-    for module in "rooms", "runtime":
-        monkeypatch.setattr(f"snakehall.{module}.lockers.MAX_LOCKERS", 3)
+    monkeypatch.setattr("snakehall.rooms.room.MAX_ABSENT", 1)
+    monkeypatch.setattr("snakehall.members.door.MAX_LOCKERS", 3)
     server = await host()
     await post(server, "save", code="mine")
     for number in range(4):
@@ -138,12 +136,11 @@ async def test_junk_neither_evicts_a_pupil_nor_stops_her_saving(host, monkeypatc
 
     names = [row["name"] for row in await server.admin("GET", f"{ROOM}/entrants")]
     await server.admin("POST", f"{ROOM}/entrants/remove", names=names[1:])
-    await post(server, "save", "bo", code="", status=507)
-    await server.admin("DELETE", f"{ROOM}/brains")
     await post(server, "save", "bo", code="")
+    assert len(await collected(server)) == 4, "freed code takes no place, and is not deleted"
 
 
-@pytest.mark.parametrize("table", ["checkpoints", "lockers"])
+@pytest.mark.parametrize("table", ["members", "lockers"])
 async def test_what_is_not_committed_is_not_called_saved(host, tmp_path, table):
     server = await host()
     await server.saved()

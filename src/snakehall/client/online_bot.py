@@ -21,6 +21,7 @@ from ..players.sources import BrainSource
 from ..players.watched import start_player
 from ..protocols.wire import Hello, Outbound
 from ..replays.state import Death
+from ..rooms.notices import Joined
 from ..rooms.snake.messages import GameOver
 from ..rooms.tictactoe.messages import Again, Click, MatchState, OpponentLeft
 from .address import Address
@@ -69,19 +70,22 @@ def _personal_name(brain: BrainSource) -> str:
 def _play(brain: BrainSource, address: Address, claim: Claim, count: int) -> None:
     console = Console()
     names = name_copies(claim.name, count)
+    joined_as = []  # a name that has been changed since finds its owner, who has another now
     endings = []
     with advising_on_wrong_secret(claim.name), ExitStack() as stack:
         for name in names:
             session = Session(address, name, claim.secret)
             player = start_player(brain, console, None, partial(_time_left_ms, session))
             stack.enter_context(player)
-            seat = LiveSeat(session, _Outcomes(console, name).hear)
+            outcomes = _Outcomes(console, name)
+            seat = LiveSeat(session, outcomes.hear)
+            joined_as.append(outcomes.name)
             stack.enter_context(closing(seat))
             ending = Future[None]()
             endings.append(ending)
             # A daemon, since a brain may never return.
             Thread(target=_think, args=(seat, player, ending), daemon=True).start()
-        _tell_where_to_look(console, address, names, seat.in_contest)
+        _tell_where_to_look(console, address, joined_as, seat.in_contest)
         if claim.news:
             console.show(claim.news)
         _wait_for_any(endings)
@@ -115,21 +119,23 @@ class _Outcomes:
 
     def __init__(self, console: Console, name: str) -> None:
         self._console = console
-        self._name = name
+        self.name = name
         self._sitting_out = False
 
     def hear(self, message: Outbound) -> None:
-        if isinstance(message, Death) and message.name == self._name:
-            self._console.show(f"{tell_death(self._name, message.cause)}.")
+        if isinstance(message, Joined):
+            self.name = message.name
+        elif isinstance(message, Death) and message.name == self.name:
+            self._console.show(f"{tell_death(self.name, message.cause)}.")
         elif isinstance(message, GameOver):
             self._tell_game_over(message)
 
     def _tell_game_over(self, game: GameOver) -> None:
         if not game.sitting_out:
-            self._console.show(f"{self._name} took place {game.rank} in the game {game.id}.")
+            self._console.show(f"{self.name} took place {game.rank} in the game {game.id}.")
         elif not self._sitting_out:
             self._console.show(
-                f"{self._name} sent no move in time, so it sits out. "
+                f"{self.name} sent no move in time, so it sits out. "
                 "Its games count when it answers."
             )
         self._sitting_out = game.sitting_out

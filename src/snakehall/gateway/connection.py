@@ -245,8 +245,8 @@ class Connection(asyncio.Protocol):
         match inbound:
             case Join():
                 self.gateway.send(self, self._tracker.ask(inbound, self.address))
-            case Rename(name):
-                self.gateway.send(self, self._tracker.ask_to_rename(name))
+            case Rename():
+                self.gateway.send(self, self._tracker.ask_to_rename(inbound))
             case Ping(id):
                 self.tell(Pong(id))
             case Refusal():
@@ -258,7 +258,7 @@ class Connection(asyncio.Protocol):
 
     def _trace(self, inbound: Inbound) -> None:
         if isinstance(inbound, Join) and inbound.secret:
-            inbound = replace(inbound, secret="***")
+            inbound = replace(inbound, secret="***", ticket="")
         log.debug("%s sent %.300r", self, inbound or "a message with no effect")
 
     def rejoin(self) -> None:

@@ -18,6 +18,7 @@ from ..rooms.commands import Join
 from ..rooms.config import RoomConfig
 from ..rooms.notices import refusal
 from ..rooms.opening import open_room
+from ..rooms.roster import Roster
 from ..rooms.outputs import Notice
 from ..rooms.snake.frames import Leaderboard, SnakeFrame
 from ..rooms.snake.leaderboard import leaderboard_of
@@ -54,7 +55,7 @@ def encode_example(wire: Wire, room: RoomConfig, type: str, overrides: dict[str,
 
 def _make_samples(config: RoomConfig) -> dict[str, Struct]:
     """Return a sample of each message that a client or this room may send, by its type."""
-    room = open_room(replace(config, bots=(), seed=1), None, 0)
+    room = open_room(replace(config, bots=(), seed=1), Roster(), None, 0)
     notices = []
     for number, name in enumerate(("ana", "bo"), start=1):
         effects = room.handle(("example", number), Join(name), 0)

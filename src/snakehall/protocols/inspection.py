@@ -13,13 +13,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..members.names import check_name
 from ..mistakes import MistakeError
 from ..quoting import quote
 from ..replays.state import State
 from ..rooms.commands import Join, Move, Rename
 from ..rooms.config import RoomConfig
 from ..rooms.kinds import kind_of
-from ..rooms.names import check_name
 from ..rooms.notices import Refusal, RefusedError, refusal
 from ..rooms.room import wrong_game
 from . import native

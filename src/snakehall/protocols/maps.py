@@ -11,10 +11,10 @@ import re
 from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import FieldInfo, replace
 
 from ..games.snake.board import HEADING_NAMES
@@ -42,9 +42,6 @@ _LONGEST_REASON = 100
 # This much of a message that cannot be decoded is searched for a sign of what was meant.
 _SEARCHED_LENGTH = 200
 _SINGLE_QUOTED = re.compile(r"[{\[,:]\s*'")
-
-
-Secret = Annotated[str, Meta(max_length=1024, extra={"expected": "text, 1,024 characters at most"})]
 
 
 class Vocabulary(Generic[MessageT]):

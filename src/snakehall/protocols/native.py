@@ -13,6 +13,7 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from ..games.snake.board import HEADING_NAMES, HEADINGS
+from ..members.locks import Secret, Ticket
 from ..quoting import quote
 from ..replays import deltas
 from ..replays.state import State
@@ -23,7 +24,7 @@ from ..rooms.notices import Joined, Left, Refusal, RefusedError, RenameAnswer
 from ..rooms.outputs import Frame
 from ..rooms.snake.messages import Turn
 from ..suggestions import one_of
-from .maps import Secret, Vocabulary, as_written, dissect
+from .maps import Vocabulary, as_written, dissect
 from .wire import (
     ClientSide,
     Data,
@@ -56,21 +57,21 @@ class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
     """Take a seat. A seat made with a `secret` needs the same one to be resumed.
 
     With `keep` too, a name that has won a crown waits for its owner. With `instead`, the
-    connection's present seat is given up for this one. `renaming` is the name in a `rename` that
-    got no answer: the seat is resumed under whichever of the two names it has. With `resume`, a
-    player whose snake has gone gets no new one until they send `respawn`.
+    connection's present seat is given up for this one. With `resume`, a player whose snake
+    has gone gets no new one until they send `respawn`. With the `ticket` from signing in, others'
+    wrong guesses do not hold the join up.
     """
 
     username: str
     secret: Secret | None = None
     keep: bool = False
     instead: bool = False
-    renaming: str | None = None
     resume: bool = False
+    ticket: Ticket = ""
 
 
 class RenameMessage(Struct, frozen=True, tag="rename"):
-    """Give a seat that has a secret a new name. It keeps all that it has. Answered by `joined`."""
+    """Take a new name in every room, and keep all else. It needs a secret. Answered by `joined`."""
 
     username: str
 
@@ -237,11 +238,8 @@ def meaning(message: Struct) -> Action | Ping:
         case TurnMessage(dir=way, queue=queued, tick=tick):
             heading = HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way]
             return Turn(heading, queued, tick)
-        case JoinMessage(username, secret, keep, instead, new_name, resume):
-            renaming = None if new_name is None else Rename(new_name)
-            return Join(
-                username, secret, keep=keep, instead=instead, renaming=renaming, resume=resume
-            )
+        case JoinMessage(username, secret, keep, instead, resume, ticket):
+            return Join(username, secret, keep=keep, instead=instead, resume=resume, ticket=ticket)
         case RenameMessage(username):
             return Rename(username)
         case LeaveMessage():
@@ -260,11 +258,8 @@ def message_for(command: object) -> Struct | None:
     match command:
         case Turn(direction, queued, tick):
             return TurnMessage(_HEADING_NUMBERS[direction], queued, tick)
-        case Join(name, secret, keep, instead, renaming=renaming, resume=resume):
-            new_name = renaming.name if renaming else None
-            return JoinMessage(
-                name or "", secret, keep=keep, instead=instead, renaming=new_name, resume=resume
-            )
+        case Join(name, secret, keep, instead, resume, ticket=ticket):
+            return JoinMessage(name or "", secret, keep, instead, resume, ticket)
         case Rename(name):
             return RenameMessage(name)
         case Leave():

@@ -1,7 +1,7 @@
 """The replay format: gzipped JSON lines. A header, then `native`'s state, deltas and events.
 
-It is written in pieces, each a gzip member, so a crash costs only the last. After a crash the
-header and a whole state come again.
+It is written in pieces, each a gzip member, so a crash costs only the last. The header and a
+whole state come again after a crash, and whenever the cast changes.
 """
 
 import codecs
@@ -24,6 +24,13 @@ _MAX_LINE_BYTES = 16 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
+class CastMember(Struct, frozen=True):
+    """Whose a name is, so that a server can show her present name in its place."""
+
+    name: str
+    id: str
+
+
 class Header(Struct, frozen=True, omit_defaults=True, tag="replay"):
     version: int
     id: str
@@ -31,6 +38,7 @@ class Header(Struct, frozen=True, omit_defaults=True, tag="replay"):
     rules: SnakeRules
     # Such as "Semi-final, game 2". It must name no player, since a removed name would stay in it.
     title: str = ""
+    cast: tuple[CastMember, ...] = ()  # it holds until the next header
 
 
 class _Versioned(Struct):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..match.match import Match
 from ..results import Placing, Result
-from .files import VERSION, Header
+from .files import VERSION, CastMember, Header
 from .recorder import Recorder
 from .snapshot import MatchSnapshots
 from .state import LEADERS, STRUCTS, Crown, Death, Event, RoundClock, State, Status
@@ -56,7 +56,14 @@ class RecordedMatch(MatchView):
         """Hand over the game itself, once it is over, for `replay`."""
         return self._recorder.take_lines()
 
-    def replay(self, id: str, room: str, lines: list[Struct], title: str = "") -> list[Struct]:
+    def replay(
+        self,
+        id: str,
+        room: str,
+        lines: list[Struct],
+        title: str = "",
+        cast: tuple[CastMember, ...] = (),
+    ) -> list[Struct]:
         """Put a header before a game's lines, and its podium at the end.
 
         The title says what the game was for. It names no player: those who show it add them.
@@ -66,7 +73,7 @@ class RecordedMatch(MatchView):
         podium = RoundClock(id, "over", 0, placings[:LEADERS], placings[LEADERS:])
         first, *middle, last = lines
         return [
-            Header(VERSION, id, room, rules, title),
+            Header(VERSION, id, room, rules, title, cast),
             # A replay is watched at the pace of the rules, however long the players had.
             replace(first, status=Status(rules.tick_ms)),
             *middle,

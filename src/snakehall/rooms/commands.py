@@ -34,12 +34,19 @@ class _Action(Struct, Action, frozen=True, tag=True):
     pass
 
 
+class Proof(Struct, frozen=True, gc=False):
+    """What a gateway passes on in a secret's place, so that the secret goes no further."""
+
+    digest: str
+    old_digest: str  # it also holds the name, as the locks of earlier releases need
+    ticket: str = ""  # from an earlier sign-in with this secret
+    has_worked: bool = False  # it has won this connection its seat already
+
+
 class Rename(_Action, frozen=True):
-    """Give the seat a new name. The gateway fills in the hashes."""
+    """Give the seat's member a new name. The runtime settles this, and no room hears of it."""
 
     name: str
-    secret: str = ""  # the seat's secret, hashed with the new name
-    proofs: tuple[str, ...] = ()  # the same, hashed with each name that the seat may have by now
 
 
 class Join(_Action, frozen=True):
@@ -51,12 +58,16 @@ class Join(_Action, frozen=True):
     instead: bool = False  # the connection gives up the seat that it has, if it gets this one
     resume: bool = False  # it carries on with the snake that it had, and asks for no new one
     anonymous: bool = False  # the seat ends with the connection
+    ticket: str = ""
     options: JoinOptions | None = None
+    bot: str | None = None  # which house bot this is
+    # The gateway fills these in.
+    proof: Proof | None = None
     address: str = ""
     country: str | None = None
-    bot: str | None = None  # which house bot this is
     repeated: bool = False  # said again, because the room may have missed or forgotten it
-    renaming: Rename | None = None  # one that got no answer, so the seat may have either name
+    # The runtime fills this in, once it has settled who the join is from.
+    member: str = ""
 
 
 class Leave(_Action, frozen=True):

@@ -36,7 +36,7 @@ class Kind:
     # Replays whose ids start with this are not listed, have a budget of their own, and are deleted
     # by their room. It is a word and a hyphen, and the word names their folder.
     passing_replays: str = ""
-    has_lockers: bool = False  # whether its names may keep code on the server
+    has_lockers: bool = False  # whether its members may keep code on the server
 
     # Its messages
 

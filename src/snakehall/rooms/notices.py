@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from ..messages import Message
+from ..quoting import quote
 
 
 class Joined(Struct, Message, frozen=True, tag="joined"):
@@ -27,7 +28,10 @@ class Refusal(Struct, Message, frozen=True, omit_defaults=True, tag="error"):
 
 
 class RenameAnswer(Struct, Message, frozen=True, tag=True):
-    """A client gets the message alone. The gateway must not take it for the answer to a join."""
+    """It answers a rename, or tells of one that was made elsewhere.
+
+    A client gets the message alone. The gateway must not take it for the answer to a join.
+    """
 
     message: Joined | Refusal
 
@@ -89,3 +93,7 @@ class RefusedError(Exception):
     def __init__(self, code: str, hint: str) -> None:
         super().__init__(hint)
         self.refusal = refusal(code, hint)
+
+
+def playing_right_now(name: str) -> RefusedError:
+    return RefusedError("name_taken", f"{quote(name)} is playing right now. Pick another name.")

@@ -5,22 +5,37 @@ from typing import Any
 import msgspec
 
 from . import checkpoints
+from .checkpoints import Checkpoint
 from .config import RoomConfig
 from .kinds import kind_of
 from .room import Room
+from .roster import Roster
 
 
-def open_room(config: RoomConfig, checkpoint: bytes | None, now: float) -> Room[Any, Any]:
-    """Make a room, and restore it from its checkpoint if it has one.
+def read_checkpoint(config: RoomConfig, data: bytes | None) -> Checkpoint | None:
+    """Decode a room's checkpoint, or raise if it cannot be read.
 
-    A checkpoint of another kind, or of an earlier room of this name, is ignored.
+    One of another kind is ignored. So is that of an earlier room of this name, unless it lasts.
     """
+    if data is None:
+        return None
+    saved = checkpoints.unpack(data)
+    if saved.game != kind_of(config.rules).name:
+        return None
+    if saved.generation != config.generation and not saved.is_lasting:
+        return None
+    return saved
+
+
+def open_room(
+    config: RoomConfig, roster: Roster, saved: Checkpoint | None, now: float
+) -> Room[Any, Any]:
+    """Make a room, and restore it from its checkpoint if it has one."""
     kind = kind_of(config.rules)
-    room = kind.room(config)
-    if checkpoint is not None:
-        saved = checkpoints.unpack(checkpoint)
-        if saved.game == kind.name and saved.generation == config.generation:
-            room.seats.restore(saved, now)
-            room.restore(msgspec.convert(saved.play, kind.checkpoint), now)
+    room = kind.room(config, roster)
+    if saved:
+        room.seats.restore(saved, now)
+        room.restore(msgspec.convert(saved.play, kind.checkpoint), now)
+    room.follow_roster(now)
     room.begin(now)
     return room

@@ -10,16 +10,6 @@ class Order:
 
 
 class Release(Struct, Order, frozen=True, tag=True):
-    """Free a name, with its secret and its crowns."""
+    """Take a name's member out of this room, with her crowns."""
 
     name: str = ""
-
-
-class SetSecret(Struct, Order, frozen=True, tag=True):
-    """Give a name a new secret. It loses nothing else."""
-
-    name: str
-    secret: str  # hashed, as a join's is
-
-    def __repr__(self) -> str:
-        return f"SetSecret(name={self.name!r})"  # orders are logged

@@ -3,23 +3,25 @@
 The runtime calls `handle`, `advance` and `obey`, and tells the room the time in each call. While a
 call lasts, the room gathers what it wants sent and stored in one `Effects`, which the call returns.
 A kind of room is a subclass, which provides the game.
+
+A room knows its members by id, and finds their names in its roster. Who a join is from has been
+settled before the room hears of it. All that the room says about members is which of them it has
+`forgotten`, and which the host has `freed`.
 """
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import ClassVar, Generic, TypeVar, cast
 
 from msgspec import Struct
 
 from ..messages import Message
 from ..mistakes import MistakeError
-from ..names import name_key, plain_name
 from ..quoting import quote
 from ..results import Result
 from . import checkpoints
-from .all_time import AllTimeCrowns
-from .checkpoints import Checkpoint
+from .checkpoints import Checkpoint, SavedSeat
 from .commands import (
     Action,
     ConnectionId,
@@ -28,23 +30,23 @@ from .commands import (
     Join,
     Leave,
     Move,
-    Rename,
     Unfollow,
     Watched,
 )
 from .config import RoomConfig, Rules
-from .effects import Effects
-from .locks import make_lock
+from .effects import Effects, Ending
+from .forgetting import least_deserving
 from .notices import Joined, Left, RefusedError, RenameAnswer, refusal
-from .orders import Order, Release, SetSecret
+from .orders import Order, Release
 from .outputs import Frame, Notice
-from .renaming import RenameLimit, check_is_unused, check_rename, follow_rename
+from .roster import Person, Roster
 from .seat import Seat
 from .seats import Seats
 
 RulesT = TypeVar("RulesT", bound=Rules)
 SavedT = TypeVar("SavedT", bound=Struct)
 
+MAX_ABSENT = 1000
 # A crash loses at most this much of the seats and the positions, and no crown, result or order.
 _SEATS_SAVED_WITHIN_S = 0.2
 _FRAMES_SAVED_WITHIN_S = 1
@@ -54,16 +56,16 @@ class Room(ABC, Generic[RulesT, SavedT]):
     """A room has no clock and no I/O. It is told the time, and says when it is next `due`."""
 
     saved_as: ClassVar[str] = ""  # its kind's flag, if it has one
+    is_lasting: ClassVar[bool] = False  # whether it keeps all that it has while it is closed
 
-    def __init__(self, config: RoomConfig) -> None:
+    def __init__(self, config: RoomConfig, roster: Roster) -> None:
         self.config = config
         self.rules = cast(RulesT, config.rules)
-        self.seats = Seats(config.rules)
-        self.all_time = AllTimeCrowns()  # the runtime puts the stored ones here
+        self.roster = roster
+        self.seats = Seats(config.rules, roster)
         self.followers: set[str] = set()  # the gateways that have connections here
         self.watchers: set[str] = set()  # those of them with a connection that gets frames
         self._effects = Effects()
-        self._rename_limit = RenameLimit()
         self._seat_changes = 0  # what `seats.changes` was when effects were last taken
 
     # What the runtime calls
@@ -88,12 +90,15 @@ class Room(ABC, Generic[RulesT, SavedT]):
         self._advance(now)
         return self._take_effects()
 
+    def expire(self, now: float) -> Effects:
+        """End the held seats whose time is up. A room that sleeps has not done so by itself."""
+        self.seats.expire(now)
+        return self._take_effects()
+
     def obey(self, order: Order, now: float) -> Effects:
         """Carry out an order from the host, or raise MistakeError if it makes no sense now."""
         if isinstance(order, Release):
             self._release_name(order.name, now)
-        elif isinstance(order, SetSecret):
-            self._set_secret(order, now)
         else:
             self._obey(order, now)
         return self._take_effects()
@@ -101,22 +106,46 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def remove_names(self, keys: frozenset[str], now: float) -> Effects:
         """Refuse these names from now on, and no others.
 
-        Their crowns and secrets are kept, in case the host restores them.
+        Their owners keep what they have, in case the host restores them.
         """
         self.seats.removed = keys
         for key in keys:
             if seat := self.seats.named(key):
                 self._dismiss(seat, "The host has removed your name.", now)
-                saved = seat.save()
-                if seat.won or seat.lock or self.seats.kept.keeping.wants(saved):
-                    self.seats.kept.add(saved)
-        self._names_removed(now)
+                self.seats.note_absent(seat)
+        self._names_changed(now)
         return self._take_effects()
 
-    def close(self, now: float) -> Effects:
-        """Close the room for good, and give whatever is under way its result."""
-        self._finish(now)
+    def note_change(self, before: Person, after: Person, now: float) -> Effects:
+        """Take in that a member has a new name or a new secret, which the roster shows already."""
+        seat = self.seats.by_member.get(after.id)
+        if after.name != before.name:
+            self.seats.changes += 1
+            self._names_changed(now)
+            if seat:
+                seat.name = after.name
+                self._tell(seat, RenameAnswer(Joined(seat.id, seat.name)))
+                self._renamed(seat, now)
+        if seat and seat.connection and after.secrets_given != before.secrets_given:
+            self._tell(seat, refusal("kicked", "The host has given your name a new secret."))
+            self._drop(seat, now, blameless=True)
         return self._take_effects()
+
+    def follow_roster(self, now: float) -> None:
+        """Agree with the roster on who is here. A crash may have come between their two saves."""
+        seated = [seat.member for seat in self.seats.by_id.values() if seat.is_a_members]
+        for member in [*seated, *self.seats.absent]:
+            if member not in self.roster:
+                self._free(member, "The host has released your name.", now)
+        self._effects.forgotten += [each.id for each in self.roster if not self.knows(each.id)]
+
+    def close(self, now: float) -> Effects:
+        """Close the room, and give whatever is under way its result."""
+        self._finish(now)
+        effects = self._take_effects()
+        if not self.is_lasting:
+            effects.freed += [person.id for person in self.roster]
+        return effects
 
     def checkpoint(self) -> bytes:
         saved = Checkpoint(
@@ -125,8 +154,8 @@ class Room(ABC, Generic[RulesT, SavedT]):
             seats=[seat.save() for seat in self._seats_to_save()],
             guests=self.seats.guests,
             play=self._save(),
-            kept=self.seats.kept.all(),
-            former_names=list(self.seats.former_names),
+            absent=list(self.seats.absent.values()),
+            is_lasting=self.is_lasting,
         )
         return checkpoints.pack(saved)
 
@@ -163,6 +192,17 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def begin(self, now: float) -> None:
         """Start work. This is called once the room is open, whether it is new or restored."""
 
+    def knows(self, member: str) -> bool:
+        """Tell whether the room has anything of a member's, so that her name must stay hers."""
+        return self.seats.knows(member)
+
+    def own_names(self) -> Collection[str]:
+        """Return the names that are in use here, and are no member's."""
+        return self.seats.unlisted
+
+    def check_is_open(self) -> None:
+        """Raise RefusedError if the room takes no new members."""
+
     def status(self) -> Struct | None:
         """Return what the list of rooms should say about this one's game."""
         return None
@@ -170,6 +210,9 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def view(self, name: str, query: Mapping[str, str]) -> object:
         """Return one of the kind's `views`, or None if there is nothing by that name."""
         return None
+
+    def keep_what_is_listed(self, name: str, query: Mapping[str, str], now: float) -> None:
+        """Keep for a while whatever a view links to, since someone has been shown it."""
 
     def _watchers_changed(self, now: float) -> None:
         """React to a change in `watchers`. This is for a room whose players get no frames."""
@@ -180,14 +223,22 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _obey(self, order: Order, now: float) -> None:
         """Carry out one of the kind's own orders."""
 
-    def _names_removed(self, now: float) -> None:
-        """Stop showing anyone who is in `seats.removed`."""
+    def _names_changed(self, now: float) -> None:
+        """Show the roster's present names, and none that is in `seats.removed`."""
 
-    def _check_new_name(self, name: str) -> None:
-        """Raise RefusedError if the game has a reason why no seat may be renamed to this."""
+    def _renamed(self, seat: Seat, now: float) -> None:
+        """Tell whoever must know that a seat has a new name."""
 
-    def _renamed(self, seat: Seat, old_key: str, now: float) -> None:
-        """Move whatever the game has under a seat's old name, and show the new one."""
+    def _waits_for(self, absent: SavedSeat) -> bool:
+        """Tell whether to remember a member who has not come back in time."""
+        return absent.keep and absent.won > 0
+
+    def _expendable(self) -> list[SavedSeat]:
+        """Return those of the absent who go first when there are too many."""
+        return list(self.seats.absent.values())
+
+    def _forget(self, member: str) -> None:
+        """Drop whatever the game has of a member who is neither seated nor waited for."""
 
     def _finish(self, now: float) -> None:
         """End whatever is under way, because the room is closing."""
@@ -225,6 +276,24 @@ class Room(ABC, Generic[RulesT, SavedT]):
         self._tell(seat, refusal("kicked", reason))
         self._release(seat, now)
 
+    def _free(self, member: str, reason: str, now: float) -> None:
+        """Take a member out of the room, with all that she has here."""
+        if seat := self.seats.by_member.get(member):
+            self._dismiss(seat, reason, now)
+        self.seats.absent.pop(member, None)
+        self._forget(member)
+        self._effects.freed.append(member)
+
+    def _review(self, members: Iterable[str]) -> None:
+        """Forget those of these members who have no seat, and no claim to be waited for."""
+        absent = self.seats.absent
+        for member in list(members):
+            if member in absent and not self._must_remember(absent[member]):
+                del absent[member]
+            if not self.knows(member):
+                self._forget(member)
+                self._effects.forgotten.append(member)
+
     def _tell(self, seat: Seat, message: Message) -> None:
         if seat.connection and not seat.join.bot:
             self._effects.outputs.append(Notice(seat.connection, message))
@@ -236,19 +305,24 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _crown(self, seat: Seat) -> None:
         seat.crowns += 1
         seat.won += 1
-        name = plain_name(seat.name)
-        self.all_time.add(name, 1)
-        self._effects.crowns.append(name)
+        self._effects.crowns.append(seat.member)
         self._save_within(0)
 
-    def _record(self, result: Result) -> None:
-        self._effects.results.append(result)
+    def _record(
+        self, result: Result, members: Sequence[str] = (), is_provisional: bool = False
+    ) -> None:
+        """Store a result. `members` are in the order of its standings."""
+        listed = tuple(member if member in self.roster else "" for member in members)
+        ending = Ending(result, listed if any(listed) else (), is_provisional)
+        self._effects.results.append(ending)
         self._save_within(0)
 
     def _save_within(self, seconds: float) -> None:
         self._effects.save_within_s = min(self._effects.save_within_s, seconds)
 
     def _take_effects(self) -> Effects:
+        if self.seats.vacated:
+            self._review_vacated()
         if self._seat_changes != self.seats.changes:
             self._seat_changes = self.seats.changes
             self._save_within(_SEATS_SAVED_WITHIN_S)
@@ -263,8 +337,6 @@ class Room(ABC, Generic[RulesT, SavedT]):
         match action:
             case Join():
                 self._admit(sender, action, now)
-            case Rename():
-                self._rename(sender, action, now)
             case Disconnect():
                 if seat := self.seats.by_connection.get(sender):
                     self._drop(seat, now, blameless=False)
@@ -289,23 +361,14 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _admit(self, connection: ConnectionId, join: Join, now: float) -> None:
         if join.repeated and connection in self.seats.by_connection:
             return
-        join = follow_rename(self.seats, join, now)
-        if join.instead:
-            self._leave_for(connection, join, now)
+        seat = self.seats.by_connection.get(connection)
+        if join.instead and seat and seat.member != join.member:
+            self._leave(connection, now)
         self._make_room_and_join(connection, join, now)
 
     def _leave(self, connection: ConnectionId, now: float) -> None:
         self._release(self.seats.of(connection), now)
         self._effects.outputs.append(Notice(connection, Left()))
-
-    def _leave_for(self, connection: ConnectionId, join: Join, now: float) -> None:
-        """Give the connection's seat up, if it can have the name that it now asks for."""
-        seat = self.seats.by_connection.get(connection)
-        if seat is None or join.name is None:
-            return
-        self.seats.check_claim(join.name, join, now)
-        if self.seats.named(join.name) is not seat:
-            self._leave(connection, now)
 
     def _make_room_and_join(self, connection: ConnectionId, join: Join, now: float) -> None:
         """Seat the connection, and try again for as long as someone makes way for it."""
@@ -317,55 +380,25 @@ class Room(ABC, Generic[RulesT, SavedT]):
                 if error.refusal.code != "at_capacity" or not self._make_way(join, now):
                     raise
 
-    def _rename(self, connection: ConnectionId, rename: Rename, now: float) -> None:
-        outputs = self._effects.outputs
-        try:
-            seat = self.seats.of(connection)
-            self._allow_rename(seat, rename, now)
-        except RefusedError as error:
-            outputs.append(Notice(connection, RenameAnswer(error.refusal)))
-            return
-        outputs.append(Notice(connection, RenameAnswer(Joined(seat.id, rename.name))))
-        old_name = seat.name
-        if rename.name != old_name:
-            self.seats.rename(seat, rename)
-            self._move_all_time_crowns(seat, old_name)
-            self._renamed(seat, name_key(old_name), now)
-            self._save_within(0)
-
-    def _allow_rename(self, seat: Seat, rename: Rename, now: float) -> None:
-        check_rename(seat, rename)
-        if name_key(rename.name) != name_key(seat.name):
-            self.seats.expire(now)
-            check_is_unused(rename.name, seat, self.seats, self.all_time)
-            self._check_new_name(rename.name)
-        if rename.name != seat.name:
-            self._rename_limit.count(seat.address, now)
-
-    def _move_all_time_crowns(self, seat: Seat, old_name: str) -> None:
-        """Move what this seat has won. What earlier owners of the name won stays with the name."""
-        listed_as = plain_name(old_name)
-        crowns = min(seat.won, self.all_time.of(listed_as))
-        for name, change in (listed_as, -crowns), (plain_name(seat.name), crowns):
-            self.all_time.add(name, change)
-            self._effects.moved_crowns.append((name, change))
-
-    def _set_secret(self, order: SetSecret, now: float) -> None:
-        owner = self.seats.owner_of(order.name)
-        if owner is None or (isinstance(owner, Seat) and owner.join.bot):
-            raise MistakeError(f"Nobody has the name {quote(order.name)} here.")
-        self.seats.amend(owner, make_lock(order.secret), owner.locker)
-        if isinstance(owner, Seat) and owner.connection:
-            self._tell(owner, refusal("kicked", "The host has given your name a new secret."))
-            self._drop(owner, now, blameless=True)
-
     def _release_name(self, name: str, now: float) -> None:
-        if seat := self.seats.named(name):
-            self._dismiss(seat, "The host has released your name.", now)
-        elif self.seats.kept.get(name):
-            self.seats.kept.remove(name)
-        else:
+        member = self.seats.member_named(name)
+        if member is None:
             raise MistakeError(f"Nobody has the name {quote(name)} here.")
+        self._free(member, "The host has released your name.", now)
+
+    def _must_remember(self, absent: SavedSeat) -> bool:
+        if self._waits_for(absent):
+            return True
+        may_be_restored = self.seats.is_removed(self.roster.name_of(absent.member))
+        return may_be_restored and (absent.won > 0 or self.roster.is_protected(absent.member))
+
+    def _review_vacated(self) -> None:
+        self._review(self.seats.vacated)
+        self.seats.vacated.clear()
+        while len(self.seats.absent) > MAX_ABSENT and (expendable := self._expendable()):
+            least_used = least_deserving(expendable, merit=lambda seat: (seat.won, seat.played_s))
+            del self.seats.absent[least_used.member]
+            self._review([least_used.member])
 
 
 def wrong_game(move: Move, game: str) -> RefusedError:

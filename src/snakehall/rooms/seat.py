@@ -8,45 +8,44 @@ from .commands import ConnectionId, Join
 
 class Seat(Struct, eq=False):
     id: int
-    name: str
-    lock: bytes | None = None
+    member: str  # her id in the roster, or the name of a house bot or a guest
+    name: str  # the roster's, which is kept here too because every frame shows it
+    is_a_members: bool = True
     crowns: int = 0
     country: str | None = None
     keep: bool = False
     won: int = 0  # all the crowns that it has won, since each round zeroes `crowns`
     played_s: float = 0
     address: str = ""
-    locker: str = ""
     # The rest belongs to the present connection, and is not saved.
     join: Join = Join()
     connection: ConnectionId | None = None
     taken_at: float = 0
 
     @classmethod
-    def restore(cls, saved: SavedSeat) -> "Seat":
+    def restore(cls, saved: SavedSeat, name: str) -> "Seat":
         return cls(
             id=saved.id,
-            name=saved.name,
-            lock=saved.lock,
+            member=saved.member,
+            name=name,
+            is_a_members=saved.is_a_members,
             crowns=saved.crowns,
             country=saved.country,
             keep=saved.keep,
             won=saved.won,
             played_s=saved.played_s,
             address=saved.address,
-            locker=saved.locker,
         )
 
     def save(self) -> SavedSeat:
         return SavedSeat(
             id=self.id,
-            name=self.name,
-            lock=self.lock,
+            member=self.member,
+            is_a_members=self.is_a_members,
             crowns=self.crowns,
             country=self.country,
             keep=self.keep,
             won=self.won,
             played_s=self.played_s,
             address=self.address,
-            locker=self.locker,
         )

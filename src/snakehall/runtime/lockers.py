@@ -1,12 +1,7 @@
-"""Pupils' code: a room says whose locker is whose, and any process can then read or write it."""
+"""Pupils' code. The roll says whose locker is whose, and any process can then read or write it."""
 
 import time
 
-from ..quoting import quote
-from ..rooms.commands import Join
-from ..rooms.lockers import MAX_LOCKERS, NoLockerError, give_locker, sign_in
-from ..rooms.notices import RefusedError
-from ..rooms.seats import Seats
 from ..storage.lockers import (
     PackedLocker,
     Version,
@@ -16,75 +11,76 @@ from ..storage.lockers import (
     unpack_versions,
 )
 from ..storage.store import Store
+from .members import Members
 from .messages import (
-    DeleteLockers,
-    Done,
-    Failure,
-    Labels,
+    Deleted,
+    DeleteFreedCode,
     ListLockers,
     LockerRequest,
-    Owner,
+    NewestCode,
     ReadLocker,
+    ReadNewest,
     Reply,
     SaveCode,
-    SignIn,
     Versions,
+    Work,
+    Works,
 )
 
-_NO_LOCKER = Failure(
-    507,
-    f"This room keeps the code of {MAX_LOCKERS} names already, which is its limit. "
-    "Ask the host to delete some.",
-)
-_STATUSES = {"empty_name": 400, "invalid_name": 400, "too_many_guesses": 429}  # or else 403
 
-
-def find_owner(seats: Seats, request: SignIn, now: float) -> tuple[Owner | Failure, bool]:
-    """Return who has signed in, and whether they have just been given a locker."""
-    join = Join(request.name, request.secret, address=request.address)
-    try:
-        owner = sign_in(seats, request.name, join, now)
-        needs_locker = request.to_save and not (owner and owner.locker)
-        if needs_locker:
-            give_locker(seats, request.name, join)
-            owner = seats.owner_of(request.name)
-    except RefusedError as error:
-        return Failure(_STATUSES.get(error.refusal.code, 403), error.refusal.hint), False
-    except NoLockerError:
-        return _NO_LOCKER, False
-    if owner is None:
-        return Failure(404, f"Nobody has the name {quote(request.name)} here."), False
-    return Owner(owner.name, owner.locker), needs_locker
-
-
-async def answer_from_store(store: Store, request: LockerRequest) -> Reply:
+async def answer_from_store(store: Store, members: Members, request: LockerRequest) -> Reply:
     match request:
         case SaveCode():
             return await _save(store, request)
         case ReadLocker(room, locker):
             return Versions(unpack_versions(await store.locker(room, locker)))
+        case ReadNewest(lockers):
+            return NewestCode((await newest_first(store, lockers))[:1])
         case ListLockers(room):
-            labels = await store.locker_labels(room)
-            return Labels({locker: unpack_label(label) for locker, label in labels.items()})
-        case DeleteLockers(room, lockers):
-            await store.delete_lockers(room, lockers)
-            return Done()
+            return Works(await _list_work(store, members, room))
+        case DeleteFreedCode(room):
+            works = await _list_work(store, members, room)
+            freed = [work.locker for work in works if work.is_freed]
+            await store.delete_lockers(room, freed)
+            return Deleted(len(freed))
+
+
+async def newest_first(store: Store, lockers: dict[str, str]) -> list[tuple[str, Version]]:
+    """Return the newest version in each of a member's lockers, with the name of its room."""
+    newest = []
+    for room, locker in lockers.items():
+        if versions := unpack_versions(await store.locker(room, locker)):
+            newest.append((room, versions[-1]))
+    return sorted(newest, key=lambda each: -each[1].saved_at)
 
 
 async def _save(store: Store, request: SaveCode) -> Reply:
     versions: list[Version] = []
 
-    def change(stored: bytes | None, lockers: int) -> PackedLocker | None:
+    def change(stored: bytes | None) -> PackedLocker | None:
         nonlocal versions
         versions = unpack_versions(stored)
         if versions:
             newest = versions[-1]
             if newest.code == request.code or request.base not in (None, newest.number):
                 return None
-        elif lockers >= MAX_LOCKERS:
-            return None
         versions = add_version(versions, request.code, request.base is not None, time.time())
-        return pack(request.owner.name, versions)
+        return pack(request.name, versions)
 
-    await store.change_locker(request.room, request.owner.locker, change)
-    return Versions(versions[-1:]) if versions else _NO_LOCKER
+    await store.change_locker(request.room, request.locker, change)
+    return Versions(versions[-1:])
+
+
+async def _list_work(store: Store, members: Members, room: str) -> list[Work]:
+    """Return what is in each of a room's lockers, by name, with the freed ones last."""
+    labels = await store.locker_labels(room)
+    # The roll is read second, so a locker that is made meanwhile is not taken for a freed one.
+    await members.catch_up()
+    names = {person.locker: person.name for person in members.roll.roster(room)}
+    works = []
+    for locker, packed in labels.items():
+        label = unpack_label(packed)
+        works.append(Work(locker, names.get(locker, label.name), locker not in names, label))
+    return sorted(
+        works, key=lambda work: (work.is_freed, work.name.casefold(), work.label.saved_at)
+    )

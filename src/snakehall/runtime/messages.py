@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from ..rooms.commands import Proof
 from ..rooms.config import RoomConfig, Rules
 from ..rooms.orders import Order
 from ..rooms.outputs import Output
@@ -32,6 +33,7 @@ class Directory(_Message, frozen=True):
     blocked: frozenset[str] = frozenset()  # addresses
     closed: frozenset[str] = frozenset()  # the names of rooms that have been closed
     removed: frozenset[str] = frozenset()  # the keys of names that the host has removed
+    shelved: dict[str, RoomConfig] = {}  # the closed rooms that keep all that they had
 
 
 News = Bulletin | Directory
@@ -109,30 +111,29 @@ class Names(_Message, frozen=True):
     keys: list[str]
 
 
-class SignIn(_Message, frozen=True):
-    """Ask for the locker that a name and its hashed secret open."""
+class Claimant(Struct, frozen=True):
+    """Whom a request says that it is from."""
+
+    name: str
+    proof: Proof | None
+    address: str
+
+
+class OpenLocker(_Message, frozen=True):
+    """Ask whose code a name and its secret open in a room."""
 
     room: str
-    name: str
-    secret: str
-    address: str
+    claimant: Claimant
     to_save: bool  # then a free name is taken, and is given a locker
 
 
 class Owner(_Message, frozen=True):
+    member: str
     name: str
-    locker: str  # empty if it has none
+    lockers: dict[str, str]  # all of hers, by room
 
 
-class ListOwners(_Message, frozen=True):
-    room: str
-
-
-class Owners(_Message, frozen=True):
-    by_locker: dict[str, str]  # the name of each locker's owner
-
-
-RoomRequest = SignIn | ListOwners | Describe | Look | Measure | Control | SearchRoom
+RoomRequest = OpenLocker | Describe | Look | Measure | Control | SearchRoom
 
 
 # Requests that any runtime can answer
@@ -147,6 +148,12 @@ class CreateRoom(_Message, frozen=True):
 
 
 class CloseRoom(_Message, frozen=True):
+    name: str
+
+
+class DeleteRoom(_Message, frozen=True):
+    """Delete all that a closed room has kept."""
+
     name: str
 
 
@@ -194,11 +201,45 @@ class ReadReplay(_Message, frozen=True):
     start: int
 
 
+class ReadCast(_Message, frozen=True):
+    id: str
+
+
+class Cast(_Message, frozen=True):
+    present_names: dict[str, str]  # by id; there are none if nobody in the replay was renamed
+
+
+class SignIn(_Message, frozen=True):
+    claimant: Claimant
+    seats: list[tuple[str, Proof]] = []  # what a browser kept for her name, room by room
+
+
+class SignedIn(_Message, frozen=True):
+    member: str
+    name: str
+    ticket: str
+    rooms: list[str]
+    rooms_with_code: list[str]  # that this secret opens, with the newest code first
+    finding_seat: int | None  # which of the seats' secrets is hers, if she gave no other
+
+
+class RenameMember(_Message, frozen=True):
+    claimant: Claimant
+    name: str
+
+
+class GiveSecret(_Message, frozen=True):
+    room: str
+    name: str
+    digest: str
+
+
 class SaveCode(_Message, frozen=True):
     """Store a version. The reply has the newest, which is not this if `base` is out of date."""
 
     room: str
-    owner: Owner
+    locker: str
+    name: str
     code: str
     base: int | None
 
@@ -212,17 +253,35 @@ class Versions(_Message, frozen=True):
     oldest_first: list[Version]
 
 
+class ReadNewest(_Message, frozen=True):
+    lockers: dict[str, str]  # by room
+
+
+class NewestCode(_Message, frozen=True):
+    found: list[tuple[str, Version]]  # one version and its room, or nothing
+
+
 class ListLockers(_Message, frozen=True):
     room: str
 
 
-class Labels(_Message, frozen=True):
-    by_locker: dict[str, Label]
+class Work(Struct, frozen=True):
+    locker: str
+    name: str
+    is_freed: bool  # it is no member's any more
+    label: Label
 
 
-class DeleteLockers(_Message, frozen=True):
+class Works(_Message, frozen=True):
+    by_name: list[Work]
+
+
+class DeleteFreedCode(_Message, frozen=True):
     room: str
-    lockers: list[str]
+
+
+class Deleted(_Message, frozen=True):
+    count: int
 
 
 class Stored(_Message, frozen=True):
@@ -242,15 +301,19 @@ class Failure(_Message, frozen=True):
 
 MOVING = Failure(503, "The room is moving to another node. Try again.")
 
-Change = CreateRoom | CloseRoom | Block | RemoveName
-Query = ReadStandings | ReadResults | SearchStore | ListReplays | ReadReplay
-LockerRequest = SaveCode | ReadLocker | ListLockers | DeleteLockers
-Request = RoomRequest | CheckHealth | Change | Query | LockerRequest
+Change = CreateRoom | CloseRoom | DeleteRoom | Block | RemoveName
+Query = ReadStandings | ReadResults | SearchStore | ListReplays | ReadReplay | ReadCast
+MemberRequest = SignIn | RenameMember | GiveSecret
+LockerRequest = SaveCode | ReadLocker | ReadNewest | ListLockers | DeleteFreedCode
+Request = RoomRequest | CheckHealth | Change | Query | MemberRequest | LockerRequest
 Reply = (
     Owner
-    | Owners
+    | SignedIn
     | Versions
-    | Labels
+    | NewestCode
+    | Works
+    | Deleted
+    | Cast
     | RoomInfo
     | Seen
     | TickTimes

@@ -26,12 +26,8 @@ def names_like(text: str, names: Iterable[str], removed: Container[str]) -> list
 
 
 def names_in_room(room: Room[Any, Any]) -> Iterator[str]:
-    """Yield the names of a room's seats, past and present, and those that it keeps or shows."""
-    for seat in room.seats.by_id.values():
-        yield seat.name
-    for kept in room.seats.kept.all():
-        yield kept.name
-    yield from room.seats.former_names
+    """Yield the names that a room has of its own, and those that it shows."""
+    yield from room.own_names()
     kind = kind_of(room.config.rules)
     for view in kind.views + kind.internal_views:
         yield from _names_within(msgspec.to_builtins(room.view(view, {})))

@@ -6,18 +6,20 @@ from functools import partial
 
 import msgspec
 
-from ..names import name_key
+from ..members.roll import Roll
 from ..quoting import quote
-from ..rooms.all_time import MAX_ALL_TIME_NAMES
 from ..rooms.kinds import KINDS
-from ..storage.replay_reading import ReplaySummary, summarise
-from ..storage.store import ALL_TIME_ROWS, AllTime, Record, Store, StoredReplay
+from ..storage.replay_reading import Outline, ReplaySummary, outline
+from ..storage.store import MAX_ALL_TIME_NAMES, Record, Store, StoredReplay
+from .all_time import best_of_all_time, is_a_members
 from .messages import (
+    Cast,
     Directory,
     Failure,
     ListReplays,
     Names,
     Query,
+    ReadCast,
     ReadReplay,
     ReadResults,
     ReadStandings,
@@ -28,15 +30,17 @@ from .messages import (
     Stored,
 )
 from .name_search import names_like
+from .results import as_exported
 
-_REMEMBERED_SUMMARIES = 2000
+_REMEMBERED_OUTLINES = 2000
 
 
 class Queries:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, roll: Roll) -> None:
         self._store = store
-        self._summaries: dict[StoredReplay, ReplaySummary] = {}
-        self._summarising = asyncio.Lock()
+        self._roll = roll
+        self._outlines: dict[StoredReplay, Outline] = {}
+        self._outlining = asyncio.Lock()
 
     async def answer(self, query: Query, directory: Directory, unsaved: list[Record]) -> Reply:
         match query:
@@ -46,7 +50,7 @@ class Queries:
                 records = []
                 for game in games:
                     records += await self._records(game, unsaved)
-                return Stored(records)
+                return Stored(await asyncio.to_thread(as_exported, records, self._roll.names()))
             case SearchStore(text):
                 return await self._search(text, directory, unsaved)
             case ListReplays():
@@ -56,22 +60,18 @@ class Queries:
                 if start == 0 and not piece:
                     return Failure(404, f"There is no replay {quote(id)}.")
                 return Stored([piece])
+            case ReadCast(id):
+                return self._cast_of(await outline(StoredReplay(id, 0), self._store))
 
     async def _standings(self, directory: Directory) -> Standings:
         """Return the best names of every open room, and of every closed room that has any."""
         by_room = {}
         for room in [*directory.rooms, *sorted(directory.closed)]:
-            rows = await self._all_time(room, directory.removed)
+            roster = self._roll.roster(room)
+            rows = await best_of_all_time(self._store, room, roster, directory.removed)
             if rows or room in directory.rooms:
                 by_room[room] = rows
         return Standings(by_room)
-
-    async def _all_time(self, room: str, removed: frozenset[str]) -> list[AllTime]:
-        # A removed name may be listed in two spellings that have one key.
-        spare_rows = 2 * len(removed)
-        rows = await self._store.all_time(room, ALL_TIME_ROWS + spare_rows)
-        shown = [row for row in rows if name_key(row.name) not in removed]
-        return shown[:ALL_TIME_ROWS]
 
     async def _records(self, game: str, unsaved: list[Record]) -> list[bytes]:
         """Return a game's stored results, followed by those that the disk has not taken yet."""
@@ -85,10 +85,10 @@ class Queries:
 
     async def _search(self, text: str, directory: Directory, unsaved: list[Record]) -> Names:
         search = partial(names_like, text, removed=directory.removed)
-        names: list[str] = []
+        names = [name for each in self._roll.by_id.values() for name in each.all_names]
         for room in {*directory.rooms, *directory.closed}:
             rows = await self._store.all_time(room, MAX_ALL_TIME_NAMES)
-            names += await asyncio.to_thread(search, (row.name for row in rows))
+            names += await asyncio.to_thread(search, (key for key in rows if not is_a_members(key)))
         for game in {kind.game for kind in KINDS}:
             records = await self._records(game, unsaved)
             names += await asyncio.to_thread(search, _names_in(records))
@@ -100,17 +100,30 @@ class Queries:
             return Replays(total, [ReplaySummary(replay.id) for replay in replays])
         summaries = []
         for replay in replays:
-            summary = await self._summary(replay)
-            summaries.append(summary.without(removed))
+            found = await self._outline(replay)
+            summaries.append(found.summary_now(self._present_names(found), removed))
         return Replays(total, summaries)
 
-    async def _summary(self, replay: StoredReplay) -> ReplaySummary:
-        async with self._summarising:
-            if replay not in self._summaries:
-                if len(self._summaries) >= _REMEMBERED_SUMMARIES:
-                    self._summaries.clear()
-                self._summaries[replay] = await summarise(replay, self._store)
-            return self._summaries[replay]
+    async def _outline(self, replay: StoredReplay) -> Outline:
+        async with self._outlining:
+            if replay not in self._outlines:
+                if len(self._outlines) >= _REMEMBERED_OUTLINES:
+                    self._outlines.clear()
+                self._outlines[replay] = await outline(replay, self._store)
+            return self._outlines[replay]
+
+    def _cast_of(self, replay: Outline) -> Cast:
+        present = self._present_names(replay)
+        is_as_played = all(names == [present[id]] for id, names in replay.names.items())
+        return Cast({} if is_as_played else present)
+
+    def _present_names(self, replay: Outline) -> dict[str, str]:
+        """Return each member's name, or her last one in the replay if she has left its room."""
+        roster = self._roll.roster(replay.summary.room)
+        return {
+            id: roster.name_of(id) if id in roster else names[-1]
+            for id, names in replay.names.items()
+        }
 
 
 def _names_in(records: list[bytes]) -> Iterator[str]:

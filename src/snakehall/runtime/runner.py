@@ -15,38 +15,38 @@ in a command is only logged, because no client may be able to close a room.
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from ..clock import Clock, Timer
+from ..messages import Message
 from ..mistakes import MistakeError
-from ..rooms.all_time import AllTimeCrowns
-from ..rooms.commands import Command, Follow
+from ..rooms.checkpoints import Checkpoint
+from ..rooms.commands import Command, ConnectionId, Follow
 from ..rooms.config import RoomConfig
 from ..rooms.effects import Effects
 from ..rooms.kinds import KINDS, kind_of
-from ..rooms.opening import open_room
+from ..rooms.opening import open_room, read_checkpoint
 from ..rooms.orders import Order
-from ..rooms.outputs import Closed, Reopened
+from ..rooms.outputs import Closed, Notice, Reopened
+from ..rooms.roster import Person, Roster
 from ..rooms.seats import Seats
-from ..storage.store import Claim, Save
-from .lockers import find_owner
+from ..storage.store import Save
+from .all_time import CrownCounter
 from .messages import (
     Bulletin,
     Control,
     Failure,
     Histogram,
-    ListOwners,
     Look,
     Measure,
     Names,
-    Owners,
+    OpenLocker,
     Reply,
     RoomInfo,
     RoomRequest,
     SearchRoom,
     Seen,
-    SignIn,
     TickTimes,
 )
 from .name_search import names_in_room, names_like
@@ -64,17 +64,29 @@ _BROKEN = "The room has been closed, because the server kept failing to run it. 
 
 class Runner:
     def __init__(
-        self, config: RoomConfig, claim: Claim, clock: Clock, publisher: Publisher
+        self,
+        config: RoomConfig,
+        roster: Roster,
+        saved: Checkpoint | None,
+        crowns: dict[str, int],
+        clock: Clock,
+        publisher: Publisher,
     ) -> None:
-        """Open the room. This raises if the checkpoint cannot be read."""
-        self.room = open_room(config, claim.checkpoint, clock.now())
-        self.room.all_time = AllTimeCrowns(claim.crowns)
+        """Open the room. This raises if its checkpoint makes no sense."""
+        self.room = open_room(config, roster, saved, clock.now())
         self.config = config
+        self.is_running = True
+        # The members whose memberships should end, and whether the host has freed each.
+        self.leavers: dict[str, bool] = {}
+        self.on_leavers: Callable[[], None] = lambda: None
+        self._crowns = CrownCounter(roster, crowns.items())
         self.warning: str | None = None  # for the host, about a room that works
         self._checkpoint = self.room.checkpoint()  # the last that was taken
         self._clock = clock
         self._publisher = publisher
         self._unsaved = PendingSave(config)
+        if saved:
+            self._unsaved.add(Effects(), self._crowns.claim(saved.old_owners, crowns), clock.now())
         self._timer: Timer | None = None
         self._due = math.inf  # what the timer is set for
         self._lost_s = clock.lost_s  # how long the clock had stood still when the timer was set
@@ -104,19 +116,31 @@ class Runner:
 
     def start(self) -> None:
         """Save the room and then announce it, so that not even a second crash takes `tick` back."""
-        self._save_now(Effects(outputs=[Reopened()]), self._clock.now())
+        now = self._clock.now()
+        effects = self.room.expire(now)
+        effects.outputs.append(Reopened())
+        self._save_now(effects, now)
 
     def stop(self, save: bool) -> None:
+        self.is_running = False
         if save:
             self._save_after(lambda now: Effects())
         self._wake_at(math.inf)
 
     def close(self) -> None:
+        self.is_running = False
         self._save_after(self.room.close)
         self._send_everyone_away("The host has closed this room.")
 
+    def hears(self, sender: ConnectionId) -> bool:
+        """Tell whether the room would act on a command from this connection."""
+        gateway, _ = sender
+        return not self.broken and gateway in self.room.followers
+
     def handle(self, command: Command) -> None:
         action = command.action
+        if not self.is_running:
+            return
         if self.broken:
             if isinstance(action, Follow):
                 self._send_everyone_away(_BROKEN)
@@ -136,14 +160,64 @@ class Runner:
         if keys != self.room.seats.removed:
             self._save_after(partial(self.room.remove_names, keys))
 
-    def answer(self, request: RoomRequest) -> Reply:
-        # The reply may show a score, so a save that is being put off must be made now.
-        if self._unsaved.urgent and not self.broken:
+    def note_change(self, before: Person, after: Person) -> None:
+        """Tell the room of a member's new name or secret. Nobody hears until that is stored."""
+        if before.name != after.name or before.secrets_given != after.secrets_given:
+            self._save_after(partial(self.room.note_change, before, after))
+
+    def tell(self, connection: ConnectionId, message: Message) -> None:
+        if self.is_running:
+            self._carry_out(Effects(outputs=[Notice(connection, message)]), self._clock.now())
+
+    def expire(self) -> None:
+        if self.is_running and not self.broken:
+            now = self._clock.now()
+            self._carry_out(self.room.expire(now), now)
+
+    async def saved(self) -> bool:
+        """Wait for the room's urgent saves. Return False if they were lost with the room."""
+        if self._unsaved.urgent and self.is_running and not self.broken:
             self._save_now(Effects(), self._clock.now())
+        return await self._publisher.announced(self.config.name)
+
+    # Members who leave
+
+    def note_leavers(self, members: Iterable[str], are_freed: bool = False) -> None:
+        """Note that these members' memberships may have to end."""
+        for member in members:
+            self.leavers[member] = are_freed or self.leavers.get(member, False)
+            if not self.is_leaving(member):
+                del self.leavers[member]
+            elif handed_back := self._crowns.hand_back(member):
+                self._unsaved.add(Effects(save_within_s=0), handed_back, self._clock.now())
+        if self.leavers:
+            self.on_leavers()
+
+    def is_leaving(self, member: str) -> bool:
+        person = self.room.roster.get(member)
+        if person is None or member not in self.leavers:
+            return False
+        return self.leavers[member] or not (person.locker or self.room.knows(member))
+
+    def note_gone(self, members: Iterable[str]) -> None:
+        """Note that these leavers have been dealt with. One who has come back meanwhile stays."""
+        for member in members:
+            if not self.is_leaving(member):
+                self.leavers.pop(member, None)
+            if member not in self.room.roster and self.room.seats.knows(member):
+                self._save_after(self._follow_roster)
+
+    def _follow_roster(self, now: float) -> Effects:
+        self.room.follow_roster(now)
+        return self.room.expire(now)
+
+    # Requests
+
+    def answer(self, request: RoomRequest) -> Reply:
         match request:
             case Measure():
                 return self._times
-            case Look() | Control() | SearchRoom() | SignIn() | ListOwners() if self.broken:
+            case Look() | Control() | SearchRoom() | OpenLocker() if self.broken:
                 return Failure(503, _BROKEN)
             case Look(view=""):
                 return Seen(self.room.state())
@@ -151,18 +225,11 @@ class Runner:
                 seen = self.room.view(view, query)
                 if seen is None:
                     return Failure(404, f"The room {room} has no such {view}.")
+                self.room.keep_what_is_listed(view, query, self._clock.now())
                 return Seen(seen)
             case SearchRoom(text=text):
                 names = names_in_room(self.room)
                 return Names(names_like(text, names, self.room.seats.removed))
-            case SignIn():
-                owner, is_new = find_owner(self.room.seats, request, self._clock.now())
-                if is_new:
-                    self._save_now(Effects(), self._clock.now())
-                return owner
-            case ListOwners():
-                owners = self.room.seats.owners()
-                return Owners({owner.locker: owner.name for owner in owners if owner.locker})
             case Control(order=order):
                 self._obey(order)
         return self._describe()
@@ -181,8 +248,9 @@ class Runner:
 
     def _describe(self) -> RoomInfo:
         config = self.config
-        seats = Seats(config.rules) if self.broken else self.room.seats
-        seats.expire(self._clock.now())
+        self.expire()
+        seats = Seats(config.rules, Roster()) if self.broken else self.room.seats
+        without_a_seat = [each for each in seats.roster if each.id not in seats.by_member]
         return RoomInfo(
             name=config.name,
             game=config.game,
@@ -191,7 +259,7 @@ class Runner:
             players=seats.playing,
             bots=[seat.name for seat in seats.bots.values()],
             held=seats.held_names(),
-            kept=[seat.name for seat in seats.kept.all()],
+            kept=[each.name for each in without_a_seat if not self.is_leaving(each.id)],
             status=None if self.broken else self.room.status(),
             problem=self.problem or self.warning,
             broken=self.broken,
@@ -202,7 +270,10 @@ class Runner:
     def _carry_out(self, effects: Effects, now: float) -> None:
         unsaved = self._unsaved
         if effects.save_within_s < math.inf:
-            unsaved.add(effects, now)
+            unsaved.add(effects, self._crowns.count(effects.crowns), now)
+        if effects.forgotten or effects.freed:
+            self.note_leavers(effects.forgotten)
+            self.note_leavers(effects.freed, are_freed=True)
 
         outputs = effects.outputs
         if unsaved.urgent:
@@ -300,9 +371,8 @@ class Runner:
         log.error("%s keeps failing, and is reopened from its checkpoint.", self.config.name)
         try:
             removed = self.room.seats.removed
-            all_time = self.room.all_time
-            self.room = open_room(self.config, self._checkpoint, now)
-            self.room.all_time = all_time
+            saved = read_checkpoint(self.config, self._checkpoint)
+            self.room = open_room(self.config, self.room.roster, saved, now)
             self.remove_names(removed)
             self.start()
         except Exception:

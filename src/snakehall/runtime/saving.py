@@ -5,9 +5,8 @@ import time
 from collections import Counter
 from typing import Protocol
 
-from ..results import Result
 from ..rooms.config import RoomConfig
-from ..rooms.effects import Effects, ReplayLines
+from ..rooms.effects import Effects, Ending, ReplayLines
 from ..rooms.outputs import Output
 from ..storage.store import Record, Save, iso_time, pack_replays
 from .messages import News
@@ -44,18 +43,17 @@ class PendingSave:
         self.urgent = False
         self.outputs: list[Output] = []  # these wait for the save, since it is urgent
         self._crowns = Counter[str]()
-        self._results: list[Result] = []
+        self._results: list[Ending] = []
         self._replays: list[ReplayLines] = []
         self._stale_replays: list[str] = []
 
-    def add(self, effects: Effects, now: float) -> None:
+    def add(self, effects: Effects, crowns: Counter[str], now: float) -> None:
+        """Gather the effects, and the changes to the all-time crowns that come with them."""
         wanted_at = max(now + effects.save_within_s, self.not_before)
         self.due = min(self.due, wanted_at)
         if effects.save_within_s == 0:
             self.urgent = True
-        self._crowns.update(effects.crowns)
-        for name, change in effects.moved_crowns:
-            self._crowns[name] += change
+        self._crowns.update(crowns)
         self._results += effects.results
         self._replays += effects.replays
         self._stale_replays += effects.stale_replays
@@ -70,8 +68,10 @@ class PendingSave:
                 game=self._config.game,
                 ended_at=ended_at,
                 standings=result.standings,
+                members=members,
+                is_provisional=is_provisional,
             )
-            for result in self._results
+            for result, members, is_provisional in self._results
         ]
         save = Save(
             room=self._config.name,

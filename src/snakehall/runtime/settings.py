@@ -8,6 +8,9 @@ Three rooms may want one name. The first of these gets it:
 
 A configured room that the host has closed stays closed until its config changes. `max_rooms`
 only refuses new rooms, so it never hides one that has been stored.
+
+A room of a kind that lasts is *shelved* when it is closed. It keeps all that it has, until it is
+made again or deleted.
 """
 
 import logging
@@ -20,15 +23,17 @@ from msgspec.structs import replace
 from ..mistakes import MistakeError
 from ..quoting import quote
 from ..rooms.config import ConfiguredRooms, RoomConfig
+from ..rooms.kinds import kind_of
 from ..rooms.reading import read_stored_room
 from ..storage.store import Store
-from .messages import Block, Change, CloseRoom, CreateRoom, Directory, RemoveName
+from .messages import Block, Change, CloseRoom, CreateRoom, DeleteRoom, Directory, RemoveName
 
 log = logging.getLogger(__name__)
 
 # A setting's key starts with one of these.
 _CREATED = "room:"  # holds the config of a room that the host made
 _CLOSED = "closed:"  # holds the config that a configured room had when the host closed it
+_SHELVED = "shelved:"  # holds the config that a shelved room had
 _GENERATION = "generation:"
 _BLOCKED = "blocked:"
 _REMOVED = "removed:"
@@ -46,11 +51,15 @@ class Settings:
         stored = await self._store.settings()
         rooms = self._open_rooms(stored)
         ever_changed = {*_under(_CLOSED, stored), *_under(_GENERATION, stored)}
+        shelved = {name: _read(text) for name, text in _under(_SHELVED, stored).items()}
         return Directory(
             rooms=rooms,
             blocked=frozenset(_under(_BLOCKED, stored)),
             closed=frozenset(ever_changed - rooms.keys()),
             removed=frozenset(_under(_REMOVED, stored)),
+            shelved={
+                name: config for name, config in shelved.items() if config and name not in rooms
+            },
         )
 
     async def change(self, change: Change) -> None:
@@ -95,12 +104,17 @@ class Settings:
                 return {_REMOVED + key: "" if removed else None}
             case CloseRoom(name):
                 return self._close(name, stored)
+            case DeleteRoom(name):
+                return {_SHELVED + name: None}
             case CreateRoom(config):
                 return self._create(config, stored)
 
     def _close(self, name: str, stored: Mapping[str, str]) -> _Changes:
         changes = _next_generation(name, stored)
         changes[_CREATED + name] = None
+        config = self._open_rooms(stored).get(name)
+        if config and kind_of(config.rules).room.is_lasting:
+            changes[_SHELVED + name] = _write(replace(config, generation=0))
         if name in self._configured:
             changes[_CLOSED + name] = _write(self._configured[name])
         return changes
@@ -116,6 +130,7 @@ class Settings:
             )
         changes = _next_generation(config.name, stored)
         changes[_CREATED + config.name] = _write(config)
+        changes[_SHELVED + config.name] = None
         return changes
 
 

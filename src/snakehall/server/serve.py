@@ -124,7 +124,7 @@ def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
         client = connect(url)
         setup = _Setup.prepare(config, data, token=os.environ.get("SNAKEHALL_ADMIN_TOKEN"))
         leases = Leases(client, config.rooms, config.server.max_replay_bytes)
-        runtime = _make_runtime(config, RedisStore(client, leases.claim))
+        runtime = _make_runtime(config, RedisStore(client, leases))
 
         async def serve(stop: asyncio.Event) -> None:
             backplane = RedisBackplane(client, leases, runtime, config.server.redis_may_forget)

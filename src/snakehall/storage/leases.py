@@ -20,11 +20,11 @@ import msgspec
 from redis.asyncio import Redis
 
 from ..mistakes import MistakeError
-from ..rooms.all_time import MAX_ALL_TIME_NAMES
 from ..rooms.config import ConfiguredRooms
 from .redis import PREFIX, VERSION, VERSION_KEY, channel, with_scores
 from .store import (
     LISTED_POOL,
+    MAX_ALL_TIME_NAMES,
     MAX_RESULTS,
     Claim,
     Save,
@@ -63,7 +63,7 @@ def _fingerprints(rooms: ConfiguredRooms) -> dict[str, str]:
     """Return a short hash of each room's config, by which nodes check that they agree."""
     fingerprints = {}
     for name in sorted(rooms):
-        encoded = msgspec.json.encode([rooms[name], name in rooms.asked_for])
+        encoded = msgspec.json.encode([VERSION, rooms[name], name in rooms.asked_for])
         fingerprints[name] = hashlib.sha256(encoded).hexdigest()[:12]
     return fingerprints
 
@@ -146,6 +146,10 @@ class Leases:
             return Claim(our_checkpoint, crowns)
         return Claim(checkpoint, crowns)
 
+    def holder_of(self, room: str) -> str:
+        """Return what the room's lease holds for as long as it is ours."""
+        return f"{self.node} {self.held.get(room)}"
+
     def write(
         self, room: str, bulletin: bytes = b"", save: Save | None = None, keep: bool = True
     ) -> _RedisCommand:
@@ -154,11 +158,10 @@ class Leases:
         Redis answers it with 0 if we are no longer the owner. It renews the lease if `keep` is
         true, and otherwise gives the lease up.
         """
-        holder = f"{self.node} {self.held[room]}"
         lease_ms = LEASE_MS if keep else 0
         keys = [f"lease:{room}"]
         arguments: list[object] = [
-            holder,
+            self.holder_of(room),
             lease_ms,
             channel(self._client, f"room:{room}"),
             bulletin,
@@ -202,13 +205,13 @@ class Leases:
         return [("ZREM", PREFIX + "nodes", self.node), ("HDEL", PREFIX + "configs", self.node)]
 
     async def _check_version(self) -> None:
-        await self._client.set(VERSION_KEY, VERSION, nx=True)
         found = await self._client.get(VERSION_KEY)
-        if found != str(VERSION).encode():
+        if found not in (None, b"1", str(VERSION).encode()):
             raise MistakeError(
                 f"Redis holds data of version {found!r} from a newer Snakehall; this one reads "
                 f"{VERSION}."
             )
+        await self._client.set(VERSION_KEY, VERSION)
 
     def _check_fingerprints(self, theirs: dict[str, str]) -> None:
         ours = self._fingerprints

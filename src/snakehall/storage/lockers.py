@@ -1,10 +1,10 @@
 """A locker holds one pupil's code: its newest version, and some earlier ones.
 
-A locker has a random id, which only its pupil's seat knows. So it follows the seat through a
-change of name, and a name that has been freed leads its next owner to nothing.
+A locker has a random id, which only its pupil's membership of that room holds. So it follows her
+through a change of name, and a name that has been freed leads its next owner to nothing.
 
-Every locker has a share of its own, and a room has a fixed number of them. So the total is bounded,
-and nothing that others save can push out a pupil's work or stop her from saving.
+Every locker has a share of its own, and a room's members have a fixed number of them. So nothing
+that others save can push out a pupil's work or stop her from saving.
 """
 
 from itertools import pairwise

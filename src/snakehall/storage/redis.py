@@ -1,10 +1,10 @@
 """The store of many machines. Only the holder of a room's lease writes: see leases.py."""
 
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from redis.asyncio import Redis
@@ -15,24 +15,35 @@ from redis.exceptions import RedisError, ResponseError
 from ..mistakes import MistakeError
 from .store import (
     REPLAY_PIECE_BYTES,
-    AllTime,
     Claim,
     LockerChange,
+    MemberNews,
+    MemberWrite,
     SettingsChange,
     StorageError,
     StoredReplay,
     name_for,
 )
 
+if TYPE_CHECKING:
+    from .leases import Leases
+
 log = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2  # version 1 had no members, and needs nothing else to become this one
 VERSION_KEY = "snakehall:version"
-PREFIX = f"snakehall:{VERSION}:"
+PREFIX = "snakehall:1:"  # it is in hosts' ACLs, so it stays the same from version to version
 TIMEOUT_S = 2
 _UNLIMITED_CONNECTIONS = 1 << 16
 _SETTINGS = PREFIX + "settings"
+_MEMBERS = PREFIX + "members"
+_MEMBER_VERSION = PREFIX + "member-version"
+_MEMBER_LOG = PREFIX + "member-log"  # the ids that each of the latest writes changed
+_MEMBER_KEYS = (_MEMBERS, _MEMBER_VERSION, _MEMBER_LOG)
+_MOST_LOGGED = 1000
 _ALL_TIME_SCRIPT = Path(__file__).with_name("all_time.lua").read_text()
+_MEMBERS_SCRIPT = Path(__file__).with_name("members.lua").read_text()
+_MEMBER_NEWS_SCRIPT = Path(__file__).with_name("member_news.lua").read_text()
 
 
 def connect(url: str) -> Redis:
@@ -125,13 +136,15 @@ def _labels_key(room: str) -> str:
 
 
 class RedisStore:
-    def __init__(self, client: Redis, claim: Callable[[str], Awaitable[Claim | None]]) -> None:
+    def __init__(self, client: Redis, leases: "Leases") -> None:
         self._client = client
-        self._claim = claim
+        self._leases = leases
+        self._write_members = client.register_script(_MEMBERS_SCRIPT)
+        self._member_news = client.register_script(_MEMBER_NEWS_SCRIPT)
 
     async def claim(self, room: str) -> Claim | None:
         with as_storage_error():
-            return await self._claim(room)
+            return await self._leases.claim(room)
 
     async def settings(self) -> dict[str, str]:
         return _as_text(await self._do("HGETALL", _SETTINGS))
@@ -157,10 +170,42 @@ class RedisStore:
         await self._do("SET", key, checkpoint)
         return f"the Redis key {key}"
 
-    async def all_time(self, room: str, rows: int) -> list[AllTime]:
-        reply = await self._do("EVAL", _ALL_TIME_SCRIPT, 1, f"{PREFIX}crowns:{room}", rows)
-        best = [AllTime(name, int(crowns)) for name, crowns in with_scores(reply)]
-        return sorted(best, key=lambda row: (-row.crowns, row.name))
+    async def all_time(self, room: str, rows: int, also: Collection[str] = ()) -> dict[str, int]:
+        reply = await self._do("EVAL", _ALL_TIME_SCRIPT, 1, f"{PREFIX}crowns:{room}", rows, *also)
+        return {key: int(crowns) for key, crowns in with_scores(reply)}
+
+    async def member_news(self, since: int | None) -> MemberNews:
+        with as_storage_error():
+            reply = await self._member_news(_MEMBER_KEYS, ["" if since is None else since])
+        version, is_everyone, news = reply
+        members = {id.decode(): member for id, member in zip(news[::2], news[1::2], strict=True)}
+        return MemberNews(version, members, bool(is_everyone))
+
+    async def write_members(self, write: MemberWrite) -> bool:
+        room = write.as_owner_of
+        holder = self._leases.holder_of(room) if room else ""
+        wake = channel(self._client, "wake") if write.is_news else ""
+        arguments: list[str | bytes | int] = [write.read_at, holder, _MOST_LOGGED, wake]
+        for id, member in write.members.items():
+            arguments += [id, member]
+        with as_storage_error():
+            outcome = await self._write_members([*_MEMBER_KEYS, f"{PREFIX}lease:{room}"], arguments)
+        if outcome < 0:
+            raise StorageError(f"this node no longer runs {room}")
+        return bool(outcome)
+
+    async def flush_members(self) -> None:
+        """Do nothing, since a write has reached Redis by the time that it returns."""
+
+    async def put_members_back(self, version: int, members: dict[str, bytes]) -> None:
+        with as_storage_error():
+            async with self._client.pipeline() as pipeline:
+                for id, member in members.items():
+                    pipeline.hset(_MEMBERS, id, member)
+                # Every node is now further behind than the log goes, and so reads everyone.
+                pipeline.incrby(_MEMBER_VERSION, version + _MOST_LOGGED)
+                pipeline.delete(_MEMBER_LOG)
+                await pipeline.execute()
 
     async def records(self, game: str) -> list[bytes]:
         return list(await self._do("LRANGE", f"{PREFIX}results:{game}", 0, -1))
@@ -189,7 +234,7 @@ class RedisStore:
 
         async def attempt(pipeline: Any) -> None:
             """Try the change. This is run again if someone else changes the locker meanwhile."""
-            packed = change(await pipeline.get(key), await pipeline.hlen(_labels_key(room)))
+            packed = change(await pipeline.get(key))
             pipeline.multi()
             if packed:
                 pipeline.set(key, packed.versions)
@@ -205,6 +250,9 @@ class RedisStore:
                     pipeline.delete(_locker_key(room, id))
                     pipeline.hdel(_labels_key(room), id)
                 await pipeline.execute()
+
+    async def delete_checkpoint(self, room: str) -> None:
+        await self._do("DEL", f"{PREFIX}checkpoint:{room}")
 
     async def _do(self, *command: str | bytes | int) -> Any:
         with as_storage_error():

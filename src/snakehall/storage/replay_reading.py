@@ -2,15 +2,18 @@
 
 import asyncio
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..names import name_key
 from ..results import Result
+from .casts import Header, headers_in
 from .store import Store, StoredReplay, iso_time
 
 _GZIP = 16 + zlib.MAX_WBITS  # how zlib is told to expect gzip's header
@@ -26,20 +29,29 @@ class ReplaySummary(Struct, frozen=True):
     title: str = ""
     opponents: tuple[str, ...] = ()  # only of a game with a title, since a round may have hundreds
 
-    def without(self, removed: Collection[str]) -> "ReplaySummary":
-        """Return the summary without the names that the host has removed."""
-        if self.winners is None:
-            return self
-        winners = tuple(name for name in self.winners if name_key(name) not in removed)
-        opponents = tuple(
-            "(removed)" if name_key(name) in removed else name for name in self.opponents
-        )
-        return msgspec.structs.replace(self, winners=winners, opponents=opponents)
 
+class Outline(NamedTuple):
+    """What one reading of a whole replay finds."""
 
-class _Header(Struct):
-    room: str
-    title: str = ""
+    summary: ReplaySummary  # with the names that were played under
+    last_cast: dict[str, str]  # the id of each member in its result, by the name that she has there
+    names: dict[str, list[str]]  # all that each member was played under, by id
+
+    def summary_now(self, present: Mapping[str, str], removed: Collection[str]) -> ReplaySummary:
+        """Return the summary with the members' `present` names, and none that has been removed."""
+        summary = self.summary
+        if summary.winners is None:
+            return summary
+
+        def named_now(names: tuple[str, ...]) -> list[str]:
+            return [present.get(self.last_cast.get(name, ""), name) for name in names]
+
+        winners = [name for name in named_now(summary.winners) if name_key(name) not in removed]
+        opponents = [
+            "(removed)" if name_key(name) in removed else name
+            for name in sorted(named_now(summary.opponents))
+        ]
+        return replace(summary, winners=tuple(winners), opponents=tuple(opponents))
 
 
 async def pieces_of(read: Callable[[int], Awaitable[bytes]]) -> AsyncIterator[bytes]:
@@ -74,23 +86,27 @@ async def unpack_lines(pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
                 await asyncio.sleep(0)  # let the ticks run
 
 
-async def summarise(replay: StoredReplay, store: Store) -> ReplaySummary:
+async def outline(replay: StoredReplay, store: Store) -> Outline:
     """Find a replay's room, title and players, or as much as can be found in a damaged one."""
-    header = _Header(room="")
+    header = Header(room="")
+    names: dict[str, list[str]] = {}
     winners = None
     opponents: tuple[str, ...] = ()
     pieces = pieces_of(partial(store.replay, replay.id))
     with suppress(ValueError):
         async for lines in unpack_lines(pieces):
-            if not header.room:
-                first_line, _, _ = lines.partition(b"\n")
-                header = msgspec.json.decode(first_line, type=_Header)
+            for header in headers_in(lines):
+                for role in header.cast:
+                    played_as = names.setdefault(role.id, [role.name])
+                    if played_as[-1] != role.name:
+                        played_as.append(role.name)
             if result := _find_result(lines):
                 winners = tuple(placing.name for placing in result.standings if placing.rank == 1)
                 if header.title:
-                    opponents = tuple(sorted(placing.name for placing in result.standings))
+                    opponents = tuple(placing.name for placing in result.standings)
     ended_at = iso_time(replay.written_at)
-    return ReplaySummary(replay.id, header.room, ended_at, winners, header.title, opponents)
+    summary = ReplaySummary(replay.id, header.room, ended_at, winners, header.title, opponents)
+    return Outline(summary, {role.name: role.id for role in header.cast}, names)
 
 
 def _find_result(lines: bytes) -> Result | None:

@@ -2,23 +2,24 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from ..rooms.all_time import MAX_ALL_TIME_NAMES
 from .privacy import write_privately
 from .replay_folder import ReplayFolder
 from .store import (
     LISTED_POOL,
+    MAX_ALL_TIME_NAMES,
     MAX_RESULTS,
-    AllTime,
     Claim,
     LockerChange,
+    MemberNews,
+    MemberWrite,
     Record,
     Save,
     SettingsChange,
@@ -48,6 +49,7 @@ _MIGRATIONS = (
         room TEXT, id TEXT, label BLOB NOT NULL, versions BLOB NOT NULL, PRIMARY KEY (room, id)
     );
     """,
+    "CREATE TABLE members (id TEXT PRIMARY KEY, member BLOB NOT NULL);",
 )
 VERSION = len(_MIGRATIONS)
 
@@ -81,7 +83,11 @@ async def _run(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:
 
 
 class SqliteStore:
-    """Commits have one thread and long reads another, so no reader holds up a crown."""
+    """Commits have one thread and long reads another, so no reader holds up a crown.
+
+    Only this process changes members, so a change needs no wait. It goes into whichever transaction
+    comes next. So a join costs the disk nothing of its own, and works even when the disk does not.
+    """
 
     def __init__(self, folder: Path, max_replay_bytes: int) -> None:
         self._folder = folder
@@ -93,6 +99,9 @@ class SqliteStore:
         self._reader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="reader")
         self._database = open_database(folder)  # used only on the writer's thread
         self._reading = open_database(folder)  # used only on the reader's thread
+        self._member_version = 0
+        self._unwritten: dict[str, bytes] = {}  # members
+        self._never_written: set[str] = set()  # those of them that no transaction has been given
 
     def close(self) -> None:
         self._reader.submit(self._reading.close)
@@ -101,7 +110,7 @@ class SqliteStore:
         self._writer.shutdown()
 
     async def commit(self, saves: Iterable[Save]) -> None:
-        await _run(self._writer, lambda: self._write(list(saves)))
+        await self._with_members(lambda members: self._write(list(saves), members))
         for folder in self._pools.values():
             if folder.untidy:
                 self._reader.submit(folder.tidy)
@@ -135,10 +144,41 @@ class SqliteStore:
         await _run(self._writer, lambda: write_privately(path, checkpoint))
         return str(path)
 
-    async def all_time(self, room: str, rows: int) -> list[AllTime]:
-        query = "SELECT name, crowns FROM crowns WHERE room = ? ORDER BY crowns DESC, name LIMIT ?"
-        best = await self._read(query, room, rows)
-        return [AllTime(name, crowns) for name, crowns in best]
+    async def all_time(self, room: str, rows: int, also: Collection[str] = ()) -> dict[str, int]:
+        query = """
+            SELECT * FROM (
+                SELECT name, crowns FROM crowns WHERE room = ? ORDER BY crowns DESC, name LIMIT ?
+            )
+            UNION ALL
+            SELECT name, crowns FROM crowns
+            WHERE room = ? AND name IN (SELECT value FROM json_each(?))
+        """
+        return dict(await self._read(query, room, rows, room, msgspec.json.encode(also).decode()))
+
+    async def member_news(self, since: int | None) -> MemberNews:
+        if since is not None:
+            return MemberNews(self._member_version, {}, is_everyone=False)
+        everyone = dict(await self._read("SELECT id, member FROM members"))
+        return MemberNews(self._member_version, everyone | self._unwritten, is_everyone=True)
+
+    async def write_members(self, write: MemberWrite) -> bool:
+        self._member_version += 1
+        for id, member in write.members.items():
+            if id in write.new_ids:
+                self._never_written.add(id)
+            if member or id not in self._never_written:
+                self._unwritten[id] = member
+            else:
+                self._never_written.remove(id)
+                del self._unwritten[id]
+        return True
+
+    async def flush_members(self) -> None:
+        with suppress(StorageError):  # they wait for the next commit, which reports the fault
+            await self.commit([])
+
+    async def put_members_back(self, version: int, members: dict[str, bytes]) -> None:
+        raise AssertionError("a database never goes back while it is open")
 
     async def records(self, game: str) -> list[bytes]:
         query = "SELECT CAST(record AS BLOB) FROM results WHERE game = ? ORDER BY number"
@@ -159,15 +199,14 @@ class SqliteStore:
         return dict(await self._read("SELECT id, label FROM lockers WHERE room = ?", room))
 
     async def change_locker(self, room: str, id: str, change: LockerChange) -> None:
-        def write() -> None:
+        def write(members: dict[str, bytes]) -> None:
             with self._database as database:
-                query = "SELECT count(*) FROM lockers WHERE room = ?"
-                (count,) = database.execute(query, (room,)).fetchone()
-                if packed := change(_versions_of(database, room, id), count):
+                self._write_members(members)
+                if packed := change(_versions_of(database, room, id)):
                     row = (room, id, *packed)
                     database.execute("INSERT OR REPLACE INTO lockers VALUES (?, ?, ?, ?)", row)
 
-        await _run(self._writer, write)
+        await self._with_members(write)
 
     async def delete_lockers(self, room: str, ids: list[str]) -> None:
         def write() -> None:
@@ -177,20 +216,43 @@ class SqliteStore:
 
         await _run(self._writer, write)
 
+    async def delete_checkpoint(self, room: str) -> None:
+        def write() -> None:
+            with self._database as database:
+                database.execute("DELETE FROM checkpoints WHERE room = ?", (room,))
+
+        await _run(self._writer, write)
+
+    async def _with_members(self, write: Callable[[dict[str, bytes]], None]) -> None:
+        """Run a transaction that is given the members which are still to be written."""
+        members = dict(self._unwritten)
+        self._never_written.clear()
+        await _run(self._writer, lambda: write(members))
+        for id, member in members.items():
+            if self._unwritten.get(id) == member:
+                del self._unwritten[id]
+
+    def _write_members(self, members: dict[str, bytes]) -> None:
+        for id, member in members.items():
+            if member:
+                self._database.execute("INSERT OR REPLACE INTO members VALUES (?, ?)", (id, member))
+            else:
+                self._database.execute("DELETE FROM members WHERE id = ?", (id,))
+
     async def _read(self, query: str, *values: object) -> list[Any]:
         return await _run(self._reader, lambda: self._reading.execute(query, values).fetchall())
 
     def _settings(self) -> dict[str, str]:
         return dict(self._database.execute("SELECT key, value FROM settings").fetchall())
 
-    def _write(self, saves: list[Save]) -> None:
+    def _write(self, saves: list[Save], members: dict[str, bytes]) -> None:
         """Write the replays and then the rows. If the rows fail, the replays are taken back."""
         pieces = [piece for save in saves for piece in save.replays]
         with ExitStack() as appending:
             for pool, folder in self._pools.items():
                 own_pieces = [piece for piece in pieces if pool_of(piece.id) == pool]
                 appending.enter_context(folder.appending(own_pieces))
-            self._write_rows(saves)
+            self._write_rows(saves, members)
         for save in saves:
             for id in save.stale_replays:
                 self._folder_of(id).delete(id)
@@ -198,8 +260,9 @@ class SqliteStore:
     def _folder_of(self, id: str) -> ReplayFolder:
         return self._pools[pool_of(id)]
 
-    def _write_rows(self, saves: list[Save]) -> None:
+    def _write_rows(self, saves: list[Save], members: dict[str, bytes]) -> None:
         with self._database as database:
+            self._write_members(members)
             for save in saves:
                 database.execute(
                     "INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", (save.room, save.checkpoint)

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import groupby
 from typing import NamedTuple, Protocol
 
@@ -18,7 +18,7 @@ from .lockers import PackedLocker
 
 # This is for each game. Rounds never come near it, but two fast tic-tac-toe bots would.
 MAX_RESULTS = 100_000
-ALL_TIME_ROWS = 10
+MAX_ALL_TIME_NAMES = 100_000  # for each room; those with the fewest crowns make way
 REPLAY_PIECE_BYTES = 64 * 1024
 _GZIP_LEVEL = 6  # the highest levels are much slower, and gain little
 
@@ -27,7 +27,7 @@ class StorageError(Exception):
     """The disk or Redis has failed."""
 
 
-class Record(Struct, frozen=True):
+class Record(Struct, frozen=True, omit_defaults=True):
     """The record of a finished round or tic-tac-toe game. A round's id is also its replay's."""
 
     id: str
@@ -35,6 +35,8 @@ class Record(Struct, frozen=True):
     game: str
     ended_at: str
     standings: tuple[Placing, ...]
+    members: tuple[str, ...] = ()  # whose each placing is, so that it can show her present name
+    is_provisional: bool = False  # a later record with the same id replaces it
 
 
 class AllTime(Struct, frozen=True):
@@ -94,7 +96,9 @@ class Save(Struct):
 
     room: str
     checkpoint: bytes
-    crowns: Counter[str]  # won since the last save; a rename makes one of them negative
+    crowns: Counter[
+        str
+    ]  # won since the last save; those that move between rows are negative in one
     records: list[Record]
     replays: list[ReplayPiece]
     urgent: bool  # it must be stored before anyone is told
@@ -127,11 +131,25 @@ class Claim(Struct, frozen=True):
     crowns: list[tuple[str, int]] = []
 
 
+class MemberNews(NamedTuple):
+    version: int  # it grows by one with each write
+    members: dict[str, bytes]  # by id; one that has been forgotten is empty
+    is_everyone: bool  # or else these are only the members that have changed
+
+
+class MemberWrite(NamedTuple):
+    read_at: int  # the version from which it was decided
+    members: dict[str, bytes]  # by id; an empty one is to be forgotten
+    new_ids: Collection[str] = ()
+    as_owner_of: str = ""  # a room that the writer must still be running
+    is_news: bool = False  # whether other nodes must hear of it at once
+
+
 # A function that is given the settings, and returns the changes to make. None removes a key.
 SettingsChange = Callable[[dict[str, str]], dict[str, str | None]]
-# A function that is given a locker's versions if it has any, and how many lockers its room has.
-# It returns what to store, or None to leave the locker as it is.
-LockerChange = Callable[[bytes | None, int], PackedLocker | None]
+# A function that is given a locker's versions if it has any. It returns what to store, or None to
+# leave the locker as it is.
+LockerChange = Callable[[bytes | None], PackedLocker | None]
 
 
 class Store(Protocol):
@@ -149,11 +167,26 @@ class Store(Protocol):
     async def set_aside(self, room: str, checkpoint: bytes) -> str:
         """Keep a checkpoint that could not be read, and say where it is."""
 
-    async def all_time(self, room: str, rows: int) -> list[AllTime]:
-        """Return the names with the most crowns, best first.
+    async def all_time(self, room: str, rows: int, also: Collection[str] = ()) -> dict[str, int]:
+        """Return the crowns of the best rows, and of those in `also` that have any.
 
-        Names that are tied are in order of code point, which is also the order of their UTF-8.
+        Of rows that are tied, the first in order of code point are the best.
         """
+
+    async def member_news(self, since: int | None) -> MemberNews:
+        """Return the members that have changed since a version, or else everyone."""
+
+    async def write_members(self, write: MemberWrite) -> bool:
+        """Change members, all or none. Return False if someone else has written meanwhile.
+
+        The change is stored no later than any save or locker that follows it.
+        """
+
+    async def flush_members(self) -> None:
+        """Store what has been written now, if the store can."""
+
+    async def put_members_back(self, version: int, members: dict[str, bytes]) -> None:
+        """Give a store that has gone back to before this version the members that it has lost."""
 
     async def records(self, game: str) -> list[bytes]:
         """Return each of a game's records as JSON, oldest first."""
@@ -175,3 +208,6 @@ class Store(Protocol):
 
     async def delete_lockers(self, room: str, ids: list[str]) -> None:
         """Delete these lockers for good."""
+
+    async def delete_checkpoint(self, room: str) -> None:
+        """Delete the checkpoint of a room that is closed."""

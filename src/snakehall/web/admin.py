@@ -23,6 +23,7 @@ from ..runtime.messages import (
     CheckHealth,
     CloseRoom,
     CreateRoom,
+    DeleteRoom,
     Done,
     Failure,
     Reply,
@@ -91,6 +92,7 @@ async def overview(request: Request) -> Response:
         {
             "problem": _describe_problems(health, rooms),
             "rooms": [room_as_json(request, room) for room in rooms],
+            "closed": sorted(gateway.directory.shelved),
             "blocked": sorted(gateway.directory.blocked),
             "removed": sorted(gateway.directory.removed),
         }
@@ -121,6 +123,20 @@ async def create_room(request: Request) -> Response:
 
 async def close_room(request: Request) -> Response:
     await ask(gateway_of(request), CloseRoom(request.path_params["room"]), Done)
+    return json_response({})
+
+
+async def reopen_room(request: Request) -> Response:
+    gateway = gateway_of(request)
+    name = request.path_params["room"]
+    if name not in gateway.directory.shelved:
+        raise HTTPException(404, f"There is no closed contest {quote(name)}.")
+    await ask(gateway, CreateRoom(gateway.directory.shelved[name]), Done)
+    return json_response({})
+
+
+async def delete_room(request: Request) -> Response:
+    await ask(gateway_of(request), DeleteRoom(request.path_params["room"]), Done)
     return json_response({})
 
 
@@ -172,6 +188,8 @@ GUARDED = [
     _guarded("/api/overview", "GET", overview),
     _guarded("/api/rooms", "POST", create_room),
     _guarded("/api/rooms/{room}", "DELETE", close_room),
+    _guarded("/api/rooms/{room}/reopen", "POST", reopen_room),
+    _guarded("/api/rooms/{room}/delete", "POST", delete_room),
     *(_guarded(path, method, give_order) for method, path in order_routes()),
     *(
         _guarded("/api/rooms/{room}/" + name, "GET", partial(view, name, for_the_host=True))

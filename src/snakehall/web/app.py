@@ -26,6 +26,7 @@ from . import (
     replays,
     saved_code,
     schema,
+    signing_in,
     starter_zips,
 )
 from .bodies import json_response
@@ -46,6 +47,7 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
     app = Starlette(
         routes=[
             *api.ROUTES,
+            *signing_in.ROUTES,
             *saved_code.ROUTES,
             *new_secrets.ROUTES,
             *pages.ROUTES,

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -10,16 +9,14 @@ from starlette.responses import Response
 from ..clutter import CLUTTER
 from ..numbering import number_repeats
 from ..runtime.messages import (
-    DeleteLockers,
-    Done,
-    Labels,
+    Deleted,
+    DeleteFreedCode,
     ListLockers,
-    ListOwners,
-    Owners,
     ReadLocker,
     Versions,
+    Work,
+    Works,
 )
-from ..storage.lockers import Label
 from ..storage.store import iso_time
 from .bodies import json_response
 from .room_requests import ask, find_room, gateway_of
@@ -31,13 +28,6 @@ _UNFIT_FOR_A_FOLDER = re.compile(
     | (?<=_assign)(?=submission)"""
 )
 _MOST_FOLDER_BYTES = 200
-
-
-class _Work(NamedTuple):
-    locker: str
-    name: str
-    is_freed: bool  # its name has no owner now, or has another
-    label: Label
 
 
 async def list_code(request: Request) -> Response:
@@ -66,32 +56,22 @@ async def code_zip(request: Request) -> Response:
 
 
 async def delete_freed_code(request: Request) -> Response:
-    freed = [work.locker for work in await _all_work(request) if work.is_freed]
-    await ask(gateway_of(request), DeleteLockers(request.path_params["room"], freed), Done)
-    return json_response({"deleted": len(freed)})
+    await _all_work(request)  # it raises a 404 for an unknown room
+    deleted = await ask(gateway_of(request), DeleteFreedCode(request.path_params["room"]), Deleted)
+    return json_response({"deleted": deleted.count})
 
 
-async def _all_work(request: Request) -> list[_Work]:
-    """Return what is in each of a room's lockers, by name, with the freed ones last."""
+async def _all_work(request: Request) -> list[Work]:
+    """Return what is in each of a room's lockers. A closed room's are served too."""
     gateway = gateway_of(request)
     room = request.path_params["room"]
-    # The lockers come first, so that one which is made meanwhile is not taken for a freed one.
-    labels = (await ask(gateway, ListLockers(room), Labels)).by_locker
-    names = {}
-    if room in gateway.directory.rooms:
-        names = (await ask(gateway, ListOwners(room), Owners)).by_locker
-    elif not labels:
-        find_room(gateway, room)  # raises a 404; a closed room that has code is still served
-    works = [
-        _Work(locker, names.get(locker, label.name), locker not in names, label)
-        for locker, label in labels.items()
-    ]
-    return sorted(
-        works, key=lambda work: (work.is_freed, work.name.casefold(), work.label.saved_at)
-    )
+    works = (await ask(gateway, ListLockers(room), Works)).by_name
+    if not works and room not in gateway.directory.shelved:
+        find_room(gateway, room)
+    return works
 
 
-def _folder_for(work: _Work) -> str:
+def _folder_for(work: Work) -> str:
     short = work.name.encode()[:_MOST_FOLDER_BYTES].decode(errors="ignore")
     folder = _UNFIT_FOR_A_FOLDER.sub("-", short)
     if folder.lower() in CLUTTER:

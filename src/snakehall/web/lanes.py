@@ -29,7 +29,8 @@ from .site import site_of
 _SHORT_BODY_BYTES = 64 * 1024
 _MAX_LONG_BODIES = 128
 _COSTLY_PATHS = re.compile(
-    r"/qr/|/mcp|/api/inspect|/api/replays|/replay/|/starters/|/metrics|/api/rooms/[^/]+/brains/"
+    r"/qr/|/mcp|/api/inspect|/api/replays|/replay/|/starters/|/metrics"
+    r"|/api/members/|/api/rooms/[^/]+/brains/"
 )
 
 

@@ -1,5 +1,6 @@
 """Secrets to write down and type. A pupil never chooses one, since she would give her password."""
 
+import logging
 import secrets
 from pathlib import Path
 
@@ -7,11 +8,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..rooms.locks import hash_secret
-from ..rooms.orders import SetSecret
-from ..runtime.messages import Control, RoomInfo
+from ..members.locks import digest_of
+from ..quoting import quote
+from ..runtime.messages import Done, GiveSecret
 from .bodies import NameBody, json_response, read_fields
 from .room_requests import ask, gateway_of
+
+log = logging.getLogger(__name__)
 
 _WORDS = Path(__file__).with_name("secret_words.txt").read_text().split()
 
@@ -30,11 +33,12 @@ async def fresh_secret(request: Request) -> Response:
 
 
 async def give_new_secret(request: Request) -> Response:
-    """Replace the secret of a name, and tell the host the new one."""
+    """Replace the secret of a name's member in all her rooms, and tell the host the new one."""
     name = (await read_fields(request, NameBody())).name
     secret = make_secret()
-    order = SetSecret(name, hash_secret(name, secret))
-    await ask(gateway_of(request), Control(request.path_params["room"], order), RoomInfo)
+    room = request.path_params["room"]
+    await ask(gateway_of(request), GiveSecret(room, name, digest_of(secret)), Done)
+    log.info("%s: the host gave %s a new secret", room, quote(name))
     return json_response({"name": name, "secret": secret})
 
 

@@ -7,9 +7,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from ..gateway.gateway import Gateway
+from ..members.names import MAX_LENGTH
 from ..mistakes import MistakeError
 from ..names import name_key
-from ..rooms.names import MAX_LENGTH
 from ..runtime.messages import Done, Names, RemoveName, SearchRoom, SearchStore
 from ..runtime.name_search import names_like
 from .bodies import NameBody, json_response, read_fields

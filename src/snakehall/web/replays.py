@@ -5,15 +5,14 @@ import math
 import re
 from collections.abc import AsyncIterator
 
-import msgspec
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from ..mistakes import MistakeError
-from ..names import name_key
 from ..quoting import quote
-from ..runtime.messages import ListReplays, ReadReplay, Replays, Stored
+from ..runtime.messages import Cast, ListReplays, ReadCast, ReadReplay, Replays, Stored
+from ..storage.casts import Recasting
 from ..storage.replay_reading import pieces_of, unpack_lines
 from .bodies import json_response
 from .pages import page
@@ -22,9 +21,6 @@ from .room_requests import ask, gateway_of
 _LISTED_IDS = 100
 _REPLAYS_PER_PAGE = 10
 _PAGE_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
-_JSON_STRING = re.compile(rb'"(?:[^"\\]|\\.)*"')
-# Wherever a replay names snakes: a key, and then one string or several.
-_NAMES = re.compile(rb'(?P<key>"name":|"winners":\[)(?P<names>(?:%s,?)+)' % _JSON_STRING.pattern)
 
 
 async def _open_replay(request: Request) -> AsyncIterator[bytes]:
@@ -40,21 +36,12 @@ async def _open_replay(request: Request) -> AsyncIterator[bytes]:
     return pieces_of(read)
 
 
-async def _public_lines(
-    pieces: AsyncIterator[bytes], removed: frozenset[str]
-) -> AsyncIterator[bytes]:
-    """Unpack a replay, and put a number in place of each name that the host has removed."""
-    stand_ins = {key: b'"(removed %d)"' % number for number, key in enumerate(sorted(removed), 1)}
-
-    def hide_name(found: re.Match[bytes]) -> bytes:
-        name = msgspec.json.decode(found[0])
-        return stand_ins.get(name_key(name), found[0])
-
-    def hide_names(found: re.Match[bytes]) -> bytes:
-        return found["key"] + _JSON_STRING.sub(hide_name, found["names"])
-
-    async for lines in unpack_lines(pieces):
-        yield _NAMES.sub(hide_names, lines) if removed else lines
+async def _recasting(request: Request) -> Recasting | None:
+    """Return what brings the replay's names up to date, or None if they need no change."""
+    gateway = gateway_of(request)
+    cast = await ask(gateway, ReadCast(request.path_params["id"]), Cast)
+    removed = gateway.directory.removed
+    return Recasting(cast.present_names, removed) if cast.present_names or removed else None
 
 
 async def replay_page(request: Request) -> Response:
@@ -64,17 +51,17 @@ async def replay_page(request: Request) -> Response:
 
 async def replay_file(request: Request) -> Response:
     pieces = await _open_replay(request)
-    removed = gateway_of(request).directory.removed
-    if removed:
-        public = _public_lines(pieces, removed)
+    if recasting := await _recasting(request):
+        public = recasting.rewrite(unpack_lines(pieces))
         pieces = (gzip.compress(lines, compresslevel=1) async for lines in public)
     return StreamingResponse(pieces, media_type="application/gzip")
 
 
 async def replay_lines(request: Request) -> Response:
     """Send a replay unpacked, since browsers stop at the end of the first gzip member."""
-    pieces = await _open_replay(request)
-    lines = _public_lines(pieces, gateway_of(request).directory.removed)
+    lines = unpack_lines(await _open_replay(request))
+    if recasting := await _recasting(request):
+        lines = recasting.rewrite(lines)
     return StreamingResponse(lines, media_type="application/jsonl")
 
 

@@ -1,4 +1,4 @@
-"""The final's bracket: a knock-out of duels, each the best of a few games."""
+"""The final's bracket: a knock-out of duels, each the best of a few games, between members."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from ...games.snake.ranking import ranks_by
 from ...results import Placing, Result
+from ..roster import Roster
 
 MOST_DRAWS = 3  # after this many in a row, the game is given to the higher seed
 FEATURED_DUELS = 4  # a round with no more than this plays one game at a time
@@ -16,7 +17,7 @@ _STAGES = {1: "Final", 2: "Semi-final", 4: "Quarter-final"}  # by the number of 
 
 
 class Duel(Struct, eq=False):
-    names: list[str | None]  # None is a bye, or a winner who is not known yet
+    sides: list[str | None]  # None is a bye, or a winner who is not known yet
     wins: list[int] = field(default_factory=lambda: [0, 0])
     winner: str | None = None
     draws: int = 0  # of the present game
@@ -29,7 +30,7 @@ class Duel(Struct, eq=False):
 
     @property
     def finalists(self) -> list[str]:
-        return [name for name in self.names if name is not None]
+        return [member for member in self.sides if member is not None]
 
 
 class Bracket(Struct):
@@ -39,7 +40,8 @@ class Bracket(Struct):
     seeds: list[str]  # best first
     best_of: int
     rounds: list[list[Duel]] = []
-    withdrawn: list[str] = []  # those whom the host has taken out; their names may be anyone's now
+    withdrawn: list[str] = []  # those whom the host has taken out
+    departed: dict[str, str] = {}  # the last name of each who has left the room
 
     def __post_init__(self) -> None:
         if self.rounds:
@@ -64,8 +66,8 @@ class Bracket(Struct):
         undecided = [duel for duel in self._present_round() if duel.winner is None]
         return undecided[:1] if self.is_featured else undecided
 
-    def higher_seed(self, names: Iterable[str]) -> str:
-        return min(names, key=self.seeds.index)
+    def higher_seed(self, members: Iterable[str]) -> str:
+        return min(members, key=self.seeds.index)
 
     def title_of_next_game(self, duel: Duel) -> str:
         duels = next(len(round) for round in self.rounds if duel in round)
@@ -87,24 +89,27 @@ class Bracket(Struct):
         for round, next_round in pairwise(self.rounds):
             if duel in round:
                 place, side = divmod(round.index(duel), 2)
-                next_round[place].names[side] = winner
+                next_round[place].sides[side] = winner
 
-    def rename(self, old: str, new: str) -> None:
-        self.seeds[self.seeds.index(old)] = new
-        for round in self.rounds:
-            for duel in round:
-                duel.names = [new if name == old else name for name in duel.names]
-                if duel.winner == old:
-                    duel.winner = new
+    def note_departure(self, member: str, roster: Roster) -> None:
+        """Keep the last name of a member who leaves the room. If she is still in, she forfeits."""
+        if member not in self.seeds:
+            return
+        self.departed[member] = self.name_of(member, roster)
+        if self.fate_of(member) == "in":
+            self.withdrawn.append(member)
 
-    def fate_of(self, name: str) -> Literal["champion", "in", "out", "left out"]:
-        if name not in self.seeds or name in self.withdrawn:
+    def name_of(self, member: str, roster: Roster) -> str:
+        return self.departed.get(member) or roster.name_of(member)
+
+    def fate_of(self, member: str) -> Literal["champion", "in", "out", "left out"]:
+        if member not in self.seeds or member in self.withdrawn:
             return "left out"
-        if name == self.champion:
+        if member == self.champion:
             return "champion"
         for round in self.rounds:
             for duel in round:
-                if name in duel.names and duel.winner not in (None, name):
+                if member in duel.sides and duel.winner not in (None, member):
                     return "out"
         return "in"
 
@@ -113,31 +118,34 @@ class Bracket(Struct):
         """Tell whether anything has been decided, besides byes."""
         return any(duel.games or duel.forfeit for round in self.rounds for duel in round)
 
-    def result(self) -> Result:
+    def result(self, roster: Roster) -> tuple[Result, list[str]]:
         """Rank the finalists by the round in which they went out. A crown is a game won.
 
         If the final was cut short, all who were still in it share the first place. Whoever was
-        withdrawn comes last.
+        withdrawn comes last. The list says whose each placing is.
         """
         rounds_survived = dict.fromkeys(self.seeds, len(self.rounds))
         games_won = Counter[str | None]()
         for number, round in enumerate(self.rounds):
             for duel in round:
-                for name, wins in zip(duel.names, duel.wins, strict=True):
-                    games_won[name] += wins
-                    if name and duel.winner not in (None, name):
-                        rounds_survived[name] = number
+                for member, wins in zip(duel.sides, duel.wins, strict=True):
+                    games_won[member] += wins
+                    if member and duel.winner not in (None, member):
+                        rounds_survived[member] = number
         rounds_survived |= dict.fromkeys(self.withdrawn, -1)
-        ranks = ranks_by({name: (rounds,) for name, rounds in rounds_survived.items()})
-        placings = [Placing(rank, name, crowns=games_won[name]) for name, rank in ranks.items()]
-        return Result(self.id, tuple(placings))
+        ranks = ranks_by({member: (rounds,) for member, rounds in rounds_survived.items()})
+        placings = [
+            Placing(rank, self.name_of(member, roster), crowns=games_won[member])
+            for member, rank in ranks.items()
+        ]
+        return Result(self.id, tuple(placings)), list(ranks)
 
-    def _score(self, duel: Duel, name: str, tally: list[int]) -> None:
+    def _score(self, duel: Duel, member: str, tally: list[int]) -> None:
         duel.draws = 0
-        side = duel.names.index(name)
+        side = duel.sides.index(member)
         tally[side] += 1
         if duel.wins[side] + duel.given[side] > self.best_of // 2:
-            self.decide(duel, name)
+            self.decide(duel, member)
 
     def _present_round(self) -> list[Duel]:
         """Return the first round with an undecided duel, or nothing once there is a champion."""
@@ -149,8 +157,8 @@ class Bracket(Struct):
 
 def _lay_out_rounds(seeds: list[str]) -> list[list[Duel]]:
     """Return the first round's duels, followed by empty ones for each later round."""
-    names = [seeds[seed] if seed < len(seeds) else None for seed in _order_seeds(len(seeds))]
-    first_round = [Duel(names[place : place + 2]) for place in range(0, len(names), 2)]
+    sides = [seeds[seed] if seed < len(seeds) else None for seed in _order_seeds(len(seeds))]
+    first_round = [Duel(sides[place : place + 2]) for place in range(0, len(sides), 2)]
     rounds = [first_round]
     duels = len(first_round) // 2
     while duels:

@@ -15,3 +15,6 @@ class ContestCheckpoint(Struct, frozen=True):
     configured_tick_ms: int
     tick_ms: int  # as the host has set it
     shown_replays: list[str] = []  # those that are kept only because someone may be looking
+    # A contest that is made again keeps its ladder only if it plays the same game.
+    generation: int = 0
+    game_played: str = ""

@@ -2,10 +2,9 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
-from .keys import with_new_key
 from .live_game import Entrant, LiveGame, Tell
 from .rules import ContestRules
 
@@ -18,7 +17,7 @@ _due_of: Callable[[LiveGame], float] = attrgetter("due")
 class Games:
     def __init__(self, rules: ContestRules, chance: random.Random, tell: Tell) -> None:
         self.running: list[LiveGame] = []  # oldest first
-        self.by_entrant: dict[str, LiveGame] = {}  # by the key of each whose snake is alive
+        self.by_entrant: dict[str, LiveGame] = {}  # by each member whose snake is alive
         self.tick = 0  # the highest that anyone has been sent
         self._rules = rules
         self._chance = chance
@@ -44,7 +43,7 @@ class Games:
         )
         self.running.append(live)
         for entrant in entrants:
-            self.by_entrant[entrant.key] = live
+            self.by_entrant[entrant.member] = live
         live.start(now)
         return live
 
@@ -54,36 +53,37 @@ class Games:
         due_games.sort(key=_due_of)
         for live in due_games[:_STEPS_AT_A_TIME]:
             freed = []
-            for key in live.step(now):
-                if key in self.by_entrant:
-                    del self.by_entrant[key]
-                    freed.append(key)
+            for member in live.step(now):
+                if member in self.by_entrant:
+                    del self.by_entrant[member]
+                    freed.append(member)
             self.tick = max(self.tick, live.view.state.tick)
             if live.over:
                 self.running.remove(live)
             yield live, freed
 
-    def counts_for(self, key: str) -> bool:
-        """Tell whether a name has made a move in a game that is still running."""
-        return any(key in live.names and key not in live.silent for live in self.running)
+    def welcome_back(self, entrant: Entrant) -> None:
+        """Give an entrant its living snake back, if that is still shown under its seat's id."""
+        live = self.by_entrant.get(entrant.member)
+        if live is None:
+            return
+        if live.seat_ids[entrant.member] == entrant.seat.id:
+            live.welcome(entrant)
+        else:
+            live.lose(entrant.member)
 
-    def has_entrant(self, key: str) -> bool:
-        return any(key in live.names for live in self.running)
+    def counts_for(self, member: str) -> bool:
+        """Tell whether a member has made a move in a game that is still running."""
+        return any(member not in live.silent for live in self.with_member(member))
 
-    def change_key(self, old: str, new: str) -> None:
-        self.by_entrant = with_new_key(self.by_entrant, old, new)
-        for live in self.running:
-            if old in live.names:
-                live.change_key(old, new)
-
-    def with_any_of(self, keys: Set[str]) -> list[LiveGame]:
-        """Return the running games that have any of these names in them, alive or dead."""
-        return [live for live in self.running if live.has_any_of(keys)]
+    def with_member(self, member: str) -> list[LiveGame]:
+        """Return the running games that have this member in them, alive or dead."""
+        return [live for live in self.running if member in live.names]
 
     def call_off(self, live: LiveGame) -> None:
         live.call_off()
         self.running.remove(live)
-        self.by_entrant = {key: game for key, game in self.by_entrant.items() if game is not live}
+        self.by_entrant = {each: game for each, game in self.by_entrant.items() if game is not live}
 
     def restart_clocks(self, now: float) -> None:
         for live in self.running:

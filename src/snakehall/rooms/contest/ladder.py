@@ -8,22 +8,20 @@ People see a career's `shown` row, which lags a moment behind. The room `publish
 intervals, and saves them before anyone can look.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ...games.snake.causes import Cause
-from ...match.result import Finish
-from ...names import name_key
 from ...ratings.belief import Belief, Meeting, after_game, rating_of
 from ...ratings.model import Rating
 from ..seats import Seats
-from .live_game import Entrant, LiveGame
+from .game_result import GameNote, GameResult
+from .live_game import Entrant
 
 LADDER_REPLAYS = "ladder-"  # how their ids start, which is part of a stored format
 RANKED_AFTER_GAMES = 5
-TRIAL_TICKS = 200  # those first games stop here, so that a long life does not delay a rank
 REPLAYED_GAMES = 10  # how many of an entrant's newest games keep their replays
 # The gaps are about those that a tournament of `battle` finds. Stored ratings rest on these.
 HOUSE_RATINGS = {"random": 18.0, "greedy": 20.0, "careful": 27.0, "expert": 45.0}
@@ -31,18 +29,6 @@ _NEWCOMER = rating_of(None)
 
 _SHORTEST_REST_S = 0.5
 _REST_PER_NAME_S = 0.01  # a larger ladder takes longer to save, and is published less often
-
-
-class GameNote(Struct, frozen=True, gc=False):
-    """How one game went for one entrant. Its id is its replay's."""
-
-    id: str
-    rank: int
-    snakes: int
-    cause: Cause | None
-    tick: int  # the last in which it was alive
-    turns: int
-    late_moves: int
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -59,7 +45,7 @@ class Row(Struct, frozen=True, gc=False):
 
 
 class Career(Struct):
-    shown: Row  # as it was last published
+    shown: Row = Row(rank=None, name="")  # as it was last published; the roster has her name
     is_ranked: bool = False  # as it was last published
     rating: Rating = _NEWCOMER
     belief: Belief | None = None  # a house bot has none
@@ -69,6 +55,7 @@ class Career(Struct):
     late_moves: int = 0
     deaths: dict[Cause, int] = {}
     recent: list[GameNote] = []  # oldest first
+    is_veteran: bool = False  # she played before the ladder last started afresh
 
     def count(self, note: GameNote, won: bool) -> None:
         self.games += 1
@@ -98,7 +85,7 @@ class Career(Struct):
 
 
 class Ladder(Struct):
-    """A ladder is saved as it stands. It knows entrants by the keys of their names."""
+    """A ladder is saved as it stands. Its careers are by member, in the order of their coming."""
 
     careers: dict[str, Career] = {}
 
@@ -107,45 +94,41 @@ class Ladder(Struct):
         """How long to leave between one publishing and the next."""
         return _SHORTEST_REST_S + _REST_PER_NAME_S * len(self.careers)
 
-    def enter(self, name: str) -> None:
-        """Start a career for a name, unless it has one."""
-        key = name_key(name)
-        if key not in self.careers:
-            self.careers[key] = Career(Row(rank=None, name=name))
-
-    def rename(self, old_key: str, name: str) -> None:
-        career = self.careers.pop(old_key)
-        career.shown = replace(career.shown, name=name)
-        self.careers[name_key(name)] = career
+    def enter(self, member: str) -> None:
+        """Start a career for a member, unless she has one."""
+        if member not in self.careers:
+            self.careers[member] = Career()
 
     def enter_house_bot(self, name: str, kind: str) -> None:
         rating = Rating(HOUSE_RATINGS[kind], uncertainty=0.0)
         row = Row(None, name, rating.rating, rating.uncertainty, bot=True)
         self.careers.setdefault(name, Career(row)).rating = rating
 
-    def rating(self, key: str) -> float:
-        return self.careers[key].rating.rating
+    def rating(self, member: str) -> float:
+        return self.careers[member].rating.rating
 
-    def is_newcomer(self, key: str) -> bool:
-        return self.careers[key].rated_games < RANKED_AFTER_GAMES
+    def is_newcomer(self, member: str) -> bool:
+        return self.careers[member].rated_games < RANKED_AFTER_GAMES
 
-    def has_played(self, key: str) -> bool:
-        return key in self.careers and self.careers[key].games > 0
+    def has_played(self, member: str) -> bool:
+        career = self.careers.get(member)
+        return career is not None and (career.games > 0 or career.is_veteran)
 
-    def counted_in(self, live: LiveGame) -> list[str]:
-        """Return the keys of those for whom a game counts. To beat a silent entrant is no win."""
-        keys = [key for key in live.names if key in self.careers and key not in live.silent]
-        return keys if len(keys) > 1 and not live.is_unplayed else []
+    def counted_in(self, result: GameResult) -> list[str]:
+        """Return those for whom a game counts. To beat a silent entrant is no win."""
+        members = [
+            each for each in result.notes if each in self.careers and each not in result.silent
+        ]
+        return members if len(members) > 1 and not result.is_unplayed else []
 
-    def count(self, live: LiveGame) -> list[str]:
+    def count(self, result: GameResult) -> list[str]:
         """Count a finished game. Return the ids of the replays that nobody needs any more."""
-        result = live.match.result()
-        finishes = {key: result.finishes[live.names[key]] for key in self.counted_in(live)}
-        self._rate({key: finish.rank for key, finish in finishes.items()})
+        notes = {member: result.notes[member] for member in self.counted_in(result)}
+        self._rate({member: note.rank for member, note in notes.items()})
         dropped_ids = []
-        for key, finish in finishes.items():
-            career = self.careers[key]
-            career.count(_note_game(live, key, finish), won=finish.name == result.winner)
+        for member, note in notes.items():
+            career = self.careers[member]
+            career.count(note, won=member == result.winner)
             if len(career.recent) > REPLAYED_GAMES:
                 oldest = career.recent.pop(0)
                 dropped_ids.append(oldest.id)
@@ -157,52 +140,57 @@ class Ladder(Struct):
             if career.games > career.shown.games:
                 career.publish()
 
-    def remove(self, keys: Collection[str]) -> list[str]:
+    def remove(self, members: Collection[str]) -> list[str]:
         """End these careers. Return the ids of the replays that nobody needs any more."""
         dropped_ids = []
-        for key in keys:
-            career = self.careers.pop(key, None)
+        for member in members:
+            career = self.careers.pop(member, None)
             if career:
                 dropped_ids += [note.id for note in career.recent]
         return self._unneeded_replays(dropped_ids)
 
-    def rows(self, present: Mapping[str, Entrant], seats: Seats) -> list[Row]:
-        """Return the rows by falling rating, with the unranked after all the ranked.
+    def start_afresh(self, staying: Container[str]) -> list[str]:
+        """Forget every game. Return the ids of the replays, which nobody needs any more."""
+        dropped_ids = [note.id for career in self.careers.values() for note in career.recent]
+        self.careers = {
+            member: Career(is_veteran=member in staying and self.has_played(member))
+            for member, career in self.careers.items()
+            if not career.shown.bot
+        }
+        return self._unneeded_replays(dropped_ids)
 
-        A name that has never played has a row only while it is connected.
+    def rows(self, present: Mapping[str, Entrant], seats: Seats) -> dict[str, Row]:
+        """Return each member's row, by falling rating, with the unranked after all the ranked.
+
+        Someone who has no game here has a row only while she is connected.
         """
-        ranked = []
-        unranked = []
-        for key, career in self.careers.items():
-            connected = key in present or career.shown.bot
-            if key in seats.removed or not (connected or career.games):
-                continue
-            owner = seats.owner_of(key)
-            row = replace(
-                career.shown,
-                connected=connected,
-                sitting_out=key in present and present[key].sitting_out,
-                protected=career.shown.bot or bool(owner and owner.lock),
-            )
-            if career.is_ranked:
-                ranked.append(row)
-            else:
-                unranked.append(row)
-        ranked.sort(key=_best_first)
-        unranked.sort(key=_best_first)
-        numbered = [replace(row, rank=place) for place, row in enumerate(ranked, 1)]
-        return numbered + unranked
+        rows = {}
+        for member, career in self.careers.items():
+            name = seats.roster.name_of(member)
+            connected = member in present or career.shown.bot
+            if (connected or career.games) and not seats.is_removed(name):
+                rows[member] = replace(
+                    career.shown,
+                    name=name,
+                    connected=connected,
+                    sitting_out=member in present and present[member].sitting_out,
+                    protected=career.shown.bot or seats.roster.is_protected(member),
+                )
+        best_first = sorted(rows, key=lambda member: (-rows[member].rating, rows[member].name))
+        ranked = [member for member in best_first if self.careers[member].is_ranked]
+        numbered = {member: replace(rows[member], rank=n) for n, member in enumerate(ranked, 1)}
+        return numbered | {member: rows[member] for member in best_first if member not in numbered}
 
     def _rate(self, ranks: Mapping[str, int]) -> None:
-        before = {key: self.rating(key) for key in ranks}
-        for key, rank in ranks.items():
-            career = self.careers[key]
+        before = {member: self.rating(member) for member in ranks}
+        for member, rank in ranks.items():
+            career = self.careers[member]
             if career.shown.bot:
                 continue
             meetings = [
                 Meeting(before[other], _share(rank, others_rank))
                 for other, others_rank in ranks.items()
-                if other != key
+                if other != member
             ]
             career.belief = after_game(career.belief, meetings)
             career.rating = rating_of(career.belief)
@@ -215,29 +203,7 @@ class Ladder(Struct):
         return [id for id in dict.fromkeys(ids) if id not in needed]
 
 
-def _note_game(live: LiveGame, key: str, finish: Finish) -> GameNote:
-    if finish.deaths:
-        turns = finish.deaths[-1].tick
-        last_alive = turns - 1
-    else:
-        turns = live.match.tick
-        last_alive = turns
-    return GameNote(
-        id=live.id,
-        rank=finish.rank,
-        snakes=len(live.names),
-        cause=finish.cause,
-        tick=last_alive,
-        turns=turns,
-        late_moves=live.late_moves[key],
-    )
-
-
 def _share(rank: int, others_rank: int) -> float:
     if rank == others_rank:
         return 0.5
     return 1.0 if rank < others_rank else 0.0
-
-
-def _best_first(row: Row) -> tuple[float, str]:
-    return -row.rating, row.name

@@ -2,18 +2,21 @@
 
 import math
 import random
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec import Struct
 
 from ...match.match import Match
+from ...match.result import Finish
 from ...messages import Message
-from ...names import name_key
 from ...players.house_bot import HouseBot
+from ...replays.files import CastMember
 from ...replays.match_view import RecordedMatch
 from ...replays.state import Death
 from ..seat import Seat
 from ..snake.messages import GameOver, GameStart, Turn
 from .answering import Answering
-from .keys import with_new_key, with_new_member
+from .game_result import GameNote, GameResult
 from .rules import ContestRules
 
 Tell = Callable[[Seat, Message], None]
@@ -27,7 +30,7 @@ class Entrant(Answering):
     def __init__(self, seat: Seat) -> None:
         super().__init__()
         self.seat = seat
-        self.key = name_key(seat.name)
+        self.member = seat.member
         self.has_moved = False  # it has sent a turn in time, in any game
         self.sitting_out = False  # it sent no turn in its last game, and has sent none since
 
@@ -56,10 +59,13 @@ class LiveGame:
         self.due = math.inf
         self.last_tick = rules.max_ticks
         self.over = False  # the match has ended or reached that tick, or only house bots are left
-        # These go by key. A snake keeps the name that it began with, even if its entrant does not.
-        self.names = {name_key(name): name for name in names}
-        self.seat_ids = {entrant.key: entrant.seat.id for entrant in entrants}
-        self.present = {entrant.key: entrant for entrant in entrants}  # alive and connected
+        # These go by member, and a house bot goes by its name. A snake keeps the name that it began
+        # with, even if its member does not.
+        self._members = {name: name for name in names}
+        self._members |= {entrant.seat.name: entrant.member for entrant in entrants}
+        self.names = {member: name for name, member in self._members.items()}
+        self.seat_ids = {entrant.member: entrant.seat.id for entrant in entrants}
+        self.present = {entrant.member: entrant for entrant in entrants}  # alive and connected
         self.silent = set(self.present)  # those who have not yet sent a turn in time
         self.late_moves = dict.fromkeys(self.names, 0)
         self._bots = {name: HouseBot(kind, chance) for name, kind in bots.items()}
@@ -67,24 +73,19 @@ class LiveGame:
         self._asked_at = math.inf
         self._tell = tell
 
-    @property
-    def is_unplayed(self) -> bool:
-        """Tell whether every entrant has stayed silent."""
-        return len(self.silent) == len(self.seat_ids)
+    def result(self) -> GameResult:
+        outcome = self.match.result()
+        notes = {
+            member: self._note_for(member, outcome.finishes[name])
+            for member, name in self.names.items()
+        }
+        winner = None if outcome.winner is None else self._members[outcome.winner]
+        is_unplayed = len(self.silent) == len(self.seat_ids)
+        return GameResult(self.id, notes, winner, frozenset(self.silent), is_unplayed)
 
-    def key_of(self, snake_name: str) -> str:
-        return next(key for key, name in self.names.items() if name == snake_name)
-
-    def has_any_of(self, keys: Set[str]) -> bool:
-        """Tell whether any of these is an entrant's name, or one that a snake is shown under."""
-        return any(key in keys or name_key(name) in keys for key, name in self.names.items())
-
-    def change_key(self, old: str, new: str) -> None:
-        self.names = with_new_key(self.names, old, new)
-        self.seat_ids = with_new_key(self.seat_ids, old, new)
-        self.present = with_new_key(self.present, old, new)
-        self.silent = with_new_member(self.silent, old, new)
-        self.late_moves = with_new_key(self.late_moves, old, new)
+    def replay(self, room: str, title: str) -> list[Struct]:
+        cast = tuple(CastMember(self.names[member], member) for member in self.seat_ids)
+        return self.view.replay(self.id, room, self.view.take_lines(), title, cast)
 
     def start(self, now: float) -> None:
         for entrant in list(self.present.values()):
@@ -93,22 +94,22 @@ class LiveGame:
 
     def welcome(self, entrant: Entrant) -> None:
         """Tell an entrant of this game: at the start, or when it has come back to its seat."""
-        self.present[entrant.key] = entrant
+        self.present[entrant.member] = entrant
         self._tell(entrant.seat, GameStart(self.id, self.match.names, self.match.move_ms))
         self._ask(entrant)
 
     def hear(self, entrant: Entrant, turn: Turn) -> None:
         counts = entrant.note_turn(turn, self.view.state.tick)
-        if counts and self.present.get(entrant.key) is entrant:
-            self.match.steer(self.names[entrant.key], turn.direction, turn.queued)
-            self.silent.discard(entrant.key)
+        if counts and self.present.get(entrant.member) is entrant:
+            self.match.steer(self.names[entrant.member], turn.direction, turn.queued)
+            self.silent.discard(entrant.member)
             entrant.has_moved = True
             entrant.sitting_out = False
             self.update_due()
 
-    def lose(self, key: str) -> None:
+    def lose(self, member: str) -> None:
         """Stop waiting for an entrant whose connection has gone."""
-        self.present.pop(key, None)
+        self.present.pop(member, None)
         self.update_due()
 
     def restart_clock(self, now: float) -> None:
@@ -125,11 +126,11 @@ class LiveGame:
         self.due = self._asked_at + wait_s
 
     def step(self, now: float) -> list[str]:
-        """Play one tick, and return the keys of those for whom the game is now over."""
+        """Play one tick, and return those for whom the game is now over."""
         match = self.match
-        for key, entrant in self.present.items():
+        for member, entrant in self.present.items():
             if not entrant.heard:
-                self.late_moves[key] += 1
+                self.late_moves[member] += 1
         bot_moves = match.ask(self._bots) if self._bots else {}
         match.step(bot_moves)
         self.view.refresh()
@@ -145,16 +146,33 @@ class LiveGame:
         for entrant in self.present.values():
             self._ask(entrant)
         self.restart_clock(now)
-        return [self.key_of(name) for name in finished]
+        return [self._members[name] for name in finished]
 
     def call_off(self) -> None:
         """End the game early. It counts for nothing, but everyone in it hears that it is over."""
         ranks = self.match.result().ranks
-        for key, entrant in self.present.items():
-            self._tell(entrant.seat, GameOver(self.id, ranks[self.names[key]]))
+        for member, entrant in self.present.items():
+            self._tell(entrant.seat, GameOver(self.id, ranks[self.names[member]]))
 
-    def _is_alive(self, key: str) -> bool:
-        return self.match.is_alive(self.names[key])
+    def _note_for(self, member: str, finish: Finish) -> GameNote:
+        if finish.deaths:
+            turns = finish.deaths[-1].tick
+            last_alive = turns - 1
+        else:
+            turns = self.match.tick
+            last_alive = turns
+        return GameNote(
+            id=self.id,
+            rank=finish.rank,
+            snakes=len(self.names),
+            cause=finish.cause,
+            tick=last_alive,
+            turns=turns,
+            late_moves=self.late_moves[member],
+        )
+
+    def _is_alive(self, member: str) -> bool:
+        return self.match.is_alive(self.names[member])
 
     def _tell_of_deaths(self) -> None:
         for event in self.view.events:
@@ -166,10 +184,10 @@ class LiveGame:
         """Send these entrants their ranks and a last state, and stop waiting for them."""
         ranks = self.match.result().ranks
         for name in names:
-            entrant = self.present.pop(self.key_of(name), None)
+            entrant = self.present.pop(self._members[name], None)
             if entrant is None:
                 continue
-            entrant.sitting_out = entrant.key in self.silent
+            entrant.sitting_out = entrant.member in self.silent
             self._tell(entrant.seat, GameOver(self.id, ranks[name], entrant.sitting_out))
             if self.match.is_alive(name):
                 entrant.note_asked()  # a program that knows nothing of games will answer

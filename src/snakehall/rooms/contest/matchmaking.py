@@ -11,8 +11,6 @@ from collections.abc import Callable, Sequence
 from itertools import permutations
 from statistics import fmean
 
-from .keys import with_new_key, with_new_member
-
 # How long to wait for more entrants to come free, before house bots take the empty places.
 FILL_AFTER_S = 2.0
 # How long to wait for a wider choice of opponents, or for newcomers if everyone is waiting already.
@@ -22,7 +20,7 @@ _REMEMBERED_OPPONENTS = 24
 
 
 class Matchmaker:
-    """Queues the entrants who are free, and makes heats of `size` from them. It goes by keys."""
+    """Queues the entrants who are free, and makes heats of `size` from them."""
 
     def __init__(self, size: int, rating_of: Callable[[str], float]) -> None:
         self._size = size
@@ -32,28 +30,19 @@ class Matchmaker:
         self._opponents: dict[str, deque[str]] = {}  # the latest of each who is not on trial
         self._heats_without_house = 0
 
-    def add(self, key: str, on_trial: bool, now: float) -> None:
-        self._waiting.setdefault(key, now)
+    def add(self, member: str, on_trial: bool, now: float) -> None:
+        self._waiting.setdefault(member, now)
         if on_trial:
-            self._on_trial.add(key)
-            self._opponents.pop(key, None)
+            self._on_trial.add(member)
+            self._opponents.pop(member, None)
         else:
-            self._on_trial.discard(key)
-            self._opponents.setdefault(key, deque(maxlen=_REMEMBERED_OPPONENTS))
+            self._on_trial.discard(member)
+            self._opponents.setdefault(member, deque(maxlen=_REMEMBERED_OPPONENTS))
 
-    def remove(self, key: str) -> None:
-        self._waiting.pop(key, None)
-        self._on_trial.discard(key)
-        self._opponents.pop(key, None)
-
-    def change_key(self, old: str, new: str) -> None:
-        self._waiting = with_new_key(self._waiting, old, new)
-        self._on_trial = with_new_member(self._on_trial, old, new)
-        self._opponents = with_new_key(self._opponents, old, new)
-        for opponents in self._opponents.values():
-            for index in range(len(opponents)):
-                if opponents[index] == old:
-                    opponents[index] = new
+    def remove(self, member: str) -> None:
+        self._waiting.pop(member, None)
+        self._on_trial.discard(member)
+        self._opponents.pop(member, None)
 
     def empty_queue(self) -> None:
         self._waiting.clear()
@@ -72,8 +61,8 @@ class Matchmaker:
             entrants = on_trial[:1]
         else:
             entrants = self._pick_entrants(others, has_bots=bool(bots))
-        for key in entrants:
-            del self._waiting[key]
+        for member in entrants:
+            del self._waiting[member]
         # A game tells most when it could go either way.
         level = fmean(map(self._rating_of, entrants))
         closest = sorted(bots, key=lambda bot: abs(self._rating_of(bot) - level))
@@ -83,11 +72,11 @@ class Matchmaker:
         """Split those who wait into the ones on trial and the others. A trial needs house bots."""
         on_trial = []
         others = []
-        for key in self._waiting:
-            if bots and key in self._on_trial:
-                on_trial.append(key)
+        for member in self._waiting:
+            if bots and member in self._on_trial:
+                on_trial.append(member)
             else:
-                others.append(key)
+                others.append(member)
         return on_trial, others
 
     def _trial_due(self, queue: list[str]) -> float:
@@ -113,24 +102,26 @@ class Matchmaker:
         places = self._size - 1 if needs_house else self._size
         heat = queue[:1]
         while len(heat) < places:
-            candidates = [key for key in queue if key not in heat]
+            candidates = [member for member in queue if member not in heat]
             if has_bots:
-                candidates = [key for key in candidates if not self._is_too_familiar(key, heat)]
+                candidates = [
+                    member for member in candidates if not self._is_too_familiar(member, heat)
+                ]
             if not candidates:
                 break
-            heat.append(min(candidates, key=lambda key: sum(self._meetings(key, heat))))
+            heat.append(min(candidates, key=lambda each: sum(self._meetings(each, heat))))
 
         self._heats_without_house = self._heats_without_house + 1 if len(heat) == self._size else 0
-        for key, opponent in permutations(heat, 2):
-            if key in self._opponents:
-                self._opponents[key].append(opponent)
+        for member, opponent in permutations(heat, 2):
+            if member in self._opponents:
+                self._opponents[member].append(opponent)
         return heat
 
-    def _meetings(self, key: str, heat: list[str]) -> list[int]:
-        """Count how often an entrant has lately met each member of a heat."""
-        return [self._opponents.get(key, deque()).count(member) for member in heat]
+    def _meetings(self, member: str, heat: list[str]) -> list[int]:
+        """Count how often an entrant has lately met each one in a heat."""
+        return [self._opponents.get(member, deque()).count(other) for other in heat]
 
-    def _is_too_familiar(self, key: str, heat: list[str]) -> bool:
+    def _is_too_familiar(self, member: str, heat: list[str]) -> bool:
         """The last two in a game come free together, and would otherwise meet again and again."""
-        fair_share = len(self._opponents[key]) / max(len(self._opponents) - 1, 1)
-        return max(self._meetings(key, heat)) > fair_share + 1
+        fair_share = len(self._opponents[member]) / max(len(self._opponents) - 1, 1)
+        return max(self._meetings(member, heat)) > fair_share + 1

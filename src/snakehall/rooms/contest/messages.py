@@ -30,14 +30,15 @@ class SetEntries(_Order, frozen=True):
 
 
 class RemoveEntrant(_Order, frozen=True):
-    """Remove one entrant by `name`, or several by `names`."""
+    """Remove one entrant by `name`, several by `names`, or all who came from an `address`."""
 
     name: str = ""
     names: Annotated[tuple[str, ...], Meta(max_length=2000)] = ()
+    address: str = ""
 
     @property
     def all_names(self) -> tuple[str, ...]:
-        if self.names and not self.name:
+        if (self.names or self.address) and not self.name:
             return self.names
         return self.name, *self.names
 

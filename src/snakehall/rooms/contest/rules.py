@@ -1,6 +1,7 @@
 """A contest's keys, on top of those of the game that it plays."""
 
 import dataclasses
+import hashlib
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -13,6 +14,15 @@ _Entrants = Annotated[int, Between(1, 1000)]
 _MoveMs = Annotated[int, Between(5, 60_000)]
 _MAX_ENTRANTS = 128
 _MAX_TICKS = 1000
+# These keys change how a contest is seated or shown, and not who wins its games.
+_NO_PART_OF_THE_GAME = (
+    "max_players",
+    "max_held_seats",
+    "disconnect_timeout_s",
+    "tick_ms",
+    "leaderboard_interval_ticks",
+    "palette",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +39,14 @@ class ContestRules(SnakeRules):
 
     def summary(self) -> str:
         return f"A contest for bots, with a ladder and a final. {super().summary()}"
+
+    def game_played(self) -> str:
+        """Return a digest that is the same for all rules under which ratings mean the same."""
+        keys = vars(self.of_one_game())
+        game = sorted(
+            (key, value) for key, value in keys.items() if key not in _NO_PART_OF_THE_GAME
+        )
+        return hashlib.sha256(repr(game).encode()).hexdigest()[:12]
 
     def contradiction(self) -> str | None:
         if self.max_players != self.max_entrants:

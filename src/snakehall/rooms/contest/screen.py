@@ -1,12 +1,14 @@
 """What spectators see: one featured game at a time, slowed so that they can follow it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from ...replays.state import Event, State, Status
+from .checkpoint import ContestCheckpoint
+from .games import Games
 from .ladder import RANKED_AFTER_GAMES, Career
 from .live_game import LiveGame
 from .messages import ContestFrame
@@ -18,14 +20,17 @@ _BRACKET_TICKS = 20
 
 
 class Screen:
-    def __init__(self, rules: ContestRules) -> None:
+    def __init__(self, rules: ContestRules, games: Games) -> None:
         self.tick_ms = rules.tick_ms  # the watching pace
         self.paused = False
-        self.tick = 0  # of the latest frame
         self.featured: LiveGame | None = None
-        self.clear_at = math.inf  # when the last position of a game makes way
         self.free_at = 0.0  # when the next game may be featured
-        self._min_move_ms = rules.min_move_ms
+        self.frames: list[ContestFrame] = []  # those that the room has yet to send
+        self._rules = rules
+        self._games = games
+        self._is_watched = False
+        self._tick = 0  # of the latest frame
+        self._clear_at = math.inf  # when the last position of a game makes way
         self._empty = State(
             tick=0,
             width=rules.board_width,
@@ -37,59 +42,114 @@ class Screen:
         )
         self._shown = self._empty
 
-    def feature(self, live: LiveGame) -> None:
-        self.featured = live
-        self.clear_at = math.inf
-
-    def pace(self, live: LiveGame, watched: bool) -> None:
-        """Slow a game down if it is featured and anyone watches, and else let it run."""
-        pace_ms = self._min_move_ms
-        if watched and live is self.featured:
-            pace_ms = max(pace_ms, self.tick_ms)
-        live.pace_s = pace_ms / 1000
-        live.update_due()
-
-    def set_speed(self, tick_ms: int, now: float) -> None:
-        self.tick_ms = tick_ms
-        self.free_at = min(self.free_at, now + tick_ms / 1000)
-
-    def end_game(self, ended_at: float, shows_bracket: bool) -> None:
-        """Stop featuring a game, but leave its last position up for a while."""
-        self.featured = None
-        self.clear_at = ended_at + _ENDING_TICKS * self.tick_ms / 1000
-        self.free_at = self.clear_at
-        if shows_bracket:
-            self.free_at += _BRACKET_TICKS * self.tick_ms / 1000
-
-    def clear(self) -> None:
-        self.featured = None
-        self.clear_at = math.inf
-        self._shown = self._empty
+    def restore(self, saved: ContestCheckpoint) -> None:
+        self._tick = self._games.tick
+        self.paused = saved.paused
+        # The host's speed lasts until the config's own is changed.
+        if saved.configured_tick_ms == self._rules.tick_ms:
+            self.tick_ms = saved.tick_ms
 
     def state(self) -> State:
         shown = self.featured.view.state if self.featured else self._shown
         status = Status(self.tick_ms, self.paused, restarting=self.featured is None)
-        return replace(shown, tick=max(self.tick, shown.tick), status=status)
+        return replace(shown, tick=max(self._tick, shown.tick), status=status)
 
-    def next_frame(self, events: tuple[Event, ...] = ()) -> ContestFrame:
-        """Return a frame whose tick is above the last one's, even if its game is another."""
-        self.tick += 1
+    def show(self, events: tuple[Event, ...] = ()) -> None:
+        """Make a frame, if anyone watches. Its tick is above the last one's, whatever its game."""
+        if not self._is_watched:
+            return
+        self._tick += 1
         self._shown = self.state()
-        self.tick = self._shown.tick
-        return ContestFrame(self._shown, events)
+        self._tick = self._shown.tick
+        self._games.tick = max(self._games.tick, self._tick)
+        self.frames.append(ContestFrame(self._shown, events))
 
+    def take_frames(self) -> list[ContestFrame]:
+        frames = self.frames
+        self.frames = []
+        return frames
 
-def choose_featured(running: Sequence[LiveGame], careers: Mapping[str, Career]) -> LiveGame | None:
-    """Choose the ladder game to show.
+    def note_watching(self, is_watched: bool, keeps_game: bool) -> None:
+        """Note whether anyone watches. If not, the featured game goes, unless it `keeps_game`."""
+        self._is_watched = is_watched
+        featured = self.featured
+        if featured and not is_watched and not keeps_game:
+            self.clear()
+            self._pace(featured)
+        self.show()
 
-    Showing a game slows it, so prefer one whose entrants are already ranked, and then the newest.
-    """
+    def feature(self, live: LiveGame) -> None:
+        self.featured = live
+        self._clear_at = math.inf
+        self._pace(live)
+        self.show()
 
-    def progress_to_rank(live: LiveGame) -> int:
-        if all(entrant.sitting_out for entrant in live.present.values()):
-            return -1
-        fewest_games = min(careers[key].rated_games for key in live.present)
-        return min(fewest_games, RANKED_AFTER_GAMES)
+    def feature_a_ladder_game(self, careers: Mapping[str, Career], now: float) -> None:
+        """Feature a game, if the screen is watched and free.
 
-    newest_first = [live for live in reversed(running) if live.present]
-    return max(newest_first, key=progress_to_rank, default=None)
+        Showing a game slows it, so prefer one whose entrants are ranked, and then the newest.
+        """
+        if not self._is_watched or self.featured or self.free_at > now:
+            return
+
+        def progress_to_rank(live: LiveGame) -> int:
+            if all(entrant.sitting_out for entrant in live.present.values()):
+                return -1
+            fewest_games = min(careers[member].rated_games for member in live.present)
+            return min(fewest_games, RANKED_AFTER_GAMES)
+
+        newest_first = [live for live in reversed(self._games.running) if live.present]
+        if newest_first:
+            self.feature(max(newest_first, key=progress_to_rank))
+
+    def show_step(self, live: LiveGame, now: float, shows_bracket: bool) -> None:
+        """Show the featured game's new position, and let the game go if it was its last."""
+        self.show(tuple(live.view.events))
+        if live.over:
+            # With nobody watching, the ending is over as soon as it begins.
+            self._end_game(now if self._is_watched else -math.inf, shows_bracket)
+        self._pace(live)
+
+    def advance(self, now: float) -> float:
+        """Clear an ending that has had its time, and return when the screen is next due."""
+        if self._clear_at <= now:
+            self.clear_ending()
+        return min(self._clear_at, self.free_at if self.free_at > now else math.inf)
+
+    def change_stage(self, now: float, shows_bracket: bool) -> None:
+        self.paused = False
+        self._end_game(now, shows_bracket)
+        self.clear()
+
+    def set_speed(self, tick_ms: int, now: float) -> None:
+        self.tick_ms = tick_ms
+        self.free_at = min(self.free_at, now + tick_ms / 1000)
+        if self.featured:
+            self._pace(self.featured)
+
+    def clear(self) -> None:
+        self.featured = None
+        self._clear_at = math.inf
+        self._shown = self._empty
+
+    def clear_ending(self) -> None:
+        """Take down the last position of a finished game, if that is what is shown."""
+        if not self.featured:
+            self.clear()
+            self.show()
+
+    def _end_game(self, ended_at: float, shows_bracket: bool) -> None:
+        """Stop featuring a game, but leave its last position up for a while."""
+        self.featured = None
+        self._clear_at = ended_at + _ENDING_TICKS * self.tick_ms / 1000
+        self.free_at = self._clear_at
+        if shows_bracket:
+            self.free_at += _BRACKET_TICKS * self.tick_ms / 1000
+
+    def _pace(self, live: LiveGame) -> None:
+        """Slow a game down if it is featured and anyone watches, and else let it run."""
+        pace_ms = self._rules.min_move_ms
+        if self._is_watched and live is self.featured:
+            pace_ms = max(pace_ms, self.tick_ms)
+        live.pace_s = pace_ms / 1000
+        live.update_due()

@@ -9,26 +9,23 @@ _MOST_KEPT = 5000
 class ShownReplays:
     def __init__(self) -> None:
         self.dropped: set[str] = set()  # the ids that are in nobody's recent games any more
-        self._just_shown: set[str] = set()  # a view is not told the time
         self._kept_until: dict[str, float] = {}  # soonest first
         self._stale: list[str] = []
 
-    def note_shown(self, ids: Iterable[str]) -> None:
-        self._just_shown.update(ids)
+    def keep(self, ids: Iterable[str], now: float) -> None:
+        for id in ids:
+            self._kept_until.pop(id, None)
+            self._kept_until[id] = now + KEPT_S
 
     def drop(self, ids: Iterable[str]) -> None:
         for id in ids:
-            if id in self._just_shown or id in self._kept_until:
+            if id in self._kept_until:
                 self.dropped.add(id)
             else:
                 self._stale.append(id)
 
     def take_stale(self, now: float) -> list[str]:
         """Return the ids of the replays that can be deleted now."""
-        while self._just_shown:
-            id = self._just_shown.pop()
-            self._kept_until.pop(id, None)
-            self._kept_until[id] = now + KEPT_S
         while self._kept_until:
             id, until = next(iter(self._kept_until.items()))
             if now < until and len(self._kept_until) <= _MOST_KEPT:

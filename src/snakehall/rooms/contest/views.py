@@ -5,95 +5,101 @@ from dataclasses import dataclass
 
 from msgspec.structs import asdict, astuple
 
-from ...names import name_key
-from ..names import MAX_LENGTH
 from ..seats import Seats
-from .bracket import Duel
+from .bracket import Bracket, Duel
 from .final import Final, in_seeding_order, is_eligible
 from .ladder import Ladder, Row
-from .shown_replays import ShownReplays
 
-# A query may be any length, so it is cut before its key is worked out. No name is this long.
-_MAX_QUERY_LENGTH = 4 * MAX_LENGTH
+# A query may be any length, so it is cut before it is looked up. No name is this long.
+_MAX_QUERY_LENGTH = 256
 _REMOVED = "(removed)"
 
 
 @dataclass(frozen=True)
 class Views:
-    """The views of a contest at one moment."""
+    """The views of a contest at one moment. Looking at one changes nothing."""
 
     ladder: Ladder
-    rows: list[Row]
+    rows: dict[str, Row]  # by member, in the ladder's order
     final: Final | None
     seats: Seats
-    replays: ShownReplays
     paused: bool
 
     def named(self, name: str, query: Mapping[str, str]) -> object:
         """Return one of the views, or None if it asks for an unknown entrant."""
         if name == "contest":
             final = self._describe_final(self.final) if self.final else None
-            return {"ladder": self.rows, "final": final}
+            return {"ladder": list(self.rows.values()), "final": final}
         if name == "ladder.csv":
-            return [Row.__struct_fields__, *(astuple(row) for row in self.rows)]
+            return [Row.__struct_fields__, *map(astuple, self.rows.values())]
         if name == "entrants":
-            rows = in_seeding_order(self.rows + self._rows_of_those_who_only_saved())
-            return [self._describe_for_the_host(row) for row in rows]
-        return self._describe_entrant(name_key(query.get("name", "")[:_MAX_QUERY_LENGTH]))
+            rows = self._rows_of_those_who_only_saved() | self.rows
+            return [
+                self._describe_for_the_host(each, rows[each]) for each in in_seeding_order(rows)
+            ]
+        return self._describe_entrant(entrant_in(query, self.seats))
 
-    def _describe_entrant(self, key: str) -> dict[str, object] | None:
-        row = next((row for row in self.rows if name_key(row.name) == key), None)
-        if row is None:
+    def _describe_entrant(self, member: str) -> dict[str, object] | None:
+        if member not in self.rows:
             return None
-        career = self.ladder.careers[key]
+        career = self.ladder.careers[member]
         recent = list(reversed(career.shown_notes()))
-        self.replays.note_shown(note.id for note in recent)
         return {
-            **asdict(row),
+            **asdict(self.rows[member]),
             "late_moves": career.late_moves,
             "deaths": dict(career.deaths),
             "recent": recent,
-            "final": self.final.fate_of(key) if self.final else None,
+            "final": self.final.bracket.fate_of(member) if self.final else None,
         }
 
-    def _rows_of_those_who_only_saved(self) -> list[Row]:
-        listed = {name_key(row.name) for row in self.rows} | self.seats.removed
-        return [
-            Row(None, owner.name, protected=True)
-            for owner in self.seats.owners()
-            if owner.locker and name_key(owner.name) not in listed
-        ]
+    def _rows_of_those_who_only_saved(self) -> dict[str, Row]:
+        return {
+            person.id: Row(None, person.name, protected=True)
+            for person in self.seats.roster
+            if person.locker and not self.seats.is_removed(person.name)
+        }
 
-    def _describe_for_the_host(self, row: Row) -> dict[str, object]:
-        owner = self.seats.owner_of(row.name)
-        address = owner.address if owner else ""
+    def _describe_for_the_host(self, member: str, row: Row) -> dict[str, object]:
+        address = self.seats.address_of(member)
         return {**asdict(row), "address": address, "eligible": is_eligible(row)}
 
     def _describe_final(self, final: Final) -> dict[str, object]:
         bracket = final.bracket
         has_withdrawn = bracket.champion in bracket.withdrawn  # as both in the last duel may have
         waiting = [
-            {"name": self._public_name(name), "seconds": None if self.paused else seconds}
-            for name, seconds in final.awaited.items()
+            {
+                "name": self._public_name(bracket, member),
+                "seconds": None if self.paused else seconds,
+            }
+            for member, seconds in final.awaited.items()
         ]
+        rounds = [[self._describe_duel(bracket, duel) for duel in each] for each in bracket.rounds]
         return {
-            "rounds": [[self._describe_duel(duel) for duel in round] for round in bracket.rounds],
-            "champion": _REMOVED if has_withdrawn else self._public_name(bracket.champion),
+            "rounds": rounds,
+            "champion": _REMOVED if has_withdrawn else self._public_name(bracket, bracket.champion),
             "best_of": bracket.best_of,
             "paused": self.paused,
             "waiting": waiting,
         }
 
-    def _describe_duel(self, duel: Duel) -> dict[str, object]:
+    def _describe_duel(self, bracket: Bracket, duel: Duel) -> dict[str, object]:
         return {
-            "names": [self._public_name(name) for name in duel.names],
+            "names": [self._public_name(bracket, member) for member in duel.sides],
             "wins": list(duel.wins),
-            "winner": self._public_name(duel.winner),
+            "winner": self._public_name(bracket, duel.winner),
             "given": list(duel.given),
             "forfeit": duel.forfeit,
         }
 
-    def _public_name(self, name: str | None) -> str | None:
-        if name and name_key(name) in self.seats.removed:
-            return _REMOVED
-        return name
+    def _public_name(self, bracket: Bracket, member: str | None) -> str | None:
+        if member is None:
+            return None
+        name = bracket.name_of(member, self.seats.roster)
+        return _REMOVED if self.seats.is_removed(name) else name
+
+
+def entrant_in(query: Mapping[str, str], seats: Seats) -> str:
+    """Return the member or the house bot that a query names."""
+    name = query.get("name", "")[:_MAX_QUERY_LENGTH]
+    person = seats.roster.named(name)
+    return person.id if person else name

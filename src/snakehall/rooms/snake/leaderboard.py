@@ -26,7 +26,7 @@ def leaderboard_of(game: SnakeGame, seats: Seats, round: Round | None = None) ->
         )
         standings.append(standing)
     standings.sort(key=lambda standing: (-standing.crowns, -standing.length, standing.name))
-    placings = round.standings(seats.removed) if round else ()
+    placings = round.standings(seats) if round else ()
     return Leaderboard(tuple(standings), placings)
 
 
@@ -44,7 +44,8 @@ class RankingWatch:
         if tick % every_ticks and not paused:
             return False
         scores = [
-            (score.name, score.crowns, score.food, score.deaths) for score in round.tallies.values()
+            (member, score.crowns, score.food, score.deaths)
+            for member, score in round.tallies.items()
         ]
         has_changed = scores != self._scores
         self._scores = scores

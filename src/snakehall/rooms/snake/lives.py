@@ -12,7 +12,6 @@ from ...games.snake.causes import Cause
 from ...games.snake.engine import Outcome, SnakeGame
 from ...games.snake.snake import FrozenSnake
 from ...messages import Message
-from ...names import name_key
 from ...replays.state import State
 from ..commands import Join
 from ..notices import RefusedError
@@ -42,7 +41,7 @@ class Lives:
         self._game = game
         self._options: dict[int, SnakeOptions] = {}  # of each connected player
         self._away: dict[int, FrozenSnake] = {}  # each snake as it was when its connection ended
-        self._absences: dict[str, _Absence] = {}  # by a name's key, since a seat can be given up
+        self._absences: dict[str, _Absence] = {}  # by member, since a seat can be given up
         self._died_at: dict[int, int] = {}  # of each connected player who has no living snake
         self._asking: set[int] = set()  # the dead who get a snake when their wait is over
         self._ticks = 0
@@ -55,7 +54,7 @@ class Lives:
         """
         id = seat.id
         options = join.options if isinstance(join.options, SnakeOptions) else _USUAL_OPTIONS
-        absence = self._absences.pop(name_key(seat.name), None)
+        absence = self._absences.pop(seat.member, None)
         lost_to = None
         if id in self._options:
             pass  # another connection had the seat, and its snake plays on
@@ -85,14 +84,14 @@ class Lives:
             self._away[id] = snake
         died_at = self._died_at.pop(id, self._ticks)
         if self.wait_ticks:
-            self._absences[name_key(seat.name)] = _Absence(snake, self.causes.get(id), died_at)
+            self._absences[seat.member] = _Absence(snake, self.causes.get(id), died_at)
         self._game.remove(id)
         self._asking.discard(id)
         del self._options[id]
 
-    def forget_absence(self, key: str) -> None:
-        """Let this name come back to the round as anyone would outside one."""
-        self._absences.pop(key, None)
+    def forget_absence(self, member: str) -> None:
+        """Let a member come back to the round as anyone would outside one."""
+        self._absences.pop(member, None)
 
     def ticks_to_wait(self, id: int) -> int:
         if id not in self._died_at:

@@ -17,7 +17,6 @@ from ...games.snake.causes import Cause
 from ...games.snake.engine import Outcome, SnakeGame
 from ...games.snake.rules import SnakeRules
 from ...mistakes import MistakeError
-from ...names import name_key
 from ...replays.snapshot import snapshot
 from ...replays.state import STRUCTS, Crown, Death, Event, Restart, State, Status
 from ...results import Result
@@ -25,8 +24,8 @@ from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..notices import RefusedError
 from ..orders import Order
-from ..renaming import has_record
 from ..room import Room, wrong_game
+from ..roster import Roster
 from ..seat import Seat
 from .battles import BattleLives
 from .checkpoint import TICK_MARGIN, SnakeCheckpoint
@@ -43,8 +42,8 @@ _SEED_BITS = 63
 
 
 class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
-    def __init__(self, config: RoomConfig) -> None:
-        super().__init__(config)
+    def __init__(self, config: RoomConfig, roster: Roster) -> None:
+        super().__init__(config, roster)
         seed = secrets.randbits(_SEED_BITS) if config.seed is None else config.seed
         self.game = SnakeGame(self.rules, seed)
         self.tick = 0  # of the latest frame
@@ -55,7 +54,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._ticker = Ticker()
         self._wanted_bots = WantedBots(config.bots)
         self._steering = BotSteering(self.rules, seed)
-        self._replays = RoundReplays(config.name, self.rules)
+        self._replays = RoundReplays(config.name, self.rules, self.seats)
         self._events: list[Event] = []  # for the next frame
         self._last_food: Cell = (0, 0)
         self._shown: State | None = None  # a paused room publishes only a state that differs
@@ -71,7 +70,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._pace(now)
 
     def status(self) -> Status:
-        clock = self.round.clock(self.seats.removed) if self.round else None
+        clock = self.round.clock(self.seats) if self.round else None
         counting_down = clock is not None and clock.phase == "countdown"
         restarting = counting_down or self.game.restart_ms is not None
         return Status(self.period_ms, paused=self.paused, restarting=restarting, round=clock)
@@ -153,31 +152,28 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
 
     def _withdraw(self, seat: Seat, now: float) -> None:
         self._lives.withdraw(seat)
-        if self.round:
-            forgotten_key = self.round.note_leaving(seat, now)
-            if forgotten_key:
-                self._lives.forget_absence(forgotten_key)
+        crowded_out = self.round.note_leaving(seat, now) if self.round else None
+        if crowded_out:
+            self._lives.forget_absence(crowded_out)
+            self._review([crowded_out])
 
     def _drop(self, seat: Seat, now: float, blameless: bool) -> None:
         self._hold(seat, now)
         if blameless:
-            self._lives.forget_absence(name_key(seat.name))
+            self._lives.forget_absence(seat.member)
 
-    def _names_removed(self, now: float) -> None:
+    def knows(self, member: str) -> bool:
+        is_in_round = self.round is not None and member in self.round.tallies
+        return is_in_round or super().knows(member)
+
+    def _forget(self, member: str) -> None:
+        self._lives.forget_absence(member)
+        if self.round:
+            self.round.note_departure(member, self.roster)
+
+    def _names_changed(self, now: float) -> None:
         self._leaderboard_stale = True
         self._shown = None
-
-    def _check_new_name(self, name: str) -> None:
-        key = name_key(name)
-        if any(key == join.name for _, join in self._wanted_bots.joins()):
-            raise has_record(name, "is a house bot")
-        if self.round and key in self.round.tallies:
-            raise has_record(name, "has played in this round")
-
-    def _renamed(self, seat: Seat, old_key: str, now: float) -> None:
-        self._leaderboard_stale = True
-        if self.round:
-            self.round.note_renaming(seat, old_key)
 
     def _seat_bots(self, now: float) -> None:
         for connection, join in self._wanted_bots.joins():
@@ -267,7 +263,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         for id, notice in self._lives.take_notices(self.config.name, state):
             self._tell(self.seats.by_id[id], notice)
         self._broadcast(frame)
-        self._effects.replays += self._replays.record(frame)
+        self._effects.replays += self._replays.record(frame, self.round)
         self._steering.show(state, self.seats.bots.values(), now)
 
     def _news_to_show(self) -> list[BattleNews]:
@@ -275,7 +271,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         return [
             news
             for news in self._lives.take_news()
-            if isinstance(news, Draw) or name_key(news.name) not in self.seats.removed
+            if isinstance(news, Draw) or not self.seats.is_removed(news.name)
         ]
 
     def _leaderboard_if_due(self) -> Leaderboard | None:
@@ -330,12 +326,13 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def _start_round(self, order: StartRound, now: float) -> None:
         if self._round_is_under_way:
             raise MistakeError("A round is under way here. Stop it first.")
-        self.round = Round(order.id, order.seconds, left_ms=round(order.countdown_s * 1000))
+        started = Round(order.id, order.seconds, left_ms=round(order.countdown_s * 1000))
+        self._replace_round(started)
         self.paused = False
         self._lives.wait_ticks = respawn_wait_ticks(self.rules)
         self.seats.zero_crowns()
         for seat in self.seats.by_connection.values():
-            self.round.note_coming(seat)
+            started.note_coming(seat)
         self._score(self._lives.restart())
         self._publish(now)
         self._tell_of_restart(winners=[])
@@ -350,8 +347,16 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         """Go from play to the podium. Ending a countdown or a podium leaves no round."""
         self._lives.wait_ticks = 0
         if round.phase == "playing":
-            self._record(round.end())
-            public_result = Result(round.id, round.standings(self.seats.removed))
-            self._events.append(public_result)
+            round.end()
+            placings = round.placings(self.roster)
+            self._record(Result(round.id, tuple(placings.values())), members=list(placings))
+            self._events.append(Result(round.id, round.standings(self.seats)))
         else:
-            self.round = None
+            self._replace_round(None)
+
+    def _replace_round(self, round: Round | None) -> None:
+        """Let go of those who were remembered only for their places in the last round."""
+        last = self.round
+        self.round = round
+        if last:
+            self._review(last.tallies)

@@ -1,21 +1,22 @@
 """A timed round: its countdown, play and podium, and the replay of them."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct, field
 
 from ...games.snake.engine import Outcome
 from ...games.snake.ranking import ranks_by, score_merit
 from ...games.snake.rules import SnakeRules
-from ...names import name_key
-from ...replays.files import VERSION, Header
+from ...replays.files import VERSION, CastMember, Header
 from ...replays.recorder import Recorder
 from ...replays.state import LEADERS, Event, Phase, RoundClock
 from ...results import Placing, Result
 from ..effects import ReplayLines
 from ..forgetting import least_deserving
+from ..roster import Roster
 from ..seat import Seat
+from ..seats import Seats
 from .frames import SnakeFrame
 
 PODIUM_MS = 10_000
@@ -24,7 +25,7 @@ _SHORTEST_WAIT_TICKS = 5
 
 
 class RoundScore(Struct):
-    name: str
+    name: str  # it is shown only if the roster has none, as for a house bot
     bot: bool
     crowns: int = 0
     food: int = 0
@@ -41,32 +42,24 @@ class Round(Struct):
     seconds: float  # of play
     left_ms: int  # of this phase
     phase: Phase = "countdown"
-    tallies: dict[str, RoundScore] = field(default_factory=dict)  # by a name's key
-
-    def __post_init__(self) -> None:
-        # A round that was saved may have its keys from an older `name_key`.
-        for old_key, score in list(self.tallies.items()):
-            key = name_key(score.name)
-            if key not in self.tallies:
-                self.tallies[key] = self.tallies.pop(old_key)
+    tallies: dict[str, RoundScore] = field(default_factory=dict)  # by member
 
     def score_of(self, seat: Seat) -> RoundScore:
-        """Return a seat's score, first entering its name in the round if it is new."""
-        key = name_key(seat.name)
-        if key not in self.tallies:
-            self.tallies[key] = RoundScore(seat.name, bot=bool(seat.join.bot))
-        return self.tallies[key]
+        """Return a seat's score, first entering its member in the round if she is new."""
+        if seat.member not in self.tallies:
+            self.tallies[seat.member] = RoundScore(seat.name, bot=bool(seat.join.bot))
+        return self.tallies[seat.member]
 
     def note_coming(self, seat: Seat) -> None:
-        """Give a seat the crowns that its name has in this round, whatever seat won them."""
-        if self.phase == "over" and name_key(seat.name) not in self.tallies:
+        """Give a seat the crowns that its member has in this round, whatever seat won them."""
+        if self.phase == "over" and seat.member not in self.tallies:
             return
         score = self.score_of(seat)
         score.gone = False
         seat.crowns = score.crowns
 
     def note_leaving(self, seat: Seat, now: float) -> str | None:
-        """Mark a name as gone. If one is forgotten to make room for it, return that one's key."""
+        """Mark a member as gone. If another is forgotten to make room for her, return that one."""
         if self.phase == "over":
             return None
         score = self.score_of(seat)
@@ -75,10 +68,10 @@ class Round(Struct):
         score.played_s += now - seat.taken_at
         return self._forget_if_too_many()
 
-    def note_renaming(self, seat: Seat, old_key: str) -> None:
-        if score := self.tallies.pop(old_key, None):
-            score.name = seat.name
-            self.tallies[name_key(seat.name)] = score
+    def note_departure(self, member: str, roster: Roster) -> None:
+        """Keep the last name of a member who is about to leave the roster."""
+        if member in self.tallies:
+            self.tallies[member].name = self._name_of(member, roster)
 
     def count(self, outcome: Outcome, seats: Mapping[int, Seat]) -> None:
         for id in outcome.winners:
@@ -96,21 +89,37 @@ class Round(Struct):
             self.left_ms = round(self.seconds * 1000)
         return self.left_ms <= 0
 
-    def end(self) -> Result:
-        """Go on to the podium, and return the result with every name in it."""
+    def end(self) -> None:
+        """Go on to the podium."""
         self.phase = "over"
         self.left_ms = PODIUM_MS
-        return Result(self.id, rank(self.tallies.values()))
 
-    def standings(self, hidden: Collection[str]) -> tuple[Placing, ...]:
+    def placings(self, roster: Roster) -> dict[str, Placing]:
+        """Return each member's placing, the best first. Equal scores share a rank."""
+        merits = {
+            member: score_merit(score.crowns, score.food, score.deaths)
+            for member, score in self.tallies.items()
+        }
+        placings = {}
+        for member, place in ranks_by(merits).items():
+            score = self.tallies[member]
+            placings[member] = Placing(
+                rank=place,
+                name=self._name_of(member, roster),
+                crowns=score.crowns,
+                food=score.food,
+                deaths=score.deaths,
+                bot=score.bot,
+            )
+        return placings
+
+    def standings(self, seats: Seats) -> tuple[Placing, ...]:
         """Return the placings that the public sees. Hiding a name changes nobody's rank."""
-        placings = rank(self.tallies.values())
-        if not hidden:
-            return placings
-        return tuple(placing for placing in placings if name_key(placing.name) not in hidden)
+        placings = self.placings(seats.roster).values()
+        return tuple(placing for placing in placings if not seats.is_removed(placing.name))
 
-    def clock(self, hidden: Collection[str]) -> RoundClock:
-        standings = self.standings(hidden)
+    def clock(self, seats: Seats) -> RoundClock:
+        standings = self.standings(seats)
         return RoundClock(
             id=self.id,
             phase=self.phase,
@@ -119,35 +128,18 @@ class Round(Struct):
             rest=standings[LEADERS:] if self.phase == "over" else (),
         )
 
+    def _name_of(self, member: str, roster: Roster) -> str:
+        person = roster.get(member)
+        return person.name if person else self.tallies[member].name
+
     def _forget_if_too_many(self) -> str | None:
         forgettable = [score for score in self.tallies.values() if score.gone and not score.food]
         if len(forgettable) <= _MAX_GONE:
             return None
         forgotten = least_deserving(forgettable, lambda score: (score.played_s,))
-        key = name_key(forgotten.name)
-        del self.tallies[key]
-        return key
-
-
-def rank(tallies: Iterable[RoundScore]) -> tuple[Placing, ...]:
-    """Return the placings, best first. Equal scores share a rank."""
-    scores = list(tallies)
-    merits = {}
-    for index, score in enumerate(scores):
-        merits[index] = score_merit(score.crowns, score.food, score.deaths)
-    placings = []
-    for index, place in ranks_by(merits).items():
-        score = scores[index]
-        placing = Placing(
-            rank=place,
-            name=score.name,
-            crowns=score.crowns,
-            food=score.food,
-            deaths=score.deaths,
-            bot=score.bot,
-        )
-        placings.append(placing)
-    return tuple(placings)
+        member = next(member for member, score in self.tallies.items() if score is forgotten)
+        del self.tallies[member]
+        return member
 
 
 def respawn_wait_ticks(rules: SnakeRules) -> int:
@@ -164,27 +156,48 @@ def respawn_wait_ticks(rules: SnakeRules) -> int:
 class RoundReplays:
     """Records each of a room's rounds, from its countdown to the first frame of its podium."""
 
-    def __init__(self, room: str, rules: SnakeRules) -> None:
+    def __init__(self, room: str, rules: SnakeRules, seats: Seats) -> None:
         self._room = room
         self._rules = rules
+        self._seats = seats
         self._round_id: str | None = None  # of the round that is being recorded
         self._recorder = Recorder()
+        self._cast: tuple[CastMember, ...] = ()
+        self._seat_changes = -1  # what `seats.changes` was when the cast was last worked out
 
-    def record(self, frame: SnakeFrame) -> list[ReplayLines]:
+    def record(self, frame: SnakeFrame, round: Round | None) -> list[ReplayLines]:
         """Return what this frame adds to a replay, which outside a round is nothing."""
-        clock = frame.state.status.round
-        goes_on = clock is not None and clock.phase != "over"
+        goes_on = round is not None and round.phase != "over"
         has_result = any(isinstance(event, Result) for event in frame.events)
         if self._round_id is not None:
             lines = ReplayLines(self._round_id, [], opens=False)
-        elif clock and (goes_on or has_result):
-            header = Header(VERSION, clock.id, self._room, self._rules)
-            lines = ReplayLines(clock.id, [header], opens=True)
-            self._recorder = Recorder()
+        elif round and (goes_on or has_result):
+            lines = ReplayLines(round.id, [], opens=True)
+            self._seat_changes = -1
         else:
             return []
+
+        has_new_cast = round is not None and self._update_cast(round)
+        if lines.opens or has_new_cast:
+            header = Header(VERSION, lines.id, self._room, self._rules, cast=self._cast)
+            lines.messages.append(header)
+            self._recorder = Recorder()
         events = [event for event in frame.events if isinstance(event, Event)]
         self._recorder.note(frame.state, events)
         lines.messages.extend(self._recorder.take_lines())
         self._round_id = lines.id if goes_on else None
         return [lines]
+
+    def _update_cast(self, round: Round) -> bool:
+        """Work out whose the round's names are, and return whether that has changed."""
+        if self._seat_changes == self._seats.changes:
+            return False
+        self._seat_changes = self._seats.changes
+        roster = self._seats.roster
+        before = self._cast
+        self._cast = tuple(
+            CastMember(roster.name_of(member), member)
+            for member in round.tallies
+            if roster.is_protected(member)
+        )
+        return self._cast != before

@@ -24,6 +24,7 @@ from ..commands import HOUSE, ConnectionId, Join, Move
 from ..config import RoomConfig
 from ..notices import RefusedError, refusal
 from ..room import Room, wrong_game
+from ..roster import Roster
 from ..seat import Seat
 from .checkpoint import SavedMatch, TicTacToeCheckpoint
 from .deadlines import Deadlines
@@ -49,8 +50,8 @@ _BOT = Join(anonymous=True, bot="perfect-bot")
 
 
 class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
-    def __init__(self, config: RoomConfig) -> None:
-        super().__init__(config)
+    def __init__(self, config: RoomConfig, roster: Roster) -> None:
+        super().__init__(config, roster)
         self._pairing = Pairing()
         move_timeout_s = self.rules.move_timeout_s
         self._moves = Deadlines[Match](move_timeout_s if move_timeout_s > 0 else math.inf)
@@ -113,7 +114,10 @@ class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
 
     def _seats_to_save(self) -> Iterable[Seat]:
         """Return only the seats that have a secret or a lasting match."""
-        seats = dict(self.seats.locked)
+        seats = {}
+        for person in self.roster:
+            if person.protected and (seat := self.seats.by_member.get(person.id)):
+                seats[seat.id] = seat
         for match in self._lasting.values():
             for seat in self._players(match):
                 seats[seat.id] = seat
@@ -186,7 +190,7 @@ class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
             # The seat has only moved to another connection, which the opponent need not know.
             self._tell_of(match, [seat], now)
 
-    def _renamed(self, seat: Seat, old_key: str, now: float) -> None:
+    def _renamed(self, seat: Seat, now: float) -> None:
         self._changed(now)
         if match := self._pairing.match_of.get(seat.id):
             # A program would answer a second `match` with a second move, so an opponent who has
@@ -346,7 +350,8 @@ class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
         room = self.config.name
         if self.config.generation:  # an earlier room of this name also counted its games from 1
             room += f".{self.config.generation}"
-        self._record(Result(f"{room}-{self._games}", placings_of(match, self.seats)))
+        placings = placings_of(match, self.seats)
+        self._record(Result(f"{room}-{self._games}", tuple(placings.values())), list(placings))
 
     def _players(self, match: Match) -> tuple[Seat, Seat]:
         return self.seats.by_id[match.x], self.seats.by_id[match.o]

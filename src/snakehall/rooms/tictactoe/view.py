@@ -27,18 +27,18 @@ def view_of(match: Match, seats: Seats, you: Mark | None = None) -> MatchState:
     )
 
 
-def placings_of(match: Match, seats: Seats) -> tuple[Placing, ...]:
-    """Return both players' placings, the winner's first. In a draw, both rank first."""
+def placings_of(match: Match, seats: Seats) -> dict[str, Placing]:
+    """Return both members' placings, the winner's first. In a draw, both rank first."""
     players = (match.o, match.x) if match.winner == "o" else (match.x, match.o)
-    placings = []
+    placings = {}
     for player in players:
         won = match.winner == match.mark(player)
         lost = match.winner is not None and not won
-        placing = Placing(
+        seat = seats.by_id[player]
+        placings[seat.member] = Placing(
             rank=2 if lost else 1,
-            name=seats.by_id[player].name,
+            name=seat.name,
             crowns=1 if won else 0,
             bot=player in seats.bots,
         )
-        placings.append(placing)
-    return tuple(placings)
+    return placings

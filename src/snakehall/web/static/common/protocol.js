@@ -1,6 +1,7 @@
 // The native protocol. Written by `make browser-protocol`: do not edit.
 
 /** @typedef {Hello | Joined | Left | Refusal | Pong | State | Delta | Crown | Death | Restart | Result | Leaderboard | GameStart | GameOver | DroppedOut | Draw | Waiting | MatchState | Matches | OpponentLeft | Header} Message */
+/** @typedef {{name: string, id: string}} CastMember */
 /** @typedef {{id: number, score?: number, crowns?: number, health?: number}} Change */
 /** @typedef {{game: "snake", board_width: number, board_height: number, edges: "kill" | "wrap", tick_ms: number, max_players: number, snake_start_length: number, snake_win_length: number, first_heading: "down" | "left" | "random" | "right" | "up", spawn: "center" | "coiled" | "random", bodies_collide: boolean, dead_snakes: "stay" | "vanish", food_count: number, food_min_interval_ms: number, food_max_interval_ms: number, on_win: "reborn" | "restart", restart_pause_ms: number, dice: "hash" | "temper", disconnect_timeout_s: number, max_held_seats: number, leaderboard_interval_ticks: number, palette: Array<string>, max_health: number, growth: "double-tail" | "keep-tail", head_on: "both-die" | "longer-wins", can_reverse: boolean, extra_food_percent: number, food_beside_heads: boolean, last_snake_wins: boolean, max_ticks: number, shrink_every_ticks: number, hazard_damage: number, always_grows: boolean, contest: boolean, snakes_per_game: number, move_ms: number, min_move_ms: number, max_entrants: number}} ContestRules */
 /** @typedef {{type: "crown", name: string, crowns: number}} Crown */
@@ -10,7 +11,7 @@
 /** @typedef {{type: "dropped_out", name: string}} DroppedOut */
 /** @typedef {{type: "game_over", id: string, rank: number, sitting_out?: boolean}} GameOver */
 /** @typedef {{type: "game_start", id: string, names: Array<string>, move_ms: number}} GameStart */
-/** @typedef {{type: "replay", version: number, id: string, room: string, rules: SnakeRules, title?: string}} Header */
+/** @typedef {{type: "replay", version: number, id: string, room: string, rules: SnakeRules, title: string, cast: Array<CastMember>}} Header */
 /** @typedef {0 | 1 | 2 | 3} Heading */
 /** @typedef {{type: "hello", protocol: number, room: string, game: string, rules: SnakeRules | TicTacToeRules | ContestRules, contest?: boolean}} Hello */
 /** @typedef {{type: "joined", id: number, name: string}} Joined */

@@ -1,6 +1,5 @@
 """Nobody sits beside a name that they could pass for."""
 
-import msgspec
 import pytest
 
 from snakehall.rooms.commands import Join
@@ -50,14 +49,3 @@ def test_nobody_passes_for_a_house_bot_or_a_removed_name():
     assert hall.do(1, Join("careful\u20101")) == ["name_taken"]
     hall.room.remove_names(frozenset(["ana"]), 0)
     assert hall.do(1, Join(CYRILLIC_ANA)) == ["invalid_name"]
-
-
-def test_look_alikes_that_are_stored_already_are_both_kept():
-    table = Table()
-    table.join(1, "ana", "one")
-    table.join(2, "twin", "other")
-    version, saved = msgspec.msgpack.decode(table.room.checkpoint())
-    saved["seats"][1]["name"] = CYRILLIC_ANA
-    table = Table(checkpoint=msgspec.msgpack.encode((version, saved)))
-    assert table.join(1, CYRILLIC_ANA, "other").id == 1
-    assert table.join(2, "ana", "one").id == 0

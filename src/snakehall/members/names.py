@@ -2,17 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import get_args
 
 from ..names import name_key
 from ..quoting import quote
+from ..rooms.config import BotName
+from ..rooms.notices import RefusedError
+from ..rooms.seats import GUEST
 from .look_alikes import find_look_alike
-from .notices import RefusedError
 
 MAX_LENGTH = 64
 # Controls, direction overrides and isolates, and lone surrogates.
 _FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MOST_COMPOSED = 4  # normalising makes one character out of at most this many
+_LAST_NUMBER = re.compile(r"[0-9]+$")
+_BOTS = (*get_args(BotName), "perfect")
+_HOUSE_STEMS = (GUEST, *_BOTS, *(f"{bot}-bot" for bot in _BOTS))
 _EXPECTATION = f"A name is 1 to {MAX_LENGTH} characters, without control characters."
 
 
@@ -41,6 +47,19 @@ def check_is_distinct(name: str, keys_in_use: Iterable[str]) -> None:
             f"{quote(name)} is spelt with other characters than {quote(twin)}, but looks the same. "
             "Pick another name.",
         )
+
+
+def check_is_not_removed(name: str, removed: Collection[str]) -> None:
+    """Raise RefusedError if the host has removed this name, or one that it could pass for."""
+    key = name_key(name)
+    if key in removed or find_look_alike(key, removed):
+        raise removed_by_host()
+
+
+def house_names_like(name: str) -> list[str]:
+    """Return the names that a room could give a house bot or a guest, with this name's number."""
+    number = _LAST_NUMBER.search(name_key(name))
+    return [f"{stem}-{number[0]}" for stem in _HOUSE_STEMS] if number else []
 
 
 def _is_too_long(name: str) -> bool:

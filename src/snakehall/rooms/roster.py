@@ -1,0 +1,59 @@
+"""The members of one room, as that room sees them. A room reads its roster, and never writes it."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from ..names import name_key
+
+
+class Person(Struct, frozen=True, gc=False):
+    id: str  # by which this room knows her
+    name: str
+    protected: bool = False  # she has a secret
+    locker: str = ""  # where her code for this room is stored, if she has any
+    address: str = ""  # from which she first came
+    secrets_given: int = 0  # how often the host has given her a new secret
+
+
+class Roster:
+    def __init__(self) -> None:
+        self._by_id: dict[str, Person] = {}
+        self._by_key: dict[str, Person] = {}
+
+    def __iter__(self) -> Iterator[Person]:
+        return iter(self._by_id.values())
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._by_id
+
+    def get(self, id: str) -> Person | None:
+        return self._by_id.get(id)
+
+    def named(self, name: str) -> Person | None:
+        return self._by_key.get(name_key(name))
+
+    def name_keys(self) -> Iterable[str]:
+        """Return the key of each name that is in use."""
+        return self._by_key.keys()
+
+    def name_of(self, id: str) -> str:
+        """Return a member's present name. A house bot or a guest is known by its name already."""
+        person = self._by_id.get(id)
+        return person.name if person else id
+
+    def is_protected(self, id: str) -> bool:
+        person = self._by_id.get(id)
+        return person is not None and person.protected
+
+    def add(self, person: Person) -> None:
+        self._by_id[person.id] = person
+        self._by_key[name_key(person.name)] = person
+
+    def remove(self, id: str) -> Person:
+        person = self._by_id.pop(id)
+        del self._by_key[name_key(person.name)]
+        return person
