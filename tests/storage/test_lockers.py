@@ -1,5 +1,6 @@
 """Which versions of a pupil's code are kept."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,12 +14,42 @@ def codes(versions):
     return [version.code for version in versions]
 
 
+def typed(saves):
+    versions = []
+    for number, code in enumerate(saves):
+        versions = add_version(versions, code, is_edit=True, now=number / 2)
+    return versions
+
+
 def test_typing_is_folded_but_a_wipe_keeps_what_was_there():
     versions = []
     for second in range(60):
         versions = add_version(versions, PROGRAM + "x" * second, is_edit=True, now=second)
     versions = add_version(versions, "", is_edit=True, now=60)
     assert codes(versions) == [PROGRAM + "x" * 59, ""]
+
+
+@pytest.mark.parametrize("characters_a_save", [1, 7, 30])
+def test_code_that_is_deleted_a_little_at_a_time_stays_whole_in_one_version(characters_a_save):
+    lengths = [*range(len(PROGRAM), 0, -characters_a_save), 0]
+    assert codes(typed(PROGRAM[:length] for length in lengths)) == [PROGRAM, ""]
+
+
+@pytest.mark.parametrize("before", ["return 'up'", PROGRAM])
+def test_code_that_is_typed_over_stays(before):
+    after = "y" * 200
+    assert codes(typed([before, *(after[:length] for length in range(1, 201))])) == [before, after]
+
+
+def test_a_slip_that_is_taken_back_leaves_no_version():
+    endings = "retrun", "ret", "re", "retu", "return 1"
+    assert codes(typed(PROGRAM + ending for ending in endings)) == [PROGRAM + "return 1"]
+
+
+def test_typing_never_folds_a_version_that_was_kept_on_purpose():
+    versions = add_version(typed([PROGRAM + "old"]), PROGRAM, is_edit=False, now=1)
+    versions = add_version(versions, PROGRAM + "newer", is_edit=True, now=2)
+    assert codes(versions) == [PROGRAM + "old", PROGRAM + "newer"]
 
 
 def test_the_last_version_of_each_lesson_outlasts_a_term_of_edits():

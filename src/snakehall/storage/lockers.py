@@ -7,27 +7,31 @@ Every locker has a share of its own, and a room's members have a fixed number of
 that others save can push out a pupil's work or stop her from saving.
 """
 
+from bisect import bisect_left
 from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 MAX_CODE_BYTES = 200_000
 MAX_VERSIONS = 30
 _MAX_LOCKER_BYTES = 2 * MAX_CODE_BYTES
 _NEVER_THINNED = 10  # how many of the newest versions
 
-# Typing is folded into one version for this long, unless it changes more than a few lines at once.
+# Typing is folded into one version for this long, unless it takes out more than a little at once.
 _FOLDED_FOR_S = 180
-_MOST_FOLDED_LINES = 3
+_MOST_FOLDED_CHARACTERS = 100
 
 
-class Version(Struct, frozen=True):
+class Version(Struct, frozen=True, omit_defaults=True):
     number: int
     began_at: float  # when the first of the saves that are folded into it was made
     saved_at: float
     code: str
+    # It is shorter than the one before, which is kept in case she goes on deleting.
+    is_cut_short: bool = False
 
 
 class Label(Struct, frozen=True):
@@ -62,19 +66,48 @@ def add_version(versions: list[Version], code: str, is_edit: bool, now: float) -
     """Return the versions with new code at the end. An edit is made from the newest of them."""
     if not versions:
         return [Version(1, now, now, code)]
-    newest = versions[-1]
-    if is_edit and _may_fold(newest, code, now):
-        added = [*versions[:-1], Version(newest.number + 1, newest.began_at, now, code)]
-    else:
-        added = [*versions, Version(newest.number + 1, now, now, code)]
+    new = Version(versions[-1].number + 1, now, now, code)
+    added = _fold(versions, new) if is_edit else [*versions, new]
     while len(added) > MAX_VERSIONS or _size_of(added) > _MAX_LOCKER_BYTES:
         added.remove(_least_missed(added))
     return added
 
 
-def _may_fold(newest: Version, code: str, now: float) -> bool:
-    lost_lines = set(newest.code.splitlines()) - set(code.splitlines())
-    return now - newest.began_at < _FOLDED_FOR_S and len(lost_lines) <= _MOST_FOLDED_LINES
+def _fold(versions: list[Version], new: Version) -> list[Version]:
+    """Put an edit in the place of the latest versions that nobody would miss.
+
+    No version is replaced by a shorter one, unless the version before it has all of it. So however
+    slowly code is deleted, it stays whole in the version from before the deleting began.
+    """
+    kept = list(versions)
+    while kept and new.saved_at - kept[-1].began_at < _FOLDED_FOR_S:
+        last = kept[-1]
+        if _lives_on_in(last.code, new.code):
+            new = replace(new, began_at=kept.pop().began_at)
+            if not last.is_cut_short:
+                break
+        elif last.is_cut_short and len(kept) > 1 and not _taken_out(last.code, kept[-2].code):
+            kept.pop()
+        else:
+            return [*kept, replace(new, is_cut_short=len(new.code) < len(last.code))]
+    return [*kept, new]
+
+
+def _lives_on_in(old: str, new: str) -> bool:
+    most_taken_out = min(len(old) // 3, _MOST_FOLDED_CHARACTERS)
+    return len(new) >= len(old) and _taken_out(old, new) <= most_taken_out
+
+
+def _taken_out(old: str, new: str) -> int:
+    """Count the old characters between what the two start with and what they end with."""
+    start = _shared_start(old, new)
+    end = _shared_start(old[start:][::-1], new[start:][::-1])
+    return len(old) - start - end
+
+
+def _shared_start(one: str, other: str) -> int:
+    lengths = range(1, len(one) + 1)
+    return bisect_left(lengths, True, key=lambda length: not other.startswith(one[:length]))
 
 
 def _size_of(versions: list[Version]) -> int:
