@@ -64,7 +64,8 @@ async def _save(store: Store, request: SaveCode) -> Reply:
             newest = versions[-1]
             if newest.code == request.code or request.base not in (None, newest.number):
                 return None
-        versions = add_version(versions, request.code, request.base is not None, time.time())
+        is_edit = request.base is not None and not request.keep_base
+        versions = add_version(versions, request.code, is_edit, time.time())
         return pack(request.name, versions)
 
     await store.change_locker(request.room, request.locker, change)

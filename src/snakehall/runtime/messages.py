@@ -242,6 +242,7 @@ class SaveCode(_Message, frozen=True):
     name: str
     code: str
     base: int | None
+    keep_base: bool = False
 
 
 class ReadLocker(_Message, frozen=True):

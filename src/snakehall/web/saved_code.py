@@ -27,6 +27,7 @@ _CONFLICT = "Other code has been saved under this name since this was opened, so
 class _Save(Credentials, frozen=True):
     code: str | None = None
     base: int | None = None  # the version that it was edited from
+    keep_base: bool = False  # then this is a version of its own, however small the change is
 
 
 async def save_code(request: Request) -> Response:
@@ -40,7 +41,7 @@ async def save_code(request: Request) -> Response:
     owner = await _find_owner(request, body, to_save=not body.base)
     if room not in owner.lockers:
         raise HTTPException(404, "The code that this was edited from is no longer under this name.")
-    save = SaveCode(room, owner.lockers[room], owner.name, body.code, body.base)
+    save = SaveCode(room, owner.lockers[room], owner.name, body.code, body.base, body.keep_base)
     (newest,) = (await ask(gateway_of(request), save, Versions)).oldest_first
     if newest.code != body.code:
         return json_response({"error": _CONFLICT, **_describe(newest)}, 409)
