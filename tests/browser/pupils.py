@@ -7,6 +7,24 @@ from tests.in_process import PATIENCE_S
 EDITOR = "document.querySelector('.CodeMirror').CodeMirror"
 
 
+def without_python(visit):
+    """Return a function that opens a page on a new computer, or in a new tab `beside` a page.
+
+    Python's download is blocked there, since signing in and saving do not need it.
+    """
+
+    async def computer(server, path="/code", beside=None, script="", **options):
+        page = await visit(server, "/health", beside=beside, **options)
+        if not beside:
+            await page.context.route("**/python-worker.js*", lambda route: route.abort())
+        if script:
+            await page.add_init_script(script)
+        await page.goto(server.url + path)
+        return page
+
+    return computer
+
+
 async def write(page, code):
     await page.evaluate(f"(code) => {EDITOR}.setValue(code)", code)
 

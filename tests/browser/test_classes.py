@@ -1,12 +1,11 @@
 """Several classes on one server: each pupil gets to her own room, by whichever link she comes."""
 
-import asyncio
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
 
-import snakehall
-from tests.browser.pupils import press, saved, shows, sign_in, sign_out, sign_up, write
+from tests.browser.pupils import press, shows, sign_in, sign_out, sign_up, without_python
 from tests.browser.screens import PHONE, fits
 
 pytestmark = pytest.mark.needs("chromium")
@@ -27,15 +26,7 @@ def server(serve):
 
 @pytest.fixture
 def computer(server, visit):
-    """Return a function that opens a path on a new phone, with Python's download blocked."""
-
-    async def computer(path):
-        page = await visit(server, "/health", **PHONE)
-        await page.context.route("**/python-worker.js*", lambda route: route.abort())
-        await page.goto(server.url + path)
-        return page
-
-    return computer
+    return partial(without_python(visit), server, **PHONE)
 
 
 async def test_a_new_pupil_must_say_which_room_is_hers_unless_her_link_does(computer):
@@ -57,13 +48,13 @@ async def test_a_new_pupil_must_say_which_room_is_hers_unless_her_link_does(comp
     await expect(linked.locator("#new-room")).to_have_value("monday")
 
 
-async def test_signing_in_finds_her_code_although_another_class_has_her_name(computer):
-    page = await computer("/code?room=monday")
-    await sign_up(page, "Ana")
-    await sign_out(page)
-    secret = await sign_up(page, "Ana", room="friday")
-    await write(page, CODE)
-    await saved(page)
+async def test_signing_in_finds_her_code_although_another_class_has_her_name(computer, server):
+    secret = "Friday's"
+    for room, body in ("monday", {"secret": "Monday's"}), ("friday", {"secret": secret}):
+        code = CODE if room == "friday" else ""
+        server.http.post(
+            f"/api/rooms/{room}/brains/save", json=body | {"name": "Ana", "code": code}
+        )
 
     next_week = await computer("/code")
     await sign_in(next_week, "Ana", "not-her-secret")
@@ -72,20 +63,12 @@ async def test_signing_in_finds_her_code_although_another_class_has_her_name(com
     await shows(next_week, CODE)
     await expect(next_week.locator("#room")).to_have_value("friday")
 
-    # A link to another contest is followed, and she takes her code along.
-    guest = await computer("/code?room=monday")
-    await sign_in(guest, "Ana", secret)
-    await shows(guest, CODE)
-    await expect(guest.locator("#room")).to_have_value("monday")
-
 
 async def test_a_contest_that_she_has_only_played_in_does_not_hide_her_code(computer, server):
-    page = await computer("/code?room=friday")
-    secret = await sign_up(page, "Ana")
-    await write(page, CODE)
-    await saved(page)
-    join = {"name": "Ana", "room": "monday", "secret": secret}
-    with await asyncio.to_thread(snakehall.connect, server.url, **join):
-        second_contest = await computer("/code?room=monday")
-        await sign_in(second_contest, "Ana", secret)
-        await shows(second_contest, CODE)
+    body = {"name": "Ana", "secret": "hers", "code": CODE}
+    server.http.post("/api/rooms/friday/brains/save", json=body)
+    await server.player("Ana", "/ws/monday", secret="hers")
+    second_contest = await computer("/code?room=monday")
+    await sign_in(second_contest, "Ana", "hers")
+    await shows(second_contest, CODE)
+    await expect(second_contest.locator("#room")).to_have_value("monday")

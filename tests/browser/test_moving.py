@@ -13,7 +13,6 @@ ANAS = {
     "main": "4294967295-4294967294-4294967293-4294967292",
     "arena": "0-4294967295-17-2147483648",
     "race": "maple-otter-lamp-42",
-    "survival": "1111111111-2222222222-3333333333-4044444444",
     "tictactoe": "4011111111-2222222222-3333333333-4044444444",
 }
 
@@ -43,38 +42,25 @@ async def offer_link(page):
     return link[link.index("/play") :]
 
 
-async def test_a_link_moves_every_room_of_one_person_and_loses_no_secret(host, visit):
+async def test_old_seats_become_one_person_whom_a_link_moves_and_no_secret_is_lost(host, visit):
     server = await host()
-    newer = "amber-heron-kite-77"
-    for room, secret in (ANAS | {"race": newer}).items():
+    for room, secret in ANAS.items():
         await server.player("ana", f"/ws/{room}", secret=secret)
     someone_elses = stored("bo.ana", {"arena": "bos-secret"}) | {"snakehall.secret": "everyones"}
     phone = await browser_with(visit, server, stored("ana", ANAS) | someone_elses, **PHONE)
     await go(phone, server, "/play/main", "ana")
     link = await offer_link(phone)
-    assert len(link) < 220
-    await expect(phone.locator("#partial-qr")).to_be_hidden()
     await fits(phone, "move-person", "#seat-qr", "#link")
+    kept = await phone.evaluate("({...localStorage})")
+    assert {key: kept[key] for key in kept if "secret" in key} == someone_elses
 
-    already_there = stored("ana", {"arena": "made for a refused join", "race": newer})
-    laptop = await browser_with(visit, server, already_there)
+    laptop = await browser_with(visit, server, stored("ana", {"arena": "made for a refused join"}))
     await go(laptop, server, link)
     await expect(laptop.locator("#you")).to_have_text("ana")
-    for room in "arena", "race", "tictactoe":
-        await go(laptop, server, f"/play/{room}", "ana")
-        await expect(laptop.locator("#you")).to_have_text("ana")
-    kept = set(await laptop.evaluate("Object.values(localStorage)"))
-    assert kept == {"ana", newer, *ANAS.values()}
-
-
-async def test_rooms_that_do_not_fit_the_qr_code_are_in_the_link(host, visit):
-    rooms = [f"class-{number}-of-the-afternoon" for number in range(10)]
-    server = await host("".join(f"[rooms.{room}]\n" for room in rooms))
-    page = await browser_with(visit, server, stored("ana", dict.fromkeys(rooms, ANAS["main"])))
-    await go(page, server, f"/play/{rooms[0]}", "ana")
-    link = await offer_link(page)
-    assert all(room in link for room in rooms)
-    await fits(page, "move-many", "#seat-qr", "#partial-qr", "#link")
+    await go(laptop, server, "/play/tictactoe", "ana")
+    await expect(laptop.locator("#you")).to_have_text("ana")
+    for room, secret in ANAS.items():
+        await server.player("ana", f"/ws/{room}", secret=secret)
 
 
 async def test_a_released_link_and_the_first_releases_shared_secret_still_open(host, visit):

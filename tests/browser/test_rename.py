@@ -29,7 +29,7 @@ async def test_a_mended_name_keeps_its_match_through_a_restart(tmp_path, visit):
         await page.go_back()
         await expect(page.locator("#you")).to_have_text("Anna")
         assert server.room("tictactoe").state().matches[0].board == "....x...."
-        assert "Ana" not in await page.evaluate("Object.keys(localStorage).join()")
+        assert "Ana" not in await page.evaluate("JSON.stringify(localStorage)")
 
 
 @pytest.mark.parametrize("name", ["Ana", "Anna"], ids=["request lost", "answer lost"])

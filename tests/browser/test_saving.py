@@ -1,4 +1,6 @@
-"""Signing in and saving at /code. Neither needs Python, so its download is blocked."""
+"""Signing in and saving at /code. The rules of saving are tested in tests/pages."""
+
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
@@ -13,19 +15,15 @@ from tests.browser.pupils import (
     sign_out,
     sign_up,
     stored,
+    without_python,
     write,
 )
-from tests.browser.screens import PHONE, fits
+from tests.browser.screens import BLOCK_SITE_DATA, PHONE, fits
 
 pytestmark = pytest.mark.needs("chromium")
 CONFIG = "[rooms.contest]\ncontest = true"
 SAVES = "**/brains/save"
 SMALL_PHONE = [(320, 568)]
-BLOCK_SITE_DATA = """
-for (const name of ["localStorage", "sessionStorage"]) {
-  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
-}
-"""
 
 
 @pytest.fixture
@@ -35,16 +33,7 @@ def server(serve):
 
 @pytest.fixture
 def computer(visit, server):
-    """Return a function that opens /code on a new computer, or in a new tab `beside` a page."""
-
-    async def computer(beside=None, script="", at=server, **options):
-        page = await visit(at, "/health", beside=beside, **options)
-        await page.context.route("**/python-worker.js*", lambda route: route.abort())
-        await page.add_init_script(script)
-        await page.goto(f"{at.url}/code")
-        return page
-
-    return computer
+    return partial(without_python(visit), server)
 
 
 def on_server(server, name, secret):
@@ -52,6 +41,10 @@ def on_server(server, name, secret):
     body = {"name": name, "secret": secret}
     answer = server.http.post("/api/rooms/contest/brains/open", json=body).json()
     return [answer["code"], *(version["code"] for version in answer["earlier"])]
+
+
+def hours_later(hours):
+    return f"Date.now = () => new Date().getTime() + {hours} * 3600_000; undefined"
 
 
 async def save(page, code):
@@ -99,10 +92,19 @@ async def test_only_her_own_computer_remembers_her_at_a_later_visit(computer):
     assert secret not in await stored(shared)
     assert "ana's" not in await stored(shared)
     await expect((await computer(beside=shared)).locator("#come-back")).to_be_visible()
+
+    await shared.get_by_role("link", name="Manual", exact=True).click()
+    await shared.wait_for_url("**/docs")
+    await shared.evaluate(hours_later(1))
+    await shared.add_init_script(hours_later(1))
+    await shared.get_by_role("link", name="Code", exact=True).click()
+    await shows(shared, "# ana's")
+
     # A browser brings a closed tab back with its sessionStorage.
-    await shared.add_init_script("const now = Date.now(); Date.now = () => now + 3600_000")
+    await shared.add_init_script(hours_later(2))
     await shared.reload()
     await expect(shared.locator("#come-back")).to_be_visible()
+    await expect(shared.locator("#saving")).to_contain_text("You were signed out")
 
     own = await computer()
     secret = await sign_up(own, "ben", own_computer=True)
@@ -122,8 +124,7 @@ async def test_a_refused_name_shows_no_rank_and_no_secret(computer, server):
     await press(page, "I am new")
     await page.fill("#new-pupil", "ana")
     await press(page, "Next")
-    await expect(page.locator("#not-signed-in")).to_contain_text("Somebody has that name")
-    await press(page, "I have a secret")
+    await expect(page.locator("#namesake")).to_be_visible()
     await sign_in(page, "Ana", "My Big Dog 42")
     await expect(page.locator("#not-signed-in")).to_contain_text("Nobody here has that name")
     await sign_in(page, "ana", "wrong")
@@ -132,50 +133,6 @@ async def test_a_refused_name_shows_no_rank_and_no_secret(computer, server):
         await expect(page.locator(hidden)).to_be_hidden()
     await sign_in(page, "ana", "My Big Dog 42")
     await expect(page.locator("#entrant h2")).to_have_text("ana")
-
-
-async def test_unsaved_work_waits_for_her_through_a_sign_out_and_a_closed_tab(computer, server):
-    page = await computer()
-    secret = await sign_up(page, "ana")
-    await write_while_away(page, "# unsaved")
-    await page.reload()
-    await shows(page, "# unsaved")
-    await sign_out(page)
-    later = await computer(beside=page)
-    await page.close()
-
-    bens_secret = await sign_up(later, "ben")
-    await save(later, "# ben's")
-    await press(later, "Earlier versions")
-    await expect(later.locator("#history")).to_be_visible()
-    assert "unsaved" not in await later.content()
-    await press(later, "Close")
-    await sign_out(later)
-    await sign_in(later, "ana", secret)
-    await shows(later, "# unsaved")
-    await saved(later)
-    assert on_server(server, "ana", secret)[0] == "# unsaved"
-    assert "# unsaved" not in on_server(server, "ben", bens_secret)
-    assert "unsaved" not in await stored(later)
-
-
-async def test_work_that_waited_does_not_go_over_her_newer_code(computer, server):
-    school = await computer()
-    secret = await sign_up(school, "ana")
-    await write_while_away(school, "# at school")
-    await sign_out(school)
-    home = await computer()
-    await sign_in(home, "ana", secret)
-    await saved(home)
-    await save(home, "# at home")
-
-    await school.unroute(SAVES)
-    await sign_in(school, "ana", secret)
-    await expect(school.locator("#choice pre")).to_have_text(["# at school", "# at home"])
-    await press(school, "Use the other")
-    await shows(school, "# at home")
-    await saved(school)
-    assert on_server(server, "ana", secret)[:2] == ["# at home", "# at school"]
 
 
 async def test_on_a_conflict_she_sees_both_and_can_restore_the_other(computer, server):
@@ -205,26 +162,6 @@ async def test_on_a_conflict_she_sees_both_and_can_restore_the_other(computer, s
     await fits(other, "saving-versions", "#versions summary >> nth=0", sizes=SMALL_PHONE)
 
 
-@pytest.mark.parametrize("reloads", [False, True])
-async def test_a_lost_reply_is_no_conflict(computer, server, reloads):
-    async def lose_the_reply(route):
-        await route.fetch()
-        await route.abort()
-
-    page = await computer()
-    secret = await sign_up(page, "ana")
-    await page.route(SAVES, lose_the_reply)
-    await write(page, "# arrived")
-    await expect(page.locator("#saving")).to_contain_text("Not saved yet")
-    assert on_server(server, "ana", secret)[0] == "# arrived"
-    await write(page, "# arrived, and more")
-    if reloads:
-        await page.reload()
-    await page.unroute_all(behavior="wait")
-    await saved(page)
-    assert on_server(server, "ana", secret)[0] == "# arrived, and more"
-
-
 async def test_code_with_no_name_is_not_taken_or_destroyed_by_the_next_pupil(computer, server):
     first = await computer()
     await write(first, "# somebody's")
@@ -237,65 +174,12 @@ async def test_code_with_no_name_is_not_taken_or_destroyed_by_the_next_pupil(com
     await sign_out(second)
     await shows(second, "# somebody's")
     await write(second, "# a third person's")
-    await restore(second, "somebody's")
-    await shows(second, "# somebody's")
-
-
-async def test_a_refusal_says_why_and_a_new_secret_loses_nothing(computer, server):
-    page = await computer()
-    await sign_up(page, "ana")
-    await write(page, "#" * 99 + "\n" * 200_000)
-    await expect(page.locator("#saving")).to_contain_text("Not saved. ")
-    await page.get_by_label("Examples").select_option(index=2)
-    await saved(page)
-
-    secret = server.http.post("/api/rooms/contest/secret", json={"name": "ana"}).json()["secret"]
-    await write(page, "# typed meanwhile")
-    await expect(page.locator("#saving")).to_contain_text("Not saving.")
-    await fits(page, "saving-locked", "#come-back", "#saving", sizes=SMALL_PHONE)
-    await sign_in(page, "ana", secret)
-    await saved(page)
-    await shows(page, "# typed meanwhile")
-    assert on_server(server, "ana", secret)[0] == "# typed meanwhile"
-
-
-async def test_a_names_next_owner_is_not_shown_the_edits_that_were_waiting(computer, server):
-    page = await computer()
-    await sign_up(page, "ana")
-    await save(page, "# saved")
-    await write_while_away(page, "# the first ana's")
-    await page.close()
-    server.http.post("/api/rooms/contest/new-class")
-    page = await computer(beside=page)
-    secret = await sign_up(page, "ana")
-    await saved(page)
-    assert not any("first ana" in code for code in on_server(server, "ana", secret))
-
-
-async def test_she_corrects_her_name_and_keeps_her_code_and_secret(computer, server):
-    await server.player("ben", "/ws/contest", secret="ben's")
-    page = await computer()
-    secret = await sign_up(page, "Anan")
-    await save(page, "# mine")
-    elsewhere = await computer()
-    await sign_in(elsewhere, "Anan", secret)
-    await saved(elsewhere)
-    await page.click("#pupil")
-    await page.fill("#corrected-name", "ben")
-    await press(page, "Change")
-    await expect(page.locator("#not-renamed")).to_be_visible()
-    await fits(page, "saving-rename", "#not-renamed", "#change-name", sizes=SMALL_PHONE)
-    await page.fill("#corrected-name", "Anna")
-    await press(page, "Change")
-    await expect(page.locator("#pupil")).to_have_text("Anna")
-    await page.reload()
-    await shows(page, "# mine")
-
-    await write(elsewhere, "# under the old name")
-    await expect(elsewhere.locator("#saving")).to_contain_text("Nobody has the name")
-    await sign_in(elsewhere, "Anna", secret)
-    await saved(elsewhere)
-    assert on_server(server, "Anna", secret)[0] == "# under the old name"
+    await second.locator(".CodeMirror").click()
+    await second.keyboard.press("Control+A")
+    await second.keyboard.type("# Hal")
+    for earlier in "# a third person's", "# somebody's":
+        await restore(second, earlier)
+        await shows(second, earlier)
 
 
 async def test_what_the_released_page_left_is_still_there(computer, server):
@@ -322,8 +206,8 @@ async def test_what_the_released_page_left_is_still_there(computer, server):
     assert on_server(server, "ana", secret)[:2] == ["# older still", "# last week's"]
 
 
-@pytest.mark.parametrize("name", ["ana", "Anna"])
-async def test_the_first_releases_one_secret_is_not_shown_to_the_next_pupil(computer, server, name):
+async def test_the_first_releases_one_secret_is_not_shown_to_the_next_pupil(computer, server):
+    name = "Anna"
     secret = "3735928559-195948557-4027445261-12648430"
     await server.player("ana", "/ws/contest", secret=secret, keep=True)
     page = await computer()
@@ -334,11 +218,12 @@ async def test_the_first_releases_one_secret_is_not_shown_to_the_next_pupil(comp
     await press(page, "Change")
     await expect(page.locator("#pupil")).to_have_text(name)
     await sign_out(page)
-    await sign_in(page, name, "")
-    await expect(page.locator("#not-signed-in")).to_contain_text("Type your secret too")
+    for typed in "ana", name:
+        await sign_in(page, typed, "")
+        await expect(page.locator("#not-signed-in")).to_contain_text("Type your secret too")
     await press(page, "I am new")
     await press(page, "Next")
-    await expect(page.locator("#not-signed-in")).to_contain_text("Somebody has that name")
+    await expect(page.locator("#namesake")).to_be_visible()
 
 
 async def test_with_site_data_blocked_she_is_warned_until_she_signs_in(computer, server):
@@ -349,10 +234,13 @@ async def test_with_site_data_blocked_she_is_warned_until_she_signs_in(computer,
     assert on_server(server, "ana", secret)[0] == "# in memory"
     await write_while_away(page, "# at risk")
     await expect(page.locator("#saving")).to_contain_text("cannot keep your code")
+    await page.unroute(SAVES)
+    await write(page, "#" * 200_001)
+    await expect(page.locator("#saving")).to_contain_text("Not saved. This code is over the limit")
 
 
-async def test_a_server_with_no_contest_leaves_the_code_in_the_browser(computer, serve):
-    page = await computer(at=serve("[rooms.contest]\ncontest = false", "--data", "other"))
+async def test_a_server_with_no_contest_leaves_the_code_in_the_browser(visit, serve):
+    page = await without_python(visit)(serve("[rooms.contest]\ncontest = false"))
     await expect(page.locator("#enter")).to_have_text("Join main")
     await expect(page.locator("#join-class")).to_be_hidden()
     await expect(page.get_by_label("Your name", exact=True)).to_be_visible()

@@ -18,8 +18,8 @@ from ..rooms.commands import Join
 from ..rooms.config import RoomConfig
 from ..rooms.notices import refusal
 from ..rooms.opening import open_room
-from ..rooms.roster import Roster
 from ..rooms.outputs import Notice
+from ..rooms.roster import Roster
 from ..rooms.snake.frames import Leaderboard, SnakeFrame
 from ..rooms.snake.leaderboard import leaderboard_of
 from ..rooms.snake.room import SnakeRoom

@@ -19,7 +19,7 @@ _MASK_FOR_A_LONG_URL = 2
 
 
 class _Link(Struct, frozen=True):
-    """A person's link has her name and secrets in the fragment."""
+    """A person's link has her name and secret in the fragment."""
 
     fragment: Annotated[
         str, Meta(max_length=900, pattern=r"^[!-~]*$", extra={"expected": "part of a link"})

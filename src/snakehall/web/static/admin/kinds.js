@@ -17,6 +17,7 @@ import { address } from "../common/server.js";
  * @typedef {object} Controls
  * @property {string[]} sizes Phrases that follow the number of seats, such as "3 food".
  * @property {HTMLElement[]} rows
+ * @property {string} [closing] What closing the room does, if that is not the usual.
  * @property {(room: Room) => string[]} update Shows the room's latest state, and returns a few
  *   words on it for the card's title, such as "paused".
  * @property {(room: Room) => HTMLElement[]} [seatButtons] Makes buttons for the strip of seats. It

@@ -19,7 +19,11 @@ export function newSecretForm(room) {
   form.onsubmit = async (event) => {
     event.preventDefault();
     const name = input.value.trim();
-    if (!confirm(`Give “${name}” a new secret? The old one stops working. Nothing else is lost.`)) {
+    if (
+      !confirm(
+        `Give “${name}” a new secret? The old one stops working, in every room. Nothing else is lost.`,
+      )
+    ) {
       return;
     }
     const response = await send("POST", `/rooms/${room}/secret`, { name });

@@ -2,6 +2,7 @@
 /** @import {Room} from "../common/types.js" */
 import { byId, fill, inputById, keyedList, onSubmit, poll, say } from "../common/dom.js";
 import { afterEachOrder, button, call, save, send, useToken } from "./api.js";
+import { showClosedRooms } from "./closed-rooms.js";
 import { showConnections } from "./connections.js";
 import { controlsOf, loadKinds } from "./kinds.js";
 import { setUpNameForm } from "./names.js";
@@ -37,10 +38,11 @@ function takeToken() {
 async function refresh() {
   const overview = await call("GET", "/overview");
   if (!overview.ok) return;
-  /** @type {{problem: string | null, rooms: Room[], blocked: string[], removed: string[]}} */
-  const { problem, rooms, blocked, removed } = await overview.json();
+  /** @type {{problem: string | null, rooms: Room[], closed: string[], blocked: string[], removed: string[]}} */
+  const { problem, rooms, closed, blocked, removed } = await overview.json();
   say("problem", problem ? `Warning: ${problem}` : "");
   showRooms(rooms);
+  showClosedRooms(closed);
   fill(byId("undo"), [blocked, removed], () => [
     ...blocked.map(unblockButton),
     ...removed.map(restoreButton),

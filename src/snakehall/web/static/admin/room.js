@@ -6,6 +6,9 @@ import { address } from "../common/server.js";
 import { confirmingButton, send } from "./api.js";
 import { newSecretForm } from "./new-secret.js";
 
+const WHAT_CLOSING_DOES =
+  "Its names and seats are forgotten. Its results and all-time crowns stay.";
+
 /**
  * @param {Room} room
  * @param {Controls} controls What the room's kind adds to the card.
@@ -22,7 +25,7 @@ export function roomCard(room, controls) {
   );
   const close = confirmingButton(
     "Close room",
-    `Close ${name}, and disconnect everyone in it?`,
+    `Close ${name}, and disconnect everyone in it? ${controls.closing ?? WHAT_CLOSING_DOES}`,
     () => send("DELETE", `/rooms/${name}`),
   );
   const node = element(
@@ -74,7 +77,7 @@ function releaseButtons(room) {
 /** @param {string} name */
 function releaseQuestion(name) {
   return (
-    `Free the name “${name}” for anyone? Its owner loses its crowns and the way to its code. ` +
+    `Free the name “${name}” for anyone? Its owner loses what she has in this room, and in no other. ` +
     "For someone who has only lost their secret, use New secret."
   );
 }

@@ -1,43 +1,31 @@
 // The pupil who is signed in, and what she can do about that: sign out, or correct her name.
-/** @import {Pupil} from "./brains-api.js" */
+/** @import {Pupil} from "../common/signed-in.js" */
 /** @import {CodeEditor} from "./editor.js" */
-/** @import {LiveBrain} from "./live.js" */
 import { byId, inputById, onSubmit, say } from "../common/dom.js";
-import { handOverSecret } from "../common/secrets.js";
-import { renameDrafts } from "./drafts.js";
+import { memberIn, rename, signIn } from "../common/members.js";
+import { forgetRegular } from "../common/regulars.js";
+import { onSignOut, remember, signedIn, signOut } from "../common/signed-in.js";
 import { CodeKeeper } from "./keeping.js";
-import {
-  forgetEverywhere,
-  forgetInThisTab,
-  hasSignedOut,
-  notePresence,
-  recall,
-  remember,
-} from "./remembered.js";
-import { rename } from "./renaming.js";
 import { SignInDialog } from "./sign-in.js";
 
 const WOULD_LOSE_WORK =
-  "Your last changes are not saved, and this browser cannot keep them. Sign out all the same?";
+  "Your last changes are not saved, and this browser cannot keep them. Leave them all the same?";
 
 /**
  * What an account needs of the page.
  * @typedef {object} Page
- * @property {() => LiveBrain | null} live
  * @property {() => void} changed Is told when someone has signed in or out, or has a new name.
- * @property {(room: string, isNew: boolean) => void} arrived Is told where someone has signed in.
  * @property {() => void} left Is told to clear away whatever the last pupil was doing.
  */
 
 export class Account {
-  /** @type {Pupil | null} */
-  pupil = null;
+  /** This is kept once the editor has the code of whoever is signed in. */
+  ready = Promise.resolve();
   #menu = /** @type {HTMLDialogElement} */ (byId("account"));
   /** @type {string[]} */
   #contests = [];
   /** The contest that a link or the page's menu has chosen, or "". */
   #chosenRoom = "";
-  #ownComputer = false;
   /** @type {(() => void) | undefined} */
   #afterSignIn;
   #dialog;
@@ -49,32 +37,27 @@ export class Account {
    */
   constructor(editor, page) {
     this.#page = page;
-    this.keeper = new CodeKeeper(editor, () => this.#draw());
-    this.#dialog = new SignInDialog(editor.firstExample, (pupil, ownComputer, isNew) =>
-      this.#signIn(pupil, ownComputer, isNew),
+    this.keeper = new CodeKeeper(editor, () => this.#followSaver());
+    this.#dialog = new SignInDialog(editor.firstExample, (pupil, ownComputer) =>
+      this.#signIn(pupil, ownComputer),
     );
     byId("join-class").onclick = () => this.askToSignIn("new");
     byId("come-back").onclick = () => this.askToSignIn("returning");
     byId("pupil").onclick = () => this.#openMenu();
-    byId("sign-out").onclick = () => this.#signOut();
+    byId("sign-out").onclick = async () => (await this.#mayLeaveTheCode()) && signOut();
     onSubmit("correct-name", () => this.#rename());
-    for (const event of ["storage", "focus", "pageshow"]) {
-      addEventListener(event, () => {
-        if (hasSignedOut()) this.#leave();
-      });
-    }
-    document.addEventListener("visibilitychange", notePresence);
-    addEventListener("pagehide", notePresence);
+    onSignOut(() => (this.keeper.saver ? this.#leave() : this.#page.changed()));
 
-    const remembered = recall();
-    /** This is kept once the editor has the code of whoever was signed in already. */
-    this.ready = Promise.resolve();
-    if (remembered) {
-      this.pupil = remembered.pupil;
-      this.#ownComputer = remembered.ownComputer;
-      this.ready = this.keeper.open(remembered.pupil, false);
+    const { pupil } = this;
+    if (pupil) {
+      this.ready = this.keeper.open(pupil);
+      this.#renewTicket(pupil);
     }
     this.#draw();
+  }
+
+  get pupil() {
+    return signedIn();
   }
 
   /**
@@ -98,47 +81,70 @@ export class Account {
   }
 
   /**
-   * @param {Pupil} pupil
-   * @param {boolean} ownComputer
-   * @param {boolean} isNew
+   * Go on with her code for another contest, unless that would lose work and she says no.
+   * @param {string} room
    */
-  async #signIn(pupil, ownComputer, isNew) {
-    const before = this.pupil;
-    const then = this.#afterSignIn;
-    if (before) this.#leave();
-    // The same secret under another name means that she has renamed herself elsewhere.
-    if (before?.secret === pupil.secret) {
-      await this.keeper.lastSave;
-      renameDrafts(before, pupil.name);
-    }
-    this.#ownComputer = ownComputer;
-    const opened = this.keeper.open(pupil, true);
-    this.#page.arrived(pupil.room, isNew);
-    this.#become(pupil);
-    await opened;
-    if (this.pupil === pupil) then?.();
+  async turnTo(room) {
+    if (!this.pupil || this.pupil.room === room || !(await this.#mayLeaveTheCode())) return;
+    remember({ ...this.pupil, room });
+    this.ready = this.keeper.open(this.pupil);
+    this.#draw();
   }
 
-  /** @param {Pupil} pupil */
+  /**
+   * @param {Pupil} pupil
+   * @param {boolean} ownComputer
+   */
+  async #signIn(pupil, ownComputer) {
+    const then = this.#afterSignIn;
+    if (this.pupil) this.#leave();
+    // She has the secret now, so the browser must not give it to the next person who asks.
+    forgetRegular(pupil);
+    remember(pupil, ownComputer);
+    const opened = this.keeper.open(pupil);
+    this.ready = opened;
+    this.#draw();
+    this.#page.changed();
+    await opened;
+    await this.keeper.offerNamelessCode();
+    if (this.ready === opened) then?.();
+  }
+
+  /**
+   * Get a ticket for someone whom an earlier release signed in.
+   * @param {Pupil} pupil
+   */
+  async #renewTicket(pupil) {
+    if (pupil.ticket) return;
+    const profile = await signIn(pupil);
+    if (profile.status === 200 && this.pupil?.secret === pupil.secret) {
+      this.#become({ ...this.pupil, ...memberIn(profile, pupil.secret) });
+    }
+  }
+
+  /** The server's answers have her present name, which another tab may have changed. */
+  #followSaver() {
+    const { pupil } = this;
+    const name = this.keeper.saver?.pupil.name;
+    if (pupil && name && name !== pupil.name) this.#become({ ...pupil, name });
+    this.#draw();
+  }
+
+  /** @param {Pupil} pupil The same member, of whom something new is known. */
   #become(pupil) {
-    this.pupil = pupil;
-    remember(pupil, this.#ownComputer);
-    // She has the secret now, so the browser must not show it to the next person who asks.
-    handOverSecret(pupil.room, pupil.name);
+    remember(pupil);
+    if (this.keeper.saver) this.keeper.saver.pupil = pupil;
     this.#draw();
     this.#page.changed();
   }
 
-  async #signOut() {
+  async #mayLeaveTheCode() {
     if (this.keeper.atRisk) await this.keeper.saver?.sync();
-    if (this.keeper.atRisk && !confirm(WOULD_LOSE_WORK)) return;
-    forgetEverywhere();
-    this.#leave();
+    return !this.keeper.atRisk || confirm(WOULD_LOSE_WORK);
   }
 
   #leave() {
-    forgetInThisTab();
-    this.pupil = null;
+    this.ready = Promise.resolve();
     this.#menu.close();
     say("secret", "");
     inputById("corrected-name").value = "";
@@ -158,40 +164,27 @@ export class Account {
 
   async #rename() {
     const { pupil } = this;
-    const { saver } = this.keeper;
-    const name = inputById("corrected-name").value.trim();
-    if (!pupil || !saver || name === pupil.name) {
-      this.#menu.close();
-      return;
-    }
-    const live = this.#page.live();
-    const isPlayingHere = live?.room === pupil.room;
-    if (isPlayingHere && !live.hasJoined) {
-      say("not-renamed", "Your bot is still joining. Try again in a moment.");
-      return;
-    }
+    if (!pupil) return;
     inputById("change-name").disabled = true;
-    // A save under the old name would take that name anew, so none may be under way.
-    await saver.inTurn(async () => {
-      const outcome = await rename(pupil, name, isPlayingHere ? live : null);
-      if ("problem" in outcome) {
-        say("not-renamed", outcome.problem);
-        return;
-      }
-      renameDrafts(pupil, outcome.name);
-      saver.pupil = { ...pupil, name: outcome.name };
-      if (this.pupil === pupil) this.#become(saver.pupil);
-      this.#menu.close();
-    });
+    const profile = await rename(pupil, inputById("corrected-name").value.trim());
     inputById("change-name").disabled = false;
+    if (profile.status !== 200) {
+      say("not-renamed", profile.error);
+    } else if (this.pupil?.secret === pupil.secret) {
+      this.#become({ ...this.pupil, name: profile.name });
+      this.#menu.close();
+      // Her old name may have been what kept her out of this contest.
+      if (this.keeper.isLocked) this.ready = this.keeper.open(this.pupil);
+    }
   }
 
   #draw() {
-    const canSignIn = this.pupil === null && this.#contests.length > 0;
+    const { pupil } = this;
+    const canSignIn = pupil === null && this.#contests.length > 0;
     byId("join-class").hidden = !canSignIn;
     byId("come-back").hidden = !canSignIn && !this.keeper.isLocked;
-    byId("pupil").hidden = this.pupil === null || this.keeper.isLocked;
-    say("pupil-name", this.pupil?.name ?? "");
-    byId("sign-out").hidden = this.pupil === null;
+    byId("pupil").hidden = pupil === null;
+    say("pupil-name", pupil?.name ?? "");
+    byId("sign-out").hidden = pupil === null;
   }
 }

@@ -1,6 +1,6 @@
-// A pupil's edits that the server does not have yet. They wait in the browser under her name, and
-// are shown only to someone who signs in under it. Each tab writes a draft of its own.
-/** @import {Pupil} from "./brains-api.js" */
+// A pupil's edits that the server does not have yet. They wait in the browser, and are shown only to
+// her. Each tab writes a draft of its own.
+/** @import {Code} from "./brains-api.js" */
 import { local } from "../common/storage.js";
 
 const PREFIX = "snakehall.code.waiting.";
@@ -8,14 +8,18 @@ const PREFIX = "snakehall.code.waiting.";
 /**
  * @typedef {object} Work
  * @property {string} code
- * @property {string} locker Which owner of the name it belongs to, or "" before her first save.
  * @property {string[]} replaced Code that is to be kept as earlier versions, the oldest first.
  * @property {number} base The server's version that the edits started from, or 0 for none.
- * @property {string} baseSavedAt When that was saved. A name's next owner has a version 1 too.
+ * @property {boolean} keepsBase Whether that version is to stay, however small the next change is.
  * @property {number[]} unanswered The fingerprint of each code that was sent with no answer.
  */
 
-/** @typedef {Work & {key: string, room: string, name: string, at: string}} Draft */
+/**
+ * Whose a draft is. Earlier releases wrote her `name`, and no `member`.
+ * @typedef {{room: string, locker: string, member?: string, name?: string}} Owner
+ */
+
+/** @typedef {Work & Owner & {key: string, at: string}} Draft */
 
 export function newDraftKey() {
   return PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -24,12 +28,11 @@ export function newDraftKey() {
 /**
  * Keep a draft, and return whether it will outlast the page.
  * @param {string} key
- * @param {Pupil} pupil
+ * @param {Owner} owner
  * @param {Work} work
  */
-export function keepDraft(key, { room, name }, work) {
-  const at = new Date().toISOString();
-  return local.setItem(key, JSON.stringify({ ...work, room, name, at }));
+export function keepDraft(key, owner, work) {
+  return local.setItem(key, JSON.stringify({ ...work, ...owner, at: new Date().toISOString() }));
 }
 
 /** @param {string} key */
@@ -38,28 +41,23 @@ export function dropDraft(key) {
 }
 
 /**
- * Return a pupil's drafts, the newest first.
- * @param {Pupil} pupil
+ * Return the drafts of whoever has just opened her code in a room, the oldest first.
+ * @param {string} room
+ * @param {Code} opened
  * @returns {Draft[]}
  */
-export function draftsOf({ room, name }) {
+export function draftsOf(room, { member, name, locker }) {
+  /** @param {Draft} draft */
+  function isHers(draft) {
+    if (draft.member === member) return true;
+    return draft.locker ? draft.locker === locker : draft.name === name;
+  }
   return local
     .keys()
     .filter((key) => key.startsWith(PREFIX))
     .map((key) => ({ ...JSON.parse(local.getItem(key) ?? "{}"), key }))
-    .filter((draft) => draft.room === room && draft.name === name)
-    .sort((one, other) => other.at.localeCompare(one.at));
-}
-
-/**
- * Have a pupil's drafts follow her to a new name.
- * @param {Pupil} pupil
- * @param {string} name
- */
-export function renameDrafts(pupil, name) {
-  for (const { key, ...draft } of draftsOf(pupil)) {
-    local.setItem(key, JSON.stringify({ ...draft, name }));
-  }
+    .filter((draft) => draft.room === room && isHers(draft))
+    .sort((one, other) => one.at.localeCompare(other.at));
 }
 
 /**

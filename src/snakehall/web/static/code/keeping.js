@@ -1,18 +1,10 @@
-// Where the editor's code is kept: on the server while a pupil is signed in, and else in the browser.
-/** @import {Pupil} from "./brains-api.js" */
+// Joins the editor to where its code is kept: a saver while a pupil is signed in, and else the browser.
+/** @import {Pupil} from "../common/signed-in.js" */
 /** @import {CodeEditor} from "./editor.js" */
-/** @import {SaveStatus} from "./saver.js" */
 import { byId, say } from "../common/dom.js";
+import { hasLapsed } from "../common/signed-in.js";
 import { hasOpened, openCode } from "./brains-api.js";
-import {
-  claimNamelessCode,
-  earlierCode,
-  endVisit,
-  isNamelessCodeKept,
-  keepEarlierCode,
-  keepNamelessCode,
-  namelessCode,
-} from "./nameless.js";
+import { earlierCode, NamelessCode } from "./nameless.js";
 import { Saver } from "./saver.js";
 import {
   askAboutConflict,
@@ -23,26 +15,25 @@ import {
 } from "./versions.js";
 
 const CANNOT_KEEP = "This browser cannot keep your code, so download it before you close the page.";
+const LAPSED =
+  "You were signed out, because this tab was closed or away. Your code is safe: press Sign in.";
 
 export class CodeKeeper {
   /** @type {Saver | null} */
   saver = null;
-  /** Whether closing the page would lose work. */
-  atRisk = false;
-  /** Whether her name and secret have stopped working. */
-  isLocked = false;
-  /** The last save of whoever was signed in before. */
-  lastSave = Promise.resolve();
+  #lastSave = Promise.resolve();
+  #nameless;
   #editor;
-  #onLocked;
+  #changed;
 
   /**
    * @param {CodeEditor} editor
-   * @param {() => void} onLocked
+   * @param {() => void} changed Is told whenever the saver has changed.
    */
-  constructor(editor, onLocked) {
+  constructor(editor, changed) {
     this.#editor = editor;
-    this.#onLocked = onLocked;
+    this.#changed = changed;
+    this.#nameless = new NamelessCode((code) => editor.isExample(code));
     byId("show-history").onclick = () => this.#showHistory();
     addEventListener("storage", () => this.#showOtherTabsCode());
     for (const event of ["focus", "pageshow"]) addEventListener(event, () => this.catchUp());
@@ -59,14 +50,20 @@ export class CodeKeeper {
     this.#showNameless();
   }
 
+  /** Whether closing the page would lose work. */
+  get atRisk() {
+    return this.saver ? this.saver.atRisk : !this.#nameless.isKept;
+  }
+
+  /** Whether her name and secret have stopped working. */
+  get isLocked() {
+    return this.saver?.state === "locked";
+  }
+
   /** Keep what has just been typed. */
   noteEdit() {
-    if (this.saver) {
-      this.saver.edit(this.#editor.code);
-    } else {
-      keepNamelessCode(this.#editor.code);
-      this.#reportNameless();
-    }
+    (this.saver ?? this.#nameless).edit(this.#editor.code);
+    this.#report();
   }
 
   /**
@@ -74,47 +71,64 @@ export class CodeKeeper {
    * @param {string} code
    */
   replace(code) {
-    const before = this.#editor.code;
-    if (code === before || this.#editor.isLocked) return;
+    if (code === this.#editor.code || this.#editor.isLocked) return;
     this.#editor.show(code);
-    if (this.saver) {
-      this.saver.replace(code);
-    } else {
-      this.noteEdit();
-      if (!this.#editor.isExample(before)) keepEarlierCode(before);
-    }
+    (this.saver ?? this.#nameless).replace(code);
+    this.#report();
   }
 
   /**
-   * Show a pupil's code, and save it from now on. The promise is kept once she can type.
+   * Show a pupil's code for her contest, and save it from now on.
    * @param {Pupil} pupil
-   * @param {boolean} isArriving Whether she has only now signed in, and did not just reload.
-   * @returns {Promise<void>}
+   * @returns {Promise<void>} It is kept once she can type.
    */
-  open(pupil, isArriving) {
+  open(pupil) {
     this.#closeSaver();
     this.#editor.start("", { locked: true });
     return new Promise((ready) => {
-      const saver = new Saver(pupil, this.#editor.firstExample, {
-        show: (code) => this.#show(code),
-        report: (status) => this.#report(status),
-        prefersHers: askAboutConflict,
-        opened: async () => {
-          if (isArriving) await this.#offerNamelessCode(saver);
+      const page = {
+        show: (/** @type {string} */ code) => {
+          this.#show(code);
           ready();
         },
-      });
-      this.saver = saver;
-      this.#report({ state: "opening", why: "", atRisk: false });
-      saver.inTurn(() => this.lastSave);
-      saver.sync();
+        changed: () => {
+          this.#report();
+          this.#changed();
+        },
+        prefersHers: askAboutConflict,
+      };
+      this.saver = new Saver(pupil, this.#editor.firstExample, page, this.#lastSave);
+      this.#report();
+      this.saver.sync();
     });
+  }
+
+  /** Ask a pupil who has just signed in whether the code with no name is hers. */
+  async offerNamelessCode() {
+    const { saver } = this;
+    await saver?.sync(); // a draft of hers may have a question to ask first
+    const { code } = this.#nameless;
+    if (!saver || saver !== this.saver || code === null || this.#editor.isExample(code)) return;
+    const hers = this.#editor.code;
+    const hasWritten = !this.#editor.isExample(hers);
+    const answer =
+      code === hers ? "use" : await askAboutNamelessCode(code, hasWritten ? hers : null);
+    if (answer === "use") {
+      saver.replace(code);
+      this.#editor.show(code);
+    } else if (answer === "keep") {
+      saver.replace(hers, [code]);
+    } else {
+      return;
+    }
+    // Another tab may have changed it while she was asked, and then it is not hers to take away.
+    if (this.#nameless.code === code) this.#nameless.claim();
   }
 
   /** Take the pupil's code off the page. */
   close() {
     this.#closeSaver();
-    endVisit();
+    this.#nameless.endVisit();
     this.#showNameless();
   }
 
@@ -125,9 +139,9 @@ export class CodeKeeper {
   }
 
   #closeSaver() {
-    if (this.saver) this.lastSave = this.saver.close();
+    const { saver } = this;
     this.saver = null;
-    this.isLocked = false;
+    if (saver) this.#lastSave = saver.close();
     closeVersions();
   }
 
@@ -141,18 +155,13 @@ export class CodeKeeper {
   }
 
   #showNameless() {
-    this.#editor.start(namelessCode() ?? this.#editor.firstExample);
-    if (namelessCode() === null) {
-      this.atRisk = false;
-      tell("Nothing typed yet", false);
-    } else {
-      this.#reportNameless();
-    }
+    this.#editor.start(this.#nameless.code ?? this.#editor.firstExample);
+    this.#report();
   }
 
   #showOtherTabsCode() {
     if (this.saver || this.atRisk) return;
-    const code = namelessCode();
+    const { code } = this.#nameless;
     if (code !== null) {
       this.#editor.show(code);
     } else if (!this.#editor.isExample(this.#editor.code)) {
@@ -161,26 +170,8 @@ export class CodeKeeper {
     }
   }
 
-  /** @param {Saver} saver */
-  async #offerNamelessCode(saver) {
-    const code = namelessCode();
-    if (code === null || this.#editor.isExample(code)) return;
-    const hers = this.#editor.code;
-    const hasWritten = !this.#editor.isExample(hers);
-    const answer =
-      code === hers ? "use" : await askAboutNamelessCode(code, hasWritten ? hers : null);
-    // Another tab may have changed it while she was asked, and then it is not hers to take away.
-    const take = () => (namelessCode() === code ? claimNamelessCode() : []);
-    if (answer === "use") {
-      saver.replace(code, take());
-      this.#editor.show(code);
-    } else if (answer === "keep") {
-      saver.replace(hers, [...take(), code]);
-    }
-  }
-
   async #showHistory() {
-    const saver = this.saver;
+    const { saver } = this;
     await saver?.sync();
     const answer = saver && (await openCode(saver.pupil));
     if (saver !== this.saver) return;
@@ -193,43 +184,39 @@ export class CodeKeeper {
       title: `${at}, in this browser`,
       code,
     }));
-    const nameless = namelessCode();
-    if (saver && nameless !== null) inBrowser.unshift({ title: "In this browser", code: nameless });
+    const { code } = this.#nameless;
+    if (saver && code !== null) inBrowser.unshift({ title: "In this browser", code });
     const trouble = answer && !hasOpened(answer) ? answer.error : "";
-    showHistory([...saved, ...inBrowser], this.#editor.code, trouble, (code) => this.replace(code));
+    showHistory([...saved, ...inBrowser], this.#editor.code, trouble, (each) => this.replace(each));
   }
 
-  #reportNameless() {
-    const isKept = isNamelessCodeKept();
-    this.atRisk = !isKept;
-    tell(isKept ? "Kept in this browser only" : CANNOT_KEEP, !isKept);
+  #report() {
+    const { saver } = this;
+    say("editing", saver ? `Your code for ${saver.pupil.room}` : "");
+    say("saving", saver ? inWords(saver) : this.#namelessInWords());
+    const isProblem = saver ? saver.why !== "" : this.atRisk || hasLapsed();
+    byId("saving").className = isProblem ? "problem" : "muted";
   }
 
-  /** @param {SaveStatus} status */
-  #report({ state, why, atRisk }) {
-    this.atRisk = atRisk;
-    const meanwhile = atRisk ? CANNOT_KEEP : "Your changes wait in this browser.";
-    const words = {
-      opening: `Opening your code… ${why}`,
-      saved: "Saved on the server",
-      saving: "Saving…",
-      waiting: `Not saved yet. ${why} ${meanwhile}`,
-      refused: `Not saved. ${why} ${meanwhile}`,
-      locked: `Not saving. ${why} ${meanwhile} Press Sign in.`,
-    };
-    tell(words[state], why !== "" && state !== "saved");
-    if (state === "locked" && !this.isLocked) {
-      this.isLocked = true;
-      this.#onLocked();
-    }
+  #namelessInWords() {
+    if (this.atRisk) return CANNOT_KEEP;
+    if (hasLapsed()) return LAPSED;
+    return this.#nameless.code === null ? "Nothing typed yet" : "Kept in this browser only";
   }
 }
 
-/**
- * @param {string} words
- * @param {boolean} isProblem
- */
-function tell(words, isProblem) {
-  say("saving", words);
-  byId("saving").className = isProblem ? "problem" : "muted";
+/** @param {Saver} saver */
+function inWords({ state, why, atRisk, copiedFrom, isOpen }) {
+  const meanwhile = atRisk ? CANNOT_KEEP : "Your changes wait in this browser.";
+  const words = {
+    opening: `Opening your code… ${why}`,
+    copied: `A copy from ${copiedFrom}. It is saved here once you change it or enter.`,
+    saved: "Saved on the server",
+    saving: "Saving…",
+    choosing: "Saving…",
+    waiting: `Not saved yet. ${why} ${meanwhile}`,
+    refused: `Not saved. ${why} ${meanwhile}`,
+    locked: `Not saving. ${why} ${isOpen ? meanwhile : ""}`,
+  };
+  return words[state];
 }

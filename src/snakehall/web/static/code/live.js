@@ -2,8 +2,8 @@
 //
 // It has a Python of its own, so practice never makes it late, and its connection is in a worker.
 // Only the newest state is answered, so a slow brain skips states and never falls behind.
+/** @import {Member} from "../common/members.js" */
 /** @import {Death, Hello, Message, State} from "../common/protocol.js" */
-/** @import {Claim} from "../common/secrets.js" */
 /** @import {CodeConsole} from "./console.js" */
 /** @import {Reply} from "./python.js" */
 import { say, sleep } from "../common/dom.js";
@@ -58,27 +58,21 @@ export class LiveBrain {
   #left = false;
   #sittingOut = false;
   #seatId = -1;
-  /**
-   * Takes the answer to a rename, while one is awaited.
-   * @type {((problem: string) => void) | null}
-   */
-  #settleRename = null;
-  #secret;
   #python;
   #page;
 
   /**
    * @param {string} room
-   * @param {Claim} claim
+   * @param {Member} member
    * @param {Page} page
    */
-  constructor(room, { name, secret }, page) {
+  constructor(room, member, page) {
     livePython ??= new Python();
     this.room = room;
-    this.name = name;
+    this.member = member;
+    this.name = member.name;
     /** The name on its snake. A game that began before a rename still shows the old one. */
-    this.snakeName = name;
-    this.#secret = secret;
+    this.snakeName = member.name;
     this.#page = page;
     this.#python = livePython;
   }
@@ -122,19 +116,6 @@ export class LiveBrain {
   /** Whether the room has accepted its name. */
   get hasJoined() {
     return this.#joined;
-  }
-
-  /**
-   * Ask for a new name. Return why it was refused, or "" if it was not. If the connection drops
-   * first, there is no answer.
-   * @param {string} username
-   * @returns {Promise<string>}
-   */
-  rename(username) {
-    return new Promise((settle) => {
-      this.#settleRename = settle;
-      this.#send({ type: "rename", username });
-    });
   }
 
   /**
@@ -221,10 +202,7 @@ export class LiveBrain {
       this.#joined = true;
       this.#seatId = message.id;
       this.name = message.name;
-      this.#answerRename("");
       say("live", `Playing in ${this.room} as ${this.name}. Edit your code, and it follows.`);
-    } else if (message.type === "error" && this.#settleRename) {
-      this.#answerRename(inPlayersWords(message));
     } else if (message.type === "error" && refusesJoin(message)) {
       this.#end(inPlayersWords(message));
     } else if (message.type === "death") {
@@ -239,19 +217,13 @@ export class LiveBrain {
     if (this.#joined || message.type === "hello") this.#page.show(message);
   }
 
-  /** @param {string} problem */
-  #answerRename(problem) {
-    this.#settleRename?.(problem);
-    this.#settleRename = null;
-  }
-
   /** @param {Hello} hello */
   #join(hello) {
     this.#rules = hello.rules;
     this.#joined = false;
     this.#sittingOut = false;
-    this.#settleRename = null;
-    this.#send({ type: "join", username: this.name, secret: this.#secret, keep: true });
+    const { name: username, secret, ticket } = this.member;
+    this.#send({ type: "join", username, secret, ticket, keep: true });
   }
 
   /** @param {Death} death */

@@ -1,34 +1,77 @@
 // Code that was written with nobody signed in. It is kept in the browser, and every tab shows it.
 //
-// The next visitor may be someone else, so what one visit wrote becomes an earlier version before
-// another visit changes it. A visit is the life of a tab, reloads included.
-import { local, session } from "../common/storage.js";
+// Whoever types next may be someone else, even in the same tab. So code becomes an earlier version
+// before a page first changes it, and whenever much of it has been deleted or typed over.
+import { local } from "../common/storage.js";
 
 const CODE_KEY = "snakehall.code";
 const EARLIER_KEY = "snakehall.code.earlier";
-const WRITER_KEY = "snakehall.code.writer";
-const VISIT_KEY = "snakehall.visit";
+// A browser has about five million for a site, and the present code must always fit.
+const MOST_EARLIER_CHARACTERS = 1_000_000;
+const MOST_TAKEN_OUT = 100;
 
-/** @typedef {{at: string, code: string, visit?: string | null}} EarlierCode */
+/** @typedef {{at: string, code: string}} EarlierCode */
 
-let lastEditWasKept = true;
+export class NamelessCode {
+  /** Whether the code will outlast the page. */
+  isKept = true;
+  /**
+   * What this page last wrote.
+   * @type {string | null}
+   */
+  #written = null;
+  /** The code as it was before anything was last taken out of it. */
+  #fullest = "";
+  #isExample;
 
-export function namelessCode() {
-  return local.getItem(CODE_KEY);
-}
+  /** @param {(code: string) => boolean} isExample An example is nobody's work, and is not kept. */
+  constructor(isExample) {
+    this.#isExample = isExample;
+  }
 
-/** Tell whether the code will outlast the page. */
-export function isNamelessCodeKept() {
-  return lastEditWasKept;
-}
+  get code() {
+    return local.getItem(CODE_KEY);
+  }
 
-/** @param {string} code */
-export function keepNamelessCode(code) {
-  const before = namelessCode();
-  const writer = local.getItem(WRITER_KEY);
-  if (before !== null && writer !== thisVisit()) keepEarlierCode(before, writer);
-  local.setItem(WRITER_KEY, thisVisit());
-  lastEditWasKept = local.setItem(CODE_KEY, code);
+  /** @param {string} code */
+  edit(code) {
+    const found = this.code;
+    if (found !== this.#written) {
+      this.#keep(found ?? "");
+      this.#fullest = code;
+    } else if (takenOut(this.#fullest, code) > Math.min(this.#fullest.length / 3, MOST_TAKEN_OUT)) {
+      this.#keep(this.#fullest);
+      this.#fullest = code;
+    } else if (code.length >= this.#fullest.length) {
+      this.#fullest = code;
+    }
+    this.#written = code;
+    this.isKept = local.setItem(CODE_KEY, code);
+  }
+
+  /** @param {string} code It takes the place of all that is there. */
+  replace(code) {
+    this.endVisit();
+    this.edit(code);
+  }
+
+  /** Count what is typed from now on as someone else's. */
+  endVisit() {
+    this.#written = null;
+  }
+
+  /** Take the code out of the browser for its owner. Earlier code may be anybody's, so it stays. */
+  claim() {
+    const { code } = this;
+    local.setItem(EARLIER_KEY, JSON.stringify(earlierCode().filter((each) => each.code !== code)));
+    local.removeItem(CODE_KEY);
+    this.endVisit();
+  }
+
+  /** @param {string} code */
+  #keep(code) {
+    if (code.trim() && !this.#isExample(code)) keepEarlierCode(code);
+  }
 }
 
 /**
@@ -39,39 +82,34 @@ export function earlierCode() {
   return JSON.parse(local.getItem(EARLIER_KEY) ?? "[]");
 }
 
-/**
- * @param {string} code
- * @param {string | null} visit The visit that wrote it.
- */
-export function keepEarlierCode(code, visit = thisVisit()) {
+/** @param {string} code */
+export function keepEarlierCode(code) {
   const earlier = earlierCode();
-  if (earlier.some((each) => each.code === code)) return;
+  const isPartOfTheLast = earlier.length > 0 && takenOut(code, earlier[0].code) === 0;
+  if (isPartOfTheLast || earlier.some((each) => each.code === code)) return;
   const at = new Date().toLocaleString([], { dateStyle: "short", timeStyle: "short" });
-  local.setItem(EARLIER_KEY, JSON.stringify([{ at, code, visit }, ...earlier]));
+  earlier.unshift({ at, code });
+  while (earlier.length > 1 && JSON.stringify(earlier).length > MOST_EARLIER_CHARACTERS) {
+    earlier.pop();
+  }
+  local.setItem(EARLIER_KEY, JSON.stringify(earlier));
 }
 
 /**
- * Take the code out of the browser for its owner. Return what its writer replaced, the oldest
- * first, which is hers too. Other earlier code may be anybody's, so it stays.
+ * Count the old characters between what two texts start with and what they end with.
+ * @param {string} old
+ * @param {string} present
  */
-export function claimNamelessCode() {
-  const code = namelessCode();
-  const writer = local.getItem(WRITER_KEY);
-  const earlier = earlierCode().filter((each) => each.code !== code);
-  const hers = earlier.filter((each) => writer !== null && each.visit === writer);
-  local.setItem(EARLIER_KEY, JSON.stringify(earlier.filter((each) => !hers.includes(each))));
-  local.removeItem(CODE_KEY);
-  local.removeItem(WRITER_KEY);
-  return hers.map((each) => each.code).reverse();
-}
-
-/** Count what is typed from now on as someone else's. */
-export function endVisit() {
-  session.removeItem(VISIT_KEY);
-}
-
-function thisVisit() {
-  const visit = session.getItem(VISIT_KEY) ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
-  session.setItem(VISIT_KEY, visit);
-  return visit;
+function takenOut(old, present) {
+  const shortest = Math.min(old.length, present.length);
+  let start = 0;
+  while (start < shortest && old[start] === present[start]) start += 1;
+  let end = 0;
+  while (
+    start + end < shortest &&
+    old[old.length - 1 - end] === present[present.length - 1 - end]
+  ) {
+    end += 1;
+  }
+  return old.length - start - end;
 }

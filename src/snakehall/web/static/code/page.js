@@ -5,7 +5,8 @@
 /** @import {Message} from "../common/protocol.js" */
 /** @import {Frame} from "./practice.js" */
 import { byId, inputById, onSubmit, say, sleep } from "../common/dom.js";
-import { keepLastName, keptSecret, lastName, secretOf } from "../common/secrets.js";
+import { identifyByName } from "../common/identifying.js";
+import { keepLastName, lastName } from "../common/regulars.js";
 import { fetchRooms } from "../common/server.js";
 import { session } from "../common/storage.js";
 import { EntrantView } from "../contest/entrant.js";
@@ -62,12 +63,7 @@ let liveSnakesAlwaysGrow = false;
 let typingTimer = 0;
 /** The room that a link or the menu has asked for. The menu's first value is only a guess. */
 let chosenRoom = new URLSearchParams(location.search).get("room") ?? "";
-const account = new Account(editor, {
-  live: () => live,
-  changed: followAccount,
-  arrived: goToOwnRoom,
-  left: clearDesk,
-});
+const account = new Account(editor, { changed: followAccount, left: clearDesk });
 
 /** Give the live brain the new code, once the typing has paused. */
 function updateLiveSoon() {
@@ -102,8 +98,11 @@ function showLive(message) {
   if (message.type === "hello") {
     liveRoomWraps = "edges" in message.rules && message.rules.edges === "wrap";
     liveSnakesAlwaysGrow = "always_grows" in message.rules && message.rules.always_grows;
-  } else if (message.type === "joined" && live && !account.pupil) {
-    say("room-secret", secretOf(live.room, live.name));
+  } else if (message.type === "joined" && account.pupil) {
+    // She may have been renamed somewhere else.
+    if (message.name !== account.pupil.name) account.keeper.catchUp();
+  } else if (message.type === "joined" && live) {
+    say("room-secret", live.member.secret);
     byId("moving").hidden = false;
   } else if (message.type === "state" && watchingLive && live) {
     view.board.me = live.snakeName;
@@ -132,26 +131,31 @@ async function refreshStanding() {
 }
 
 /**
- * Return the name and secret to play under. A pupil's own secret is never put in the browser's store.
+ * Work out whom to play as. In a contest that is the pupil, and elsewhere it may be anyone.
  * @param {string} room
  */
-function claimIn(room) {
+async function identify(room) {
   const { pupil } = account;
-  if (pupil) {
-    // She may have played in another room already, by hand, with a secret that the browser made.
-    const kept = room === pupil.room ? null : keptSecret(room, pupil.name);
-    return { name: pupil.name, secret: kept ?? pupil.secret };
+  if (pupil && contests.has(room)) {
+    await account.keeper.saver?.adopt();
+    return { member: pupil };
   }
-  const name = nameInput.value.trim();
-  keepLastName(name);
-  return { name, secret: secretOf(room, name) };
+  if (!pupil) keepLastName(nameInput.value.trim());
+  return identifyByName(pupil?.name ?? nameInput.value.trim(), room);
 }
 
-function enter() {
+async function enter() {
   const room = roomMenu.value;
-  const claim = claimIn(room);
-  live = new LiveBrain(room, claim, { console: codeConsole, show: showLive, ended: leave });
-  session.setItem(ENTERED_KEY, JSON.stringify({ room, name: claim.name }));
+  const { ready } = account;
+  const identity = await identify(room);
+  if (live || ready !== account.ready) return;
+  if (identity.member === null) {
+    say("live", identity.problem);
+    return;
+  }
+  const { member } = identity;
+  live = new LiveBrain(room, member, { console: codeConsole, show: showLive, ended: leave });
+  session.setItem(ENTERED_KEY, JSON.stringify({ room, name: member.name }));
   watchLive();
   updateEntryForm();
   live.enter(editor.code);
@@ -170,7 +174,9 @@ function leave(why) {
 }
 
 function followAccount() {
-  if (live && account.pupil && live.name !== account.pupil.name) leave("");
+  const { pupil } = account;
+  if (live && pupil && live.member.secret !== pupil.secret) leave("");
+  if (pupil && contests.has(pupil.room) && contests.has(roomMenu.value)) showRoom(pupil.room);
   hideRoomSecret();
   updateEntryForm();
   refreshStanding();
@@ -206,16 +212,18 @@ function updateEntryForm() {
   roomMenu.disabled = hasEntered;
 }
 
-/**
- * Turn the menu to the contest that a pupil has signed in to, unless she has asked for another room.
- * @param {string} room
- * @param {boolean} isNew A new pupil has just said which contest is hers.
- */
-function goToOwnRoom(room, isNew) {
-  if (room === roomMenu.value || !contests.has(roomMenu.value)) return;
-  if (contests.has(chosenRoom) && !isNew) return;
+/** @param {string} room */
+function showRoom(room) {
+  if (room === roomMenu.value) return;
   roomMenu.value = room;
   preparePractice();
+}
+
+/** Open her code for the contest in the menu, so that what she enters is what she sees. */
+async function turnToChosenContest() {
+  if (!contests.has(roomMenu.value)) return;
+  await account.turnTo(roomMenu.value);
+  followAccount();
 }
 
 /** Return the rooms, however long the server is away. */
@@ -246,6 +254,7 @@ async function offerRooms() {
   const preferred = preferences.find((name) => snakeRooms.some((room) => room.name === name));
   if (preferred) roomMenu.value = preferred;
   preparePractice();
+  await turnToChosenContest();
   if (!nameInput.value) nameInput.value = (account.pupil ? null : entered?.name) ?? lastName();
   updateEntryForm();
   const isSamePerson = account.pupil || (!mustSignIn() && entered?.name === lastName());
@@ -258,7 +267,7 @@ function begin(wasEntered) {
   inputById("controls").disabled = false;
   inputById("enter").disabled = false;
   if (wasEntered) {
-    account.ready.then(() => live ?? enter());
+    account.ready.then(enter);
   } else {
     byId("forward").click();
   }
@@ -277,8 +286,10 @@ onSubmit("entry", () => {
 });
 roomMenu.onchange = () => {
   chosenRoom = roomMenu.value;
+  history.replaceState(null, "", `?${new URLSearchParams({ room: chosenRoom })}`);
   preparePractice();
   updateEntryForm();
+  turnToChosenContest();
 };
 byId("watch-live").onclick = watchLive;
 // Otherwise, the contest's standing would be written over what practice has to say.

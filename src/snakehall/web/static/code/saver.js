@@ -1,12 +1,14 @@
-// Keeps one pupil's code on the server.
+// Keeps one pupil's code for one contest on the server. It is a state machine, and has no DOM in it.
 //
 // Every edit goes into a draft in the browser at once, and the draft is dropped only when the server
 // has it all. A save names the version that it started from, so the server refuses one that would
 // overwrite something unseen. Requests go one at a time.
-/** @import {Answer, Pupil, Version} from "./brains-api.js" */
-/** @import {Draft, Work} from "./drafts.js" */
+/** @import {Pupil} from "../common/signed-in.js" */
+/** @import {Code, Version} from "./brains-api.js" */
+/** @import {Draft, Owner, Work} from "./drafts.js" */
 import { withJitter } from "../common/connection.js";
-import { hasOpened, MOST_CODE_BYTES, mayPass, openCode, saveCode } from "./brains-api.js";
+import { mayPass } from "../common/members.js";
+import { hasOpened, MOST_CODE_BYTES, openCode, saveCode } from "./brains-api.js";
 import { draftsOf, dropDraft, fingerprint, keepDraft, newDraftKey } from "./drafts.js";
 import { keepEarlierCode } from "./nameless.js";
 
@@ -14,24 +16,59 @@ const SAVE_AFTER_MS = 1000;
 const RETRY_MS = 2000;
 
 /**
- * @typedef {object} SaveStatus
- * @property {"opening" | "saved" | "saving" | "waiting" | "refused" | "locked"} state It is
- *   "locked" when her name and secret no longer work.
- * @property {string} why
- * @property {boolean} atRisk Whether closing the page would lose work.
+ * @typedef {"opening" | "copied" | "saved" | "saving" | "waiting" | "choosing" | "refused" | "locked"} State
+ * @typedef {"copy" | "edit" | "settle" | "progress" | "silence" | "clash" | "refusal" | "denial"} Event
  */
+
+/** @type {Partial<Record<Event, State>>} */
+const AFTER_A_SAVE = {
+  settle: "saved",
+  progress: "saving",
+  silence: "waiting",
+  clash: "choosing",
+  refusal: "refused",
+  denial: "locked",
+};
+
+/**
+ * The state that each event leads to. An event that a state does not list changes nothing.
+ * @type {Record<State, Partial<Record<Event, State>>>}
+ */
+const NEXT = {
+  // Her code has not come yet, so she cannot type.
+  opening: { copy: "copied", settle: "saved", edit: "saving", refusal: "locked", denial: "locked" },
+  // It is her code from another contest, and looking at it does not make her part of this one.
+  copied: { settle: "saved", edit: "saving", denial: "locked" },
+  saved: { edit: "saving", denial: "locked" },
+  saving: AFTER_A_SAVE,
+  // The server is away, and the save is tried again.
+  waiting: AFTER_A_SAVE,
+  // Other code was saved meanwhile, and she is asked which to go on with.
+  choosing: { progress: "saving" },
+  // The server will not take this code, but it may take her next edit.
+  refused: { edit: "saving" },
+  // Her name and secret do not open this contest. Only a new saver can go on.
+  locked: {},
+};
 
 /**
  * What a saver needs of the page.
  * @typedef {object} Page
  * @property {(code: string) => void} show Puts code in the editor.
- * @property {(status: SaveStatus) => void} report
+ * @property {() => void} changed Is told whenever the saver has changed.
  * @property {(here: string, saved: Version) => Promise<boolean>} prefersHers Shows this computer's
  *   code and the server's, and answers whether she chose this computer's.
- * @property {() => Promise<void>} opened Is called once, when she can start to type.
  */
 
 export class Saver {
+  /** @type {State} */
+  state = "opening";
+  /** Why the last request failed, or "". */
+  why = "";
+  /** The contest that her code is a copy from, while it is `copied`. */
+  copiedFrom = "";
+  /** Whether closing the page would lose work. */
+  atRisk = false;
   /** @type {Work} */
   #work;
   /**
@@ -39,48 +76,40 @@ export class Saver {
    * @type {string | null}
    */
   #savedCode = null;
-  /**
-   * Why the last request failed, if it did.
-   * @type {Pick<SaveStatus, "state" | "why"> | null}
-   */
-  #trouble = null;
+  /** @type {Owner | null} */
+  #owner = null;
   #draftKey = newDraftKey();
-  #draftIsKept = true;
-  #hasTakenUpDraft = false;
-  #isOpen = false;
-  #isClosed = false;
-  #timer = 0;
-  #queue = Promise.resolve();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  #queue;
+  /**
+   * It is null once the saver is closed.
+   * @type {Page | null}
+   */
   #page;
 
   /**
    * @param {Pupil} pupil
-   * @param {string} firstCode What she starts with if nothing is saved.
+   * @param {string} firstCode What she starts with if she has saved nothing anywhere.
    * @param {Page} page
+   * @param {Promise<void>} [after] The last save of the saver before this one.
    */
-  constructor(pupil, firstCode, page) {
+  constructor(pupil, firstCode, page, after = Promise.resolve()) {
     this.pupil = pupil;
-    this.#work = {
-      code: firstCode,
-      locker: "",
-      replaced: [],
-      base: 0,
-      baseSavedAt: "",
-      unanswered: [],
-    };
+    this.#work = { code: firstCode, replaced: [], base: 0, keepsBase: false, unanswered: [] };
     this.#page = page;
+    this.#queue = after;
   }
 
-  get isSaved() {
-    const { code, replaced, unanswered } = this.#work;
-    return code === this.#savedCode && replaced.length === 0 && unanswered.length === 0;
+  /** Whether her code has come, so that she can type. */
+  get isOpen() {
+    return this.#owner !== null;
   }
 
   /** @param {string} code */
   edit(code) {
     this.#work.code = code;
-    if (this.#trouble?.state === "refused") this.#trouble = null;
-    this.#noteChange();
+    this.#go("edit");
     this.#syncIn(SAVE_AFTER_MS);
   }
 
@@ -94,151 +123,149 @@ export class Saver {
     this.edit(code);
   }
 
+  /** Save a copy from another contest as this one's code, though she has not changed it. */
+  adopt() {
+    if (this.state === "copied") this.edit(this.#work.code);
+    return this.sync();
+  }
+
   /** Open her code if that is still to do, and save what is waiting. */
   sync() {
-    return this.inTurn(() => this.#sync());
+    return this.#inTurn(async () => {
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
+      if (this.state === "opening" && this.#page) await this.#open();
+      if (this.state !== "saving" && this.state !== "waiting") return;
+      // What is typed during a save waits for its timer.
+      do {
+        await this.#saveNext();
+      } while (this.state === "saving" && this.#timer === undefined);
+    });
   }
 
   /** Show what she has saved from another tab or computer, unless there are edits here. */
   catchUp() {
-    return this.inTurn(async () => {
-      if (!this.#isOpen || !this.isSaved || this.#trouble?.state === "locked") return;
+    const isAtRest = () => this.state === "saved" || this.state === "copied";
+    return this.#inTurn(async () => {
+      if (!isAtRest()) return;
       const answer = await openCode(this.pupil);
-      if (this.#isClosed || !this.isSaved || mayPass(answer)) return;
-      if (answer.status === 200) {
+      if (!isAtRest() || mayPass(answer)) return;
+      if (answer.status === 200 && (answer.version > 0 || this.state === "copied")) {
         this.#startFrom(answer);
-        this.#page.show(answer.code);
+        this.#page?.show(answer.code);
+        this.#go(answer.version > 0 ? "settle" : "copy");
       } else {
-        this.#fail(answer);
+        this.#go("denial", answer.error ?? "The host has freed your name in this contest.");
       }
-      this.#noteChange();
     });
   }
 
   /** Try once more to save, and leave the page alone from now on. What fails waits as a draft. */
   close() {
-    this.#isClosed = true;
+    this.#page = null;
     return this.sync();
   }
 
   /**
-   * Do something while no other request is under way.
-   * @template Result
-   * @param {() => Promise<Result>} task
+   * @param {Event} event
+   * @param {string} why
    */
-  inTurn(task) {
-    const result = this.#queue.then(task);
-    this.#queue = result.then(() => {}, reportError);
-    return result;
+  #go(event, why = "") {
+    const next = NEXT[this.state][event];
+    if (next || why) this.why = why;
+    this.state = next ?? this.state;
+    this.#keepDraft();
+    this.#page?.changed();
+  }
+
+  /** @param {() => Promise<void>} task It waits until no other request is under way. */
+  #inTurn(task) {
+    this.#queue = this.#queue.then(task).catch(console.error);
+    return this.#queue;
   }
 
   /** @param {number} delayMs */
   #syncIn(delayMs) {
-    if (!this.#isClosed) this.#timer ||= setTimeout(() => this.sync(), delayMs);
-  }
-
-  async #sync() {
-    clearTimeout(this.#timer);
-    this.#timer = 0;
-    if (this.#trouble?.state === "locked") return;
-    if (!this.#isOpen && !this.#isClosed) await this.#open();
-    if (this.#isOpen) await this.#saveAll();
-    this.#noteChange();
+    if (this.#page) this.#timer ??= setTimeout(() => this.sync(), delayMs);
   }
 
   async #open() {
-    this.#noteChange();
     const answer = await openCode(this.pupil);
-    if (this.#isClosed) return;
+    if (!this.#page) return;
     if (!hasOpened(answer)) {
       this.#fail(answer);
       return;
     }
+    this.#noteOwner(answer);
     if (answer.status === 200) this.#startFrom(answer);
-    this.#trouble = null;
-    this.#isOpen = true;
-    this.#work.locker = answer.locker ?? "";
-    for (const draft of draftsOf(this.pupil)) {
-      const isOfAnEarlierOwner = draft.locker && draft.locker !== answer.locker;
-      if (isOfAnEarlierOwner) continue;
-      await this.#takeUp(draft, answer);
-      if (this.#isClosed) return;
-      this.#noteChange();
-      dropDraft(draft.key);
-    }
+    const drafts = draftsOf(this.pupil.room, answer);
+    const tookUp = this.#takeUp(drafts, answer);
     this.#page.show(this.#work.code);
-    this.#noteChange();
-    await this.#page.opened();
+    if (tookUp || answer.status !== 200) {
+      this.#go("edit");
+    } else {
+      this.#go(answer.version > 0 ? "settle" : "copy");
+    }
+    for (const { key } of drafts) dropDraft(key);
   }
 
   /**
-   * Go on with a draft that was waiting. If her code has changed since, she chooses.
-   * @param {Draft} draft
-   * @param {Answer} saved
+   * Go on with the newest draft that was waiting, and keep the others as earlier versions.
+   * @param {Draft[]} drafts
+   * @param {Code} saved
    */
-  async #takeUp(draft, saved) {
-    const work = this.#work;
-    const known = [work, ...(saved.earlier ?? [])].map((each) => each.code);
-    const earlier = draft.replaced.filter((code) => !known.includes(code));
-    const hasArrived =
-      draft.unanswered.includes(fingerprint(draft.code)) && known.includes(draft.code);
-    if (hasArrived && earlier.length === 0) return;
-
-    const isUntouched = work.replaced.length === 0 && work.code === saved.code;
-    const isFirstWork = work.base === 0 && !this.#hasTakenUpDraft;
-    this.#hasTakenUpDraft = true;
-
-    if (isFirstWork || (isUntouched && follows(draft, saved))) {
-      work.replaced = draft.replaced.length > 0 ? [work.code, ...earlier] : [];
-      work.code = draft.code;
-    } else if (draft.code !== work.code || earlier.length > 0) {
-      const other = { version: work.base, saved_at: work.baseSavedAt, code: work.code };
-      const wins = draft.code === work.code || (await this.#page.prefersHers(draft.code, other));
-      if (this.#isClosed) return;
-      work.replaced.push(work.code, ...earlier);
-      if (wins) {
-        work.code = draft.code;
-      } else {
-        work.replaced.push(draft.code);
-      }
-    }
-  }
-
-  /** Save until nothing is left, or something stands in the way. */
-  async #saveAll() {
-    const work = this.#work;
-    while (!this.isSaved) {
-      const answer = await this.#saveNext();
-      if (answer.status === 200) {
-        this.#trouble = null;
-      } else if (answer.status !== 409) {
-        this.#fail(answer);
-        return;
-      } else if (work.unanswered.includes(fingerprint(answer.code))) {
-        // The newer version is our own, whose answer was lost.
-        this.#noteSaved(answer, answer.code);
-      } else if (this.#isClosed) {
-        return;
-      } else {
-        await this.#settleConflict(answer);
-      }
-      // What she has typed meanwhile can wait for its timer.
-      if (this.#timer && work.replaced.length === 0) return;
-    }
-    this.#trouble = null;
+  #takeUp(drafts, saved) {
+    const known = [saved, ...(saved.earlier ?? [])].map((each) => each.code);
+    const isNew = (/** @type {string} */ code) => !known.includes(code);
+    const waiting = drafts.filter((draft) => {
+      const hasArrived = draft.unanswered.includes(fingerprint(draft.code)) && !isNew(draft.code);
+      return !hasArrived || draft.replaced.some(isNew);
+    });
+    const newest = waiting.pop();
+    if (!newest) return false;
+    const earlier = waiting.flatMap((draft) => [...draft.replaced, draft.code]);
+    this.#work = {
+      code: newest.code,
+      replaced: [...earlier.filter(isNew), ...newest.replaced],
+      base: newest.locker === saved.locker ? newest.base : 0,
+      keepsBase: true,
+      unanswered: newest.unanswered,
+    };
+    this.#savedCode = null;
+    return true;
   }
 
   async #saveNext() {
     const work = this.#work;
     this.#setAsideWhatIsTooBig();
-    if (work.replaced.length === 0) return this.#send(work.code, work.base);
+    const [replaced] = work.replaced;
+    const code = replaced ?? work.code;
+    const print = fingerprint(code);
+    const isFirstTry = !work.unanswered.includes(print);
+    if (isFirstTry) work.unanswered.push(print);
+    this.#keepDraft();
 
-    // The first save proves that nobody else has saved. The second starts a new version after it.
-    const answer = await this.#send(work.replaced[0], work.base);
-    if (answer.status !== 200) return answer;
-    const next = await this.#send(work.replaced[1] ?? work.code);
-    if (next.status === 200) work.replaced.shift();
-    return next;
+    const keepsBase = replaced !== undefined || work.keepsBase;
+    const answer = await saveCode(this.pupil, code, work.base, keepsBase);
+    if (answer.status === 200) {
+      this.#noteOwner(answer);
+      this.#noteSaved(answer, code);
+      work.keepsBase = replaced !== undefined;
+      if (work.keepsBase) work.replaced.shift();
+      const isAllSaved = work.replaced.length === 0 && work.code === code;
+      this.#go(isAllSaved ? "settle" : "progress");
+      return;
+    }
+    if (isFirstTry && !mayPass(answer)) work.unanswered.pop();
+    if (answer.status !== 409) {
+      this.#fail(answer);
+    } else if (work.unanswered.includes(fingerprint(answer.code))) {
+      // The newer version is our own, whose answer was lost.
+      this.#noteSaved(answer, answer.code);
+      this.#go("progress");
+    } else {
+      await this.#settleClash(answer);
+    }
   }
 
   /** The server would never take such a version, and it would hold up everything behind it. */
@@ -246,103 +273,71 @@ export class Saver {
     const work = this.#work;
     work.replaced = work.replaced.map((code) => {
       if (new Blob([code]).size <= MOST_CODE_BYTES) return code;
-      keepEarlierCode(code, null);
+      keepEarlierCode(code);
       return this.#savedCode ?? "";
     });
   }
 
-  /**
-   * @param {string} code
-   * @param {number} [base]
-   */
-  async #send(code, base) {
-    const unanswered = this.#work.unanswered;
-    const print = fingerprint(code);
-    const isFirstTry = !unanswered.includes(print);
-    if (isFirstTry) unanswered.push(print);
-    this.#noteChange();
-    const answer = await saveCode(this.pupil, code, base);
-    if (answer.status === 200) {
-      this.#work.locker = answer.locker;
-      this.#noteSaved(answer, code);
-    } else if (isFirstTry && !mayPass(answer)) {
-      unanswered.pop();
-    }
-    return answer;
-  }
-
   /** @param {Version} theirs */
-  async #settleConflict(theirs) {
+  async #settleClash(theirs) {
     const work = this.#work;
-    const keepsHers = await this.#page.prefersHers(work.code, theirs);
-    if (this.#isClosed) return;
+    this.#go("clash");
+    const keepsHers = await this.#page?.prefersHers(work.code, theirs);
+    if (!this.#page) return;
     this.#noteSaved(theirs, theirs.code);
-    work.replaced.unshift(theirs.code);
+    work.keepsBase = true;
     if (!keepsHers) {
       work.replaced.push(work.code);
       work.code = theirs.code;
       this.#page.show(theirs.code);
     }
+    this.#go("progress");
   }
 
-  /** @param {Version} version */
-  #startFrom(version) {
-    this.#work.code = version.code;
-    this.#noteSaved(version, version.code);
+  /** @param {Code} answer */
+  #noteOwner({ member, name, locker }) {
+    this.#owner = { room: this.pupil.room, member, locker };
+    this.pupil = { ...this.pupil, name };
+  }
+
+  /** @param {Code} answer */
+  #startFrom(answer) {
+    this.#noteOwner(answer);
+    this.#work.code = answer.code;
+    this.copiedFrom = answer.copied_from ?? "";
+    this.#noteSaved(answer, answer.code);
   }
 
   /**
    * @param {Version} version
    * @param {string} code
    */
-  #noteSaved({ version, saved_at }, code) {
+  #noteSaved({ version }, code) {
     this.#work.base = version;
-    this.#work.baseSavedAt = saved_at;
     this.#work.unanswered = [];
     this.#savedCode = code;
   }
 
-  /** @param {Answer} answer */
+  /** @param {Code} answer */
   #fail(answer) {
-    const why = answer.error;
     if (mayPass(answer)) {
-      this.#trouble = { state: "waiting", why };
+      this.#go("silence", answer.error);
       this.#syncIn(withJitter(RETRY_MS));
     } else if (answer.status === 403 || answer.status === 404) {
-      this.#trouble = { state: "locked", why };
+      this.#go("denial", answer.error);
     } else {
-      this.#trouble = { state: "refused", why };
+      this.#go("refusal", answer.error);
     }
   }
 
-  /** Bring the draft and the page up to date. */
-  #noteChange() {
-    const hasUnsavedWork = this.#isOpen && !this.isSaved;
-    if (hasUnsavedWork) {
-      this.#draftIsKept = keepDraft(this.#draftKey, this.pupil, this.#work);
+  #keepDraft() {
+    const { code, replaced, unanswered } = this.#work;
+    const isAllSaved = code === this.#savedCode && replaced.length + unanswered.length === 0;
+    if (this.#owner && !isAllSaved) {
+      this.atRisk = !keepDraft(this.#draftKey, this.#owner, this.#work);
     } else {
+      this.atRisk = false;
       dropDraft(this.#draftKey);
     }
-    if (this.#isClosed) return;
-    const atRisk = hasUnsavedWork && !this.#draftIsKept;
-    this.#page.report({ state: this.#state(), why: this.#trouble?.why ?? "", atRisk });
   }
-
-  /** @returns {SaveStatus["state"]} */
-  #state() {
-    if (this.#trouble?.state === "locked") return "locked";
-    if (!this.#isOpen) return "opening";
-    if (this.isSaved) return "saved";
-    return this.#trouble?.state ?? "saving";
-  }
-}
-
-/**
- * Tell whether a draft is an edit of this version, so that nothing has been saved in between.
- * @param {Draft} draft
- * @param {Version} saved
- */
-function follows(draft, saved) {
-  const isBase = draft.base === saved.version && draft.baseSavedAt === saved.saved_at;
-  return isBase || draft.unanswered.includes(fingerprint(saved.code));
 }

@@ -2,30 +2,28 @@
 //
 // A new name is taken only once she has typed its secret back, so no name is ever locked with a
 // secret that nobody has written down.
-//
-// Each contest has its own names. Where there are several, a new pupil says which is hers, and one
-// who comes back is looked for in all of them.
-/** @import {Answer, Pupil} from "./brains-api.js" */
+/** @import {Member, Profile} from "../common/members.js" */
+/** @import {Pupil} from "../common/signed-in.js" */
 import { byId, inputById, onSubmit, say } from "../common/dom.js";
-import { keptSecret } from "../common/secrets.js";
-import { fetchSecret, hasOpened, mayPass, openCode, saveCode } from "./brains-api.js";
+import { fetchSecret, memberIn, readings, signIn } from "../common/members.js";
+import { findByTyped, findRegular } from "../common/regulars.js";
+import { openCode, saveCode } from "./brains-api.js";
 
 const STEPS = /** @type {const} */ (["new", "write-down", "type-back", "returning"]);
-const THREE_WORDS = /^([a-z]+)[\s-]+([a-z]+)[\s-]+([a-z]+)[\s-]*(\d\d)$/;
-const TAKEN = "Somebody has that name. If it is you, type your secret. If not, pick another name.";
+const TAKEN = "Somebody in that room has that name already. Pick another name.";
 const UNKNOWN =
   "Nobody here has that name. Check its spelling and its capitals, or press I am new.";
 const MISTYPED = "That is not your secret. Look at it again, and check what you wrote down.";
+const NO_SECRET = "Type your secret too. If you have lost it, ask the host for a new one.";
 
 /** @typedef {typeof STEPS[number]} Step */
 
 export class SignInDialog {
   #dialog = /** @type {HTMLDialogElement} */ (byId("sign-in"));
-  /**
-   * The contests, with the likeliest first.
-   * @type {string[]}
-   */
-  #rooms = [];
+  /** @type {string[]} */
+  #contests = [];
+  /** The contest that she seems to belong to, or "" if nothing says so. */
+  #likeliest = "";
   /**
    * The name and secret that she is being shown. A name that this browser already had is not new.
    * @type {{pupil: Pupil, isNew: boolean} | null}
@@ -37,17 +35,19 @@ export class SignInDialog {
 
   /**
    * @param {string} firstCode What a new name starts with.
-   * @param {(pupil: Pupil, ownComputer: boolean, isNew: boolean) => void} signedIn
+   * @param {(pupil: Pupil, ownComputer: boolean) => void} signedIn
    */
   constructor(firstCode, signedIn) {
     this.#firstCode = firstCode;
     this.#signedIn = signedIn;
-    onSubmit("step-new", () => this.#attempt(() => this.#offerSecret()));
+    onSubmit("step-new", () => this.#attempt(() => this.#checkName()));
     onSubmit("step-write-down", () => this.#goTo("type-back"));
     onSubmit("step-type-back", () => this.#attempt(() => this.#takeName()));
     onSubmit("step-returning", () => this.#attempt(() => this.#signIn()));
     byId("to-returning").onclick = () => this.#goTo("returning", inputById("new-pupil").value);
     byId("to-new").onclick = () => this.#goTo("new", inputById("old-pupil").value);
+    byId("someone-else").onclick = () =>
+      this.#attempt(() => this.#offerSecret(inputById("old-pupil").value.trim()));
     byId("show-again").onclick = () => this.#goTo("write-down");
     this.#dialog.addEventListener("close", () => {
       if (!this.#dialog.open) this.#wipe();
@@ -61,11 +61,12 @@ export class SignInDialog {
    * @param {string} name
    */
   open(contests, likeliest, step, name = "") {
-    this.#rooms = [...new Set([likeliest, ...contests])].filter(Boolean);
-    const isOnlyOne = this.#rooms.length === 1;
+    this.#contests = contests;
+    this.#likeliest = likeliest;
+    const isOnlyOne = contests.length === 1;
     const menu = inputById("new-room");
-    menu.replaceChildren(new Option("Choose…", ""), ...this.#rooms.map((room) => new Option(room)));
-    menu.value = isOnlyOne ? this.#rooms[0] : likeliest;
+    menu.replaceChildren(new Option("Choose…", ""), ...contests.map((room) => new Option(room)));
+    menu.value = isOnlyOne ? contests[0] : likeliest;
     byId("room-choice").hidden = isOnlyOne;
     this.#dialog.showModal();
     this.#goTo(step, name);
@@ -75,14 +76,17 @@ export class SignInDialog {
    * @param {Step} step
    * @param {string} name
    */
-  #goTo(step, name = "") {
+  #goTo(step, name = "", { hasNamesake = false } = {}) {
     for (const each of STEPS) byId(`step-${each}`).hidden = each !== step;
     byId("own-choice").hidden = step !== "type-back" && step !== "returning";
+    byId("namesake").hidden = !hasNamesake;
+    byId("someone-else").hidden = !hasNamesake;
+    byId("to-new").hidden = hasNamesake;
     say("not-signed-in", "");
     inputById("new-pupil").value = name;
     inputById("old-pupil").value = name;
     const first = byId(`step-${step}`).querySelector("input, button");
-    /** @type {HTMLElement} */ (first).focus();
+    /** @type {HTMLElement} */ (hasNamesake ? byId("old-secret") : first).focus();
   }
 
   /** Leave nothing in the dialog for the next pupil. */
@@ -103,29 +107,35 @@ export class SignInDialog {
     if (this.#dialog.open) say("not-signed-in", problem);
   }
 
-  async #offerSecret() {
+  /** Give her a secret for the name that she has picked, unless that may be hers already. */
+  async #checkName() {
     const name = inputById("new-pupil").value.trim();
-    const fresh = await fetchSecret();
-    if (fresh.status !== 200) return fresh.error;
-    const pupil = { room: inputById("new-room").value, name, secret: fresh.secret };
-    const answer = await this.#openWithKeptSecret(pupil);
-    if (hasOpened(answer)) return "";
-    if (answer.status === 403) return TAKEN;
-    if (answer.status !== 404) return answer.error;
-    this.#showSecret(pupil, true);
+    const room = inputById("new-room").value;
+    const { member, profile } = await findRegular(name, room);
+    if (member) {
+      this.#showSecret({ ...member, room }, false);
+    } else if (profile.status === 200 || profile.status === 403) {
+      this.#goTo("returning", name, { hasNamesake: true });
+    } else if (profile.status === 404) {
+      return this.#offerSecret(name);
+    } else {
+      return profile.error;
+    }
     return "";
   }
 
-  /**
-   * Ask about a name, with the secret that this browser once made for it if there is one. If that
-   * opens it, show her that secret.
-   * @param {Pupil} pupil
-   */
-  async #openWithKeptSecret({ room, name, secret }) {
-    const pupil = { room, name, secret: keptSecret(room, name) ?? secret };
+  /** @param {string} name */
+  async #offerSecret(name) {
+    const fresh = await fetchSecret();
+    if (fresh.status !== 200) return fresh.error;
+    const pupil = { room: inputById("new-room").value, name, secret: fresh.secret };
     const answer = await openCode(pupil);
-    if (hasOpened(answer)) this.#showSecret({ ...pupil, name: answer.name }, false);
-    return answer;
+    if (answer.status === 404) {
+      this.#showSecret(pupil, true);
+      return "";
+    }
+    this.#goTo("new", name);
+    return answer.status === 403 ? TAKEN : answer.error;
   }
 
   /**
@@ -147,83 +157,47 @@ export class SignInDialog {
     if (!isNew) return this.#finish(pupil);
 
     const answer = await saveCode(pupil, this.#firstCode, 0);
-    if (answer.status === 200) return this.#finish({ ...pupil, name: answer.name }, true);
     if (answer.status === 400 || answer.status === 403) this.#goTo("new", pupil.name);
-    return answer.error;
+    if (answer.status !== 200) return answer.error;
+    const profile = await signIn(pupil);
+    if (profile.status !== 200) return profile.error;
+    return this.#finish({ ...pupil, ...memberIn(profile, pupil.secret) });
   }
 
   async #signIn() {
     const name = inputById("old-pupil").value.trim();
     const typed = inputById("old-secret").value;
-    if (!typed) return this.#signInWithKeptSecret(name);
-
-    let problem = "";
-    for (const secret of readings(typed)) {
-      const { room, answer } = await search(this.#rooms, name, secret);
-      if (hasOpened(answer)) return this.#finish({ room, name: answer.name, secret });
-      problem = inWords(answer);
-      if (answer.status !== 403) break;
-    }
-    return problem;
+    if (!typed) return this.#signInAsARegular(name);
+    const { member, profile } = await findByTyped(name, typed);
+    if (member) return this.#finish(this.#inHerContest(member, profile));
+    return profile.status === 404 ? UNKNOWN : profile.error;
   }
 
   /** @param {string} name */
-  async #signInWithKeptSecret(name) {
-    const room = this.#rooms.find((each) => keptSecret(each, name)) ?? this.#rooms[0];
-    const secret = keptSecret(room, name);
-    const opens = secret && hasOpened(await this.#openWithKeptSecret({ room, name, secret }));
-    return opens ? "" : "Type your secret too. If you have lost it, ask the host for a new one.";
+  async #signInAsARegular(name) {
+    const { member, profile } = await findRegular(name, this.#likeliest);
+    if (!member) return NO_SECRET;
+    this.#showSecret(this.#inHerContest(member, profile), false);
+    return "";
   }
 
   /**
-   * @param {Pupil} pupil
-   * @param {boolean} isNew
+   * Choose whose code to open: that of the contest that she has asked for, or else her newest.
+   * @param {Member} member
+   * @param {Profile} profile
+   * @returns {Pupil}
    */
-  #finish(pupil, isNew = false) {
+  #inHerContest(member, { rooms_with_code, rooms }) {
+    const preferences = [this.#likeliest, ...rooms_with_code, ...rooms];
+    const room = preferences.find((each) => this.#contests.includes(each)) ?? this.#contests[0];
+    return { ...member, room };
+  }
+
+  /** @param {Pupil} pupil */
+  #finish(pupil) {
     if (!this.#dialog.open) return "";
-    this.#signedIn(pupil, inputById("own-computer").checked, isNew);
+    this.#signedIn(pupil, inputById("own-computer").checked);
     this.#dialog.close();
     return "";
   }
-}
-
-/**
- * Find the room that has a pupil's code. If none has, return the answer that tells her most.
- *
- * A room that she has only played in knows her name too, but would give her an empty editor. So it
- * is chosen only once every other room has said that it has no code of hers.
- * @param {string[]} rooms
- * @param {string} name
- * @param {string} secret
- */
-async function search(rooms, name, secret) {
-  const tries = [];
-  for (const room of rooms) {
-    const answer = await openCode({ room, name, secret });
-    if (answer.status === 200 || answer.status === 0) return { room, answer };
-    tries.push({ room, answer });
-  }
-  return (
-    tries.find(({ answer }) => mayPass(answer)) ??
-    tries.find(({ answer }) => hasOpened(answer)) ??
-    tries.find(({ answer }) => answer.status !== 404) ??
-    tries[0]
-  );
-}
-
-/**
- * Return what a typed secret may mean, the likeliest first. In three words and a number, capitals
- * and spaces do not count. A bot may have been given a secret of that look, so it is tried as typed
- * too.
- * @param {string} typed
- */
-function readings(typed) {
-  const parts = THREE_WORDS.exec(typed.trim().toLowerCase());
-  const tidy = parts ? parts.slice(1).join("-") : typed;
-  return [...new Set([tidy, typed])];
-}
-
-/** @param {Answer} answer */
-function inWords({ status, error }) {
-  return status === 404 ? UNKNOWN : error;
 }

@@ -1,10 +1,14 @@
-// What a player can do with their seat: give it a new name, or move it to another device.
+// What a player can do with their seat: take a new name, move to another device, or sign out.
+/** @import {Member} from "./members.js" */
 import { byId, inputById, onSubmit, say } from "./dom.js";
-import { personFragments } from "./links.js";
+import { fragmentFor } from "./links.js";
+import { isSameMember } from "./regulars.js";
 import { address, fetchRooms } from "./server.js";
+import { isOwnComputer, remember, signedIn, signOut } from "./signed-in.js";
 
 export class SeatMenu {
-  #name = "";
+  /** @type {Member | null} */
+  #member = null;
   #room;
 
   /**
@@ -16,13 +20,18 @@ export class SeatMenu {
     byId("you").onclick = () => this.#toggle();
     onSubmit("rename", () => {
       const name = inputById("new-name").value.trim();
-      if (name === this.#name) {
+      if (name === this.#member?.name) {
         closeDialogs();
       } else {
         rename(name);
       }
     });
     byId("offer-move").onclick = () => this.#offerMove();
+    byId("sign-out").onclick = signOut;
+    inputById("own-device").onchange = () => {
+      const pupil = signedIn();
+      if (pupil) remember(pupil, inputById("own-device").checked);
+    };
     byId("link").onfocus = () => inputById("link").select();
     for (const button of document.querySelectorAll(".dismiss")) {
       button.addEventListener("click", closeDialogs);
@@ -33,12 +42,12 @@ export class SeatMenu {
   }
 
   /**
-   * Make this the menu of the seat with this name, or hide it if there is no seat.
-   * @param {string | null} name
+   * Make this the menu of a member's seat, or hide it if there is no seat.
+   * @param {Member | null} member
    */
-  belongTo(name) {
-    this.#name = name ?? "";
-    say("you", this.#name);
+  belongTo(member) {
+    this.#member = member;
+    say("you", member?.name ?? "");
     closeDialogs();
   }
 
@@ -51,7 +60,10 @@ export class SeatMenu {
   }
 
   #toggle() {
-    inputById("new-name").value = this.#name;
+    const pupil = signedIn();
+    byId("signed-in").hidden = !(pupil && this.#member && isSameMember(pupil, this.#member));
+    inputById("own-device").checked = isOwnComputer();
+    inputById("new-name").value = this.#member?.name ?? "";
     say("not-renamed", "");
     if (byId("rename").hidden) {
       openDialog("rename");
@@ -63,14 +75,12 @@ export class SeatMenu {
   async #offerMove() {
     const rooms = (await fetchRooms().catch(console.warn)) ?? [];
     const here = rooms.find((room) => room.name === this.#room);
-    if (!here) return;
-    const roomNames = rooms.map((room) => room.name);
-    const { whole, scannable } = personFragments(this.#name, this.#room, roomNames);
-    inputById("link").value = `${here.play_url}#${whole}`;
-    byId("partial-qr").hidden = scannable === whole;
+    if (!here || !this.#member) return;
+    const fragment = fragmentFor(this.#member);
+    inputById("link").value = `${here.play_url}#${fragment}`;
     openDialog("move");
-    // The secrets go in a body, since addresses end up in logs.
-    const body = JSON.stringify({ fragment: scannable });
+    // The secret goes in a body, since addresses end up in logs.
+    const body = JSON.stringify({ fragment });
     const response = await fetch(address(`/qr/${this.#room}.svg`), { method: "POST", body });
     byId("seat-qr").setAttribute("src", URL.createObjectURL(await response.blob()));
   }

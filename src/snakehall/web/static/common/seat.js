@@ -1,22 +1,25 @@
 // Asking for a name, and keeping the seat across reloads and reconnections.
 //
-// The seat that the player wants is asked for after every `hello`. Its name is kept in
-// sessionStorage, so a reload comes back to it and another tab does not.
+// The member who wants the seat is joined as after every `hello`. Who she is is kept in
+// sessionStorage, so a reload comes back to her seat and another tab does not.
 /** @import {Listener} from "./connection.js" */
+/** @import {Identity} from "./identifying.js" */
+/** @import {Member} from "./members.js" */
 /** @import {Message, Refusal} from "./protocol.js" */
-/** @import {Claim} from "./secrets.js" */
 import { Connection, withJitter } from "./connection.js";
 import { byId, inputById, onSubmit, say } from "./dom.js";
-import { takeLinkedSeat } from "./links.js";
+import { catchUpWith, identifyAgain, identifyByName, identifyBySecret } from "./identifying.js";
+import { takeLinkedMember } from "./links.js";
 import { inPlayersWords, lacksSecret, refusesJoin } from "./refusals.js";
-import { joinMessage, renameMessage, settleRename } from "./renames.js";
+import { forgetRegular, keepLastName, lastName } from "./regulars.js";
 import { SeatMenu } from "./seat-menu.js";
 import { SecretField } from "./secret-field.js";
-import { keepLastName, keepSecret, lastName, secretsToTry } from "./secrets.js";
 import { describeRoom, SUBJECT as ROOM } from "./server.js";
+import { onSignOut, signedIn } from "./signed-in.js";
 import { session } from "./storage.js";
 
-const PLAYING_AS_KEY = `snakehall.playing.${ROOM}`;
+const NAME_KEY = `snakehall.playing.${ROOM}`;
+const ID_KEY = `snakehall.playing-as.${ROOM}`;
 const RETRY_MS = 1000;
 
 export class Seat {
@@ -26,24 +29,22 @@ export class Seat {
    */
   name = null;
   /**
-   * The seat to ask for on each connection.
-   * @type {Claim | null}
+   * Whom to join as on each connection.
+   * @type {Member | null}
    */
   #wanted = null;
   /**
-   * The secrets to try next, if the wanted seat's is refused.
-   * @type {string[]}
+   * Works out whom to join as, once the server answers for the first time.
+   * @type {(() => Promise<Identity>) | null}
    */
-  #otherSecrets = [];
+  #comingBack = null;
   /** Whether this tab has played in the wanted seat, so that nobody is ready for a new snake. */
   #resumes = false;
-  /** The name that the latest join asked for. */
-  #askedAs = "";
-  #isRenaming = false;
+  #isIdentifying = false;
   #retryTimer = 0;
   #nameInput = inputById("name");
   #secretField = new SecretField();
-  #menu = new SeatMenu(ROOM, (name) => this.#rename(name));
+  #menu = new SeatMenu(ROOM, (username) => this.connection.send({ type: "rename", username }));
 
   /**
    * @param {(message: Message) => void} receive Takes each message, after the seat has seen it.
@@ -51,14 +52,17 @@ export class Seat {
    * @param {"seldom" | "often"} pings How often the server checks that the player is still there.
    */
   constructor(receive, ended, pings = "seldom") {
-    const linked = takeLinkedSeat();
-    const nameBeforeReload = session.getItem(PLAYING_AS_KEY);
+    const linked = takeLinkedMember();
+    const nameBeforeReload = session.getItem(NAME_KEY);
+    const idBeforeReload = session.getItem(ID_KEY);
     if (linked) {
-      this.#want(linked.name, [linked.secret, ...secretsToTry(ROOM, linked.name)]);
+      this.#comingBack = () => identifyBySecret(linked.name, linked.secret);
+    } else if (idBeforeReload) {
+      this.#wanted = identifyAgain(idBeforeReload);
     } else if (nameBeforeReload) {
-      this.#want(nameBeforeReload, secretsToTry(ROOM, nameBeforeReload));
-      this.#resumes = true;
+      this.#comingBack = () => identifyByName(nameBeforeReload, ROOM);
     }
+    this.#resumes = !linked && Boolean(this.#wanted ?? this.#comingBack);
     /** @type {Listener} */
     const listener = {
       receive: (message) => {
@@ -72,50 +76,48 @@ export class Seat {
       },
     };
     this.connection = new Connection(ROOM, listener, "delta", pings);
-    this.#nameInput.value = this.#wanted?.name ?? lastName();
-    onSubmit("join", () => {
-      this.#wantWhatIsTyped();
-      this.#joinAsWanted();
-    });
+    this.#nameInput.value = linked?.name ?? nameBeforeReload ?? signedIn()?.name ?? lastName();
+    onSubmit("join", () => this.#identify(() => this.#whoIsTyped()));
     byId("come-back").onclick = () => {
-      this.#wantWhatIsTyped();
       byId("stopped").hidden = true;
       this.connection.open();
     };
     // A link that is opened in this very tab changes only the fragment.
     addEventListener("hashchange", () => location.reload());
+    onSignOut(() => {
+      // Nothing may stay on the page of someone whom this browser no longer knows.
+      const id = this.#wanted?.id;
+      if (id && !identifyAgain(id)) location.reload();
+    });
     describeRoom(ROOM, (room) => say("summary", room.summary));
   }
 
-  /**
-   * @param {string} name
-   * @param {string[]} secrets The likeliest comes first.
-   */
-  #want(name, secrets) {
-    const [secret, ...others] = new Set(secrets);
-    this.#wanted = { name, secret };
-    this.#otherSecrets = others;
+  #whoIsTyped() {
+    const name = this.#nameInput.value.trim();
+    const secret = this.#secretField.typed;
+    return secret ? identifyBySecret(name, secret) : identifyByName(name, ROOM);
   }
 
-  #wantWhatIsTyped() {
-    const name = this.#nameInput.value.trim();
-    const typed = this.#secretField.readings();
-    this.#want(name, typed.length > 0 ? typed : secretsToTry(ROOM, name));
+  /** @param {() => Promise<Identity>} who */
+  async #identify(who) {
+    if (this.#isIdentifying) return;
+    this.#isIdentifying = true;
+    const identity = await who();
+    this.#isIdentifying = false;
+    if (identity.member === null) {
+      this.#askForName(identity.problem, identity.needsSecret);
+      return;
+    }
+    this.#wanted = identity.member;
+    this.#joinAsWanted();
   }
 
   #joinAsWanted() {
     if (!this.#wanted) return;
     clearTimeout(this.#retryTimer);
-    const join = joinMessage(ROOM, this.#wanted);
-    this.#askedAs = join.username;
-    this.connection.send({ ...join, resume: this.#resumes });
-  }
-
-  /** @param {string} name */
-  #rename(name) {
-    if (this.name === null || this.#isRenaming) return;
-    this.#isRenaming = true;
-    this.connection.send(renameMessage(ROOM, this.name, name));
+    const { name: username, secret, ticket } = this.#wanted;
+    const resume = this.#resumes;
+    this.connection.send({ type: "join", username, secret, ticket, keep: true, resume });
   }
 
   /** @param {Message} message */
@@ -131,69 +133,82 @@ export class Seat {
 
   #greeted() {
     this.#sitAs(null);
-    if (this.#wanted) {
+    const comingBack = this.#comingBack;
+    this.#comingBack = null;
+    if (comingBack) {
+      this.#identify(comingBack);
+    } else if (this.#wanted) {
       this.#joinAsWanted();
     } else {
       this.#askForName("");
     }
   }
 
-  /** @param {string} name */
-  #joined(name) {
-    // A link's secret is kept only once it has worked, or a stale link would wipe a good one.
-    if (name === this.#wanted?.name) keepSecret(ROOM, name, this.#wanted.secret);
-    settleRename(ROOM, this.name ?? this.#askedAs, name);
-    this.#want(name, secretsToTry(ROOM, name));
+  /** @param {string} name Hers as it is now, which may not be the one that was asked for. */
+  async #joined(name) {
+    const asked = this.#wanted;
+    if (!asked) return;
     this.#secretField.hide();
     this.#resumes = true;
-    session.setItem(PLAYING_AS_KEY, name);
     keepLastName(name);
     this.#nameInput.value = name;
     this.#nameInput.blur();
     this.#sitAs(name);
+    this.#noteInTab(asked);
+
+    const member = await catchUpWith(asked);
+    if (this.#wanted !== asked) return;
+    this.#wanted = member;
+    this.#noteInTab(member);
   }
 
   /** @param {Refusal} refusal */
   #refused(refusal) {
     if (this.name !== null) {
-      this.#isRenaming = false;
-      settleRename(ROOM, this.name, this.name);
       this.#menu.refuse(refusal.hint);
     } else if (refusal.code === "at_capacity") {
       this.#waitForPlace();
-    } else if (lacksSecret(refusal) && this.#wanted && this.#otherSecrets.length > 0) {
-      this.#want(this.#wanted.name, this.#otherSecrets);
-      this.#joinAsWanted();
     } else {
-      // The secret opens neither name of an unanswered rename, so that need not be told again.
-      if (refusal.code !== "too_many_guesses") settleRename(ROOM, this.#askedAs, this.#askedAs);
-      this.#askForName(inPlayersWords(refusal));
-      if (lacksSecret(refusal)) this.#secretField.show();
+      // A secret that was made for this join has found nobody, and would only count as a guess.
+      if (this.#wanted && !this.#wanted.id) forgetRegular(this.#wanted);
+      this.#askForName(inPlayersWords(refusal), lacksSecret(refusal));
     }
   }
 
   /** @param {string | null} name */
   #sitAs(name) {
     this.name = name;
-    this.#isRenaming = false;
-    this.#menu.belongTo(name);
+    this.#menu.belongTo(name !== null && this.#wanted ? { ...this.#wanted, name } : null);
     byId("join").hidden = true;
     byId("full").hidden = true;
     clearTimeout(this.#retryTimer);
   }
 
+  /** @param {Member | null} member Whom a reload should join as. */
+  #noteInTab(member) {
+    session.removeItem(NAME_KEY);
+    session.removeItem(ID_KEY);
+    if (member) session.setItem(NAME_KEY, member.name);
+    if (member?.id) session.setItem(ID_KEY, member.id);
+  }
+
   #waitForPlace() {
     byId("join").hidden = true;
     byId("full").hidden = false;
-    session.setItem(PLAYING_AS_KEY, this.#wanted?.name ?? "");
+    this.#noteInTab(this.#wanted);
     this.#retryTimer = setTimeout(() => this.#joinAsWanted(), withJitter(RETRY_MS));
   }
 
-  /** @param {string} problem What was wrong with the last name, or "". */
-  #askForName(problem) {
-    this.#forget();
+  /**
+   * @param {string} problem What was wrong with the last name, or "".
+   * @param {boolean} needsSecret
+   */
+  #askForName(problem, needsSecret = false) {
+    this.#standUp();
+    this.#wanted = null;
     say("refusal", problem);
     byId("join").hidden = false;
+    if (needsSecret) this.#secretField.show();
     this.#nameInput.focus();
   }
 
@@ -202,17 +217,16 @@ export class Seat {
    * @param {string} code
    */
   #end(title, code) {
-    this.#forget();
+    this.#standUp();
     say("stopped-title", title);
     const mayComeBack = code === "replaced" || code === "too_slow";
     byId("come-back").hidden = !mayComeBack;
     byId("stopped").hidden = false;
   }
 
-  #forget() {
+  #standUp() {
     this.#sitAs(null);
-    this.#wanted = null;
     this.#resumes = false;
-    session.removeItem(PLAYING_AS_KEY);
+    this.#noteInTab(null);
   }
 }

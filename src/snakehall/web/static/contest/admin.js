@@ -15,6 +15,8 @@ const NEW_CLASS_QUESTION =
   "Start a new class? Everyone is sent away, every name is freed, the ladder is emptied and " +
   "the final ends. Download the ladder first if you want it. No code is deleted: pupils can no " +
   "longer open it, but you can still collect it.";
+const WHAT_CLOSING_DOES =
+  "Nothing is lost: Reopen brings back its people, their code and the ladder.";
 
 export const flagLabel = "A contest for bots";
 
@@ -62,7 +64,7 @@ export function controls(room) {
     ...savedCode.rows,
     row(exportLadder, reset, newClass),
   ];
-  return { sizes: [foodText(room)], rows, update };
+  return { sizes: [foodText(room)], rows, update, closing: WHAT_CLOSING_DOES };
 }
 
 /**

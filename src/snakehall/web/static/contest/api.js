@@ -55,6 +55,7 @@ export const GAMES_TO_BE_RANKED = 5;
  * @property {number} tick
  * @property {number} turns
  * @property {number} late_moves
+ * @property {string} [played_as] Its name in a replay that an earlier release stored.
  */
 
 /**

@@ -4,6 +4,7 @@ import { call, confirmingButton, send } from "../admin/api.js";
 import { element, fill, keyedList, nameTag } from "../common/dom.js";
 import { GAMES_TO_BE_RANKED, remarksOn } from "./api.js";
 
+const MOST_LISTED = 40;
 const WHAT_FORGETTING_DOES =
   "The rating is deleted, saved code becomes yours alone, and anyone may take the name.";
 
@@ -77,7 +78,7 @@ function entrantRow(path, name) {
   const forget = confirmingButton(
     "Forget entrant…",
     `Forget the entrant “${name}”? ${WHAT_FORGETTING_DOES} To hide a rude name, remove it instead.`,
-    () => forgetEntrants(path, [name], node),
+    () => forgetEntrants(path, { name }, node),
   );
   const node = element("div", {}, label, facts, forget);
 
@@ -112,9 +113,11 @@ function sharedAddresses(entrants) {
  * @param {{address: string, names: string[]}} shared
  */
 function addressRow(path, { address, names }) {
-  const question = `Forget all these entrants? ${names.join(", ")}. ${WHAT_FORGETTING_DOES}`;
+  const more = names.length > MOST_LISTED ? `, and ${names.length - MOST_LISTED} more` : "";
+  const listed = names.slice(0, MOST_LISTED).join(", ") + more;
+  const question = `Forget all these entrants? ${listed}. ${WHAT_FORGETTING_DOES} No code is deleted.`;
   const forget = confirmingButton(`Forget all ${names.length}…`, question, () =>
-    forgetEntrants(path, names, node),
+    forgetEntrants(path, { address }, node),
   );
   const node = element(
     "div",
@@ -127,9 +130,9 @@ function addressRow(path, { address, names }) {
 
 /**
  * @param {string} path
- * @param {string[]} names
+ * @param {{name: string} | {address: string}} whom
  * @param {HTMLElement} row It is under the pointer, so no refresh would take it away.
  */
-async function forgetEntrants(path, names, row) {
-  if (await send("POST", `${path}/entrants/remove`, { names })) row.remove();
+async function forgetEntrants(path, whom, row) {
+  if (await send("POST", `${path}/entrants/remove`, whom)) row.remove();
 }

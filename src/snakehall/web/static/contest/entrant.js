@@ -118,12 +118,12 @@ function causesOfDeath({ deaths }) {
  * @param {GameNote} game
  * @param {string} name The entrant, whom the linked replay follows.
  */
-function gameRow({ id, rank, snakes, cause, tick, turns, late_moves }, name) {
+function gameRow({ id, rank, snakes, cause, tick, turns, late_moves, played_as }, name) {
   // Whoever dies and still comes first has died together with the last of the others.
   const isDraw = rank === 1 && cause !== null;
   const place = isDraw ? "a draw" : `${rank} of ${snakes}`;
   const ending = cause ? deathWords(cause, "its") : "survived";
-  const query = new URLSearchParams({ tick: String(tick), follow: name });
+  const query = new URLSearchParams({ tick: String(tick), follow: played_as ?? name });
   const href = address(`/replay/${id}?${query}`);
   const replay = element("a", { href, target: "_blank" }, `▶ ${ending}`);
   return tableRow(place, replay, String(turns), String(late_moves));

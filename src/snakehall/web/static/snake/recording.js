@@ -2,7 +2,7 @@
 //
 // Most ticks keep only their delta, to save memory. A whole state is kept now and then, and any
 // other is worked out from the last whole one before it.
-/** @import {Delta, Header, Leaderboard, Message, Placing, State} from "../common/protocol.js" */
+/** @import {CastMember, Delta, Header, Leaderboard, Message, Placing, State} from "../common/protocol.js" */
 import { applyDelta } from "./deltas.js";
 
 const TICKS_PER_WHOLE_STATE = 100;
@@ -20,6 +20,11 @@ export class Recording {
   header;
   /** @type {Tick[]} */
   ticks = [];
+  /**
+   * Each member's present name, by every name that she was played under.
+   * @type {Map<string, string>}
+   */
+  presentNames = new Map();
   /** @type {Placing[]} */
   #finalStandings = [];
 
@@ -44,12 +49,23 @@ export class Recording {
         const keepsWholeState = this.ticks.length % TICKS_PER_WHOLE_STATE === 0;
         this.ticks.push({ update: keepsWholeState ? state : message, events, seen, winners });
         events = [];
+      } else if (message.type === "replay") {
+        this.#takeHeader(message);
       } else {
         events.push(message);
       }
-      if (message.type === "replay") this.header = message;
       if (message.type === "restart") winners = message.winners;
       if (message.type === "result") this.#finalStandings = message.standings;
+    }
+  }
+
+  /** @param {Header} header */
+  #takeHeader(header) {
+    this.header = header;
+    /** @type {(CastMember & {played_as?: string})[]} */
+    const cast = header.cast ?? [];
+    for (const { name, played_as } of cast) {
+      if (played_as) this.presentNames.set(played_as, name);
     }
   }
 

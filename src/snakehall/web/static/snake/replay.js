@@ -149,7 +149,10 @@ function showTitle(stage, opponents) {
 /** Begin where the page's address says: paused at its tick, or else playing from the start. */
 function begin() {
   const query = new URLSearchParams(location.search);
-  followSnake(query.get("follow") ?? "");
+  const linked = query.get("follow") ?? "";
+  // A link may be older than a change of name.
+  const isPresent = everyone.some(({ name }) => name === linked);
+  followSnake(isPresent ? linked : (recording.presentNames.get(linked) ?? ""));
   if (query.has("tick")) {
     const wanted = Number(query.get("tick"));
     const earlier = recording.ticks.filter(({ update }) => update.tick < wanted);

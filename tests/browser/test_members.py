@@ -1,0 +1,271 @@
+"""One person is one member, whatever her name, room, tab or device."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.pupils import (
+    press,
+    restore,
+    saved,
+    shows,
+    sign_in,
+    sign_out,
+    sign_up,
+    stored,
+    without_python,
+    write,
+)
+from tests.browser.screens import PATIENT, PHONE, fits, photograph
+from tests.browser.test_seats import CROWN_SOON, win_a_crown
+from tests.in_process import TOKEN
+from tests.storage.releases import lay_out
+
+pytestmark = pytest.mark.needs("chromium")
+CONFIG = """
+[rooms.monday]
+contest = true
+[rooms.royal]
+contest = true
+rules = "royale"
+"""
+SMALL_PHONE = [(320, 568)]
+
+
+@pytest.fixture
+def server(serve):
+    return serve(CONFIG)
+
+
+@pytest.fixture
+def computer(visit):
+    return without_python(visit)
+
+
+def save(server, room, name, secret, code):
+    body = {"name": name, "secret": secret, "code": code}
+    server.http.post(f"/api/rooms/{room}/brains/save", json=body).raise_for_status()
+
+
+def names_with_code(server, room):
+    return [row["name"] for row in server.http.get(f"/api/rooms/{room}/brains").json()]
+
+
+async def play_as(page, name):
+    await page.fill("#name", name)
+    await page.keyboard.press("Enter")
+
+
+async def test_a_rename_reaches_her_other_tab_her_phone_her_rooms_and_her_replays(host, visit):
+    server = await host(PATIENT + CROWN_SOON)
+    first_tab = await visit(server, "/play/main", "Anna")
+    await server.admin("POST", "/rooms/main/rounds", countdown_s=0)
+    await win_a_crown(server, "Anna")
+    await first_tab.click("#you")
+    await first_tab.click("#offer-move")
+    await expect(first_tab.locator("#link")).not_to_have_value("")
+    link = await first_tab.input_value("#link")
+    phone = await visit(server, link[link.index("/play") :], **PHONE)
+    await expect(first_tab.locator("#stopped")).to_contain_text("another device")
+    elsewhere = await visit(server, "/play/tictactoe", "Anna", beside=first_tab)
+
+    await elsewhere.click("#you")
+    await elsewhere.fill("#new-name", "Annie")
+    await elsewhere.keyboard.press("Enter")
+    await expect(phone.locator("#you")).to_have_text("Annie")
+    for page in first_tab, phone:
+        await press(page, "Play here")
+        await expect(page.locator("#you")).to_have_text("Annie")
+    await phone.reload()
+    await expect(phone.locator("#you")).to_have_text("Annie")
+    (seat,) = server.room().seats.by_id.values()
+    assert (seat.name, seat.crowns) == ("Annie", 1)
+
+    server.tick()
+    round_id = server.room().round.id
+    await server.admin("DELETE", "/rooms/main/rounds")
+    await elsewhere.goto(f"http://127.0.0.1:{server.port}/replay/{round_id}?follow=Anna&tick=0")
+    await expect(elsewhere.locator("#follow")).to_have_value("Annie")
+    await expect(elsewhere.locator("#follow")).not_to_contain_text("Anna")
+
+
+async def test_a_second_contest_asks_whether_the_name_is_hers_and_has_code_of_its_own(
+    computer, server
+):
+    save(server, "monday", "Ana", "hers", "# for monday")
+    page = await computer(server, "/code?room=royal", **PHONE)
+    await press(page, "I am new")
+    await page.fill("#new-pupil", "Ana")
+    await press(page, "Next")
+    await expect(page.locator("#namesake")).to_contain_text("Somebody here has that name")
+    await fits(page, "namesake", "#old-secret", "#someone-else", sizes=SMALL_PHONE)
+    await sign_in(page, "Ana", "hers")
+    await shows(page, "# for monday")
+    await expect(page.locator("#editing")).to_have_text("Your code for royal")
+    await expect(page.locator("#saving")).to_contain_text("A copy from monday")
+    await fits(page, "copied", "#editing", "#saving", sizes=SMALL_PHONE)
+    await write(page, "# for royal")
+    await saved(page)
+    await page.select_option("#room", "monday")
+    await shows(page, "# for monday")
+    await page.reload()
+    await expect(page.locator("#editing")).to_have_text("Your code for monday")
+
+    # A new secret, given under the second contest, opens her code in both.
+    secret = server.http.post("/api/rooms/royal/secret", json={"name": "Ana"}).json()["secret"]
+    await write(page, "# for monday, typed meanwhile")
+    await expect(page.locator("#saving")).to_contain_text("Not saving.")
+    await fits(page, "saving-locked", "#come-back", "#saving", sizes=SMALL_PHONE)
+    await sign_in(page, "Ana", secret)
+    await shows(page, "# for monday, typed meanwhile")
+    await saved(page)
+    await page.select_option("#room", "royal")
+    await shows(page, "# for royal")
+
+    # Another Ana may have the name in another room, but not in one of the first Ana's.
+    await sign_out(page)
+    await press(page, "I am new")
+    await page.fill("#new-pupil", "Ana")
+    await press(page, "Next")
+    await press(page, "I am someone else")
+    await expect(page.locator("#not-signed-in")).to_contain_text("Pick another name")
+    await page.select_option("#new-room", "contest")
+    await press(page, "Next")
+    await press(page, "I am someone else")
+    await expect(page.locator("#given-secret")).not_to_have_text(secret)
+    await expect(page.locator("#given-secret")).to_be_visible()
+
+
+async def test_she_corrects_her_name_and_her_second_tab_goes_on_saving(computer, server):
+    save(server, "monday", "ben", "ben's", "")
+    page = await computer(server, "/code?room=monday")
+    await sign_up(page, "Anan", own_computer=True)
+    second_tab = await computer(server, "/code", beside=page)
+    await saved(second_tab)
+    await page.click("#pupil")
+    await page.fill("#corrected-name", "ben")
+    await press(page, "Change")
+    await expect(page.locator("#not-renamed")).to_contain_text("taken in monday")
+    await fits(page, "saving-rename", "#not-renamed", "#change-name", sizes=SMALL_PHONE)
+    await page.fill("#corrected-name", "Anna")
+    await press(page, "Change")
+    await expect(page.locator("#pupil")).to_have_text("Anna")
+
+    # Somebody at the same address is guessing at her secret meanwhile.
+    for guess in "abcdef":
+        refusal = server.http.post("/api/members/sign-in", json={"name": "Anna", "secret": guess})
+    assert refusal.status_code == 429
+    await write(second_tab, "# under the old name")
+    await expect(second_tab.locator("#pupil")).to_have_text("Anna")
+    await saved(second_tab)
+    await page.reload()
+    await shows(page, "# under the old name")
+
+
+async def test_a_secret_that_opens_code_follows_the_sign_out_rules_on_a_play_page(computer, server):
+    by_hand = await computer(server, "/play/main", **PHONE)
+    await play_as(by_hand, "Ana")
+    await expect(by_hand.locator("#you")).to_have_text("Ana")
+    await by_hand.wait_for_function("() => sessionStorage['snakehall.playing-as.main']")
+    (identity,) = await by_hand.evaluate(
+        "Object.keys(localStorage).filter((key) => key.includes('.member.'))"
+        ".map((key) => JSON.parse(localStorage[key]))"
+    )
+    save(server, "monday", "Ana", identity["secret"], "# written at home")
+
+    # The next pupil at that computer types her name.
+    page = await computer(server, "/play/race", beside=by_hand)
+    await play_as(page, "Ana")
+    await expect(page.locator("#refusal")).to_contain_text("has saved code")
+    assert identity["secret"] not in await stored(page)
+
+    await page.fill("#secret", identity["secret"])
+    await page.keyboard.press("Enter")
+    await expect(page.locator("#you")).to_have_text("Ana")
+    assert identity["secret"] not in await stored(page)
+    await page.reload()
+    await page.click("#you")
+    await fits(page, "play-signed-in", "#own-device", "#sign-out", "#new-name")
+    await expect(page.locator("#own-device")).to_be_visible()
+    await press(page, "Sign out")
+    for each in page, by_hand:
+        await expect(each.locator("#join")).to_be_visible()
+    assert identity["secret"] not in await page.evaluate("JSON.stringify(sessionStorage)")
+
+
+async def test_the_host_closes_reopens_and_deletes_a_contest_and_frees_an_address(computer, server):
+    for name in "Ana", "junk-1", "junk-2":
+        save(server, "monday", name, "key", f"# by {name}")
+    pupil = await computer(server, "/code")
+    await sign_in(pupil, "Ana", "key")
+    await shows(pupil, "# by Ana")
+    admin = await computer(server, f"/admin#token={TOKEN}")
+    questions = []
+    admin.on("dialog", lambda dialog: questions.append(dialog.message) or dialog.accept())
+    card = admin.get_by_role("article", name="monday")
+    closed = admin.locator("#closed")
+
+    await card.get_by_text("Close room").click()
+    await write(pupil, "# by Ana, while it was closed")
+    await expect(pupil.locator("#saving")).to_contain_text("monday is closed")
+    async with admin.expect_download():
+        await closed.get_by_text("Collect code").click()
+    await closed.scroll_into_view_if_needed()
+    await photograph(admin, "admin-closed")
+    await closed.get_by_text("Reopen").click()
+    await saved(pupil)
+    await expect(card).to_contain_text("Names with saved code: 3")
+
+    await card.get_by_text("Forget all 3…").click()
+    await expect(card).to_contain_text("Names with saved code: 0, and 3 freed")
+    await card.get_by_text("Close room").click()
+    await closed.get_by_text("Delete…").click()
+    await expect(closed).to_be_hidden()
+    assert server.http.get("/api/rooms/monday/brains").status_code == 404
+    assert "Nothing is lost" in questions[0]
+    assert "No code is deleted" in questions[1]
+    assert "all the code that was saved in it will be gone" in questions[-1]
+
+
+@pytest.mark.parametrize("store", ["data"], indirect=True)
+async def test_a_browser_that_403d288_left_has_all_its_people_and_their_work(computer, store):
+    server = store()
+    left = json.loads(
+        (Path(__file__).parents[1] / "released/403d288/data-browser.json").read_text()
+    )
+    page = await computer(server, "/health")
+    await page.evaluate("(keys) => Object.assign(localStorage, keys)", left)
+    await page.goto(f"{server.url}/code")
+    await shows(page, "# Ana's, for monday\n# and not saved yet\n")
+    await saved(page)
+    await restore(page, "long ago")
+    await shows(page, "# by nobody, long ago\n")
+
+    # Her seats had secrets of their own. Showing both makes them hers, and leaves Bo's alone.
+    await sign_out(page)
+    await shows(page, "# by nobody\n")
+    await sign_in(page, "Ana", "maple-otter-lamp-42")
+    await press(page, "No, it is not mine")
+    await page.click("#pupil")
+    await page.fill("#corrected-name", "Annie")
+    await press(page, "Change")
+    await expect(page.locator("#pupil")).to_have_text("Annie")
+    standings = server.http.get("/api/standings").json()
+    assert {row["name"] for row in standings["main"]} == {"Annie", "Bo"}
+    assert "Annie" in {row["name"] for row in standings["arcade"]}
+    assert names_with_code(server, "royale") == ["Annie"]
+    assert names_with_code(server, "friday") == ["Ana"]
+    assert "secret.main.Ana" not in await stored(page)
+
+    await page.goto(f"{server.url}/play/main")
+    await play_as(page, "Bo")
+    await expect(page.locator("#you")).to_have_text("Bo")
+    assert "snakehall.secret" not in await stored(page)
+
+
+@pytest.fixture
+def store(request):
+    start, _ = lay_out("403d288", request)
+    return start
