@@ -1,5 +1,7 @@
 """A name and its secret find one member in every room, and guessing at them is slow."""
 
+from functools import partial
+
 import msgspec
 import pytest
 
@@ -148,6 +150,23 @@ def test_a_ticket_gets_its_bearer_past_others_guesses_and_opens_nothing_itself(b
     assert building.join("monday", "Ana", "hers", "0" * 32) == "too_many_guesses"
     assert building.join("monday", "Ana", "guess", ticket) == "too_many_guesses"
     assert building.join("monday", "Ana", "hers", ticket) == ana
+
+
+def test_a_rename_onto_her_own_other_account_makes_one_member_of_the_two(building):
+    first = building.save("monday", "Eva", "hers")
+    building.rename(building.save("royale", "eva", "hers").id, "Eva")
+    assert building.join("royale", "Eva", "hers", ticket_for(first.locks[0])) != "name_taken"
+    (eva,) = building.roll.ever_called("eva")
+    assert eva.lockers.keys() == {"monday", "royale"}
+
+
+def test_a_secret_that_the_host_has_replaced_makes_no_twin(building):
+    building.save("monday", "Fay", "lost")
+    building.had("friday", "Gus", "lost")
+    for room, name in ("monday", "Fay"), ("friday", "Gus"):
+        building.decide(partial(building.door.give_secret, room, name, digest_of("new")))
+        assert building.save("royale", name, "lost") == "wrong_secret"
+        assert building.save("royale", name, "new").rooms.keys() == {room, "royale"}
 
 
 def test_she_is_forgotten_with_her_last_room(building):

@@ -139,9 +139,7 @@ class Door:
         member = self._roll.holder_of(room, name)
         if member is None:
             raise MistakeError(f"Nobody has the name {quote(name)} here.")
-        locks = (make_lock(digest),)
-        given = member.secrets_given + 1
-        _note(replace(member, locks=locks, old_lock=None, secrets_given=given), changes)
+        _note(member.given(make_lock(digest)), changes)
 
     def _find(self, room: _Room, caller: Caller, changes: Changes) -> Found | None:
         check_name(caller.name)

@@ -36,9 +36,13 @@ class Found(NamedTuple):
     lock: bytes  # the one of hers that was opened
 
     @property
-    def opens_code(self) -> bool:
+    def is_own_secret(self) -> bool:
         """Tell whether it was her own secret, and not one that a browser once made for a seat."""
-        return self.lock == self.member.locks[0] or not self.member.lockers
+        return self.lock == self.member.locks[0]
+
+    @property
+    def opens_code(self) -> bool:
+        return self.is_own_secret or not self.member.lockers
 
 
 class Finder:
@@ -54,12 +58,13 @@ class Finder:
         candidates = self._roll.ever_called(caller.name)
         opened = self._open(candidates, caller)
         if not opened:
+            _check_is_not_revoked(candidates, caller)
             return None
         opened.sort(key=lambda found: self._precedence(found.member, caller.name, room))
         found, *others = opened
         self._note_if_changed(found.member, changes)
         for other in others:
-            if self._was_old(other.member):
+            if self._are_one_person(found, other):
                 found = self._unite(found, other.member, (), changes)
         if room in found.member.rooms:
             return found
@@ -101,11 +106,8 @@ class Finder:
         tried = []
         is_held_back = False
         for member in candidates:
-            if proof.ticket and (found := _open_with_ticket(member, proof)):
-                return [found]
-            if proof.has_worked or not self._guesses.exhausted(
-                member.id, caller.address, caller.now
-            ):
+            is_spared = proof.has_worked or _has_ticket(member, proof)
+            if is_spared or not self._guesses.exhausted(member.id, caller.address, caller.now):
                 tried.append(member)
             else:
                 is_held_back = True
@@ -118,6 +120,13 @@ class Finder:
             raise _too_many_guesses(caller.name)
         return []
 
+    def _are_one_person(self, found: Found, other: Found) -> bool:
+        """Tell whether two whom one secret opens should be one. A rename can make such a pair."""
+        if other.member.lockers and not (found.is_own_secret and other.is_own_secret):
+            return False  # the code would come to be opened by another secret
+        have_one_name = name_key(found.member.name) == name_key(other.member.name)
+        return have_one_name or self._was_old(other.member)
+
     def _unite(
         self, found: Found, other: Member, locks: tuple[bytes, ...], changes: Changes
     ) -> Found:
@@ -127,7 +136,12 @@ class Finder:
             holder = self._roll.holder_of(room, member.name)
             if room in member.rooms or (holder and holder.id != other.id):
                 return found
-        united = replace(member, rooms=member.rooms | other.rooms, locks=(*member.locks, *locks))
+        united = replace(
+            member,
+            rooms=member.rooms | other.rooms,
+            locks=(*member.locks, *locks),
+            former_names=tuple(dict.fromkeys(member.former_names + other.former_names)),
+        )
         changes[united.id] = united
         changes[other.id] = None
         return Found(united, found.lock)
@@ -165,12 +179,24 @@ def _open_one(member: Member, proof: Proof) -> Found | None:
     return next((Found(member, lock) for lock in member.locks if opens(lock, proof.digest)), None)
 
 
-def _open_with_ticket(member: Member, proof: Proof) -> Found | None:
-    for lock in member.locks:
-        is_its_ticket = hmac.compare_digest(ticket_for(lock).encode(), proof.ticket.encode())
-        if is_its_ticket and opens(lock, proof.digest):
-            return Found(member, lock)
-    return None
+def _has_ticket(member: Member, proof: Proof) -> bool:
+    """Tell whether the proof has both a lock's ticket and its secret."""
+    return bool(proof.ticket) and any(
+        hmac.compare_digest(ticket_for(lock).encode(), proof.ticket.encode())
+        and opens(lock, proof.digest)
+        for lock in member.locks
+    )
+
+
+def _check_is_not_revoked(members: Iterable[Member], caller: Caller) -> None:
+    """Refuse a secret that the host has replaced, which would otherwise make a twin of her."""
+    proof = caller.proof
+    for lock in (lock for member in members for lock in member.revoked_locks):
+        if proof and (opens(lock, proof.digest) or opens(lock, proof.old_digest)):
+            raise RefusedError(
+                "wrong_secret",
+                f"The host has given {quote(caller.name)} another secret. Use the new one.",
+            )
 
 
 def _too_many_guesses(name: str) -> RefusedError:

@@ -11,6 +11,7 @@ from ..rooms.roster import Person
 
 _ID_BYTES = 8
 _MOST_FORMER_NAMES = 16
+_MOST_REVOKED_LOCKS = 16
 
 
 class Membership(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -32,6 +33,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     # She has one secret, whose lock is the first. Any others came with seats of earlier releases.
     locks: tuple[bytes, ...] = ()
     old_lock: bytes | None = None  # an earlier release's, until she first shows its secret
+    revoked_locks: tuple[bytes, ...] = ()  # the latest that the host has replaced
     former_names: tuple[str, ...] = ()  # oldest first
     secrets_given: int = 0
 
@@ -76,6 +78,19 @@ class Member(Struct, frozen=True, omit_defaults=True):
         if len(former) > _MOST_FORMER_NAMES:
             del former[1]  # her first name stays, since a starter is likeliest to have that
         return replace(self, name=name, former_names=tuple(former))
+
+    def given(self, lock: bytes) -> "Member":
+        """Return her with this lock in place of every one that she had."""
+        revoked = [*self.revoked_locks, *self.locks]
+        if self.old_lock:
+            revoked.append(self.old_lock)
+        return replace(
+            self,
+            locks=(lock,),
+            old_lock=None,
+            revoked_locks=tuple(revoked[-_MOST_REVOKED_LOCKS:]),
+            secrets_given=self.secrets_given + 1,
+        )
 
 
 # What to store under each member's id. None forgets her.
