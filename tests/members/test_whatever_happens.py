@@ -223,7 +223,7 @@ class Walk:
             person.crowns = 0
         del person.games[room]
         if room in person.code:
-            self.freed_code[room].append(person.code.pop(room))
+            self.freed_code[room].append((person.name, person.code.pop(room)))
         return True
 
     async def close_or_reopen(self, person):
@@ -257,9 +257,9 @@ class Walk:
         stored = []
         for work in (await self.server.ask(asked.ListLockers(room))).by_name:
             versions = await self.server.ask(asked.ReadLocker(room, work.locker))
-            stored.append(("" if work.is_freed else work.name, versions.oldest_first[-1].code))
+            stored.append((work.name, versions.oldest_first[-1].code))
         owned = [(person.name, person.code[room]) for person in self.people if room in person.code]
-        assert sorted(stored) == sorted(owned + [("", code) for code in self.freed_code[room]])
+        assert sorted(stored) == sorted(owned + self.freed_code[room])
 
         for person in self.people:
             if person.rooms and room not in self.closed:

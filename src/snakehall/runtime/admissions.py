@@ -17,8 +17,9 @@ from ..members.finding import Caller
 from ..members.member import Changes
 from ..rooms.commands import Command, ConnectionId, Join, Rename
 from ..rooms.notices import Joined, RefusedError, RenameAnswer
-from ..storage.store import StorageError
+from ..storage.store import StorageError, Store
 from ..tasks import Tasks
+from .lockers import relabel
 from .members import Members
 from .runner import Runner
 
@@ -30,10 +31,13 @@ _RETRY_S = 0.5
 class Admissions:
     """The way into one room, for as long as its runner runs."""
 
-    def __init__(self, runner: Runner, members: Members, now: Callable[[], float]) -> None:
+    def __init__(
+        self, runner: Runner, members: Members, store: Store, now: Callable[[], float]
+    ) -> None:
         self._runner = runner
         self._name = runner.config.name
         self._members = members
+        self._store = store
         self._now = now
         self._waiting: dict[ConnectionId, deque[Command]] = {}
         self._tasks = Tasks()
@@ -58,6 +62,10 @@ class Admissions:
         # Their crowns must be stored under their names before those are forgotten.
         if not await runner.saved():
             return
+        for id in leavers:
+            member = self._members.roll.known_as(self._name, id)
+            if member and self._name in member.lockers:
+                await relabel(self._store, self._name, member.lockers[self._name], member.name)
 
         def decide(changes: Changes) -> None:
             changes |= self._members.roll.without(self._name, filter(runner.is_leaving, leavers))

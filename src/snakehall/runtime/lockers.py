@@ -54,6 +54,15 @@ async def newest_first(store: Store, lockers: dict[str, str]) -> list[tuple[str,
     return sorted(newest, key=lambda each: -each[1].saved_at)
 
 
+async def relabel(store: Store, room: str, locker: str, name: str) -> None:
+    """Put its owner's present name on a locker that is about to be freed."""
+
+    def change(stored: bytes | None) -> PackedLocker | None:
+        return pack(name, unpack_versions(stored)) if stored else None
+
+    await store.change_locker(room, locker, change)
+
+
 async def _save(store: Store, request: SaveCode) -> Reply:
     versions: list[Version] = []
 

@@ -236,7 +236,9 @@ class Runtime:
                 raise
             runner = await self._open_afresh(config, claim, error)
         self.runners[config.name] = runner
-        self._admissions[config.name] = Admissions(runner, self.members, self._clock.now)
+        self._admissions[config.name] = Admissions(
+            runner, self.members, self._store, self._clock.now
+        )
         runner.start()
 
     async def _enrol_old_owners(self, room: str, saved: Checkpoint | None) -> None:

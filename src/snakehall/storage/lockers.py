@@ -37,7 +37,7 @@ class Version(Struct, frozen=True, omit_defaults=True):
 class Label(Struct, frozen=True):
     """What the host's list says of a locker. It is stored apart, so that listing reads no code."""
 
-    name: str  # its owner's, when it was last saved
+    name: str  # its owner's, when it was last saved or was freed
     saved_at: float
     lines: int
 
