@@ -83,11 +83,22 @@ async def test_a_rename_reaches_her_other_tab_her_phone_her_rooms_and_her_replay
     (seat,) = server.room().seats.by_id.values()
     assert (seat.name, seat.crowns) == ("Annie", 1)
 
+    # The phone has not heard of her next name, and she types it there.
+    await phone.goto(f"http://127.0.0.1:{server.port}/")
+    await elsewhere.click("#you")
+    await elsewhere.fill("#new-name", "Anne")
+    await elsewhere.keyboard.press("Enter")
+    await expect(elsewhere.locator("#you")).to_have_text("Anne")
+    await phone.goto(f"http://127.0.0.1:{server.port}/play/race")
+    await play_as(phone, "Anne")
+    await expect(phone.locator("#you")).to_have_text("Anne")
+    assert (await stored(phone)).count("snakehall.member.") == 1
+
     server.tick()
     round_id = server.room().round.id
     await server.admin("DELETE", "/rooms/main/rounds")
     await elsewhere.goto(f"http://127.0.0.1:{server.port}/replay/{round_id}?follow=Anna&tick=0")
-    await expect(elsewhere.locator("#follow")).to_have_value("Annie")
+    await expect(elsewhere.locator("#follow")).to_have_value("Anne")
     await expect(elsewhere.locator("#follow")).not_to_contain_text("Anna")
 
 
@@ -119,8 +130,8 @@ async def test_a_second_contest_asks_whether_the_name_is_hers_and_has_code_of_it
     await expect(page.locator("#saving")).to_contain_text("Not saving.")
     await fits(page, "saving-locked", "#come-back", "#saving", sizes=SMALL_PHONE)
     await sign_in(page, "Ana", secret)
-    await shows(page, "# for monday, typed meanwhile")
     await saved(page)
+    await shows(page, "# for monday, typed meanwhile")
     await page.select_option("#room", "royal")
     await shows(page, "# for royal")
 
@@ -175,8 +186,16 @@ async def test_a_secret_that_opens_code_follows_the_sign_out_rules_on_a_play_pag
     )
     save(server, "monday", "Ana", identity["secret"], "# written at home")
 
-    # The next pupil at that computer types her name.
+    # The next pupil at that computer finds her tab, reloads it, and types her name.
+    await by_hand.click("#you")
+    await press(by_hand, "Move to another device")
+    await expect(by_hand.locator("#not-renamed")).to_contain_text("has saved code")
+    await by_hand.reload()
+    await expect(by_hand.locator("#join")).to_be_visible()
     page = await computer(server, "/play/race", beside=by_hand)
+    await page.evaluate(
+        "(kept) => (localStorage['snakehall.member.1'] = kept)", json.dumps(identity)
+    )
     await play_as(page, "Ana")
     await expect(page.locator("#refusal")).to_contain_text("has saved code")
     assert identity["secret"] not in await stored(page)
@@ -190,9 +209,38 @@ async def test_a_secret_that_opens_code_follows_the_sign_out_rules_on_a_play_pag
     await fits(page, "play-signed-in", "#own-device", "#sign-out", "#new-name")
     await expect(page.locator("#own-device")).to_be_visible()
     await press(page, "Sign out")
-    for each in page, by_hand:
-        await expect(each.locator("#join")).to_be_visible()
+    await expect(page.locator("#join")).to_be_visible()
     assert identity["secret"] not in await page.evaluate("JSON.stringify(sessionStorage)")
+
+
+async def test_an_old_seat_that_she_has_played_in_still_joins_her_code(computer, server):
+    save(server, "monday", "Ana", "for her code", "# hers")
+    page = await computer(server, "/play/main#name=Ana&secret=for-her-seat")
+    await page.wait_for_function("() => sessionStorage['snakehall.playing-as.main']")
+    await page.evaluate("localStorage.clear(), sessionStorage.clear()")
+    await page.evaluate("localStorage['snakehall.secret.main.Ana'] = 'for-her-seat'")
+    await page.reload()
+    await play_as(page, "Ana")
+    await page.wait_for_function("() => sessionStorage['snakehall.playing-as.main']")
+    await page.goto(f"{server.url}/code")
+    await sign_in(page, "Ana", "for her code")
+    await shows(page, "# hers")
+    ana = server.http.post("/api/members/sign-in", json={"name": "Ana", "secret": "for her code"})
+    assert sorted(ana.json()["rooms"]) == ["main", "monday"]
+    assert "for-her-seat" not in await stored(page)
+
+
+async def test_a_name_that_is_removed_and_restored_is_still_hers(computer, server):
+    page = await computer(server, "/play/main")
+    await play_as(page, "Dick")
+    await page.wait_for_function("() => sessionStorage['snakehall.playing-as.main']")
+    before = await page.evaluate("Object.values(localStorage).sort()")
+    server.http.post("/api/names/remove", json={"name": "Dick"}).raise_for_status()
+    await expect(page.locator("#stopped")).to_be_visible()
+    await page.reload()
+    await play_as(page, "Dick")
+    await expect(page.locator("#refusal")).to_contain_text("host")
+    assert await page.evaluate("Object.values(localStorage).sort()") == before
 
 
 async def test_the_host_closes_reopens_and_deletes_a_contest_and_frees_an_address(computer, server):

@@ -2,8 +2,8 @@
 /** @import {Pupil} from "../common/signed-in.js" */
 /** @import {CodeEditor} from "./editor.js" */
 import { byId, inputById, onSubmit, say } from "../common/dom.js";
-import { memberIn, rename, signIn } from "../common/members.js";
-import { forgetRegular } from "../common/regulars.js";
+import { rename } from "../common/members.js";
+import { findByTyped, forgetRegular } from "../common/regulars.js";
 import { onSignOut, remember, signedIn, signOut } from "../common/signed-in.js";
 import { CodeKeeper } from "./keeping.js";
 import { SignInDialog } from "./sign-in.js";
@@ -111,15 +111,13 @@ export class Account {
   }
 
   /**
-   * Get a ticket for someone whom an earlier release signed in.
+   * Get a ticket for someone whom an earlier release signed in, and show her old seats.
    * @param {Pupil} pupil
    */
   async #renewTicket(pupil) {
     if (pupil.ticket) return;
-    const profile = await signIn(pupil);
-    if (profile.status === 200 && this.pupil?.secret === pupil.secret) {
-      this.#become({ ...this.pupil, ...memberIn(profile, pupil.secret) });
-    }
+    const { member } = await findByTyped(pupil.name, pupil.secret);
+    if (member && this.pupil?.secret === member.secret) this.#become({ ...this.pupil, ...member });
   }
 
   /** The server's answers have her present name, which another tab may have changed. */

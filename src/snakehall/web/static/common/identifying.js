@@ -4,6 +4,7 @@ import { fetchSecret, mayPass, memberIn, readings, signIn } from "./members.js";
 import {
   findByTyped,
   findRegular,
+  findUnlessPrivate,
   forgetRegular,
   isSameMember,
   keepRegular,
@@ -12,11 +13,16 @@ import {
 } from "./regulars.js";
 import { remember, signedIn } from "./signed-in.js";
 
-const HAS_CODE = "That name has saved code, so this browser does not keep its secret.";
+const HAS_CODE = {
+  member: null,
+  problem: "That name has saved code, so this browser does not keep its secret.",
+  needsSecret: true,
+};
 
 /**
- * Whom to join as, or else why nobody can be. `needsSecret` says that typing one would help.
- * @typedef {{member: Member} | {member: null, problem: string, needsSecret: boolean}} Identity
+ * Whom to join as, or else why nobody can be. `isNew` says that her secret has just been made, and
+ * `needsSecret` that typing one would help.
+ * @typedef {{member: Member, isNew?: boolean} | {member: null, problem: string, needsSecret: boolean}} Identity
  */
 
 /**
@@ -32,7 +38,7 @@ export async function identifyByName(name, room) {
   // She may have played here under this name before she signed in, as another member.
   if (isPupils && !(member && profile.rooms.includes(room))) return { member: pupil };
   if (member) return { member };
-  if (profile.status === 200) return { member: null, problem: HAS_CODE, needsSecret: true };
+  if (profile.status === 200) return HAS_CODE;
   if (mayPass(profile)) return troubled(profile);
 
   // The server forgets someone who has won nothing, and her other devices still have her secret.
@@ -42,7 +48,7 @@ export async function identifyByName(name, room) {
   if (fresh.status !== 200) return troubled(fresh);
   const newcomer = { name, secret: fresh.secret };
   keepRegular(newcomer);
-  return { member: newcomer };
+  return { member: newcomer, isNew: true };
 }
 
 /**
@@ -61,10 +67,23 @@ export async function identifyBySecret(name, secret) {
 }
 
 /**
- * Return the member with this id, if this tab may still play as her.
+ * Work out whether this tab may still be the member with this id. She may have saved code since.
+ * @param {string} id
+ * @returns {Promise<Identity>}
+ */
+export async function identifyAgain(id) {
+  const known = knownAs(id);
+  if (!known) return { member: null, problem: "", needsSecret: false };
+  if (id === signedIn()?.id) return { member: known };
+  const { member, profile } = await findUnlessPrivate(known, "");
+  return member || profile.status !== 200 ? { member: member ?? known } : HAS_CODE;
+}
+
+/**
+ * Return the member with this id, if this browser has her secret.
  * @param {string} id
  */
-export function identifyAgain(id) {
+export function knownAs(id) {
   return [signedIn(), ...regulars()].find((each) => each?.id === id) ?? null;
 }
 
@@ -76,7 +95,7 @@ export function identifyAgain(id) {
 export async function catchUpWith(member) {
   const profile = await signIn(member);
   if (profile.status !== 200) return member;
-  const present = memberIn(profile, member.secret);
+  const present = { ...member, ...memberIn(profile, member.secret) };
   const pupil = signedIn();
   forgetRegular(member);
   if (pupil && isSameMember(pupil, member)) {

@@ -10,8 +10,9 @@ const PASSING_STATUSES = [0, 408, 429, 500, 502, 503, 504];
 const THREE_WORDS = /^([a-z]+)[\s-]+([a-z]+)[\s-]+([a-z]+)[\s-]*(\d\d)$/;
 
 /**
- * One person on the server. Her `id` and `ticket` are missing until it has heard of her.
- * @typedef {{name: string, secret: string, id?: string, ticket?: string}} Member
+ * One person on the server. Her `id` and `ticket` are missing until it has heard of her. She has an
+ * `oldRoom` if a page of an earlier release made her secret, for a seat there.
+ * @typedef {{name: string, secret: string, id?: string, ticket?: string, oldRoom?: string}} Member
  */
 
 /**

@@ -34,8 +34,8 @@ export function regulars() {
 }
 
 /** @param {Member} member */
-export function keepRegular({ id, name, secret, ticket }) {
-  const member = { id, name, secret, ticket };
+export function keepRegular({ id, name, secret, ticket, oldRoom }) {
+  const member = { id, name, secret, ticket, oldRoom };
   forgetRegular(member);
   const key = PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
   local.setItem(key, JSON.stringify(member));
@@ -84,7 +84,7 @@ export async function findByTyped(name, typed) {
  */
 export async function findRegular(name, room) {
   /** @type {Member[]} */
-  const candidates = regulars().filter((each) => each.name.normalize() === name.normalize());
+  const candidates = regularsCalled(name);
   const shared = firstReleasesSecret();
   if (shared) candidates.push({ name, secret: shared });
 
@@ -93,7 +93,11 @@ export async function findRegular(name, room) {
   const isInRoom = (/** @type {Finding} */ each) =>
     each.member && each.profile.rooms.includes(room);
   // With no secret, this finds her by an old seat, or says whether anybody has the name.
-  if (!findings.some(isInRoom)) findings.push(await findUnlessPrivate({ name, secret: "" }, room));
+  if (!findings.some(isInRoom)) {
+    const anybody = await findUnlessPrivate({ name, secret: "" }, room);
+    if (anybody.profile.status === 403) findings.push(...(await findRenamed(name, room)));
+    findings.push(anybody);
+  }
   return (
     findings.find(isInRoom) ??
     findings.find(({ profile }) => mayPass(profile)) ??
@@ -103,12 +107,31 @@ export async function findRegular(name, room) {
   );
 }
 
+/** @param {string} name */
+function regularsCalled(name) {
+  return regulars().filter((each) => each.name.normalize() === name.normalize());
+}
+
 /**
+ * Find those whom this browser knows under another name, and who have taken this one elsewhere.
+ * @param {string} name
+ * @param {string} room
+ */
+async function findRenamed(name, room) {
+  const findings = [];
+  for (const each of regulars()) {
+    if (each.id && each.name !== name) findings.push(await findUnlessPrivate(each, room));
+  }
+  return findings.filter(({ profile }) => profile.name?.normalize() === name.normalize());
+}
+
+/**
+ * Find a member and keep her up to date, or forget her if her secret has come to open code.
  * @param {Member} candidate
  * @param {string} room
  * @returns {Promise<Finding>}
  */
-async function findUnlessPrivate(candidate, room) {
+export async function findUnlessPrivate(candidate, room) {
   const { member, profile } = await find(candidate, room);
   if (member) forgetRegular(candidate);
   if (!member || opensCode(profile)) return { member: null, profile };
@@ -124,11 +147,18 @@ async function findUnlessPrivate(candidate, room) {
  */
 async function find(candidate, room) {
   const seats = oldSeatsOf(candidate.name, room);
+  // She may have played in an old seat before she showed the secret of her code.
+  for (const { key, oldRoom, secret } of regularsCalled(candidate.name)) {
+    if (oldRoom) seats.push({ key, room: oldRoom, secret });
+  }
   const profile = await signIn(
     candidate,
     seats.map((seat) => [seat.room, seat.secret]),
   );
   if (profile.status !== 200) return { member: null, profile };
-  forgetOldSeats(seats.filter((seat) => profile.rooms.includes(seat.room)));
-  return { member: memberIn(profile, candidate.secret || profile.secret), profile };
+  const claimed = seats.filter((seat) => profile.rooms.includes(seat.room));
+  forgetOldSeats(claimed);
+  const secret = candidate.secret || profile.secret;
+  const oldRoom = claimed.find((seat) => seat.secret === secret)?.room;
+  return { member: { ...memberIn(profile, secret), oldRoom }, profile };
 }

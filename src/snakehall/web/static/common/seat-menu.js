@@ -2,9 +2,11 @@
 /** @import {Member} from "./members.js" */
 import { byId, inputById, onSubmit, say } from "./dom.js";
 import { fragmentFor } from "./links.js";
-import { isSameMember } from "./regulars.js";
+import { findUnlessPrivate, isSameMember } from "./regulars.js";
 import { address, fetchRooms } from "./server.js";
 import { isOwnComputer, remember, signedIn, signOut } from "./signed-in.js";
+
+const NEEDS_SIGN_IN = "This name has saved code. On the other device, type your name and secret.";
 
 export class SeatMenu {
   /** @type {Member | null} */
@@ -52,16 +54,20 @@ export class SeatMenu {
   }
 
   /**
-   * Show why the new name was refused.
+   * Show why what was asked for was refused.
    * @param {string} problem
    */
   refuse(problem) {
     say("not-renamed", problem);
   }
 
-  #toggle() {
+  #isSignedIn() {
     const pupil = signedIn();
-    byId("signed-in").hidden = !(pupil && this.#member && isSameMember(pupil, this.#member));
+    return Boolean(pupil && this.#member && isSameMember(pupil, this.#member));
+  }
+
+  #toggle() {
+    byId("signed-in").hidden = !this.#isSignedIn();
     inputById("own-device").checked = isOwnComputer();
     inputById("new-name").value = this.#member?.name ?? "";
     say("not-renamed", "");
@@ -75,8 +81,17 @@ export class SeatMenu {
   async #offerMove() {
     const rooms = (await fetchRooms().catch(console.warn)) ?? [];
     const here = rooms.find((room) => room.name === this.#room);
-    if (!here || !this.#member) return;
-    const fragment = fragmentFor(this.#member);
+    const member = this.#member;
+    if (!here || !member) return;
+    // Whoever finds this tab open must not be shown a secret that has come to open code.
+    if (!this.#isSignedIn()) {
+      const finding = await findUnlessPrivate(member, this.#room);
+      if (!finding.member) {
+        this.refuse(finding.profile.error ?? NEEDS_SIGN_IN);
+        return;
+      }
+    }
+    const fragment = fragmentFor(member);
     inputById("link").value = `${here.play_url}#${fragment}`;
     openDialog("move");
     // The secret goes in a body, since addresses end up in logs.

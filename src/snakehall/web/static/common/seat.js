@@ -8,7 +8,13 @@
 /** @import {Message, Refusal} from "./protocol.js" */
 import { Connection, withJitter } from "./connection.js";
 import { byId, inputById, onSubmit, say } from "./dom.js";
-import { catchUpWith, identifyAgain, identifyByName, identifyBySecret } from "./identifying.js";
+import {
+  catchUpWith,
+  identifyAgain,
+  identifyByName,
+  identifyBySecret,
+  knownAs,
+} from "./identifying.js";
 import { takeLinkedMember } from "./links.js";
 import { inPlayersWords, lacksSecret, refusesJoin } from "./refusals.js";
 import { forgetRegular, keepLastName, lastName } from "./regulars.js";
@@ -40,6 +46,8 @@ export class Seat {
   #comingBack = null;
   /** Whether this tab has played in the wanted seat, so that nobody is ready for a new snake. */
   #resumes = false;
+  /** Whether the wanted member's secret was made for this join. */
+  #isNew = false;
   #isIdentifying = false;
   #retryTimer = 0;
   #nameInput = inputById("name");
@@ -58,11 +66,11 @@ export class Seat {
     if (linked) {
       this.#comingBack = () => identifyBySecret(linked.name, linked.secret);
     } else if (idBeforeReload) {
-      this.#wanted = identifyAgain(idBeforeReload);
+      this.#comingBack = () => identifyAgain(idBeforeReload);
     } else if (nameBeforeReload) {
       this.#comingBack = () => identifyByName(nameBeforeReload, ROOM);
     }
-    this.#resumes = !linked && Boolean(this.#wanted ?? this.#comingBack);
+    this.#resumes = !linked && this.#comingBack !== null;
     /** @type {Listener} */
     const listener = {
       receive: (message) => {
@@ -87,7 +95,7 @@ export class Seat {
     onSignOut(() => {
       // Nothing may stay on the page of someone whom this browser no longer knows.
       const id = this.#wanted?.id;
-      if (id && !identifyAgain(id)) location.reload();
+      if (id && !knownAs(id)) location.reload();
     });
     describeRoom(ROOM, (room) => say("summary", room.summary));
   }
@@ -109,6 +117,7 @@ export class Seat {
       return;
     }
     this.#wanted = identity.member;
+    this.#isNew = identity.isNew ?? false;
     this.#joinAsWanted();
   }
 
@@ -150,6 +159,7 @@ export class Seat {
     if (!asked) return;
     this.#secretField.hide();
     this.#resumes = true;
+    this.#isNew = false;
     keepLastName(name);
     this.#nameInput.value = name;
     this.#nameInput.blur();
@@ -170,7 +180,7 @@ export class Seat {
       this.#waitForPlace();
     } else {
       // A secret that was made for this join has found nobody, and would only count as a guess.
-      if (this.#wanted && !this.#wanted.id) forgetRegular(this.#wanted);
+      if (this.#wanted && this.#isNew) forgetRegular(this.#wanted);
       this.#askForName(inPlayersWords(refusal), lacksSecret(refusal));
     }
   }
