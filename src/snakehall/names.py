@@ -39,6 +39,8 @@ def plain_name(name: str) -> str:
 
 def name_key(name: str) -> str:
     """Return a key that is the same for names that differ only in blanks or what is invisible."""
+    if name.isascii() and name.isprintable():  # a join asks many times, and most names are so
+        return " ".join(name.split())
     plain = plain_name(name).replace(_AS_EMOJI, "")
     return _BLANKS.sub(" ", plain).strip()
 

@@ -55,6 +55,8 @@ class Finder:
 
         If they open several, one who is in `room` comes first.
         """
+        if caller.proof is None:
+            return None
         candidates = self._roll.ever_called(caller.name)
         opened = self._open(candidates, caller)
         if not opened:

@@ -1,6 +1,6 @@
 """A member, as she is stored. She never changes: a change stores a new one under the same id."""
 
-import secrets
+import os
 
 import msgspec
 from msgspec import Struct
@@ -98,7 +98,7 @@ Changes = dict[str, Member | None]
 
 
 def new_id() -> str:
-    return secrets.token_hex(_ID_BYTES)
+    return os.urandom(_ID_BYTES).hex()
 
 
 pack = msgspec.msgpack.Encoder().encode
