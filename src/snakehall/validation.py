@@ -10,8 +10,8 @@ from msgspec import Meta, inspect
 
 from .games.bounds import Between
 from .mistakes import MistakeError
-from .quoting import quote
-from .suggestions import one_of, suggest
+from .wording.quoting import quote
+from .wording.suggestions import one_of, suggest
 
 # A Struct, or a dataclass of `games`, which cannot import msgspec.
 TableT = TypeVar("TableT")

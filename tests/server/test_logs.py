@@ -1,7 +1,7 @@
 import logging
 
-from snakehall.quoting import printable
 from snakehall.server.logs import BURST_LINES, Throttle
+from snakehall.wording.quoting import printable
 from tests.fake_clock import FakeClock
 
 

@@ -27,7 +27,6 @@ from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..rooms.commands import Command
 from ..runtime.messages import (
     MOVING,
@@ -43,6 +42,7 @@ from ..runtime.runtime import Runtime
 from ..storage.leases import LEASE_MS, Lease, Leases
 from ..storage.redis import TIMEOUT_S, as_storage_error, channel, check_that_it_remembers, location
 from ..storage.store import Record, Save, StorageError
+from ..wording.quoting import quote
 from .calls import Answer, Ask, Calls, Question, Response
 from .codec import decoder, encode
 from .interface import Subscriber

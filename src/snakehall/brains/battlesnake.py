@@ -16,8 +16,8 @@ from ..games.snake.hazards import count_hazards, list_hazards
 from ..games.snake.position import Position
 from ..games.snake.rules import PRESETS, SnakeRules
 from ..games.snake.snake import FrozenSnake, is_coiled
-from ..numbering import number_repeats
-from ..quoting import printable, quote
+from ..wording.numbering import number_repeats
+from ..wording.quoting import printable, quote
 
 Json = dict[str, Any]
 Names = Mapping[str, str]  # each snake's name, by its id

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..games.snake.board import HEADING_NAMES, Cell, Heading
-from ..quoting import quote
+from ..wording.quoting import quote
 
 _MOST_KEPT_POINTS = 100_000
 

@@ -9,8 +9,8 @@ from ..games.snake.hazards import count_hazards
 from ..games.snake.position import Position
 from ..games.snake.rules import PRESETS, SnakeRules
 from ..games.snake.snake import FrozenSnake
-from ..quoting import quote
-from ..suggestions import suggest
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 
 Cells = Iterable[Sequence[int]]
 

@@ -10,7 +10,7 @@ from ..games.snake.hazards import list_hazards
 from ..games.snake.look_ahead import advance
 from ..games.snake.position import Position
 from ..games.snake.snake import FrozenSnake, is_coiled
-from ..quoting import quote
+from ..wording.quoting import quote
 from .battlesnake import read_asker, read_request
 from .directions import DIRECTIONS, Direction, Point, heading_of, point_at
 from .from_position import Cells, read_position, read_rules

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from ..games.snake.causes import tell_death
 from ..games.snake.position import Position
-from ..quoting import printable
+from ..wording.quoting import printable
 from .directions import DIRECTIONS
 
 

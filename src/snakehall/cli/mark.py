@@ -97,8 +97,8 @@ def _trust(
 ) -> tuple["Exam", list["Submission"]]:
     """Let the opponents and the pupils of these names run outside the sandbox."""
     from ..mistakes import MistakeError
-    from ..quoting import printable, quote
     from ..tournament.submissions.reading import find_pupil
+    from ..wording.quoting import printable, quote
     from .programs import check_is_trusted
 
     opponents = {
@@ -175,7 +175,7 @@ def _show(rows: list["Row"], exam: "Exam | None", json: bool) -> None:
     """Print the rows. With no exam, nothing has been played, and they only say who was found."""
     import json as json_module
 
-    from ..quoting import printable
+    from ..wording.quoting import printable
 
     if json:
         print(json_module.dumps({"marks": rows}))
@@ -199,7 +199,7 @@ def _print_table(rows: list["Row"], has_marks: bool) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    from ..quoting import printable
+    from ..wording.quoting import printable
 
     keys = ["name", "id", "mark", "file"]
     if not any(row["id"] for row in rows):

@@ -8,10 +8,10 @@ from tempfile import mkdtemp
 
 from ..client.address import Address
 from ..mistakes import MistakeError
-from ..numbering import name_copies
 from ..players.console import Console
 from ..players.sources import BrainSource
-from ..quoting import printable
+from ..wording.numbering import name_copies
+from ..wording.quoting import printable
 from .workspace import temporary_workspace
 
 _WAKE_S = 0.2

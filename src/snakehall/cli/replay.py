@@ -33,8 +33,8 @@ def replay(
 
 def _find_replay(id_or_file: str, data: Path) -> Path:
     from ..mistakes import MistakeError
-    from ..quoting import quote
     from ..storage.replay_folder import SUFFIX
+    from ..wording.quoting import quote
 
     # The last two are for a tournament's report, which has its replays beside its pages.
     folders = [data / "replays", data / "replays/ladder", Path("replays"), Path(".")]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ..games.snake.rules import PRESETS, SnakeRules
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..server.config import load_config
-from ..suggestions import suggest
 from ..validation import apply_table
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 
 _LONGEST_SIDE = 1024
 

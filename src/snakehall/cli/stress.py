@@ -32,8 +32,8 @@ def stress(
 
     from ..client.address import read_address
     from ..clock import run
-    from ..quoting import printable
     from ..stress.run import stress
+    from ..wording.quoting import printable
     from .progress import progress_bar
 
     target = read_address(address, room, protocol)

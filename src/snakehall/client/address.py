@@ -7,8 +7,8 @@ from urllib.parse import SplitResult, urlsplit
 from ..mistakes import MistakeError
 from ..protocols import find_protocol
 from ..protocols.wire import Wire
-from ..quoting import quote
 from ..rooms.config import ROOM_NAME
+from ..wording.quoting import quote
 
 _SCHEMES = ("", "tcp", "http", "https", "ws", "wss")
 _BARE_IPV6 = re.compile(r"[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}")

@@ -15,7 +15,7 @@ from websockets.uri import parse_uri
 
 from ..mistakes import MistakeError
 from ..protocols.wire import Data, Ping, Said
-from ..quoting import quote
+from ..wording.quoting import quote
 from .address import Address
 
 CONNECT_TIMEOUT_S = 5

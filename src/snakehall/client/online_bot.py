@@ -15,7 +15,6 @@ from ..games.snake.causes import tell_death
 from ..games.tictactoe.perfect import best_cell
 from ..match.player import Moment, Player
 from ..mistakes import MistakeError
-from ..numbering import name_copies
 from ..players.console import Console
 from ..players.sources import BrainSource
 from ..players.watched import start_player
@@ -24,6 +23,7 @@ from ..replays.state import Death
 from ..rooms.notices import Joined
 from ..rooms.snake.messages import GameOver
 from ..rooms.tictactoe.messages import Again, Click, MatchState, OpponentLeft
+from ..wording.numbering import name_copies
 from .address import Address
 from .link import ConnectError
 from .live_seat import LiveSeat

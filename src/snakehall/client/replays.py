@@ -8,12 +8,12 @@ from ..brains.game import Game
 from ..games.snake.causes import Cause
 from ..games.snake.position import Position
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..replays.any_file import play_back_any
 from ..replays.files import Header
 from ..replays.snapshot import position_of
 from ..replays.state import Death, State
-from ..suggestions import one_of
+from ..wording.quoting import quote
+from ..wording.suggestions import one_of
 
 
 def read_replay(path: str | os.PathLike[str], name: str) -> Iterator[Game]:

@@ -13,11 +13,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..protocols.wire import Data, Outbound, Ping, Pong, Said, UnknownValueError
-from ..quoting import printable
 from ..rooms.commands import Join, Leave
 from ..rooms.notices import Joined, Refusal
 from ..rooms.snake.messages import Died, Respawn
 from ..rooms.tictactoe.messages import Again, OpponentLeft
+from ..wording.quoting import printable
 from .address import Address
 from .link import ConnectError, Link
 

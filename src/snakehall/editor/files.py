@@ -14,9 +14,7 @@ MISSING = (
 _FOR_THE_BROWSER = (
     "__init__.py",
     "cached.py",
-    "numbering.py",
-    "quoting.py",
-    "suggestions.py",
+    "wording/*.py",
     "games/**/*.py",
     "brains/**/*.py",
     "match/*.py",

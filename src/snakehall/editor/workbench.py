@@ -23,9 +23,9 @@ from ..games.snake.rules import PRESETS, SnakeRules
 from ..match.match import YOU, Match, player_seed
 from ..match.player import KEPT_OUTPUT, Moment, Player
 from ..match.verdicts import explain_choice, tell_place
-from ..numbering import number_repeats
 from ..players.house_bot import HouseBot
 from ..replays.snapshot import Form, MatchSnapshots, position_of
+from ..wording.numbering import number_repeats
 from .interpreter import InterpreterState
 from .report_card import ReportCard
 

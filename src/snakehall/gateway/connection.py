@@ -18,9 +18,9 @@ from msgspec.structs import replace
 from ..backplane.surveys import ConnectionInfo
 from ..messages import Message
 from ..protocols.wire import Data, Hangup, Inbound, Ping, Pong, Private, ServerSide, Wire
-from ..quoting import quote
 from ..rooms.commands import Disconnect, Join, Leave, Move, Rename
 from ..rooms.notices import Joined, Left, Refusal, RefusedError, RenameAnswer, refusal
+from ..wording.quoting import quote
 from .feed import Subscription, Wrapper
 from .gateway import Gateway
 from .rate import SLICE_BYTES, Meter

@@ -17,14 +17,14 @@ from ..backplane.interface import Backplane
 from ..backplane.surveys import ConnectionInfo, GatewayReport, Survey
 from ..clock import Clock, Timer
 from ..protocols.wire import Private, Wire
-from ..quoting import quote
 from ..rooms.commands import Action, Command, Follow, Unfollow, Watched
 from ..rooms.config import RoomConfig
 from ..rooms.notices import RefusedError, refusal
 from ..rooms.outputs import Closed, Frame, Notice, Reopened
 from ..rooms.reading import default_room
 from ..runtime.messages import Bulletin, Directory, News
-from ..suggestions import suggest
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 from .feed import Feed, FrameCounts
 from .limits import Limits
 from .pending import PendingSockets

@@ -20,8 +20,8 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from ..protocols.wire import Wire, read_text_frame
-from ..quoting import quote
 from ..rooms.notices import RefusedError, refusal
+from ..wording.quoting import quote
 from .addresses import client_address
 from .connection import Connection
 from .feed import Wrapper

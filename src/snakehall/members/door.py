@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from ..mistakes import MistakeError
 from ..names import name_key
-from ..quoting import quote
 from ..rooms.commands import ConnectionId, Join, Proof
 from ..rooms.notices import RefusedError, playing_right_now
 from ..rooms.room import Room
+from ..wording.quoting import quote
 from .finding import Caller, Finder, Found
 from .limits import RenameLimit
 from .locks import make_lock

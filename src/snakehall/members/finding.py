@@ -12,10 +12,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..names import name_key
-from ..quoting import quote
 from ..rooms.commands import Proof
 from ..rooms.migrations import OldOwner
 from ..rooms.notices import RefusedError
+from ..wording.quoting import quote
 from .limits import GUESS_WINDOW_S, MAX_GUESSES, Guesses
 from .locks import make_lock, opens, ticket_for
 from .member import Changes, Member, Membership, new_id

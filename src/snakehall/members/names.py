@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable
 from typing import get_args
 
 from ..names import name_key
-from ..quoting import quote
 from ..rooms.config import BotName
 from ..rooms.notices import RefusedError
 from ..rooms.seats import GUEST
+from ..wording.quoting import quote
 from .look_alikes import find_look_alike
 
 MAX_LENGTH = 64

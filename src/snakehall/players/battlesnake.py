@@ -11,7 +11,7 @@ from ..brains.battlesnake import USUAL_LOOK, write_game, write_request, write_sn
 from ..brains.directions import DIRECTIONS, Direction
 from ..brains.game import unwrap
 from ..match.player import Moment, Player, Report
-from ..quoting import quote
+from ..wording.quoting import quote
 from .http import CallError, Exchange, HttpCaller
 
 _GREETING_MS = 5000

@@ -6,7 +6,7 @@ import time
 from contextlib import AbstractContextManager, nullcontext
 from threading import Lock
 
-from ..quoting import printable
+from ..wording.quoting import printable
 
 _QUIET_S = 10
 

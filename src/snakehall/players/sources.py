@@ -13,9 +13,9 @@ from urllib.parse import urlsplit
 from ..brains.house_bots import HOUSE_BOTS
 from ..mistakes import MistakeError
 from ..names import name_key, plain_name
-from ..numbering import number_repeats
-from ..quoting import printable, quote
-from ..suggestions import one_of
+from ..wording.numbering import number_repeats
+from ..wording.quoting import printable, quote
+from ..wording.suggestions import one_of
 from .languages import LANGUAGES, language_in
 
 _LONGEST_NAME = 56  # which leaves room for a number after it

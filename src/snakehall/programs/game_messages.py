@@ -10,9 +10,9 @@ from ..games.snake.hazards import list_hazards
 from ..games.snake.position import Position
 from ..match.player import Moment
 from ..messages import Message
-from ..numbering import number_repeats
 from ..replays.state import Death, SnakeState, State, Status
 from ..rooms.snake.messages import GameOver, GameStart
+from ..wording.numbering import number_repeats
 from .listener import OWN_ID
 
 

@@ -1,8 +1,8 @@
 """The wire protocols, which turn bytes into commands and frames into bytes. They do no I/O."""
 
 from ..mistakes import MistakeError
-from ..quoting import quote
-from ..suggestions import suggest
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 from . import native, oxidar, packet, slash, temper, tictactoe
 from .wire import Wire
 

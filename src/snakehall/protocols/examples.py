@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from ..games.snake.rules import SnakeRules
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..replays.state import Crown, Death, Event, State
 from ..rooms.commands import Join
 from ..rooms.config import RoomConfig
@@ -24,7 +23,8 @@ from ..rooms.snake.frames import Leaderboard, SnakeFrame
 from ..rooms.snake.leaderboard import leaderboard_of
 from ..rooms.snake.room import SnakeRoom
 from ..rooms.tictactoe.messages import Matches, MatchesFrame
-from ..suggestions import suggest
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 from . import native
 from .inspection import MAX_BYTES
 from .wire import Data, Pong, Wire

@@ -15,13 +15,13 @@ from msgspec.structs import replace
 
 from ..members.names import check_name
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..replays.state import State
 from ..rooms.commands import Join, Move, Rename
 from ..rooms.config import RoomConfig
 from ..rooms.kinds import kind_of
 from ..rooms.notices import Refusal, RefusedError, refusal
 from ..rooms.room import wrong_game
+from ..wording.quoting import quote
 from . import native
 from .maps import looks_like_json
 from .wire import Inbound, Outbound, Wire, read_text_frame

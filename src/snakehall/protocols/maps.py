@@ -18,10 +18,10 @@ from msgspec import Struct
 from msgspec.structs import FieldInfo, replace
 
 from ..games.snake.board import HEADING_NAMES
-from ..quoting import quote
 from ..rooms.notices import JOIN_REFUSALS, Refusal, RefusedError
-from ..suggestions import closest, one_of, suggest
 from ..validation import expected
+from ..wording.quoting import quote
+from ..wording.suggestions import closest, one_of, suggest
 
 MessageT = TypeVar("MessageT", bound=Struct)
 

@@ -14,7 +14,6 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from ..games.snake.board import HEADING_NAMES, HEADINGS
 from ..members.locks import Secret, Ticket
-from ..quoting import quote
 from ..replays import deltas
 from ..replays.state import State
 from ..rooms.commands import Action, Join, Leave, Move, Rename
@@ -23,7 +22,8 @@ from ..rooms.kinds import KINDS, decode_member, kind_of, union_of
 from ..rooms.notices import Joined, Left, Refusal, RefusedError, RenameAnswer
 from ..rooms.outputs import Frame
 from ..rooms.snake.messages import Turn
-from ..suggestions import one_of
+from ..wording.quoting import quote
+from ..wording.suggestions import one_of
 from .maps import Vocabulary, as_written, dissect
 from .wire import (
     ClientSide,

@@ -9,13 +9,13 @@ from msgspec import Meta, Struct
 from ..games.snake.board import HEADINGS, Cell, Heading
 from ..games.snake.rules import PRESETS
 from ..members.locks import Secret
-from ..quoting import quote
 from ..replays.state import Crown, RoundClock, SnakeState, State, Status
 from ..rooms.commands import Join
 from ..rooms.notices import Joined, Refusal, RefusedError, code_of, refusal
 from ..rooms.outputs import Frame
 from ..rooms.snake.frames import Leaderboard, snake_frame
 from ..rooms.snake.messages import SnakeOptions, Turn
+from ..wording.quoting import quote
 from .maps import Vocabulary, as_written, dissect
 from .unseen import refuse_hazards, warn_of_hunger
 from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire

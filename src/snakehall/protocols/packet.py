@@ -13,7 +13,6 @@ from functools import cached_property
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE, SnakeRules
-from ..quoting import quote
 from ..replays.state import SnakeState, State, Status
 from ..rooms.commands import Join, Leave
 from ..rooms.config import Rules
@@ -21,6 +20,7 @@ from ..rooms.notices import Joined, Refusal, RefusedError, refusal
 from ..rooms.outputs import Frame
 from ..rooms.snake.frames import snake_frame
 from ..rooms.snake.messages import Died, Turn
+from ..wording.quoting import quote
 from .unseen import refuse_hazards, warn_of_hunger
 from .wire import (
     ClientSide,

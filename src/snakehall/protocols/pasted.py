@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Literal
 
 from ..mistakes import MistakeError
-from ..quoting import quote
+from ..wording.quoting import quote
 
 Form = Literal["auto", "hex", "base64", "text"]
 

@@ -11,7 +11,6 @@ from itertools import chain
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE, SnakeRules
-from ..quoting import quote
 from ..replays.state import SnakeState, State, Status
 from ..rooms.commands import Action, Join
 from ..rooms.config import Rules
@@ -19,6 +18,7 @@ from ..rooms.notices import Joined, refusal
 from ..rooms.outputs import Frame
 from ..rooms.snake.frames import snake_frame
 from ..rooms.snake.messages import Died, Finished, SnakeOptions, Turn
+from ..wording.quoting import quote
 from .unseen import refuse_hazards, warn_of_hunger
 from .wire import ClientSide, Data, Encoder, Inbound, Outbound, Private, Said, ServerSide, Wire
 

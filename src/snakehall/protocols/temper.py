@@ -8,13 +8,13 @@ from msgspec import UNSET
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.rules import PALETTE
-from ..quoting import quote
 from ..replays.state import SnakeState, State, Status
 from ..rooms.commands import Join
 from ..rooms.notices import Joined, Refusal
 from ..rooms.outputs import Frame
 from ..rooms.snake.frames import snake_frame
 from ..rooms.snake.messages import Respawn, SnakeOptions, Turn
+from ..wording.quoting import quote
 from .unseen import warn_of_hunger
 from .wire import (
     ClientSide,

@@ -6,10 +6,10 @@ from functools import cache
 from msgspec.structs import replace
 
 from ..games.tictactoe.board import EMPTY, Mark, winning_line
-from ..quoting import quote
 from ..rooms.commands import Action, Join
 from ..rooms.notices import Joined, Refusal, refusal
 from ..rooms.tictactoe.messages import Again, Click, MatchState, OpponentLeft, Waiting
+from ..wording.quoting import quote
 from .wire import (
     ClientSide,
     Data,

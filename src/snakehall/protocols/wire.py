@@ -12,12 +12,12 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from ..messages import Message
-from ..quoting import printable, quote
 from ..rooms.commands import Action
 from ..rooms.config import RoomConfig, Rules
 from ..rooms.kinds import kind_of
 from ..rooms.notices import FINAL_REFUSALS, JOIN_REFUSALS, Refusal, RefusedError, code_of
 from ..rooms.outputs import Frame
+from ..wording.quoting import printable, quote
 
 # One WebSocket message, which is `str` if it is text, or any piece of a TCP stream.
 Data = bytes | str

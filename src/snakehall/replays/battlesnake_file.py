@@ -13,7 +13,7 @@ from ..games.snake.board import HEADINGS
 from ..games.snake.hazards import list_hazards
 from ..games.snake.position import Position
 from ..mistakes import MistakeError
-from ..quoting import quote
+from ..wording.quoting import quote
 from .files import VERSION, Header, Line
 from .state import SnakeState, State, Status
 

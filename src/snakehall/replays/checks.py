@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from ..games.snake.board import Cell
 from ..games.snake.rules import MAX_SIDE, SnakeRules
-from ..quoting import quote
+from ..wording.quoting import quote
 from .deltas import Delta
 from .state import SnakeState, State
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ..messages import Message
-from ..quoting import quote
+from ..wording.quoting import quote
 
 
 class Joined(Struct, Message, frozen=True, tag="joined"):

@@ -13,9 +13,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ..mistakes import MistakeError
-from ..quoting import quote
-from ..suggestions import suggest
 from ..validation import apply_table, keys_of, possessive
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 from .config import MAX_BOTS, ROOM_NAME, BotName, RoomConfig, Rules
 from .kinds import KINDS, decode_member, kinds_for
 

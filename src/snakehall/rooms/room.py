@@ -18,8 +18,8 @@ from msgspec import Struct
 
 from ..messages import Message
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..results import Result
+from ..wording.quoting import quote
 from . import checkpoints
 from .checkpoints import Checkpoint, SavedSeat
 from .commands import (

@@ -15,7 +15,7 @@ import heapq
 from msgspec.structs import replace
 
 from ..names import name_key
-from ..quoting import quote
+from ..wording.quoting import quote
 from .checkpoints import Checkpoint, SavedSeat
 from .commands import ConnectionId, Join
 from .config import Rules

@@ -8,10 +8,10 @@ from ..members.finding import Caller, Found
 from ..members.locks import ticket_for
 from ..members.member import Changes, Member
 from ..members.names import check_is_not_removed
-from ..quoting import quote
 from ..rooms.notices import RefusedError
 from ..rooms.room import Room
 from ..storage.store import Store
+from ..wording.quoting import quote
 from .lockers import newest_first
 from .members import Members
 from .messages import (

@@ -7,10 +7,10 @@ from functools import partial
 import msgspec
 
 from ..members.roll import Roll
-from ..quoting import quote
 from ..rooms.kinds import KINDS
 from ..storage.replay_reading import Outline, ReplaySummary, outline
 from ..storage.store import MAX_ALL_TIME_NAMES, Record, Store, StoredReplay
+from ..wording.quoting import quote
 from .all_time import best_of_all_time, is_a_members
 from .messages import (
     Cast,

@@ -8,14 +8,14 @@ from ..members.finding import members_for
 from ..members.member import Changes
 from ..members.roll import Change
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..rooms.checkpoints import Checkpoint
 from ..rooms.commands import Command, Unfollow
 from ..rooms.config import ConfiguredRooms, RoomConfig
 from ..rooms.kinds import kind_of
 from ..rooms.opening import read_checkpoint
 from ..storage.store import Claim, StorageError, Store
-from ..suggestions import suggest
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 from .admissions import Admissions
 from .lockers import answer_from_store
 from .member_requests import MemberRequests

@@ -21,11 +21,11 @@ import msgspec
 from msgspec.structs import replace
 
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..rooms.config import ConfiguredRooms, RoomConfig
 from ..rooms.kinds import kind_of
 from ..rooms.reading import read_stored_room
 from ..storage.store import Store
+from ..wording.quoting import quote
 from .messages import Block, Change, CloseRoom, CreateRoom, DeleteRoom, Directory, RemoveName
 
 log = logging.getLogger(__name__)

@@ -17,12 +17,12 @@ from msgspec.structs import fields
 from ..gateway.limits import Limits
 from ..mistakes import MistakeError
 from ..protocols import PROTOCOLS
-from ..quoting import quote
 from ..rooms.config import ConfiguredRooms, RoomConfig
 from ..rooms.kinds import KINDS
 from ..rooms.reading import ROOM_KEYS, read_room
-from ..suggestions import suggest
 from ..validation import apply_table
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 
 DEFAULT_FILE = Path("config.toml")
 _MAX_FILE_BYTES = 1 << 20

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from ..quoting import printable
+from ..wording.quoting import printable
 
 BURST_LINES = 500
 LINES_PER_S = 10

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..client.address import Address
 from ..mistakes import MistakeError
 from ..players.languages import MAIN_FILES
-from ..quoting import quote
-from ..suggestions import suggest
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 
 
 class Starter(NamedTuple):

@@ -25,7 +25,6 @@ from ..games.snake.causes import tell_death
 from ..games.snake.rules import SnakeRules
 from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
-from ..quoting import printable
 from ..replays.state import Crown, Death, Restart, State
 from ..rooms.notices import Joined, Refusal
 from ..rooms.snake.messages import Died, Draw, DroppedOut, Finished, Respawn, Turn
@@ -38,6 +37,7 @@ from ..rooms.tictactoe.messages import (
     OpponentLeft,
     Waiting,
 )
+from ..wording.quoting import printable
 from . import panels
 from .board import GROUND, SnakeBoard
 

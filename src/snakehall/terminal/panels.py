@@ -3,9 +3,9 @@
 from rich.cells import set_cell_size
 from rich.text import Text
 
-from ..quoting import printable
 from ..replays.state import SnakeState, State
 from ..rooms.tictactoe.messages import Matches, MatchState
+from ..wording.quoting import printable
 from .board import safe_color
 
 _NAME_WIDTH = 11

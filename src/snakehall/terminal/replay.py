@@ -15,14 +15,14 @@ from typing import NamedTuple
 from ..games.snake.board import Heading
 from ..mistakes import MistakeError
 from ..protocols.wire import Hello, Outbound, Said
-from ..quoting import quote
 from ..replays.any_file import play_back_any
 from ..replays.battlesnake_file import Vanished, Verdict
 from ..replays.files import Header
 from ..replays.state import Death, State
 from ..rooms.notices import Joined
 from ..rooms.snake.messages import Respawn, Turn
-from ..suggestions import suggest
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 from .app import GameApp, News
 
 KEYS = "Space pause  ← → step  ↑ ↓ speed  p n deaths  q quit"

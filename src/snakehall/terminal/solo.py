@@ -18,9 +18,9 @@ from ..mistakes import MistakeError
 from ..players.console import Console
 from ..protocols.temper import solo_picture
 from ..protocols.wire import Hello, Outbound, Said
-from ..quoting import printable
 from ..rooms.notices import Joined
 from ..rooms.snake.messages import Finished, Respawn, Turn
+from ..wording.quoting import printable
 from .app import GameApp, show_when_ready
 from .practice import Practice
 

@@ -11,7 +11,7 @@ from ..mistakes import MistakeError
 from ..players.languages import language_in
 from ..players.neighbours import add_neighbours
 from ..players.sources import RUN, BrainSource, find_brain, unique_names
-from ..quoting import printable
+from ..wording.quoting import printable
 from .submissions.reading import Submission, read_class
 
 

@@ -15,7 +15,6 @@ from ..gateway.addresses import parse_address
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
 from ..names import name_key
-from ..quoting import quote
 from ..rooms.kinds import KINDS
 from ..rooms.reading import read_room
 from ..runtime.messages import (
@@ -29,6 +28,7 @@ from ..runtime.messages import (
     Reply,
     RoomInfo,
 )
+from ..wording.quoting import quote
 from .api import room_as_json, view
 from .bodies import json_response, read_body, read_fields
 from .collecting import code_zip, delete_freed_code, list_code

@@ -12,7 +12,7 @@ from starlette.routing import Route
 from ..rooms.config import RoomConfig
 from ..rooms.kinds import KINDS, kind_of
 from ..runtime.messages import CheckHealth, Failure, Look, ReadStandings, RoomInfo, Seen, Standings
-from ..spreadsheets import rows_as_csv
+from ..wording.spreadsheets import rows_as_csv
 from .bodies import json_response
 from .room_requests import ask, describe_rooms, find_kind, gateway_of
 from .site import site_of

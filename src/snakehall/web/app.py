@@ -12,7 +12,7 @@ from starlette.routing import Mount, Route
 
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
-from ..quoting import quote
+from ..wording.quoting import quote
 from . import (
     admin,
     api,

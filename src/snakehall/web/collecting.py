@@ -7,7 +7,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from ..clutter import CLUTTER
-from ..numbering import number_repeats
 from ..runtime.messages import (
     Deleted,
     DeleteFreedCode,
@@ -18,6 +17,7 @@ from ..runtime.messages import (
     Works,
 )
 from ..storage.store import iso_time
+from ..wording.numbering import number_repeats
 from .bodies import json_response
 from .room_requests import ask, find_room, gateway_of
 from .zips import zip_response

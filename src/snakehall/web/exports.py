@@ -9,8 +9,8 @@ from starlette.responses import Response
 
 from ..rooms.kinds import KINDS
 from ..runtime.messages import ReadResults, Stored
-from ..spreadsheets import rows_as_csv
 from ..storage.store import Record
+from ..wording.spreadsheets import rows_as_csv
 from .room_requests import ask, gateway_of
 
 _RECORD_COLUMNS = ("id", "room", "game", "ended_at")

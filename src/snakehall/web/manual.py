@@ -13,8 +13,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ..protocols import PROTOCOLS
-from ..quoting import quote
-from ..suggestions import one_of
+from ..wording.quoting import quote
+from ..wording.suggestions import one_of
 from .pages import page
 from .site import host_in, site_of
 

@@ -28,7 +28,7 @@ from ..protocols.wire import Outbound
 from ..replays.state import State
 from ..rooms.tictactoe.messages import Matches
 from ..runtime.messages import Look, Seen
-from ..suggestions import one_of
+from ..wording.suggestions import one_of
 from . import api
 from .inspector import MAX_REQUEST_BYTES, find_pairing, inspect_pasted
 from .manual import for_this_server, sources

@@ -16,8 +16,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ..quoting import quote
 from ..tasks import Tasks
+from ..wording.quoting import quote
 from .site import Site, host_in, site_of, without_port
 
 

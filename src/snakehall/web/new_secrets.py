@@ -9,8 +9,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ..members.locks import digest_of
-from ..quoting import quote
 from ..runtime.messages import Done, GiveSecret
+from ..wording.quoting import quote
 from .bodies import NameBody, json_response, read_fields
 from .room_requests import ask, gateway_of
 

@@ -10,10 +10,10 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..runtime.messages import Cast, ListReplays, ReadCast, ReadReplay, Replays, Stored
 from ..storage.casts import Recasting
 from ..storage.replay_reading import pieces_of, unpack_lines
+from ..wording.quoting import quote
 from .bodies import json_response
 from .pages import page
 from .room_requests import ask, gateway_of

@@ -8,12 +8,12 @@ from starlette.requests import Request as WebRequest
 
 from ..gateway.addresses import client_address
 from ..gateway.gateway import Gateway
-from ..quoting import quote
 from ..rooms.config import RoomConfig
 from ..rooms.kind import Kind
 from ..rooms.kinds import kind_of
 from ..runtime.messages import Describe, Failure, Request, RoomInfo
-from ..suggestions import suggest
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 
 ReplyT = TypeVar("ReplyT")
 

@@ -10,9 +10,9 @@ from starlette.routing import Route
 
 from ..client.address import read_address
 from ..mistakes import MistakeError
-from ..quoting import quote
 from ..starters import STARTERS, make_project
-from ..suggestions import suggest
+from ..wording.quoting import quote
+from ..wording.suggestions import suggest
 from .room_requests import find_room, gateway_of
 from .site import site_of
 from .zips import zip_response

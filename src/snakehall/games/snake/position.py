@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Final, TypeVar
 
 from ...cached import cached
-from ...quoting import quote
-from ...suggestions import one_of
+from ...wording.quoting import quote
+from ...wording.suggestions import one_of
 from .board import HEADINGS, STEPS, Cell
 from .causes import Cause
 from .engine import SnakeGame

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from ...quoting import quote
+from ...wording.quoting import quote
 from ..bounds import Between
 
 MAX_SIDE = 4096

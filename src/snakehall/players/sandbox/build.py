@@ -23,7 +23,7 @@ TOOL_FOLDER = _HERE / "tool" / TOOL.replace("==", "-")
 
 # All of our own code that a brain can import in the sandbox. The house bots are not in it.
 _SOURCES = (
-    *("__init__.py", "cached.py", "numbering.py", "quoting.py", "suggestions.py"),
+    *("__init__.py", "cached.py", "wording/*.py"),
     *("games/__init__.py", "games/bounds.py", "games/snake/*.py", "brains/*.py"),
     *("match/__init__.py", "match/player.py"),
     *("players/__init__.py", "players/packing.py", "players/runner.py"),

@@ -10,7 +10,7 @@ from collections.abc import Container, Mapping
 from typing import Literal
 
 from ...mistakes import MistakeError
-from ...quoting import quote
+from ...wording.quoting import quote
 from ..roster import Roster
 from .bracket import Bracket, Duel
 from .game_result import GameResult

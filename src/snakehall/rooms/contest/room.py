@@ -17,8 +17,8 @@ import secrets
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ...mistakes import MistakeError
-from ...numbering import number_repeats
 from ...replays.state import State
+from ...wording.numbering import number_repeats
 from ..checkpoints import SavedSeat
 from ..commands import ConnectionId, Join, Move
 from ..config import RoomConfig

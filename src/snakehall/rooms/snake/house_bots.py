@@ -10,10 +10,10 @@ from ...games.snake.rules import SnakeRules
 from ...match.player import gather_moves
 from ...mistakes import MistakeError
 from ...players.house_bot import HouseBot
-from ...quoting import quote
 from ...replays.snapshot import position_of
 from ...replays.state import State
-from ...suggestions import one_of
+from ...wording.quoting import quote
+from ...wording.suggestions import one_of
 from ..commands import HOUSE, ConnectionId, Join
 from ..config import MAX_BOTS
 from ..seat import Seat

@@ -14,7 +14,7 @@ from ...match.player import Moment
 from ...mistakes import MistakeError
 from ...players.console import Console
 from ...players.sources import BrainSource
-from ...quoting import quote
+from ...wording.quoting import quote
 from .thinker import SAFE_MOVE_SENT, Thinker
 
 MOST_GAMES = 32  # each has a process

@@ -12,8 +12,8 @@ from ...brains import house_bots
 from ...mistakes import MistakeError
 from ...players.console import Console
 from ...players.sources import BrainSource
-from ...quoting import quote
-from ...suggestions import one_of
+from ...wording.quoting import quote
+from ...wording.suggestions import one_of
 from ..ports import bind_port, lan_host, port_of
 from ..process import run_until_signalled
 from ..web_server import GRACEFUL_SHUTDOWN_S, WebServer

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from ...match.player import Report
 from ...mistakes import MistakeError
-from ...numbering import number_repeats
-from ...quoting import printable
+from ...wording.numbering import number_repeats
+from ...wording.quoting import printable
 
 _LIST = ".snakehall-report"  # a JSON line for each file, written before the file is
 _NOT_IN_FILE_NAMES = r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]|^[.\s-]|[.\s]$'

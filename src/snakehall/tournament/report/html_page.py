@@ -12,9 +12,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from ...brains.game import Game
 from ...games.snake.causes import tell_death
-from ...quoting import printable
 from ...replays.files import play_back
 from ...replays.state import Death, State
+from ...wording.quoting import printable
 from .feedback import Block, Replay
 
 _HERE = Path(__file__).parent

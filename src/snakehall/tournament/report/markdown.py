@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from ...brains.game import Game
-from ...quoting import printable
+from ...wording.quoting import printable
 from .feedback import Block, Code, Heading, Items, Paragraph, Replay
 
 

@@ -10,8 +10,8 @@ from typing import get_args
 from ...games.snake.causes import Cause
 from ...match.player import Report
 from ...mistakes import MistakeError
-from ...quoting import printable
-from ...spreadsheets import rows_as_csv
+from ...wording.quoting import printable
+from ...wording.spreadsheets import rows_as_csv
 from ..marking import Exam, Mark
 from ..standings import Loss
 from ..submissions.reading import Submission

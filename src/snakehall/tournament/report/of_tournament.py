@@ -7,8 +7,8 @@ from typing import get_args
 from ...games.snake.causes import Cause
 from ...match.player import Report
 from ...ratings.model import CENTRE
-from ...spreadsheets import rows_as_csv
 from ...storage.replay_folder import SUFFIX
+from ...wording.spreadsheets import rows_as_csv
 from ..standings import Loss, Standing
 from ..submissions.reading import Submission
 from .feedback import Block, Heading, Paragraph, sum_up, tell_conduct, tell_games

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...mistakes import MistakeError
 from ...players.outlines import Outline, imported_modules
-from ...quoting import printable
+from ...wording.quoting import printable
 from .unpacking import PythonFile, Unpacked
 
 _MOST_NAMED = 20

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...mistakes import MistakeError
-from ...numbering import number_repeats
 from ...players.languages import language_of
 from ...players.neighbours import add_neighbours
 from ...players.outlines import outline
 from ...players.sources import BrainSource, find_starter
-from ...quoting import printable, quote
-from ...suggestions import suggest
+from ...wording.numbering import number_repeats
+from ...wording.quoting import printable, quote
+from ...wording.suggestions import suggest
 from . import download
 from .choosing import Verdict, choose
 from .download import HandedFile

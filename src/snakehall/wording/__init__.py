@@ -1,0 +1,1 @@
+"""Putting values into words and cells that people read."""
