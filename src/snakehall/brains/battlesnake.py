@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..games.snake.board import HEADINGS, Cell, Heading
+from ..games.snake.board import Cell, Heading
 from ..games.snake.hazards import count_hazards, list_hazards
 from ..games.snake.position import Position
 from ..games.snake.rules import PRESETS, SnakeRules
@@ -215,18 +215,12 @@ def _read_snake(snake: "_Part", board: Position) -> FrozenSnake:
     body = tuple(_read_cell_on_board(cell, rules) for cell in snake["body"].items())
     if not body:
         raise ValueError(f"{snake.path}.body has no cells")
-    heading = _find_heading(body, board)
+    has_moved = len(body) > 1 and not is_coiled(body)
+    heading = board.heading_between(body[1], body[0]) if has_moved else Heading.UP
     if heading is None:
         raise ValueError(f"{snake.path}.body has a neck that is not beside its head")
     meals = 0 if rules.always_grows else max(len(body) - rules.snake_start_length, 0)
     return FrozenSnake(body, int(heading), meals, snake["health"].number(1, rules.max_health))
-
-
-def _find_heading(body: tuple[Cell, ...], board: Position) -> Heading | None:
-    """Return the way from the neck to the head. A snake that has not moved yet goes up."""
-    if len(body) == 1 or is_coiled(body):
-        return Heading.UP
-    return next((way for way in HEADINGS if board.step_from(body[1], way) == body[0]), None)
 
 
 def _read_cell(cell: "_Part", rules: SnakeRules) -> Cell:

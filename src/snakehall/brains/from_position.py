@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from ..games.snake.board import HEADING_NAMES, HEADINGS, Cell, Heading
+from ..games.snake.board import HEADING_NAMES, Cell, Heading
 from ..games.snake.hazards import count_hazards
 from ..games.snake.position import Position
 from ..games.snake.rules import PRESETS, SnakeRules
@@ -82,13 +82,14 @@ def _read_heading(position: Position, name: str, body: tuple[Cell, ...]) -> Head
         raise ValueError(f"the snake {quote(name)} has no cells")
     ways: list[Heading] = []
     for index, (ahead, behind) in enumerate(pairwise(body)):
-        links = [way for way in HEADINGS if position.step_from(behind, way) == ahead]
-        if not links and set(body[index:]) != {behind}:  # only a tail can be stacked
+        way = position.heading_between(behind, ahead)
+        if way is not None:
+            ways.append(way)
+        elif set(body[index:]) != {behind}:  # only a tail can be stacked
             raise ValueError(
                 f"the snake {quote(name)} cannot go from {ahead} to {behind}: "
                 "they are not neighbours"
             )
-        ways += links
     if ways:
         return ways[0]
     return HEADING_NAMES.get(position.rules.first_heading, Heading.UP)

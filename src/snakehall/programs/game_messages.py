@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from msgspec import UNSET
+from msgspec.structs import replace
 
 from ..brains.game import unwrap
-from ..games.snake.board import Heading
-from ..games.snake.hazards import list_hazards
 from ..games.snake.position import Position
 from ..match.player import Moment
 from ..messages import Message
-from ..replays.state import Death, SnakeState, State, Status
+from ..replays.state import Death, State, Status, state_of
 from ..rooms.snake.messages import GameOver, GameStart
 from ..wording.numbering import number_repeats
 from .listener import OWN_ID
@@ -46,29 +44,15 @@ class GameMessages:
             yield Death(self._shown_names.get(name, name), cause)
         if moment.finish:
             yield GameOver(self.id, moment.finish.rank)
-        snakes = [self._snake(position, name) for name in position.living]
-        yield State(
-            tick=self.tick_of(moment),
-            width=position.rules.board_width,
-            height=position.rules.board_height,
-            foods=position.foods,
-            snakes=tuple(sorted(snakes, key=lambda snake: snake.id)),
-            status=Status(self._move_ms),
-            hazards=list_hazards(position.hazards) if position.rules.shrink_every_ticks else UNSET,
-        )
+        yield self._state(position, self.tick_of(moment))
 
-    def _snake(self, position: Position, name: str) -> SnakeState:
-        snake = position.living[name]
+    def _state(self, position: Position, tick: int) -> State:
         # One that was dead when this game was first seen may have been reborn since.
-        id = self._ids.setdefault(name, OWN_ID + len(self._ids))
-        palette = position.rules.palette
-        return SnakeState(
-            id=id,
-            name=self._shown_names.get(name, name),
-            body=snake.body,
-            dir=Heading(snake.heading),
-            score=snake.score,
-            crowns=position.crowns.get(name, 0),
-            color=palette[id % len(palette)],
-            health=snake.health if position.rules.max_health else UNSET,
+        for name in position.living:
+            self._ids.setdefault(name, OWN_ID + len(self._ids))
+        state = state_of(position, self._ids)
+        snakes = tuple(
+            replace(snake, name=self._shown_names.get(snake.name, snake.name))
+            for snake in state.snakes
         )
+        return replace(state, tick=tick, snakes=snakes, status=Status(self._move_ms))

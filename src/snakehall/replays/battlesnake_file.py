@@ -9,13 +9,11 @@ import msgspec
 from msgspec import Struct
 
 from ..brains.battlesnake import Names, read_request
-from ..games.snake.board import HEADINGS
-from ..games.snake.hazards import list_hazards
 from ..games.snake.position import Position
 from ..mistakes import MistakeError
 from ..wording.quoting import quote
 from .files import VERSION, Header, Line
-from .state import SnakeState, State, Status
+from .state import State, state_of
 
 
 class Vanished(Struct, frozen=True):
@@ -84,7 +82,9 @@ class _Reader:
         before = self._position
         position, self._names = read_request(fields, self._names)
         self._position = position
-        state = self._state_of(position)
+        for name in position.living:
+            self._numbers.setdefault(name, len(self._numbers))
+        state = state_of(position, self._numbers)
         if before is None:
             title = f"Battlesnake, {self._game.ruleset.name}"
             return [Header(VERSION, self._game.id, "battlesnake", position.rules, title), state]
@@ -99,32 +99,6 @@ class _Reader:
             raise ValueError(f"the winner {quote(result.winner_id)} is not in the last turn")
         self.is_whole = True
         return Verdict(self._names.get(result.winner_id), result.is_draw)
-
-    def _state_of(self, position: Position) -> State:
-        rules = position.rules
-        snakes = []
-        for name, snake in position.living.items():
-            number = self._numbers.setdefault(name, len(self._numbers))
-            snakes.append(
-                SnakeState(
-                    id=number,
-                    name=name,
-                    body=snake.body,
-                    dir=HEADINGS[snake.heading],
-                    score=snake.score,
-                    color=rules.palette[number % len(rules.palette)],
-                    health=snake.health,
-                )
-            )
-        return State(
-            tick=position.tick,
-            width=rules.board_width,
-            height=rules.board_height,
-            foods=position.foods,
-            snakes=tuple(sorted(snakes, key=lambda snake: snake.id)),
-            status=Status(position.tick_ms),
-            hazards=list_hazards(position.hazards),
-        )
 
 
 def _check_follows(position: Position, before: Position) -> None:

@@ -3,12 +3,15 @@
 The `native` protocol sends these as they are, and replays hold them, so their fields are public.
 """
 
+from collections.abc import Mapping
 from typing import ClassVar, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
 from ..games.snake.board import Cell, Heading
 from ..games.snake.causes import Cause
+from ..games.snake.hazards import list_hazards
+from ..games.snake.position import Position
 from ..messages import Message
 from ..results import Placing, Result
 from .snapshot import Form
@@ -94,3 +97,31 @@ class Restart(Struct, frozen=True, tag="restart"):
 Event = Crown | Death | Restart | Result
 
 STRUCTS = Form(State, SnakeState, absent=UNSET)
+
+
+def state_of(position: Position, ids: Mapping[str, int]) -> State:
+    """Return a position as clients see it. `ids` has the id of each living snake, by its name."""
+    rules = position.rules
+    snakes = [
+        SnakeState(
+            id=ids[name],
+            name=name,
+            body=snake.body,
+            dir=Heading(snake.heading),
+            score=snake.score,
+            crowns=position.crowns.get(name, 0),
+            color=rules.palette[ids[name] % len(rules.palette)],
+            health=snake.health if rules.max_health else UNSET,
+        )
+        for name, snake in position.living.items()
+    ]
+    has_hazards = rules.shrink_every_ticks or position.hazards
+    return State(
+        tick=position.tick,
+        width=rules.board_width,
+        height=rules.board_height,
+        foods=position.foods,
+        snakes=tuple(sorted(snakes, key=lambda snake: snake.id)),
+        status=Status(position.tick_ms),
+        hazards=list_hazards(position.hazards) if has_hazards else UNSET,
+    )

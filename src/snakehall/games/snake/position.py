@@ -7,7 +7,7 @@ from typing import Any, Final, TypeVar
 from ...cached import cached
 from ...wording.quoting import quote
 from ...wording.suggestions import one_of
-from .board import HEADINGS, STEPS, Cell
+from .board import HEADINGS, STEPS, Cell, Heading
 from .causes import Cause
 from .engine import SnakeGame
 from .hazards import Layers
@@ -76,6 +76,10 @@ class Position:
         if rules.edges == "wrap":
             return x % rules.board_width, y % rules.board_height
         return x, y
+
+    def heading_between(self, cell: Cell, neighbour: Cell) -> Heading | None:
+        """Return the way from a cell to another, or None if that is not beside it."""
+        return next((way for way in HEADINGS if self.step_from(cell, way) == neighbour), None)
 
     def health_after(self, health: int, cell: Cell) -> int:
         """Return the health that is left to a snake whose head moves to this cell."""
