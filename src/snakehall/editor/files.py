@@ -21,6 +21,7 @@ _FOR_THE_BROWSER = (
     "players/__init__.py",
     "players/house_bot.py",
     "replays/__init__.py",
+    "replays/form.py",
     "replays/snapshot.py",
     "editor/*.py",
 )

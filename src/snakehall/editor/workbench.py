@@ -24,7 +24,8 @@ from ..match.match import YOU, Match, player_seed
 from ..match.player import KEPT_OUTPUT, Moment, Player
 from ..match.verdicts import explain_choice, tell_place
 from ..players.house_bot import HouseBot
-from ..replays.snapshot import Form, MatchSnapshots, position_of
+from ..replays.form import Form
+from ..replays.snapshot import MatchSnapshots, position_of
 from ..wording.numbering import number_repeats
 from .interpreter import InterpreterState
 from .report_card import ReportCard

@@ -5,8 +5,8 @@ browser, with only the standard library, so this file does not import the types 
 caller passes a `Form` that makes them.
 """
 
-from collections.abc import Callable, Container, Mapping, Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Container, Mapping, Sequence
+from typing import TYPE_CHECKING, Generic, Protocol
 
 from ..games.snake.causes import Cause
 from ..games.snake.engine import SnakeGame
@@ -15,19 +15,10 @@ from ..games.snake.position import Position
 from ..games.snake.rules import SnakeRules
 from ..games.snake.snake import FrozenSnake
 from ..match.match import Match
+from .form import Form, StateT
 
 if TYPE_CHECKING:
     from .state import State
-
-StateT = TypeVar("StateT")
-
-
-class Form(NamedTuple, Generic[StateT]):
-    """What makes a state and its snakes from their fields."""
-
-    state: Callable[..., StateT]
-    snake: Callable[..., object]
-    absent: object  # the value of a field that these rules do not have
 
 
 class Owner(Protocol):

@@ -14,7 +14,7 @@ from ..games.snake.hazards import list_hazards
 from ..games.snake.position import Position
 from ..messages import Message
 from ..results import Placing, Result
-from .snapshot import Form
+from .form import Form
 
 
 class SnakeState(Struct, frozen=True, gc=False):

@@ -19,8 +19,9 @@ from ...brains.printing import Printed
 from ..limits import MEMORY_BYTES
 from ..packing import pack_position, pack_viewpoint
 from ..runner import BrainRunner, Setup
-from . import child
+from . import serving
 from .channel import Channel, Tag, connect_to_parent, frame
+from .child import Child
 from .system import descendants, kill
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -34,7 +35,7 @@ def serve(requests: socket.socket) -> None:
         # A brain's children become ours when it ends, even those that have left its session.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    printed = child.prepare()
+    printed = serving.prepare()
     _warm_up(printed)
     gc.freeze()
     brains: list[int] = []
@@ -64,7 +65,7 @@ def _warm_up(printed: Printed) -> None:
         ours.shutdown(socket.SHUT_WR)
         runner = BrainRunner(Setup(""), printed)
         runner.brain = careful.move
-        child.Child(Channel(theirs), runner).play()
+        Child(Channel(theirs), runner).play()
 
 
 def _fork(requests: socket.socket, descriptor: int, printed: Printed) -> int:
@@ -75,7 +76,7 @@ def _fork(requests: socket.socket, descriptor: int, printed: Printed) -> int:
     try:
         requests.close()
         os.setsid()
-        child.serve(socket.socket(fileno=descriptor), printed)
+        serving.serve(socket.socket(fileno=descriptor), printed)
     finally:
         os._exit(0)
 

@@ -40,7 +40,7 @@ class BrainProcess:
     @classmethod
     def start(cls, setup: Setup, **options: Any) -> Self:
         """Start a new Python for the brain. The options are those of `start_module`."""
-        connection, popen = start_module("child", **options)
+        connection, popen = start_module("serving", **options)
         process = cls(connection, popen.pid, setup)
         process._popen = popen
         return process
