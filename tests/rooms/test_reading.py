@@ -66,7 +66,6 @@ def test_a_contest_seats_as_many_as_it_is_told(keys):
         table.do(number, Join(f"entrant-{number}"))
     assert table.room.seats.playing == 10
     assert table.room.rules.max_players == 10
-    assert table.room.rules.max_entrants == 10
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from ...games.bounds import Between
 from ...games.snake.rules import PRESETS, SnakeRules
 from ...match.match import Match
 from ...mistakes import MistakeError
+from ...validation import apply_table
+from ...wording.quoting import quote
 
 _Entrants = Annotated[int, Between(1, 1000)]
 _MoveMs = Annotated[int, Between(5, 60_000)]
@@ -27,15 +29,12 @@ _NO_PART_OF_THE_GAME = (
 
 @dataclass(frozen=True, kw_only=True)
 class ContestRules(SnakeRules):
-    """A contest's seats are its entrants, so `max_players` and `max_entrants` are always equal."""
-
     max_players: _Entrants = _MAX_ENTRANTS
     last_snake_wins: bool = True
     contest: bool = True
     snakes_per_game: Annotated[int, Between(2, 16)] = 4
     move_ms: _MoveMs = 500
     min_move_ms: _MoveMs = 50
-    max_entrants: _Entrants = _MAX_ENTRANTS
 
     def summary(self) -> str:
         return f"A contest for bots, with a ladder and a final. {super().summary()}"
@@ -49,11 +48,6 @@ class ContestRules(SnakeRules):
         return hashlib.sha256(repr(game).encode()).hexdigest()[:12]
 
     def contradiction(self) -> str | None:
-        if self.max_players != self.max_entrants:
-            return (
-                f"max_players ({self.max_players}) and max_entrants ({self.max_entrants}) are one "
-                "limit in a contest. Keep one of them"
-            )
         # Whoever dies must know their rank at once, to go on to their next game.
         if not self.last_snake_wins:
             return "a contest needs last_snake_wins = true, since it ranks by who died last"
@@ -73,18 +67,28 @@ class ContestRules(SnakeRules):
         return None
 
 
+@dataclass(frozen=True)
+class _OtherNames:
+    max_entrants: _Entrants = _MAX_ENTRANTS
+
+
 def prepare_table(table: dict[str, Any], where: str) -> dict[str, Any]:
-    """Let either name for the number of seats set both, and refuse a win that is no end."""
+    """Read `max_entrants` as `max_players`, and refuse a win that is no end."""
     if table.get("on_win") == "reborn":
         raise MistakeError(
             f'{where} on_win cannot be "reborn" in a contest, where a win ends the game.'
         )
 
+    if "max_entrants" not in table:
+        return table
     prepared = dict(table)
-    if "max_players" in table:
-        prepared.setdefault("max_entrants", table["max_players"])
-    if "max_entrants" in table:
-        prepared.setdefault("max_players", table["max_entrants"])
+    given = {"max_entrants": prepared.pop("max_entrants")}
+    seats = apply_table(_OtherNames(), given, where.removesuffix("'s")).max_entrants
+    if prepared.setdefault("max_players", seats) != seats:
+        raise MistakeError(
+            f"{where} max_players ({quote(table['max_players'])}) and max_entrants ({seats}) are "
+            "one limit in a contest. Keep one of them."
+        )
     return prepared
 
 
