@@ -27,7 +27,7 @@ from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.match.player import gather_moves
 from snakehall.players.sandbox.player import SandboxedBrain
-from snakehall.players.sources import find_brain
+from snakehall.programs.any_brain import find_brain
 
 from .servers import SNAKEHALL, Server, spread
 
@@ -169,7 +169,7 @@ async def fuel(peers: Sequence[Server]) -> None:
     for title, source in _WORKLOADS.items():
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "brain.py").write_text(source)
-            with SandboxedBrain(find_brain(folder), 1, 60_000) as player:
+            with SandboxedBrain(find_brain(folder).untrusted(), 1, 60_000) as player:
                 player.start()
                 real_s = _timed(gather_moves, {"a": player}, position)
         plain = LoadedBrain("brain.py", source.encode())

@@ -1,6 +1,15 @@
-"""The names, in small letters, of files and folders that are never anybody's work."""
+"""Files and folders that are never anybody's work."""
 
+from collections.abc import Collection
+
+# These are in small letters.
 CLUTTER = {
     *("__macosx", "__pycache__", "thumbs.db", "desktop.ini"),
     *("node_modules", "site-packages", "venv", "snakehall-data"),
 }
+
+
+def is_environment(names: Collection[str]) -> bool:
+    """Tell a virtual environment by the names in it. One made in a project's own folder is not."""
+    has_python = any(name.lower().endswith(".py") for name in names)
+    return "pyvenv.cfg" in names and not has_python

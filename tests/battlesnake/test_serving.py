@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from snakehall.players.console import Console
-from snakehall.players.sources import find_brain
+from snakehall.programs.any_brain import find_brain
 from snakehall.server.battlesnake import games as games_module
 from snakehall.server.battlesnake.app import make_app
 from snakehall.server.battlesnake.games import SILENT_S, SILENT_WHEN_FULL_S, Games

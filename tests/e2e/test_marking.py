@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from snakehall import read_replay
-from snakehall.players.sources import find_brain
+from snakehall.programs.any_brain import find_brain
 from snakehall.tournament.referee import Referee
 from tests.processes import SNAKEHALL, in_a_terminal, run_forked, running, wait_for
 from tests.submissions import CARELESS, GREEDY, hand_in
@@ -162,5 +162,5 @@ def test_a_brain_is_not_believed_about_its_time(tmp_path):
 
 def test_saving_a_brain_halfway_through_does_not_change_it(tmp_path):
     hand_in(tmp_path, {"a.py": "open(__file__, 'w').write('def move(')\n" + GREEDY})
-    brain = find_brain(str(tmp_path / "a.py"))._replace(trusted=True)
+    brain = find_brain(str(tmp_path / "a.py"))
     assert [Referee(None, 1, 200, 500).check(brain) for _ in "12"] == [None, None]

@@ -13,7 +13,7 @@ from snakehall.editor.workbench import Workbench
 from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.players.process import trusted
-from snakehall.players.sources import find_brain
+from snakehall.programs.any_brain import find_brain
 from tests.processes import SNAKEHALL, run_forked, running
 from tests.submissions import GREEDY, contents, hand_in, moving
 
@@ -128,7 +128,7 @@ def test_with_trust_even_short_sleeps_add_up(monkeypatch, tmp_path, sleep_s, mov
     monkeypatch.setattr(trusted, "MOST_IDLE_S", 0.2)
     hand_in(tmp_path, {"a.py": "import time\n" + moving(f"time.sleep({sleep_s})")})
     match = Match(PRESETS["battle"], "a", seed=1)
-    with trusted.TrustedBrain(find_brain(str(tmp_path / "a.py")), 1, 200) as player:
+    with trusted.TrustedBrain(find_brain(str(tmp_path / "a.py")).setup(), 1, 200) as player:
         assert player.start()
         for _ in range(moves):
             last = match.ask({"a": player})

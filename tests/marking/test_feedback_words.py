@@ -6,7 +6,7 @@ import pytest
 
 from snakehall.brains.game import Game
 from snakehall.games.snake.rules import PRESETS
-from snakehall.players.sources import BrainSource, find_brain
+from snakehall.programs.any_brain import find_brain
 from snakehall.tournament.referee import Heat, Referee
 from snakehall.tournament.report.feedback import Code, Paragraph, tell_games
 from snakehall.tournament.standings import Standing
@@ -19,7 +19,7 @@ def first_loss(preset, ticks=1000, **changes):
     standing = Standing("ana")
     while not standing.losses:
         standing.note_game(referee.play(Heat(0, standing.games, brains)))
-    blocks = list(tell_games(standing, BrainSource("file", "ana.py", "ana"), preset, str))
+    blocks = list(tell_games(standing, True, preset, str))
     words = " ".join(block.text for block in blocks if isinstance(block, Paragraph))
     (code,) = [block.text for block in blocks if isinstance(block, Code)]
     return standing.losses[0].last_choice.position, words, code

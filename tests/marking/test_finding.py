@@ -96,7 +96,7 @@ def test_an_untidy_class_in_each_layout(read, layout, as_zip):
         assert bool(submission.problem) == bool(words), submission
         if marked:
             assert any(submission.file.startswith(path) for path in files)
-            assert GREEDY in Path(submission.brain.place).read_text()
+            assert GREEDY in submission.work.path.read_text()
 
 
 def test_files_get_their_own_names_back(read):
@@ -108,7 +108,7 @@ def test_files_get_their_own_names_back(read):
             "ana_11_503_weights-1.json": "[]",
         }
     )
-    folder = Path(ana.brain.folder)
+    folder = ana.work.folder
     assert (ana.name, ana.id, ana.problem) == ("ana", "11", "")
     assert (folder / "paths.py").read_text() == "new"
     assert (folder / "weights.json").exists()
@@ -140,7 +140,7 @@ def test_ids_namesakes_pasted_text_and_where_feedback_goes(read):
         ("Una", "3", "", "Una_3_assignsubmission_onlinetext_/feedback.html"),
     ]
     for name in "hillsam", "Una":
-        code = Path(by_name(found)[name].brain.place).read_text()
+        code = by_name(found)[name].work.path.read_text()
         assert code == "def move(game):\n    return 1 < 2\n"
 
 
@@ -157,7 +157,7 @@ def test_with_a_file_each_one_may_be_called_brain(read):
     }
     found = by_name(read(FILE_EACH | more, as_zip=False))
     assert list(found) == ["ana", "bo", "brain", "brain (1)", "cy", "dee", "ed", "fay", "paths"]
-    assert found["ed"].brain.neighbours == ("paths.py",)
+    assert list(found["ed"].brain.files) == ["brain/ed.py", "brain/paths.py"]
     assert [name for name, each in found.items() if not each.brain] == ["fay", "paths"]
     assert "may be only a module" in found["paths"].problem
 
@@ -211,7 +211,7 @@ def test_paths_that_lead_outside_and_links_are_left_out(read, tmp_path):
         link: "../ana/brain.py",
     }
     ana, bo, cy = read(files)
-    assert Path(ana.brain.place).read_text() == GREEDY
+    assert ana.work.path.read_text() == GREEDY
     assert (bo.brain, cy.brain) == (None, None)
     assert "leads outside" in bo.problem
     assert "is a link" in cy.problem

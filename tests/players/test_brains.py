@@ -9,8 +9,7 @@ from snakehall import Direction, Game
 from snakehall.match.player import Moment
 from snakehall.mistakes import MistakeError
 from snakehall.players.console import Console
-from snakehall.players.sources import find_brain
-from snakehall.players.watched import start_player
+from snakehall.programs.any_brain import find_brain
 from tests.processes import wait_for
 
 GAME = Game.from_position({"ana": [(5, 5), (5, 6)]})
@@ -32,7 +31,8 @@ class Notes(Console):
 def load(tmp_path):
     def load(source):
         load.path.write_bytes(source if isinstance(source, bytes) else source.encode())
-        player = stack.enter_context(start_player(find_brain(str(load.path)), notes, None, float))
+        player = stack.enter_context(find_brain(str(load.path)).watch(notes, None, float))
+        player.start()
         return lambda: player.ask(Moment(GAME, "g", 0)) or player.answer()
 
     notes = Notes()

@@ -8,7 +8,7 @@ from snakehall import Game
 from snakehall.brains.game import unwrap
 from snakehall.match.player import Moment
 from snakehall.players.console import Console
-from snakehall.players.sources import find_brain
+from snakehall.programs.any_brain import find_brain
 from snakehall.programs.player import Program
 
 NEVER_MOVES = """

@@ -6,8 +6,7 @@ from snakehall.cli.sandbox import prepare_sandbox
 from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.players.sandbox.player import SandboxedBrain
-from snakehall.players.sources import find_brain
-from snakehall.tournament.entrants import complete
+from snakehall.programs.any_brain import find_brain
 from tests.submissions import hand_in
 
 
@@ -26,7 +25,7 @@ def sandbox(tmp_path):
 
     def play(files, path="ana", ticks=2, seed=1, move_ms=200):
         hand_in(tmp_path, {"ana/brain.py": files} if isinstance(files, str) else files)
-        (brain,) = complete([find_brain(str(tmp_path / path))])
+        brain = find_brain(str(tmp_path / path)).untrusted()
         prepare_sandbox([brain])
         match = Match(PRESETS["battle"], ["you", "rival"], seed)
         moves = []

@@ -8,12 +8,13 @@ from snakehall.cli.sandbox import prepare_sandbox
 from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.mistakes import MistakeError
+from snakehall.players.python_brain import PythonBrain
 from snakehall.players.sandbox import build, compiled, instance
 from snakehall.players.sandbox.player import SandboxedBrain
-from snakehall.players.sources import BrainSource, find_brain
+from snakehall.programs.any_brain import find_brain
 from tests.submissions import hand_in, moving
 
-ANA = BrainSource("file", "ana.py", "ana")
+ANA = PythonBrain("ana", "ana.py", {})
 
 
 def test_a_guest_that_is_older_than_its_sources_is_not_found(monkeypatch, tmp_path):
@@ -32,7 +33,7 @@ def test_with_no_sandbox_nothing_runs_unless_it_is_trusted(monkeypatch, tmp_path
     monkeypatch.setattr(compiled, "TOOL_FOLDER", tmp_path / "tool")
     with pytest.raises(MistakeError, match=r"has no sandbox.*Install it again.*--trust"):
         prepare_sandbox([ANA])
-    prepare_sandbox([ANA._replace(trusted=True), BrainSource("house", "greedy", "greedy")])
+    prepare_sandbox([find_brain(__file__), find_brain("greedy")])
 
 
 def test_machine_code_that_others_could_have_written_is_refused(monkeypatch, tmp_path):
@@ -48,7 +49,7 @@ def test_machine_code_that_others_could_have_written_is_refused(monkeypatch, tmp
 
 def test_the_backstop_ends_a_call_that_has_fuel_left(tmp_path, monkeypatch):
     hand_in(tmp_path, {"ana.py": moving("while True: pass")})
-    brain = find_brain(str(tmp_path / "ana.py"))
+    brain = find_brain(str(tmp_path / "ana.py")).untrusted()
     prepare_sandbox([brain])
     match = Match(PRESETS["battle"], ["you", "rival"], seed=1)
     with SandboxedBrain(brain, seed=1, move_ms=60_000) as player:

@@ -16,7 +16,7 @@ def battlesnake(
     ] = 8000,
 ) -> None:
     """Serve a brain as a Battlesnake bot. Saving any of its files reloads it."""
-    from ..players.sources import find_brain
+    from ..programs.any_brain import find_brain
     from ..server.battlesnake.serve import serve_brain
 
     serve_brain(find_brain(brain), host, port)

@@ -31,7 +31,8 @@ def bot(
 
     from ..client.address import read_address
     from ..client.online_bot import play_snake, play_tictactoe
-    from ..players.sources import find_brain
+    from ..programs.any_brain import find_brain
+    from ..programs.sources import ProgramSource
     from .programs import play_program
 
     if brain == "perfect":
@@ -39,5 +40,8 @@ def bot(
         asyncio.run(play_tictactoe(server, name or None, count, secret))
         return
     source = find_brain(brain)
-    play = play_program if source.kind == "program" else play_snake
-    play(source, read_address(address, room), name, count, secret)
+    server = read_address(address, room)
+    if isinstance(source, ProgramSource):
+        play_program(source, server, name, count, secret)
+    else:
+        play_snake(source, server, name, count, secret)

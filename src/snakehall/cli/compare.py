@@ -60,17 +60,17 @@ def compare(
 
 
 def _find_both(new: str, old: str, trust: bool, workspace: Path) -> dict[str, "BrainSource"]:
-    from ..players.sources import find_brain, unique_names
-    from ..tournament.entrants import complete
-    from .programs import built, check_is_trusted
+    from ..players.sources import unique_names
+    from ..programs.any_brain import find_brain
+    from ..tournament.entrants import side_by_side
+    from .programs import as_trusted_as
 
-    brains = [each._replace(trusted=trust) for each in complete([find_brain(new), find_brain(old)])]
-    for brain in brains:
-        check_is_trusted(brain, "--trust")
+    found = side_by_side([find_brain(new), find_brain(old)])
+    brains = [as_trusted_as(trust, brain, "--trust") for brain in found]
     names = unique_names(brain.name for brain in brains)
     if brains[0].name == brains[1].name:
         names = [f"the new {names[0]}", f"the old {names[0]}"]
-    return {name: built(brain, workspace) for name, brain in zip(names, brains, strict=True)}
+    return {name: brain.built(workspace) for name, brain in zip(names, brains, strict=True)}
 
 
 def _play(comparison: "Comparison", most_games: int) -> bool:

@@ -11,7 +11,7 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from ..tournament.marking import Exam
     from ..tournament.report.of_class import ClassReport, Row
-    from ..tournament.submissions.reading import Submission
+    from ..tournament.submissions.submission import Submission
 
 _HOUSE_BOTS = ("random", "greedy", "careful", "expert")  # the weakest first
 
@@ -81,13 +81,14 @@ def mark(
 
 def _set_exam(against: Sequence[str], games: int, rules: str, seed: int) -> "Exam":
     from ..match.match import YOU
-    from ..players.sources import find_brain, unique_names
-    from ..tournament.entrants import complete
+    from ..players.sources import unique_names
+    from ..programs.any_brain import find_brain
+    from ..tournament.entrants import side_by_side
     from ..tournament.marking import Exam
     from .duels import referee_of_duels
 
     preset, referee = referee_of_duels(rules)
-    brains = complete([find_brain(each) for each in against])
+    brains = side_by_side([find_brain(each) for each in against])
     _, *names = unique_names([YOU, *(brain.name for brain in brains)])
     return Exam(referee, rules, preset, dict(zip(names, brains, strict=True)), games, seed)
 
@@ -97,15 +98,14 @@ def _trust(
 ) -> tuple["Exam", list["Submission"]]:
     """Let the opponents and the pupils of these names run outside the sandbox."""
     from ..mistakes import MistakeError
-    from ..tournament.submissions.reading import find_pupil
+    from ..tournament.submissions.submission import find_pupil
     from ..wording.quoting import printable, quote
-    from .programs import check_is_trusted
+    from .programs import as_trusted_as
 
     opponents = {
-        name: brain._replace(trusted=name in names) for name, brain in exam.opponents.items()
+        name: as_trusted_as(name in names, brain, f"--trust {quote(name)}")
+        for name, brain in exam.opponents.items()
     }
-    for name, brain in opponents.items():
-        check_is_trusted(brain, f"--trust {quote(name)}")
     trusted = [find_pupil(name, submissions) for name in names if name not in opponents]
     for pupil in trusted:
         if pupil.trusted().brain is None:
@@ -119,11 +119,9 @@ def _trust(
 def _build_programs(
     exam: "Exam", submissions: list["Submission"], workspace: Path
 ) -> tuple["Exam", list["Submission"]]:
-    from .programs import built
-
-    opponents = {name: built(brain, workspace) for name, brain in exam.opponents.items()}
+    opponents = {name: brain.built(workspace) for name, brain in exam.opponents.items()}
     submissions = [
-        replace(each, brain=built(each.brain, workspace)) if each.brain else each
+        replace(each, work=each.work.built(workspace)) if each.work and each.is_trusted else each
         for each in submissions
     ]
     return replace(exam, opponents=opponents), submissions

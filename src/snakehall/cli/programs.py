@@ -1,15 +1,14 @@
-"""Programs in commands: trusting them, building them, and running them against a server."""
+"""Programs in commands: trusting them, and running them against a server."""
 
 import itertools
 import sys
 from contextlib import ExitStack
-from pathlib import Path
-from tempfile import mkdtemp
 
 from ..client.address import Address
 from ..mistakes import MistakeError
 from ..players.console import Console
 from ..players.sources import BrainSource
+from ..programs.sources import ProgramSource
 from ..wording.numbering import name_copies
 from ..wording.quoting import printable
 from .workspace import temporary_workspace
@@ -17,25 +16,23 @@ from .workspace import temporary_workspace
 _WAKE_S = 0.2
 
 
-def check_is_trusted(brain: BrainSource, option: str) -> None:
-    if brain.kind == "program" and not brain.trusted:
-        raise MistakeError(
-            f"{printable(brain.name)} is a program, which cannot run in the sandbox, and can do "
-            f"whatever you can. If you trust it, add {option}."
-        )
+def as_trusted_as(is_trusted: bool, brain: BrainSource, option: str) -> BrainSource:
+    """Return a brain as it is to be played. Raise MistakeError if it needs more trust."""
+    playable = brain if is_trusted else brain.untrusted()
+    if playable is None:
+        raise needs_trust(brain.name, option)
+    return playable
 
 
-def built(brain: BrainSource, workspace: Path) -> BrainSource:
-    """Build a starter, in a folder of its own. Any other brain is returned as it is."""
-    if brain.kind != "program":
-        return brain
-    from ..programs.building import build  # slow to import
-
-    return build(brain, Path(mkdtemp(dir=workspace)), Console().show)
+def needs_trust(program: str, option: str) -> MistakeError:
+    return MistakeError(
+        f"{printable(program)} is a program, which cannot run in the sandbox, and can do "
+        f"whatever you can. If you trust it, add {option}."
+    )
 
 
 def play_program(
-    brain: BrainSource, address: Address, name: str | None, count: int, secret: str | None
+    brain: ProgramSource, address: Address, name: str | None, count: int, secret: str | None
 ) -> None:
     """Run a program against a server, to which it speaks by itself, until it or a copy ends."""
     import asyncio
@@ -48,7 +45,7 @@ def play_program(
         asyncio.run(check_prefix(address))
     environment = {"SNAKEHALL_SECRET": secret} if secret else {}
     with temporary_workspace() as workspace, ExitStack() as stack:
-        brain = built(brain, workspace)
+        brain = brain.built(workspace)
         if brain.build_errors:
             raise MistakeError(f"{brain.name}: {brain.build_errors}")
         processes = []

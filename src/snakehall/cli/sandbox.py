@@ -4,13 +4,14 @@ import sys
 from collections.abc import Iterable
 
 from ..mistakes import MistakeError
+from ..players.python_brain import PythonBrain
 from ..players.sources import BrainSource
 from .progress import progress_bar
 
 
 def prepare_sandbox(brains: Iterable[BrainSource]) -> None:
     """Get it ready, if any of these brains will run in it. Raise MistakeError if it cannot be."""
-    if all(brain.kind != "file" or brain.trusted for brain in brains):
+    if not any(isinstance(brain, PythonBrain) for brain in brains):
         return
     try:
         from ..players.sandbox import compiled

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from ..games.snake.rules import SnakeRules
     from ..match.player import Player
     from ..players.console import Console
-    from ..players.sources import BrainSource
+    from ..programs.sources import ProgramSource
 
 
 def solo(
@@ -73,30 +73,31 @@ def _start_players(
     stack: ExitStack,
 ) -> dict[str, "Player"]:
     from ..match.match import YOU, player_seed
-    from ..players.sources import find_brain, unique_names
-    from ..players.watched import start_player
+    from ..players.sources import unique_names
+    from ..programs.any_brain import find_brain
+    from ..programs.sources import ProgramSource
 
     your_brain = find_brain(yours) if yours else None
     rival_brains = [find_brain(rival) for rival in rivals]
     names = unique_names([YOU, *(brain.name for brain in rival_brains)])
     players = {}
     for place, brain in enumerate([your_brain, *rival_brains]):
-        if brain and brain.kind == "program":
+        if isinstance(brain, ProgramSource):
             players[names[place]] = _start_program(brain, rules, console, url_ms, stack)
         elif brain:
-            player = start_player(brain, console, player_seed(seed, place), lambda _: url_ms)
+            player = brain.watch(console, player_seed(seed, place), lambda _: url_ms)
             players[names[place]] = stack.enter_context(player)
+            player.start()
     return players
 
 
 def _start_program(
-    brain: "BrainSource", rules: "SnakeRules", console: "Console", move_ms: int, stack: ExitStack
+    brain: "ProgramSource", rules: "SnakeRules", console: "Console", move_ms: int, stack: ExitStack
 ) -> "Player":
     from ..programs.player import Program
-    from .programs import built
     from .workspace import temporary_workspace
 
     workspace = stack.enter_context(temporary_workspace())
-    program = stack.enter_context(Program(built(brain, workspace), rules, move_ms, console))
+    program = stack.enter_context(Program(brain.built(workspace), rules, move_ms, console))
     program.start()
     return program

@@ -60,7 +60,7 @@ def tournament(
     from ..tournament.referee import Referee
     from ..tournament.report.of_tournament import TournamentReport
     from ..tournament.tournament import Tournament
-    from .programs import built, check_is_trusted
+    from .programs import needs_trust
     from .rules import find_rules
     from .sandbox import prepare_sandbox
     from .workspace import temporary_workspace
@@ -77,9 +77,9 @@ def tournament(
         if trust:
             entrants = {name: entrant.trusted() for name, entrant in entrants.items()}
         players = {name: entrant.brain for name, entrant in entrants.items() if entrant.brain}
-        for brain in players.values():
-            check_is_trusted(brain, "--trust")
         for name, entrant in entrants.items():
+            if entrant.is_program and not (trust or entrant.problem):  # it was named by itself
+                raise needs_trust(name, "--trust")
             if entrant.problem:
                 subject = name if entrant.brain else f"Skipped {name}"
                 tell(f"{subject}: {entrant.note_to_teacher}")
@@ -87,7 +87,7 @@ def tournament(
             raise MistakeError("A tournament needs two brains or more, such as: mine.py greedy")
         data_option = [] if data == DEFAULT_DATA else ["--data", str(data)]
         writer = TournamentReport(report, entrants, preset, data_option, tell) if report else None
-        players = {name: built(brain, workspace) for name, brain in players.items()}
+        players = {name: brain.built(workspace) for name, brain in players.items()}
         prepare_sandbox(players.values())
         event = Tournament(referee, seed, players, replays, tell)
         has_finished = _play(event, games, snakes_per_game, tell)

@@ -16,8 +16,8 @@ from ..games.tictactoe.perfect import best_cell
 from ..match.player import Moment, Player
 from ..mistakes import MistakeError
 from ..players.console import Console
-from ..players.sources import BrainSource
-from ..players.watched import start_player
+from ..players.python_file import PythonFile
+from ..players.sources import HouseSource, UrlSource
 from ..protocols.wire import Hello, Outbound
 from ..replays.state import Death
 from ..rooms.notices import Joined
@@ -35,19 +35,21 @@ _COMMON_STEMS = ("brain", "bot", "main", "snake")
 _NAME_IS_ANOTHERS = ("name_taken", "wrong_secret", "too_many_guesses")
 _SPARE_MS = 5  # for our own work in a tick
 
+_Brain = HouseSource | UrlSource | PythonFile
+
 
 def play_snake(
-    brain: BrainSource, address: Address, name: str | None, count: int, secret: str | None
+    brain: _Brain, address: Address, name: str | None, count: int, secret: str | None
 ) -> None:
     """Play until Ctrl+C, or until the server sends one of the bots away."""
-    if brain.kind == "url" and count > 1:
+    if isinstance(brain, UrlSource) and count > 1:
         raise MistakeError("A Battlesnake bot plays one game at a time. Leave --count out.")
     if name is not None:
         _play(brain, address, claim_name(name, secret), count)
         return
     # A house bot's name is everybody's, so no secret is made for it.
-    claim = Claim if brain.kind == "house" else claim_name
-    if brain.kind != "url" and brain.name not in _COMMON_STEMS:
+    claim = Claim if isinstance(brain, HouseSource) else claim_name
+    if not isinstance(brain, UrlSource) and brain.name not in _COMMON_STEMS:
         try:
             _play(brain, address, claim(brain.name, secret), count)
             return
@@ -59,15 +61,21 @@ def play_snake(
     _play(brain, address, claim(_personal_name(brain), secret), count)
 
 
-def _personal_name(brain: BrainSource) -> str:
+def _personal_name(brain: _Brain) -> str:
     """Make a name that is the same on each run, but differs by computer and by folder."""
-    whereabouts = f"{socket.gethostname()} {uuid.getnode()} {os.path.abspath(brain.place)}"
+    match brain:
+        case UrlSource(_, place):
+            stem = "battlesnake"
+        case HouseSource(stem, place):
+            pass
+        case PythonFile(stem, path):
+            place = str(path)
+    whereabouts = f"{socket.gethostname()} {uuid.getnode()} {os.path.abspath(place)}"
     four_digits = zlib.crc32(os.fsencode(whereabouts)) % 9000 + 1000
-    stem = "battlesnake" if brain.kind == "url" else brain.name[:40]
-    return f"{stem}-{four_digits}"
+    return f"{stem[:40]}-{four_digits}"
 
 
-def _play(brain: BrainSource, address: Address, claim: Claim, count: int) -> None:
+def _play(brain: _Brain, address: Address, claim: Claim, count: int) -> None:
     console = Console()
     names = name_copies(claim.name, count)
     joined_as = []  # a name that has been changed since finds its owner, who has another now
@@ -75,8 +83,10 @@ def _play(brain: BrainSource, address: Address, claim: Claim, count: int) -> Non
     with advising_on_wrong_secret(claim.name), ExitStack() as stack:
         for name in names:
             session = Session(address, name, claim.secret)
-            player = start_player(brain, console, None, partial(_time_left_ms, session))
-            stack.enter_context(player)
+            player = stack.enter_context(
+                brain.watch(console, None, partial(_time_left_ms, session))
+            )
+            player.start()
             outcomes = _Outcomes(console, name)
             seat = LiveSeat(session, outcomes.hear)
             joined_as.append(outcomes.name)

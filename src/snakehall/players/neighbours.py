@@ -2,55 +2,38 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
-from .outlines import imported_modules, outline
-from .sources import BrainSource
+from .outlines import imported_modules, outline, read_source
 
 _MOST_PACKAGE_FILES = 1000
 
 
-def add_neighbours(brains: Sequence[BrainSource]) -> list[BrainSource]:
-    """Fill in `neighbours` for each brain that is a single file. Another brain is never one."""
-    finder = _NeighbourFinder()
-    completed = []
-    for brain in brains:
-        if brain.kind == "file" and not brain.folder:
-            brain = brain._replace(neighbours=finder.find(brain))
-        completed.append(brain)
-    return completed
-
-
-class _NeighbourFinder:
-    def __init__(self) -> None:
-        self._shareable: dict[Path, set[Path]] = {}  # the files of each top-level module
-
-    def find(self, brain: BrainSource) -> tuple[str, ...]:
-        place = Path(os.path.abspath(brain.place))
-        folder = place.parent
-        found: set[Path] = set()
-        waiting = [place]
-        while waiting:
-            file = waiting.pop()
-            for module in imported_modules(file, file.parent.relative_to(folder).parts):
-                is_standard = module[0] in sys.stdlib_module_names or module[0] == "snakehall"
-                if is_standard and brain.among_others:
-                    continue
-                stem = folder.joinpath(*module)
-                named = {stem.with_name(f"{stem.name}.py"), stem / "__init__.py"}
-                new = (named & self._shareable_files(folder / module[0])) - found
+def find_neighbours(brain: Path, among_others: bool) -> list[Path]:
+    """List the files beside a brain that it imports. Another brain is never one of them."""
+    folder = brain.parent
+    found: set[Path] = set()
+    waiting = [brain]
+    while waiting:
+        file = waiting.pop()
+        for module in imported_modules(read_source(file), file.parent.relative_to(folder).parts):
+            is_standard = module[0] in sys.stdlib_module_names or module[0] == "snakehall"
+            if is_standard and among_others:
+                continue
+            stem = folder.joinpath(*module)
+            named = {stem.with_name(f"{stem.name}.py"), stem / "__init__.py"} - found
+            files = _python_files(folder / module[0])
+            new = named.intersection(files)
+            if new and not _has_a_brain(tuple(map(read_source, files))):
                 found |= new
                 waiting += new
-        return tuple(sorted(path.relative_to(folder).as_posix() for path in found))
+    return sorted(found)
 
-    def _shareable_files(self, module: Path) -> set[Path]:
-        """Return the files of a module or a package, or none if any of them is a brain."""
-        if module not in self._shareable:
-            files = _python_files(module)
-            has_a_brain = any(each.has_move for each in outline(files).values())
-            self._shareable[module] = set() if has_a_brain else set(files)
-        return self._shareable[module]
+
+@lru_cache(maxsize=32)  # a whole class may import one module
+def _has_a_brain(sources: tuple[bytes, ...]) -> bool:
+    return any(each.has_move for each in outline(sources))
 
 
 def _python_files(module: Path) -> list[Path]:

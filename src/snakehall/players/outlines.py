@@ -1,22 +1,23 @@
 """Learning what a Python file holds, without running it and without harm to this process.
 
-Python's own parser can crash on code that is nested deeply enough. So files are parsed by
-`python -m snakehall.players.outlines`, which prints a line for each, and may die.
+Python's own parser can crash on code that is nested deeply enough. So sources are parsed by this file
+as a script, which prints a line for each, and may die.
 """
 
 import ast
-import json
+import marshal
 import re
 import subprocess
 import sys
 import warnings
 from collections.abc import Iterable
+from enum import IntEnum
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 MOST_SOURCE_BYTES = 8 << 20  # a larger file is not parsed
 _PATIENCE_S = 60
-_FILES_AT_A_TIME = 1000
+_FILES_AT_A_TIME = 200
 
 _MOVE = re.compile(rb"^def\s+move\b", re.MULTILINE)
 _FROM_IMPORT = re.compile(r"(?m)^[ \t]*from[ \t]+(\.*+)([\w.]*+)[ \t]+import\b(\s?\([^()]*+\)|.*)")
@@ -25,39 +26,40 @@ _MOST_IMPORTS = 1000
 _DEEPEST_MODULE = 10
 
 
-class Outline(NamedTuple):
-    parses: bool
-    has_move: bool
+class Claim(IntEnum):
+    """How surely a file is a brain."""
+
+    NONE = 0
+    BROKEN = 1  # it does not parse, so it may be one whose author should be told what is wrong
+    ASSIGNS = 2  # it gives the name `move` to something that may be a function
+    DEFINES = 3
 
     @property
-    def may_be_a_brain(self) -> bool:
-        """A file that does not parse may be one, whose author should be told what is wrong."""
-        return self.has_move or not self.parses
+    def has_move(self) -> bool:
+        return self >= Claim.ASSIGNS
 
 
-def outline(paths: Iterable[Path]) -> dict[Path, Outline]:
-    waiting = list(paths)
-    outlines = {}
-    while waiting:
-        batch = waiting[:_FILES_AT_A_TIME]
-        answers = _ask_parser(batch)
-        if len(answers) < len(batch):
-            answers.append(None)  # this is the one that it died of
-        for path, has_move in zip(batch, answers, strict=False):
-            if has_move is None:
-                outlines[path] = Outline(False, bool(_MOVE.search(_read(path))))
-            else:
-                outlines[path] = Outline(True, has_move)
+def outline(sources: Iterable[bytes]) -> list[Claim]:
+    claims: list[Claim] = []
+    upcoming = iter(sources)
+    waiting: list[bytes] = []
+    while waiting := waiting + list(islice(upcoming, _FILES_AT_A_TIME - len(waiting))):
+        answers = _ask_parser(waiting)
+        if len(answers) < len(waiting):
+            answers.append(Claim.BROKEN)  # this is the one that it died of
+        for source, claim in zip(waiting, answers, strict=False):
+            seems_to_define = claim == Claim.BROKEN and _MOVE.search(source)
+            claims.append(Claim.DEFINES if seems_to_define else claim)
         del waiting[: len(answers)]
-    return outlines
+    return claims
 
 
-def imported_modules(path: Path, package: tuple[str, ...] = ()) -> set[tuple[str, ...]]:
+def imported_modules(source: bytes, package: tuple[str, ...] = ()) -> set[tuple[str, ...]]:
     """Return each module that a file's import statements may load, as the parts of its name.
 
     The file need not parse. `package` is the one that it is in, for its relative imports.
     """
-    without_comments = re.sub(r"#.*", "", _read(path).decode("utf-8-sig", errors="replace"))
+    without_comments = re.sub(r"#.*", "", source.decode("utf-8-sig", errors="replace"))
     statements = re.sub(r"[;:\r]", "\n", without_comments)
     names = [name for line in _IMPORT.findall(statements) for name in _first_words(line)]
     for dots, module, imported in _FROM_IMPORT.findall(statements)[:_MOST_IMPORTS]:
@@ -76,7 +78,7 @@ def _first_words(listed: str) -> list[str]:
     return re.findall(r"(?:^|[,(])\s*+([\w.]+)", listed)[:_MOST_IMPORTS]
 
 
-def _read(path: Path) -> bytes:
+def read_source(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(MOST_SOURCE_BYTES + 1)
@@ -84,45 +86,55 @@ def _read(path: Path) -> bytes:
         return b"\0"  # which does not parse
 
 
-def _ask_parser(paths: list[Path]) -> list[bool | None]:
-    command = [sys.executable, "-P", "-u", "-m", __name__]
-    request = json.dumps([str(path) for path in paths]).encode()
+def _ask_parser(sources: list[bytes]) -> list[Claim]:
+    command = [sys.executable, "-I", "-S", "-u", __file__]
     try:
         output = subprocess.run(
-            command, input=request, capture_output=True, timeout=_PATIENCE_S
+            command, input=marshal.dumps(sources), capture_output=True, timeout=_PATIENCE_S
         ).stdout
     except subprocess.TimeoutExpired as error:
         output = error.stdout or b""
-    return [json.loads(line) for line in output.splitlines()]
+    return [Claim(int(line)) for line in output.splitlines()]
 
 
-def _has_move(path: Path) -> bool | None:
-    """Tell whether a file defines `move`. Return None if it does not parse."""
-    source = _read(path)
+def _parse(source: bytes) -> Claim:
     if len(source) > MOST_SOURCE_BYTES:
-        return None
+        return Claim.BROKEN
     try:
-        return _defines_move(ast.parse(source))
+        return _claim_of(ast.parse(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+        return Claim.BROKEN
 
 
-def _defines_move(node: ast.AST) -> bool:
+def _claim_of(node: ast.AST) -> Claim:
     match node:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            return node.name == "move"
+            return Claim.DEFINES if node.name == "move" else Claim.NONE
         case ast.alias():
-            return (node.asname or node.name) == "move"
-        case ast.Assign():
-            return any(isinstance(each, ast.Name) and each.id == "move" for each in node.targets)
-        case ast.AnnAssign(target=ast.Name("move")):
-            return True
+            return Claim.DEFINES if (node.asname or node.name) == "move" else Claim.NONE
+        case ast.Assign([*targets], value) if any(map(_is_move, targets)):
+            return _claim_of_value(value)
+        case ast.AnnAssign(target, _, value) if _is_move(target):
+            return _claim_of_value(value)
         case ast.For() | ast.While() | ast.expr():
-            return False  # there, it is the name of one move among several
-    return any(map(_defines_move, ast.iter_child_nodes(node)))
+            return Claim.NONE  # there, it is the name of one move among several
+    return max(map(_claim_of, ast.iter_child_nodes(node)), default=Claim.NONE)
+
+
+def _is_move(target: ast.expr) -> bool:
+    return isinstance(target, ast.Name) and target.id == "move"
+
+
+def _claim_of_value(value: ast.expr | None) -> Claim:
+    match value:
+        case ast.Lambda() | ast.Name() | ast.Attribute():
+            return Claim.DEFINES
+        case ast.Call() | ast.Subscript() | ast.IfExp() | ast.BoolOp():
+            return Claim.ASSIGNS
+    return Claim.NONE
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    for name in json.load(sys.stdin):
-        print(json.dumps(_has_move(Path(name))))
+    for each in marshal.load(sys.stdin.buffer):
+        print(int(_parse(each)))

@@ -9,7 +9,6 @@ from pathlib import Path
 from ..match.player import Report
 from ..mistakes import MistakeError
 from ..players.languages import language_in
-from ..players.sources import BrainSource
 from .process import Process
 
 _BUILD_S = 600
@@ -18,28 +17,22 @@ _CARGO_REPORT = '{"reason"'  # how each of its lines of JSON begins
 _CLASSPATH_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
 
 
-def build(brain: BrainSource, output: Path, tell: Report) -> BrainSource:
-    """Return a starter with its command, or else its errors. A run:COMMAND is left as it is.
+def build(name: str, folder: Path, output: Path, tell: Report) -> tuple[str, ...]:
+    """Return the command that runs a starter, or raise MistakeError.
 
     Toolchains that keep a cache in the starter's folder use it. The others build into `output`.
     """
-    if brain.folder is None:
-        return brain
-    language = language_in(brain.folder)
+    language = language_in(folder)
     assert language
     if language.name not in ("python", "lua"):
-        tell(f"Building {brain.name}")
-    try:
-        command = _RECIPES[language.name](Path(brain.folder), output)
-    except MistakeError as error:
-        return brain._replace(build_errors=str(error))
-    return brain._replace(command=command)
+        tell(f"Building {name}")
+    return _RECIPES[language.name](folder, output)
 
 
 def _run(folder: Path, *command: str) -> str:
     """Run one step and return what it printed, or raise MistakeError."""
     printed: list[str] = []
-    with Process(command, str(folder), printed.append) as process:
+    with Process(command, folder, printed.append) as process:
         status = process.wait(_BUILD_S)
     output = "".join(printed)
     if status is None:

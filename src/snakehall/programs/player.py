@@ -3,6 +3,7 @@
 import time
 from contextlib import ExitStack
 from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING
 
 from ..brains.directions import DIRECTIONS, Direction
 from ..games.snake.rules import SnakeRules
@@ -10,7 +11,6 @@ from ..match.player import KEPT_OUTPUT, Moment, Player
 from ..mistakes import MistakeError
 from ..players.console import Console
 from ..players.limits import MOST_LATE_MOVES
-from ..players.sources import BrainSource
 from ..rooms.commands import Join
 from ..rooms.contest.answering import Answering
 from ..rooms.notices import Refusal
@@ -18,6 +18,9 @@ from ..rooms.snake.messages import Turn
 from .game_messages import GameMessages
 from .listener import Heard, Listener
 from .process import Process
+
+if TYPE_CHECKING:
+    from .sources import ProgramSource
 
 JOIN_S = 30
 _WARM_UP_S = 1  # more for its first move, which a virtual machine spends on loading
@@ -35,7 +38,11 @@ class Program(Player):
     """
 
     def __init__(
-        self, brain: BrainSource, rules: SnakeRules, move_ms: int, console: Console | None = None
+        self,
+        brain: "ProgramSource",
+        rules: SnakeRules,
+        move_ms: int,
+        console: Console | None = None,
     ) -> None:
         super().__init__(console.complain if console else None)
         self._brain = brain

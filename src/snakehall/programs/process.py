@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from threading import Thread
 from typing import Self
 
@@ -16,7 +17,7 @@ class Process:
     def __init__(
         self,
         command: Sequence[str],
-        folder: str | None,
+        folder: Path | None,
         hear: Callable[[str], None],
         on_end: Callable[[], None] = lambda: None,
         environment: Mapping[str, str] = {},

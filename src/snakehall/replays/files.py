@@ -55,6 +55,11 @@ class Line(NamedTuple):
     text: bytes
 
 
+def pack(messages: Iterable[Struct]) -> bytes:
+    """Return a whole replay as its file. The same game always gives the same bytes."""
+    return gzip.compress(msgspec.json.Encoder().encode_lines(messages), compresslevel=6, mtime=0)
+
+
 def read_lines(file: io.BufferedIOBase) -> Iterator[Line]:
     """Yield the lines that are not blank, gzipped or not. Raise MistakeError at any damage."""
     buffered = io.BufferedReader(file)

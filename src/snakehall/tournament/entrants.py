@@ -9,47 +9,50 @@ from pathlib import Path
 from ..brains.house_bots import HOUSE_BOTS
 from ..mistakes import MistakeError
 from ..players.languages import language_in
-from ..players.neighbours import add_neighbours
-from ..players.sources import RUN, BrainSource, find_brain, unique_names
+from ..players.python_file import PythonFile
+from ..players.sources import unique_names
+from ..programs.any_brain import RUN, AnyBrain, find_brain
 from ..wording.quoting import printable
-from .submissions.reading import Submission, read_class
+from .submissions.reading import read_class
+from .submissions.submission import Submission
 
 
 def gather(
     arguments: Iterable[str], workspace: Path, left_out: Container[Path] = ()
 ) -> dict[str, Submission]:
     """Return everyone by name, with those who have nothing that can be played."""
-    found: list[Submission | BrainSource] = []
+    found: list[Submission | AnyBrain] = []
     for argument in arguments:
         name, _, rest = argument.partition("=")
         is_named = name and rest and "://" not in name and not argument.startswith(RUN)
         if is_named and not os.path.exists(argument):
-            found.append(find_brain(rest)._replace(name=name))
+            found.append(replace(find_brain(rest), name=name))
         elif pupils := _read_if_a_class(argument, workspace, left_out):
             found += pupils
         else:
             found.append(find_brain(argument))
-    brains = iter(complete([each for each in found if isinstance(each, BrainSource)]))
+    brains = iter(side_by_side([each for each in found if not isinstance(each, Submission)]))
     entrants = [each if isinstance(each, Submission) else _entered(next(brains)) for each in found]
     names = unique_names(_tell_apart(entrants))
     return {name: replace(each, name=name) for name, each in zip(names, entrants, strict=True)}
 
 
-def complete(brains: list[BrainSource]) -> list[BrainSource]:
-    """Work out what each single file owns. Files that lie together are each among others."""
-    files = {os.path.abspath(each.place) for each in brains if each.kind == "file"}
+def side_by_side(brains: list[AnyBrain]) -> list[AnyBrain]:
+    """Note which single files lie in one folder with another, and so are among others' work."""
+    files = {os.path.abspath(each.path) for each in brains if isinstance(each, PythonFile)}
     files_in = Counter(map(os.path.dirname, files))
     noted = []
     for brain in brains:
-        is_single_file = brain.kind == "file" and not brain.folder
-        if is_single_file and files_in[os.path.dirname(os.path.abspath(brain.place))] > 1:
-            brain = brain._replace(among_others=True)
+        if isinstance(brain, PythonFile) and brain.folder is None:
+            has_company = files_in[os.path.dirname(os.path.abspath(brain.path))] > 1
+            brain = replace(brain, among_others=has_company)
         noted.append(brain)
-    return add_neighbours(noted)
+    return noted
 
 
-def _entered(brain: BrainSource) -> Submission:
-    return Submission(brain.name, brain, file=brain.place if brain.kind == "file" else "")
+def _entered(brain: AnyBrain) -> Submission:
+    file = str(brain.path) if isinstance(brain, PythonFile) else ""
+    return Submission(brain.name, brain, file)
 
 
 def _read_if_a_class(argument: str, workspace: Path, left_out: Container[Path]) -> list[Submission]:
@@ -63,7 +66,7 @@ def _read_if_a_class(argument: str, workspace: Path, left_out: Container[Path]) 
         return pupils
     if len(pupils) > 1:
         folder = printable(argument)
-        count = sum(pupil.brain is not None for pupil in pupils)
+        count = sum(pupil.work is not None for pupil in pupils)
         raise MistakeError(
             f"{folder} has a brain.py and other brains, so it could be one brain or {count}. "
             f"For one, write NAME={folder}. For {count}, write {os.path.join(folder, '*')}, "

@@ -12,15 +12,13 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from ..match.match import YOU
 from ..mistakes import MistakeError
-from ..players.outlines import imported_modules
 from ..players.sources import BrainSource
 from .referee import Heat, Played, Referee
 from .standings import Standing
-from .submissions.reading import Submission
+from .submissions.submission import Submission
 from .workers import Job, Workers, count_cores
 
 _WIN = 1.0
@@ -123,7 +121,7 @@ def _load_all(exam: Exam, submissions: Sequence[Submission], workers: Workers) -
     """Start each brain once, and note those that fail."""
     marks = [Mark(submission) for submission in submissions]
     tried = [(mark, mark.submission.brain) for mark in marks if mark.submission.brain]
-    jobs = [Job(partial(exam.referee.check, _anonymous(brain))) for _, brain in tried]
+    jobs = [Job(partial(exam.referee.check, brain.anonymous())) for _, brain in tried]
     for (mark, _), conduct in zip(tried, workers.run(jobs), strict=True):
         if conduct:
             mark.standing.note_failure(conduct)
@@ -132,17 +130,8 @@ def _load_all(exam: Exam, submissions: Sequence[Submission], workers: Workers) -
 
 def _duels(exam: Exam, submission: Submission) -> Iterator[Job]:
     assert submission.brain
-    for heat in exam.heats(_anonymous(submission.brain)):
+    for heat in exam.heats(submission.brain.anonymous()):
         yield Job(partial(exam.referee.play, heat), heat.urls)
-
-
-def _anonymous(brain: BrainSource) -> BrainSource:
-    """Let a brain's file be brain.py, unless it imports another file of that name."""
-    if brain.kind == "program":
-        return brain._replace(name=YOU)
-    if ("brain",) in imported_modules(Path(brain.place)):
-        return brain
-    return brain._replace(plays_as="brain.py")
 
 
 def _percent(points: list[float]) -> float:

@@ -1,7 +1,6 @@
 """Playing one match of a tournament, or trying one brain out before it."""
 
 import hashlib
-import random
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,12 +12,9 @@ from ..match.match import Match, player_seed
 from ..match.player import Conduct, Player
 from ..match.result import Result
 from ..mistakes import MistakeError
-from ..players.house_bot import HouseBot
-from ..players.process.trusted import TrustedBrain
-from ..players.sources import BrainSource
+from ..players.sources import BrainSource, HouseSource, Terms
+from ..replays.files import pack
 from ..replays.match_view import RecordedMatch
-from ..rooms.effects import ReplayLines
-from ..storage.store import pack_replays
 
 
 class Heat(NamedTuple):
@@ -31,8 +27,7 @@ class Heat(NamedTuple):
     @property
     def urls(self) -> frozenset[str]:
         """The Battlesnake bots in it, each of which plays one game at a time."""
-        brains = self.brains.values()
-        return frozenset(brain.place.rstrip("/") for brain in brains if brain.kind == "url")
+        return frozenset(url for brain in self.brains.values() for url in brain.urls)
 
 
 class Played(NamedTuple):
@@ -51,7 +46,7 @@ class Referee:
 
     def check(self, brain: BrainSource) -> Conduct | None:
         """Start a brain, and return what went wrong if it cannot play."""
-        with self._open(brain, seed=0) as player:
+        with self._open(brain, 0, 0) as player:
             return None if player.start() else player.conduct
 
     def play(self, heat: Heat) -> Played:
@@ -61,12 +56,13 @@ class Referee:
             raise MistakeError(
                 f"These rules have no room for {len(names)} snakes: give --snakes-per-game."
             )
-        bots = {name for name, brain in heat.brains.items() if brain.kind == "house"}
+        bots = {name for name, brain in heat.brains.items() if isinstance(brain, HouseSource)}
         recorded = RecordedMatch(match, bots)
         with ExitStack() as stack:
             players = {}
             for place, (name, brain) in enumerate(heat.brains.items()):
-                player = self._open(brain, player_seed(heat.seed, place))
+                seed = player_seed(heat.seed, place)
+                player = self._open(brain, seed, seed)
                 players[name] = stack.enter_context(player)
             for player in players.values():
                 player.start()  # one that fails has a fault, and goes straight on
@@ -76,26 +72,9 @@ class Referee:
         lines = recorded.take_lines()
         digest = hashlib.sha256(msgspec.json.encode((self.rules, lines))).hexdigest()
         id = f"tournament-{digest[:10]}-{heat.number}"
-        replay = ReplayLines(id, recorded.replay(id, "tournament", lines), opens=True)
-        (packed,) = pack_replays([replay])
+        replay = pack(recorded.replay(id, "tournament", lines))
         conducts = {name: player.conduct for name, player in players.items()}
-        return Played(id, result, conducts, packed.data)
+        return Played(id, result, conducts, replay)
 
-    def _open(self, brain: BrainSource, seed: int) -> Player:
-        match brain.kind:
-            case "house":
-                return HouseBot(brain.place, random.Random(seed))
-            case "url":
-                from ..players.battlesnake import Battlesnake  # its HTTP library is slow to import
-
-                return Battlesnake(brain.place, lambda _: self.url_ms)
-            case "program":
-                from ..programs.player import Program  # slow to import
-
-                return Program(brain, self.rules, self.url_ms)
-            case "file" if brain.trusted:
-                return TrustedBrain(brain, seed, self.move_ms)
-            case "file":
-                from ..players.sandbox.player import SandboxedBrain  # --trust can do without
-
-                return SandboxedBrain(brain, seed, self.move_ms)
+    def _open(self, brain: BrainSource, house_seed: int, luck: int) -> Player:
+        return brain.open(Terms(self.rules, self.move_ms, self.url_ms, house_seed, luck))

@@ -62,9 +62,8 @@ class Tournament:
         return asked_for or usual
 
     def _find_who_can_play(self, workers: Workers) -> list[str]:
-        names = [name for name, brain in self._brains.items() if brain.kind != "house"]
-        jobs = [Job(partial(self._referee.check, brain=self._brains[name])) for name in names]
-        for name, conduct in zip(names, workers.run(jobs), strict=True):
+        jobs = [Job(partial(self._referee.check, brain)) for brain in self._brains.values()]
+        for name, conduct in zip(self._brains, workers.run(jobs), strict=True):
             if conduct:
                 standing = self.standings.by_name[name]
                 standing.note_failure(conduct)

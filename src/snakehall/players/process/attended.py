@@ -2,18 +2,19 @@
 
 import os
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from threading import Event
+from typing import TYPE_CHECKING
 
 from ...brains.directions import Direction
 from ...match.player import Moment, Player
 from ...mistakes import MistakeError
 from ..console import Console
 from ..replies import Debugging, Reply, Stuck, decode_attended
-from ..runner import Setup
-from ..sources import BrainSource, find_own_modules
 from .channel import Tag
 from .parent import BrainProcess
+
+if TYPE_CHECKING:
+    from ..python_file import PythonFile
 
 _POLL_S = 0.1
 
@@ -27,7 +28,7 @@ class AttendedBrain(Player):
 
     def __init__(
         self,
-        brain: BrainSource,
+        brain: "PythonFile",
         console: Console,
         seed: int | None,
         after_a_fault: str = "The snake goes straight on.",
@@ -36,7 +37,7 @@ class AttendedBrain(Player):
         self._after_a_fault = after_a_fault
         self._abandoned = Event()
         self._brain = brain
-        self._path = Path(brain.place).absolute()
+        self._path = brain.path.absolute()
         self._console = console
         self._seed = seed
         self._versions = {str(self._path): _version_of(str(self._path))}
@@ -89,12 +90,8 @@ class AttendedBrain(Player):
             self._fault(f"move() is too slow: {times}.")
 
     def _load(self) -> BrainProcess:
-        setup = Setup(
-            path=str(self._path),
-            own_modules=find_own_modules(self._brain),
-            seed=self._seed,
-            captured=self._console.captures,
-            attended=True,
+        setup = self._brain.setup()._replace(
+            seed=self._seed, captured=self._console.captures, attended=True
         )
         process = BrainProcess.start(setup, stdout=self._console.stdout)
         try:

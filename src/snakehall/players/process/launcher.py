@@ -1,7 +1,6 @@
 """Fresh processes for a tournament's brains, none of which outlives its match."""
 
 import marshal
-import os
 import socket
 import subprocess
 import sys
@@ -12,7 +11,6 @@ from typing import Any
 
 from ...mistakes import MistakeError
 from ..runner import Setup
-from ..sources import BrainSource, find_own_modules
 from .parent import BrainProcess, start_module
 
 _OPTIONS: dict[str, Any] = {
@@ -28,11 +26,9 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def _read_setup(brain: BrainSource) -> Setup:
-    path = os.path.abspath(brain.place)
-    setup = Setup(path, find_own_modules(brain), among_others=brain.among_others)
+def _with_source(setup: Setup) -> Setup:
     try:
-        return setup._replace(source=Path(path).read_bytes())
+        return setup._replace(source=Path(setup.path).read_bytes())
     except OSError:
         return setup  # its process will say what is wrong
 
@@ -40,13 +36,13 @@ def _read_setup(brain: BrainSource) -> Setup:
 class Launcher:
     def __init__(self) -> None:
         # A brain is read once, so that saving its file does not change it halfway through.
-        self._setups: dict[BrainSource, Setup] = {}
+        self._setups: dict[Setup, Setup] = {}
         self._started: list[BrainProcess] = []
         self._fork_server: socket.socket | None = None
 
-    def start(self, brain: BrainSource, seed: int) -> BrainProcess:
+    def start(self, brain: Setup, seed: int) -> BrainProcess:
         if brain not in self._setups:
-            self._setups[brain] = _read_setup(brain)
+            self._setups[brain] = _with_source(brain)
         setup = self._setups[brain]._replace(seed=seed)
         if sys.platform == "win32":
             process = BrainProcess.start(setup, **_OPTIONS)
@@ -58,7 +54,7 @@ class Launcher:
         self._started.append(process)
         return process
 
-    def note_loaded(self, brain: BrainSource) -> None:
+    def note_loaded(self, brain: Setup) -> None:
         """Compile a brain for its later matches. Its own process has shown that this is safe."""
         setup = self._setups[brain]
         if setup.source is not None:

@@ -15,7 +15,7 @@ from ...match.player import Moment
 from ..limited import LimitedBrain
 from ..limits import MEMORY_BYTES, MOST_IDLE_S, TOO_BIG, TOO_IDLE, OutError, TooSlowError
 from ..replies import Reply, decode_reply
-from ..sources import BrainSource
+from ..runner import Setup
 from .launcher import launcher
 from .system import Gauge, kill
 
@@ -28,7 +28,7 @@ _LAST_WORDS_S = 0.25
 
 
 class TrustedBrain(LimitedBrain):
-    def __init__(self, brain: BrainSource, seed: int, move_ms: int) -> None:
+    def __init__(self, brain: Setup, seed: int, move_ms: int) -> None:
         """Its process starts at once, so that several brains load side by side."""
         super().__init__(move_ms)
         self._brain = brain

@@ -1,12 +1,10 @@
 """Telling a brain that the sandbox has stopped apart from one that is wrong."""
 
-import os
 import sys
 from functools import cache
 from importlib.metadata import packages_distributions
 
 from ..replies import Fault
-from ..sources import BrainSource
 
 # These count as libraries even on a computer that does not have them.
 _WELL_KNOWN = {
@@ -16,14 +14,14 @@ _WELL_KNOWN = {
 _TRUST = "That may be no mistake. To run this brain outside the sandbox, read it and give --trust."
 
 
-def advise(fault: Fault, brain: BrainSource) -> str | None:
+def advise(fault: Fault, is_one_file: bool) -> str | None:
     """Return what to add to a traceback, if the brain might have worked outside the sandbox."""
     match fault.kind:
         case "forbidden":
             return _TRUST
         case "no-module":
-            return _advise_on_module(fault.missing, brain)
-        case "no-file" if not brain.folder:
+            return _advise_on_module(fault.missing, is_one_file)
+        case "no-file" if is_one_file:
             return (
                 "A brain that is given as one file can read no data file. Put it in a folder of "
                 "its own, as brain.py with its data, and give that folder."
@@ -33,20 +31,19 @@ def advise(fault: Fault, brain: BrainSource) -> str | None:
     return None
 
 
-def _advise_on_module(module: str, brain: BrainSource) -> str | None:
+def _advise_on_module(module: str, is_one_file: bool) -> str | None:
     if module.startswith("snakehall.brains.house_bots"):
         return "The house bots cannot be imported in the sandbox."
     name = module.partition(".")[0]
     if not name.isidentifier():
         return None
-    beside = os.path.join(os.path.dirname(brain.place), name)
-    if not brain.folder and (os.path.exists(f"{beside}.py") or os.path.isdir(beside)):
+    if name in _WELL_KNOWN or name in sys.stdlib_module_names or name in _installed():
+        return f"The sandbox does not have {name}. {_TRUST}"
+    if is_one_file:
         return (
             "A brain that is given as one file can import a module beside it only by an import "
             "statement, and only if that module has no move of its own."
         )
-    if name in _WELL_KNOWN or name in sys.stdlib_module_names or name in _installed():
-        return f"The sandbox does not have {name}. {_TRUST}"
     return None
 
 

@@ -25,7 +25,7 @@ from ...mistakes import MistakeError
 from ..limits import MEMORY_BYTES, MOST_IDLE_S, TOO_IDLE, OutError, TooSlowError
 from . import compiled
 from .calling import Export
-from .own_files import MOST_FILE_BYTES, OwnFiles
+from .own_files import OwnFiles
 
 # What takes 1 ms in plain CPython on an ordinary laptop fits in this. See docs/performance.md.
 FUEL_PER_MS = 32_000_000
@@ -126,10 +126,7 @@ class Instance:
         return self._paid_for(json.dumps(self._files.list_folder(path)), path)
 
     def read_file(self, path: str) -> str:
-        data = self._files.read_file(path)
-        if len(data) > MOST_FILE_BYTES:
-            raise OutError(f"it opened a file of over {MOST_FILE_BYTES >> 20} MB")
-        return self._paid_for(b2a_base64(data).decode(), path)
+        return self._paid_for(b2a_base64(self._files.read_file(path)).decode(), path)
 
     def tell_place(self, stack: str, printed: str) -> None:
         self._charge((len(stack) + len(printed)) * _FUEL_PER_BYTE)

@@ -1,10 +1,9 @@
 """A brain in the sandbox, as a player."""
 
 import marshal
-import os
 from binascii import b2a_base64
 from contextlib import closing, suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...brains.game import unwrap
 from ...games.snake.position import Position
@@ -14,10 +13,13 @@ from ..limits import OutError
 from ..packing import pack_position, pack_viewpoint
 from ..replies import Fault, Reply, decode_reply
 from ..runner import Setup
-from ..sources import BrainSource, find_own_modules
 from .advice import advise
+from .guest import BRAIN_FOLDER
 from .instance import CrashError, Instance
 from .own_files import OwnFiles
+
+if TYPE_CHECKING:
+    from ..python_brain import PythonBrain
 
 _MOST_TRACING_MS = 250  # of a call that failed, when it is played again to find its line
 _CRASHED = (
@@ -37,11 +39,11 @@ class SandboxedBrain(LimitedBrain):
 
     stuck_moves = 2  # the time for a move is generous already, and each is slow to run out
 
-    def __init__(self, brain: BrainSource, seed: int, move_ms: int) -> None:
+    def __init__(self, brain: "PythonBrain", seed: int, move_ms: int) -> None:
         super().__init__(move_ms)
         self._brain = brain
         self._seed = seed
-        self._files = OwnFiles(brain)
+        self._files = OwnFiles(brain.files)
         self._instance = Instance(self._files, seed)
         self._calls: list[_Call] = []  # all so far, so that they can be made again
         self._moment: Moment | None = None  # there is none while it loads
@@ -64,7 +66,7 @@ class SandboxedBrain(LimitedBrain):
         return reply
 
     def _describe(self, fault: Fault) -> str:
-        advice = advise(fault, self._brain)
+        advice = advise(fault, self._brain.is_one_file)
         return f"{fault.text}\n{advice}" if advice else fault.text
 
     def _stop(self) -> Reply | None:
@@ -73,6 +75,8 @@ class SandboxedBrain(LimitedBrain):
         An instance that has been stopped can say nothing, but a new one does exactly the same.
         """
         self._instance.close()
+        if not self._calls:
+            return None
         *earlier, last = self._calls
         with closing(Instance(self._files, self._seed)) as again, suppress(OutError):
             for call in earlier:
@@ -81,25 +85,17 @@ class SandboxedBrain(LimitedBrain):
             again.call(last.export, min(last.most_ms, _MOST_TRACING_MS), last.argument)
         if not again.place:
             return None
-        file_name = os.path.basename(self._files.brain_path)
-        text = f"{file_name} was stopped here:\n{again.place.rstrip()}"
+        text = f"{self._brain.main} was stopped here:\n{again.place.rstrip()}"
         return Reply(fault=Fault("stopped", text), output=again.printed)
 
     def _load(self, most_ms: float) -> bytes:
-        setup = Setup(
-            path=self._files.brain_path,
-            own_modules=self._find_own_modules(),
-            seed=self._seed,
-            source=self._files.read_brain(),
-        )
+        path = f"{BRAIN_FOLDER}/{self._brain.main}"
+        try:
+            source = self._files.read_file(path.lstrip("/"))
+        except OSError:
+            raise OutError(f"{self._brain.main} could not be read") from None
+        setup = Setup(path, self._brain.own_modules, self._seed, source=source)
         return self._call("load", most_ms, b2a_base64(marshal.dumps(tuple(setup), 2)))
-
-    def _find_own_modules(self) -> tuple[str, ...]:
-        beside = find_own_modules(self._brain)
-        if self._brain.folder:
-            return beside
-        served = {path.partition("/")[0].removesuffix(".py") for path in self._brain.neighbours}
-        return tuple(name for name in beside if name in served)
 
     def _move(self, moment: Moment, most_ms: float) -> bytes:
         position, name = unwrap(moment.game)

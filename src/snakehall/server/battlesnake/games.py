@@ -13,7 +13,7 @@ from ...brains.game import Game
 from ...match.player import Moment
 from ...mistakes import MistakeError
 from ...players.console import Console
-from ...players.sources import BrainSource
+from ...players.python_file import PythonFile
 from ...wording.quoting import quote
 from .thinker import SAFE_MOVE_SENT, Thinker
 
@@ -49,7 +49,7 @@ class Games:
     """`start`, `move` and `end` each take a request, and raise MistakeError if it is none."""
 
     def __init__(
-        self, brain: BrainSource, console: Console, now: Callable[[], float] = time.monotonic
+        self, brain: PythonFile, console: Console, now: Callable[[], float] = time.monotonic
     ) -> None:
         self._brain = brain
         self._console = console

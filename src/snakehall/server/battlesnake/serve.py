@@ -11,7 +11,8 @@ import uvicorn
 from ...brains import house_bots
 from ...mistakes import MistakeError
 from ...players.console import Console
-from ...players.sources import BrainSource
+from ...players.python_file import PythonFile
+from ...players.sources import BrainSource, HouseSource, UrlSource
 from ...wording.quoting import quote
 from ...wording.suggestions import one_of
 from ..ports import bind_port, lan_host, port_of
@@ -37,17 +38,17 @@ def serve_brain(brain: BrainSource, host: str, port: int) -> None:
         run_until_signalled(partial(_serve, games, console, listening, banner))
 
 
-def _as_file(brain: BrainSource) -> BrainSource:
+def _as_file(brain: BrainSource) -> PythonFile:
     """A house bot runs from its file too, so that its games think on every core."""
-    match brain.kind:
-        case "file":
+    match brain:
+        case PythonFile():
             return brain
-        case "house":
-            path = Path(house_bots.__file__).with_name(f"{brain.place}.py")
-            return BrainSource("file", str(path), brain.name)
-        case "url":
+        case HouseSource():
+            path = Path(house_bots.__file__).with_name(f"{brain.kind}.py")
+            return PythonFile(brain.name, path)
+        case UrlSource():
             problem = "A URL is a Battlesnake bot already"
-        case "program":
+        case _:
             problem = "A starter or a program cannot be served as a Battlesnake bot"
     raise MistakeError(
         f"{problem}. Give a Python file, a folder with a brain.py, or "

@@ -10,7 +10,7 @@ from ...brains.directions import Direction
 from ...match.player import Moment
 from ...players.console import Console
 from ...players.process.attended import AbandonedError, AttendedBrain
-from ...players.sources import BrainSource
+from ...players.python_file import PythonFile
 
 SAFE_MOVE_SENT = "A safe move is sent instead."
 # A move that is this late is taken to be endless. By then, its author has been shown the line.
@@ -20,7 +20,7 @@ ENDLESS_S = 3
 class Thinker:
     """The brain loads at once, in its own process. One thread does all the waiting for it."""
 
-    def __init__(self, brain: BrainSource, console: Console, now: Callable[[], float]) -> None:
+    def __init__(self, brain: PythonFile, console: Console, now: Callable[[], float]) -> None:
         self._player = AttendedBrain(brain, console, seed=None, after_a_fault=SAFE_MOVE_SENT)
         self._console = console
         self._now = now

@@ -9,7 +9,6 @@ from ...games.snake.hazards import list_hazards
 from ...games.snake.position import Position
 from ...games.snake.rules import PRESETS
 from ...match.verdicts import explain_choice
-from ...players.sources import BrainSource
 from ..standings import Loss, Standing
 
 NEVER_STEERS = (
@@ -74,7 +73,7 @@ def tell_conduct(standing: Standing) -> Iterator[Block]:
 
 
 def tell_games(
-    standing: Standing, brain: BrainSource | None, preset: str, title_of: Callable[[Loss], str]
+    standing: Standing, is_python: bool, preset: str, title_of: Callable[[Loss], str]
 ) -> Iterator[Block]:
     """Tell how the snake died, show its worst losses, and end with what it printed."""
     if standing.loaded:
@@ -89,7 +88,7 @@ def tell_games(
         yield Heading(3, title_of(loss))
         yield Paragraph(_explain_loss(loss, standing.name))
         yield Replay(loss, standing.name)
-        if brain and brain.kind != "program":
+        if is_python:
             code = _as_code(position, standing.name, preset)
             yield Code(code, "python", title="Try your brain on this position")
     if standing.conduct.output:

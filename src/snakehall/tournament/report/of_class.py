@@ -10,11 +10,13 @@ from typing import get_args
 from ...games.snake.causes import Cause
 from ...match.player import Report
 from ...mistakes import MistakeError
+from ...players.python_file import PythonFile
+from ...programs.sources import ProgramSource
 from ...wording.quoting import printable
 from ...wording.spreadsheets import rows_as_csv
 from ..marking import Exam, Mark
 from ..standings import Loss
-from ..submissions.reading import Submission
+from ..submissions.submission import Submission
 from .feedback import Block, Code, Heading, Paragraph, sum_up, tell_conduct, tell_games
 from .folder import ReportFolder, file_stems
 from .html_page import as_html
@@ -121,10 +123,11 @@ def _tell(mark: Mark, exam: Exam) -> Iterator[Block]:
     if submission.brain is None:
         return
     yield from tell_conduct(mark.standing)
-    yield from tell_games(mark.standing, submission.brain, exam.preset, _title_of)
-    if not os.path.isfile(submission.brain.place):
+    yield from tell_games(mark.standing, not submission.is_program, exam.preset, _title_of)
+    assert isinstance(submission.work, PythonFile | ProgramSource)
+    if not os.path.isfile(submission.work.path):
         return  # it is a starter whose main file has been renamed
-    with open(submission.brain.place, "rb") as file:
+    with open(submission.work.path, "rb") as file:
         source = file.read(_LONGEST_SOURCE).decode("utf-8-sig", errors="replace")
     yield Heading(2, "Your code")
     yield Code(_with_line_numbers(source), title="Show the code that was marked")

@@ -10,7 +10,7 @@ from ...ratings.model import CENTRE
 from ...storage.replay_folder import SUFFIX
 from ...wording.spreadsheets import rows_as_csv
 from ..standings import Loss, Standing
-from ..submissions.reading import Submission
+from ..submissions.submission import Submission
 from .feedback import Block, Heading, Paragraph, sum_up, tell_conduct, tell_games
 from .folder import ReportFolder, file_stems
 from .markdown import as_markdown
@@ -71,9 +71,7 @@ class TournamentReport:
                 "Your brain could not be loaded, so it played no game and is ranked last."
             )
         yield from tell_conduct(standing)
-        yield from tell_games(
-            standing, self._entrants[standing.name].brain, self._preset, _title_of
-        )
+        yield from tell_games(standing, not entrant.is_program, self._preset, _title_of)
 
 
 def _title_of(loss: Loss) -> str:

@@ -6,26 +6,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...mistakes import MistakeError
-from ...players.outlines import Outline, imported_modules
+from ...players.outlines import Claim, imported_modules, read_source
 from ...wording.quoting import printable
-from .unpacking import PythonFile, Unpacked
+from .unpacking import Copy, Unpacked
 
 _MOST_NAMED = 20
 
 
 class Verdict(NamedTuple):
-    brain: PythonFile | None
+    brain: Copy | None
     problem: str
     advice: str = ""  # what the teacher can do about it
 
 
-def choose(work: Unpacked, outlines: Mapping[Path, Outline], used: Container[str]) -> Verdict:
+def choose(work: Unpacked, claims: Mapping[Path, Claim], used: Container[str]) -> Verdict:
     """`used` has the files that the teacher has chosen, as the download names them."""
-    brain, problem, advice = _apply_rules(work, outlines, used)
+    brain, problem, advice = _apply_rules(work, claims, used)
     return Verdict(brain, " ".join([problem, *work.notes[:_MOST_NAMED]]).strip(), advice)
 
 
-def _apply_rules(work: Unpacked, outlines: Mapping[Path, Outline], used: Container[str]) -> Verdict:
+def _apply_rules(work: Unpacked, claims: Mapping[Path, Claim], used: Container[str]) -> Verdict:
     chosen = [file for file in work.python if file.origin.handed.path in used]
     if len(chosen) == 1:
         return Verdict(chosen[0], "")
@@ -33,7 +33,7 @@ def _apply_rules(work: Unpacked, outlines: Mapping[Path, Outline], used: Contain
         raise MistakeError(
             f"--use names more than one file of one pupil: {printable(_list(chosen))}"
         )
-    candidates = [file for file in work.python if _is_candidate(file, outlines[file.path])]
+    candidates = [file for file in work.python if _is_candidate(file, claims[file.path])]
     if not candidates:
         problem = _explain_absence(work)
         if work.older:
@@ -55,31 +55,31 @@ def _apply_rules(work: Unpacked, outlines: Mapping[Path, Outline], used: Contain
     return Verdict(brain, "")
 
 
-def _is_candidate(file: PythonFile, outline: Outline) -> bool:
+def _is_candidate(file: Copy, claim: Claim) -> bool:
     if file.origin.handed.is_hidden or file.path.name.startswith("test_"):
         return False
     if _is_python_starter(file):
         return False
     # Pasted text that does not parse is more likely a word to the teacher.
-    return outline.has_move if file.origin.is_pasted else outline.may_be_a_brain
+    return claim.has_move if file.origin.is_pasted else claim != Claim.NONE
 
 
-def _claim(file: PythonFile) -> tuple[int, bool]:
+def _claim(file: Copy) -> tuple[int, bool]:
     """Order candidates: the shallowest first, and brain.py before its neighbours."""
     return len(file.origin.parts), file.path.name.casefold() != "brain.py"
 
 
-def _is_python_starter(file: PythonFile) -> bool:
+def _is_python_starter(file: Copy) -> bool:
     with file.path.open("rb") as source:
         return bool(re.search(rb"(?m)^from connection import .*\bplay\b", source.read(100_000)))
 
 
-def _find_imported(brain: PythonFile, work: Unpacked) -> set[PythonFile]:
+def _find_imported(brain: Copy, work: Unpacked) -> set[Copy]:
     """Find the files that the brain imports, directly or through others."""
     found = {brain}
     waiting = [brain]
     while waiting:
-        names = {module[0] for module in imported_modules(waiting.pop().path)}
+        names = {module[0] for module in imported_modules(read_source(waiting.pop().path))}
         for file in work.python:
             if file not in found and _top_module(file, brain.path.parent) in names:
                 found.add(file)
@@ -87,7 +87,7 @@ def _find_imported(brain: PythonFile, work: Unpacked) -> set[PythonFile]:
     return found
 
 
-def _top_module(file: PythonFile, folder: Path) -> str | None:
+def _top_module(file: Copy, folder: Path) -> str | None:
     if not file.path.is_relative_to(folder):
         return None
     return file.path.relative_to(folder).parts[0].removesuffix(".py")
@@ -95,13 +95,16 @@ def _top_module(file: PythonFile, folder: Path) -> str | None:
 
 def _explain_absence(work: Unpacked) -> str:
     if python := [file for file in work.python if not file.origin.handed.is_hidden]:
-        return f"No file, tests aside, has a brain's def move(game): {_list(python)}."
+        return (
+            f"No file, tests aside, has a brain's def move(game): {_list(python)}. "
+            "Such a file may be only a module."
+        )
     if work.names:
         return f"It has no Python file, only {_shorten(work.names)}."
     return "" if work.notes else "It has no files, outside hidden folders and virtual environments."
 
 
-def _list(files: list[PythonFile]) -> str:
+def _list(files: list[Copy]) -> str:
     return _shorten([file.origin.handed.path for file in files])
 
 

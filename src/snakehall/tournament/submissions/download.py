@@ -6,17 +6,16 @@ import stat
 import unicodedata
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from ...clutter import CLUTTER
+from ...clutter import CLUTTER, is_environment
 from ...mistakes import MistakeError
 
 MOST_FILES = 500_000  # in a download, with its virtual environments and other clutter
 
-_SIGN_OF_A_VIRTUAL_ENVIRONMENT = "pyvenv.cfg"
 _ENCRYPTED = 0x1
 # Each folder is listed as a file of this name in it, so that a pupil with an empty one is not lost.
 FOLDER_MARK = ""
@@ -88,7 +87,7 @@ def _walk(folder: Path, way: tuple[str, ...], left_out: Container[Path]) -> Iter
                 yield file._replace(size=status.st_size)
             elif not stat.S_ISDIR(status.st_mode):
                 yield file._replace(refusal="is a link, or no ordinary file")
-            elif not (name.startswith(".") or _is_environment(os.listdir(path))):
+            elif not (name.startswith(".") or is_environment(os.listdir(path))):
                 yield file._replace(parts=(*parts, FOLDER_MARK))
                 yield from _walk(path, parts, left_out)
         except OSError as error:
@@ -108,18 +107,12 @@ def _refusal(info: zipfile.ZipInfo) -> str:
     return ""
 
 
-def _is_environment(names: Collection[str]) -> bool:
-    """Tell a virtual environment by the names in it. One made in a project's own folder is not."""
-    has_python = any(name.lower().endswith(".py") for name in names)
-    return _SIGN_OF_A_VIRTUAL_ENVIRONMENT in names and not has_python
-
-
 def _without_clutter(files: list[HandedFile]) -> Iterable[HandedFile]:
     """Leave clutter out, but not the folder that it lies in, which may be all that a pupil has."""
     names_in = defaultdict(list)
     for file in files:
         names_in[file.parts[:-1]].append(file.parts[-1])
-    environments = {folder for folder, names in names_in.items() if _is_environment(names)}
+    environments = {folder for folder, names in names_in.items() if is_environment(names)}
     marks = {}
     for file in files:
         depth = _depth_of_clutter(file.parts, environments)

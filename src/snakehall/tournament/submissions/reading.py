@@ -6,52 +6,28 @@ import tempfile
 import zipfile
 from collections.abc import Collection, Container
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...mistakes import MistakeError
 from ...players.languages import language_of
-from ...players.neighbours import add_neighbours
-from ...players.outlines import outline
-from ...players.sources import BrainSource, find_starter
+from ...players.outlines import outline, read_source
+from ...players.python_file import PythonFile
+from ...programs.sources import ProgramSource, find_starter
 from ...wording.numbering import number_repeats
-from ...wording.quoting import printable, quote
-from ...wording.suggestions import suggest
+from ...wording.quoting import printable
 from . import download
 from .choosing import Verdict, choose
 from .download import HandedFile
 from .forms import read_name
 from .layouts import PupilsFile, Work, sort_by_pupil, without_outer_folder
+from .submission import Submission
 from .unpacking import MOST_BYTES, TooMuchError, Unpacked, declared_size, unpack
 
 MOST_PUPILS = 5000
 MOST_TOTAL_BYTES = 4_000_000_000
 _STARTER = "It is a starter, which is a program and cannot run in the sandbox."
 _STARTER_ADVICE = "It is played only with --trust."
-
-
-@dataclass(frozen=True, eq=False)
-class Submission:
-    """One pupil's. Two pupils are never equal, however alike their names and their work."""
-
-    name: str
-    brain: BrainSource | None  # there is none if nothing can be played
-    file: str = ""  # the brain's, as the download names it
-    problem: str = ""
-    id: str = ""  # the course site's
-    feedback_path: str = ""  # where the course site wants its feedback, if there is a site
-    starter: BrainSource | None = None  # it becomes the brain only if it is trusted
-    advice: str = ""  # what the teacher can do about the problem; a pupil is not shown it
-
-    @property
-    def note_to_teacher(self) -> str:
-        return f"{self.problem} {self.advice}".strip()
-
-    def trusted(self) -> "Submission":
-        """Return the same submission, to be run outside the sandbox."""
-        if self.starter:
-            return replace(self, brain=self.starter._replace(trusted=True), problem="", advice="")
-        return replace(self, brain=self.brain._replace(trusted=True)) if self.brain else self
 
 
 def read_class(
@@ -62,8 +38,7 @@ def read_class(
     `used` are files that the teacher has chosen. `left_out` are folders of the teacher's own.
     """
     if path.suffix.lower() == ".py" and path.is_file():
-        (brain,) = add_neighbours([BrainSource("file", str(path), path.stem)])
-        return [Submission(path.stem, brain, path.name)]
+        return [Submission(path.stem, PythonFile(path.stem, path), path.name)]
     with ExitStack() as stack:
         try:
             files = _list_files(path, left_out, stack)
@@ -111,7 +86,7 @@ def _read_files(
     works = sort_by_pupil(files)
     submissions = _read_works(works, workspace, used)
     top_names = [file.parts[0] for file in files if len(file.parts) == 1]
-    rivals = [each for each in submissions if each.name != "brain" and (each.brain or each.id)]
+    rivals = [each for each in submissions if each.name != "brain" and (each.work or each.id)]
     if ("brain.py" in top_names or language_of(top_names)) and not rivals:
         # It is not a class, but one person's brain with its modules and data.
         name = outer or (path.resolve().name if path.is_dir() else path.stem)
@@ -132,56 +107,42 @@ def _read_works(works: list[Work], workspace: Path, used: Collection[str]) -> li
         unpacked.append(_unpack(work, folders[-1] or root, None if folders[-1] else stem, used))
         _check_total(sum(each.size for each in unpacked))
 
-    outlines = outline(file.path for each in unpacked for file in each.python)
-    submissions = [
-        _submission(work, folder, choose(files, outlines, used))
+    paths = [file.path for each in unpacked for file in each.python]
+    claims = dict(zip(paths, outline(map(read_source, paths)), strict=True))
+    return [
+        _submission(work, folder, choose(files, claims, used))
         for work, folder, files in zip(works, folders, unpacked, strict=True)
     ]
-    return _share_modules(submissions, unpacked, root)
 
 
 def _submission(work: Work, folder: Path | None, verdict: Verdict) -> Submission:
     chosen, problem, advice = verdict
-    if chosen is None:
-        unplayed = Submission(
-            work.name, None, "", problem, work.id, work.files[0].feedback_path, advice=advice
-        )
-        starter = _find_starter_within(folder) if folder else None
-        if starter is None:
-            return unplayed
-        file = _as_handed_in(starter, work)
+    pupil = Submission(work.name, None, "", problem, advice, work.id, work.files[0].feedback_path)
+    if chosen:
+        brain = PythonFile(work.name, chosen.path, folder, among_others=folder is None)
+        file = chosen.origin
+        return replace(pupil, work=brain, file=file.handed.path, feedback_path=file.feedback_path)
+    if folder and (starter := _find_starter_within(folder)):
         return replace(
-            unplayed,
-            starter=starter._replace(name=work.name),
-            file=file,
+            pupil,
+            work=replace(starter, name=work.name),
+            file=_as_handed_in(starter, work),
             problem=_STARTER,
             advice=_STARTER_ADVICE,
         )
-    brain = BrainSource(
-        kind="file",
-        place=str(chosen.path),
-        name=work.name,
-        folder=str(folder) if folder else None,
-        among_others=folder is None,
-    )
-    origin = chosen.origin
-    return Submission(
-        work.name, brain, origin.handed.path, problem, work.id, origin.feedback_path, advice=advice
-    )
+    return pupil
 
 
-def _find_starter_within(folder: Path) -> BrainSource | None:
+def _find_starter_within(folder: Path) -> ProgramSource | None:
     """Return the starter that lies nearest to the top of a pupil's folder, if there is one."""
     folders = [Path(each) for each, _, _ in os.walk(folder)]
     folders.sort(key=lambda each: (len(each.parts), each))
     return next(filter(None, map(find_starter, folders)), None)
 
 
-def _as_handed_in(starter: BrainSource, work: Work) -> str:
+def _as_handed_in(starter: ProgramSource, work: Work) -> str:
     """Return the download's name for a starter's main file, or else for the zip that holds it."""
-    named = [
-        file for file in work.files if Path(starter.place).parts[-len(file.parts) :] == file.parts
-    ]
+    named = [file for file in work.files if starter.path.parts[-len(file.parts) :] == file.parts]
     zips = [file for file in work.files if file.parts[-1].lower().endswith(".zip")]
     return (named or zips or work.files)[0].handed.path
 
@@ -216,35 +177,3 @@ def _unpack(work: Work, folder: Path, loose_stem: str | None, used: Collection[s
         return unpack(work.files, folder, loose_stem, used)
     except TooMuchError as error:
         return Unpacked(notes=[f"{error} That is more than one pupil's work may be."])
-
-
-def _share_modules(
-    submissions: list[Submission], unpacked: list[Unpacked], root: Path
-) -> list[Submission]:
-    """Give each single file the modules beside it that it imports.
-
-    Those keep their rows, or one pupil could strike another off the list with an import.
-    """
-    brains = iter(add_neighbours([each.brain for each in submissions if each.brain]))
-    completed = [replace(each, brain=next(brains)) if each.brain else each for each in submissions]
-    modules = {root / path for each in completed if each.brain for path in each.brain.neighbours}
-    for place, files in enumerate(unpacked):
-        if any(file.path in modules for file in files.python):
-            problem = f"{completed[place].problem} A brain imports it, so it may be only a module."
-            completed[place] = replace(completed[place], problem=problem.strip())
-    return completed
-
-
-def find_pupil(typed: str, submissions: list[Submission]) -> Submission:
-    """Find one pupil by their name or their id."""
-    found = [
-        each
-        for each in submissions
-        if typed.casefold() in (each.name.casefold(), each.id.casefold())
-    ]
-    if not found:
-        names = [each.name for each in submissions]
-        raise MistakeError(f"There is no pupil {quote(typed)}. {suggest(typed, names)}")
-    if len(found) > 1:
-        raise MistakeError(f"{len(found)} pupils are called {quote(typed)}. Give the id of one.")
-    return found[0]

@@ -28,14 +28,14 @@ class TooMuchError(Exception):
     """A pupil's work is past a limit. The text says which."""
 
 
-class PythonFile(NamedTuple):
+class Copy(NamedTuple):
     path: Path  # of our copy
     origin: PupilsFile
 
 
 @dataclass
 class Unpacked:
-    python: list[PythonFile] = field(default_factory=list)
+    python: list[Copy] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # of all the files, as the pupil had them
     notes: list[str] = field(default_factory=list)  # on those that had to be left out
     older: list[str] = field(default_factory=list)  # Python files and zips that have a newer copy
@@ -139,7 +139,7 @@ class _Unpacker:
         if any(each.path == path for each in self.result.python):
             path = path.with_stem(stem + _name_of(file).ending.replace(".", "_"))
         if self._copy(file, path):
-            self.result.python.append(PythonFile(path, file))
+            self.result.python.append(Copy(path, file))
 
     def _copy_data(self, files: list[PupilsFile], newest: PupilsFile, way: tuple[str, ...]) -> None:
         """Keep every one, since level-1.txt and level-2.txt may both be wanted."""
