@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from ..cached import cached
 from ..games.snake.board import HEADING_NAMES, Cell
@@ -18,6 +18,10 @@ from .picture import draw
 
 # For each heading: straight on, a right turn, a left turn, and back.
 _WAYS_FROM = [[(ahead + turn) % 4 for turn in (0, 1, 3, 2)] for ahead in range(4)]
+
+
+class NoDictError(TypeError):
+    """A Game has been read as if it were a Battlesnake request."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,12 @@ class Game:
 
     def __str__(self) -> str:
         return draw(self._position, self._name)
+
+    def __getitem__(self, key: object) -> NoReturn:
+        is_in_a_request = key in ("game", "turn", "board", "you")
+        raise (NoDictError if is_in_a_request else TypeError)(
+            "a game has no [keys]. Write a dot, as in game.head"
+        )
 
     def __repr__(self) -> str:
         mine = f", head={self.head}, direction={self.direction}" if self.alive else ""

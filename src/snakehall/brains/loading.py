@@ -4,9 +4,17 @@ import os
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from types import CodeType, ModuleType
 from typing import Any, Literal
 
+from .battlesnake_style import (
+    NEEDS_A_WEB_SERVER,
+    WEB_SERVERS,
+    Requests,
+    says_it_is_one,
+    wanted_a_request,
+)
 from .directions import Direction, read_direction
 from .game import Game
 
@@ -65,13 +73,16 @@ class LoadedBrain:
         if as_main:
             sys.modules["__main__"] = module
         code = self._try(compile, source, path, "exec") if isinstance(source, bytes) else source
-        self._try(exec, code, vars(module))
-        self._move = vars(module).get("move")
+        self._names = vars(module)
+        self._run(code)
+        self._move = self._names.get("move")
         if not callable(self._move):
             raise BrainError(f"{self._file_name} needs a function: def move(game):")
+        self._requests = Requests() if self._try(says_it_is_one, self._names) else None
 
-    def __call__(self, game: Game) -> Direction | None:
-        answer = self._try(self._move, game)
+    def __call__(self, game: Game, turn: int | None = None) -> Direction | None:
+        """`turn` counts from the start of this game, where the game's tick does not."""
+        answer = self._ask(game, game.tick if turn is None else turn)
         if answer is None or type(answer) is Direction:
             return answer
         try:
@@ -80,6 +91,28 @@ class LoadedBrain:
             raise BrainError(
                 f"{self._file_name}: move() must return a direction or None: {error}."
             ) from None
+
+    def _run(self, code: object) -> None:
+        self._try(exec, code, self._names)
+
+    def _ask(self, game: Game, turn: int) -> object:
+        if self._requests is None:
+            try:
+                answer = self._try(self._move, game)
+            except BrainError as error:
+                if not wanted_a_request(error.__cause__):
+                    raise
+            else:
+                if not isinstance(answer, dict):
+                    return answer
+            self._requests = Requests()
+        *news, (_, request) = self._requests.calls_for(game, turn)
+        for call, their_request in news:
+            if callable(self._names.get(call)):
+                with suppress(BrainError):  # as Battlesnake's engine ignores it
+                    self._try(self._names[call], their_request)
+        answer = self._try(self._move, request)
+        return answer.get("move", answer) if isinstance(answer, dict) else answer
 
     def _try(self, function: Any, *arguments: object) -> object:
         try:
@@ -108,7 +141,8 @@ class LoadedBrain:
                 line for line in report.format(chain=False) if not line.startswith("Traceback")
             ]
         details = "".join(lines).rstrip()[-_LONGEST_TRACEBACK:]
-        fault = BrainError(f"{self._file_name} has a problem:\n{details}", kind, places)
+        text = f"{self._file_name} has a problem:\n{details}{_advise(error)}"
+        fault = BrainError(text, kind, places)
         if isinstance(error, ModuleNotFoundError):
             fault.missing = str(error.name)
         return fault
@@ -123,6 +157,19 @@ def _make_module(path: str) -> ModuleType:
     module.__file__ = path
     sys.modules[name] = module
     return module
+
+
+def _advise(error: BaseException) -> str:
+    """Return a line to add to a traceback, where that alone would mislead."""
+    match error:
+        case ModuleNotFoundError(name=str(name)) if name.partition(".")[0] in WEB_SERVERS:
+            return f"\n{NEEDS_A_WEB_SERVER}"
+        case AttributeError(obj={"you": _, "board": _}):
+            return (
+                '\nA move() that returns a dict, or reads game["you"], is taken for a Battlesnake '
+                "bot's. It is then given a dict, and not a Game."
+            )
+    return ""
 
 
 def _kind_of(error: BaseException) -> FaultKind:

@@ -73,6 +73,7 @@ class EditorBrain(Player):
 
     def ask(self, moment: Moment) -> None:
         self._game = moment.game
+        self._turn = moment.turn
 
     def answer(self) -> Direction | None:
         if self._brain is None:
@@ -80,7 +81,7 @@ class EditorBrain(Player):
         earlier_problem = self.problem
         allowed_ms = self.move_ms or self._game.tick_ms
         began = monotonic()
-        move: Direction | None = self._try(self._brain, self._game)
+        move: Direction | None = self._try(self._brain, self._game, self._turn)
         if self.problem is not earlier_problem:
             self.card.note_fault()
         else:

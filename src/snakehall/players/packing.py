@@ -24,14 +24,15 @@ _snake_values = attrgetter(*_field_names(FrozenSnake))
 _values_after_snakes = attrgetter(*_field_names(Position)[2:])
 
 
-def pack_viewpoint(rules: SnakeRules, name: str | None) -> bytes:
-    """Encode the rules and the snake's name. Send this before the first position."""
-    return marshal.dumps(({key: getattr(rules, key) for key in _rule_names}, name), _FORMAT)
+def pack_viewpoint(rules: SnakeRules, name: str | None, first_tick: int = 0) -> bytes:
+    """Encode the rules, the snake's name and the game's first tick. Send this before a position."""
+    values = {key: getattr(rules, key) for key in _rule_names}
+    return marshal.dumps((values, name, first_tick), _FORMAT)
 
 
-def unpack_viewpoint(data: bytes) -> tuple[SnakeRules, str | None]:
-    rules, name = marshal.loads(data)
-    return SnakeRules(**rules), name
+def unpack_viewpoint(data: bytes) -> tuple[SnakeRules, str | None, int]:
+    rules, name, first_tick = marshal.loads(data)
+    return SnakeRules(**rules), name, first_tick
 
 
 def pack_position(position: Position) -> bytes:

@@ -52,11 +52,11 @@ class BrainRunner:
         return self._reply_to(self._load)
 
     def set_viewpoint(self, data: bytes) -> None:
-        self._rules, self._name = unpack_viewpoint(data)
+        self._rules, self._name, self._first_tick = unpack_viewpoint(data)
 
     def move(self, position: bytes) -> dict[str, Any]:
         game = Game(unpack_position(position, self._rules), self._name)
-        return self._reply_to(self.brain, game)
+        return self._reply_to(self.brain, game, game.tick - self._first_tick)
 
     def _load(self) -> None:
         path = self._setup.path
@@ -71,7 +71,7 @@ class BrainRunner:
             source = self._read()
         except OSError as error:
             raise BrainError(f"{path}: {error.strerror}.") from None
-        self.brain: Callable[[Game], Direction | None] = LoadedBrain(path, source, as_main=True)
+        self.brain: Callable[[Game, int], object] = LoadedBrain(path, source, as_main=True)
 
     def _read(self) -> bytes | CodeType:
         if self._setup.code is not None:

@@ -54,7 +54,7 @@ class AttendedBrain(Player):
         self._allowed_ms = moment.game.tick_ms
         if self._process:
             with suppress(OSError):  # `answer` finds out
-                self._process.ask(moment.game)
+                self._process.ask(moment)
 
     def answer(self) -> Direction | None:
         if self._process is None:

@@ -64,7 +64,7 @@ def _warm_up(printed: Printed) -> None:
         ours.sendall(frame(Tag.POSITION, pack_position(position)) * _WARM_UP_MOVES)
         ours.shutdown(socket.SHUT_WR)
         runner = BrainRunner(Setup(""), printed)
-        runner.brain = careful.move
+        runner.brain = lambda game, _: careful.move(game)
         Child(Channel(theirs), runner).play()
 
 

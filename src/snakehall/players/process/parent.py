@@ -11,8 +11,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self
 
-from ...brains.game import Game, unwrap
+from ...brains.game import unwrap
 from ...games.snake.rules import SnakeRules
+from ...match.player import Moment
 from ...mistakes import MistakeError
 from ..packing import pack_position, pack_viewpoint
 from ..replies import MOST_REPLY_BYTES
@@ -30,8 +31,7 @@ class BrainProcess:
         self.pid = pid
         self.channel = Channel(connection, MOST_REPLY_BYTES)
         self._popen: subprocess.Popen[bytes] | None = None
-        self._rules: SnakeRules | None = None
-        self._name: str | None = None
+        self._viewpoint: tuple[SnakeRules, str | None, int] | None = None
         self.channel.send(Tag.SETUP, marshal.dumps(tuple(setup)))
         # With a timeout instead, Python would make three system calls for each message.
         connection.setblocking(False)
@@ -45,13 +45,13 @@ class BrainProcess:
         process._popen = popen
         return process
 
-    def ask(self, game: Game) -> None:
-        position, name = unwrap(game)
+    def ask(self, moment: Moment) -> None:
+        position, name = unwrap(moment.game)
+        viewpoint = position.rules, name, position.tick - moment.turn
         data = frame(Tag.POSITION, position.shared(pack_position))
-        if position.rules is not self._rules or name != self._name:
-            self._rules = position.rules
-            self._name = name
-            data = frame(Tag.VIEWPOINT, pack_viewpoint(position.rules, name)) + data
+        if viewpoint != self._viewpoint:
+            self._viewpoint = viewpoint
+            data = frame(Tag.VIEWPOINT, pack_viewpoint(*viewpoint)) + data
         sent = self.channel.socket.send(data)
         if sent < len(data):
             self.channel.socket.settimeout(_SENDING_S)

@@ -50,7 +50,7 @@ class TrustedBrain(LimitedBrain):
 
     def _send(self, moment: Moment) -> None:
         try:
-            self._process.ask(moment.game)
+            self._process.ask(moment)
         except OSError:
             kill([self._process.pid])  # the wait for its reply then finds it dead
 

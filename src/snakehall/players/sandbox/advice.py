@@ -4,6 +4,7 @@ import sys
 from functools import cache
 from importlib.metadata import packages_distributions
 
+from ...brains.battlesnake_style import WEB_SERVERS
 from ..replies import Fault
 
 # These count as libraries even on a computer that does not have them.
@@ -35,7 +36,7 @@ def _advise_on_module(module: str, is_one_file: bool) -> str | None:
     if module.startswith("snakehall.brains.house_bots"):
         return "The house bots cannot be imported in the sandbox."
     name = module.partition(".")[0]
-    if not name.isidentifier():
+    if not name.isidentifier() or name in WEB_SERVERS:  # for that, the traceback has advice
         return None
     if name in _WELL_KNOWN or name in sys.stdlib_module_names or name in _installed():
         return f"The sandbox does not have {name}. {_TRUST}"
