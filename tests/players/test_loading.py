@@ -80,3 +80,28 @@ def test_a_brain_of_our_own_style_may_have_functions_of_those_names(load):
 def test_a_mistake_between_the_two_styles_is_explained(load, source, words):
     with pytest.raises(BrainError, match=words):
         load(source)(GAME)
+
+
+UP = "def move(game): return game.toward(game.food)\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"{UP}display('ready')",
+        f"get_ipython().run_line_magic('matplotlib', 'inline')\nget_ipython().system('ls')\n{UP}",
+        "get_ipython().run_line_magic('time', 'WAYS = [\"up\"]')\ndef move(game): return WAYS[0]",
+        "way = get_ipython().run_line_magic('time', '\"up\"')\ndef move(game): return way",
+        f"get_ipython().run_cell_magic('capture', '', {UP!r})",
+        f"{UP}get_ipython().run_cell_magic('bash', '', 'rm -r *')",
+        f"from IPython.display import HTML, clear_output\nclear_output(wait=True)\n{UP}",
+        f"{UP}import sys\nsys.exit(0)",
+    ],
+)
+def test_what_jupyter_would_run_is_run_and_the_rest_does_nothing(load, source):
+    assert load(source)(GAME) == "up"
+
+
+def test_a_file_that_ends_before_it_has_a_move_is_told_what_to_do(load):
+    with pytest.raises(BrainError, match="under `if __name__"):
+        load(f"raise SystemExit\n{UP}")

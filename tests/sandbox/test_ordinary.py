@@ -103,6 +103,20 @@ def test_its_own_module_comes_before_a_standard_one(sandbox):
     assert sandbox(files | {"ana/heapq.py": "WAY = 'left'"}).moves == ["left", "left"]
 
 
+def test_a_file_is_found_whatever_its_capitals_as_on_her_laptop(sandbox):
+    source = "def move(game): return open('data/weights.txt').read()"
+    assert sandbox({"ana/brain.py": source, "ana/Data/Weights.TXT": "left"}).moves[0] == "left"
+
+
+def test_tests_at_the_end_of_the_file_do_not_stop_it(sandbox):
+    assert sandbox(f"import unittest\n{GREEDY}unittest.main()").faults == ""
+
+
+def test_a_notebooks_export_can_write_a_module_and_import_it(sandbox):
+    source = "get_ipython().run_cell_magic('writefile', 'ways.py', 'WAY = \"left\"')\n"
+    assert sandbox(f"{source}import ways\ndef move(game): return ways.WAY").moves[0] == "left"
+
+
 def test_each_game_starts_from_the_files_as_they_were_handed_in(sandbox, tmp_path):
     source = "import json\nseen = json.load(open('seen.json'))\n" + moving(
         "seen.append(game.tick)",

@@ -8,6 +8,7 @@ from contextlib import suppress
 from types import CodeType, ModuleType
 from typing import Any, Literal
 
+from . import jupyter
 from .battlesnake_style import (
     NEEDS_A_WEB_SERVER,
     WEB_SERVERS,
@@ -92,8 +93,14 @@ class LoadedBrain:
                 f"{self._file_name}: move() must return a direction or None: {error}."
             ) from None
 
-    def _run(self, code: object) -> None:
-        self._try(exec, code, self._names)
+    def _run(self, code: Any) -> None:
+        """Run the file. One that ends itself, as `unittest.main()` does, has still been run."""
+        jupyter.provide(self._names, code)
+        try:
+            self._try(exec, code, self._names)
+        except BrainError as error:
+            if not (isinstance(error.__cause__, SystemExit) and "move" in self._names):
+                raise
 
     def _ask(self, game: Game, turn: int) -> object:
         if self._requests is None:
@@ -164,6 +171,11 @@ def _advise(error: BaseException) -> str:
     match error:
         case ModuleNotFoundError(name=str(name)) if name.partition(".")[0] in WEB_SERVERS:
             return f"\n{NEEDS_A_WEB_SERVER}"
+        case SystemExit():
+            return (
+                "\nA brain must not end its program. Put what is only for trying it out under "
+                '`if __name__ == "__main__":`, below move().'
+            )
         case AttributeError(obj={"you": _, "board": _}):
             return (
                 '\nA move() that returns a dict, or reads game["you"], is taken for a Battlesnake '

@@ -10,9 +10,10 @@ import os
 import stat
 import sys
 from binascii import a2b_base64
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
+from unicodedata import normalize
 
 from . import BRAIN_FOLDER, Outside
 
@@ -218,7 +219,7 @@ class MemoryFiles:
                 siblings = folder.children
             else:
                 siblings = self._children(folder, path)
-            name = step
+            name = step if step in siblings else _as_it_is_spelt(step, siblings)
         return siblings, name
 
     def _find(self, path: Any) -> _File | _Folder:
@@ -237,6 +238,12 @@ class MemoryFiles:
                 folder.children.setdefault(name, node)
             folder.origin = None
         return folder.children
+
+
+def _as_it_is_spelt(name: str, siblings: Iterable[str]) -> str:
+    """Find a name as Windows and macOS do, where capitals and the coding of accents do not count."""
+    key = normalize("NFC", name).casefold()
+    return next((each for each in siblings if normalize("NFC", each).casefold() == key), name)
 
 
 def _status(node: _File | _Folder) -> os.stat_result:
