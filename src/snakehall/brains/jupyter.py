@@ -14,7 +14,7 @@ WRITE_A_FILE = ("writefile", "file")
 
 
 def provide(names: dict[str, Any], code: CodeType) -> None:
-    """Give a module the names that a notebook has without asking, and the module that it imports."""
+    """Give a module the names that a notebook has unasked, and IPython if it imports that."""
     shell = _Shell(names)
     names.update(display=_display, get_ipython=lambda: shell)
     for name in code.co_names:

@@ -1,7 +1,7 @@
 """Learning what a Python file holds, without running it and without harm to this process.
 
-Python's own parser can crash on code that is nested deeply enough. So sources are parsed by this file
-as a script, which prints a line for each, and may die.
+Python's own parser can crash on code that is nested deeply enough. So this file parses sources as a
+script, which prints a line for each, and may die.
 """
 
 import ast

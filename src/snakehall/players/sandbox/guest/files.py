@@ -241,7 +241,7 @@ class MemoryFiles:
 
 
 def _as_it_is_spelt(name: str, siblings: Iterable[str]) -> str:
-    """Find a name as Windows and macOS do, where capitals and the coding of accents do not count."""
+    """Find a name as Windows and macOS do, whatever its capitals and the coding of its accents."""
     key = normalize("NFC", name).casefold()
     return next((each for each in siblings if normalize("NFC", each).casefold() == key), name)
 
