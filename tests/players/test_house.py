@@ -28,6 +28,25 @@ def score(name, seed):
     return play_out(resize(PRESETS["solo"], 12, 8), [name], seed).finishes[name].food
 
 
+@pytest.mark.parametrize(
+    ("preset", "changes", "names", "moves"),
+    [
+        ("battle", {}, "ab", "dlululuuuuurrrdrddlullllllllurrurrrrrdll"),
+        ("royale", {"shrink_every_ticks": 5}, "abc", "ruluuuuull"),
+        ("constrictor", {}, "ab", "lluuuuuuullldrrddlulddrrdlldrddlull"),
+        ("battle", {"edges": "wrap"}, "ab", "ldluuuurrruuluuuuuuuuuruuuluurrrululluuu"),
+    ],
+)
+def test_expert_makes_the_moves_that_it_was_released_with(preset, changes, names, moves):
+    """Every mark that has been given depends on them."""
+    match = Match(replace(PRESETS[preset], **changes), names, seed=1)
+    players = {name: HouseBot("expert" if name == "a" else "greedy", None) for name in names}
+    for move in moves:
+        answers = match.ask(players)
+        assert answers["a"][0] == move
+        match.step(answers)
+
+
 def test_expert_beats_careful():
     rules = resize(PRESETS["battle"], 7, 7)
     assert (

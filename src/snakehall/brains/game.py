@@ -158,8 +158,10 @@ class Game:
     @cached
     def others(self) -> tuple[Snake, ...]:
         """Every other living snake."""
-        snakes = self._position.shared(_describe_snakes)
-        return tuple([snake for name, snake in snakes.items() if name != self._name])
+        snakes = self._position.shared(_describe_snakes).copy()
+        if self._name in snakes:
+            self.__dict__["me"] = snakes.pop(self._name)  # a search nearly always wants both
+        return tuple(snakes.values())
 
     @cached
     def foods(self) -> tuple[Point, ...]:
@@ -228,9 +230,11 @@ class Game:
     def toward(self, cell: Cell | None) -> Direction | None:
         """Choose the safe move that gets nearest to a cell, or any safe one if it is None."""
         moves = self.safe_moves()
-        if cell is not None:
-            moves.sort(key=lambda way: self.distance(self.next_cell(way), cell))
-        return moves[0] if moves else None
+        if cell is None or len(moves) < 2:
+            return moves[0] if moves else None
+        head = self.head
+        step_from = self._position.step_from
+        return min(moves, key=lambda way: self.distance(step_from(head, HEADING_NAMES[way]), cell))
 
     def after(self, moves: Mapping[str, Direction | str | None]) -> "Game":
         """Play one tick, in which nothing new appears. A snake with no move goes straight on."""
@@ -240,7 +244,7 @@ class Game:
             if name not in position.living:
                 position.check_name(name)
             elif way is not None:
-                turns[name] = heading_of(way)
+                turns[name] = HEADING_NAMES[way] if type(way) is Direction else heading_of(way)
         return Game(advance(position, turns), self._name)
 
     def seen_by(self, name: str) -> "Game":
@@ -265,15 +269,14 @@ def _describe_snakes(position: Position) -> dict[str, Snake]:
     snakes = {}
     for name, snake in position.living.items():
         # As in Game, this goes round the frozen class's own slow way of setting fields.
-        snakes[name] = object.__new__(Snake)
-        snakes[name].__dict__.update(
-            name=name,
-            body=tuple(map(point_at, snake.body)),
-            direction=DIRECTIONS[snake.heading],
-            score=snake.score,
-            crowns=position.crowns.get(name, 0),
-            health=snake.health or None,
-        )
+        snakes[name] = described = object.__new__(Snake)
+        fields = described.__dict__
+        fields["name"] = name
+        fields["body"] = tuple(map(point_at, snake.body))
+        fields["direction"] = DIRECTIONS[snake.heading]
+        fields["score"] = snake.score
+        fields["crowns"] = position.crowns.get(name, 0)
+        fields["health"] = snake.health or None
     return snakes
 
 

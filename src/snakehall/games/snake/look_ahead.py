@@ -14,30 +14,41 @@ from .snake import FrozenSnake, has_doubled_tail, is_coiled
 
 def advance(position: Position, turns: Mapping[str, int]) -> Position:
     """Return the next position. No food or hazard appears in it, and nobody is reborn."""
+    rules = position.rules
     moved = {}
     for name, snake in position.living.items():
         moved[name] = _move(position, snake, turns.get(name, snake.heading))
-    deaths = _find_starved_and_strays(position, moved)
-    if position.rules.bodies_collide:
-        deaths |= _find_collisions(position, moved, deaths)
-    foods = _uneaten(position, moved, deaths)
-    for name in deaths:
-        del moved[name]
-    if position.rules.always_grows:
+    deaths: dict[str, Cause] = {}
+    foods = position.foods
+    if not _is_uneventful(position, moved):
+        deaths = _find_starved_and_strays(position, moved)
+        if rules.bodies_collide:
+            deaths |= _find_collisions(position, moved, deaths)
+        foods = _uneaten(position, moved, deaths)
+        for name in deaths:
+            del moved[name]
+    if rules.always_grows:
         foods = ()
         moved = {name: _grow(position, snake) for name, snake in moved.items()}
-    return Position(
-        rules=position.rules,
-        living=moved,
-        foods=foods,
-        tick=position.tick + 1,
-        tick_ms=position.tick_ms,
-        seconds_left=position.seconds_left,
-        deaths=deaths,
-        crowns=position.crowns,
-        long_dead=(*position.long_dead, *position.deaths),
-        hazards=position.hazards,
-    )
+    return position.followed_by(moved, foods, deaths)
+
+
+def _is_uneventful(position: Position, moved: dict[str, FrozenSnake]) -> bool:
+    """Tell quickly that nobody has eaten or can have died, as in most ticks of a search."""
+    rules = position.rules
+    heads = set()
+    for snake in moved.values():
+        x, y = head = snake.body[0]
+        is_on_board = 0 <= x < rules.board_width and 0 <= y < rules.board_height
+        has_starved = rules.max_health and not snake.health
+        # Two snakes of one cell can swap places, and touch nothing.
+        if not is_on_board or has_starved or head in position.foods or len(snake.body) == 1:
+            return False
+        heads.add(head)
+    for snake in moved.values():
+        if not heads.isdisjoint(snake.body[1:]):
+            return False
+    return len(heads) == len(moved)
 
 
 def _move(position: Position, snake: FrozenSnake, heading: int) -> FrozenSnake:

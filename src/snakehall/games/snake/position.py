@@ -59,6 +59,28 @@ class Position:
             hazards=game.hazards.layers,
         )
 
+    def followed_by(
+        self,
+        living: Mapping[str, FrozenSnake],
+        foods: tuple[Cell, ...],
+        deaths: Mapping[str, Cause],
+    ) -> "Position":
+        """Return the next tick of a look-ahead."""
+        long_dead = (*self.long_dead, *self.deaths) if self.deaths else self.long_dead
+        # A search makes many of these, and naming the arguments would slow it.
+        return Position(
+            self.rules,
+            living,
+            foods,
+            self.tick + 1,
+            self.tick_ms,
+            self.seconds_left,
+            deaths,
+            self.crowns,
+            long_dead,
+            self.hazards,
+        )
+
     def check_name(self, name: str) -> None:
         """Raise ValueError unless a snake of this name has been in the game."""
         if name not in self.living and name not in self.deaths and name not in self.long_dead:
@@ -86,6 +108,8 @@ class Position:
         rules = self.rules
         if cell in self.foods:
             return rules.max_health
+        if cell not in self.hazards and 0 < health <= rules.max_health:
+            return health - 1
         damage = self.hazards.get(cell, 0) * rules.hazard_damage
         return min(max(health - 1 - damage, 0), rules.max_health)
 
