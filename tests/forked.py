@@ -11,7 +11,7 @@ import signal
 import sys
 
 from snakehall.cli import main
-from snakehall.tournament import workers
+from snakehall.tournament import pool
 from tests.luck import fix_luck
 
 _CONTEXT = multiprocessing.get_context("forkserver")
@@ -79,5 +79,5 @@ def _run(args, cwd, env, *streams):
             os.dup2(sink.fileno(), descriptor)
     sys.argv = ["snakehall", *map(str, args)]
     fix_luck()
-    workers._CONTEXT = multiprocessing.get_context("fork")
+    pool._CONTEXT = multiprocessing.get_context("fork")
     main()

@@ -11,10 +11,10 @@ from functools import partial
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
 from ..ratings.sequential import SequentialTest, Verdict
+from .pool import Job, Workers, count_cores
 from .referee import Heat, Played, Referee
 from .standings import Standing
 from .tournament import match_seed
-from .workers import Job, Workers, count_cores
 
 
 class Comparison:

@@ -16,10 +16,10 @@ from itertools import islice
 from ..match.match import YOU
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
+from .pool import Job, Workers, count_cores
 from .referee import Heat, Played, Referee
 from .standings import Standing
 from .submissions.submission import Submission
-from .workers import Job, Workers, count_cores
 
 _WIN = 1.0
 _DRAW = 0.5

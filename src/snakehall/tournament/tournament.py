@@ -10,9 +10,9 @@ from ..mistakes import MistakeError
 from ..players.sources import BrainSource
 from ..ratings.heats import schedule
 from ..storage.replay_folder import ReplayFolder
+from .pool import Job, Workers, count_cores
 from .referee import Heat, Played, Referee
 from .standings import Standings
-from .workers import Job, Workers, count_cores
 
 USUAL_HEAT = 4  # snakes, where the last one wins
 
