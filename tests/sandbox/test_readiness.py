@@ -5,14 +5,10 @@ import shutil
 import pytest
 
 from snakehall.cli.sandbox import prepare_sandbox
-from snakehall.games.snake.rules import PRESETS
-from snakehall.match.match import Match
 from snakehall.mistakes import MistakeError
 from snakehall.players.python_brain import PythonBrain
-from snakehall.players.sandbox import build, compiled, instance
-from snakehall.players.sandbox.player import SandboxedBrain
+from snakehall.players.sandbox import build, compiled
 from snakehall.programs.any_brain import find_brain
-from tests.submissions import hand_in, moving
 
 ANA = PythonBrain("ana", "ana.py", {})
 
@@ -45,18 +41,3 @@ def test_machine_code_that_others_could_have_written_is_refused(monkeypatch, tmp
     folder.chmod(0o777)
     with pytest.raises(MistakeError, match="Others can write"):
         compiled.is_ready()
-
-
-def test_the_backstop_ends_a_call_that_has_fuel_left(tmp_path, monkeypatch):
-    hand_in(tmp_path, {"ana.py": moving("while True: pass")})
-    brain = find_brain(str(tmp_path / "ana.py")).untrusted()
-    prepare_sandbox([brain])
-    match = Match(PRESETS["battle"], ["you", "rival"], seed=1)
-    with SandboxedBrain(brain, seed=1, move_ms=60_000) as player:
-        assert player.start()
-        # The count of seconds may be just about to rise, so only 2 is sure to be a whole second.
-        monkeypatch.setattr(instance, "_BACKSTOP_S", 2)
-        monkeypatch.setattr(instance, "_BACKSTOP_FACTOR", 0)
-        match.ask({"you": player})
-    assert "a move took over" in "\n".join(player.conduct.faults)
-    assert player.conduct.slowest_ms < 60_000

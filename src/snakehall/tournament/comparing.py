@@ -11,7 +11,7 @@ from functools import partial
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
 from ..ratings.sequential import SequentialTest, Verdict
-from .pool import Job, Workers, count_cores
+from .pool import Job, Pool, count_cores
 from .referee import Heat, Played, Referee
 from .standings import Standing
 from .tournament import match_seed
@@ -41,18 +41,18 @@ class Comparison:
 
     def run(self, most_games: int) -> Generator[None, None, None]:
         """Play whole pairs, and yield after each. They are counted in order, on any machine."""
-        with closing(Workers(count_cores())) as workers:
-            self._check_both(workers)
-            games = workers.run(self._jobs(most_games // 2))
+        with closing(Pool(count_cores())) as pool:
+            self._check_both(pool)
+            games = pool.run(self._jobs(most_games // 2))
             for pair in zip(games, games, strict=True):
                 self._count(pair)
                 yield
                 if self.verdict != "undecided":
                     return
 
-    def _check_both(self, workers: Workers) -> None:
+    def _check_both(self, pool: Pool) -> None:
         jobs = [Job(partial(self._referee.check, brain)) for brain in self._brains.values()]
-        for name, conduct in zip(self._brains, workers.run(jobs), strict=True):
+        for name, conduct in zip(self._brains, pool.run(jobs), strict=True):
             if conduct:
                 raise MistakeError(f"{name} cannot play: {next(iter(conduct.faults))}")
 

@@ -16,7 +16,7 @@ from itertools import islice
 from ..match.match import YOU
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
-from .pool import Job, Workers, count_cores
+from .pool import Job, Pool, count_cores
 from .referee import Heat, Played, Referee
 from .standings import Standing
 from .submissions.submission import Submission
@@ -90,18 +90,16 @@ def mark_class(exam: Exam, submissions: Sequence[Submission]) -> Generator[Mark 
 
     Those who cannot play come first.
     """
-    with closing(Workers(count_cores())) as workers:
-        _check_opponents(exam, workers)
+    with closing(Pool(count_cores())) as pool:
+        _check_opponents(exam, pool)
         players = []
-        for submission, mark in zip(
-            submissions, _load_all(exam, submissions, workers), strict=True
-        ):
+        for submission, mark in zip(submissions, _load_all(exam, submissions, pool), strict=True):
             if submission.brain and mark.standing.loaded:
                 players.append(submission)
             else:
                 yield mark
 
-        results = workers.run(job for each in players for job in _duels(exam, each))
+        results = pool.run(job for each in players for job in _duels(exam, each))
         for submission in players:
             mark = Mark(submission)
             for played in islice(results, exam.length):
@@ -110,19 +108,19 @@ def mark_class(exam: Exam, submissions: Sequence[Submission]) -> Generator[Mark 
             yield mark
 
 
-def _check_opponents(exam: Exam, workers: Workers) -> None:
+def _check_opponents(exam: Exam, pool: Pool) -> None:
     jobs = [Job(partial(exam.referee.check, brain)) for brain in exam.opponents.values()]
-    for name, conduct in zip(exam.opponents, workers.run(jobs), strict=True):
+    for name, conduct in zip(exam.opponents, pool.run(jobs), strict=True):
         if conduct:
             raise MistakeError(f"The opponent {name} cannot play: {next(iter(conduct.faults))}")
 
 
-def _load_all(exam: Exam, submissions: Sequence[Submission], workers: Workers) -> list[Mark]:
+def _load_all(exam: Exam, submissions: Sequence[Submission], pool: Pool) -> list[Mark]:
     """Start each brain once, and note those that fail."""
     marks = [Mark(submission) for submission in submissions]
     tried = [(mark, mark.submission.brain) for mark in marks if mark.submission.brain]
     jobs = [Job(partial(exam.referee.check, brain.anonymous())) for _, brain in tried]
-    for (mark, _), conduct in zip(tried, workers.run(jobs), strict=True):
+    for (mark, _), conduct in zip(tried, pool.run(jobs), strict=True):
         if conduct:
             mark.standing.note_failure(conduct)
     return marks

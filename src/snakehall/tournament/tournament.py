@@ -10,7 +10,7 @@ from ..mistakes import MistakeError
 from ..players.sources import BrainSource
 from ..ratings.heats import schedule
 from ..storage.replay_folder import ReplayFolder
-from .pool import Job, Workers, count_cores
+from .pool import Job, Pool, count_cores
 from .referee import Heat, Played, Referee
 from .standings import Standings
 
@@ -43,12 +43,12 @@ class Tournament:
     def run(self, games_each: int, snakes_per_game: int | None) -> Iterator[tuple[int, int]]:
         """Play, and after each match yield how many have been played and how many there are."""
         heat_size = self._heat_size(snakes_per_game)
-        with closing(Workers(count_cores())) as workers:
-            names = self._find_who_can_play(workers)
+        with closing(Pool(count_cores())) as pool:
+            names = self._find_who_can_play(pool)
             if names:
                 chance = random.Random(self._seed)
                 heats = schedule(names, min(heat_size, len(names)), games_each, chance)
-                yield from self._play(workers, heats)
+                yield from self._play(pool, heats)
 
     def _heat_size(self, asked_for: int | None) -> int:
         rules = self._referee.rules
@@ -61,18 +61,18 @@ class Tournament:
         usual = min(USUAL_HEAT, rules.max_players) if rules.last_snake_wins else rules.max_players
         return asked_for or usual
 
-    def _find_who_can_play(self, workers: Workers) -> list[str]:
+    def _find_who_can_play(self, pool: Pool) -> list[str]:
         jobs = [Job(partial(self._referee.check, brain)) for brain in self._brains.values()]
-        for name, conduct in zip(self._brains, workers.run(jobs), strict=True):
+        for name, conduct in zip(self._brains, pool.run(jobs), strict=True):
             if conduct:
                 standing = self.standings.by_name[name]
                 standing.note_failure(conduct)
                 self._report(f"{name} cannot play, and is ranked last: {standing.first_fault}")
         return [name for name, standing in self.standings.by_name.items() if standing.loaded]
 
-    def _play(self, workers: Workers, heats: list[list[str]]) -> Iterator[tuple[int, int]]:
+    def _play(self, pool: Pool, heats: list[list[str]]) -> Iterator[tuple[int, int]]:
         jobs = (self._job(number, names) for number, names in enumerate(heats, 1))
-        for count, played in enumerate(workers.run(jobs), 1):
+        for count, played in enumerate(pool.run(jobs), 1):
             self._count(played)
             yield count, len(heats)
 

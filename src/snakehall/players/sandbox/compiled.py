@@ -23,7 +23,9 @@ from .build import TOOL_FOLDER, build, guest_file
 
 # The most that Wasmtime allows. A thread that runs a brain needs a stack larger than this.
 WASM_STACK_BYTES = 2 << 20
-_KEPT_FILES = 3  # of about 60 MB each; several copies of Snakehall may share the cache
+_FIRST_MEMORY_BYTES = 96 << 20
+_GUARD_BYTES = 64 << 10
+_KEPT_FILES = 4  # of about 60 MB each; several copies of Snakehall may share the cache
 
 MISSING = (
     "This copy of Snakehall has no sandbox, since the tool that builds it could not be installed "
@@ -37,10 +39,23 @@ MISSING = (
 def engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.consume_fuel = True
-    config.epoch_interruption = True
     config.max_wasm_stack = WASM_STACK_BYTES
     config.cranelift_nan_canonicalization = True  # so that no result depends on the processor
+    if _has_few_addresses():
+        # Usually each brain is given 4 GiB of addresses, which spares it a check at every access.
+        config.memory_reservation = _FIRST_MEMORY_BYTES
+        config.memory_reservation_for_growth = _FIRST_MEMORY_BYTES
+        config.memory_guard_size = _GUARD_BYTES
     return wasmtime.Engine(config)
+
+
+def _has_few_addresses() -> bool:
+    """Tell whether this process is under `ulimit -v`, as on a university's shared computer."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
 
 
 def load() -> Component | None:
@@ -89,7 +104,8 @@ def _compiled_file() -> Path:
     with guest_file().open("rb") as guest:
         guest.seek(-8, os.SEEK_END)
         checksum = guest.read()  # gzip's own; two builds from the same sources differ
-    key = hashlib.sha256(guest_file().name.encode() + checksum + version("wasmtime").encode())
+    engine_name = f"{version('wasmtime')} {_has_few_addresses()}"
+    key = hashlib.sha256(guest_file().name.encode() + checksum + engine_name.encode())
     return _cache_folder() / f"{key.hexdigest()[:16]}.cwasm"
 
 

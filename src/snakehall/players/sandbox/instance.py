@@ -6,12 +6,12 @@ from the seed, the brain's own files and the instructions that it has run, so th
 get the same replies.
 
 Wasmtime counts instructions as fuel. A call is given so much, and is stopped when that runs out.
+If that should ever fail, the pool ends the whole process: see `calls`.
 """
 
 import json
 import random
 import threading
-import time
 from binascii import b2a_base64
 from collections.abc import Callable
 from functools import cache
@@ -25,6 +25,7 @@ from ...mistakes import MistakeError
 from ..limits import MEMORY_BYTES, MOST_IDLE_S, TOO_IDLE, OutError, TooSlowError
 from . import compiled
 from .calling import Export
+from .calls import calls
 from .own_files import OwnFiles
 
 # What takes 1 ms in plain CPython on an ordinary laptop fits in this. See docs/performance.md.
@@ -35,10 +36,6 @@ _FUEL_PER_REQUEST = 100_000
 _FUEL_PER_BYTE = 20
 _FUEL_PER_RANDOM_BYTE = 4000
 _MOST_RANDOM_BYTES = 4096  # Python asks for 256 at a time
-
-# The backstop is in seconds of this process's CPU time, so a busy machine does not reach it.
-_BACKSTOP_S = 30
-_BACKSTOP_FACTOR = 60  # times the time that the fuel stands for
 
 _NS_PER_MS = 1_000_000
 _NS_PER_S = 1_000_000_000
@@ -56,6 +53,8 @@ class Instance:
         self.place = ""  # while it is tracing: where the brain last was, and what it has printed
         self.printed = ""
         self._files = files
+        self._seed = seed
+        self._calls = 0
         self._chance = random.Random(f"entropy/{seed}")
         self._started_ns = (_START_OF_2026_S + self._chance.randrange(30_000_000)) * _NS_PER_S
         self._slept_ns = 0
@@ -74,13 +73,15 @@ class Instance:
             assert function is not None
             self._exports[export] = Export(self._store, function)
         self._allow(most_ms)
+        self._calls += 1
         _running.instance = self
         try:
-            return self._exports[export](argument)
+            with calls.making(self._seed, self._calls, most_ms):
+                return self._exports[export](argument)
         except OutError:
             raise
         except (wasmtime.WasmtimeError, OSError, ValueError, RecursionError):
-            if self._store.get_fuel() == 0 or _cpu_seconds.count >= self._deadline:
+            if self._store.get_fuel() == 0:
                 raise TooSlowError from None
             raise CrashError from None
         finally:
@@ -95,9 +96,6 @@ class Instance:
     def _allow(self, most_ms: float) -> None:
         self._allowed_fuel = round(most_ms * FUEL_PER_MS)
         self._store.set_fuel(self._allowed_fuel)
-        backstop_s = _BACKSTOP_S + round(_BACKSTOP_FACTOR * most_ms / 1000)
-        self._deadline = _cpu_seconds.count + backstop_s
-        self._store.set_epoch_deadline(backstop_s)
 
     def _charge(self, fuel: int) -> None:
         self._store.set_fuel(max(self._store.get_fuel() - fuel, 0))
@@ -170,7 +168,6 @@ def _linker() -> Linker:
                 for name, function in functions.items():
                     namespace.add_func(name, _for_the_running_instance(function))
     linker.define_unknown_imports_as_traps(_component())
-    _cpu_seconds.start()
     return linker
 
 
@@ -189,23 +186,3 @@ def _component() -> Component:
     if component is None:
         raise MistakeError("The sandbox has changed while it was in use. Run the command again.")
     return component
-
-
-class _CpuSeconds:
-    """Moves Wasmtime's epoch on, once for each second of CPU time that this process uses."""
-
-    count = 0
-
-    def start(self) -> None:
-        threading.Thread(target=self._run, daemon=True).start()
-
-    def _run(self) -> None:
-        began = time.process_time()
-        while True:
-            time.sleep(1)
-            if time.process_time() - began >= self.count + 1:
-                self.count += 1
-                compiled.engine().increment_epoch()
-
-
-_cpu_seconds = _CpuSeconds()
