@@ -31,6 +31,17 @@ def test_it_stops_once_it_is_clear_and_gives_the_command_for_a_loss(tmp_path):
     assert (better["verdict"], better["wins"], better["replay"]) == ("better", 18, None)
 
 
+def test_the_printed_options_and_the_replay_repeat_what_was_played(tmp_path):
+    (tmp_path / "mine.py").write_text(WANDERER)
+    brains = "compare", "mine.py", "careful"
+    first = run_forked(*brains, "--move-ms", 20, "--games", 4, cwd=tmp_path).stdout
+    _, replay, options = (line.rpartition(": ")[2] for line in first.splitlines())
+    assert run_forked(*brains, *shlex.split(options), cwd=tmp_path).stdout == first
+    _, _, id, *_ = shlex.split(replay)
+    games = read_replay(tmp_path / f"snakehall-data/replays/{id}.jsonl.gz", "mine")
+    assert {game.tick_ms for game in games} == {20}
+
+
 def test_a_brain_is_the_same_as_itself(tmp_path):
     (tmp_path / "mine.py").write_text(WANDERER)
     result = json.loads(compare(tmp_path, "mine.py mine.py --json").stdout)

@@ -47,8 +47,8 @@ def moves_in_solo(folder, rules):
     return moves
 
 
-def moves_in_the_editor(rules):
-    options = json.dumps([BRAIN, rules, ["random"], SEED])
+def moves_in_the_editor(rules, brain=BRAIN):
+    options = json.dumps([brain, rules, ["random"], SEED])
     return subprocess.check_output([sys.executable, "-c", EDITOR, options], text=True).splitlines()
 
 
@@ -57,6 +57,10 @@ def test_solo_the_editor_and_a_tournament_make_the_same_moves(tmp_path, rules):
     moves = moves_in_solo(tmp_path, rules)
     assert moves_in_the_editor(rules) == moves
 
+    # In a tournament, a brain's own luck must not give the seed away, and so is another.
+    with_no_luck = BRAIN.replace("random.randrange(4)", "0")
+    (tmp_path / "you.py").write_text(with_no_luck)
+    moves = moves_in_the_editor(rules, with_no_luck)
     args = f"you.py random --rules {rules} --games 1 --seed {SEED} --json"
     (id,) = json.loads(run_forked("tournament", *shlex.split(args), cwd=tmp_path).stdout)["replays"]
     games = list(read_replay(tmp_path / f"snakehall-data/replays/{id}.jsonl.gz", "you"))

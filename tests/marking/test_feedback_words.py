@@ -18,7 +18,7 @@ def first_loss(preset, ticks=1000, **changes):
     brains = {"ana": find_brain("random"), "bo": find_brain("careful")}
     standing = Standing("ana")
     while not standing.losses:
-        standing.note_game(referee.play(Heat(0, standing.games, brains)))
+        standing.note_game(referee.play(Heat(0, standing.games, brains, (1, 2))))
     blocks = list(tell_games(standing, True, preset, str))
     words = " ".join(block.text for block in blocks if isinstance(block, Paragraph))
     (code,) = [block.text for block in blocks if isinstance(block, Code)]

@@ -37,7 +37,7 @@ def duel(anas_code):
     }
     prepare_sandbox(brains.values())
     referee = Referee(PRESETS["battle"], ticks=5, move_ms=60_000, url_ms=500)
-    return Job(partial(referee.play, Heat(1, 1, brains)))
+    return Job(partial(referee.play, Heat(1, 1, brains, lucks=(1, 2))))
 
 
 def faults_in(played):

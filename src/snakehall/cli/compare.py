@@ -10,13 +10,17 @@ if TYPE_CHECKING:
     from ..players.sources import BrainSource
     from ..tournament.comparing import Comparison
 
+_MOST_GAMES = 1000
+
 
 def compare(
     new: Annotated[str, Argument(help="The brain that you have changed, of any kind.")],
     old: Annotated[str, Argument(help="The brain to measure it against.")],
-    games: Annotated[int, Option(min=2, max=100_000, help="The most that are played.")] = 1000,
+    games: Annotated[
+        int, Option(min=2, max=100_000, help="The most that are played.")
+    ] = _MOST_GAMES,
     rules: Annotated[str, Option(help="A snake preset, or a room of config.toml.")] = "battle",
-    seed: Annotated[int | None, Option(help="Repeats a comparison. Default: a new one.")] = None,
+    seed: Annotated[str | None, Option(help="Repeats a comparison. Default: a new one.")] = None,
     move_ms: Annotated[
         int | None,
         Option(min=1, max=60_000, help="The time for a move, as in a tournament."),
@@ -28,33 +32,39 @@ def compare(
     json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Say whether a new brain is better than an old one. It stops once the answer is clear."""
-    import secrets
-
     from ..players.console import Console
     from ..tournament.comparing import Comparison
+    from ..tournament.seeds import choose_seed
+    from ..wording.commands import as_options
     from .duels import referee_of_duels
     from .sandbox import prepare_sandbox
     from .tournament import tell_of_faults
     from .workspace import temporary_workspace
 
     _, referee = referee_of_duels(rules, move_ms)
-    if seed is None:
-        seed = secrets.randbelow(1_000_000)
+    chosen_seed = choose_seed(seed)
     with temporary_workspace() as workspace:
         brains = _find_both(new, old, trust, workspace)
         prepare_sandbox(brains.values())
-        comparison = Comparison(referee, seed, brains)
+        comparison = Comparison(referee, chosen_seed, brains)
         has_finished = _play(comparison, games)
 
     tell_of_faults([comparison.new, comparison.old], Console().show)
     replay_command = _keep_worst_loss(comparison, data)
     if json:
-        _print_json(comparison, {"rules": rules, "seed": seed, "replay": replay_command})
+        _print_json(comparison, {"rules": rules, "seed": chosen_seed, "replay": replay_command})
     else:
         print(_in_a_sentence(comparison))
         if replay_command:
             print(f"To see its quickest loss: {replay_command}")
-        print(f"To repeat this: --rules {rules} --seed {seed}")
+        options = {
+            "--rules": rules,
+            "--seed": chosen_seed,
+            "--games": None if games == _MOST_GAMES else games,
+            "--move-ms": move_ms,
+            "--trust": trust,
+        }
+        print(f"To repeat this: {as_options(options)}")
     if not has_finished:
         sys.exit(130)
 
@@ -117,11 +127,10 @@ def _in_a_sentence(comparison: "Comparison") -> str:
 
 def _keep_worst_loss(comparison: "Comparison", data: Path) -> str | None:
     """Store the replay of the new brain's worst loss, and return the command that plays it."""
-    import shlex
-
     from ..players.console import Console
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
+    from ..wording.commands import as_command
 
     defeats = [loss for loss in comparison.new.losses if loss.rank > 1]
     if not defeats:
@@ -136,7 +145,7 @@ def _keep_worst_loss(comparison: "Comparison", data: Path) -> str | None:
     options = ["--tick", str(loss.last_choice.position.tick), "--follow", comparison.new.name]
     if data != DEFAULT_DATA:
         options += ["--data", str(data)]
-    return shlex.join(["snakehall", "replay", loss.replay_id, *options])
+    return as_command(["snakehall", "replay", loss.replay_id, *options])
 
 
 def _print_json(comparison: "Comparison", more: dict[str, object]) -> None:

@@ -4,9 +4,8 @@ from ..match.match import Match
 from ..mistakes import MistakeError
 from ..players.limits import USUAL_MOVE_MS, USUAL_URL_MS
 from ..tournament.referee import Referee
+from .options import LONGEST_GAME
 from .rules import find_rules
-
-_LONGEST_GAME = 1000  # ticks
 
 
 def referee_of_duels(rules: str, move_ms: int | None = None) -> tuple[str, Referee]:
@@ -14,4 +13,4 @@ def referee_of_duels(rules: str, move_ms: int | None = None) -> tuple[str, Refer
     preset, chosen = find_rules(rules)
     if chosen.max_players < 2 or not Match(chosen, "ab", seed=0).fits:
         raise MistakeError("These rules have no room for 2 snakes.")
-    return preset, Referee(chosen, _LONGEST_GAME, move_ms or USUAL_MOVE_MS, move_ms or USUAL_URL_MS)
+    return preset, Referee(chosen, LONGEST_GAME, move_ms or USUAL_MOVE_MS, move_ms or USUAL_URL_MS)

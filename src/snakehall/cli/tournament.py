@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .options import DEFAULT_DATA, DataOption
+from .options import DEFAULT_DATA, LONGEST_GAME, DataOption
 
 if TYPE_CHECKING:
     from ..match.player import Report
@@ -22,14 +22,16 @@ def tournament(
         ),
     ],
     games: Annotated[int, Option(min=1, max=100_000, help="How many each entrant plays.")] = 30,
-    seed: Annotated[int | None, Option(help="Repeats a tournament. Default: a new one.")] = None,
+    seed: Annotated[str | None, Option(help="Repeats a tournament. Default: a new one.")] = None,
     rules: Annotated[
         str, Option(help="A snake preset such as battle, or a room of config.toml.")
     ] = "arena",
     snakes_per_game: Annotated[
         int | None, Option(min=2, help="Default: 4 for battle, and otherwise all who fit.")
     ] = None,
-    ticks: Annotated[int, Option(min=1, max=100_000, help="The longest a game lasts.")] = 1000,
+    ticks: Annotated[
+        int, Option(min=1, max=100_000, help="The longest a game lasts.")
+    ] = LONGEST_GAME,
     move_ms: Annotated[
         int | None,
         Option(
@@ -49,8 +51,6 @@ def tournament(
     json: Annotated[bool, Option("--json", help="Print the standings as JSON.")] = False,
 ) -> None:
     """Rank brains over many games. Python brains run in a sandbox."""
-    import secrets
-
     from ..mistakes import MistakeError
     from ..players.console import Console
     from ..players.limits import USUAL_MOVE_MS, USUAL_URL_MS
@@ -59,7 +59,9 @@ def tournament(
     from ..tournament.entrants import gather
     from ..tournament.referee import Referee
     from ..tournament.report.of_tournament import TournamentReport
+    from ..tournament.seeds import choose_seed
     from ..tournament.tournament import Tournament
+    from ..wording.commands import as_options
     from .programs import needs_trust
     from .rules import find_rules
     from .sandbox import prepare_sandbox
@@ -69,8 +71,7 @@ def tournament(
     replays = ReplayFolder(data / "replays", load_config(None).server.max_replay_bytes)
     preset, chosen = find_rules(rules)
     referee = Referee(chosen, ticks, move_ms or USUAL_MOVE_MS, move_ms or USUAL_URL_MS)
-    if seed is None:
-        seed = secrets.randbelow(1_000_000)
+    chosen_seed = choose_seed(seed)
 
     with temporary_workspace() as workspace:
         entrants = gather(brains, workspace, [each.absolute() for each in (report, data) if each])
@@ -89,15 +90,24 @@ def tournament(
         writer = TournamentReport(report, entrants, preset, data_option, tell) if report else None
         players = {name: brain.built(workspace) for name, brain in players.items()}
         prepare_sandbox(players.values())
-        event = Tournament(referee, seed, players, replays, tell)
+        event = Tournament(referee, chosen_seed, players, replays, tell)
         has_finished = _play(event, games, snakes_per_game, tell)
 
     ranked = event.standings.ranked()
     if json:
-        _print_json({"seed": seed, "rules": rules, "games": games}, event.standings, ranked)
+        _print_json({"seed": chosen_seed, "rules": rules, "games": games}, event.standings, ranked)
     else:
         _print_table(ranked)
-        print(f"--rules {rules} --games {games} --seed {seed}. Replays: {data / 'replays'}")
+        options = {
+            "--rules": rules,
+            "--games": games,
+            "--seed": chosen_seed,
+            "--snakes-per-game": snakes_per_game,
+            "--ticks": None if ticks == LONGEST_GAME else ticks,
+            "--move-ms": move_ms,
+            "--trust": trust,
+        }
+        print(f"To repeat this: {as_options(options)}\nThe replays are in {data / 'replays'}")
         tell_of_faults(ranked, tell)
         if skipped := [name for name in entrants if name not in players]:
             tell(f"These have no mark, since they were skipped: {', '.join(skipped)}")

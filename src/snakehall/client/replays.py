@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BufferedIOBase
 
 from ..brains.game import Game
@@ -39,9 +40,10 @@ def _read_positions(file: BufferedIOBase) -> Iterator[Position]:
     deaths: dict[str, Cause] = {}  # since the last state
     for message in play_back_any(file):
         if isinstance(message, Header):  # one always comes first
-            rules = message.rules
+            header = message
         elif isinstance(message, Death):
             deaths[message.name] = message.cause
         elif isinstance(message, State):
-            yield position_of(message, rules, deaths)
+            position = position_of(message, header.rules, deaths)
+            yield replace(position, tick_ms=header.move_ms or position.tick_ms)
             deaths = {}

@@ -39,6 +39,7 @@ class Header(Struct, frozen=True, omit_defaults=True, tag="replay"):
     # Such as "Semi-final, game 2". It must name no player, since a removed name would stay in it.
     title: str = ""
     cast: tuple[CastMember, ...] = ()  # it holds until the next header
+    move_ms: int = 0  # the time that players had for a move, where that was not a tick
 
 
 class _Versioned(Struct):

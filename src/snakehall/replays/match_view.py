@@ -71,9 +71,10 @@ class RecordedMatch(MatchView):
         rules = self._match.rules.of_one_game()
         placings = self._placings()
         podium = RoundClock(id, "over", 0, placings[:LEADERS], placings[LEADERS:])
+        move_ms = 0 if self._match.move_ms == rules.tick_ms else self._match.move_ms
         first, *middle, last = lines
         return [
-            Header(VERSION, id, room, rules, title, cast),
+            Header(VERSION, id, room, rules, title, cast, move_ms),
             # A replay is watched at the pace of the rules, however long the players had.
             replace(first, status=Status(rules.tick_ms)),
             *middle,

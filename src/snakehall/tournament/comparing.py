@@ -13,12 +13,12 @@ from ..players.sources import BrainSource
 from ..ratings.sequential import SequentialTest, Verdict
 from .pool import Job, Pool, count_cores
 from .referee import Heat, Played, Referee
+from .seeds import Seed
 from .standings import Standing
-from .tournament import match_seed
 
 
 class Comparison:
-    def __init__(self, referee: Referee, seed: int, brains: Mapping[str, BrainSource]) -> None:
+    def __init__(self, referee: Referee, seed: Seed, brains: Mapping[str, BrainSource]) -> None:
         """`brains` has the new one first."""
         self.new, self.old = (Standing(name) for name in brains)
         self._referee = referee
@@ -59,9 +59,8 @@ class Comparison:
     def _jobs(self, pairs: int) -> Iterator[Job]:
         places = list(self._brains.items())
         for pair in range(1, pairs + 1):
-            seed = match_seed(self._seed, pair)
             for number, order in (2 * pair - 1, places), (2 * pair, places[::-1]):
-                heat = Heat(number, seed, dict(order))
+                heat = Heat.of(number, self._seed, str(pair), dict(order))
                 yield Job(partial(self._referee.play, heat), heat.urls)
 
     def _count(self, pair: tuple[Played, Played]) -> None:

@@ -5,7 +5,6 @@ brain.py, and the seeds depend only on the test. So the same code always gets th
 """
 
 import math
-import random
 import statistics
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -46,8 +45,7 @@ class Exam:
                 places = [(YOU, brain), (name, opponent)]
                 if number % 2 == 0:
                     places.reverse()
-                seed = random.Random(f"{self.seed}/{name}/{number}").getrandbits(31)
-                yield Heat(number, seed, dict(places))
+                yield Heat.of(number, self.seed, f"{name}/{number}", dict(places))
 
 
 @dataclass

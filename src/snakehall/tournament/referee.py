@@ -15,6 +15,7 @@ from ..mistakes import MistakeError
 from ..players.sources import BrainSource, HouseSource, Terms
 from ..replays.files import pack
 from ..replays.match_view import RecordedMatch
+from .seeds import Seed, game_seed, luck
 
 
 class Heat(NamedTuple):
@@ -23,6 +24,13 @@ class Heat(NamedTuple):
     number: int
     seed: int
     brains: dict[str, BrainSource]  # by name, in the order of their starting places
+    lucks: tuple[int, ...]  # in the same order
+
+    @classmethod
+    def of(cls, number: int, event: Seed, game: str, brains: dict[str, BrainSource]) -> "Heat":
+        """Two heats that an event calls the same `game` have the same board and the same luck."""
+        lucks = tuple(luck(event, game, place) for place in range(len(brains)))
+        return cls(number, game_seed(event, game), brains, lucks)
 
     @property
     def urls(self) -> frozenset[str]:
@@ -61,8 +69,7 @@ class Referee:
         with ExitStack() as stack:
             players = {}
             for place, (name, brain) in enumerate(heat.brains.items()):
-                seed = player_seed(heat.seed, place)
-                player = self._open(brain, seed, seed)
+                player = self._open(brain, player_seed(heat.seed, place), heat.lucks[place])
                 players[name] = stack.enter_context(player)
             for player in players.values():
                 player.start()  # one that fails has a fault, and goes straight on

@@ -12,23 +12,17 @@ from ..ratings.heats import schedule
 from ..storage.replay_folder import ReplayFolder
 from .pool import Job, Pool, count_cores
 from .referee import Heat, Played, Referee
+from .seeds import Seed
 from .standings import Standings
 
 USUAL_HEAT = 4  # snakes, where the last one wins
-
-
-def match_seed(tournament_seed: int, number: int) -> int:
-    """Return the seed of one match. The first has the tournament's own, as `solo` would."""
-    if number == 1:
-        return tournament_seed % 2**31
-    return random.Random(f"{tournament_seed}/{number}").getrandbits(31)
 
 
 class Tournament:
     def __init__(
         self,
         referee: Referee,
-        seed: int,
+        seed: Seed,
         brains: Mapping[str, BrainSource],
         replays: ReplayFolder,
         report: Report,
@@ -78,7 +72,7 @@ class Tournament:
 
     def _job(self, number: int, names: list[str]) -> Job:
         brains = {name: self._brains[name] for name in names}
-        heat = Heat(number, match_seed(self._seed, number), brains)
+        heat = Heat.of(number, self._seed, str(number), brains)
         return Job(partial(self._referee.play, heat), heat.urls)
 
     def _count(self, played: Played) -> None:

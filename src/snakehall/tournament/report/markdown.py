@@ -1,12 +1,10 @@
 """Feedback as Markdown, in which a replay is a picture and the command that plays it."""
 
 import re
-import shlex
-import subprocess
-import sys
 from collections.abc import Iterable, Sequence
 
 from ...brains.game import Game
+from ...wording.commands import as_command
 from ...wording.quoting import printable
 from .feedback import Block, Code, Heading, Items, Paragraph, Replay
 
@@ -29,8 +27,7 @@ def _write(block: Block, replay_options: Sequence[str]) -> str:
         case Replay(loss, name):
             position = loss.last_choice.position
             options = ["--tick", str(position.tick), "--follow", name, *replay_options]
-            join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-            command = join(["snakehall", "replay", loss.replay_id, *options])
+            command = as_command(["snakehall", "replay", loss.replay_id, *options])
             picture = _fenced(str(Game(position, name)), "text")
             return f"{picture}\n\nWatch it:\n\n{_fenced(command, 'sh')}"
 
