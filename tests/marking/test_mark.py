@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shlex
 import signal
 import subprocess
@@ -25,7 +26,7 @@ def move(game):
     return game.toward(None if wanders else paths.goal(game))
 """
 PATHS = "def goal(game): return game.food"
-QUICKLY = "--against random --against greedy --games 4"
+QUICKLY = "--against random --against greedy --games 4 --seed 1"
 
 
 def mark(folder, arguments):
@@ -86,7 +87,7 @@ def test_everyone_gets_a_row_and_a_page_under_the_name_that_the_site_needs(tmp_p
     fay, ana, bo, cy, dee, ed = rows
     assert [row["mark"] for row in (bo, dee, ed)] == ["", "", ""]
     assert float(ana["mark"]) == (float(ana["against random"]) + float(ana["against greedy"])) / 2
-    assert (ana["problem"], ana["seed"]) == ("", "1")
+    assert (ana["problem"], ana["seed"], ana["move_ms"]) == ("", "1", "200")
     assert "SyntaxError: expected ':' (brain.py, line 1)" in bo["problem"]
     assert "never steered" in cy["problem"]
     assert "--trust" in ed["problem"]
@@ -120,6 +121,30 @@ def test_trust_lets_only_that_pupil_out(tmp_path):
     assert "no Python file" in run_forked("mark", "in", "--trust", "dee", cwd=tmp_path).stderr
 
 
+def test_a_mark_that_was_lost_to_lateness_says_so_and_move_ms_gives_more_time(tmp_path):
+    hand_in(tmp_path, {"ana.py": moving("sum(range(150_000))", "return game.toward(game.food)")})
+    options = "ana.py --against random --games 2 --seed 1"
+    (late,) = marks(tmp_path, f"{options} --move-ms 1")
+    assert late["problem"].startswith("It was too slow: a move came late in 2 of the games")
+    (in_time,) = marks(tmp_path, f"{options} --move-ms 50")
+    assert (in_time["problem"], in_time["move_ms"]) == ("", 50)
+    assert in_time["mark"] > late["mark"]
+
+
+def test_with_no_seed_it_makes_a_secret_one_and_says_how_to_set_the_same_test(tmp_path):
+    hand_in(tmp_path, {"ana.py": GREEDY})
+    options = "--against random --games 2 --move-ms 99"
+    printed = mark(tmp_path, f"ana.py {options} --report one").stdout
+    repeat = re.search("keep them secret: (.*)", printed)[1]
+    mark(tmp_path, f"ana.py {repeat} --report two")
+    (first,), (second,) = (read_csv(tmp_path / each / "marks.csv") for each in ("one", "two"))
+    assert first == second
+    assert re.fullmatch("[a-z]{20}", first["seed"])
+    assert first["seed"] not in (tmp_path / "one/feedback/ana.html").read_text()
+    assert marks(tmp_path, f"ana.py {options} --report one")[0]["seed"] == first["seed"]
+    assert marks(tmp_path, f"ana.py {options}")[0]["seed"] != first["seed"]
+
+
 def test_a_draw_is_half_a_point(tmp_path):
     hand_in(tmp_path, {"ana.py": "def move(game): return game.toward(None)"})
     (tmp_path / "config.toml").write_text('[rooms.short]\nrules = "battle"\nmax_ticks = 1')
@@ -128,11 +153,16 @@ def test_a_draw_is_half_a_point(tmp_path):
 
 
 def test_a_dry_run_plays_and_writes_nothing(tmp_path):
-    hand_in(tmp_path / "in", {"ana/bot.py": "while True: pass\n" + GREEDY, "bo/a.pdf": ""})
+    files = {"ana/bot.py": moving("1 / 0"), "bo/a.pdf": "", "cy/main.py": "def move(game)"}
+    hand_in(tmp_path / "in", files)
     before = contents(tmp_path)
     result = mark(tmp_path, "in --dry-run --report marks")
     assert "ana/bot.py" in result.stdout
+    assert "ana:" not in result.stdout
     assert "bo: It has no Python file" in result.stdout
+    assert (
+        "cy: It could not be loaded: SyntaxError: expected ':' (main.py, line 1)" in result.stdout
+    )
     assert contents(tmp_path) == before
 
 
@@ -165,22 +195,6 @@ def test_a_file_of_the_teachers_is_never_overwritten(tmp_path, command, file):
     assert result.returncode == 1
     assert f"{file} is there already" in result.stderr
     assert contents(tmp_path / "out") == {tmp_path / "out" / file: b"mine"}
-
-
-def test_a_second_class_does_not_replace_the_firsts_report(tmp_path):
-    def mark_pupils(*names):
-        folder = "-".join(names)
-        hand_in(tmp_path / folder, {f"{name}/brain.py": GREEDY for name in names})
-        options = shlex.split("--report marks --against random --games 1")
-        return run_forked("mark", folder, *options, cwd=tmp_path)
-
-    assert mark_pupils("ana", "bo", "cy").returncode == 0
-    before = contents(tmp_path / "marks")
-    other_class = mark_pupils("ana", "dee", "eli")
-    assert other_class.returncode == 1
-    assert "has the marks of 2 other pupils" in other_class.stderr
-    assert contents(tmp_path / "marks") == before
-    assert mark_pupils("ana", "bo", "cyril").returncode == 0
 
 
 def test_a_report_replaces_its_own_files_until_they_are_edited(tmp_path):

@@ -72,8 +72,7 @@ def compare(
 def _find_both(new: str, old: str, trust: bool, workspace: Path) -> dict[str, "BrainSource"]:
     from ..players.sources import unique_names
     from ..programs.any_brain import find_brain
-    from ..tournament.entrants import side_by_side
-    from .programs import as_trusted_as
+    from ..tournament.entrants import as_trusted_as, side_by_side
 
     found = side_by_side([find_brain(new), find_brain(old)])
     brains = [as_trusted_as(trust, brain, "--trust") for brain in found]

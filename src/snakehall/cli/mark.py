@@ -1,24 +1,24 @@
-import signal
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from ..tournament.marking import Exam
-    from ..tournament.report.of_class import ClassReport, Row
+    from ..tournament.exam import Exam
+    from ..tournament.report.of_pupil import Row
     from ..tournament.submissions.submission import Submission
-
-_HOUSE_BOTS = ("random", "greedy", "careful", "expert")  # the weakest first
 
 
 def mark(
     download: Annotated[
-        Path, Argument(help="A course site's zip, a folder of submissions, or one brain.")
+        str,
+        Argument(
+            help="A course site's zip, a folder of submissions, or one brain. NAME=FOLDER says "
+            "that a whole folder is one pupil's."
+        ),
     ],
     report: Annotated[
         Path | None, Option(metavar="DIR", help="Write marks.csv and feedback.zip here.")
@@ -29,7 +29,13 @@ def mark(
     ] = None,
     games: Annotated[int, Option(min=1, max=10_000, help="Against each opponent.")] = 20,
     rules: Annotated[str, Option(help="A snake preset, or a room of config.toml.")] = "battle",
-    seed: Annotated[int, Option(help="Chooses the games. Keep yours from the class.")] = 1,
+    seed: Annotated[
+        str | None,
+        Option(help="Chooses the games. Default: the report's, or else a new and secret one."),
+    ] = None,
+    move_ms: Annotated[
+        int | None, Option(min=1, max=60_000, help="The time for a move, as in a tournament.")
+    ] = None,
     use: Annotated[
         list[str] | None,
         Option(metavar="PATH", help="Mark this file, of those that one pupil has handed in."),
@@ -39,138 +45,89 @@ def mark(
         Option(metavar="NAME", help="Run this pupil or opponent with no sandbox. Read it first."),
     ] = None,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="List who was found, and play nothing.")
+        bool, Option("--dry-run", help="List who was found, and load each brain.")
     ] = False,
     json: Annotated[bool, Option("--json", help="Print the marks as JSON.")] = False,
 ) -> None:
     """Give each pupil a mark, from duels against fixed opponents, and a page of feedback."""
-    from ..mistakes import MistakeError
     from ..players.console import Console
-    from ..tournament.marking import Mark
-    from ..tournament.report.of_class import ClassReport, as_row
-    from ..tournament.submissions.reading import read_class
-    from .sandbox import prepare_sandbox
+    from ..tournament.exam import USUAL_OPPONENTS, Exam, find_opponents
+    from ..tournament.report.ledger import Ledger
+    from ..tournament.report.mark_book import MarkBook, row_of
+    from ..tournament.report.of_class import ClassReport
+    from ..tournament.seeds import choose_seed
+    from ..wording.commands import as_options
+    from .duels import referee_of_duels
+    from .marking import load_only, mark_all
     from .workspace import temporary_workspace
 
-    with temporary_workspace() as workspace:
-        exam = _set_exam(against or _HOUSE_BOTS, games, rules, seed)
-        own_folders = [report.absolute()] if report else []
-        submissions = read_class(download, workspace, use or (), own_folders)
-        exam, submissions = _trust(exam, submissions, trust or ())
-        if not submissions:
-            raise MistakeError(f"There is nothing to mark in {download}.")
+    tell = Console().show
+    preset, referee = referee_of_duels(rules, move_ms)
+    opponents = find_opponents(against or USUAL_OPPONENTS, trust or ())
+    chosen_seed = choose_seed(seed)
+    with ExitStack() as stack:
+        workspace = stack.enter_context(temporary_workspace())
+        trusted_pupils = [name for name in trust or () if name not in opponents]
+        submissions = _read(download, workspace, use or (), trusted_pupils, report)
+        writer = None
+        if report and not dry_run:
+            writer = stack.enter_context(closing(ClassReport(report, tell)))
+        ledger = writer.ledger if writer else stack.enter_context(closing(Ledger(None)))
+        if seed is None and ledger.shown_test:
+            chosen_seed = ledger.shown_test.seed
+        exam = Exam(referee, rules, preset, opponents, games, chosen_seed)
         if dry_run:
-            _show([as_row(Mark(each), exam) for each in submissions], None, json)
+            _show(load_only(exam, submissions), json, has_marks=False)
             return
-        exam, submissions = _build_programs(exam, submissions, workspace)
-        writer = ClassReport(report, submissions, exam, Console().show) if report else None
-        prepare_sandbox(
-            [*exam.opponents.values(), *(each.brain for each in submissions if each.brain)]
-        )
-        rows, missing = _mark_all(exam, submissions, writer)
 
-    if writer:
-        writer.finish(rows)
-    _show(rows, exam, json)
-    if missing:
-        Console().show(f"Stopped. These have no mark yet: {', '.join(missing)}")
+        book = MarkBook(ledger, exam, submissions)
+        if book.replaces_a_test:
+            tell("This is another test than the report's. The old marks stay until all are new.")
+        mark_all(exam, book, writer, workspace)
+        rows = [row_of(entry) for entry in ledger.entries(exam.test)]
+
+    _show(rows, json, has_marks=True)
+    for name, before, now in book.changed_marks():
+        tell(f"{name} had {before}, and now has {now}.")
+    if book.waiting:
+        names = ", ".join(each.name for alike in book.waiting.values() for each in alike)
+        tell(f"Stopped. These have no mark yet: {names}. Run the command again to go on.")
         sys.exit(130)
     if not json:
+        options = {
+            "--rules": rules,
+            "--seed": chosen_seed,
+            "--games": games,
+            "--against": against,
+            "--move-ms": move_ms,
+            "--trust": [name for name in trust or () if name in opponents],
+        }
+        _tell_of_the_test(exam, rows, as_options(options))
         _say_where_to_look(report)
 
 
-def _set_exam(against: Sequence[str], games: int, rules: str, seed: int) -> "Exam":
-    from ..match.match import YOU
-    from ..players.sources import unique_names
-    from ..programs.any_brain import find_brain
-    from ..tournament.entrants import side_by_side
-    from ..tournament.marking import Exam
-    from .duels import referee_of_duels
-
-    preset, referee = referee_of_duels(rules)
-    brains = side_by_side([find_brain(each) for each in against])
-    _, *names = unique_names([YOU, *(brain.name for brain in brains)])
-    return Exam(referee, rules, preset, dict(zip(names, brains, strict=True)), games, seed)
-
-
-def _trust(
-    exam: "Exam", submissions: list["Submission"], names: Sequence[str]
-) -> tuple["Exam", list["Submission"]]:
-    """Let the opponents and the pupils of these names run outside the sandbox."""
+def _read(
+    download: str, workspace: Path, used: Sequence[str], trusted: Sequence[str], report: Path | None
+) -> list["Submission"]:
+    """Find the pupils, and let those of the `trusted` names run outside the sandbox."""
     from ..mistakes import MistakeError
+    from ..tournament.entrants import read_pupils
     from ..tournament.submissions.submission import find_pupil
     from ..wording.quoting import printable, quote
-    from .programs import as_trusted_as
 
-    opponents = {
-        name: as_trusted_as(name in names, brain, f"--trust {quote(name)}")
-        for name, brain in exam.opponents.items()
-    }
-    trusted = [find_pupil(name, submissions) for name in names if name not in opponents]
-    for pupil in trusted:
-        if pupil.trusted().brain is None:
+    submissions = read_pupils(download, workspace, used, [report.absolute()] if report else [])
+    if not submissions:
+        raise MistakeError(f"There is nothing to mark in {printable(download)}.")
+    pupils = [find_pupil(name, submissions) for name in trusted]
+    for pupil in pupils:
+        if pupil.work is None:
             raise MistakeError(
                 f"--trust cannot help {quote(pupil.name)}. {printable(pupil.note_to_teacher)}"
             )
-    submissions = [each.trusted() if each in trusted else each for each in submissions]
-    return replace(exam, opponents=opponents), submissions
+    return [each.trusted() if each in pupils else each for each in submissions]
 
 
-def _build_programs(
-    exam: "Exam", submissions: list["Submission"], workspace: Path
-) -> tuple["Exam", list["Submission"]]:
-    opponents = {name: brain.built(workspace) for name, brain in exam.opponents.items()}
-    submissions = [
-        replace(each, work=each.work.built(workspace)) if each.work and each.is_trusted else each
-        for each in submissions
-    ]
-    return replace(exam, opponents=opponents), submissions
-
-
-def _mark_all(
-    exam: "Exam", submissions: list["Submission"], writer: "ClassReport | None"
-) -> tuple[list["Row"], list[str]]:
-    """Return a row for everyone, and the names of those whom Ctrl+C has left unmarked."""
-    from ..tournament.marking import Mark, mark_class
-    from ..tournament.report.of_class import as_row
-    from .progress import progress_bar
-
-    finished: dict[Submission, Row] = {}
-    games_played = 0  # by the pupil who is being marked
-    marks = mark_class(exam, submissions)
-    with suppress(KeyboardInterrupt), progress_bar("Loading") as show, closing(marks):
-        for mark in marks:
-            if mark is None:
-                games_played += 1
-            else:
-                with _ctrl_c_held_back():
-                    if writer:
-                        writer.add(mark)
-                    finished[mark.submission] = as_row(mark, exam)
-                games_played = 0
-            stage = f"Marked {len(finished)} of {len(submissions)}"
-            show(stage, len(finished) + games_played / exam.length, len(submissions))
-
-    stopped = {"problem": "It was not marked, since the command was stopped first."}
-    rows = [finished.get(each) or as_row(Mark(each), exam) | stopped for each in submissions]
-    return rows, [each.name for each in submissions if each not in finished]
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """Let a mark be saved whole, and only then be interrupted."""
-    presses = []
-    handler = signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    if presses:
-        signal.raise_signal(signal.SIGINT)
-
-
-def _show(rows: list["Row"], exam: "Exam | None", json: bool) -> None:
-    """Print the rows. With no exam, nothing has been played, and they only say who was found."""
+def _show(rows: list["Row"], json: bool, has_marks: bool) -> None:
     import json as json_module
 
     from ..wording.quoting import printable
@@ -178,17 +135,29 @@ def _show(rows: list["Row"], exam: "Exam | None", json: bool) -> None:
     if json:
         print(json_module.dumps({"marks": rows}))
         return
-    _print_table(rows, has_marks=exam is not None)
+    _print_table(rows, has_marks)
     for row in rows:
         if row["problem"]:
             print(printable(f"{row['name']}: {row['problem']}"))
-    uncertainties = [row["uncertainty"] for row in rows]
-    errors = [each for each in uncertainties if isinstance(each, float)]
-    if exam and errors:
+
+
+def _tell_of_the_test(exam: "Exam", rows: list["Row"], options: str) -> None:
+    from statistics import fmean
+
+    from ..tournament.seeds import could_be_guessed
+    from ..wording.quoting import printable
+
+    errors = [error for row in rows if isinstance(error := row["uncertainty"], float)]
+    if not errors:
+        return
+    opponents = printable(", ".join(exam.opponents))
+    print(f"\nEach brain played {exam.games} games against each of {opponents}.")
+    print(f"With another seed, a mark would typically move by about {fmean(errors):.0f} points.")
+    print(f"To set another class the same test, give these, and keep them secret: {options}")
+    if could_be_guessed(exam.seed):
         print(
-            f"\n{exam.games} games against each of {printable(', '.join(exam.opponents))}, with "
-            f"--rules {exam.rules_name} --seed {exam.seed}. With another seed, a mark would "
-            f"typically move by about {sum(errors) / len(errors):.0f} points."
+            "So short a seed can be guessed, and its games learnt by heart. For a secret one, "
+            "leave --seed out, and give --report a new folder."
         )
 
 

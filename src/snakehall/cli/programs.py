@@ -1,4 +1,4 @@
-"""Programs in commands: trusting them, and running them against a server."""
+"""Programs in commands: running them against a server."""
 
 import itertools
 import sys
@@ -7,28 +7,11 @@ from contextlib import ExitStack
 from ..client.address import Address
 from ..mistakes import MistakeError
 from ..players.console import Console
-from ..players.sources import BrainSource
 from ..programs.sources import ProgramSource
 from ..wording.numbering import name_copies
-from ..wording.quoting import printable
 from .workspace import temporary_workspace
 
 _WAKE_S = 0.2
-
-
-def as_trusted_as(is_trusted: bool, brain: BrainSource, option: str) -> BrainSource:
-    """Return a brain as it is to be played. Raise MistakeError if it needs more trust."""
-    playable = brain if is_trusted else brain.untrusted()
-    if playable is None:
-        raise needs_trust(brain.name, option)
-    return playable
-
-
-def needs_trust(program: str, option: str) -> MistakeError:
-    return MistakeError(
-        f"{printable(program)} is a program, which cannot run in the sandbox, and can do "
-        f"whatever you can. If you trust it, add {option}."
-    )
 
 
 def play_program(

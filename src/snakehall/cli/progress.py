@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 
 @contextmanager
@@ -15,6 +15,10 @@ def progress_bar(first_stage: str) -> Iterator[Callable[[str, float, float], Non
     Only a terminal is shown the bar, which leaves no trace when it ends.
     """
     bar = Progress(
+        TextColumn("{task.description}", markup=False),  # it may hold a pupil's name
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
         refresh_per_second=2,

@@ -56,13 +56,12 @@ def tournament(
     from ..players.limits import USUAL_MOVE_MS, USUAL_URL_MS
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
-    from ..tournament.entrants import gather
+    from ..tournament.entrants import gather, needs_trust
     from ..tournament.referee import Referee
     from ..tournament.report.of_tournament import TournamentReport
     from ..tournament.seeds import choose_seed
     from ..tournament.tournament import Tournament
     from ..wording.commands import as_options
-    from .programs import needs_trust
     from .rules import find_rules
     from .sandbox import prepare_sandbox
     from .workspace import temporary_workspace

@@ -37,6 +37,7 @@ class Conduct:
     slowest_ms: float = 0
     answers: int = 0  # that came in time, with no fault
     steers: int = 0  # those of them that had a move
+    was_late: bool = False  # a move of its was dropped for taking too long
     output: str = ""  # the end of what it has printed
 
     def note_fault(self, text: str, times: int = 1) -> None:

@@ -36,6 +36,8 @@ class LimitedBrain(Player):
             return None
         reply = self._hear(self.stuck_moves * self._move_ms, self._too_slow)
         self.conduct.note_time(self._call_ms)
+        if self._call_ms > self._move_ms:
+            self.conduct.was_late = True
         if reply is None:
             return None
         if self._call_ms <= self._move_ms:

@@ -174,6 +174,7 @@ class Program(Player):
 
     def _note_lateness(self) -> None:
         self.conduct.note_time(self._move_ms)
+        self.conduct.was_late = True
         self._late_moves += 1
         lateness = (
             f"It sent no move within {self._move_ms} ms, because it failed or was too slow. "

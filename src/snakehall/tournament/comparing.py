@@ -51,8 +51,8 @@ class Comparison:
                     return
 
     def _check_both(self, pool: Pool) -> None:
-        jobs = [Job(partial(self._referee.check, brain)) for brain in self._brains.values()]
-        for name, conduct in zip(self._brains, pool.run(jobs), strict=True):
+        failures = self._referee.check_all(self._brains.values(), pool)
+        for name, conduct in zip(self._brains, failures, strict=True):
             if conduct:
                 raise MistakeError(f"{name} cannot play: {next(iter(conduct.faults))}")
 

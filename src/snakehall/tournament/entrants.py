@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ..brains.house_bots import HOUSE_BOTS
 from ..mistakes import MistakeError
 from ..players.languages import language_in
 from ..players.python_file import PythonFile
-from ..players.sources import unique_names
+from ..players.sources import BrainSource, unique_names
 from ..programs.any_brain import RUN, AnyBrain, find_brain
 from ..wording.quoting import printable
 from .submissions.reading import read_class
@@ -23,9 +23,8 @@ def gather(
     """Return everyone by name, with those who have nothing that can be played."""
     found: list[Submission | AnyBrain] = []
     for argument in arguments:
-        name, _, rest = argument.partition("=")
-        is_named = name and rest and "://" not in name and not argument.startswith(RUN)
-        if is_named and not os.path.exists(argument):
+        name, rest = _split_name(argument)
+        if name:
             found.append(replace(find_brain(rest), name=name))
         elif pupils := _read_if_a_class(argument, workspace, left_out):
             found += pupils
@@ -35,6 +34,24 @@ def gather(
     entrants = [each if isinstance(each, Submission) else _entered(next(brains)) for each in found]
     names = unique_names(_tell_apart(entrants))
     return {name: replace(each, name=name) for name, each in zip(names, entrants, strict=True)}
+
+
+def read_pupils(
+    argument: str, workspace: Path, used: Collection[str], left_out: Container[Path]
+) -> list[Submission]:
+    """Find whom `mark` is to mark. That is a class, unless it is a URL or is given a name."""
+    name, rest = _split_name(argument)
+    if rest.lower().startswith(("http://", "https://")):
+        bot = find_brain(rest)
+        return [Submission(name or bot.name, bot)]
+    return read_class(Path(rest), workspace, used, left_out, only_pupil=name)
+
+
+def _split_name(argument: str) -> tuple[str, str]:
+    """Return the NAME of NAME=BRAIN, or "" if it has none, and the rest."""
+    name, _, rest = argument.partition("=")
+    is_named = name and rest and "://" not in name and not argument.startswith(RUN)
+    return (name, rest) if is_named and not os.path.exists(argument) else ("", argument)
 
 
 def side_by_side(brains: list[AnyBrain]) -> list[AnyBrain]:
@@ -48,6 +65,21 @@ def side_by_side(brains: list[AnyBrain]) -> list[AnyBrain]:
             brain = replace(brain, among_others=has_company)
         noted.append(brain)
     return noted
+
+
+def as_trusted_as(is_trusted: bool, brain: BrainSource, option: str) -> BrainSource:
+    """Return a brain as it is to be played. Raise MistakeError if it needs more trust."""
+    playable = brain if is_trusted else brain.untrusted()
+    if playable is None:
+        raise needs_trust(brain.name, option)
+    return playable
+
+
+def needs_trust(program: str, option: str) -> MistakeError:
+    return MistakeError(
+        f"{printable(program)} is a program, which cannot run in the sandbox, and can do "
+        f"whatever you can. If you trust it, add {option}."
+    )
 
 
 def _entered(brain: AnyBrain) -> Submission:

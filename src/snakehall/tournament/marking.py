@@ -1,134 +1,151 @@
-"""Marking a class: every brain plays the same duels, against the same opponents.
+"""Playing a class's duels, so that no brain holds up the others.
 
-Nothing about a pupil reaches a duel. The brain is always called "you", its file is always
-brain.py, and the seeds depend only on the test. So the same code always gets the same mark.
+Brains take the cores in the order of the class list, one core each while others wait. One that has
+used its share of time goes to the back, and has a larger share when its turn comes again. A game
+that would take much of a share is given up, and is played again then. So the quick ones finish
+first, and little is wasted on the slow. None of this changes any mark.
 """
 
 import math
-import statistics
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from pathlib import Path
 
-from ..match.match import YOU
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
-from .pool import Job, Pool, count_cores
-from .referee import Heat, Played, Referee
-from .standings import Standing
-from .submissions.submission import Submission
+from .exam import Exam
+from .mark import Mark
+from .pool import Job, Pool
+from .referee import GaveUpError, Heat, Played, Referee
 
-_WIN = 1.0
-_DRAW = 0.5
-
-
-@dataclass(frozen=True)
-class Exam:
-    """What every pupil's brain is put through."""
-
-    referee: Referee
-    rules_name: str
-    preset: str
-    opponents: Mapping[str, BrainSource]  # by name
-    games: int  # against each of them
-    seed: int
-
-    @property
-    def length(self) -> int:
-        return self.games * len(self.opponents)
-
-    def heats(self, brain: BrainSource) -> Iterator[Heat]:
-        for name, opponent in self.opponents.items():
-            for number in range(1, self.games + 1):
-                places = [(YOU, brain), (name, opponent)]
-                if number % 2 == 0:
-                    places.reverse()
-                yield Heat.of(number, self.seed, f"{name}/{number}", dict(places))
+FIRST_SHARE_S = 30
+_SHARE_GROWTH = 4
+_GAMES_IN_A_SHARE = 3  # at least
 
 
-@dataclass
-class Mark:
-    submission: Submission
-    standing: Standing = field(default_factory=lambda: Standing(YOU))
-    points: dict[str, list[float]] = field(default_factory=dict)  # of each game, by opponent
+@dataclass(eq=False)
+class _Candidate:
+    """One brain that is being marked."""
+
+    digest: str
+    brain: BrainSource
+    unplayed: list[int]  # the duels that are not yet started
+    mark: Mark = field(default_factory=Mark)
+    uncounted: dict[int, Played] = field(default_factory=dict)  # until those before them are done
+    running: int = 0
+    share_s: float = field(default_factory=lambda: FIRST_SHARE_S)
+    used_s: float = 0
 
     @property
-    def mark(self) -> float | None:
-        """The share of all the points, from 0 to 100, or None if nothing was played."""
-        every_game = [points for games in self.points.values() for points in games]
-        return _percent(every_game) if every_game else None
+    def games_done(self) -> int:
+        return self.mark.standing.games + len(self.uncounted)
+
+
+class Marking:
+    def __init__(self, exam: Exam, brains: Mapping[str, BrainSource], workspace: Path) -> None:
+        """`brains` has each by its digest. Programs are built in `workspace`."""
+        opponents = {name: brain.built(workspace) for name, brain in exam.opponents.items()}
+        self._exam = replace(exam, opponents=opponents)
+        self._left = [
+            _Candidate(digest, brain.built(workspace).anonymous(), list(range(len(exam.duels))))
+            for digest, brain in brains.items()
+        ]
+        self._running: dict[Job, tuple[_Candidate, int, float]] = {}  # with its duel and its start
+        self._games_done = 0
+        self._used_s = 0.0
+
+    def run(self, pool: Pool) -> Iterator[tuple[str, Mark] | None]:
+        """Yield each digest with its mark, as soon as that is finished. In between, yield None."""
+        self._check_opponents(pool)
+        brains = [each.brain for each in self._left]
+        failures = self._exam.referee.check_all(brains, pool)
+        for candidate, failure in zip(list(self._left), failures, strict=True):
+            if failure:
+                candidate.mark.standing.note_failure(failure)
+                yield self._finish(candidate)
+        while self._left:
+            self._start_games(pool)
+            finished = [self._note(job, played) for job, played in pool.wait()]
+            self._start_games(pool)  # so that the cores work while the marks are written
+            yield from (self._finish(each) for each in finished if each)
+            yield None
 
     @property
-    def scores(self) -> dict[str, float]:
-        return {opponent: _percent(games) for opponent, games in self.points.items()}
+    def share_done(self) -> float:
+        """How many of all the games have been played, from 0 to 1."""
+        games_left = sum(len(self._exam.duels) - each.games_done for each in self._left)
+        return self._games_done / max(self._games_done + games_left, 1)
 
-    @property
-    def uncertainty(self) -> float | None:
-        """The mark's standard error, which is how far it would typically move on other seeds."""
-        if not self.points:
+    def seconds_left(self, cores: int) -> float | None:
+        """Guess from each brain's own pace, or from everyone's if it has not played yet."""
+        if not self._games_done:
             return None
-        variance = 0.0
-        for games in self.points.values():
-            # With half a game's doubt added, since a clean record has shown no variation.
-            variance += len(games) * statistics.pvariance(games) + _DRAW**2
-        return round(100 * math.sqrt(variance) / self.standing.games, 1)
+        total_s = 0.0
+        for each in self._left:
+            usual_pace_s = self._used_s / self._games_done
+            pace_s = each.used_s / max(each.games_done, 1) if each.used_s else usual_pace_s
+            total_s += pace_s * (len(self._exam.duels) - each.games_done)
+        return total_s / cores
 
-    def note_game(self, played: Played) -> None:
-        self.standing.note_game(played)
-        result = played.result
-        (opponent,) = result.finishes.keys() - {YOU}
-        points = {YOU: _WIN, None: _DRAW}.get(result.winner, 0.0)
-        self.points.setdefault(opponent, []).append(points)
+    def _check_opponents(self, pool: Pool) -> None:
+        opponents = self._exam.opponents
+        failures = self._exam.referee.check_all(opponents.values(), pool)
+        for name, failure in zip(opponents, failures, strict=True):
+            if failure:
+                raise MistakeError(f"The opponent {name} cannot play: {next(iter(failure.faults))}")
 
-
-def mark_class(exam: Exam, submissions: Sequence[Submission]) -> Generator[Mark | None, None, None]:
-    """Yield each pupil's mark as soon as it is finished, and None after each game.
-
-    Those who cannot play come first.
-    """
-    with closing(Pool(count_cores())) as pool:
-        _check_opponents(exam, pool)
-        players = []
-        for submission, mark in zip(submissions, _load_all(exam, submissions, pool), strict=True):
-            if submission.brain and mark.standing.loaded:
-                players.append(submission)
+    def _start_games(self, pool: Pool) -> None:
+        while pool.can_start():
+            in_turn = sorted(self._left, key=lambda each: (each.running, each.share_s))
+            games = ((each, duel) for each in in_turn for duel in each.unplayed)
+            for candidate, duel in games:
+                heat = self._exam.heat(duel, candidate.brain)
+                if pool.can_start(heat.urls):
+                    self._start(pool, candidate, duel, heat)
+                    break
             else:
-                yield mark
+                return
 
-        results = pool.run(job for each in players for job in _duels(exam, each))
-        for submission in players:
-            mark = Mark(submission)
-            for played in islice(results, exam.length):
-                mark.note_game(played)
-                yield None
-            yield mark
+    def _start(self, pool: Pool, candidate: _Candidate, duel: int, heat: Heat) -> None:
+        # With nobody else to mark, there is no reason to give a game up.
+        is_alone = len(self._left) == 1
+        most_s = math.inf if is_alone else candidate.share_s / _GAMES_IN_A_SHARE
+        job = Job(partial(_play, self._exam.referee, heat, most_s), heat.urls)
+        candidate.unplayed.remove(duel)
+        candidate.running += 1
+        self._running[job] = candidate, duel, time.monotonic()
+        pool.start(job)
+
+    def _note(self, job: Job, played: Played | None) -> _Candidate | None:
+        """Count a game, and return its candidate if that was the last."""
+        candidate, duel, began = self._running.pop(job)
+        took_s = time.monotonic() - began
+        candidate.running -= 1
+        candidate.used_s += took_s
+        if played is None or candidate.used_s > candidate.share_s:
+            candidate.share_s *= _SHARE_GROWTH
+        if played is None:
+            candidate.unplayed.insert(0, duel)
+            return None
+
+        self._games_done += 1
+        self._used_s += took_s
+        # They are counted in order, so that a page shows the same games on any computer.
+        candidate.uncounted[duel] = played
+        while (duel := candidate.mark.standing.games) in candidate.uncounted:
+            opponent, _ = self._exam.duels[duel]
+            candidate.mark.note_game(opponent, candidate.uncounted.pop(duel))
+        return candidate if duel == len(self._exam.duels) else None
+
+    def _finish(self, candidate: _Candidate) -> tuple[str, Mark]:
+        self._left.remove(candidate)
+        return candidate.digest, candidate.mark
 
 
-def _check_opponents(exam: Exam, pool: Pool) -> None:
-    jobs = [Job(partial(exam.referee.check, brain)) for brain in exam.opponents.values()]
-    for name, conduct in zip(exam.opponents, pool.run(jobs), strict=True):
-        if conduct:
-            raise MistakeError(f"The opponent {name} cannot play: {next(iter(conduct.faults))}")
-
-
-def _load_all(exam: Exam, submissions: Sequence[Submission], pool: Pool) -> list[Mark]:
-    """Start each brain once, and note those that fail."""
-    marks = [Mark(submission) for submission in submissions]
-    tried = [(mark, mark.submission.brain) for mark in marks if mark.submission.brain]
-    jobs = [Job(partial(exam.referee.check, brain.anonymous())) for _, brain in tried]
-    for (mark, _), conduct in zip(tried, pool.run(jobs), strict=True):
-        if conduct:
-            mark.standing.note_failure(conduct)
-    return marks
-
-
-def _duels(exam: Exam, submission: Submission) -> Iterator[Job]:
-    assert submission.brain
-    for heat in exam.heats(submission.brain.anonymous()):
-        yield Job(partial(exam.referee.play, heat), heat.urls)
-
-
-def _percent(points: list[float]) -> float:
-    return round(100 * statistics.fmean(points), 1)
+def _play(referee: Referee, heat: Heat, most_s: float) -> Played | None:
+    try:
+        return referee.play(heat, most_s)
+    except GaveUpError:
+        return None

@@ -1,8 +1,12 @@
 """Playing one match of a tournament, or trying one brain out before it."""
 
 import hashlib
+import math
+import time
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -15,7 +19,12 @@ from ..mistakes import MistakeError
 from ..players.sources import BrainSource, HouseSource, Terms
 from ..replays.files import pack
 from ..replays.match_view import RecordedMatch
+from .pool import Job, Pool
 from .seeds import Seed, game_seed, luck
+
+
+class GaveUpError(Exception):
+    """A game was taking longer than its caller would wait."""
 
 
 class Heat(NamedTuple):
@@ -57,7 +66,11 @@ class Referee:
         with self._open(brain, 0, 0) as player:
             return None if player.start() else player.conduct
 
-    def play(self, heat: Heat) -> Played:
+    def check_all(self, brains: Iterable[BrainSource], pool: Pool) -> list[Conduct | None]:
+        return list(pool.run(Job(partial(self.check, brain), brain.urls) for brain in brains))
+
+    def play(self, heat: Heat, most_s: float = math.inf) -> Played:
+        """Raise GaveUpError if the game has not ended within `most_s`."""
         names = list(heat.brains)
         match = Match(self.rules, names, heat.seed, max_ticks=self.ticks, move_ms=self.move_ms)
         if not match.fits:
@@ -66,6 +79,13 @@ class Referee:
             )
         bots = {name for name, brain in heat.brains.items() if isinstance(brain, HouseSource)}
         recorded = RecordedMatch(match, bots)
+        deadline = time.monotonic() + most_s
+
+        def after_step() -> None:
+            recorded.refresh()
+            if time.monotonic() > deadline and not match.over:
+                raise GaveUpError
+
         with ExitStack() as stack:
             players = {}
             for place, (name, brain) in enumerate(heat.brains.items()):
@@ -73,7 +93,7 @@ class Referee:
                 players[name] = stack.enter_context(player)
             for player in players.values():
                 player.start()  # one that fails has a fault, and goes straight on
-            result = match.play(players, after_step=recorded.refresh)
+            result = match.play(players, after_step)
 
         # It is named by what is in it, so that no other tournament's game can take its place.
         lines = recorded.take_lines()

@@ -70,7 +70,8 @@ class Standing:
     def never_steers(self) -> bool:
         return self.conduct.answers > 0 and self.conduct.steers == 0
 
-    def note_game(self, game: Played) -> None:
+    def note_game(self, game: Played, rivals: list[str] | None = None) -> None:
+        """`rivals` are their real names, if they played under others."""
         finish = game.result.finishes[self.name]
         won = game.result.winner == self.name
         self.games += 1
@@ -82,7 +83,7 @@ class Standing:
         self.note_conduct(game.conducts[self.name])
         lost = finish.rank > 1 or (finish.cause is not None and not won)
         if lost and finish.last_choice:
-            rivals = [name for name in game.result.finishes if name != self.name]
+            rivals = rivals or [name for name in game.result.finishes if name != self.name]
             # Where a win gives everyone a new snake, it may have died and then played on.
             last_tick = finish.last_choice.position.tick
             died_at_the_end = any(death.tick > last_tick for death in finish.deaths)

@@ -56,8 +56,8 @@ class Tournament:
         return asked_for or usual
 
     def _find_who_can_play(self, pool: Pool) -> list[str]:
-        jobs = [Job(partial(self._referee.check, brain)) for brain in self._brains.values()]
-        for name, conduct in zip(self._brains, pool.run(jobs), strict=True):
+        failures = self._referee.check_all(self._brains.values(), pool)
+        for name, conduct in zip(self._brains, failures, strict=True):
             if conduct:
                 standing = self.standings.by_name[name]
                 standing.note_failure(conduct)

@@ -17,6 +17,11 @@ def rows_as_csv(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> byt
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a BOM
 
 
+def without_guard(cell: str) -> str:
+    """Return the text that one of our own cells was written from."""
+    return cell[1:] if _as_cell(cell[1:]) == cell else cell
+
+
 def _as_cell(value: object) -> object:
     """Write true and false as 1 and 0, and keep text from being run as a formula."""
     if isinstance(value, bool):

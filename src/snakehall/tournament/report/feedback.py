@@ -57,15 +57,16 @@ class Replay(NamedTuple):
 Block = Heading | Paragraph | Items | Code | Replay
 
 
-def tell_conduct(standing: Standing) -> Iterator[Block]:
-    """Tell what went wrong, which is the first thing to mend."""
+def tell_conduct(standing: Standing, is_one_game: bool = False) -> Iterator[Block]:
+    """Tell what went wrong, which is the first thing to mend. The faults may be of one game."""
     if standing.conduct.faults or standing.never_steers:
         yield Heading(2, "What went wrong")
     if standing.never_steers:
         yield Paragraph(NEVER_STEERS)
     if standing.conduct.faults and standing.loaded:
         games = f"{standing.faults} of {standing.games} games"
-        yield Paragraph(f"There were faults in {games}. Each time, your snake went straight on.")
+        text = f"There were faults in {games}. Each time, your snake went straight on."
+        yield Paragraph(f"{text} These are from the first such game." if is_one_game else text)
     for fault, count in standing.conduct.faults.most_common():
         if standing.loaded:
             yield Paragraph("Once:" if count == 1 else f"{count} times:")

@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from ...match.player import Report
@@ -36,6 +36,7 @@ class ReportFolder:
         self.path = path
         self._tell = tell
         self._written: dict[str, str] = {}  # each one's checksum, by name
+        self._told_of: set[str] = set()
         with self._explaining_errors():
             path.mkdir(parents=True, exist_ok=True)
             self._earlier = self._read_list()
@@ -49,44 +50,54 @@ class ReportFolder:
 
     def write(self, name: str, data: bytes) -> None:
         """Write a file. If its name has been taken meanwhile, use another and say so."""
+        stem, dot, ending = name.rpartition(".")
+        names = chain([name], (f"{stem}-{number}{dot}{ending}" for number in count(2)))
         with self._explaining_errors():
             (self.path / name).parent.mkdir(exist_ok=True)
-            if self._try_to_write(name, data):
-                return
-            stem, dot, ending = name.rpartition(".")
-            others = (f"{stem}-{number}{dot}{ending}" for number in count(2))
-            free = next(other for other in others if not os.path.lexists(self.path / other))
-            self._replace(free, data)
-            self._tell(f"{self.path / name} could not be replaced, so see {self.path / free}.")
+            used = next(each for each in names if self._try_to_write(each, data))
+        if used != name and used not in self._told_of:
+            self._told_of.add(used)
+            self._tell(f"{self.path / name} could not be replaced, so see {self.path / used}.")
 
     def earlier_files(self) -> set[str]:
         """Return the names of those files of an earlier report that are still there."""
         return {name for name, _ in self._earlier if os.path.lexists(self.path / name)}
 
     def finish(self) -> None:
-        """Delete what is left of an earlier report, which could be handed out by mistake."""
+        """Delete what is left of an earlier report, which could be handed out by mistake.
+
+        The files that have been written are then the earlier report, and another may follow.
+        """
         with self._explaining_errors():
             for name in self.earlier_files() - self._written.keys():
                 if self._may_replace(name):
                     with suppress(OSError):
                         (self.path / name).unlink()
             lines = [json.dumps(entry) + "\n" for entry in self._written.items()]
-            (self.path / _LIST).write_text("".join(lines), "ascii")
+            self._put(_LIST, "".join(lines).encode())
+        self._earlier = set(self._written.items())
+        self._written = {}
 
     def _try_to_write(self, name: str, data: bytes) -> bool:
         path = self.path / name
+        is_there = path.is_file() and path.read_bytes() == data
         if not self._may_replace(name):
-            return path.is_file() and path.read_bytes() == data
-        try:
-            self._replace(name, data)
-        except PermissionError:  # on Windows, it is open in a spreadsheet
-            return False
+            return is_there
+        checksum = hashlib.sha256(data).hexdigest()
+        if not is_there:
+            with (self.path / _LIST).open("a", encoding="ascii") as own_files:
+                # It starts a line of its own, even after one that a crash has cut short.
+                print(f"\n{json.dumps([name, checksum])}", file=own_files)
+            try:
+                self._put(name, data)
+            except PermissionError:
+                if not path.exists():
+                    raise
+                return False  # on Windows, it is open in a spreadsheet
+        self._written[name] = checksum
         return True
 
-    def _replace(self, name: str, data: bytes) -> None:
-        self._written[name] = hashlib.sha256(data).hexdigest()
-        with (self.path / _LIST).open("a", encoding="ascii") as own_files:
-            print(json.dumps([name, self._written[name]]), file=own_files)
+    def _put(self, name: str, data: bytes) -> None:
         unfinished = self.path / f"{_LIST}.part"
         unfinished.write_bytes(data)
         unfinished.replace(self.path / name)

@@ -6,14 +6,18 @@ from typing import get_args
 
 from ...games.snake.causes import Cause
 from ...match.player import Report
+from ...mistakes import MistakeError
 from ...ratings.model import CENTRE
 from ...storage.replay_folder import SUFFIX
+from ...wording.quoting import printable
 from ...wording.spreadsheets import rows_as_csv
 from ..standings import Loss, Standing
 from ..submissions.submission import Submission
 from .feedback import Block, Heading, Paragraph, sum_up, tell_conduct, tell_games
 from .folder import ReportFolder, file_stems
+from .ledger import FILE_NAME as LEDGER
 from .markdown import as_markdown
+from .of_class import FEEDBACK
 
 _FIGURES = ("rank", "name", "rating", "uncertainty", "games", "wins", "faults")
 _CAUSES = get_args(Cause)
@@ -37,6 +41,10 @@ class TournamentReport:
             name: f"{stem}.md" for name, stem in zip(names, file_stems(names), strict=True)
         }
         self._folder = ReportFolder(path, ["marks.csv", *self._pages.values()], tell)
+        if FEEDBACK in self._folder.earlier_files() or (path / LEDGER).exists():
+            raise MistakeError(
+                f"{printable(str(path))} has a class's marks. Give --report another folder."
+            )
 
     def write(self, ranked: list[Standing]) -> None:
         standings = {standing.name: standing for standing in ranked}

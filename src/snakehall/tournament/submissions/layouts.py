@@ -66,6 +66,10 @@ def _with_moodle_on_top(files: list[HandedFile]) -> list[HandedFile]:
     return [file for file in lifted if file.parts not in marks_of_wrappers]
 
 
+def one_pupils(name: str, files: Iterable[HandedFile]) -> Work:
+    return Work(name, files=[PupilsFile(file, file.parts) for file in files])
+
+
 def sort_by_pupil(files: Iterable[HandedFile]) -> list[Work]:
     works: dict[tuple[str, str], Work] = {}
     for file in files:

@@ -20,7 +20,7 @@ from . import download
 from .choosing import Verdict, choose
 from .download import HandedFile
 from .forms import read_name
-from .layouts import PupilsFile, Work, sort_by_pupil, without_outer_folder
+from .layouts import Work, one_pupils, sort_by_pupil, without_outer_folder
 from .submission import Submission
 from .unpacking import MOST_BYTES, TooMuchError, Unpacked, declared_size, unpack
 
@@ -31,19 +31,27 @@ _STARTER_ADVICE = "It is played only with --trust."
 
 
 def read_class(
-    path: Path, workspace: Path, used: Collection[str] = (), left_out: Container[Path] = ()
+    path: Path,
+    workspace: Path,
+    used: Collection[str] = (),
+    left_out: Container[Path] = (),
+    only_pupil: str = "",
 ) -> list[Submission]:
     """Find the pupils in a zip, a folder or one file. Their brains are copied into `workspace`.
 
     `used` are files that the teacher has chosen. `left_out` are folders of the teacher's own.
+    With `only_pupil`, all of it is the work of one pupil of that name.
     """
     if path.suffix.lower() == ".py" and path.is_file():
-        return [Submission(path.stem, PythonFile(path.stem, path), path.name)]
+        return [Submission(only_pupil or path.stem, PythonFile(path.stem, path), path.name)]
     with ExitStack() as stack:
         try:
             files = _list_files(path, left_out, stack)
             chosen = {_find_used(each, path, files) for each in used}
-            submissions = _read_files(path, files, workspace, chosen)
+            if only_pupil:
+                submissions = _read_works([one_pupils(only_pupil, files)], workspace, chosen)
+            else:
+                submissions = _read_files(path, files, workspace, chosen)
         except OSError as error:
             raise MistakeError(f"{printable(str(path))}: {error.strerror}.") from None
         except MistakeError as error:
@@ -90,8 +98,7 @@ def _read_files(
     if ("brain.py" in top_names or language_of(top_names)) and not rivals:
         # It is not a class, but one person's brain with its modules and data.
         name = outer or (path.resolve().name if path.is_dir() else path.stem)
-        work = Work(name, files=[PupilsFile(file, file.parts) for file in files])
-        return _read_works([work], workspace, used)
+        return _read_works([one_pupils(name, files)], workspace, used)
     return submissions
 
 
@@ -117,11 +124,18 @@ def _read_works(works: list[Work], workspace: Path, used: Collection[str]) -> li
 
 def _submission(work: Work, folder: Path | None, verdict: Verdict) -> Submission:
     chosen, problem, advice = verdict
-    pupil = Submission(work.name, None, "", problem, advice, work.id, work.files[0].feedback_path)
+    feedback_path = work.files[0].feedback_path if work.files else ""
+    pupil = Submission(work.name, None, "", problem, advice, work.id, feedback_path)
     if chosen:
         brain = PythonFile(work.name, chosen.path, folder, among_others=folder is None)
         file = chosen.origin
-        return replace(pupil, work=brain, file=file.handed.path, feedback_path=file.feedback_path)
+        return replace(
+            pupil,
+            work=brain,
+            file=file.handed.path,
+            feedback_path=file.feedback_path,
+            own_name=file.parts[-1],
+        )
     if folder and (starter := _find_starter_within(folder)):
         return replace(
             pupil,

@@ -21,12 +21,18 @@ class Submission:
     advice: str = ""  # what the teacher can do about the problem; a pupil is not shown it
     id: str = ""  # the course site's
     feedback_path: str = ""  # where the course site wants its feedback, if there is a site
+    own_name: str = ""  # of the brain's file, as she had it
     is_trusted: bool = False
 
     @cached_property
     def brain(self) -> BrainSource | None:
         """What is played, if anything can be."""
         return self.work if self.is_trusted or self.work is None else self.work.untrusted()
+
+    @cached_property
+    def digest(self) -> str:
+        """This is the same for identical work, whoever has handed it in."""
+        return self.brain.anonymous().digest if self.brain else ""
 
     @property
     def is_program(self) -> bool:
