@@ -7,6 +7,8 @@ CLUTTER = {
     *("__macosx", "__pycache__", "thumbs.db", "desktop.ini"),
     *("node_modules", "site-packages", "venv", "snakehall-data"),
 }
+# In collected code, this has the real name of each pupil whose folder could not be given it.
+NAMES_FILE = ".snakehall-names.json"
 
 
 def is_environment(names: Collection[str]) -> bool:

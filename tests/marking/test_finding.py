@@ -1,6 +1,7 @@
 """Who is found in a download, and which of their files is the brain."""
 
 import stat
+import unicodedata
 import zipfile
 from pathlib import Path
 
@@ -8,8 +9,9 @@ import pytest
 
 from snakehall.mistakes import MistakeError
 from snakehall.starters import STARTERS
-from snakehall.tournament.entrants import gather
+from snakehall.tournament.entrants import gather, read_pupils
 from snakehall.tournament.submissions import reading, unpacking
+from snakehall.tournament.submissions.notebooks import read_notebook
 from snakehall.tournament.submissions.reading import read_class
 from tests.marking.downloads import LAYOUTS, moodle, notebook, zipped
 from tests.processes import run_forked
@@ -24,12 +26,29 @@ CLASS = {
     "notepad": ({"brain.py.txt": GREEDY}, "brain.py.txt", ""),
     "jupyter": ({"Bot.ipynb": notebook("%matplotlib inline\n!ls", GREEDY)}, "Bot.ipynb", ""),
     "tester": ({"bot.py": GREEDY, "test_bot.py": "from bot import move"}, "bot.py", ""),
-    "copier": ({"brain (10).py": GREEDY, "brain (2).py": OLD, "brain.py": OLD}, "(10).py", ""),
-    "resubmits": ({"brain-2.py": GREEDY, "brain-1.py": OLD}, "brain-2.py", ""),
+    "copier": (
+        {"brain.py": OLD, "brain (2).py": OLD, "brain (10).py": GREEDY},
+        "(10).py",
+        "brain (2).py",
+    ),
+    "resubmits": ({"brain-1.py": OLD, "brain-2.py": GREEDY}, "brain-2.py", "brain-1.py"),
+    "scratches": (
+        {"a.zip": zipped({"scratch.py": "move = 'up'", "src/snake.py": GREEDY})},
+        "src/snake.py",
+        "",
+    ),
+    "guesses": (
+        {"a.zip": zipped({"try.py": "move = input()", "bad.py": "(", "src/snake.py": GREEDY})},
+        "src/snake.py",
+        "try.py",
+    ),
+    "writes": ({"Bot.ipynb": notebook(f"%%writefile brain.py\n{GREEDY}")}, "Bot.ipynb", ""),
+    "times": ({"Bot.ipynb": notebook(f"%%time\n{GREEDY}")}, "Bot.ipynb", ""),
+    "serves": ({"server.py": "import flask\ndef handle_move(): pass"}, "", "by its URL"),
     "rezips": (
         {"bot.zip": zipped({"a.py": OLD}), "bot-1.zip": zipped({"b.py": GREEDY})},
         "bot-1.zip/b.py",
-        "",
+        "bot.zip",
     ),
     "mac": (
         {
@@ -109,7 +128,8 @@ def test_files_get_their_own_names_back(read):
         }
     )
     folder = ana.work.folder
-    assert (ana.name, ana.id, ana.problem) == ("ana", "11", "")
+    assert (ana.name, ana.id) == ("ana", "11")
+    assert ana.problem == "What seems an older copy was left out: ana_11_501_paths.py."
     assert (folder / "paths.py").read_text() == "new"
     assert (folder / "weights.json").exists()
 
@@ -118,6 +138,96 @@ def test_of_two_uploads_with_one_name_the_later_is_marked(read):
     (ana,) = read({"ana_11_1000_brain.py": GREEDY, "ana_11_999_brain.py": OLD})
     assert ana.file == "ana_11_1000_brain.py"
     assert ana.feedback_path == "ana_11_1000_feedback.html"
+
+
+def test_what_came_later_counts_before_a_number_in_a_name(read):
+    files = {
+        "ana_11_5_brain (1).py": OLD,
+        "ana_11_6_brain.py": GREEDY,
+        zipfile.ZipInfo("bo/brain (1).py", (2026, 3, 2, 10, 0, 0)): OLD,
+        zipfile.ZipInfo("bo/brain.py", (2026, 3, 2, 11, 0, 0)): GREEDY,
+    }
+    for pupil in read(files):
+        assert pupil.file.endswith("brain.py")
+        assert "brain (1).py" in pupil.problem
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Zoe\N{COMBINING DIAERESIS}", "Иван", "李明"])
+def test_a_macs_zip_has_utf_8_names_and_does_not_say_so(tmp_path, name):
+    stand_in = "x" * len(name.encode())
+    data = zipped({f"{stand_in}/brain.py": GREEDY, "Andre/brain.py": GREEDY})
+    data = data.replace(stand_in.encode(), name.encode()).replace(b"Andre", "André".encode("cp437"))
+    hand_in(tmp_path, {"class.zip": data})
+    found = read_class(tmp_path / "class.zip", tmp_path)
+    assert [each.name for each in found] == ["André", unicodedata.normalize("NFC", name)]
+
+
+def test_blackboard_has_a_row_for_each_user_name(read):
+    def attempt(user, day, ending):
+        return f"Homework_3_{user}_attempt_2026-03-0{day}-10-15-00{ending}"
+
+    found = read(
+        {
+            attempt("20251234", 3, "_brain.py"): f"import helpers\n{GREEDY}",
+            attempt("20251234", 2, "_brain.py"): OLD,
+            attempt("20251234", 3, "_helpers.py"): "",
+            attempt("20251234", 3, ".txt"): "Name: Ana Lee (20251234)\nAssignment: Homework 3",
+            attempt("sam_hill", 2, "_brain.py"): GREEDY,
+            attempt("sam_hill", 2, ".txt"): "Name: Sam Hill (sam_hill)\r\n",
+            attempt("jo_hill", 2, ".txt"): "Name: Jo Hill (jo_hill)\n",
+        }
+    )
+    ana, jo, sam = found
+    assert [each.name for each in found] == ["20251234", "jo_hill", "sam_hill"]
+    assert (ana.file, jo.brain, sam.problem) == (attempt("20251234", 3, "_brain.py"), None, "")
+    assert ana.brain.files.keys() == {"brain/brain.py", "brain/helpers.py"}
+
+
+def test_a_class_in_a_layout_that_we_do_not_know_is_never_one_row_without_a_word(read):
+    (row,) = read({f"export/2026/{name}/brain.py": GREEDY for name in ("ana", "bo")})
+    assert row.brain is None
+    assert "export/2026/ana/brain.py, export/2026/bo/brain.py" in row.problem
+    assert "If export/2026 holds several pupils' work" in row.advice
+
+
+def test_her_own_folder_with_an_old_brain_in_it_is_told_how_to_say_so(read, tmp_path):
+    brain, *_ = read({"brain.py": GREEDY, "d.txt": "", "old.py": OLD}, as_zip=False)
+    folder = tmp_path / "in/class"
+    assert f"write NAME={folder}" in brain.advice
+    (ana,) = read_pupils(f"ana={folder}", tmp_path, (), ())
+    assert (ana.name, ana.file) == ("ana", "brain.py")
+    assert "brain/d.txt" in ana.brain.files
+
+
+def test_a_battlesnake_project_is_one_pupil(read):
+    (only,) = read({"main.py": GREEDY, "server.py": "import flask", "README.md": ""}, as_zip=False)
+    assert (only.name, only.file, only.problem) == ("class", "main.py", "")
+
+
+@pytest.mark.parametrize(
+    ("file", "pasted"),
+    [
+        ("texteenligne.html", "<p>def move(game): pass</p>"),
+        ("onlinetext.html", "<p>Here it is!</p><pre><code>def move(game): pass</code></pre><p>Bye"),
+    ],
+)
+def test_pasted_text_in_any_language_and_with_a_sentence_around_it(read, file, pasted):
+    (ana,) = read({f"Ana_1_assignsubmission_onlinetext/{file}": pasted})
+    assert ana.work.path.read_text() == "def move(game): pass\n"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "x = (7\n% 2\n!= 0)\n",
+        "x = 7 \\\n% 2\n",
+        'x = """\n%time\n!ls\n"""\n',
+        '"""\n>>> 1\n1\n"""\n',
+        "    # note\nif x:\n    pass\n",
+    ],
+)
+def test_valid_python_in_a_notebook_is_never_changed(cell):
+    assert read_notebook(notebook(cell).encode()).code == cell
 
 
 def test_ids_namesakes_pasted_text_and_where_feedback_goes(read):

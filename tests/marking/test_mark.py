@@ -12,7 +12,7 @@ import pytest
 
 from snakehall.mistakes import MistakeError
 from snakehall.tournament.report.folder import ReportFolder
-from tests.marking.downloads import LAYOUTS, moodle, zipped
+from tests.marking.downloads import LAYOUTS, moodle, notebook, zipped
 from tests.processes import SNAKEHALL, run_forked, running, wait_for
 from tests.submissions import GREEDY, contents, hand_in, moving
 
@@ -109,6 +109,29 @@ def test_everyone_gets_a_row_and_a_page_under_the_name_that_the_site_needs(tmp_p
 
     trusted = marks(tmp_path, f"class.zip {QUICKLY} --trust 'ed library'")
     assert (trusted[-1]["problem"], trusted[-1]["mark"]) == ("", float(ana["mark"]))
+
+
+def test_a_brain_gets_one_mark_in_each_way_that_people_save_files(tmp_path):
+    code = f"# café\n{GREEDY}"
+    helped = "def move(game):\n    return game.toward(getattr(game, GOALS[0]))"
+    ways = {
+        "plain.py": code,
+        "notepad.py": code.replace("\n", "\r\n").encode("utf-8-sig"),
+        "powershell.py": code.encode("utf-16"),
+        "ansi.py": code.encode("cp1252"),
+        "old mac.py": code.replace("\n", "\r"),
+        "tabs.py.txt": code.replace("    ", "\t").rstrip(),
+        "shows.ipynb": notebook(code, "display('ready')\n!pip install x\nmove?"),
+        "times.ipynb": notebook("%time GOALS = ['food']", helped),
+        "writes.ipynb": notebook(
+            "%%writefile helpers.py\nGOALS = ['food']", "from helpers import *", helped
+        ),
+    }
+    hand_in(tmp_path / "in", ways)
+    rows = marks(tmp_path, "in --against greedy --games 4 --seed 1")
+    results = {row["file"]: (row["mark"], row["problem"]) for row in rows}
+    assert results == dict.fromkeys(ways, (results["plain.py"][0], ""))
+    assert results["plain.py"][0] > 0
 
 
 def test_trust_lets_only_that_pupil_out(tmp_path):

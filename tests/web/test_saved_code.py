@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from snakehall.clutter import NAMES_FILE
 from snakehall.tournament.submissions.reading import read_class
 from tests.in_process import TICKS
 
@@ -162,6 +163,7 @@ async def test_what_is_not_committed_is_not_called_saved(host, tmp_path, table):
         [
             "ana",
             "Ana",
+            "ana-2",
             "../up",
             "C:\\x",
             ".hidden",
@@ -185,6 +187,5 @@ async def test_marking_finds_every_pupil_in_the_zip_whatever_their_names(host, t
         await post(server, "save", name, code="def move(game):\n    return 'up'\n")
     (tmp_path / "brains.zip").write_bytes(await server.admin("GET", f"{ROOM}/brains.zip"))
     submissions = read_class(tmp_path / "brains.zip", tmp_path)
-    assert len([each.name for each in submissions if each.brain]) == len(names)
-    assert "ana" in [each.name.lower() for each in submissions]
-    assert all(path.count("/") == 1 for path in await collected(server))
+    assert sorted(each.name for each in submissions if each.brain) == sorted(names)
+    assert all(path.count("/") == 1 for path in (await collected(server)).keys() - {NAMES_FILE})

@@ -16,6 +16,7 @@ from ..games.tictactoe.perfect import best_cell
 from ..match.player import Moment, Player
 from ..mistakes import MistakeError
 from ..players.console import Console
+from ..players.languages import COMMON_STEMS
 from ..players.python_file import PythonFile
 from ..players.sources import HouseSource, UrlSource
 from ..protocols.wire import Hello, Outbound
@@ -30,8 +31,6 @@ from .live_seat import LiveSeat
 from .secret_file import Claim, advising_on_wrong_secret, claim_name
 from .session import Session
 
-# Half of a class has files of these names, so they name nobody.
-_COMMON_STEMS = ("brain", "bot", "main", "snake")
 _NAME_IS_ANOTHERS = ("name_taken", "wrong_secret", "too_many_guesses")
 _SPARE_MS = 5  # for our own work in a tick
 
@@ -49,7 +48,7 @@ def play_snake(
         return
     # A house bot's name is everybody's, so no secret is made for it.
     claim = Claim if isinstance(brain, HouseSource) else claim_name
-    if not isinstance(brain, UrlSource) and brain.name not in _COMMON_STEMS:
+    if not isinstance(brain, UrlSource) and brain.name not in COMMON_STEMS:
         try:
             _play(brain, address, claim(brain.name, secret), count)
             return

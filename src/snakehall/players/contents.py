@@ -10,6 +10,7 @@ from pathlib import Path
 from ..clutter import CLUTTER, is_environment
 from ..mistakes import MistakeError
 from ..wording.quoting import printable
+from .outlines import MOST_SOURCE_BYTES, as_utf_8
 
 _LARGEST_HELD = 64 * 1024
 _MOST_FILES = 100_000
@@ -43,6 +44,8 @@ def read_files(folder: Path, paths: list[Path]) -> dict[str, Content]:
             size = path.stat().st_size
             if path.is_dir():
                 files[f"{name}/"] = b""
+            elif path.suffix == ".py" and path.is_file() and size <= MOST_SOURCE_BYTES:
+                files[name] = as_utf_8(path.read_bytes())
             elif path.is_file():
                 files[name] = LargeFile(path, size) if size > _LARGEST_HELD else path.read_bytes()
     return files

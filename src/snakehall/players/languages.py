@@ -6,6 +6,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
+# Half of a class has files of these names, so they name nobody.
+COMMON_STEMS = ("brain", "bot", "main", "snake")
+
 
 class Language(NamedTuple):
     name: str

@@ -5,6 +5,7 @@ script, which prints a line for each, and may die.
 """
 
 import ast
+import json
 import marshal
 import re
 import subprocess
@@ -81,9 +82,14 @@ def _first_words(listed: str) -> list[str]:
 def read_source(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(MOST_SOURCE_BYTES + 1)
+            return as_utf_8(file.read(MOST_SOURCE_BYTES + 1))
     except OSError:
         return b"\0"  # which does not parse
+
+
+def as_utf_8(source: bytes) -> bytes:
+    """Take a file as Notepad or PowerShell saved it. An old code page loses its accents."""
+    return source.decode(json.detect_encoding(source), errors="replace").encode()
 
 
 def _ask_parser(sources: list[bytes]) -> list[Claim]:

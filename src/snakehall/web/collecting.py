@@ -1,12 +1,13 @@
 """The host lists a class's code, collects it for marking, and deletes what nobody owns."""
 
 import asyncio
+import json
 import re
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from ..clutter import CLUTTER
+from ..clutter import CLUTTER, NAMES_FILE
 from ..runtime.messages import (
     Deleted,
     DeleteFreedCode,
@@ -48,10 +49,15 @@ async def code_zip(request: Request) -> Response:
     works = await _all_work(request)
     folders = number_repeats(map(_folder_for, works), key=str.casefold)
     files = {}
+    real_names = {}
     for work, folder in zip(works, folders, strict=True):
         versions = await ask(gateway_of(request), ReadLocker(room, work.locker), Versions)
         if versions.oldest_first:
             files[f"{folder}/brain.py"] = versions.oldest_first[-1].code
+        if folder != _label(work.name, work):
+            real_names[folder] = _label(work.name, work)
+    if real_names:
+        files[NAMES_FILE] = json.dumps(real_names)
     return await asyncio.to_thread(zip_response, files, f"{room}.zip")
 
 
@@ -76,4 +82,8 @@ def _folder_for(work: Work) -> str:
     folder = _UNFIT_FOR_A_FOLDER.sub("-", short)
     if folder.lower() in CLUTTER:
         folder += "-"
-    return f"{folder} (freed)" if work.is_freed else folder
+    return _label(folder, work)
+
+
+def _label(name: str, work: Work) -> str:
+    return f"{name} (freed)" if work.is_freed else name

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import get_args
 
 from ...games.snake.causes import Cause
+from ...players.outlines import read_source
 from ...players.python_brain import PythonBrain
 from ...players.python_file import PythonFile
 from ...programs.sources import ProgramSource
@@ -19,7 +20,7 @@ from .html_page import as_html
 
 Row = dict[str, object]
 
-_LONGEST_SOURCE = 100_000  # bytes
+_LONGEST_SOURCE = 100_000  # characters
 
 
 def as_row(submission: Submission, mark: Mark, exam: Exam) -> Row:
@@ -93,8 +94,7 @@ def _tell(submission: Submission, mark: Mark, exam: Exam) -> Iterator[Block]:
     work = submission.work
     if not (isinstance(work, PythonFile | ProgramSource) and work.path.is_file()):
         return
-    with work.path.open("rb") as file:
-        source = file.read(_LONGEST_SOURCE).decode("utf-8-sig", errors="replace")
+    source = read_source(work.path).decode()[:_LONGEST_SOURCE]
     yield Heading(2, "Your code")
     yield Code(_with_line_numbers(source), title="Show the code that was marked")
 

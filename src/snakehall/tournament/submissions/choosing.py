@@ -1,10 +1,11 @@
 """Which of one pupil's files is the brain. Where the rules leave a doubt, nothing is chosen."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ...brains.battlesnake_style import NEEDS_A_WEB_SERVER, WEB_SERVERS
 from ...mistakes import MistakeError
 from ...players.outlines import Claim, imported_modules, read_source
 from ...wording.quoting import printable
@@ -17,42 +18,55 @@ class Verdict(NamedTuple):
     brain: Copy | None
     problem: str
     advice: str = ""  # what the teacher can do about it
+    rivals: Sequence[Copy] = ()  # where several files could be the brain
 
 
 def choose(work: Unpacked, claims: Mapping[Path, Claim], used: Container[str]) -> Verdict:
     """`used` has the files that the teacher has chosen, as the download names them."""
-    brain, problem, advice = _apply_rules(work, claims, used)
-    return Verdict(brain, " ".join([problem, *work.notes[:_MOST_NAMED]]).strip(), advice)
+    verdict = _apply_rules(work, claims, used)
+    return verdict._replace(problem=" ".join([verdict.problem, *work.notes[:_MOST_NAMED]]).strip())
 
 
 def _apply_rules(work: Unpacked, claims: Mapping[Path, Claim], used: Container[str]) -> Verdict:
     chosen = [file for file in work.python if file.origin.handed.path in used]
-    if len(chosen) == 1:
-        return Verdict(chosen[0], "")
-    if chosen:
+    if len({file.origin.handed.path for file in chosen}) > 1:
         raise MistakeError(
             f"--use names more than one file of one pupil: {printable(_list(chosen))}"
         )
-    candidates = [file for file in work.python if _is_candidate(file, claims[file.path])]
+    if len(chosen) == 1:
+        return Verdict(chosen[0], "")
+    # Several are chosen only where a notebook has written some.
+    candidates = [file for file in chosen or work.python if _is_candidate(file, claims[file.path])]
     if not candidates:
-        problem = _explain_absence(work)
-        if work.older:
-            problem += f" An older copy was left out: {_shorten(work.older)}."
-            return Verdict(None, problem, "To mark that copy, give --use PATH.")
-        return Verdict(None, problem)
+        return _naming_older_copies(Verdict(None, _explain_absence(work)), work)
 
-    best_claim = min(map(_claim, candidates))
-    best = [file for file in candidates if _claim(file) == best_claim]
+    def standing(file: Copy) -> tuple[int, int, bool]:
+        """Order candidates: the surest first, then the shallowest, and then brain.py."""
+        is_named_brain = file.path.name.casefold() == "brain.py"
+        claim = Claim.DEFINES if is_named_brain else claims[file.path]
+        return -claim, len(file.origin.parts), not is_named_brain
+
+    best_standing = min(map(standing, candidates))
+    best = [file for file in candidates if standing(file) == best_standing]
     if len(best) > 1:
         doubt = f"More than one file could be the brain: {_list(best)}."
-        return Verdict(None, doubt, "Choose the brain with --use PATH.")
+        return Verdict(None, doubt, "Choose the brain with --use PATH.", best)
     (brain,) = best
     imported = _find_imported(brain, work)
     others = [file for file in candidates if file is not brain and file not in imported]
+    verdict = Verdict(brain, "")
     if others:
         doubt = f"Another file could be the brain: {_list(others)}."
-        return Verdict(brain, doubt, "To choose another brain, give --use PATH.")
-    return Verdict(brain, "")
+        verdict = Verdict(brain, doubt, "To choose another, give --use PATH.", [brain, *others])
+    return _naming_older_copies(verdict, work)
+
+
+def _naming_older_copies(verdict: Verdict, work: Unpacked) -> Verdict:
+    if not work.older:
+        return verdict
+    problem = f"{verdict.problem} What seems an older copy was left out: {_shorten(work.older)}."
+    advice = verdict.advice or "To mark that copy, give --use PATH."
+    return verdict._replace(problem=problem, advice=advice)
 
 
 def _is_candidate(file: Copy, claim: Claim) -> bool:
@@ -62,11 +76,6 @@ def _is_candidate(file: Copy, claim: Claim) -> bool:
         return False
     # Pasted text that does not parse is more likely a word to the teacher.
     return claim.has_move if file.origin.is_pasted else claim != Claim.NONE
-
-
-def _claim(file: Copy) -> tuple[int, bool]:
-    """Order candidates: the shallowest first, and brain.py before its neighbours."""
-    return len(file.origin.parts), file.path.name.casefold() != "brain.py"
 
 
 def _is_python_starter(file: Copy) -> bool:
@@ -94,6 +103,9 @@ def _top_module(file: Copy, folder: Path) -> str | None:
 
 
 def _explain_absence(work: Unpacked) -> str:
+    imported = (imported_modules(read_source(file.path)) for file in work.python)
+    if any(module[0] in WEB_SERVERS for modules in imported for module in modules):
+        return NEEDS_A_WEB_SERVER
     if python := [file for file in work.python if not file.origin.handed.is_hidden]:
         return (
             f"No file, tests aside, has a brain's def move(game): {_list(python)}. "

@@ -3,10 +3,13 @@
 import os
 import re
 import stat
+import time
 import unicodedata
 import zipfile
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -15,8 +18,14 @@ from ...clutter import CLUTTER, is_environment
 from ...mistakes import MistakeError
 
 MOST_FILES = 500_000  # in a download, with its virtual environments and other clutter
+# What reading a damaged file, or a damaged zip, can raise.
+DAMAGED = (
+    *(OSError, EOFError, ValueError, RecursionError, NotImplementedError),
+    *(zipfile.BadZipFile, zlib.error),
+)
 
 _ENCRYPTED = 0x1
+_SAYS_UTF_8 = 0x800
 # Each folder is listed as a file of this name in it, so that a pupil with an empty one is not lost.
 FOLDER_MARK = ""
 
@@ -26,6 +35,7 @@ class HandedFile(NamedTuple):
     parts: tuple[str, ...]  # of that path, less any that could lead outside
     size: int
     open: Callable[[], IO[bytes]]
+    saved_at: float = 0
     refusal: str = ""  # why it must not be opened, in words that follow its name
 
     @property
@@ -46,13 +56,16 @@ def list_zip(archive: zipfile.ZipFile, prefix: str = "") -> list[HandedFile]:
     _check_count(len(archive.infolist()))
     files = []
     for info in archive.infolist():
-        name = unicodedata.normalize("NFC", info.filename).replace("\\", "/")
+        name = unicodedata.normalize("NFC", _name_of(info)).replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
         if name.endswith("/"):
             parts += (FOLDER_MARK,)
         if parts and parts != (FOLDER_MARK,):
             opener = partial(archive.open, info)
-            files.append(HandedFile(prefix + name, parts, info.file_size, opener, _refusal(info)))
+            saved_at = time.mktime((*info.date_time, 0, 0, -1))
+            files.append(
+                HandedFile(prefix + name, parts, info.file_size, opener, saved_at, _refusal(info))
+            )
     return list(_without_clutter(files))
 
 
@@ -77,14 +90,15 @@ def _check_count(files: int) -> None:
 def _walk(folder: Path, way: tuple[str, ...], left_out: Container[Path]) -> Iterator[HandedFile]:
     for name in sorted(os.listdir(folder)):
         path = folder / name
-        parts = (*way, unicodedata.normalize("NFC", name))
+        text = os.fsencode(name).decode(errors="replace")
+        parts = (*way, unicodedata.normalize("NFC", text))
         if name.casefold() in CLUTTER or path in left_out:
             continue
         file = HandedFile("/".join(parts), parts, 0, partial(_open_file, path))
         try:
             status = path.lstat()
             if stat.S_ISREG(status.st_mode):
-                yield file._replace(size=status.st_size)
+                yield file._replace(size=status.st_size, saved_at=status.st_mtime)
             elif not stat.S_ISDIR(status.st_mode):
                 yield file._replace(refusal="is a link, or no ordinary file")
             elif not (name.startswith(".") or is_environment(os.listdir(path))):
@@ -92,6 +106,14 @@ def _walk(folder: Path, way: tuple[str, ...], left_out: Container[Path]) -> Iter
                 yield from _walk(path, parts, left_out)
         except OSError as error:
             yield file._replace(refusal=f"cannot be read ({error.strerror})")
+
+
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """A Mac writes UTF-8 without saying so, and Python then reads it as an old PC's code page."""
+    if not info.flag_bits & _SAYS_UTF_8:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
 
 
 def _refusal(info: zipfile.ZipInfo) -> str:

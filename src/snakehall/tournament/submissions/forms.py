@@ -4,13 +4,9 @@ import re
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-import msgspec
-from msgspec import Struct
-
 _COPY = r"(?: ?\((\d{1,6})\)|-(\d{1,6}))?"  # as in "brain (1).py" and "brain-2.py"
 _PYTHON_NAME = re.compile(rf"(?is)(.+?){_COPY}(\.py{_COPY}\.txt|\.py|\.ipynb)")
 _OTHER_NAME = re.compile(rf"(?s)(.+?){_COPY}(\.\w+)")
-_CELL_MAGICS_OF_PYTHON = ("%%writefile", "%%time", "%%capture")
 
 
 class FileName(NamedTuple):
@@ -36,32 +32,12 @@ def read_name(name: str) -> FileName:
     return FileName(name, 0, "")
 
 
-class _Cell(Struct):
-    cell_type: str
-    source: str | list[str] = ""
-
-
-class _Notebook(Struct):
-    cells: list[_Cell]
-
-
-def code_of_notebook(data: bytes) -> bytes:
-    """Join the code cells, with Jupyter's own commands as comments. Raise ValueError."""
-    lines: list[str] = []
-    for cell in msgspec.json.decode(data.decode("utf-8-sig"), type=_Notebook).cells:
-        source = "".join(cell.source)
-        is_other_language = source.startswith("%%") and not source.startswith(
-            _CELL_MAGICS_OF_PYTHON
-        )
-        if cell.cell_type == "code" and not is_other_language:
-            lines += (re.sub(r"^(?=[%!])", "# ", line) for line in source.splitlines())
-            lines.append("")
-    return "\n".join(lines).encode()
-
-
 def code_of_pasted_text(data: bytes) -> bytes:
+    """If some of the text is set as code, the rest is a word to the teacher."""
+    page = data.decode("utf-8-sig", errors="replace")
+    blocks = [block.partition("</pre>")[0] for block in re.split(r"(?=<pre\b)", page)[1:]]
     reader = _TextReader()
-    reader.feed(data.decode("utf-8-sig", errors="replace"))
+    reader.feed("</pre>".join(blocks) or page)
     reader.close()
     return "".join(reader.pieces).replace("\N{NO-BREAK SPACE}", " ").strip().encode() + b"\n"
 

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .download import FOLDER_MARK, HandedFile
+import msgspec
+
+from ...clutter import NAMES_FILE
+from .download import DAMAGED, FOLDER_MARK, HandedFile
 
 FEEDBACK_FILE = "feedback.html"
 
@@ -20,6 +24,14 @@ _CANVAS = re.compile(
     r"(_(?P<file_id>\d+)|(?=_(text|link)\.html$))"
     r")_(?P<file>.+)"
 )
+# Homework_3_shill_attempt_2026-03-02-10-15-00_brain.py, or its receipt, which ends in -00.txt. The
+# word "attempt" is in the site's language.
+_BLACKBOARD = re.compile(
+    r"(?P<prefix>.+_(?P<user>[^_]+))_[^\W\d_]+_(?P<time>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)"
+)
+_USER_IN_A_RECEIPT = re.compile(rb"\(([^()\n]+)\)\s*$", re.MULTILINE)
+_RECEIPTS_FIRST_BYTES = 500
+_MOST_NAMES_BYTES = 10_000_000
 
 
 class PupilsFile(NamedTuple):
@@ -66,6 +78,17 @@ def _with_moodle_on_top(files: list[HandedFile]) -> list[HandedFile]:
     return [file for file in lifted if file.parts not in marks_of_wrappers]
 
 
+def read_names(files: list[HandedFile]) -> dict[str, str]:
+    """Return each pupil's name by her folder's, where a server's zip has said that they differ."""
+    for file in files:
+        if file.parts[-1] == NAMES_FILE and len(file.parts) <= 2 and not file.refusal:
+            is_on_top = all(each.parts[0] == file.parts[0] or each.is_hidden for each in files)
+            if len(file.parts) == 1 or is_on_top:
+                with suppress(*DAMAGED), file.open() as text:
+                    return msgspec.json.decode(text.read(_MOST_NAMES_BYTES), type=dict[str, str])
+    return {}
+
+
 def one_pupils(name: str, files: Iterable[HandedFile]) -> Work:
     return Work(name, files=[PupilsFile(file, file.parts) for file in files])
 
@@ -74,7 +97,11 @@ def sort_by_pupil(files: Iterable[HandedFile]) -> list[Work]:
     works: dict[tuple[str, str], Work] = {}
     for file in files:
         key, work, pupils_file = _identify(file)
-        works.setdefault(key, work).files.append(pupils_file)
+        known = works.setdefault(key, work)
+        known.files.append(pupils_file)
+        if len(work.name) > len(known.name):  # only a receipt has a user name with _ in it whole
+            known.name = work.name
+            known.id = work.id
     return sorted(works.values(), key=lambda work: (work.name.casefold(), work.id))
 
 
@@ -83,11 +110,16 @@ def _identify(file: HandedFile) -> tuple[tuple[str, str], Work, PupilsFile]:
     top = file.parts[0]
     inside = file.parts[1:]
     if moodle := _MOODLE.fullmatch(top):
-        is_pasted = moodle["plugin"] == "onlinetext" and file.parts[-1].endswith("onlinetext.html")
+        is_pasted = moodle["plugin"] == "onlinetext" and file.parts[-1].endswith(".html")
         feedback = f"{top}/{FEEDBACK_FILE}" if inside else f"{moodle['prefix']}_{FEEDBACK_FILE}"
         parts = (moodle["file"], *inside) if moodle["file"] else inside or (top,)
         own = PupilsFile(file, parts, feedback, is_pasted=is_pasted)
         return ("Moodle", moodle["id"]), Work(moodle["name"], moodle["id"]), own
+    if not inside and (blackboard := _BLACKBOARD.fullmatch(top)):
+        user = blackboard["user"] if blackboard["file"] else _read_receipt(file, blackboard)
+        upload = int(blackboard["time"].replace("-", ""))
+        own = PupilsFile(file, (blackboard["file"] or FOLDER_MARK,), upload=upload)
+        return ("Blackboard", blackboard["prefix"]), Work(user, user), own
     if not inside and (canvas := _CANVAS.fullmatch(top)):
         id = canvas["id"] or canvas["anonymous_id"]
         own = PupilsFile(
@@ -104,3 +136,14 @@ def _identify(file: HandedFile) -> tuple[tuple[str, str], Work, PupilsFile]:
         return ("folder", top), Work(top), PupilsFile(file, inside)
     stem = re.sub(r"(?i)(\.py)?\.[^. ]*$", "", top)
     return ("file", stem), Work(stem, is_loose=True), PupilsFile(file, (top,))
+
+
+def _read_receipt(receipt: HandedFile, name: re.Match[str]) -> str:
+    """Return the user name in a Blackboard receipt, which begins "Name: Sam Hill (shill)"."""
+    with suppress(*DAMAGED):
+        if not receipt.refusal:
+            with receipt.open() as text:
+                found = _USER_IN_A_RECEIPT.search(text.read(_RECEIPTS_FIRST_BYTES))
+            if found and name["prefix"].endswith(f"_{found[1].decode()}"):
+                return found[1].decode()
+    return name["user"]

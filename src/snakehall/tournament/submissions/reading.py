@@ -1,6 +1,7 @@
 """From a download to a submission for each pupil."""
 
 import os
+import posixpath
 import re
 import tempfile
 import zipfile
@@ -10,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...mistakes import MistakeError
-from ...players.languages import language_of
+from ...players.languages import COMMON_STEMS, language_of
 from ...players.outlines import outline, read_source
 from ...players.python_file import PythonFile
 from ...programs.sources import ProgramSource, find_starter
@@ -20,7 +21,7 @@ from . import download
 from .choosing import Verdict, choose
 from .download import HandedFile
 from .forms import read_name
-from .layouts import Work, one_pupils, sort_by_pupil, without_outer_folder
+from .layouts import Work, one_pupils, read_names, sort_by_pupil, without_outer_folder
 from .submission import Submission
 from .unpacking import MOST_BYTES, TooMuchError, Unpacked, declared_size, unpack
 
@@ -90,16 +91,38 @@ def _check_all_were_used(chosen: set[str], submissions: list[Submission]) -> Non
 def _read_files(
     path: Path, files: list[HandedFile], workspace: Path, used: Collection[str]
 ) -> list[Submission]:
-    outer, files = without_outer_folder(files)
-    works = sort_by_pupil(files)
-    submissions = _read_works(works, workspace, used)
-    top_names = [file.parts[0] for file in files if len(file.parts) == 1]
-    rivals = [each for each in submissions if each.name != "brain" and (each.work or each.id)]
-    if ("brain.py" in top_names or language_of(top_names)) and not rivals:
+    outer, inside = without_outer_folder(files)
+    submissions = _read_works(sort_by_pupil(inside), workspace, used)
+    top_names = [file.parts[0] for file in inside if len(file.parts) == 1]
+    mains = [each for each in submissions if each.work and _could_be_the_main_file(each, top_names)]
+    rivals = [each for each in submissions if each not in mains and (each.work or each.id)]
+    is_a_project = mains or language_of(top_names) or "brain.py" in top_names
+    if is_a_project and not rivals:
         # It is not a class, but one person's brain with its modules and data.
         name = outer or (path.resolve().name if path.is_dir() else path.stem)
-        return _read_works([one_pupils(name, files)], workspace, used)
-    return submissions
+        submissions = _read_works([one_pupils(name, inside)], workspace, used)
+    elif mains:
+        advice = f"If all of this is one pupil's, write NAME={path} in place of {path}."
+        submissions = [
+            _as_one_file(each, advice) if each in mains else each for each in submissions
+        ]
+
+    real_names = read_names(files)
+    return [replace(each, name=real_names.get(each.name, each.name)) for each in submissions]
+
+
+def _could_be_the_main_file(submission: Submission, top_names: list[str]) -> bool:
+    """Tell whether a loose file has a name that half of a class would give theirs."""
+    return submission.name in COMMON_STEMS and submission.own_name in top_names
+
+
+def _as_one_file(submission: Submission, advice: str) -> Submission:
+    problem = "It lies beside other brains, so it was taken for one file with no data files."
+    return replace(
+        submission,
+        problem=f"{problem} {submission.problem}".strip(),
+        advice=f"{advice} {submission.advice}".strip(),
+    )
 
 
 def _read_works(works: list[Work], workspace: Path, used: Collection[str]) -> list[Submission]:
@@ -123,7 +146,12 @@ def _read_works(works: list[Work], workspace: Path, used: Collection[str]) -> li
 
 
 def _submission(work: Work, folder: Path | None, verdict: Verdict) -> Submission:
-    chosen, problem, advice = verdict
+    chosen, problem, advice, rivals = verdict
+    if rivals and not work.id:
+        around = posixpath.commonpath(file.origin.handed.path.lstrip("/") for file in rivals)
+        advice += (
+            f" If {around or work.name} holds several pupils' work, unzip it and mark that folder."
+        )
     feedback_path = work.files[0].feedback_path if work.files else ""
     pupil = Submission(work.name, None, "", problem, advice, work.id, feedback_path)
     if chosen:
@@ -182,8 +210,8 @@ def _as_file_name(work: Work) -> str:
 def _is_one_file(work: Work) -> bool:
     """Tell whether a pupil's work lies among the others', with at most one file of Python."""
     names = [read_name(file.parts[-1]) for file in work.files]
-    has_a_zip = any(name.ending.lower() == ".zip" for name in names)
-    return work.is_loose and not has_a_zip and sum(name.is_python for name in names) <= 1
+    holds_others = any(name.ending.lower() in (".zip", ".ipynb") for name in names)
+    return work.is_loose and not holds_others and sum(name.is_python for name in names) <= 1
 
 
 def _unpack(work: Work, folder: Path, loose_stem: str | None, used: Collection[str]) -> Unpacked:

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
@@ -11,17 +10,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...mistakes import MistakeError
-from .download import FOLDER_MARK, lies_in, list_zip
-from .forms import FileName, code_of_notebook, code_of_pasted_text, read_name
+from .download import DAMAGED, FOLDER_MARK, lies_in, list_zip
+from .forms import FileName, code_of_pasted_text, read_name
 from .layouts import PupilsFile
+from .notebooks import read_notebook
 
 # For one pupil, with what is in their zips, and without clutter such as virtual environments.
 MOST_BYTES = 100_000_000
 MOST_FILES = 2000
 MOST_ZIP_DEPTH = 3
 _MOST_ZIP_ENTRIES = 100_000  # with the clutter, since listing them all takes memory
+_MOST_WRITTEN_FILES = 100  # by one notebook
+_AT_ONCE_S = 120  # files whose times are this close were only zipped or copied together
 _ZIP_ENTRY = b"PK\1\2"
-_DAMAGED = (OSError, EOFError, ValueError, RecursionError, zipfile.BadZipFile, zlib.error)
 
 
 class TooMuchError(Exception):
@@ -92,7 +93,7 @@ class _Unpacker:
         # A real .py file comes first, so that it has the first claim to its name.
         for key in sorted(copies, key=lambda key: key[2] != ".py"):
             way, stem, _ = key
-            newest = max(copies[key], key=_newness)
+            newest = _newest(copies[key])
             if _name_of(newest).is_python:
                 self._copy_python(self._pick_copy(copies[key]), way, stem)
             else:
@@ -109,7 +110,7 @@ class _Unpacker:
         used = [
             file for file in copies if any(lies_in(path, file.handed.path) for path in self._used)
         ]
-        picked = max(used or copies, key=_newness)
+        picked = _newest(used or copies)
         self.result.older += [file.handed.path for file in copies if file is not picked]
         return picked
 
@@ -128,7 +129,7 @@ class _Unpacker:
                 raise TooMuchError(f"It has a zip of over {_MOST_ZIP_ENTRIES:,} files.")
             archive = self._open_zips.enter_context(zipfile.ZipFile(io.BytesIO(data)))
             inside = list_zip(archive, prefix=f"{file.handed.path}/")
-        except (*_DAMAGED, NotImplementedError, MistakeError):
+        except (*DAMAGED, MistakeError):
             self._leave_out(file, "is not a whole zip")
             return []
         way = (*file.parts[:-1], read_name(file.parts[-1]).stem)
@@ -143,7 +144,7 @@ class _Unpacker:
 
     def _copy_data(self, files: list[PupilsFile], newest: PupilsFile, way: tuple[str, ...]) -> None:
         """Keep every one, since level-1.txt and level-2.txt may both be wanted."""
-        for file in sorted(files, key=_newness):
+        for file in sorted(files, key=lambda file: file is newest):
             self._copy(file, self._folder.joinpath(*file.parts))
         name = _name_of(newest)
         plain_path = self._folder.joinpath(*way, name.stem + name.ending)
@@ -156,16 +157,31 @@ class _Unpacker:
             if file.is_pasted:
                 data = code_of_pasted_text(data)
             elif _name_of(file).ending == ".ipynb":
-                data = code_of_notebook(data)
-            # On Windows, a name such as "C:" would lead elsewhere.
-            if not path.resolve().is_relative_to(self._folder.resolve()):
-                raise ValueError(path)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-        except (*_DAMAGED, NotImplementedError, AssertionError):
+                notebook = read_notebook(data)
+                data = notebook.code.encode()
+                self._add_written_files(file, path.parent, notebook.written_files)
+            self._write(path, data)
+        except (*DAMAGED, AssertionError):
             self._leave_out(file, "is damaged, or cannot be copied under its name")
             return False
         return True
+
+    def _add_written_files(self, notebook: PupilsFile, folder: Path, texts: dict[str, str]) -> None:
+        """Add what a notebook would write. A file that was handed in has the first claim."""
+        for name, text in list(texts.items())[:_MOST_WRITTEN_FILES]:
+            path = folder / name.removeprefix("/content/")  # which is where Colab works
+            if not path.exists():
+                self._write(path, text.encode())
+                if path.suffix == ".py":
+                    origin = notebook._replace(parts=(*notebook.parts[:-1], path.name))
+                    self.result.python.append(Copy(path, origin))
+
+    def _write(self, path: Path, data: bytes) -> None:
+        # On Windows, a name such as "C:" would lead elsewhere.
+        if not path.resolve().is_relative_to(self._folder.resolve()):
+            raise ValueError(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
 
     def _leave_out(self, file: PupilsFile, why: str) -> None:
         self.result.notes.append(f"{file.handed.path} {why}, so it was left out.")
@@ -175,8 +191,13 @@ def _name_of(file: PupilsFile) -> FileName:
     return FileName("pasted", 0, ".py.txt") if file.is_pasted else read_name(file.parts[-1])
 
 
-def _newness(file: PupilsFile) -> tuple[int, int]:
-    return _name_of(file).copy, file.upload
+def _newest(copies: list[PupilsFile]) -> PupilsFile:
+    """Go by the order of uploading, then by the files' times, and then by a number in a name."""
+    last_upload = max(file.upload for file in copies)
+    uploaded_last = [file for file in copies if file.upload == last_upload]
+    last_saved = max(file.handed.saved_at for file in uploaded_last)
+    saved_last = [file for file in uploaded_last if last_saved - file.handed.saved_at < _AT_ONCE_S]
+    return max(saved_last, key=lambda file: _name_of(file).copy)
 
 
 def _is_zip(file: PupilsFile) -> bool:
