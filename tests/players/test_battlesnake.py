@@ -23,6 +23,12 @@ from tests.processes import closed_port, run_forked, running_forked, wait_for
 MOMENT = Moment(Game.from_position({"ana": [(0, 1), (0, 2)]}, [(0, 0)]), "g", 0)
 
 
+def gzipped(body):
+    packed = gzip.compress(body)
+    head = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: %d\r\n\r\n" % len(packed)
+    return lambda handler: handler.wfile.write(head + packed)
+
+
 def drip(handler):
     with suppress(OSError):
         handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 60000\r\n\r\n")
@@ -38,6 +44,7 @@ def drip(handler):
         (lambda h: h.reply(b'{"move": "UP"}'), '"UP"'),
         (lambda h: h.reply(b'{"move": ["up"]}'), "a list"),
         (lambda h: h.reply(bytes(5_000_000)), "over 65536 bytes"),
+        (gzipped(bytes(5_000_000)), "over 65536 bytes"),
         (lambda h: h.wfile.write(b"SSH-2.0\r\n\r\n"), "not HTTP"),
         (lambda h: h.connection.shutdown(socket.SHUT_RDWR), "closed the connection"),
         (drip, "within 1000 ms"),
@@ -72,12 +79,21 @@ def redirect_once(handler):
         handler.redirect("/bot/move/?key=1")
 
 
-@pytest.mark.parametrize("behave", [redirect_once, lambda h: h.reply(b'{"Move": "left"}')])
+@pytest.mark.parametrize(
+    "behave",
+    [
+        redirect_once,
+        lambda h: h.reply(b'{"Move": "left"}'),
+        gzipped(b'{"move": "left"}'),
+        lambda h: h.reply(b'{"move": "left", "shout": "\\ud83d caf\xe9"}'),
+    ],
+)
 def test_what_the_official_engine_accepts_is_a_move(behave):
     with battlesnake_bot() as bot, Battlesnake(bot.url, lambda _: 20_000) as player:
         bot.misbehave = behave
-        player.ask(MOMENT)
-        assert player.answer() == "left"
+        for _ in range(2):  # the second request has the first one's shout in it
+            player.ask(MOMENT)
+            assert player.answer() == "left"
         assert not player.conduct.faults
 
 

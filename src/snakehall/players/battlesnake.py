@@ -1,11 +1,10 @@
 """A Battlesnake bot as a player. It is called as Battlesnake's own engine would call it."""
 
+import json
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 from urllib.parse import urlsplit
-
-import msgspec
 
 from ..brains.battlesnake import USUAL_LOOK, write_game, write_request, write_snake
 from ..brains.directions import DIRECTIONS, Direction
@@ -96,16 +95,18 @@ class Battlesnake(Player):
         you["customizations"] = self._look
         game = write_game(moment.game_id, position.rules, timeout_ms, self._began_alone)
         request = write_request(position, game, moment.turn, you)
-        return self._caller.post(call, msgspec.json.encode(request), timeout_ms)
+        return self._caller.post(call, json.dumps(request).encode(), timeout_ms)
 
 
 def _read_object(exchange: Exchange) -> dict[str, Any]:
-    """Decode a reply. Its keys are made small, since Go's decoder ignores their case."""
+    """Decode a reply as Go does, which ignores the case of keys and forgives broken text."""
     if exchange.failure:
         raise exchange.failure
+    text = exchange.body.decode(errors="replace")
     try:
-        reply = msgspec.json.decode(exchange.body, type=dict[str, Any])
+        reply = json.loads(text)
     except (ValueError, RecursionError):
-        text = exchange.body.decode(errors="replace")
-        raise CallError(f"answered {quote(text)}, which is not a JSON object") from None
+        reply = None
+    if not isinstance(reply, dict):
+        raise CallError(f"answered {quote(text)}, which is not a JSON object")
     return {key.lower(): value for key, value in reply.items()}

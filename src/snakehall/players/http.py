@@ -8,6 +8,7 @@ import asyncio
 import socket
 import ssl
 import time
+import zlib
 from concurrent.futures import Future
 from contextlib import aclosing
 from functools import cache
@@ -18,6 +19,7 @@ from urllib.parse import urlsplit
 import httpx2
 
 MOST_REPLY_BYTES = 64 * 1024
+_GZIP = zlib.MAX_WBITS + 16  # which is how zlib is told to expect it
 _MOST_REQUESTS = 10  # in a chain of redirects, as in Go
 _KEEP_ALIVE_S = 2  # Node closes an idle connection after 5, which must not cross with a request
 
@@ -86,11 +88,21 @@ class HttpCaller:
 
 
 async def _read_body(response: httpx2.Response) -> bytes:
+    """The library could unzip it, but would do so whatever its size."""
     body = b""
     async for piece in response.aiter_raw():
-        body += piece
-        if len(body) > MOST_REPLY_BYTES:
-            raise CallError(f"sent a reply of over {MOST_REPLY_BYTES} bytes")
+        body = _within_limit(body + piece)
+    if response.headers.get("Content-Encoding", "").lower() != "gzip":
+        return body
+    try:
+        return _within_limit(zlib.decompressobj(_GZIP).decompress(body, MOST_REPLY_BYTES + 1))
+    except zlib.error:
+        raise CallError("said that its reply was gzipped, and it was not") from None
+
+
+def _within_limit(body: bytes) -> bytes:
+    if len(body) > MOST_REPLY_BYTES:
+        raise CallError(f"sent a reply of over {MOST_REPLY_BYTES} bytes")
     return body
 
 
