@@ -21,6 +21,16 @@ _WORK = [
     "def move(game):\n    game.toward(game.food)",
     "def move(game):\n    return game.safe_moves()[2]",
 ]
+# With this, no two pupils play the same games.
+_OWN_OPENING = """
+
+import random as chance
+after_the_opening = move
+def move(game):
+    if game.tick >= 4:
+        return after_the_opening(game)
+    return chance.Random({number} * 4 + game.tick).choice(game.safe_moves())
+"""
 
 
 def _mark(pupils: int, *flags: str) -> None:
@@ -28,13 +38,14 @@ def _mark(pupils: int, *flags: str) -> None:
         with zipfile.ZipFile(Path(folder, "class.zip"), "w") as download:
             for number in range(pupils):
                 path = f"Pupil {number}_{number}_assignsubmission_file/brain.py"
-                download.writestr(path, f"{_WORK[number % len(_WORK)]}\n# {number}")
-        command = [*SNAKEHALL, "mark", "class.zip", "--report", "marks", *flags]
+                work = _WORK[number % len(_WORK)] + _OWN_OPENING.format(number=number)
+                download.writestr(path, work)
+        command = [*SNAKEHALL, "mark", "class.zip", "--report", "marks", "--seed", "1", *flags]
         print(f"{pupils} pupils: {time_and_memory(command, folder)}", flush=True)
 
 
 async def marking(peers: Sequence[Server]) -> None:
-    """a class of 30, with the default opponents and games"""
+    """30 brains that all differ, with the default opponents and games"""
     _mark(30)
 
 
