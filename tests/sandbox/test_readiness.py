@@ -1,6 +1,8 @@
 """Finding the right guest, and refusing to go on without one."""
 
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -30,6 +32,20 @@ def test_with_no_sandbox_nothing_runs_unless_it_is_trusted(monkeypatch, tmp_path
     with pytest.raises(MistakeError, match=r"has no sandbox.*Install it again.*--trust"):
         prepare_sandbox([ANA])
     prepare_sandbox([find_brain(__file__), find_brain("greedy")])
+
+
+def test_it_works_with_few_addresses_as_on_a_shared_computer():
+    """That needs machine code of its own, so a small guest stands in for the real one."""
+    limited = "import resource; resource.setrlimit(resource.RLIMIT_AS, (4_000_000 << 10,) * 2)"
+    script = f"""{limited}
+from wasmtime import Instance, Module, Store
+from snakehall.players.sandbox.compiled import engine
+module = Module(engine(), '(module (memory (export "memory") 1000))')
+stores = [Store(engine()) for _ in range(4)]
+for store in stores:
+    Instance(store, module, []).exports(store)["memory"].grow(store, 7000)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_machine_code_that_others_could_have_written_is_refused(monkeypatch, tmp_path):
