@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from ..cached import cached
-from ..games.snake.board import HEADING_NAMES, Cell
+from ..games.snake.board import HEADING_NAMES, STEPS, Cell
 from ..games.snake.hazards import list_hazards
 from ..games.snake.look_ahead import advance
 from ..games.snake.position import Position
@@ -18,6 +18,7 @@ from .picture import draw
 
 # For each heading: straight on, a right turn, a left turn, and back.
 _WAYS_FROM = [[(ahead + turn) % 4 for turn in (0, 1, 3, 2)] for ahead in range(4)]
+_STEP_BY_NAME = {name: STEPS[heading] for name, heading in HEADING_NAMES.items()}
 
 
 class NoDictError(TypeError):
@@ -195,13 +196,19 @@ class Game:
 
     def next_cell(self, direction: Direction | str, start: Cell | None = None) -> Point:
         """Return the cell one step from `start`, or from your head. It may be off the board."""
-        is_exact = type(direction) is Direction
-        heading = HEADING_NAMES[direction] if is_exact else heading_of(direction)
-        return point_at(self._position.step_from(start or self.head, heading))
+        # A flood fill calls little else, so the usual case is done here.
+        if self._position.rules.edges != "wrap" and isinstance(direction, str):
+            step = _STEP_BY_NAME.get(direction)
+            if step:
+                cell = start or self.head
+                return point_at((cell[0] + step[0], cell[1] + step[1]))
+        return point_at(self._position.step_from(start or self.head, heading_of(direction)))
 
     def is_safe(self, cell: Cell) -> bool:
         """Tell whether no wall or body will be there after this tick. Another head may be."""
-        return self._position.contains(cell) and cell not in self._position.solid
+        rules = self._position.rules
+        is_on_board = 0 <= cell[0] < rules.board_width and 0 <= cell[1] < rules.board_height
+        return is_on_board and cell not in self._position.solid
 
     def safe_moves(self) -> list[Direction]:
         """List the legal moves that hit no wall, body or deadly hazard, straight on first."""

@@ -1,17 +1,35 @@
 """A house bot as a player. It is our own code, so it runs in the caller's process."""
 
+import hashlib
 import time
 from random import Random
 
 from ..brains.directions import Direction
-from ..brains.house_bots import HOUSE_BOTS
+from ..brains.game import Game, unwrap
+from ..brains.house_bots import HOUSE_BOTS, expert
+from ..games.snake.rules import SnakeRules
 from ..match.player import Moment, Player
+
+_MOST_REMEMBERED = 100_000
+_experts_moves: dict[tuple[SnakeRules, bytes], Direction | None] = {}
+
+
+def _expert(game: Game) -> Direction | None:
+    """Search each position once. A class plays the same seeds, and many brains play alike."""
+    position, name = unwrap(game)
+    all_that_it_reads = name, position.living, position.foods, position.hazards
+    key = position.rules, hashlib.sha256(ascii(all_that_it_reads).encode()).digest()
+    if key not in _experts_moves:
+        if len(_experts_moves) >= _MOST_REMEMBERED:
+            _experts_moves.clear()
+        _experts_moves[key] = expert.move(game)
+    return _experts_moves[key]
 
 
 class HouseBot(Player):
     def __init__(self, kind: str, chance: Random) -> None:
         super().__init__()
-        self._brain = HOUSE_BOTS[kind](chance)
+        self._brain = _expert if kind == "expert" else HOUSE_BOTS[kind](chance)
 
     def ask(self, moment: Moment) -> None:
         self._game = moment.game

@@ -5,6 +5,7 @@ An overrun is the fault of the brain whose call was running. A death is nobody's
 twice in one job. `players/sandbox/calls.py` says how a brain is then stopped.
 """
 
+import gc
 import multiprocessing.connection
 import os
 import signal
@@ -29,6 +30,7 @@ BACKSTOP_FACTOR = 60  # times the time that a call's fuel stands for
 
 _LOOK_AHEAD = 200  # how many waiting jobs are searched for one whose URLs are free
 _STACK_BYTES = 16 << 20  # the sandbox needs more than Windows gives a main thread
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # a search makes many, and leaves none for the collector
 _WAKE_S = 0.5  # so that Ctrl+C gets through on Windows
 _CONTEXT = multiprocessing.get_context("spawn")
 
@@ -193,6 +195,7 @@ def _work(pipe: Connection, call: Call, core_number: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     calls.running = call
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _keep_to_one_core(core_number)
     threading.stack_size(_STACK_BYTES)
     threading.Thread(target=_do_jobs, args=(pipe,), daemon=True).start()

@@ -206,7 +206,10 @@ def share_out(game: Game, board: "Bitboard", lead: int) -> tuple[int, int, list[
     their_edge = 0
     for rival in game.others:
         their_edge += bits[rival.body[0]]
+    # A cell's four neighbours are the one above it, moved along neither, either or both diagonals.
     row = board.row
+    down_left = row - 1
+    down_right = row + 1
     wraps = board.wraps
     mine = 0
     theirs = 0
@@ -216,10 +219,12 @@ def share_out(game: Game, board: "Bitboard", lead: int) -> tuple[int, int, list[
         if freed:
             free |= freed
         if my_edge:
-            near = my_edge << 1 | my_edge >> 1 | my_edge << row | my_edge >> row
+            half = my_edge | my_edge << down_left
+            near = (half | half << down_right) >> row
             my_edge = (near | board.across_edges(my_edge) if wraps else near) & free
         if their_edge:
-            near = their_edge << 1 | their_edge >> 1 | their_edge << row | their_edge >> row
+            half = their_edge | their_edge << down_left
+            near = (half | half << down_right) >> row
             their_edge = (near | board.across_edges(their_edge) if wraps else near) & free
         reached = my_edge | their_edge
         if not reached:
