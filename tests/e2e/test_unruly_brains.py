@@ -100,6 +100,14 @@ def test_the_editors_streams_are_as_pythons_own_too(name):
     assert json.loads(workbench.call("step", "[]"))["printed"] == "蛇 0\n"
 
 
+def test_the_editor_plays_a_bot_that_was_written_for_battlesnake():
+    source = "def move(state):\n    print(state['turn'])\n    return {'move': 'up'}"
+    workbench = Workbench(lambda thinking: None)
+    workbench.call("start", json.dumps([source, "battle", [], 1]))
+    reply = json.loads(workbench.call("step", "[]"))
+    assert (reply["printed"], reply["problem"]) == ("0\n", None)
+
+
 def test_only_trust_lets_a_brain_out(tmp_path):
     reaches_out = f"import msgspec\nopen({str(tmp_path / 'in/proof')!r}, 'w')\n{GREEDY}"
     hand_in(tmp_path / "in", {"ana.py": reaches_out})

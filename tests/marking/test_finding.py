@@ -70,6 +70,7 @@ CLASS = {
         "a.zip/bot.py",
         "old/brain.py",
     ),
+    "backs up": ({"main.py": GREEDY, "main_backup.py": OLD}, "main.py", "main_backup.py"),
     "versions": ({"brain.py": GREEDY, "brain_v2.py": OLD}, "brain.py", "brain_v2.py"),
     "imports": ({"brain.py": GREEDY + "import basic", "basic.py": OLD}, "brain.py", ""),
     "twice": ({"brain.py": GREEDY, "brain.ipynb": notebook(OLD)}, "brain.py", "brain.ipynb"),

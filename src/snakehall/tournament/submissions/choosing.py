@@ -40,11 +40,11 @@ def _apply_rules(work: Unpacked, claims: Mapping[Path, Claim], used: Container[s
     if not candidates:
         return _naming_older_copies(Verdict(None, _explain_absence(work)), work)
 
-    def standing(file: Copy) -> tuple[int, int, bool]:
-        """Order candidates: the surest first, then the shallowest, and then brain.py."""
-        is_named_brain = file.path.name.casefold() == "brain.py"
-        claim = Claim.DEFINES if is_named_brain else claims[file.path]
-        return -claim, len(file.origin.parts), not is_named_brain
+    def standing(file: Copy) -> tuple[int, int, bool, bool]:
+        """Order candidates: the surest first, then the shallowest, then brain.py and main.py."""
+        name = file.path.name.casefold()
+        claim = Claim.DEFINES if name == "brain.py" else claims[file.path]
+        return -claim, len(file.origin.parts), name != "brain.py", name != "main.py"
 
     best_standing = min(map(standing, candidates))
     best = [file for file in candidates if standing(file) == best_standing]

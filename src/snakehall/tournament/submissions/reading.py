@@ -139,19 +139,26 @@ def _read_works(works: list[Work], workspace: Path, used: Collection[str]) -> li
 
     paths = [file.path for each in unpacked for file in each.python]
     claims = dict(zip(paths, outline(map(read_source, paths)), strict=True))
-    return [
-        _submission(work, folder, choose(files, claims, used))
-        for work, folder, files in zip(works, folders, unpacked, strict=True)
-    ]
+    verdicts = [choose(files, claims, used) for files in unpacked]
+    if sum(bool(each.brain or each.rivals) for each in verdicts) == 1:
+        verdicts = list(map(_perhaps_a_class, verdicts))
+    return list(map(_submission, works, folders, verdicts))
+
+
+def _perhaps_a_class(verdict: Verdict) -> Verdict:
+    """Where only one pupil was found, several brains of hers may be a class in a strange layout."""
+    paths = [file.origin.handed.path.lstrip("/") for file in verdict.rivals]
+    around = posixpath.commonpath(paths) if paths else ""
+    if not around:
+        return verdict
+    advice = (
+        f"If {around} holds several pupils' work, mark that folder itself, once it is unzipped."
+    )
+    return verdict._replace(advice=f"{verdict.advice} {advice}")
 
 
 def _submission(work: Work, folder: Path | None, verdict: Verdict) -> Submission:
-    chosen, problem, advice, rivals = verdict
-    if rivals and not work.id:
-        around = posixpath.commonpath(file.origin.handed.path.lstrip("/") for file in rivals)
-        advice += (
-            f" If {around or work.name} holds several pupils' work, unzip it and mark that folder."
-        )
+    chosen, problem, advice, _ = verdict
     feedback_path = work.files[0].feedback_path if work.files else ""
     pupil = Submission(work.name, None, "", problem, advice, work.id, feedback_path)
     if chosen:
