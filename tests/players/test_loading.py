@@ -46,6 +46,9 @@ def load():
         f"import copy\n{CLIMBS}".replace('state["you"]', 'copy.deepcopy(state)["you"]'),
         f"{CLIMBS}\nrisky = move\ndef move(state):\n"
         "    try: return risky(state)\n    except: return {'move': 'down'}",
+        f"import json\n{CLIMBS}".replace("    head,", "    json.dumps(state)\n    head,"),
+        CLIMBS.replace("    head,", "    assert 'you' in state\n    head,"),
+        "def start(state): global way; way = 'up'\ndef move(state): return {'move': way}",
         "def move(state): return 'up' if state['you']['health'] == 100 else 'left'",
     ],
 )
@@ -73,13 +76,27 @@ def test_a_brain_of_our_own_style_may_have_functions_of_those_names(load):
     [
         ("from flask import Flask", "play it by its URL"),
         ("def move(game): return game['food']", "Write a dot, as in game.head"),
-        ("def move(game): return {'move': game.toward(None)}", "taken for a Battlesnake bot's"),
+        ("def move(game): return {'move': game.toward(None)}", "must return a direction"),
+        ("def move(state): return state['you']['tail']", "KeyError: 'tail'"),
         ("def move(state): return {'move': 'north'}", 'not "north"'),
     ],
 )
 def test_a_mistake_between_the_two_styles_is_explained(load, source, words):
     with pytest.raises(BrainError, match=words):
         load(source)(GAME)
+
+
+@pytest.mark.parametrize("slip", [0, 1])
+def test_one_slip_does_not_make_a_brain_a_battlesnake_bot(load, slip):
+    brain = load(f"def move(game):\n    if game.tick == {slip}: game.copy()\n    return 'left'")
+    game = GAME
+    for tick in range(3):
+        if tick == slip:
+            with pytest.raises(BrainError, match="'Game' object has no attribute 'copy'"):
+                brain(game)
+        else:
+            assert brain(game) == "left"
+        game = game.after({"ana": "left", "bo": "left"})
 
 
 UP = "def move(game): return game.toward(game.food)\n"
@@ -95,6 +112,7 @@ UP = "def move(game): return game.toward(game.food)\n"
         f"get_ipython().run_cell_magic('capture', '', {UP!r})",
         f"{UP}get_ipython().run_cell_magic('bash', '', 'rm -r *')",
         f"from IPython.display import HTML, clear_output\nclear_output(wait=True)\n{UP}",
+        f"from IPython.display import *\nclear_output()\ndisplay(HTML(''))\n{UP}",
         f"{UP}import sys\nsys.exit(0)",
     ],
 )

@@ -1,8 +1,8 @@
 """A brain that was written for Battlesnake: its `move` takes a request, and returns a dict.
 
 Nothing marks such a file, so it is known by what it does. Either its `info()` answers as
-Battlesnake asks, or its `move` reads its argument as a dict or returns one. No brain of our own
-style does any of these and works.
+Battlesnake asks, or its `move` does not work with a Game and does with a request. A brain that
+has once answered for a Game is never taken for one.
 """
 
 import json
@@ -34,8 +34,23 @@ def says_it_is_one(names: Mapping[str, Any]) -> bool:
     return False
 
 
-def wanted_a_request(error: BaseException | None) -> bool:
-    """Tell whether `move` failed because it took its Game for a dict."""
+def may_have_wanted_a_request(error: BaseException | None, names: Mapping[str, Any]) -> bool:
+    """Tell whether `move` may have failed because it was given a Game, or no `start` before it."""
+    is_about_the_game = isinstance(error, TypeError) and (
+        "Game" in str(error) or "keys" in str(error)
+    )
+    return _took_it_for_a_dict(error) or is_about_the_game or callable(names.get("start"))
+
+
+def is_one_after_all(with_game: BaseException | None, with_request: BaseException | None) -> bool:
+    """Tell which style a brain has, from its errors, if it has failed with both arguments."""
+    match with_request:
+        case AttributeError(obj={"you": _, "board": _}):
+            return False
+    return _took_it_for_a_dict(with_game)
+
+
+def _took_it_for_a_dict(error: BaseException | None) -> bool:
     if isinstance(error, AttributeError):
         return isinstance(error.obj, Game) and hasattr(dict, error.name or "")
     return isinstance(error, NoDictError)

@@ -47,6 +47,7 @@ class _Nothing:
 class _SilentModule(ModuleType):
     def __init__(self, name: str, names: dict[str, Any]) -> None:
         super().__init__(name)
+        self.__all__ = ["clear_output", "HTML", "Image", "Markdown"]
         self.get_ipython = names["get_ipython"]
 
     def __getattr__(self, name: str) -> _Nothing:
@@ -63,7 +64,8 @@ class _Shell(_Nothing):
 
     def run_line_magic(self, magic: str, line: str) -> object:
         if magic == "run":
-            return self._run(Path(line.split()[-1]).read_text("utf-8"), {})
+            path = Path(line.split()[-1])
+            return self._run(path.with_suffix(path.suffix or ".py").read_text("utf-8"), {})
         return self._run(line, sys._getframe(1).f_locals) if magic in RUN_THEIR_CODE else None
 
     def run_cell_magic(self, magic: str, line: str, cell: str) -> None:

@@ -13,8 +13,9 @@ from .battlesnake_style import (
     NEEDS_A_WEB_SERVER,
     WEB_SERVERS,
     Requests,
+    is_one_after_all,
+    may_have_wanted_a_request,
     says_it_is_one,
-    wanted_a_request,
 )
 from .directions import Direction, read_direction
 from .game import Game
@@ -79,6 +80,7 @@ class LoadedBrain:
         self._move = self._names.get("move")
         if not callable(self._move):
             raise BrainError(f"{self._file_name} needs a function: def move(game):")
+        self._takes_a_game = False
         self._requests = Requests() if self._try(says_it_is_one, self._names) else None
 
     def __call__(self, game: Game, turn: int | None = None) -> Direction | None:
@@ -103,17 +105,39 @@ class LoadedBrain:
                 raise
 
     def _ask(self, game: Game, turn: int) -> object:
-        if self._requests is None:
-            try:
-                answer = self._try(self._move, game)
-            except BrainError as error:
-                if not wanted_a_request(error.__cause__):
-                    raise
-            else:
-                if not isinstance(answer, dict):
-                    return answer
-            self._requests = Requests()
-        *news, (_, request) = self._requests.calls_for(game, turn)
+        if self._requests:
+            return self._ask_with_request(self._requests, game, turn)
+        if self._takes_a_game:
+            return self._try(self._move, game)
+        return self._find_style(game, turn)
+
+    def _find_style(self, game: Game, turn: int) -> object:
+        """Ask with a Game and then, if that may have been wrong, with a Battlesnake request."""
+        fault = None
+        try:
+            answer = self._try(self._move, game)
+            if not isinstance(answer, dict):
+                self._takes_a_game = True
+                return answer
+        except BrainError as error:
+            if not may_have_wanted_a_request(error.__cause__, self._names):
+                raise
+            fault = error
+        requests = Requests()
+        try:
+            answer = self._ask_with_request(requests, game, turn)
+        except BrainError as error:
+            if fault is None:
+                return answer
+            if not is_one_after_all(fault.__cause__, error.__cause__):
+                raise fault from fault.__cause__
+            self._requests = requests
+            raise
+        self._requests = requests
+        return answer
+
+    def _ask_with_request(self, requests: Requests, game: Game, turn: int) -> object:
+        *news, (_, request) = requests.calls_for(game, turn)
         for call, their_request in news:
             if callable(self._names.get(call)):
                 with suppress(BrainError):  # as Battlesnake's engine ignores it
@@ -175,11 +199,6 @@ def _advise(error: BaseException) -> str:
             return (
                 "\nA brain must not end its program. Put what is only for trying it out under "
                 '`if __name__ == "__main__":`, below move().'
-            )
-        case AttributeError(obj={"you": _, "board": _}):
-            return (
-                '\nA move() that returns a dict, or reads game["you"], is taken for a Battlesnake '
-                "bot's. It is then given a dict, and not a Game."
             )
     return ""
 
