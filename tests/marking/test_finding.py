@@ -171,16 +171,18 @@ def test_blackboard_has_a_row_for_each_user_name(read):
         {
             attempt("20251234", 3, "_brain.py"): f"import helpers\n{GREEDY}",
             attempt("20251234", 2, "_brain.py"): OLD,
+            attempt("sam_hill", 1, "_brain.py"): OLD,
             attempt("20251234", 3, "_helpers.py"): "",
             attempt("20251234", 3, ".txt"): "Name: Ana Lee (20251234)\nAssignment: Homework 3",
-            attempt("sam_hill", 2, "_brain.py"): GREEDY,
+            attempt("sam_hill", 2, "_snake.py"): GREEDY,
             attempt("sam_hill", 2, ".txt"): "Name: Sam Hill (sam_hill)\r\n",
             attempt("jo_hill", 2, ".txt"): "Name: Jo Hill (jo_hill)\n",
         }
     )
     ana, jo, sam = found
     assert [each.name for each in found] == ["20251234", "jo_hill", "sam_hill"]
-    assert (ana.file, jo.brain, sam.problem) == (attempt("20251234", 3, "_brain.py"), None, "")
+    assert (ana.file, jo.brain) == (attempt("20251234", 3, "_brain.py"), None)
+    assert sam.file == attempt("sam_hill", 2, "_snake.py")
     assert ana.brain.files.keys() == {"brain/brain.py", "brain/helpers.py"}
 
 
@@ -198,6 +200,11 @@ def test_her_own_folder_with_an_old_brain_in_it_is_told_how_to_say_so(read, tmp_
     (ana,) = read_pupils(f"ana={folder}", tmp_path, (), ())
     assert (ana.name, ana.file) == ("ana", "brain.py")
     assert "brain/d.txt" in ana.brain.files
+
+
+def test_so_is_one_whose_only_brain_has_a_name_of_its_own(read):
+    agent, _ = read({"agent.py": GREEDY, "d.txt": ""}, as_zip=False)
+    assert "write NAME=" in agent.advice
 
 
 def test_a_battlesnake_project_is_one_pupil(read):
@@ -415,3 +422,15 @@ def test_use_takes_an_older_copy_and_refuses_half_a_path(read):
         read(files, used=["old/brain.py"])
     with pytest.raises(MistakeError, match="more than one file of one pupil"):
         read(files, used=["cy/brain.py", "cy/old/brain.py"])
+
+
+def test_what_else_jupyter_forgives():
+    cells = "pip install x", " x = 1\n y = 2", "from __future__ import annotations\nz: Later = 3"
+    names = {}
+    exec(read_notebook(notebook(*cells).encode()).code, names)
+    assert [names[name] for name in "xyz"] == [1, 2, 3]
+
+
+def test_a_notebook_that_would_take_ipython_long_is_left_as_it_is():
+    cell = "!a\n" * 490 + "x = 1\n" * 500
+    assert read_notebook(notebook(cell).encode()).code == cell

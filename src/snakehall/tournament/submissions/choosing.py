@@ -40,11 +40,12 @@ def _apply_rules(work: Unpacked, claims: Mapping[Path, Claim], used: Container[s
     if not candidates:
         return _naming_older_copies(Verdict(None, _explain_absence(work)), work)
 
-    def standing(file: Copy) -> tuple[int, int, bool, bool]:
-        """Order candidates: the surest first, then the shallowest, then brain.py and main.py."""
+    def standing(file: Copy) -> tuple[int, ...]:
+        """Order candidates: the surest, the latest attempt, the shallowest, and then by name."""
         name = file.path.name.casefold()
         claim = Claim.DEFINES if name == "brain.py" else claims[file.path]
-        return -claim, len(file.origin.parts), name != "brain.py", name != "main.py"
+        depth = len(file.origin.parts)
+        return -claim, -file.origin.attempt, depth, name != "brain.py", name != "main.py"
 
     best_standing = min(map(standing, candidates))
     best = [file for file in candidates if standing(file) == best_standing]

@@ -39,6 +39,7 @@ class PupilsFile(NamedTuple):
     parts: tuple[str, ...]  # its path as the pupil had it
     feedback_path: str = ""  # where the course site wants the feedback on it
     upload: int = 0  # a later upload has a greater number
+    attempt: int = 0  # so has a later attempt, where the site keeps them apart
     is_pasted: bool = False  # it is text that was pasted into the site, as HTML
 
 
@@ -118,7 +119,7 @@ def _identify(file: HandedFile) -> tuple[tuple[str, str], Work, PupilsFile]:
     if not inside and (blackboard := _BLACKBOARD.fullmatch(top)):
         user = blackboard["user"] if blackboard["file"] else _read_receipt(file, blackboard)
         upload = int(blackboard["time"].replace("-", ""))
-        own = PupilsFile(file, (blackboard["file"] or FOLDER_MARK,), upload=upload)
+        own = PupilsFile(file, (blackboard["file"] or FOLDER_MARK,), upload=upload, attempt=upload)
         return ("Blackboard", blackboard["prefix"]), Work(user, user), own
     if not inside and (canvas := _CANVAS.fullmatch(top)):
         id = canvas["id"] or canvas["anonymous_id"]

@@ -3,7 +3,10 @@
 IPython itself turns each % and ! into a call of `get_ipython()`, which `brains/jupyter.py` answers.
 """
 
-from collections.abc import Callable
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +15,9 @@ from msgspec import Struct
 
 from ...brains.jupyter import RUN_THEIR_CODE, WRITE_A_FILE, file_to_write
 
-_LONGEST_CELL = 100_000  # characters; a longer one is data, and is taken to be plain Python
+_MAY_BE_A_COMMAND = re.compile(r"(?m)^[ \t]*[%!?]|= ?[%!]|\?$")
+_MOST_WORK = 200_000  # characters that IPython reads for one notebook
+_FUTURE = re.compile(r"(?m)^from __future__ import [\w, ]+\n")  # any cell may have one
 
 
 class _Cell(Struct):
@@ -43,19 +48,27 @@ def read_notebook(data: bytes) -> Notebook:
             earlier = files.get(path, "") if appends else ""
             files[path] = f"{earlier}{body}\n"
         elif first_line.startswith("%%") and magic.strip() in RUN_THEIR_CODE:
-            pieces.append(_as_python(body))
-        else:
-            pieces.append(_as_python(source))
-    return Notebook("\n".join(pieces), files)
+            pieces.append(body)
+        elif not first_line.startswith(("pip install", "conda install")):
+            pieces.append(source if first_line.startswith("#") else _without_indent(source))
+    code = "\n".join(_as_python(pieces))
+    return Notebook("".join(_FUTURE.findall(code)) + _FUTURE.sub("", code), files)
 
 
-def _as_python(cell: str) -> str:
-    if len(cell) > _LONGEST_CELL:
-        return f"{cell}\n"
-    try:
-        return _transformer()(cell)
-    except (SyntaxError, RuntimeError):
-        return f"{cell}\n"  # loading it then says what is wrong
+def _without_indent(cell: str) -> str:
+    return textwrap.dedent(cell) if cell.lstrip("\n").startswith((" ", "\t")) else cell
+
+
+def _as_python(cells: list[str]) -> Iterator[str]:
+    """A cell that IPython cannot read in a moment is left, and loading it says what is wrong."""
+    work = 0
+    for cell in cells:
+        commands = len(_MAY_BE_A_COMMAND.findall(cell))
+        work += commands * len(cell)  # it reads the cell again for each
+        if commands and work <= _MOST_WORK:
+            with suppress(SyntaxError, RuntimeError):
+                cell = _transformer()(cell)
+        yield cell if cell.endswith("\n") else f"{cell}\n"
 
 
 @cache

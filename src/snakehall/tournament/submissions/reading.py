@@ -27,6 +27,7 @@ from .unpacking import MOST_BYTES, TooMuchError, Unpacked, declared_size, unpack
 
 MOST_PUPILS = 5000
 MOST_TOTAL_BYTES = 4_000_000_000
+_DATA_ENDINGS = (".txt", ".json", ".csv", ".pickle", ".pkl", ".dat", ".npy")
 _STARTER = "It is a starter, which is a program and cannot run in the sandbox."
 _STARTER_ADVICE = "It is played only with --trust."
 
@@ -44,7 +45,9 @@ def read_class(
     With `only_pupil`, all of it is the work of one pupil of that name.
     """
     if path.suffix.lower() == ".py" and path.is_file():
-        return [Submission(only_pupil or path.stem, PythonFile(path.stem, path), path.name)]
+        names_nobody = path.stem in COMMON_STEMS and path.parent.name.strip(".")
+        name = only_pupil or (path.parent.name if names_nobody else path.stem)
+        return [Submission(name, PythonFile(name, path), path.name)]
     with ExitStack() as stack:
         try:
             files = _list_files(path, left_out, stack)
@@ -101,7 +104,10 @@ def _read_files(
         # It is not a class, but one person's brain with its modules and data.
         name = outer or (path.resolve().name if path.is_dir() else path.stem)
         submissions = _read_works([one_pupils(name, inside)], workspace, used)
-    elif mains:
+    else:
+        has_data = any(read_name(name).ending.lower() in _DATA_ENDINGS for name in top_names)
+        if len(rivals) == 1 and has_data and rivals[0].own_name in top_names:
+            mains += rivals
         advice = f"If all of this is one pupil's, write NAME={path} in place of {path}."
         submissions = [
             _as_one_file(each, advice) if each in mains else each for each in submissions
@@ -117,7 +123,7 @@ def _could_be_the_main_file(submission: Submission, top_names: list[str]) -> boo
 
 
 def _as_one_file(submission: Submission, advice: str) -> Submission:
-    problem = "It lies beside other brains, so it was taken for one file with no data files."
+    problem = "It was taken for one file among other pupils' work, so it has no data files."
     return replace(
         submission,
         problem=f"{problem} {submission.problem}".strip(),
