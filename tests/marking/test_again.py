@@ -17,12 +17,14 @@ from snakehall.cli.duels import referee_of_duels
 from snakehall.mistakes import MistakeError
 from snakehall.players import house_bot
 from snakehall.players.sources import HouseSource
+from snakehall.programs.any_brain import find_brain
 from snakehall.tournament import marking, referee
 from snakehall.tournament.exam import Exam
 from snakehall.tournament.marking import Marking
 from snakehall.tournament.report.mark_book import MarkBook
 from snakehall.tournament.report.of_class import ClassReport
 from snakehall.tournament.submissions.submission import Submission
+from tests.battlesnake_bot import battlesnake_bot
 from tests.marking.downloads import moodle, zipped
 from tests.marking.test_mark import mark, read_csv
 from tests.processes import run_forked
@@ -148,12 +150,41 @@ def test_what_would_lose_or_mix_up_marks_is_refused(tmp_path, pupils, seed, word
     assert contents(tmp_path) == before
 
 
-def test_a_class_may_grow_and_namesakes_stay_apart(tmp_path):
-    sit(tmp_path, [pupil("ana", "careful"), pupil("Ana", None)], exam())
-    late = [pupil(name, "random") for name in ("bo", "cy", "dee")]
-    sit(tmp_path, [pupil("Ana", None), pupil("ana", "careful"), *late], exam())
-    marks = marks_in(tmp_path)
-    assert (len(marks), marks["ana"], marks["Ana"]) == (5, "100.0", "")
+def test_a_class_with_ids_may_grow_by_any_number(tmp_path):
+    sit(tmp_path, CLASS[:1], exam())
+    sit(tmp_path, CLASS, exam())
+    assert list(marks_in(tmp_path)) == ["ana", "bo", "cy"]
+
+
+def test_namesakes_stay_apart_and_do_not_multiply(tmp_path):
+    namesakes = [pupil("ana", "careful"), pupil("Ana", None), pupil("ana", None)]
+    for _ in range(2):
+        sit(tmp_path, namesakes, exam())
+        rows = [(row["name"], row["mark"]) for row in read_csv(tmp_path / "marks.csv")]
+        assert rows == [("ana", "100.0"), ("Ana", ""), ("ana", "")]
+    with pytest.raises(MistakeError, match="another class"):
+        sit(tmp_path, namesakes + [pupil(name, "random") for name in "bcde"], exam())
+
+
+def test_a_mark_of_an_earlier_test_is_told_until_there_is_a_new_one(tmp_path):
+    sit(tmp_path, CLASS[:1], exam())
+    for _ in range(2):
+        sit(tmp_path, [pupil("ana", None, "1")], exam(games=2))
+        assert "its mark was 100.0" in read_csv(tmp_path / "marks.csv")[0]["problem"]
+
+
+def test_a_url_is_played_each_time_since_another_bot_may_be_there(tmp_path):
+    with battlesnake_bot() as bot:
+        ana = Submission("ana", find_brain(bot.url))
+        assert [len(sit(tmp_path, [ana], exam())) for _ in range(2)] == [1, 1]
+
+
+def test_a_report_that_has_lost_its_ledger_is_read_from_its_other_files(tmp_path):
+    sit(tmp_path, CLASS, exam("secret"))
+    before = visible(tmp_path)
+    (tmp_path / ".snakehall-marks").unlink()
+    sit(tmp_path, CLASS[:1], exam("secret"))
+    assert visible(tmp_path) == before
 
 
 def test_neither_a_second_command_nor_a_tournament_gets_into_a_report(tmp_path):

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
@@ -34,6 +35,7 @@ class _Candidate:
     unplayed: list[int]  # the duels that are not yet started
     mark: Mark = field(default_factory=Mark)
     uncounted: dict[int, Played] = field(default_factory=dict)  # until those before them are done
+    has_loaded: bool = False  # it is tried once, before its first game
     running: int = 0
     share_s: float = field(default_factory=lambda: FIRST_SHARE_S)
     used_s: float = 0
@@ -52,24 +54,21 @@ class Marking:
             _Candidate(digest, brain.built(workspace).anonymous(), list(range(len(exam.duels))))
             for digest, brain in brains.items()
         ]
-        self._running: dict[Job, tuple[_Candidate, int, float]] = {}  # with its duel and its start
+        self._running: dict[
+            Job, tuple[_Candidate, int | None, float]
+        ] = {}  # with its duel and its start
         self._games_done = 0
         self._used_s = 0.0
 
     def run(self, pool: Pool) -> Iterator[tuple[str, Mark] | None]:
         """Yield each digest with its mark, as soon as that is finished. In between, yield None."""
         self._check_opponents(pool)
-        brains = [each.brain for each in self._left]
-        failures = self._exam.referee.check_all(brains, pool)
-        for candidate, failure in zip(list(self._left), failures, strict=True):
-            if failure:
-                candidate.mark.standing.note_failure(failure)
-                yield self._finish(candidate)
         while self._left:
             self._start_games(pool)
-            finished = [self._note(job, played) for job, played in pool.wait()]
+            finished = [self._note(job, result) for job, result in pool.wait()]
+            self._left = [each for each in self._left if each not in finished]
             self._start_games(pool)  # so that the cores work while the marks are written
-            yield from (self._finish(each) for each in finished if each)
+            yield from ((each.digest, each.mark) for each in finished if each)
             yield None
 
     @property
@@ -99,30 +98,46 @@ class Marking:
     def _start_games(self, pool: Pool) -> None:
         while pool.can_start():
             in_turn = sorted(self._left, key=lambda each: (each.running, each.share_s))
-            games = ((each, duel) for each in in_turn for duel in each.unplayed)
-            for candidate, duel in games:
-                heat = self._exam.heat(duel, candidate.brain)
-                if pool.can_start(heat.urls):
-                    self._start(pool, candidate, duel, heat)
-                    break
-            else:
+            jobs = (job for candidate in in_turn for job in self._jobs_of(candidate))
+            chosen = next((each for each in jobs if pool.can_start(each[0].urls)), None)
+            if chosen is None:
                 return
+            job, candidate, duel = chosen
+            if duel is not None:
+                candidate.unplayed.remove(duel)
+            candidate.running += 1
+            self._running[job] = candidate, duel, time.monotonic()
+            pool.start(job)
 
-    def _start(self, pool: Pool, candidate: _Candidate, duel: int, heat: Heat) -> None:
-        # With nobody else to mark, there is no reason to give a game up.
-        is_alone = len(self._left) == 1
-        most_s = math.inf if is_alone else candidate.share_s / _GAMES_IN_A_SHARE
-        job = Job(partial(_play, self._exam.referee, heat, most_s), heat.urls)
-        candidate.unplayed.remove(duel)
-        candidate.running += 1
-        self._running[job] = candidate, duel, time.monotonic()
-        pool.start(job)
+    def _jobs_of(self, candidate: _Candidate) -> Iterator[tuple[Job, _Candidate, int | None]]:
+        """Yield what could be started for a candidate, with its duel. Loading it has none."""
+        referee = self._exam.referee
+        brain = candidate.brain
+        if candidate.has_loaded:
+            # With nobody else to mark, there is no reason to give a game up.
+            is_alone = len(self._left) == 1
+            most_s = math.inf if is_alone else candidate.share_s / _GAMES_IN_A_SHARE
+            for duel in candidate.unplayed:
+                heat = self._exam.heat(duel, brain)
+                yield Job(partial(_play, referee, heat, most_s), heat.urls), candidate, duel
+        elif not candidate.running:
+            yield Job(partial(referee.check, brain), brain.urls), candidate, None
 
-    def _note(self, job: Job, played: Played | None) -> _Candidate | None:
-        """Count a game, and return its candidate if that was the last."""
+    def _note(self, job: Job, result: Any) -> _Candidate | None:
+        """Take in a job's result, and return its candidate if that has now finished."""
         candidate, duel, began = self._running.pop(job)
-        took_s = time.monotonic() - began
         candidate.running -= 1
+        if duel is not None:
+            return self._note_game(candidate, duel, result, time.monotonic() - began)
+        if result:
+            candidate.mark.standing.note_failure(result)
+            return candidate
+        candidate.has_loaded = True
+        return None
+
+    def _note_game(
+        self, candidate: _Candidate, duel: int, played: Played | None, took_s: float
+    ) -> _Candidate | None:
         candidate.used_s += took_s
         if played is None or candidate.used_s > candidate.share_s:
             candidate.share_s *= _SHARE_GROWTH
@@ -138,10 +153,6 @@ class Marking:
             opponent, _ = self._exam.duels[duel]
             candidate.mark.note_game(opponent, candidate.uncounted.pop(duel))
         return candidate if duel == len(self._exam.duels) else None
-
-    def _finish(self, candidate: _Candidate) -> tuple[str, Mark]:
-        self._left.remove(candidate)
-        return candidate.digest, candidate.mark
 
 
 def _play(referee: Referee, heat: Heat, most_s: float) -> Played | None:

@@ -41,6 +41,7 @@ class Entry(Struct):
     note: str = ""  # it is put before the row's problem
     work: str = ""  # a digest of all that her row and her page were made from, if she has a mark
     feedback_path: str = ""
+    earlier_mark: float | None = None  # her last, under any test
     number: int | None = None  # it has one once it is stored
 
     @property
@@ -50,6 +51,10 @@ class Entry(Struct):
     @property
     def id(self) -> str:
         return str(self.row["id"])
+
+    @property
+    def file(self) -> str:
+        return str(self.row["file"])
 
     @property
     def has_mark(self) -> bool:

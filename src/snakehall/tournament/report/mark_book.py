@@ -33,8 +33,9 @@ class MarkBook:
         self._test = exam.test
         shown = ledger.entries(ledger.shown_test)
         has_marks = any(entry.has_mark for entry in shown)
-        self._before = _match(submissions, shown) if has_marks else {}
+        self._before = _match(submissions, shown)
         self.replaces_a_test = has_marks and not _is_same(ledger.shown_test, self._test)
+        self._goes_on = has_marks and not self.replaces_a_test
         if has_marks:
             _check_is_same_class(submissions, shown, self._before)
         if self.replaces_a_test:
@@ -43,7 +44,7 @@ class MarkBook:
         self._entries: dict[Submission, Entry] = {}
         self.waiting: dict[str, list[Submission]] = defaultdict(list)  # by their brain's digest
         with ledger.changing():
-            if has_marks and not self.replaces_a_test:
+            if self._goes_on:
                 for entry in shown:
                     ledger.put(self._test, entry)  # an earlier release's test has now got details
             else:
@@ -60,9 +61,10 @@ class MarkBook:
 
     def add(self, digest: str, mark: Mark) -> None:
         with self._ledger.changing():
-            if mark.points:  # a brain that did not load may do so once a library is installed
+            alike = self.waiting.pop(digest)
+            if _is_for_good(alike[0], mark):
                 self._ledger.put_mark(self._test, digest, mark)
-            for submission in self.waiting.pop(digest):
+            for submission in alike:
                 self._enter(submission, mark)
             self._show_if_whole()
 
@@ -76,7 +78,7 @@ class MarkBook:
         return changes
 
     def _enrol(self, submission: Submission) -> None:
-        before = None if self.replaces_a_test else self._before.get(submission)
+        before = self._before.get(submission) if self._goes_on else None
         if before and before.work == _fingerprint(submission):
             entry = replace(before, note="")
         elif before and before.has_mark:
@@ -84,6 +86,11 @@ class MarkBook:
         else:
             row = as_row(submission, Mark(), self._exam)
             entry = Entry(row, _NOT_MARKED, number=before.number if before else None)
+        if earlier := self._before.get(submission):
+            mark_before = earlier.row["mark"]
+            entry.earlier_mark = (
+                mark_before if isinstance(mark_before, float) else earlier.earlier_mark
+            )
         self._entries[submission] = entry
         self._ledger.put(self._test, entry)
         if not entry.note:
@@ -105,11 +112,12 @@ class MarkBook:
             self._ledger.put(self._test, entry)
             return
         entry.note = ""
-        before = self._before.get(submission)
-        if before and before.has_mark and not mark.points:
-            entry.note = f"Under the earlier test its mark was {before.row['mark']}."
+        if entry.earlier_mark is not None and not mark.points:
+            entry.note = f"Under an earlier test its mark was {entry.earlier_mark}."
         entry.row = row
-        entry.work = _fingerprint(submission) if mark.points else ""
+        entry.work = (
+            _fingerprint(submission) if mark.points and _is_for_good(submission, mark) else ""
+        )
         entry.feedback_path = submission.feedback_path
         self._ledger.put(self._test, entry, write_page(submission, mark, self._exam))
 
@@ -125,6 +133,14 @@ def row_of(entry: Entry) -> Row:
 def _is_same(shown: Test | None, test: Test) -> bool:
     """An earlier release kept no details of its test."""
     return shown in (test, replace(test, details=""))
+
+
+def _is_for_good(submission: Submission, mark: Mark) -> bool:
+    """Tell whether playing the same work again would only give the same result."""
+    if submission.brain is None or submission.brain.urls:
+        return False  # another bot may answer at that address next time
+    # A trusted brain that did not load may do so once a library is installed.
+    return bool(mark.points) or not submission.is_trusted
 
 
 def _fingerprint(submission: Submission) -> str:
@@ -148,6 +164,12 @@ def _match(submissions: Sequence[Submission], entries: list[Entry]) -> dict[Subm
         lambda pupil: pupil.name.casefold(),
     ]
     matches: dict[Submission, Entry] = {}
+    unchanged = defaultdict(list)
+    for entry in entries:
+        unchanged[entry.id, entry.name, entry.file].append(entry)
+    for submission in submissions:  # this alone tells namesakes with no ids apart
+        if same := unchanged[submission.id, submission.name, submission.file]:
+            matches[submission] = same.pop(0)
     for key in keys:
         uses = Counter(map(key, submissions))
         entries_by_key = defaultdict(list)
@@ -169,7 +191,8 @@ def _check_is_same_class(
     submissions: Sequence[Submission], shown: list[Entry], matches: dict[Submission, Entry]
 ) -> None:
     new = len(submissions) - len(matches)
-    has_grown = len(matches) == len(shown) > 1  # those who handed in early are all in it
+    # Those who handed in early are all in it. Names alone could be another class's too.
+    has_grown = len(matches) == len(shown) and all(entry.id for entry in shown)
     if new > len(matches) and not has_grown:
         raise MistakeError(
             f"This looks like another class: {new} of its {len(submissions)} pupils are not in the "

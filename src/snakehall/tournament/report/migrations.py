@@ -1,4 +1,4 @@
-"""Taking in a report of a release that kept no ledger, from its marks.csv and its feedback.zip."""
+"""Taking in a report with no ledger, as an earlier release made, from its CSV and its zip."""
 
 import csv
 import html
@@ -11,6 +11,7 @@ from ...players.limits import USUAL_MOVE_MS
 from ...wording.quoting import printable
 from ...wording.spreadsheets import without_guard
 from ..exam import Test
+from ..seeds import choose_seed
 from .ledger import Entry, Ledger
 from .of_pupil import Row
 
@@ -25,7 +26,8 @@ def take_in_earlier_report(marks: Path, feedback: Path, ledger: Ledger) -> None:
     first = rows[0]
     opponents = tuple(key.removeprefix(_AGAINST) for key in first if key.startswith(_AGAINST))
     games = int(str(first["games"]))
-    test = Test(str(first["rules"]), games, int(str(first["seed"])), USUAL_MOVE_MS, opponents, "")
+    move_ms = int(str(first["move_ms"]))
+    test = Test(str(first["rules"]), games, choose_seed(str(first["seed"])), move_ms, opponents, "")
 
     with zipfile.ZipFile(feedback) as archive, ledger.changing():
         paths_by_name = defaultdict(list)
@@ -35,8 +37,10 @@ def take_in_earlier_report(marks: Path, feedback: Path, ledger: Ledger) -> None:
         ledger.show(test)
         for row in rows:
             paths = paths_by_name[printable(str(row["name"]))]
+            id = re.escape(str(row["id"]))
             # Namesakes are told apart by the id that a course site has put in the path.
-            path = next((each for each in paths if not row["id"] or f"_{row['id']}_" in each), "")
+            with_her_id = [each for each in paths if re.search(rf"[_ ]{id}[_.]", each)]
+            path = next(iter(with_her_id if id else paths), "")
             if path:
                 paths.remove(path)
             entry = Entry(row, feedback_path=path if row["id"] else "")
@@ -48,8 +52,11 @@ def _read_row(cells: dict[str, str]) -> Row:
     for column, text in cells.items():
         if column in _TEXT_COLUMNS:
             row[column] = without_guard(text)
+        elif column == "seed":
+            row[column] = choose_seed(without_guard(text))
         elif text:
             row[column] = float(text) if "." in text else int(text)
         else:
             row[column] = None
-    return row | {"move_ms": USUAL_MOVE_MS}
+    row.setdefault("move_ms", USUAL_MOVE_MS)
+    return row
