@@ -44,7 +44,7 @@ def move(game: Game) -> Direction | None:
     if len(moves) < 2 or not game.bodies_collide:
         return game.toward(game.food)
     search = Search(game)
-    root = Node(game)
+    root = recall(game)
     with suppress(OutOfPositionsError):
         for depth in range(1, MOST_DEPTH + 1):
             best = -math.inf
@@ -64,8 +64,11 @@ Reply = tuple[tuple[str, Direction], ...]  # a move for each rival, with its nam
 class Node:
     """A position, with what is known of it. Each deeper look goes through the same ones again."""
 
+    __slots__ = ("game", "later", "replies", "rival_distance", "value", "ways")
+
     def __init__(self, game: Game) -> None:
         self.game = game
+        self.value: float | None = None  # as it stands, with no look ahead
         self.ways: list[Direction] = []
         self.replies: dict[bool, list[Reply]] = {}  # by whether the nearest rival is a threat
         self.rival_distance = -1
@@ -79,6 +82,17 @@ class Node:
         if is_threat not in self.replies:
             self.replies[is_threat] = list_replies(self.game, is_threat)
         return self.replies[is_threat]
+
+
+last_searched: list[Node] = []  # it holds one position, with all that was found to follow it
+
+
+def recall(game: Game) -> Node:
+    """Go on from the last search, if this position was in it. That changes no move."""
+    foreseen = [node for before in last_searched for node in before.later.values()]
+    root = next((node for node in foreseen if node.game == game), None) or Node(game)
+    last_searched[:] = [root]
+    return root
 
 
 class Search:
@@ -101,7 +115,9 @@ class Search:
         if beat_them_all:
             return WON + depth
         if depth == 0:
-            return self.judge(game, self.board)
+            if node.value is None:
+                node.value = self.judge(game, self.board)
+            return node.value
         if not node.ways:
             node.ways = game.safe_moves() or [game.direction]
         for way in node.ways:
