@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import sys
 from contextlib import closing
 from functools import partial
@@ -17,6 +18,7 @@ from snakehall.players.sandbox.calls import BROUGHT_DOWN
 from snakehall.tournament import pool
 from snakehall.tournament.pool import Job, Pool
 from snakehall.tournament.referee import Heat, Referee
+from tests.in_process import PATIENCE_S
 from tests.processes import wait_for
 from tests.submissions import GREEDY, moving
 
@@ -75,3 +77,8 @@ def die():
 def test_a_job_that_no_worker_survives_is_given_up_and_not_waited_for(one_worker, work):
     with pytest.raises(MistakeError, match="was killed, and then another"):
         list(one_worker.run([Job(work)]))
+
+
+def test_an_idle_worker_does_not_hold_up_a_command_that_was_interrupted_while_it_closed():
+    script = "from snakehall.tournament.pool import *; pool = Pool(1); list(pool.run([Job(int)]))"
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=PATIENCE_S)
