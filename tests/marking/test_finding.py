@@ -280,6 +280,13 @@ def test_with_a_file_each_one_may_be_called_brain(read):
     assert "may be only a module" in found["paths"].problem
 
 
+def test_a_notebook_among_files_may_import_a_module_that_lies_beside_it(read):
+    ana, _, _ = read(
+        {"ana.ipynb": notebook("import paths", GREEDY), "bo.py": GREEDY, "paths.py": ""}
+    )
+    assert "brain/paths.py" in ana.brain.files
+
+
 def test_a_tournament_does_not_guess_whether_such_a_folder_is_one_brain(tmp_path):
     hand_in(tmp_path / "handed-in", FILE_EACH)
     folder = str(tmp_path / "handed-in")

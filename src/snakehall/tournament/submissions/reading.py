@@ -23,7 +23,7 @@ from .download import HandedFile
 from .forms import read_name
 from .layouts import Work, one_pupils, read_names, sort_by_pupil, without_outer_folder
 from .submission import Submission
-from .unpacking import MOST_BYTES, TooMuchError, Unpacked, declared_size, unpack
+from .unpacking import MOST_BYTES, TooMuchError, Unpacked, declared_size, holds_other_files, unpack
 
 MOST_PUPILS = 5000
 MOST_TOTAL_BYTES = 4_000_000_000
@@ -223,8 +223,9 @@ def _as_file_name(work: Work) -> str:
 def _is_one_file(work: Work) -> bool:
     """Tell whether a pupil's work lies among the others', with at most one file of Python."""
     names = [read_name(file.parts[-1]) for file in work.files]
-    holds_others = any(name.ending.lower() in (".zip", ".ipynb") for name in names)
-    return work.is_loose and not holds_others and sum(name.is_python for name in names) <= 1
+    if not work.is_loose or sum(name.is_python for name in names) > 1:
+        return False
+    return not any(map(holds_other_files, work.files))
 
 
 def _unpack(work: Work, folder: Path, loose_stem: str | None, used: Collection[str]) -> Unpacked:

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -45,6 +45,14 @@ class Unpacked:
 
 def declared_size(files: list[PupilsFile]) -> int:
     return sum(file.handed.size for file in files)
+
+
+def holds_other_files(file: PupilsFile) -> bool:
+    """Tell whether this is a zip, or a notebook that writes files."""
+    if _name_of(file).ending == ".ipynb" and not file.handed.refusal:
+        with suppress(*DAMAGED), file.handed.open() as stream:
+            return bool(read_notebook(stream.read(MOST_BYTES)).written_files)
+    return _is_zip(file)
 
 
 def unpack(
