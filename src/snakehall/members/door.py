@@ -174,7 +174,7 @@ class Door:
             raise RefusedError(
                 "name_taken", f"{quote(name)} is a house bot or a guest. Pick another name."
             )
-        check_is_distinct(name, room.roster.name_keys())
+        check_is_distinct(name, room.roster.keys_that_could_pass_for(name))
         check_is_distinct(name, room.own_names())
 
     def _check_is_unused(self, name: str, member: Member) -> None:
@@ -194,7 +194,7 @@ class Door:
                     "name_taken", f"{quote(name)} is taken in {room}. Pick another name."
                 )
             # A name may look like her own, since that may be the very slip that is being mended.
-            check_is_distinct(name, (key for key in roster.name_keys() if key != own_key))
+            check_is_distinct(name, set(roster.keys_that_could_pass_for(name)) - {own_key})
 
 
 def _note(member: Member, changes: Changes) -> Member:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import get_args
 
 from ..names import name_key
@@ -24,6 +24,8 @@ _EXPECTATION = f"A name is 1 to {MAX_LENGTH} characters, without control charact
 
 def check_name(name: str) -> None:
     """Raise RefusedError unless this is allowed as a name."""
+    if name.isascii() and name.isprintable() and name.strip() and len(name) <= MAX_LENGTH:
+        return
     if not name.strip():
         raise RefusedError("empty_name", f"The name {quote(name)} is empty. {_EXPECTATION}")
     if _is_too_long(name):
@@ -39,9 +41,9 @@ def check_name(name: str) -> None:
         )
 
 
-def check_is_distinct(name: str, keys_in_use: Iterable[str]) -> None:
+def check_is_distinct(name: str, keys_in_use: Collection[str]) -> None:
     """Raise RefusedError if a new name could pass for one of those in use."""
-    if twin := find_look_alike(name_key(name), keys_in_use):
+    if keys_in_use and (twin := find_look_alike(name_key(name), keys_in_use)):
         raise RefusedError(
             "name_taken",
             f"{quote(name)} is spelt with other characters than {quote(twin)}, but looks the same. "
@@ -51,6 +53,8 @@ def check_is_distinct(name: str, keys_in_use: Iterable[str]) -> None:
 
 def check_is_not_removed(name: str, removed: Collection[str]) -> None:
     """Raise RefusedError if the host has removed this name, or one that it could pass for."""
+    if not removed:
+        return
     key = name_key(name)
     if key in removed or find_look_alike(key, removed):
         raise removed_by_host()

@@ -1,6 +1,6 @@
 """The members of one room, as that room sees them. A room reads its roster, and never writes it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
@@ -20,6 +20,7 @@ class Roster:
     def __init__(self) -> None:
         self._by_id: dict[str, Person] = {}
         self._by_key: dict[str, Person] = {}
+        self._keys_beyond_ascii: set[str] = set()
 
     def __iter__(self) -> Iterator[Person]:
         return iter(self._by_id.values())
@@ -36,9 +37,9 @@ class Roster:
     def named(self, name: str) -> Person | None:
         return self._by_key.get(name_key(name))
 
-    def name_keys(self) -> Iterable[str]:
-        """Return the key of each name that is in use."""
-        return self._by_key.keys()
+    def keys_that_could_pass_for(self, name: str) -> Collection[str]:
+        """Return the keys of the names in use, less any that are in plain ASCII if this one is."""
+        return self._keys_beyond_ascii if name_key(name).isascii() else self._by_key.keys()
 
     def name_of(self, id: str) -> str:
         """Return a member's present name. A house bot or a guest is known by its name already."""
@@ -51,9 +52,14 @@ class Roster:
 
     def add(self, person: Person) -> None:
         self._by_id[person.id] = person
-        self._by_key[name_key(person.name)] = person
+        key = name_key(person.name)
+        self._by_key[key] = person
+        if not key.isascii():
+            self._keys_beyond_ascii.add(key)
 
     def remove(self, id: str) -> Person:
         person = self._by_id.pop(id)
-        del self._by_key[name_key(person.name)]
+        key = name_key(person.name)
+        del self._by_key[key]
+        self._keys_beyond_ascii.discard(key)
         return person
