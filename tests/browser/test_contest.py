@@ -137,7 +137,7 @@ async def test_the_host_sees_who_has_saved_collects_it_and_gives_a_new_secret(ho
         await card.get_by_text("Collect code").click()
     assert (await download.value).suggested_filename == "contest.zip"
     with zipfile.ZipFile(await (await download.value).path()) as archive:
-        assert len(archive.namelist()) == 2
+        assert sum(name.endswith("/brain.py") for name in archive.namelist()) == 2
 
     await card.get_by_label("Whose secret").fill("ana")
     await card.get_by_text("New secret").click()
