@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
@@ -45,6 +45,12 @@ class _Candidate:
         return self.mark.standing.games + len(self.uncounted)
 
 
+class _Task(NamedTuple):
+    job: Job
+    candidate: _Candidate
+    duel: int | None  # loading a brain has none
+
+
 class Marking:
     def __init__(self, exam: Exam, brains: Mapping[str, BrainSource], workspace: Path) -> None:
         """`brains` has each by its digest. Programs are built in `workspace`."""
@@ -54,9 +60,7 @@ class Marking:
             _Candidate(digest, brain.built(workspace).anonymous(), list(range(len(exam.duels))))
             for digest, brain in brains.items()
         ]
-        self._running: dict[
-            Job, tuple[_Candidate, int | None, float]
-        ] = {}  # with its duel and its start
+        self._running: dict[Job, tuple[_Task, float]] = {}  # with the time when each began
         self._games_done = 0
         self._used_s = 0.0
 
@@ -98,19 +102,18 @@ class Marking:
     def _start_games(self, pool: Pool) -> None:
         while pool.can_start():
             in_turn = sorted(self._left, key=lambda each: (each.running, each.share_s))
-            jobs = (job for candidate in in_turn for job in self._jobs_of(candidate))
-            chosen = next((each for each in jobs if pool.can_start(each[0].urls)), None)
-            if chosen is None:
+            tasks = (task for candidate in in_turn for task in self._tasks_of(candidate))
+            task = next((each for each in tasks if pool.can_start(each.job.urls)), None)
+            if task is None:
                 return
-            job, candidate, duel = chosen
-            if duel is not None:
-                candidate.unplayed.remove(duel)
-            candidate.running += 1
-            self._running[job] = candidate, duel, time.monotonic()
-            pool.start(job)
+            if task.duel is not None:
+                task.candidate.unplayed.remove(task.duel)
+            task.candidate.running += 1
+            self._running[task.job] = task, time.monotonic()
+            pool.start(task.job)
 
-    def _jobs_of(self, candidate: _Candidate) -> Iterator[tuple[Job, _Candidate, int | None]]:
-        """Yield what could be started for a candidate, with its duel. Loading it has none."""
+    def _tasks_of(self, candidate: _Candidate) -> Iterator[_Task]:
+        """Yield what could be started for a candidate now."""
         referee = self._exam.referee
         brain = candidate.brain
         if candidate.has_loaded:
@@ -119,13 +122,13 @@ class Marking:
             most_s = math.inf if is_alone else candidate.share_s / _GAMES_IN_A_SHARE
             for duel in candidate.unplayed:
                 heat = self._exam.heat(duel, brain)
-                yield Job(partial(_play, referee, heat, most_s), heat.urls), candidate, duel
+                yield _Task(Job(partial(_play, referee, heat, most_s), heat.urls), candidate, duel)
         elif not candidate.running:
-            yield Job(partial(referee.check, brain), brain.urls), candidate, None
+            yield _Task(Job(partial(referee.check, brain), brain.urls), candidate, None)
 
     def _note(self, job: Job, result: Any) -> _Candidate | None:
         """Take in a job's result, and return its candidate if that has now finished."""
-        candidate, duel, began = self._running.pop(job)
+        (_, candidate, duel), began = self._running.pop(job)
         candidate.running -= 1
         if duel is not None:
             return self._note_game(candidate, duel, result, time.monotonic() - began)
