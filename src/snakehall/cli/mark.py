@@ -90,7 +90,7 @@ def mark(
     for name, before, now in book.changed_marks():
         tell(f"{name} had {before}, and now has {now}.")
     if book.waiting:
-        names = ", ".join(each.name for alike in book.waiting.values() for each in alike)
+        names = ", ".join(book.names_left())
         tell(f"Stopped. These have no mark yet: {names}. Run the command again to go on.")
         sys.exit(130)
     if not json:

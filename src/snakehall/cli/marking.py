@@ -18,6 +18,7 @@ from ..tournament.report.of_class import ClassReport
 from ..tournament.report.of_pupil import Row, as_row
 from ..tournament.submissions.submission import Submission
 from ..wording.quoting import printable
+from ..wording.suggestions import first_few
 from .progress import progress_bar
 from .sandbox import prepare_sandbox
 
@@ -42,8 +43,6 @@ def mark_all(exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: 
     """Mark whoever is waiting in the book, until all are done or Ctrl+C is pressed."""
     try:
         with suppress(KeyboardInterrupt):
-            if writer:
-                writer.write()
             if book.waiting:
                 _play(exam, book, writer, workspace)
     finally:
@@ -53,6 +52,8 @@ def mark_all(exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: 
 
 
 def _play(exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: Path) -> None:
+    if writer:
+        writer.write()  # so that the report says at once who is not marked yet
     brains = book.brains_to_play()
     prepare_sandbox([*exam.opponents.values(), *brains.values()])
     marking = Marking(exam, brains, workspace)
@@ -74,10 +75,7 @@ def _play(exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: Pat
 
 
 def _tell_who_is_left(book: MarkBook, seconds: float | None) -> str:
-    names = [each.name for alike in book.waiting.values() for each in alike]
-    who = printable(", ".join(names[:_MOST_NAMED]))
-    if len(names) > _MOST_NAMED:
-        who += f" and {len(names) - _MOST_NAMED} more"
+    who = printable(first_few(book.names_left(), _MOST_NAMED))
     return f"Left: {who}" if seconds is None else f"{_in_words(seconds)} left: {who}"
 
 

@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 # Comparing texts is slow, so only the start of a long one is compared.
 _COMPARED_LENGTH = 60
@@ -30,3 +30,9 @@ def suggest(wrong: str, choices: Collection[str]) -> str:
     if meant := closest(wrong, choices):
         return f'Did you mean "{meant}"?'
     return f"Use {one_of(choices)}."
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """List up to `most` names, and count the rest."""
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown

@@ -59,6 +59,9 @@ class MarkBook:
         """Return each brain by its digest. Identical work is there once."""
         return {digest: first.brain for digest, (first, *_) in self.waiting.items() if first.brain}
 
+    def names_left(self) -> list[str]:
+        return [each.name for alike in self.waiting.values() for each in alike]
+
     def add(self, digest: str, mark: Mark) -> None:
         with self._ledger.changing():
             alike = self.waiting.pop(digest)

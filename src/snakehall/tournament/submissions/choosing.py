@@ -9,6 +9,7 @@ from ...brains.battlesnake_style import NEEDS_A_WEB_SERVER, WEB_SERVERS
 from ...mistakes import MistakeError
 from ...players.outlines import Claim, imported_modules, read_source
 from ...wording.quoting import printable
+from ...wording.suggestions import first_few
 from .unpacking import Copy, Unpacked
 
 _MOST_NAMED = 20
@@ -65,7 +66,8 @@ def _apply_rules(work: Unpacked, claims: Mapping[Path, Claim], used: Container[s
 def _naming_older_copies(verdict: Verdict, work: Unpacked) -> Verdict:
     if not work.older:
         return verdict
-    problem = f"{verdict.problem} What seems an older copy was left out: {_shorten(work.older)}."
+    older = first_few(work.older, _MOST_NAMED)
+    problem = f"{verdict.problem} What seems an older copy was left out: {older}."
     advice = verdict.advice or "To mark that copy, give --use PATH."
     return verdict._replace(problem=problem, advice=advice)
 
@@ -113,14 +115,9 @@ def _explain_absence(work: Unpacked) -> str:
             "Such a file may be only a module."
         )
     if work.names:
-        return f"It has no Python file, only {_shorten(work.names)}."
+        return f"It has no Python file, only {first_few(work.names, _MOST_NAMED)}."
     return "" if work.notes else "It has no files, outside hidden folders and virtual environments."
 
 
 def _list(files: list[Copy]) -> str:
-    return _shorten([file.origin.handed.path for file in files])
-
-
-def _shorten(names: list[str]) -> str:
-    shown = ", ".join(names[:_MOST_NAMED])
-    return f"{shown} and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else shown
+    return first_few([file.origin.handed.path for file in files], _MOST_NAMED)
