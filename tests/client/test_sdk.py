@@ -16,7 +16,7 @@ async def test_slow_code_gets_the_newest_state_and_can_steer(host):
     server = await host()
     with await join(server, name="ana") as client:
         server.tick(5)
-        await until(lambda: [moment.game.tick for moment in client._seat._unseen] == [5])
+        await until(lambda: [moment.game.tick for moment, _ in client._seat._unseen] == [5])
         game = next(iter(client))
         assert (game.tick, game.body) == (5, tuple(server.room().game.snakes[0].body))
         client.turn("up")

@@ -31,7 +31,7 @@ def test_one_game_after_another_with_whoever_is_seated():
     table = battle("ana", "bo", "cy")
     start = told(table, GameStart)[1]
     assert told(table, GameStart) == dict.fromkeys(
-        [1, 2, 3], GameStart(start.id, ("ana", "bo", "cy"), 200)
+        [1, 2, 3], GameStart(start.id, ("ana", "bo", "cy"), 200, first_tick=table.room.tick)
     )
     table.join(4, "late")
     assert table.do(4, Respawn()) == table.do(4, Turn(Heading.UP)) == []
@@ -159,3 +159,15 @@ def test_royale_shows_its_hazards_in_states_and_in_the_deltas_where_they_change(
 
 def test_other_rules_say_nothing_of_hazards():
     assert b"hazards" not in msgspec.json.encode(battle("ana").tick().state)
+
+
+def test_whoever_takes_over_a_living_snake_hears_when_its_game_began():
+    table = Table("battle", restart_pause_ms=0)
+    table.join(1, "ana", secret="key")
+    table.join(2, "bo")
+    table.tick()
+    start = told(table, GameStart)[1]
+    table.tick()
+    table.join(3, "ana", secret="key")
+    table.tick()
+    assert told(table, GameStart) == {3: start}

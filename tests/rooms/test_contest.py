@@ -249,3 +249,13 @@ def test_the_ladder_ranks_entrants_under_battlesnakes_other_rules(preset):
 def test_an_empty_screen_lists_hazards_if_the_rules_have_them(preset, has_key):
     state = Hall(preset=preset).room.state()
     assert (state.hazards == ()) == has_key
+
+
+def test_a_program_that_comes_back_hears_when_its_game_began():
+    hall = Hall(max_ticks=10, edges="wrap")
+    hall.enter(1, secret="key")
+    hall.run(until=lambda: len(hall.told(1, GameStart)) == 2)
+    start = hall.told(1, GameStart)[-1]
+    assert start.first_tick == hall.tick_of(1) > 1
+    hall.run(0.1)
+    assert hall.do(2, Join("e1", secret="key"))[1] == start

@@ -73,6 +73,16 @@ HEEDING = {
     "csharp": "    if (game.Hazards is [{ X: 9 }, ..]) return Direction.Left;\n",
     "lua": "  if game.hazards[1] and game.hazards[1].x == 9 then return 'left' end\n",
 }
+# What makes each `move` go right at the start of a game.
+OPENING = {
+    "python": '    if game.tick == 0:\n        return "right"\n',
+    "javascript": '  if (game.tick === 0) return "right";\n',
+    "rust": "    if game.tick == 0 { return Direction::Right; }\n",
+    "go": "\tif game.Tick == 0 {\n\t\treturn Right\n\t}\n",
+    "java": "if (game.tick() == 0) return Direction.RIGHT;\n",
+    "csharp": "    if (game.Tick == 0) return Direction.Right;\n",
+    "lua": "  if game.tick == 0 then return 'right' end\n",
+}
 # What makes `move` return no direction, in the languages that allow it.
 AIMLESS = {
     "python": "    return None\n",
@@ -329,12 +339,13 @@ def test_a_starter_reads_addresses_plays_safely_and_outlives_errors(language, se
     server = serve(CONFIG, "--trace")
     run("new", language, ".", "--server", server.address, cwd=tmp_path)
     project = Project(tmp_path)
-    project.begin_move_with(language, HEEDING[language])
+    project.begin_move_with(language, HEEDING[language] + OPENING[language])
     check_options(project)
     with scripted_server() as (address, accept):
         check_addresses(project, address, accept)
         with project.running(project.given(f"{address} ana")):
             check_moves(accept)
+            check_ticks(accept())
             check_words(project, accept())
 
     project.begin_move_with(language, FAILING[language])
@@ -397,6 +408,19 @@ def check_moves(accept):
             assert turn["tick"] == state["tick"]
         socket.close()
         assert socket.protocol.close_rcvd
+
+
+def check_ticks(socket):
+    """A brain counts from its game's start, and its turn has the server's tick."""
+    welcome(socket)
+    start = {"id": "g", "names": ["ana"], "move_ms": 500, "first_tick": 557}
+    say(socket, {"type": "game_start", **start})
+    for tick, heading in (557, Heading.RIGHT), (558, Heading.UP):
+        say(socket, state_of("up", GOING_UP, (5, 0)) | {"tick": tick})
+        turn = hear(socket)
+        assert HEADING_NAMES.get(turn["dir"], turn["dir"]) == heading
+        assert turn["tick"] == tick
+    socket.close()
 
 
 def check_words(project, socket):

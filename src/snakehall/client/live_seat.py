@@ -38,7 +38,8 @@ class LiveSeat:
         self._overhear = overhear
         self._moments: Moments | None = None
         self._changed = threading.Condition()
-        self._unseen: deque[Moment] = deque(maxlen=_KEPT_ENDINGS)
+        # Each has its tick as the server counts them.
+        self._unseen: deque[tuple[Moment, int]] = deque(maxlen=_KEPT_ENDINGS)
         self._unanswered: Game | None = None  # in a contest, which waits for every answer
         self._tick: int | None = None  # that a turn answers, in a contest
         self._admitted = False
@@ -54,10 +55,10 @@ class LiveSeat:
         """Yield the newest tick, and the end of each game."""
         while self._wait_for(lambda: bool(self._unseen)):
             with self._changed:
-                moment = self._unseen.popleft()
+                moment, tick = self._unseen.popleft()
             if self.in_contest and self.session.playing and not moment.over:
                 self._unanswered = moment.game
-                self._tick = moment.game.tick
+                self._tick = tick
             yield moment
             self.turn(None)  # answers a contest, if the caller has not
 
@@ -128,9 +129,9 @@ class LiveSeat:
         if isinstance(message, Joined):
             self._admitted = True
         for moment in moments.hear(message):
-            if self._unseen and not self._unseen[-1].over:
+            if self._unseen and not self._unseen[-1][0].over:
                 self._unseen.pop()
-            self._unseen.append(moment)
+            self._unseen.append((moment, moments.first_tick + moment.game.tick))
         if moments.name is not None and isinstance(message, State):
             alive = any(snake.alive and snake.name == moments.name for snake in message.snakes)
             if not alive:

@@ -177,11 +177,18 @@ class Workbench:
         return self._frame() | {"over": self._can_be_scored()}
 
     def answer(
-        self, rules: dict[str, Any], state: dict[str, Any], deaths: dict[str, Cause], name: str
+        self,
+        rules: dict[str, Any],
+        state: dict[str, Any],
+        deaths: dict[str, Cause],
+        name: str,
+        first_tick: int = 0,
     ) -> object:
         """Return the brain's move for a state from the server."""
         known_rules = {key.name: rules[key.name] for key in dataclasses.fields(SnakeRules)}
-        position = position_of(_with_attributes(state), SnakeRules(**known_rules), deaths)
+        position = position_of(
+            _with_attributes(state), SnakeRules(**known_rules), deaths, first_tick
+        )
         self._yours.ask(Moment(Game(position, name), "", position.tick))
         return self._yours.answer()
 

@@ -29,7 +29,8 @@ class GameMessages:
         self._shown_names = dict(zip(names, number_repeats([joined_as, *names[1:]]), strict=True))
 
     def start(self) -> GameStart:
-        return GameStart(self.id, tuple(self._shown_names.values()), self._move_ms)
+        names = tuple(self._shown_names.values())
+        return GameStart(self.id, names, self._move_ms, self._first_tick)
 
     def tick_of(self, moment: Moment) -> int:
         return self._first_tick + moment.turn

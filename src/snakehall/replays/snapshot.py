@@ -100,8 +100,13 @@ class MatchSnapshots(Generic[StateT]):
         return snapshot(self._form, self._match.engine, self._owners, self._bots, tick, status)
 
 
-def position_of(state: "State", rules: SnakeRules, deaths: Mapping[str, Cause]) -> Position:
-    """Return a state as brains see it. `deaths` are those that were announced before it."""
+def position_of(
+    state: "State", rules: SnakeRules, deaths: Mapping[str, Cause], first_tick: int = 0
+) -> Position:
+    """Return a state as brains see it. `deaths` are those that were announced before it.
+
+    A state's tick only grows, and a brain's counts from the `first_tick` of its game.
+    """
     living = {}
     crowns = {}
     for snake in state.snakes:
@@ -114,7 +119,7 @@ def position_of(state: "State", rules: SnakeRules, deaths: Mapping[str, Cause]) 
         rules=rules,
         living=living,
         foods=state.foods,
-        tick=state.tick,
+        tick=state.tick - first_tick,
         tick_ms=state.status.tick_ms,
         seconds_left=clock.seconds_left if clock and clock.phase == "playing" else None,
         deaths=deaths,

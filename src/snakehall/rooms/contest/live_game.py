@@ -68,6 +68,7 @@ class LiveGame:
         self.present = {entrant.member: entrant for entrant in entrants}  # alive and connected
         self.silent = set(self.present)  # those who have not yet sent a turn in time
         self.late_moves = dict.fromkeys(self.names, 0)
+        self._start = GameStart(id, self.match.names, rules.move_ms, first_tick)
         self._bots = {name: HouseBot(kind, chance) for name, kind in bots.items()}
         self._move_s = rules.move_ms / 1000
         self._asked_at = math.inf
@@ -95,7 +96,7 @@ class LiveGame:
     def welcome(self, entrant: Entrant) -> None:
         """Tell an entrant of this game: at the start, or when it has come back to its seat."""
         self.present[entrant.member] = entrant
-        self._tell(entrant.seat, GameStart(self.id, self.match.names, self.match.move_ms))
+        self._tell(entrant.seat, self._start)
         self._ask(entrant)
 
     def hear(self, entrant: Entrant, turn: Turn) -> None:

@@ -21,6 +21,7 @@ class BattleLives(Lives):
     def __init__(self, game: SnakeGame) -> None:
         super().__init__(game)
         self._half_pause_ms = game.rules.restart_pause_ms // 2
+        self._start: GameStart | None = None  # of the present game, once it has been announced
         self._game_id = ""
         self._game_ticks = 0
         self._starters = 0  # how many snakes began this game; 0 between games
@@ -43,17 +44,22 @@ class BattleLives(Lives):
         self._untold_ranks = {}
 
         if self._untold_starters:
-            self._game_id = f"{room}-{state.tick}"
-            names = tuple(snake.name for snake in state.snakes)
-            start = GameStart(self._game_id, names, state.status.tick_ms)
+            if self._start is None:
+                self._game_id = f"{room}-{state.tick}"
+                names = tuple(snake.name for snake in state.snakes)
+                self._start = GameStart(self._game_id, names, state.status.tick_ms, state.tick)
             for id in self._untold_starters:
-                notices.append((id, start))
+                notices.append((id, self._start))
             self._untold_starters = []
         return notices
 
     def enter(self, seat: Seat, join: Join, resumes: bool) -> Cause | None:
         if seat.id in self._options:
-            return None  # another connection had the seat, and its snake plays on
+            # Another connection had the seat, and its snake plays on.
+            is_in_the_game = self._starters and seat.id in self._game.snakes
+            if is_in_the_game and seat.id not in self._untold_starters:
+                self._untold_starters.append(seat.id)
+            return None
         # Nobody waits for an empty board, or for a snake that plays alone.
         if not self._options or self._starters == 1:
             self._end_game()
@@ -71,6 +77,8 @@ class BattleLives(Lives):
             self._untold_news.append(DroppedOut(seat.name))
         self._game.remove(seat.id)
         self._untold_ranks.pop(seat.id, None)
+        if seat.id in self._untold_starters:
+            self._untold_starters.remove(seat.id)
         del self._options[seat.id]
 
     def step(self, tick_ms: int) -> Outcome:
@@ -86,6 +94,7 @@ class BattleLives(Lives):
         self._end_game()
         self.causes.clear()
         left_out = self._game.restart()
+        self._start = None
         self._untold_starters = list(self._game.snakes)
         self.dropouts.difference_update(self._game.snakes)
         self._starters = len(self._game.snakes)

@@ -51,11 +51,12 @@ BattleNews = DroppedOut | Draw  # everyone is told these, but replays do not hol
 
 
 class GameStart(Struct, Message, frozen=True, tag="game_start"):
-    """You are in this game. Its first state follows."""
+    """You are in this game. Its first state follows, or its present one if you have come back."""
 
     id: str
     names: tuple[str, ...]
     move_ms: int
+    first_tick: int = 0  # a brain's `tick` counts from here
 
 
 class GameOver(Struct, Message, frozen=True, omit_defaults=True, tag="game_over"):

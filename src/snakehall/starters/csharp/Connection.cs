@@ -52,6 +52,7 @@ static class Connection
         int? myId = null;
         string? myName = null;
         State? state = null;
+        var firstTick = 0;
         var wasSittingOut = false;
         while (await NextMessage(server, inbox.Reader) is { } message)
         {
@@ -75,6 +76,10 @@ static class Connection
                     Console.WriteLine($"You {DeathWords(Field("cause"))}.");
                     await Send(server, new { type = "respawn" });
                     break;
+                case "game_start":
+                    firstTick = message.GetProperty("first_tick").GetInt32();
+                    state = null;
+                    break;
                 case "game_over":
                     Console.WriteLine($"Game over: place {Field("rank")} in {Field("id")}");
                     var sittingOut = message.TryGetProperty("sitting_out", out var flag) && flag.GetBoolean();
@@ -92,8 +97,8 @@ static class Connection
                     break;
             }
             if (inbox.Reader.TryPeek(out _)) continue;
-            if (GameOf(state, rules, myId) is { } game && Failures.MoveOrShow(move, game) is { } direction)
-                await Send(server, new { type = "turn", dir = (int)direction, tick = game.Tick });
+            if (GameOf(state, rules, myId, firstTick) is { } game && Failures.MoveOrShow(move, game) is { } direction)
+                await Send(server, new { type = "turn", dir = (int)direction, tick = firstTick + game.Tick });
             state = null;
         }
         if (server.State == WebSocketState.CloseReceived)
@@ -119,7 +124,7 @@ static class Connection
     }
 
     // Returns the game as our snake sees it, if that is alive.
-    static Game? GameOf(State? state, Rules? rules, int? myId)
+    static Game? GameOf(State? state, Rules? rules, int? myId, int firstTick)
     {
         if (state is null || rules is null) return null;
         var others = state.Snakes
@@ -131,7 +136,8 @@ static class Connection
         var wraps = rules.Edges == "wrap";
         var foods = Cells(state.Foods);
         var hazards = Cells(state.Hazards ?? []);
-        return new Game(state.Tick, state.Width, state.Height, wraps, rules.BodiesCollide, foods, hazards, me, others);
+        var tick = state.Tick - firstTick;
+        return new Game(tick, state.Width, state.Height, wraps, rules.BodiesCollide, foods, hazards, me, others);
     }
 
     static List<Cell> Cells(int[][] pairs) => pairs.Select(pair => new Cell(pair[0], pair[1])).ToList();

@@ -43,6 +43,7 @@ type message struct {
 	Snakes                                    []Snake
 	ID                                        any  // a snake's number, or a game's name
 	SittingOut                                bool `json:"sitting_out"`
+	FirstTick                                 int  `json:"first_tick"`
 	Rules                                     struct {
 		Edges         string
 		BodiesCollide bool `json:"bodies_collide"`
@@ -70,7 +71,7 @@ func play(usualAddress, usualName string) {
 func follow(server *websocket.Conn, name string, returning bool) {
 	inbox := make(chan message, 4096)
 	go receive(server, inbox)
-	var hello, joined, state message
+	var hello, joined, start, state message
 	sittingOut := false
 	for {
 		m, isOpen := nextMessage(server, inbox)
@@ -95,6 +96,9 @@ func follow(server *websocket.Conn, name string, returning bool) {
 				tellDeath(m.Cause)
 				server.WriteJSON(map[string]any{"type": "respawn"})
 			}
+		case "game_start":
+			start = m
+			state = message{}
 		case "game_over":
 			fmt.Println("Game over: place", m.Rank, "in", m.ID)
 			if m.SittingOut && !sittingOut {
@@ -108,8 +112,8 @@ func follow(server *websocket.Conn, name string, returning bool) {
 		if len(inbox) > 0 {
 			continue
 		}
-		if game := gameOf(hello, joined, state); game.Me.Alive {
-			answer(server, game)
+		if game := gameOf(hello, joined, start, state); game.Me.Alive {
+			answer(server, game, state.Tick)
 		}
 		state = message{}
 	}
@@ -166,9 +170,9 @@ func quitUnlessPassing(refusal message, name string, returning bool) {
 	}
 }
 
-func gameOf(hello, joined, state message) Game {
+func gameOf(hello, joined, start, state message) Game {
 	game := Game{
-		Tick:          state.Tick,
+		Tick:          state.Tick - start.FirstTick,
 		Width:         state.Width,
 		Height:        state.Height,
 		Wraps:         hello.Rules.Edges == "wrap",
@@ -187,7 +191,7 @@ func gameOf(hello, joined, state message) Game {
 }
 
 // answer sends the turn that move chooses. If move fails, it shows why and sends nothing.
-func answer(server *websocket.Conn, game Game) {
+func answer(server *websocket.Conn, game Game, tick int) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			showError(fmt.Sprint("move failed: ", failure), string(debug.Stack()))
@@ -199,7 +203,7 @@ func answer(server *websocket.Conn, game Game) {
 			"In main.go, return Up, Right, Down or Left.")
 		return
 	}
-	server.WriteJSON(map[string]any{"type": "turn", "dir": direction, "tick": game.Tick})
+	server.WriteJSON(map[string]any{"type": "turn", "dir": direction, "tick": tick})
 }
 
 func showError(summary, place string) {

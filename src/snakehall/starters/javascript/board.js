@@ -14,7 +14,7 @@
 
 /**
  * @typedef {object} Game
- * @property {number} tick
+ * @property {number} tick It is 0 at the start of each game.
  * @property {number} width
  * @property {number} height
  * @property {boolean} wraps Whether an edge leads to the opposite one. If not, it kills.

@@ -114,14 +114,15 @@ function follow(server, { move, name, secret }, returning) {
   let hello = null;
   let joined = null;
   let state = null;
+  let firstTick = 0;
   let sittingOut = false;
 
   /** Runs after all that has come is read, so a slow `move` gets the newest state. */
   function answer() {
-    const game = state && readGame(state, hello.rules, joined.id);
+    const game = state && readGame(state, hello.rules, joined.id, firstTick);
     state = null;
     const direction = game && ask(move, game);
-    if (direction) send({ type: "turn", dir: direction, tick: game.tick });
+    if (direction) send({ type: "turn", dir: direction, tick: firstTick + game.tick });
   }
 
   send({ type: "join", username: name, secret });
@@ -141,6 +142,9 @@ function follow(server, { move, name, secret }, returning) {
     } else if (type === "death" && message.name === joined?.name) {
       console.log(DEATHS[message.cause] ?? `You died: ${message.cause}`);
       send({ type: "respawn" });
+    } else if (type === "game_start") {
+      firstTick = message.first_tick;
+      state = null;
     } else if (type === "game_over") {
       console.log(`Game over: place ${message.rank} in ${message.id}`);
       if (message.sitting_out && !sittingOut) console.log(SITTING_OUT);
@@ -164,14 +168,15 @@ function quitUnlessWorthAnotherTry({ code, hint }, name, returning) {
 
 /**
  * Returns what `move` is given, or null if our snake is not alive.
- * @param {any} state @param {any} rules @param {number} myId @returns {Game | null}
+ * @param {any} state @param {any} rules @param {number} myId @param {number} firstTick
+ * @returns {Game | null}
  */
-function readGame(state, rules, myId) {
+function readGame(state, rules, myId, firstTick) {
   const living = state.snakes.filter((snake) => snake.alive);
   const me = living.find((snake) => snake.id === myId);
   if (!me) return null;
   return {
-    tick: state.tick,
+    tick: state.tick - firstTick,
     width: state.width,
     height: state.height,
     wraps: rules.edges === "wrap",

@@ -11,7 +11,7 @@
 ---@field health integer? ticks until it starves, or nil in a room with no hunger
 
 ---@class Game
----@field tick integer
+---@field tick integer 0 at the start of each game
 ---@field width integer
 ---@field height integer
 ---@field wraps boolean whether an edge leads to the opposite one. If not, it kills.

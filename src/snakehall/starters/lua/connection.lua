@@ -56,9 +56,9 @@ local function read_snake(snake)
 end
 
 -- Returns what `move` is given, or nil if our snake is not alive.
-local function read_game(state, rules, my_id)
+local function read_game(state, rules, my_id, first_tick)
   local game = {
-    tick = state.tick,
+    tick = state.tick - first_tick,
     width = state.width,
     height = state.height,
     wraps = rules.edges == "wrap",
@@ -121,6 +121,7 @@ end
 -- Joins, and plays until the connection ends.
 local function follow(server, bot, move, returning)
   local hello, joined, state, sitting_out
+  local first_tick = 0
   send(server, { type = "join", username = bot.name, secret = bot.secret })
   while true do
     -- Read all that has come before answering, so that a slow `move` gets the newest state.
@@ -132,7 +133,7 @@ local function follow(server, bot, move, returning)
     end
 
     if should_answer then
-      local game = read_game(state, hello.rules, joined.id)
+      local game = read_game(state, hello.rules, joined.id, first_tick)
       local direction = game and ask(move, game)
       if direction then send(server, { type = "turn", dir = direction, tick = state.tick }) end
       state = nil
@@ -149,6 +150,9 @@ local function follow(server, bot, move, returning)
     elseif message.type == "death" and joined and message.name == joined.name then
       print(DEATHS[message.cause] or ("You died: " .. message.cause))
       send(server, { type = "respawn" })
+    elseif message.type == "game_start" then
+      first_tick = message.first_tick
+      state = nil
     elseif message.type == "game_over" then
       print(("Game over: place %d in %s"):format(message.rank, message.id))
       if message.sitting_out and not sitting_out then print(SITTING_OUT) end

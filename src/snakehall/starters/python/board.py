@@ -27,7 +27,7 @@ class Snake:
 
 @dataclass
 class Game:
-    tick: int
+    tick: int  # it is 0 at the start of each game
     width: int
     height: int
     wraps: bool  # whether an edge leads to the opposite one. If not, it kills.

@@ -63,6 +63,7 @@ def follow(server: WebSocket, name: str, move: Move, returning: bool) -> None:
     hello: dict[str, Any] = {}
     my_id = None
     state = None
+    first_tick = 0
     sitting_out = False
     while message := next_message(server):
         kind = message["type"]
@@ -79,6 +80,9 @@ def follow(server: WebSocket, name: str, move: Move, returning: bool) -> None:
         elif kind == "death" and message["name"] == name:
             print(DEATHS.get(message["cause"], f"You died: {message['cause']}"))
             server.send(type="respawn")
+        elif kind == "game_start":
+            first_tick = message["first_tick"]
+            state = None
         elif kind == "game_over":
             print(f"Game over: place {message['rank']} in {message['id']}")
             if message.get("sitting_out") and not sitting_out:
@@ -89,9 +93,9 @@ def follow(server: WebSocket, name: str, move: Move, returning: bool) -> None:
             return
         # Read all that has come before answering, so that a slow `move` gets the newest state.
         if state and server.inbox.empty():
-            game = read_game(state, hello["rules"], my_id)
+            game = read_game(state, hello["rules"], my_id, first_tick)
             if game and (direction := ask(move, game)):
-                server.send(type="turn", dir=direction, tick=game.tick)
+                server.send(type="turn", dir=direction, tick=state["tick"])
             state = None
 
 
@@ -106,14 +110,16 @@ def stop_unless_worth_another_try(error: dict[str, Any], name: str, returning: b
     sys.exit(f"The server says: {error['hint']}")
 
 
-def read_game(state: dict[str, Any], rules: dict[str, Any], my_id: int | None) -> Game | None:
+def read_game(
+    state: dict[str, Any], rules: dict[str, Any], my_id: int | None, first_tick: int
+) -> Game | None:
     """Return what `move` is given, or None if our snake is not alive."""
     living = {snake["id"]: read_snake(snake) for snake in state["snakes"] if snake["alive"]}
     me = living.pop(my_id, None)
     if not me:
         return None
     return Game(
-        tick=state["tick"],
+        tick=state["tick"] - first_tick,
         width=state["width"],
         height=state["height"],
         wraps=rules["edges"] == "wrap",

@@ -21,6 +21,7 @@ enum Incoming {
     Joined { id: u32, name: String },
     State(State),
     Death { name: String, cause: String },
+    GameStart { first_tick: u64 },
     GameOver { id: String, rank: u32, sitting_out: Option<bool> },
     Error { code: String, hint: String },
     #[serde(other)]
@@ -83,13 +84,14 @@ async fn follow(mut server: Server, me: &str, secret: Option<&str>, returning: b
     let mut my_id = None;
     let mut my_name = String::new();
     let mut newest = None::<Game>;
+    let mut first_tick = 0;
     let mut was_sitting_out = false;
     let mut has_pinged = false;
     loop {
         let patience = if newest.is_some() { Duration::ZERO } else { PATIENCE };
         let Ok(frame) = timeout(patience, server.next()).await else {
             if let Some(game) = newest.take() {
-                answer(&mut server, &game).await?;
+                answer(&mut server, &game, first_tick).await?;
             } else if has_pinged {
                 return Ok(());
             } else {
@@ -120,10 +122,14 @@ async fn follow(mut server: Server, me: &str, secret: Option<&str>, returning: b
                 my_id = Some(id);
                 my_name = name;
             }
-            Incoming::State(state) => newest = my_id.and_then(|id| game_of(state, &rules, id)),
+            Incoming::State(state) => newest = my_id.and_then(|id| game_of(state, &rules, id, first_tick)),
             Incoming::Death { name, cause } if name == my_name => {
                 println!("You {}.", death_words(&cause));
                 send(&mut server, Outgoing::Respawn).await?;
+            }
+            Incoming::GameStart { first_tick: its_first_tick } => {
+                first_tick = its_first_tick;
+                newest = None;
             }
             Incoming::GameOver { id, rank, sitting_out } => {
                 println!("Game over: place {rank} in {id}");
@@ -148,13 +154,13 @@ async fn follow(mut server: Server, me: &str, secret: Option<&str>, returning: b
 }
 
 /// Returns the game as our snake sees it, if that is alive.
-fn game_of(state: State, rules: &Rules, my_id: u32) -> Option<Game> {
+fn game_of(state: State, rules: &Rules, my_id: u32, first_tick: u64) -> Option<Game> {
     let mut others = state.snakes;
     others.retain(|snake| snake.alive);
     let my_place = others.iter().position(|snake| snake.id == my_id)?;
     let me = others.remove(my_place);
     Some(Game {
-        tick: state.tick,
+        tick: state.tick - first_tick,
         width: state.width,
         height: state.height,
         wraps: rules.edges == "wrap",
@@ -167,9 +173,9 @@ fn game_of(state: State, rules: &Rules, my_id: u32) -> Option<Game> {
 }
 
 /// Sends the turn that `move` chooses, or nothing if it panics.
-async fn answer(server: &mut Server, game: &Game) -> Result<(), Box<dyn Error>> {
+async fn answer(server: &mut Server, game: &Game, first_tick: u64) -> Result<(), Box<dyn Error>> {
     let Ok(direction) = catch_unwind(|| r#move(game)) else { return Ok(()) };
-    send(server, Outgoing::Turn { dir: direction as usize, tick: game.tick }).await
+    send(server, Outgoing::Turn { dir: direction as usize, tick: first_tick + game.tick }).await
 }
 
 fn death_words(cause: &str) -> String {

@@ -58,6 +58,7 @@ export class LiveBrain {
   #left = false;
   #sittingOut = false;
   #seatId = -1;
+  #firstTick = 0;
   #python;
   #page;
 
@@ -207,6 +208,9 @@ export class LiveBrain {
       this.#end(inPlayersWords(message));
     } else if (message.type === "death") {
       this.#noteDeath(message);
+    } else if (message.type === "game_start") {
+      this.#firstTick = message.first_tick;
+      this.#unanswered = null;
     } else if (message.type === "game_over") {
       this.#noteSittingOut(message.sitting_out ?? false);
     } else if (message.type === "state" && this.#joined) {
@@ -280,6 +284,7 @@ export class LiveBrain {
    * @param {string} name
    */
   async #askBrain(state, deaths, name) {
+    const firstTick = this.#firstTick;
     // An edit that is on its way to Python must not be overwritten by the code before it.
     if (this.#codeIsLost) await this.#editing;
     if (this.#codeIsLost) {
@@ -287,6 +292,6 @@ export class LiveBrain {
       if (!reply.result) return reply;
       this.#codeIsLost = false;
     }
-    return this.#call("answer", this.#rules, state, deaths, name);
+    return this.#call("answer", this.#rules, state, deaths, name, firstTick);
   }
 }

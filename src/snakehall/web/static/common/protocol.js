@@ -10,7 +10,7 @@
 /** @typedef {{type: "draw"}} Draw */
 /** @typedef {{type: "dropped_out", name: string}} DroppedOut */
 /** @typedef {{type: "game_over", id: string, rank: number, sitting_out?: boolean}} GameOver */
-/** @typedef {{type: "game_start", id: string, names: Array<string>, move_ms: number}} GameStart */
+/** @typedef {{type: "game_start", id: string, names: Array<string>, move_ms: number, first_tick: number}} GameStart */
 /** @typedef {{type: "replay", version: number, id: string, room: string, rules: SnakeRules, title: string, cast: Array<CastMember>, move_ms: number}} Header */
 /** @typedef {0 | 1 | 2 | 3} Heading */
 /** @typedef {{type: "hello", protocol: number, room: string, game: string, rules: SnakeRules | TicTacToeRules | ContestRules, contest?: boolean}} Hello */

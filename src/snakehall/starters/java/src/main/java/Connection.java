@@ -82,6 +82,7 @@ class Connection implements WebSocket.Listener {
         Integer myId = null;
         String myName = null;
         JsonObject newest = null;
+        int firstTick = 0;
         boolean wasSittingOut = false;
         while (true) {
             JsonObject message = gson.fromJson(nextMessage(), JsonObject.class);
@@ -103,6 +104,10 @@ class Connection implements WebSocket.Listener {
                     System.out.println("You " + deathWords(field(message, "cause")) + ".");
                     send(Map.of("type", "respawn"));
                 }
+                case "game_start" -> {
+                    firstTick = message.get("first_tick").getAsInt();
+                    newest = null;
+                }
                 case "game_over" -> {
                     System.out.println("Game over: place " + field(message, "rank") + " in " + field(message, "id"));
                     boolean sittingOut = message.has("sitting_out") && message.get("sitting_out").getAsBoolean();
@@ -120,7 +125,7 @@ class Connection implements WebSocket.Listener {
                 default -> {}
             }
             if (newest == null || !inbox.isEmpty()) continue;
-            answer(gson.fromJson(newest, State.class), rules, myId);
+            answer(gson.fromJson(newest, State.class), rules, myId, firstTick);
             newest = null;
         }
     }
@@ -134,7 +139,7 @@ class Connection implements WebSocket.Listener {
     }
 
     /** Sends the turn that move chooses. If move fails, it shows why and sends nothing. */
-    private void answer(State state, Rules rules, int myId) {
+    private void answer(State state, Rules rules, int myId, int firstTick) {
         List<Snake> living = state.snakes().stream().filter(SentSnake::alive).map(SentSnake::toSnake).toList();
         Snake me = living.stream().filter(snake -> snake.id() == myId).findAny().orElse(null);
         if (me == null) return;
@@ -142,8 +147,9 @@ class Connection implements WebSocket.Listener {
         boolean wraps = "wrap".equals(rules.edges());
         List<Cell> foods = cells(state.foods());
         List<Cell> hazards = state.hazards() == null ? List.of() : cells(state.hazards());
+        int tick = state.tick() - firstTick;
         Game game = new Game(
-                state.tick(), state.width(), state.height(), wraps, rules.bodies_collide(), foods, hazards, me, others);
+                tick, state.width(), state.height(), wraps, rules.bodies_collide(), foods, hazards, me, others);
         Direction direction = Failures.moveOrShow(game);
         if (direction != null) send(Map.of("type", "turn", "dir", direction.ordinal(), "tick", state.tick()));
     }
