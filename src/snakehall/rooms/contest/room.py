@@ -4,7 +4,7 @@ A contest has no board of its own. It runs many `Games` side by side, and each e
 the one that it is in. Spectators are sent the one on the `Screen`.
 
 Until the host starts a final, the `LadderStage` puts free entrants into games, and counts their
-results. During a `Final`, its bracket says who plays and counts the results instead. `Entries`
+results. During a `Final`, its bracket says who plays and counts the results instead. `Attendance`
 says whom the room waits for, and who makes way.
 
 The room decides none of those things. It carries joins, turns, finished games and the host's orders
@@ -31,9 +31,9 @@ from ..seat import Seat
 from ..snake.checkpoint import TICK_MARGIN
 from ..snake.messages import Respawn, Turn
 from ..snake.orders import Pause, Resume, SetSpeed
+from .attendance import Attendance
 from .bracket import Bracket
 from .checkpoint import ContestCheckpoint
-from .entries import Entries
 from .final import Final, draw_bracket, find_entrant
 from .games import Games
 from .ladder import LADDER_REPLAYS, Row
@@ -156,8 +156,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
     # Entrants
 
     @property
-    def _entries(self) -> Entries:
-        return Entries(self.seats, self._ladder, self._games, self._final)
+    def _attendance(self) -> Attendance:
+        return Attendance(self.seats, self._ladder, self._games, self._final)
 
     def own_names(self) -> Collection[str]:
         return self._bots
@@ -177,7 +177,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._set_free([seat.member], now)
 
     def _make_way(self, join: Join, now: float) -> bool:
-        seat = self._entries.seat_to_give_up(join.member, self._entrants.values(), now)
+        seat = self._attendance.seat_to_give_up(join.member, self._entrants.values(), now)
         if seat is None:
             return False
         hint = "The contest is full, and your seat has gone to someone with a better claim to it."
@@ -198,10 +198,10 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self.seats.note_absent(seat)  # her rating stays, so she must too
 
     def _waits_for(self, absent: SavedSeat) -> bool:
-        return self._entries.has_record(absent.member)
+        return self._attendance.has_record(absent.member)
 
     def _expendable(self) -> list[SavedSeat]:
-        return self._entries.expendable()
+        return self._attendance.expendable()
 
     def _forget(self, member: str) -> None:
         self._stage.forget([member])

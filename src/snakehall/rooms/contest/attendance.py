@@ -20,7 +20,7 @@ _FIRST_MOVE_WITHIN_S = 3  # a new name that takes longer is not playing
 
 
 @dataclass(frozen=True)
-class Entries:
+class Attendance:
     """These are questions about a contest at one moment. None of them changes it."""
 
     seats: Seats
