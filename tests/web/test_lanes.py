@@ -121,7 +121,7 @@ async def test_a_body_that_is_too_big_is_refused_before_it_has_all_come(host):
 
 async def test_a_lane_is_full_while_too_many_want_a_turn():
     lane = Lane(working=1, per_address=9, in_all=1)
-    async with lane.turn("a"):
+    async with lane.turns.turn("a"):
         assert lane.refusal("b").status == 503
     assert lane.refusal("b") is None
 
@@ -144,7 +144,7 @@ async def test_addresses_take_turns_and_one_who_gives_up_frees_theirs():
     lane, served = Lane(1, 9, 9), []
 
     async def visit(address):
-        async with lane.turn(address):
+        async with lane.turns.turn(address):
             served.append(address)
 
     visits = [asyncio.create_task(visit(address)) for address in "aaaacbb"]

@@ -10,17 +10,17 @@ up. What such requests cost is memory. `max_http_connections` bounds how many th
 few of them at once may keep a long body.
 """
 
-import asyncio
 import re
-from collections import Counter, deque
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ..turns import Turns
 from .admin import has_token
 from .bodies import MAX_BODY_BYTES
 from .room_requests import address_of
@@ -47,20 +47,17 @@ class Lane:
     """A lane lets a few requests work at once. The rest wait, and their addresses take turns."""
 
     def __init__(self, working: int, per_address: int, in_all: int) -> None:
-        self._free_turns = working
+        self.turns = Turns(working)
         self._per_address = per_address
         self._in_all = in_all
         self._places: Counter[str] = Counter()
-        self._busy = 0  # how many requests have a turn or want one
-        # The address whose turn is next comes first.
-        self._waiting: dict[str, deque[asyncio.Future[None]]] = {}
 
     def refusal(self, address: str) -> _Refusal | None:
         """Say why there is no place for a request from this address, if there is none."""
         if self._places[address] >= self._per_address:
             reason = f"This address has {self._per_address} such requests under way, the limit."
             return _Refusal(429, reason)
-        if self._busy >= self._in_all:
+        if self.turns.wanted >= self._in_all:
             reason = f"The server has {self._in_all} such requests under way, its limit."
             return _Refusal(503, reason)
         return None
@@ -74,34 +71,6 @@ class Lane:
             self._places[address] -= 1
             if not self._places[address]:
                 del self._places[address]
-
-    @asynccontextmanager
-    async def turn(self, address: str) -> AsyncIterator[None]:
-        """Wait for a turn, and hold it while the context lasts."""
-        granted: asyncio.Future[None] = asyncio.Future()
-        self._waiting.setdefault(address, deque()).append(granted)
-        self._busy += 1
-        self._grant_turns()
-        try:
-            await granted
-            await asyncio.sleep(0)  # work that never waits would otherwise run back to back
-            yield
-        finally:
-            self._busy -= 1
-            if not granted.cancelled():
-                self._free_turns += 1
-            self._grant_turns()
-
-    def _grant_turns(self) -> None:
-        while self._free_turns and self._waiting:
-            address = next(iter(self._waiting))
-            queue = self._waiting.pop(address)
-            granted = queue.popleft()
-            if not granted.cancelled():
-                self._free_turns -= 1
-                granted.set_result(None)
-            if queue:
-                self._waiting[address] = queue  # now behind every other address
 
 
 class Lanes:
@@ -170,11 +139,11 @@ class Lanes:
             await first_turn.aclose()
             await send(message)
             if message.get("more_body"):
-                async with lane.turn(address):
+                async with lane.turns.turn(address):
                     pass
 
         async with first_turn:
-            await first_turn.enter_async_context(lane.turn(address))
+            await first_turn.enter_async_context(lane.turns.turn(address))
             await self._app(scope, receive, send_in_turns)
 
 
