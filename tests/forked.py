@@ -11,7 +11,7 @@ import signal
 import sys
 
 from snakehall.cli import main
-from snakehall.tournament import pool
+from snakehall.pool import worker
 from tests.luck import fix_luck
 
 _CONTEXT = multiprocessing.get_context("forkserver")
@@ -79,5 +79,5 @@ def _run(args, cwd, env, *streams):
             os.dup2(sink.fileno(), descriptor)
     sys.argv = ["snakehall", *map(str, args)]
     fix_luck()
-    pool._CONTEXT = multiprocessing.get_context("fork")
+    worker._CONTEXT = multiprocessing.get_context("fork")
     main()

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from ..players.console import Console
 from ..players.python_brain import PythonBrain
+from ..pool.batch import Pool, count_cores
 from ..tournament.exam import Exam
 from ..tournament.mark import Mark
 from ..tournament.marking import Marking
-from ..tournament.pool import Pool, count_cores
 from ..tournament.report.mark_book import MarkBook
 from ..tournament.report.of_class import ClassReport
 from ..tournament.report.of_pupil import Row, as_row

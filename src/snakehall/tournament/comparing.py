@@ -10,8 +10,9 @@ from functools import partial
 
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
+from ..pool.batch import Pool, count_cores
+from ..pool.worker import Job
 from ..ratings.sequential import SequentialTest, Verdict
-from .pool import Job, Pool, count_cores
 from .referee import Heat, Played, Referee
 from .seeds import Seed
 from .standings import Standing

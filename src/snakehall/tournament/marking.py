@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
+from ..pool.batch import Pool
+from ..pool.worker import Job
 from .exam import Exam
 from .mark import Mark
-from .pool import Job, Pool
 from .referee import GaveUpError, Heat, Played, Referee
 
 FIRST_SHARE_S = 30

@@ -17,9 +17,10 @@ from ..match.player import Conduct, Player
 from ..match.result import Result
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource, HouseSource, Terms
+from ..pool.batch import Pool
+from ..pool.worker import Job
 from ..replays.files import pack
 from ..replays.match_view import RecordedMatch
-from .pool import Job, Pool
 from .seeds import Seed, game_seed, luck
 
 

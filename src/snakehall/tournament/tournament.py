@@ -8,9 +8,10 @@ from functools import partial
 from ..match.player import Report
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
+from ..pool.batch import Pool, count_cores
+from ..pool.worker import Job
 from ..ratings.heats import schedule
 from ..storage.replay_folder import ReplayFolder
-from .pool import Job, Pool, count_cores
 from .referee import Heat, Played, Referee
 from .seeds import Seed
 from .standings import Standings

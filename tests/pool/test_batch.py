@@ -15,8 +15,8 @@ from snakehall.games.snake.rules import PRESETS
 from snakehall.mistakes import MistakeError
 from snakehall.players.python_brain import PythonBrain
 from snakehall.players.sandbox.calls import BROUGHT_DOWN
-from snakehall.tournament import pool
-from snakehall.tournament.pool import Job, Pool
+from snakehall.pool.batch import Pool
+from snakehall.pool.worker import Job
 from snakehall.tournament.referee import Heat, Referee
 from tests.in_process import PATIENCE_S
 from tests.processes import wait_for
@@ -47,8 +47,8 @@ def faults_in(played):
 
 
 def test_the_backstop_ends_a_call_that_has_fuel_left(one_worker, monkeypatch):
-    monkeypatch.setattr(pool, "BACKSTOP_S", 0.3)
-    monkeypatch.setattr(pool, "BACKSTOP_FACTOR", 0)
+    monkeypatch.setattr("snakehall.pool.worker.BACKSTOP_S", 0.3)
+    monkeypatch.setattr("snakehall.pool.worker.BACKSTOP_FACTOR", 0)
     hung, later = one_worker.run([duel(HANGS), duel(GREEDY)])
     assert faults_in(hung) == {"bo": [], "ana": [BROUGHT_DOWN]}
     assert hung.conducts["ana"].answers == 1
@@ -80,5 +80,5 @@ def test_a_job_that_no_worker_survives_is_given_up_and_not_waited_for(one_worker
 
 
 def test_an_idle_worker_does_not_hold_up_a_command_that_was_interrupted_while_it_closed():
-    script = "from snakehall.tournament.pool import *; pool = Pool(1); list(pool.run([Job(int)]))"
+    script = "from snakehall.pool.batch import *; pool = Pool(1); list(pool.run([Job(int)]))"
     subprocess.run([sys.executable, "-c", script], check=True, timeout=PATIENCE_S)

@@ -1,0 +1,4 @@
+"""Supervised worker processes, in which brains are played.
+
+A `worker` does one job at a time. A command gives a `batch` of jobs to a worker on each core.
+"""
