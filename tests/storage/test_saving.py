@@ -107,7 +107,7 @@ def contents(folder):
 
 def test_newer_or_damaged_data_is_refused_and_left_untouched(tmp_path):
     database = sqlite3.connect(tmp_path / "snakehall.db")
-    database.executescript("PRAGMA journal_mode = WAL; PRAGMA user_version = 4;")
+    database.executescript("PRAGMA journal_mode = WAL; PRAGMA user_version = 99;")
     database.close()
     for words in "newer Snakehall", "not a database":
         before = contents(tmp_path)

@@ -1,7 +1,7 @@
 """The store of many machines. Only the holder of a room's lease writes: see leases.py."""
 
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -135,6 +135,10 @@ def _labels_key(room: str) -> str:
     return f"{PREFIX}locker-labels:{room}"
 
 
+def _documents_key(room: str) -> str:
+    return f"{PREFIX}documents:{room}"
+
+
 class RedisStore:
     def __init__(self, client: Redis, leases: "Leases") -> None:
         self._client = client
@@ -250,6 +254,28 @@ class RedisStore:
                     pipeline.delete(_locker_key(room, id))
                     pipeline.hdel(_labels_key(room), id)
                 await pipeline.execute()
+
+    async def document(self, room: str, key: str) -> bytes | None:
+        data: bytes | None = await self._do("HGET", _documents_key(room), key)
+        return data
+
+    async def document_keys(self, room: str, prefix: str = "") -> list[str]:
+        keys = (key.decode() for key in await self._do("HKEYS", _documents_key(room)))
+        return [key for key in keys if key.startswith(prefix)]
+
+    async def write_documents(self, room: str, documents: Mapping[str, bytes | None]) -> None:
+        with as_storage_error():
+            async with self._client.pipeline() as pipeline:
+                for key, data in documents.items():
+                    if data is None:
+                        pipeline.hdel(_documents_key(room), key)
+                    else:
+                        pipeline.hset(_documents_key(room), key, data)
+                await pipeline.execute()
+
+    async def checkpoint(self, room: str) -> bytes | None:
+        data: bytes | None = await self._do("GET", f"{PREFIX}checkpoint:{room}")
+        return data
 
     async def delete_checkpoint(self, room: str) -> None:
         await self._do("DEL", f"{PREFIX}checkpoint:{room}")

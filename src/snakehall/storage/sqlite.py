@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -50,8 +50,10 @@ _MIGRATIONS = (
     );
     """,
     "CREATE TABLE members (id TEXT PRIMARY KEY, member BLOB NOT NULL);",
+    "CREATE TABLE documents (room TEXT, key TEXT, data BLOB NOT NULL, PRIMARY KEY (room, key));",
 )
 VERSION = len(_MIGRATIONS)
+_LAST_CHARACTER = "\U0010ffff"
 
 
 def schema_version(database: sqlite3.Connection) -> int:
@@ -215,6 +217,32 @@ class SqliteStore:
                 database.executemany("DELETE FROM lockers WHERE room = ? AND id = ?", keys)
 
         await _run(self._writer, write)
+
+    async def document(self, room: str, key: str) -> bytes | None:
+        rows = await self._read("SELECT data FROM documents WHERE room = ? AND key = ?", room, key)
+        return rows[0][0] if rows else None
+
+    async def document_keys(self, room: str, prefix: str = "") -> list[str]:
+        query = "SELECT key FROM documents WHERE room = ? AND key BETWEEN ? AND ?"
+        rows = await self._read(query, room, prefix, prefix + _LAST_CHARACTER)
+        return [key for (key,) in rows]
+
+    async def write_documents(self, room: str, documents: Mapping[str, bytes | None]) -> None:
+        def write(members: dict[str, bytes]) -> None:
+            with self._database as database:
+                self._write_members(members)
+                for key, data in documents.items():
+                    query = "DELETE FROM documents WHERE room = ? AND key = ?"
+                    database.execute(query, (room, key))
+                    if data is not None:
+                        query = "INSERT INTO documents VALUES (?, ?, ?)"
+                        database.execute(query, (room, key, data))
+
+        await self._with_members(write)
+
+    async def checkpoint(self, room: str) -> bytes | None:
+        rows = await self._read("SELECT CAST(data AS BLOB) FROM checkpoints WHERE room = ?", room)
+        return rows[0][0] if rows else None
 
     async def delete_checkpoint(self, room: str) -> None:
         def write() -> None:

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import groupby
 from typing import NamedTuple, Protocol
 
@@ -208,6 +208,18 @@ class Store(Protocol):
 
     async def delete_lockers(self, room: str, ids: list[str]) -> None:
         """Delete these lockers for good."""
+
+    async def document(self, room: str, key: str) -> bytes | None:
+        """Return one of the things that a room keeps beside its checkpoint, such as an entry."""
+
+    async def document_keys(self, room: str, prefix: str = "") -> list[str]:
+        """Return those keys of a room's documents that start in this way."""
+
+    async def write_documents(self, room: str, documents: Mapping[str, bytes | None]) -> None:
+        """Commit these documents, all or none. None deletes one."""
+
+    async def checkpoint(self, room: str) -> bytes | None:
+        """Return a room's checkpoint as it was last stored, without claiming the room."""
 
     async def delete_checkpoint(self, room: str) -> None:
         """Delete the checkpoint of a room that is closed."""
