@@ -8,12 +8,12 @@ from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
 from .contest import contest, contest_soak
 from .engine import engine, joins, picture, start
+from .ladder import house, ladder, ratings
 from .marking import marking, pupils
 from .matches import matches
 from .saving import saving
 from .scaling import modes, traffic
 from .servers import peer
-from .simulated_class import ladder
 from .soak import soak
 
 _USUAL = (
@@ -37,6 +37,8 @@ _USUAL = (
     pupils,
     contest,
     ladder,
+    ratings,
+    house,
     saving,
 )
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak, contest_soak)}

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.in_process import start_server
-from tests.luck import fix_luck
+from tests.luck import fix_luck, let_workers_compete
 from tests.processes import RedisServer, start_process
 
 settings.register_profile(
@@ -55,6 +55,7 @@ def secrets_folder(tmp_path_factory, monkeypatch):
 async def host(tmp_path, caplog, monkeypatch):
     """Starts servers in this process, on real sockets and a fake clock."""
     fix_luck(monkeypatch.setattr)
+    let_workers_compete(monkeypatch.setattr)
     async with AsyncExitStack() as stack:
         yield lambda config="": stack.enter_async_context(start_server(config, tmp_path))
     faults = [record for record in caplog.get_records("call") if record.exc_info]

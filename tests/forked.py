@@ -12,7 +12,7 @@ import sys
 
 from snakehall.cli import main
 from snakehall.pool import worker
-from tests.luck import fix_luck
+from tests.luck import fix_luck, let_workers_compete
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 # The last two are what typer imports when it first reads an option.
@@ -79,5 +79,7 @@ def _run(args, cwd, env, *streams):
             os.dup2(sink.fileno(), descriptor)
     sys.argv = ["snakehall", *map(str, args)]
     fix_luck()
-    worker._CONTEXT = multiprocessing.get_context("fork")
+    let_workers_compete()
+    if args[0] != "serve":  # a server's workers must inherit nothing
+        worker._CONTEXT = multiprocessing.get_context("fork")
     main()

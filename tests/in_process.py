@@ -11,7 +11,7 @@ import msgspec
 import websockets
 
 from snakehall.backplane.local import LocalBackplane
-from snakehall.runtime.runtime import Runtime
+from snakehall.server.assembly import open_runtime
 from snakehall.server.config import read_config
 from snakehall.server.front import open_front
 from snakehall.server.ports import bind_ports, port_of
@@ -181,9 +181,9 @@ async def start_server(toml, folder, port=0):
     config = read_config(document, {"host": "127.0.0.1", "port": port, "health_port": 0})
     ports, clock = bind_ports(config), FakeClock()
     store = SqliteStore(folder, config.server.max_replay_bytes)
-    runtime = Runtime(config.rooms, config.server.max_rooms, clock, store)
     async with AsyncExitStack() as stack:
         stack.callback(store.close)
+        runtime = stack.enter_context(open_runtime(config, store, clock))
         gateway = await stack.enter_async_context(
             open_front(config, ports, LocalBackplane(runtime, store), clock, TOKEN)
         )

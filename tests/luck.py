@@ -3,6 +3,7 @@
 from random import Random
 from types import SimpleNamespace
 
+from snakehall.pool import crew
 from snakehall.rooms.contest import room as contest_room
 from snakehall.rooms.snake import room as snake_room
 
@@ -16,3 +17,9 @@ def fix_luck(replace=setattr):
 
 def _always_seeded(seed):
     return Random(1 if seed is None else seed)
+
+
+def let_workers_compete(replace=setattr):
+    """Other tests keep the cores busy, and would starve workers that gave way as they should."""
+    replace(crew, "NICENESS", dict.fromkeys(crew.NICENESS, 1))
+    replace(crew, "spare_cores", lambda: set(crew.usable_cores()))

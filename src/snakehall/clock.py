@@ -36,6 +36,10 @@ class Clock:
             self._seen_at = real
         return real - self.lost_s
 
+    def calendar(self) -> float:
+        """Return the date and time, in seconds since 1970. This never stands still."""
+        return time.time()
+
     def call_later(self, delay_s: float, callback: Callable[[], None]) -> Timer:
         if self._seen_at == math.inf:
             self._pulse()

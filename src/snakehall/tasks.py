@@ -33,9 +33,13 @@ class Tasks:
     async def wait(self) -> None:
         await asyncio.gather(*self._running, return_exceptions=True)
 
-    async def cancel(self) -> None:
+    def abandon(self) -> None:
+        """Cancel every task, without waiting for it to end."""
         for task in self._running:
             task.cancel()
+
+    async def cancel(self) -> None:
+        self.abandon()
         await self.wait()
 
     def _end(self, task: asyncio.Task[None]) -> None:

@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.conftest import HALL
-from tests.browser.pupils import press, restore, write
+from tests.browser.pupils import restore, write
 from tests.browser.screens import fits, photograph
 from tests.processes import run_forked
 
@@ -108,36 +108,29 @@ async def test_practice_has_the_rules_of_the_chosen_contest(host, visit):
     await expect(page.locator("#preset")).to_have_value("battle")
 
 
-async def test_a_brain_enters_follows_edits_and_comes_back_after_a_restart(serve, open_editor):
-    config = "[rooms.contest]\ncontest = true\nmin_move_ms = 5\nmax_ticks = 10"
-    server = serve(config)
-    page = await open_editor(server, has_touch=True, viewport={"width": 1024, "height": 768})
+async def test_in_an_ordinary_room_a_brain_follows_edits_and_comes_back_after_a_restart(
+    serve, open_editor
+):
+    server = serve()
+    tablet = {"has_touch": True, "viewport": {"width": 1024, "height": 768}}
+    page = await open_editor(server, "/code?room=main", **tablet)
     await ready(page)
-    await page.get_by_role("button", name="Enter the contest").tap()
-    await page.fill("#new-pupil", "ana")
-    await press(page, "Next")
-    await press(page, "I have written it down")
-    await page.fill("#typed-back", await page.locator("#given-secret").text_content())
-    await press(page, "Start")
-    await expect(page.locator("#entrant")).to_contain_text("Rank ", timeout=60_000)
+    await page.fill("#name", "ana")
+    await page.get_by_role("button", name="Join main").tap()
+    await expect(page.locator("#live")).to_contain_text("Playing in main as ana", timeout=60_000)
     await photograph(page, "code-live")
     await write(page, "def move(game):\n    print('edited')\n    return 'up'")
     await expect(page.locator("#console")).to_contain_text("edited")
     assert server.output.count("joined") == 1
     server.kill()
     await expect(page.locator("#live")).to_have_text("Reconnecting…")
-    server = serve(config, port=server.port)
-    await expect(page.locator("#live")).to_contain_text("Playing in contest as ana")
-    await page.get_by_role("button", name="Leave").tap()
-    await page.locator("#pupil").tap()
-    await page.get_by_text("Show my secret").tap()
-    await photograph(page, "code-secret")
-    await server.player("ana", "/ws/contest", secret=await page.locator("#secret").inner_text())
-    await press(page, "Close")
-    await page.get_by_label("Room", exact=True).select_option("main")
-    await page.get_by_role("button", name="Join main").tap()
+    server = serve(port=server.port)
+    await expect(page.locator("#live")).to_contain_text("Playing in main as ana")
     watcher = await server.connect()
     await watcher.expect("state", where=lambda state: [s["dir"] for s in state["snakes"]] == [0])
+    await page.get_by_role("button", name="Leave").tap()
+    await page.get_by_text("Use this name from a starter").tap()
+    await server.player("ana", secret=await page.locator("#room-secret").inner_text())
 
 
 async def test_code_is_never_lost_even_in_a_browser_that_is_too_old(host, open_editor, tmp_path):

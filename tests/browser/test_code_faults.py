@@ -11,6 +11,7 @@ from tests.browser.test_code import LAPTOP, ready
 
 pytestmark = pytest.mark.needs("chromium")
 CONFIG = "[rooms.contest]\nmin_move_ms = 5\nmove_ms = 200\nmax_ticks = 10"
+NO_ENTRIES = "brain_workers = 0"  # so the page plays, as it does in an ordinary room
 PHONE = (360, 740)
 SLIP = "import random\nrandom.choice = ['up']\ndef move(game):\n    return random.choice"
 CORRECT = "import random\ndef move(game):\n    return random.choice(game.safe_moves() or ['up'])"
@@ -19,7 +20,7 @@ SLOW = "import time\ndef move(game):\n    time.sleep(0.3)\n    return game.towar
 
 
 async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, visit):
-    server = serve(CONFIG)
+    server = serve(CONFIG, server=NO_ENTRIES)
     page = await visit(server, "/code", viewport={"width": PHONE[0], "height": PHONE[1]})
     verdict = page.locator("#verdict")
     faults = page.locator("#live-faults")
@@ -30,7 +31,7 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
         (CORRECT, "#series", r"^You won \d+ of 20 games.* food\.(?!.*wrong)"),
         (RAISES, "#series", r"^There is no score.* wrong on (\d+) of \1 moves"),
         ("def move(game): pass", "#series", "^There is no score.*Is a return missing"),
-        (SLOW, "#restart", "too slow.*waits only 200 ms"),
+        (SLOW, "#restart", "slow.*only 200 ms"),
     ):
         await write(page, code)
         await page.click(button)
@@ -45,7 +46,7 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await page.click("#enter")
     await expect(page.locator("#live")).to_contain_text("The server is not answering")
     await expect(page.locator("#console .problem")).to_have_count(0)
-    server = serve(CONFIG, port=server.port)
+    server = serve(CONFIG, server=NO_ENTRIES, port=server.port)
     await expect(faults).to_contain_text("ZeroDivisionError", timeout=60_000)
     await expect(faults).to_contain_text(re.compile(r"wrong on (\d+) of \1 moves"))
     await page.locator("#stay-open").scroll_into_view_if_needed()
@@ -62,10 +63,9 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await expect(faults).to_contain_text("ZeroDivisionError")
     await expect(page.locator("div:has(> .faulty)")).to_contain_text("1 / 0")
     await page.click("#series")
-    await expect(page.locator("#watch-live")).to_be_visible()
     await expect(verdict).to_contain_text("There is no score", timeout=60_000)
     await write(page, SLOW)
-    await expect(faults).to_contain_text(re.compile("too slow.*waits only 200 ms"))
+    await expect(faults).to_contain_text(re.compile("slow.*only 200 ms"))
 
     async with page.context.expect_page() as opened:
         await page.get_by_role("link", name="Manual", exact=True).click()

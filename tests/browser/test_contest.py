@@ -137,6 +137,10 @@ async def test_the_host_sees_who_has_saved_collects_it_and_gives_a_new_secret(ho
         await card.get_by_text("Collect code").click()
     assert (await download.value).suggested_filename == "contest.zip"
     with zipfile.ZipFile(await (await download.value).path()) as archive:
+        assert archive.namelist() == ["ana/brain.py"]
+    async with admin.expect_download() as download:
+        await card.get_by_text("Collect newest code").click()
+    with zipfile.ZipFile(await (await download.value).path()) as archive:
         assert sum(name.endswith("/brain.py") for name in archive.namelist()) == 2
 
     await card.get_by_label("Whose secret").fill("ana")
@@ -145,7 +149,9 @@ async def test_the_host_sees_who_has_saved_collects_it_and_gives_a_new_secret(ho
     await server.player("ana", "/ws/contest", TICKS, secret=secret)
     await fits(admin, "saved-code", sizes=[(360, 740)])
     await card.get_by_text("Delete freed code").click()
-    await expect(card.locator("summary")).to_have_text("Names with saved code: 1")
+    await expect(card.locator("summary", has_text="saved code")).to_have_text(
+        "Names with saved code: 1"
+    )
 
 
 async def test_the_projector_tells_of_a_wait_a_pause_and_a_forfeit(host, visit):

@@ -36,7 +36,6 @@ async def test_a_term(serve, visit, tmp_path):
     await shared.click("#pupil")
     await shared.fill("#corrected-name", "Ana")
     await press(shared, "Change")
-    await expect(shared.locator("#live")).to_contain_text("as Ana")
     await expect(shared.locator("#entrant h2")).to_have_text("Ana")
     await saved(shared)
     await photograph(shared, "term-ana")

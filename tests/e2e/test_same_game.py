@@ -1,6 +1,7 @@
 """One seed gives one game, wherever it is played."""
 
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -8,7 +9,8 @@ import sys
 import pytest
 
 from snakehall import read_replay
-from tests.processes import run_forked
+from tests.entries.hall import Hall
+from tests.processes import run_forked, running_forked, wait_for
 
 # All that it is told goes into its luck, so any difference changes its moves.
 BRAIN = """
@@ -30,6 +32,26 @@ def play():  # in a function, since each run puts every module's names back
         reply = json.loads(workbench.call("step", "[]"))
         print(reply["printed"], end="", file=sys.__stdout__)
 play()
+"""
+# It notes all that does not depend on the seed or on names, and writes that down in its third move.
+NOTE_TAKER = """
+import zlib
+def move(game):
+    global notes
+    if game.tick == 0:
+        notes = []
+    snakes = [game.me, *game.others]
+    notes.append((
+        game.tick, game.tick_ms, game.seconds_left, game.width, game.height, game.wraps,
+        game.bodies_collide, game.always_grows, game.hazards, game.hazard_damage, game.alive,
+        len(snakes), [type(getattr(game, name)).__name__ for name in dir(game) if name[0] != "_"],
+        game.tick or [(len(each.body), each.health, each.score, each.crowns) for each in snakes],
+    ))
+    if game.tick == 2:
+        print("NOTES", zlib.crc32(repr(notes).encode()))
+        if PATH:
+            print(zlib.crc32(repr(notes).encode()), file=open(PATH, "a"), flush=True)
+    return game.toward(game.food) if game.tick < 3 else game.direction.opposite
 """
 SEED = 3  # one with which the tournament gives the first starting place to the first brain
 
@@ -68,6 +90,34 @@ def test_solo_the_editor_and_a_tournament_make_the_same_moves(tmp_path, rules):
     assert len(played) >= len(moves) - 1  # a fatal move is in no position in which it lived
     assert played == moves[: len(played)]
     assert bool(games[-1].hazards) == (rules == "royale")
+
+
+def test_a_brain_sees_the_same_game_in_every_place_where_it_runs(serve, tmp_path):
+    def notes_in(text):
+        return set(re.findall(r"NOTES (\d+)", text))
+
+    brain = f"PATH = ''\n{NOTE_TAKER}"
+    (tmp_path / "you.py").write_text(brain)
+    solo = "solo", "--brain", "you.py", "--rules", "battle", "--against", "random", "--tick-ms", 0
+    expected = notes_in(run_forked(*solo, cwd=tmp_path).stderr)
+    assert len(expected) == 1
+    assert notes_in("\n".join(moves_in_the_editor("battle", brain))) == expected
+    for flags in (), ("--trust", "you"):
+        marking = "mark", "you.py", "--against", "random", "--games", 2, *flags
+        report = tmp_path / f"report{len(flags)}"
+        run_forked(*marking, "--report", report, cwd=tmp_path)
+        assert notes_in((report / "feedback/you.html").read_text()) == expected
+
+    rules = "snakes_per_game = 2\nthink_ms = 200\nmove_ms = 200\nmax_ticks = 4\nmin_move_ms = 5"
+    hall = Hall(serve(f"[rooms.contest]\n{rules}"))
+    hall.enter("entry", brain)
+    assert notes_in(wait_for(lambda: hall.entry_of("entry")["output"])) == expected
+    written = tmp_path / "notes.txt"
+    written.touch()
+    (tmp_path / "you.py").write_text(f"PATH = {str(written)!r}\n{NOTE_TAKER}")
+    with running_forked("bot", "you.py", f"{hall.server.url}/play/contest", cwd=tmp_path):
+        wait_for(lambda: len(written.read_text().split()) > 1)
+    assert set(written.read_text().split()) == expected
 
 
 def test_solo_and_the_editor_agree_where_a_game_has_no_end_of_its_own(tmp_path):

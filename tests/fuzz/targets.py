@@ -135,7 +135,7 @@ def seeds(name):
         room = open_room(SNAKE, Roster(), None, 0)
         room.handle(("fuzz", 1), Join("ana"), 0)
         ticks = room.obey(StartRound(0.6, 0), 0), *(room.obey(Step(), 0) for _ in range(5))
-        file = pack_replays(lines for effects in ticks for lines in effects.replays)[0].data
+        file = pack_replays([lines for effects in ticks for lines in effects.replays])[0].data
         game, *turns, result = lines_of("constrictor")
         return [file, gzip.decompress(file), b"".join([game, *turns[-2:], result])]
     wire, page = PROTOCOLS[name], (DOCS / f"protocols/{name}.md").read_text()

@@ -15,6 +15,7 @@ import pytest
 from snakehall.backplane.local import LocalBackplane
 from snakehall.games.snake.board import STEPS, Heading
 from snakehall.members.locks import digest_of, prove
+from snakehall.pool.crew import Crew
 from snakehall.replays.state import State
 from snakehall.rooms.commands import Command, Disconnect, Follow, Join, Rename, Unfollow
 from snakehall.rooms.notices import Joined, Refusal, RenameAnswer
@@ -63,7 +64,7 @@ class Server:
     def __init__(self, folder):
         self.clock = FakeClock()
         self.store = SqliteStore(folder, 10**6)
-        self.runtime = Runtime(CONFIG.rooms, 64, self.clock, self.store)
+        self.runtime = Runtime(CONFIG.rooms, 64, self.clock, self.store, Crew(0))
         self.backplane = LocalBackplane(self.runtime, self.store)
         self.ask = self.backplane.request
         self.heard = []

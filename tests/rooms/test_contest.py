@@ -143,7 +143,9 @@ def test_a_better_bot_climbs_and_old_replays_go():
 
 
 def test_a_featured_game_is_paced_only_while_it_is_watched():
-    hall = Hall(4, bots=[])
+    hall = Hall(bots=[])
+    for number in range(1, 5):
+        hall.enter(number, careful)
     hall.do(0, Watched(True))
     hall.run(1.01)
     assert (
@@ -152,7 +154,7 @@ def test_a_featured_game_is_paced_only_while_it_is_watched():
     assert all(a.state.tick < b.state.tick for a, b in pairwise(hall.frames))
     hall.do(0, Watched(False))
     hall.run(0.2)
-    assert len(hall.frames) == 7 and len(hall.told(1, State)) == 11
+    assert len(hall.frames) == 7 and len(hall.told(1, State)) == 10
 
 
 def test_a_newcomers_game_is_not_slowed_while_another_can_be_featured():

@@ -173,6 +173,6 @@ def test_finalists_who_were_removed_come_last_and_none_is_champion():
 
 
 def test_one_lucky_game_makes_no_top_seed():
-    lucky = Row(None, "lucky", rating=28.6, uncertainty=7.7, games=1)
-    proven = Row(1, "proven", rating=27, uncertainty=2.5, games=20)
+    lucky = Row(None, "lucky", rating=28.6, uncertainty=7.7, games=1, sure_rating=20.9)
+    proven = Row(1, "proven", rating=27, uncertainty=2.5, games=20, sure_rating=24.5)
     assert in_seeding_order({"lucky": lucky, "proven": proven}) == ["proven", "lucky"]

@@ -9,7 +9,7 @@ import pytest
 from snakehall.cli.sandbox import prepare_sandbox
 from snakehall.mistakes import MistakeError
 from snakehall.players.python_brain import PythonBrain
-from snakehall.players.sandbox import build, compiled
+from snakehall.players.sandbox import build, readiness
 from snakehall.programs.any_brain import find_brain
 
 ANA = PythonBrain("ana", "ana.py", {})
@@ -20,15 +20,15 @@ def test_a_guest_that_is_older_than_its_sources_is_not_found(monkeypatch, tmp_pa
     copy = shutil.copytree(build._PACKAGE, tmp_path / "snakehall", ignore=ignored)
     prepare_sandbox([ANA])
     monkeypatch.setattr(build, "_PACKAGE", copy)
-    assert compiled.is_ready()
+    assert readiness.is_ready()
     with (copy / "brains/game.py").open("a") as source:
         source.write("# edited\n")
-    assert not compiled.is_ready()
+    assert not readiness.is_ready()
 
 
 def test_with_no_sandbox_nothing_runs_unless_it_is_trusted(monkeypatch, tmp_path):
     monkeypatch.setattr(build, "BUILT_FOLDER", tmp_path)
-    monkeypatch.setattr(compiled, "TOOL_FOLDER", tmp_path / "tool")
+    monkeypatch.setattr(readiness, "TOOL_FOLDER", tmp_path / "tool")
     with pytest.raises(MistakeError, match=r"has no sandbox.*Install it again.*--trust"):
         prepare_sandbox([ANA])
     prepare_sandbox([find_brain(__file__), find_brain("greedy")])
@@ -51,9 +51,9 @@ for store in stores:
 def test_machine_code_that_others_could_have_written_is_refused(monkeypatch, tmp_path):
     prepare_sandbox([ANA])
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    assert not compiled.is_ready()
+    assert not readiness.is_ready()
     folder = tmp_path / "snakehall/sandbox"
     assert folder.stat().st_mode & 0o777 == 0o700
     folder.chmod(0o777)
     with pytest.raises(MistakeError, match="Others can write"):
-        compiled.is_ready()
+        readiness.is_ready()

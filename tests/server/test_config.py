@@ -71,7 +71,7 @@ def test_rooms_listeners_and_flags(load):
         ("[game]\ndisconnect_timeout_s = nan", "disconnect_timeout_s must be"),
         ('[game]\nedges = "bounce"', '"kill" or "wrap"'),
         ('[game]\npalette = ["#FFFFFF", "red"]', 'like "#FF5733", not "red"'),
-        ('[game]\nbots = ["careful", "clever"]', 'or "random", not "clever"'),
+        ('[game]\nbots = ["careful", "clever"]', '"random", not "clever"'),
         ('[server]\ntrusted_proxies = ["::1", 7]', "each item text, not 7"),
         ("[game]\npalette = []", "at least one colour"),
         ("[game]\nboard_width = 1025", "max_board_side"),

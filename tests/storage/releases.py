@@ -51,3 +51,12 @@ def fill_redis(client, path):
                 client.rpush(key, *value)
             case "zset":
                 client.zadd(key, value)
+
+
+def by_name(ladder):
+    """Return a ladder's stored part. Its order and its house bots' ratings are today's."""
+    return {row["name"]: without_rank(row) for row in ladder if not row["bot"]}
+
+
+def without_rank(row):
+    return {key: value for key, value in row.items() if key != "rank"}

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snakehall.storage.lockers import MAX_CODE_BYTES, MAX_VERSIONS, add_version
+from snakehall.storage.lockers import MAX_CODE_BYTES, MAX_VERSIONS, add_version, newest_by
 
 PROGRAM = "".join(f"line {number}\n" for number in range(20))
 WEEK_S = 7 * 24 * 3600
@@ -73,3 +73,14 @@ def test_the_newest_is_always_kept_and_a_locker_is_bounded(saves):
         assert (versions[-1].number, len(versions[-1].code)) == (number, size)
         assert len(versions) <= MAX_VERSIONS
         assert sum(map(len, codes(versions))) <= 2 * MAX_CODE_BYTES
+
+
+def test_what_was_saved_at_the_deadline_outlasts_any_later_edits():
+    versions = typed([PROGRAM, PROGRAM + "in time"])
+    for second in range(2, 200):
+        is_typing = second < 100
+        code = PROGRAM + "in time" + "x" * (second if is_typing else MAX_CODE_BYTES - 1000 + second)
+        versions = add_version(versions, code, is_edit=is_typing, now=second, deadline=1)
+    assert newest_by(versions, deadline=1).code == PROGRAM + "in time"
+    assert newest_by(versions, deadline=199) is versions[-1]
+    assert newest_by(versions, deadline=-1) is None

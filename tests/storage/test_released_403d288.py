@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from tests.storage.releases import STORES, lay_out, within
+from tests.storage.releases import STORES, by_name, lay_out, within, without_rank
 
 ANAS = "maple-otter-lamp-42"
 OTHER_ANAS = "amber-heron-kite-77"
@@ -33,9 +33,11 @@ def test_all_that_it_served_is_served(released):
     (arcade,) = (room for room in get("/api/rooms").json() if room["name"] == "arcade")
     assert arcade["status"]["round"] == served["round"]
     for room, contest in served["contests"].items():
-        assert within(contest, get(f"/api/rooms/{room}/contest").json())
+        now = get(f"/api/rooms/{room}/contest").json()
+        assert within(by_name(contest["ladder"]), by_name(now["ladder"]))
+        assert within(contest["final"], now["final"])
     for room, entrant in served["entrants"].items():
-        assert within(entrant, get(f"/api/rooms/{room}/entrant?name=Ana").json())
+        assert within(without_rank(entrant), get(f"/api/rooms/{room}/entrant?name=Ana").json())
     for room, brains in served["brains"].items():
         assert within(brains, get(f"/api/rooms/{room}/brains").json())
     for id, digest in served["replays"].items():
@@ -61,7 +63,7 @@ async def test_her_seats_become_one_member_and_the_other_ana_stays_another(relea
     assert open_code(server, "friday", "Ana", OTHER_ANAS) == "# the other Ana's\n"
     for room, entrant in served["entrants"].items():
         now = server.http.get(f"/api/rooms/{room}/entrant?name=Annie").json()
-        assert within(entrant | {"name": "Annie"}, now)
+        assert within(without_rank(entrant) | {"name": "Annie"}, now)
         assert now["recent"][0]["played_as"] == "Ana"
     assert "Annie" in str(server.http.get("/api/rooms/monday/contest").json()["final"])
 

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from snakehall import read_replay
-from tests.storage.releases import STORES, lay_out, within
+from tests.storage.releases import STORES, by_name, lay_out, within
 
 WHO_IS_THERE = {"players", "bots", "held", "full", "connected"}
 WHERE_IT_IS = {"play_url", "addresses"}
@@ -67,7 +67,8 @@ async def test_the_ladder_and_a_final_that_plays_on(released):
     def contest():
         return server.http.get("/api/rooms/cup/contest").json()
 
-    assert within([stored_part(row) for row in served["contest"]["ladder"]], contest()["ladder"])
+    stored_rows = map(stored_part, served["contest"]["ladder"])
+    assert within(by_name(stored_rows), by_name(contest()["ladder"]))
     assert within(served["contest"]["final"], contest()["final"])
     for name, record in served["entrants"].items():
         now = server.http.get("/api/rooms/cup/entrant", params={"name": name}).json()

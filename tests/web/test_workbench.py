@@ -148,7 +148,7 @@ def test_a_brain_is_told_if_it_is_too_slow_for_the_contest(call, seconds, is_tol
         "def move(game):\n    return 'up'"
     )
     call("start", source, "battle", [], 1, 500)
-    words = "it took up to 700 ms, and a live game waits only 500 ms"
+    words = "it took up to 700 ms here, and a move may take only 500 ms"
     assert call("step")["concerns"].endswith(f"{words}.") == is_told
 
 
@@ -156,7 +156,7 @@ def test_one_slow_move_is_forgiven_and_a_fault_is_not():
     card = ReportCard()
     card.note_fault()
     card.note_answer("up", 600, 500)
-    assert "too slow on 1 of 2 moves" in card.concerns()
+    assert "slow on 1 of 2 moves" in card.concerns()
     for _ in range(100):
         card.note_answer("up", 1, 500)
     assert card.concerns() == "Your code went wrong on 1 of 102 moves."

@@ -44,8 +44,8 @@ class ReportCard:
             )
         if self._is_slow():
             sentences.append(
-                f"Your code was too slow on {self._share(self._slow_moves)}: it took up to "
-                f"{self._slowest_ms:.0f} ms, and a live game waits only {self._allowed_ms} ms."
+                f"Your code was slow on {self._share(self._slow_moves)}: it took up to "
+                f"{self._slowest_ms:.0f} ms here, and a move may take only {self._allowed_ms} ms."
             )
         return " ".join(sentences)
 

@@ -58,7 +58,6 @@ class EditorBrain(Player):
         super().__init__()
         self.problem: dict[str, object] | None = None
         self.card = ReportCard()
-        self.move_ms = 0  # the time that it is held to, if that is not the game's own tick
         self._on_thinking = on_thinking
         self._brain: LoadedBrain | None = None
 
@@ -79,7 +78,7 @@ class EditorBrain(Player):
         if self._brain is None:
             return None
         earlier_problem = self.problem
-        allowed_ms = self.move_ms or self._game.tick_ms
+        allowed_ms = self._game.tick_ms
         began = monotonic()
         move: Direction | None = self._try(self._brain, self._game, self._turn)
         if self.problem is not earlier_problem:
@@ -152,14 +151,13 @@ class Workbench:
         A move that takes over `move_ms` is played, but noted. A series has one report card.
         """
         self._clean_up()
-        self._yours.move_ms = move_ms
         if not continues_series:
             self._yours.card = ReportCard()
         rivals = number_repeats(against)
         self._players: dict[str, Player] = {YOU: self._yours}
         for place, (name, kind) in enumerate(zip(rivals, against, strict=True), 1):
             self._players[name] = HouseBot(kind, random.Random(player_seed(seed, place)))
-        self._match = Match(PRESETS[preset], list(self._players), seed)
+        self._match = Match(PRESETS[preset], list(self._players), seed, move_ms=move_ms)
         self._snapshots = MatchSnapshots(_AS_JSON, self._match, bots=rivals)
         random.seed(player_seed(seed, 0))
         return self._frame() if self._yours.load(source) else None

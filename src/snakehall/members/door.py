@@ -28,7 +28,7 @@ from .names import (
 )
 from .roll import Roll
 
-MAX_LOCKERS = 500  # in one room, not counting those that are freed
+MAX_LOCKERS = 1000  # in one room, not counting those that are freed
 _Room = Room[Any, Any]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import get_args
 
 from ..names import name_key
-from ..rooms.config import BotName
+from ..rooms.config import BotName, SlowBotName
 from ..rooms.notices import RefusedError
 from ..rooms.seats import GUEST
 from ..wording.quoting import quote
@@ -17,7 +17,7 @@ MAX_LENGTH = 64
 _FORBIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MOST_COMPOSED = 4  # normalising makes one character out of at most this many
 _LAST_NUMBER = re.compile(r"[0-9]+$")
-_BOTS = (*get_args(BotName), "perfect")
+_BOTS = (*get_args(BotName), *get_args(SlowBotName), "perfect")
 _HOUSE_STEMS = (GUEST, *_BOTS, *(f"{bot}-bot" for bot in _BOTS))
 _EXPECTATION = f"A name is 1 to {MAX_LENGTH} characters, without control characters."
 

@@ -12,6 +12,8 @@ class LimitedBrain(Player):
     A subclass runs the brain, and measures each call in its own way.
     """
 
+    load_s: float = LOAD_S
+    too_big = TOO_BIG
     stuck_moves = 5  # one call that takes this many moves' time is taken to be endless
 
     def __init__(self, move_ms: int) -> None:
@@ -23,7 +25,7 @@ class LimitedBrain(Player):
         self._late_moves = 0
 
     def start(self) -> bool:
-        reply = self._hear(LOAD_S * 1000, f"it took over {LOAD_S} s to load")
+        reply = self._hear(self.load_s * 1000, f"it took over {self.load_s} s to load")
         self._is_out = reply is None or reply.fault is not None
         return not self._is_out
 
@@ -76,7 +78,7 @@ class LimitedBrain(Player):
             return None
         self._note(reply)
         if reply.fault and reply.fault.kind == "memory":
-            self._put_out(TOO_BIG)
+            self._put_out(self.too_big)
         elif self._call_ms > most_ms:
             self._put_out(too_slow)
         return None if self._is_out else reply

@@ -1,7 +1,6 @@
 """A Python brain where it lies on this computer. Opened as it is, it runs with no sandbox."""
 
 import os
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from ..match.player import Player
 from .console import Console
 from .contents import Content, read_files, read_folder
 from .neighbours import find_neighbours
-from .python_brain import HOME, PythonBrain
+from .python_brain import HOME, PythonBrain, hides_a_standard_module
 from .runner import Setup
 from .sources import BrainSource, Terms, UrlTime
 
@@ -69,7 +68,7 @@ def _find_own_modules(folder: Path) -> Iterable[str]:
     """Name the modules in a folder that hide a standard one. Someone else's brain hides none."""
     with suppress(OSError):
         for path in sorted(folder.iterdir()):
-            if path.stem in sys.stdlib_module_names or path.stem == "snakehall":
+            if hides_a_standard_module(path.stem):
                 source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
                 if source.is_file() and b"def move(" not in source.read_bytes():
                     yield path.stem

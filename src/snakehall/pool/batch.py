@@ -4,11 +4,12 @@ import multiprocessing.connection
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import count, islice
 from typing import Any
 
-from ..mistakes import MistakeError
-from .worker import Job, Worker
+from .worker import Job, Worker, WorkerLostError
 
 MOST_WORKERS = 60  # Windows can wait for no more than 63 things at once
 
@@ -16,10 +17,14 @@ _LOOK_AHEAD = 200  # how many waiting jobs are searched for one whose URLs are f
 _WAKE_S = 0.5  # so that Ctrl+C gets through on Windows
 
 
-def count_cores() -> int:
+def usable_cores() -> list[int]:
     if sys.platform == "linux":
-        return min(len(os.sched_getaffinity(0)), MOST_WORKERS)
-    return min(os.cpu_count() or 1, MOST_WORKERS)
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+def count_cores() -> int:
+    return min(len(usable_cores()), MOST_WORKERS)
 
 
 class Pool:
@@ -29,36 +34,34 @@ class Pool:
         self.size = size
         self._idle: list[Worker] = []
         self._busy: dict[Worker, Job] = {}
+        self._places: dict[Worker, int] = {}
 
     def can_start(self, urls: frozenset[str] = frozenset()) -> bool:
         urls_are_free = all(job.urls.isdisjoint(urls) for job in self._busy.values())
         return len(self._busy) < self.size and urls_are_free
 
     def start(self, job: Job) -> None:
-        worker = self._idle.pop() if self._idle else Worker(self._free_place())
+        worker = self._idle.pop() if self._idle else self._new_worker()
         self._busy[worker] = job
         worker.give(job)
 
     def wait(self) -> list[tuple[Job, Any]]:
         """Return the jobs that have been done, with their results. It waits only for a moment."""
         pipes = [worker.pipe for worker in self._busy]
-        ready = multiprocessing.connection.wait(pipes, _WAKE_S)
+        multiprocessing.connection.wait(pipes, _WAKE_S)
         done = []
         for worker, job in list(self._busy.items()):
-            if worker.pipe not in ready:
-                if worker.has_overrun():
-                    self._replace(worker, is_the_brains_fault=True)
-                continue
             try:
-                result = worker.pipe.recv()
-            except (EOFError, OSError):
-                self._replace(worker, is_the_brains_fault=job.has_lost_a_worker)
+                if not worker.wait(0):
+                    continue
+            except WorkerLostError as loss:
+                del self._busy[worker]
+                job.note_loss(worker.call, loss.has_overrun)
+                self.start(job)
                 continue
-            if isinstance(result, Exception):
-                raise result
             del self._busy[worker]
             self._idle.append(worker)
-            done.append((job, result))
+            done.append((job, worker.take_result()))
         return done
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Any]:
@@ -94,17 +97,19 @@ class Pool:
                 waiting.remove(job)
                 self.start(job)
 
-    def _free_place(self) -> int:
-        taken = {worker.place for worker in self._busy}
-        return next(place for place in count() if place not in taken)
+    def _new_worker(self) -> Worker:
+        taken = {self._places[worker] for worker in self._busy}
+        place = next(place for place in count() if place not in taken)
+        # Two tournaments at once then tend to begin on different cores.
+        worker = Worker(partial(_keep_to_one_core, os.getpid() + place))
+        self._places[worker] = place
+        return worker
 
-    def _replace(self, worker: Worker, is_the_brains_fault: bool) -> None:
-        job = self._busy.pop(worker)
-        worker.end()
-        call = worker.call
-        if is_the_brains_fault and call.most_ms:
-            job.stops[call.seed] = call.number
-        elif job.has_lost_a_worker:
-            raise MistakeError("A process that plays the games was killed, and then another.")
-        job.has_lost_a_worker = True
-        self.start(job)
+
+def _keep_to_one_core(number: int) -> None:
+    """Let a match and its brains' processes take turns on one core, which saves a fifth."""
+    if sys.platform == "linux":
+        cores = usable_cores()
+        with suppress(OSError):
+            os.sched_setaffinity(0, [cores[number % len(cores)]])
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

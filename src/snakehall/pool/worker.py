@@ -38,19 +38,32 @@ class Job:
     stops: dict[int, int] = field(default_factory=dict)
     has_lost_a_worker: bool = False
 
+    def note_loss(self, call: Call, has_overrun: bool) -> None:
+        """Prepare to be done again, or raise MistakeError if that would be of no use."""
+        if (has_overrun or self.has_lost_a_worker) and call.most_ms:
+            self.stops[call.seed] = call.number
+        elif self.has_lost_a_worker:
+            raise MistakeError("A process that plays the games was killed, and then another.")
+        self.has_lost_a_worker = True
+
+
+class WorkerLostError(Exception):
+    """A worker has died or has overrun, and has been ended."""
+
+    def __init__(self, has_overrun: bool) -> None:
+        self.has_overrun = has_overrun
+
 
 class Worker:
     """Our end of one process."""
 
-    def __init__(self, place: int) -> None:
-        self.place = place
+    def __init__(self, settle_in: Callable[[], None]) -> None:
+        """Start the process, which first calls `settle_in`. Only the main thread may do this."""
         self.call = _CONTEXT.RawValue(Call)
         self.pipe, theirs = _CONTEXT.Pipe()
-        # Two tournaments at once then tend to begin on different cores.
-        core_number = os.getpid() + place
         # As a daemon it cannot hold up our own end, even if an interrupt keeps us from ending it.
         self._process = _CONTEXT.Process(
-            target=_work, args=(theirs, self.call, core_number), daemon=True
+            target=_work, args=(theirs, self.call, settle_in), daemon=True
         )
         # It inherits this, so Ctrl+C gives no traceback even while it starts.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -64,13 +77,53 @@ class Worker:
         self._gauge = Gauge(self._pid)
         self._watched: tuple[int, int] | None = None  # the call that was running at the last look
         self._cpu_at_first_look_s = 0.0
+        self._result: Any = None
 
     def give(self, job: Job) -> None:
         self._watched = None
         with suppress(OSError):  # if it has died, waiting for it finds that out
             self.pipe.send((job.work, job.stops))
 
-    def has_overrun(self) -> bool:
+    def wait(self, most_s: float) -> bool:
+        """Wait for the job to be done, and tell whether it is. Raise WorkerLostError."""
+        try:
+            if self.pipe.poll(most_s):
+                self._result = self.pipe.recv()
+                return True
+            has_overrun = self._has_overrun()
+            if not has_overrun:
+                return False
+        except (EOFError, OSError):
+            has_overrun = False
+        self.end()
+        raise WorkerLostError(has_overrun)
+
+    def take_result(self) -> Any:
+        """Return what the finished job has returned, or raise what it has raised."""
+        result = self._result
+        self._result = None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def memory_bytes(self) -> int:
+        try:
+            return self._gauge.memory_bytes()
+        except OSError:
+            return 0
+
+    def kill(self) -> None:
+        """Stop the process without waiting. Whoever is waiting for its job then ends it."""
+        if sys.platform == "win32":
+            kill_with_children(self._pid)
+        self._process.kill()
+
+    def end(self) -> None:
+        self.kill()
+        self._process.join()
+        self.pipe.close()
+
+    def _has_overrun(self) -> bool:
         most_ms = self.call.most_ms
         running = self.call.seed, self.call.number
         if not most_ms:
@@ -85,20 +138,13 @@ class Worker:
         allowed_s: float = BACKSTOP_S + BACKSTOP_FACTOR * most_ms / 1000
         return cpu_s - self._cpu_at_first_look_s > allowed_s
 
-    def end(self) -> None:
-        if sys.platform == "win32":
-            kill_with_children(self._pid)
-        self._process.kill()
-        self._process.join()
-        self.pipe.close()
 
-
-def _work(pipe: Connection, call: Call, core_number: int) -> None:
+def _work(pipe: Connection, call: Call, settle_in: Callable[[], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     calls.running = call
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    _keep_to_one_core(core_number)
+    settle_in()
     threading.stack_size(_STACK_BYTES)
     threading.Thread(target=_do_jobs, args=(pipe,), daemon=True).start()
     _die_with_parent()
@@ -119,19 +165,9 @@ def _do_jobs(pipe: Connection) -> None:
         os._exit(1)
 
 
-def _keep_to_one_core(number: int) -> None:
-    """Let a match and its brains' processes take turns on one core, which saves a fifth."""
-    if sys.platform == "linux":
-        cores = sorted(os.sched_getaffinity(0))
-        with suppress(OSError):
-            os.sched_setaffinity(0, [cores[number % len(cores)]])
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-
-
 def _die_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
-    if sys.platform == "win32":  # elsewhere, the fork server ends the brains
-        kill(descendants(os.getpid()))
+    kill(descendants(os.getpid()))
     os._exit(1)

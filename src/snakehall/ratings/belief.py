@@ -3,9 +3,9 @@
 A belief says how likely each strength is. After a game, each strength is weighed by how well it
 explains whom the entrant finished above, which is Bayes' rule. The scale is that of `model`.
 
-Before each game, a small part of the belief is returned to that of a newcomer, since the author
-may have changed the program. A few games that the old strength cannot explain then move the rating
-as far as they would move a newcomer's, while a program that is left alone keeps a steady one.
+If the entrant may have been changed, a tiny part of the belief is returned to that of a newcomer
+before each game. A long run of games that the old strength cannot explain then moves the rating as
+far as it would move a newcomer's. With a larger part, a run of luck would do so too.
 """
 
 import math
@@ -19,7 +19,8 @@ Belief = list[float]  # the chance of each of the strengths; it is stored, so th
 _STRENGTHS = range(-10, 72, 2)
 _NEWCOMERS_RATING = 20
 _NEWCOMERS_UNCERTAINTY = 10
-_CHANCE_OF_A_REWRITE = 0.01  # before any one game
+_NEW_VERSIONS_UNCERTAINTY = 8
+_CHANCE_OF_A_REWRITE = 0.0001  # before any one game
 _CHANCE_OF_A_FLUKE = 0.02  # of finishing above an opponent, however strong that is
 
 
@@ -35,23 +36,29 @@ def _normalised(weights: Sequence[float]) -> Belief:
     return [weight / total for weight in weights]
 
 
-_OF_A_NEWCOMER = _normalised(
-    [
-        math.exp(-(((strength - _NEWCOMERS_RATING) / _NEWCOMERS_UNCERTAINTY) ** 2) / 2)
-        for strength in _STRENGTHS
-    ]
-)
+def _around(rating: float, uncertainty: float) -> Belief:
+    distances = [(strength - rating) / uncertainty for strength in _STRENGTHS]
+    return _normalised([math.exp(-(distance**2) / 2) for distance in distances])
 
 
-def after_game(belief: Belief | None, meetings: Sequence[Meeting]) -> Belief:
+_OF_A_NEWCOMER = _around(_NEWCOMERS_RATING, _NEWCOMERS_UNCERTAINTY)
+
+
+def of_a_new_version(last_rating: float) -> Belief:
+    """Return the belief about a program that has replaced one with this rating."""
+    return _around(last_rating, _NEW_VERSIONS_UNCERTAINTY)
+
+
+def after_game(belief: Belief | None, meetings: Sequence[Meeting], may_change: bool) -> Belief:
     """Return the belief after one more game. A newcomer has none before it."""
     # The meetings of one game are not independent: an early death loses them all.
     worth = 3 / (len(meetings) + 2)
+    chance_of_a_rewrite = _CHANCE_OF_A_REWRITE if may_change else 0
     weights = []
     for strength, old, fresh in zip(
         _STRENGTHS, belief or _OF_A_NEWCOMER, _OF_A_NEWCOMER, strict=True
     ):
-        before = old + _CHANCE_OF_A_REWRITE * (fresh - old)
+        before = old + chance_of_a_rewrite * (fresh - old)
         likelihood = math.prod(_likelihood(strength, meeting) for meeting in meetings)
         weights.append(before * likelihood**worth)
     return _normalised(weights)

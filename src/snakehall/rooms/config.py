@@ -6,6 +6,7 @@ from typing import Literal, Protocol, runtime_checkable
 from msgspec import Struct
 
 BotName = Literal["careful", "greedy", "random"]
+SlowBotName = Literal["expert"]  # a room that thought for it would hold up the others
 
 ROOM_NAME = r"[a-z0-9-]{1,32}"
 MAX_BOTS = 100

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ..results import Result
+from .errands import Errand
 from .outputs import Output
 
 
@@ -13,6 +14,12 @@ class ReplayLines(NamedTuple):
     id: str
     messages: list[Struct]
     opens: bool  # whether the messages start with a header, and so can start a file
+
+
+class ReplayPiece(NamedTuple):
+    id: str
+    data: bytes  # one gzip member
+    opens: bool  # whether it can start a file
 
 
 class Ending(NamedTuple):
@@ -29,9 +36,10 @@ class Effects(Struct):
     outputs: list[Output] = []
     crowns: list[str] = []  # the member who won each, for the all-time standings
     results: list[Ending] = []
-    replays: list[ReplayLines] = []
+    replays: list[ReplayLines | ReplayPiece] = []
     stale_replays: list[str] = []  # the ids of passing replays to delete
     forgotten: list[str] = []  # the members of whom the room has nothing any more
     freed: list[str] = []  # those whom the host has taken out, whatever they have
+    errands: list[Errand] = []
     # How soon the room must be saved. At 0, the outputs wait until it has been.
     save_within_s: float = math.inf

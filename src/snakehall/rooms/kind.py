@@ -27,6 +27,7 @@ class Kind:
     # Checks and completes a table that the host wrote, given what errors should call that table.
     prepare_table: Callable[[dict[str, Any], str], dict[str, Any]] | None = None
     bots: tuple[str, ...] = ()  # its house bots, unless the host says otherwise
+    slow_bots: tuple[str, ...] = ()  # it may have these too, since it has workers think for them
     default_rooms: tuple[str, ...] = ()  # every server has rooms of these names
 
     # Running and storing it

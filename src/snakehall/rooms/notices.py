@@ -44,6 +44,7 @@ JOIN_REFUSALS = {
     "wrong_secret": "wrong secret",
     "too_many_guesses": "too many wrong secrets",
     "at_capacity": "server at capacity",
+    "has_entry": "name has an entry",
 }
 # The connection is closed after one of these.
 FINAL_REFUSALS = {

@@ -7,6 +7,7 @@ import msgspec
 from . import checkpoints
 from .checkpoints import Checkpoint
 from .config import RoomConfig
+from .errands import Surroundings
 from .kinds import kind_of
 from .room import Room
 from .roster import Roster
@@ -28,11 +29,17 @@ def read_checkpoint(config: RoomConfig, data: bytes | None) -> Checkpoint | None
 
 
 def open_room(
-    config: RoomConfig, roster: Roster, saved: Checkpoint | None, now: float
+    config: RoomConfig,
+    roster: Roster,
+    saved: Checkpoint | None,
+    now: float,
+    surroundings: Surroundings | None = None,
 ) -> Room[Any, Any]:
     """Make a room, and restore it from its checkpoint if it has one."""
     kind = kind_of(config.rules)
     room = kind.room(config, roster)
+    if surroundings:
+        room.surroundings = surroundings
     if saved:
         room.seats.restore(saved, now)
         room.restore(msgspec.convert(saved.play, kind.checkpoint), now)

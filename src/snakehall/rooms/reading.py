@@ -7,7 +7,7 @@ a contest. The keys in the table override whatever the name implies.
 import re
 from collections.abc import Mapping
 from itertools import cycle, islice
-from typing import Annotated, Any, cast, get_args
+from typing import Annotated, Any, Literal, cast, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -16,11 +16,11 @@ from ..mistakes import MistakeError
 from ..validation import apply_table, keys_of, possessive
 from ..wording.quoting import quote
 from ..wording.suggestions import suggest
-from .config import MAX_BOTS, ROOM_NAME, BotName, RoomConfig, Rules
+from .config import MAX_BOTS, ROOM_NAME, BotName, RoomConfig, Rules, SlowBotName
 from .kinds import KINDS, decode_member, kinds_for
 
 _BotCount = Annotated[int, Meta(ge=0, le=MAX_BOTS)]
-_BotList = Annotated[tuple[BotName, ...], Meta(max_length=MAX_BOTS)]
+_BotList = Annotated[tuple[Literal[BotName, SlowBotName], ...], Meta(max_length=MAX_BOTS)]
 
 
 class _HostKeys(Struct, frozen=True):
@@ -114,7 +114,11 @@ def _read_keys(name: str, table: dict[str, Any], where: str, max_side: int) -> R
         table = kind.prepare_table(table, possessive(where))
     rules = apply_table(presets[preset], table, where, elsewhere=[*host_key_names, *_FLAGS])
     _check_rules(rules, where, max_side)
-    return RoomConfig(name, preset, rules, seed=host_keys.seed, bots=_list_bots(host_keys.bots))
+    bots = _list_bots(host_keys.bots)
+    for bot in bots:
+        if bot not in (*get_args(BotName), *kind.slow_bots):
+            raise MistakeError(f"{where} cannot have the bot {quote(bot)}. Only a contest can.")
+    return RoomConfig(name, preset, rules, seed=host_keys.seed, bots=bots)
 
 
 def _check_rules(rules: Rules, where: str, max_side: int) -> None:

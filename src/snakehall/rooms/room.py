@@ -35,6 +35,7 @@ from .commands import (
 )
 from .config import RoomConfig, Rules
 from .effects import Effects, Ending
+from .errands import Surroundings
 from .forgetting import least_deserving
 from .notices import Joined, Left, RefusedError, RenameAnswer, refusal
 from .orders import Order, Release
@@ -63,6 +64,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
         self.rules = cast(RulesT, config.rules)
         self.roster = roster
         self.seats = Seats(config.rules, roster)
+        self.surroundings = Surroundings()
         self.followers: set[str] = set()  # the gateways that have connections here
         self.watchers: set[str] = set()  # those of them with a connection that gets frames
         self._effects = Effects()
@@ -88,6 +90,11 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def advance(self, now: float) -> Effects:
         self.seats.expire(now)
         self._advance(now)
+        return self._take_effects()
+
+    def hear(self, errand_id: str, outcome: object, now: float) -> Effects:
+        """Take in what an errand has returned. That is None if it could not be done."""
+        self._hear(errand_id, outcome, now)
         return self._take_effects()
 
     def expire(self, now: float) -> Effects:
@@ -134,7 +141,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def follow_roster(self, now: float) -> None:
         """Agree with the roster on who is here. A crash may have come between their two saves."""
         seated = [seat.member for seat in self.seats.by_id.values() if seat.is_a_members]
-        for member in [*seated, *self.seats.absent]:
+        for member in [*seated, *self.seats.absent, *self._others_known()]:
             if member not in self.roster:
                 self._free(member, "The host has released your name.", now)
         self._effects.forgotten += [each.id for each in self.roster if not self.knows(each.id)]
@@ -203,6 +210,10 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def check_is_open(self) -> None:
         """Raise RefusedError if the room takes no new members."""
 
+    def deadline_of(self, member: str) -> float:
+        """Return when a member's work must be in, by the calendar."""
+        return math.inf
+
     def status(self) -> Struct | None:
         """Return what the list of rooms should say about this one's game."""
         return None
@@ -219,6 +230,9 @@ class Room(ABC, Generic[RulesT, SavedT]):
 
     def _advance(self, now: float) -> None:
         """Do whatever has fallen due."""
+
+    def _hear(self, errand_id: str, outcome: object, now: float) -> None:
+        """Act on the outcome of an errand, unless it is no longer wanted."""
 
     def _obey(self, order: Order, now: float) -> None:
         """Carry out one of the kind's own orders."""
@@ -254,6 +268,10 @@ class Room(ABC, Generic[RulesT, SavedT]):
         last_bot = self.seats.bots[max(self.seats.bots)]
         self._hold(last_bot, now)
         return True
+
+    def _others_known(self) -> Iterable[str]:
+        """Return the members of whom the game has something, though they may never have sat."""
+        return ()
 
     def _seats_to_save(self) -> Iterable[Seat]:
         return self.seats.by_id.values()

@@ -42,6 +42,7 @@ async def answer_from_store(store: Store, members: Members, request: LockerReque
             works = await _list_work(store, members, room)
             freed = [work.locker for work in works if work.is_freed]
             await store.delete_lockers(room, freed)
+            await delete_freed_documents(store, members, room)
             return Deleted(len(freed))
 
 
@@ -52,6 +53,15 @@ async def newest_first(store: Store, lockers: dict[str, str]) -> list[tuple[str,
         if versions := unpack_versions(await store.locker(room, locker)):
             newest.append((room, versions[-1]))
     return sorted(newest, key=lambda each: -each[1].saved_at)
+
+
+async def delete_freed_documents(store: Store, members: Members, room: str) -> None:
+    """Delete the documents that are nobody's. A member's start with her locker's id and a slash."""
+    keys = await store.document_keys(room)
+    await members.catch_up()
+    lockers = {person.locker for person in members.roll.roster(room)}
+    freed = [key for key in keys if "/" in key and key.partition("/")[0] not in lockers]
+    await store.write_documents(room, dict.fromkeys(freed))
 
 
 async def relabel(store: Store, room: str, locker: str, name: str) -> None:
@@ -74,7 +84,7 @@ async def _save(store: Store, request: SaveCode) -> Reply:
             if newest.code == request.code or request.base not in (None, newest.number):
                 return None
         is_edit = request.base is not None and not request.keep_base
-        versions = add_version(versions, request.code, is_edit, time.time())
+        versions = add_version(versions, request.code, is_edit, time.time(), request.deadline)
         return pack(request.name, versions)
 
     await store.change_locker(request.room, request.locker, change)

@@ -62,7 +62,8 @@ class MemberRequests:
             return _NO_LOCKER
         if member is None:
             return _nobody(caller.name)
-        return Owner(member.id, member.name, member.lockers)
+        id_here = member.rooms[request.room].id if request.room in member.rooms else ""
+        return Owner(member.id, member.name, member.lockers, id_here, room.deadline_of(id_here))
 
     async def answer(self, request: MemberRequest, removed: frozenset[str]) -> Reply:
         try:

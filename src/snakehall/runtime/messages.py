@@ -1,5 +1,6 @@
 """What the runtime is asked, and what it answers and publishes."""
 
+import math
 from bisect import bisect_left
 from typing import Any
 
@@ -131,9 +132,45 @@ class Owner(_Message, frozen=True):
     member: str
     name: str
     lockers: dict[str, str]  # all of hers, by room
+    id_here: str  # by which this room knows her, if it does
+    deadline: float
 
 
-RoomRequest = OpenLocker | Describe | Look | Measure | Control | SearchRoom
+class HandIn(_Message, frozen=True):
+    """Try a brain, and make it a member's entry. This and the next two answer with her entry."""
+
+    room: str
+    member: str  # as the room knows her
+    address: str
+    files: dict[str, bytes]
+
+
+class Withdraw(_Message, frozen=True):
+    room: str
+    member: str
+
+
+class ReadEntry(_Message, frozen=True):
+    room: str
+    member: str
+
+
+class LongRequest(_Message, frozen=True):
+    """Begin a request that may take minutes or, with no `request`, ask how that one has gone."""
+
+    room: str
+    id: str
+    request: HandIn | None = None
+
+
+class NotYet(_Message, frozen=True):
+    is_known: bool  # if not, the room has moved or restarted, and the request must be sent again
+
+
+EntryRequest = HandIn | Withdraw | ReadEntry
+RoomRequest = (
+    OpenLocker | Describe | Look | Measure | Control | SearchRoom | EntryRequest | LongRequest
+)
 
 
 # Requests that any runtime can answer
@@ -243,6 +280,7 @@ class SaveCode(_Message, frozen=True):
     code: str
     base: int | None
     keep_base: bool = False
+    deadline: float = math.inf
 
 
 class ReadLocker(_Message, frozen=True):
@@ -277,6 +315,34 @@ class Works(_Message, frozen=True):
     by_name: list[Work]
 
 
+class ListHandedIn(_Message, frozen=True):
+    """Ask what each member has handed in to a contest, which may be closed."""
+
+    room: str
+
+
+class HandedIn(Struct, frozen=True):
+    """A member's entry or, if she has none, her saved code as it stood at her deadline."""
+
+    name: str
+    locker: str
+    document: str  # her entry's, if she has one
+    deadline: float
+
+
+class AllHandedIn(_Message, frozen=True):
+    by_name: list[HandedIn]
+
+
+class ReadHandedIn(_Message, frozen=True):
+    room: str
+    work: HandedIn
+
+
+class BrainFiles(_Message, frozen=True):
+    by_path: dict[str, bytes]  # there are none if she had saved nothing in time
+
+
 class DeleteFreedCode(_Message, frozen=True):
     room: str
 
@@ -298,6 +364,7 @@ class Done(_Message, frozen=True):
 class Failure(_Message, frozen=True):
     status: int  # as in HTTP
     reason: str
+    line: int | None = None  # of her brain.py, if that is where the fault is
 
 
 MOVING = Failure(503, "The room is moving to another node. Try again.")
@@ -306,9 +373,13 @@ Change = CreateRoom | CloseRoom | DeleteRoom | Block | RemoveName
 Query = ReadStandings | ReadResults | SearchStore | ListReplays | ReadReplay | ReadCast
 MemberRequest = SignIn | RenameMember | GiveSecret
 LockerRequest = SaveCode | ReadLocker | ReadNewest | ListLockers | DeleteFreedCode
-Request = RoomRequest | CheckHealth | Change | Query | MemberRequest | LockerRequest
+CourseRequest = EntryRequest | ListHandedIn | ReadHandedIn
+Request = RoomRequest | CheckHealth | Change | Query | MemberRequest | LockerRequest | CourseRequest
 Reply = (
     Owner
+    | NotYet
+    | AllHandedIn
+    | BrainFiles
     | SignedIn
     | Versions
     | NewestCode

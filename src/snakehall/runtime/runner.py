@@ -25,6 +25,7 @@ from ..rooms.checkpoints import Checkpoint
 from ..rooms.commands import Command, ConnectionId, Follow
 from ..rooms.config import RoomConfig
 from ..rooms.effects import Effects
+from ..rooms.errands import Surroundings
 from ..rooms.kinds import KINDS, kind_of
 from ..rooms.opening import open_room, read_checkpoint
 from ..rooms.orders import Order
@@ -33,6 +34,7 @@ from ..rooms.roster import Person, Roster
 from ..rooms.seats import Seats
 from ..storage.store import Save
 from .all_time import CrownCounter
+from .errands import Errands
 from .messages import (
     Bulletin,
     Control,
@@ -71,9 +73,11 @@ class Runner:
         crowns: dict[str, int],
         clock: Clock,
         publisher: Publisher,
+        errands: Errands,
     ) -> None:
         """Open the room. This raises if its checkpoint makes no sense."""
-        self.room = open_room(config, roster, saved, clock.now())
+        surroundings = Surroundings(clock.calendar, errands.pool)
+        self.room = open_room(config, roster, saved, clock.now(), surroundings)
         self.config = config
         self.is_running = True
         # The members whose memberships should end, and whether the host has freed each.
@@ -84,6 +88,7 @@ class Runner:
         self._checkpoint = self.room.checkpoint()  # the last that was taken
         self._clock = clock
         self._publisher = publisher
+        self._errands = errands
         self._unsaved = PendingSave(config)
         if saved:
             self._unsaved.add(Effects(), self._crowns.claim(saved.old_owners, crowns), clock.now())
@@ -125,6 +130,7 @@ class Runner:
         self.is_running = False
         if save:
             self._save_after(lambda now: Effects())
+        self._errands.abandon()
         self._wake_at(math.inf)
 
     def close(self) -> None:
@@ -173,6 +179,14 @@ class Runner:
         if self.is_running and not self.broken:
             now = self._clock.now()
             self._carry_out(self.room.expire(now), now)
+
+    async def commit(self, step: Callable[[float], Effects]) -> bool:
+        """Call `step` with the time, and return whether its effects have been stored."""
+        if not self.is_running or self.broken:
+            return False
+        now = self._clock.now()
+        self._save_now(step(now), now)
+        return await self.saved() and not self._publisher.problem
 
     async def saved(self) -> bool:
         """Wait for the room's urgent saves. Return False if they were lost with the room."""
@@ -274,6 +288,8 @@ class Runner:
         if effects.forgotten or effects.freed:
             self.note_leavers(effects.forgotten)
             self.note_leavers(effects.freed, are_freed=True)
+        for errand in effects.errands:
+            self._errands.start(errand, self._hear)
 
         outputs = effects.outputs
         if unsaved.urgent:
@@ -291,6 +307,10 @@ class Runner:
             self._wake_at(due)
         if outputs or save:
             self._publisher.publish(Bulletin(self.config.name, outputs), save)
+
+    def _hear(self, errand_id: str, outcome: object) -> None:
+        now = self._clock.now()
+        self._carry_out(self.room.hear(errand_id, outcome, now), now)
 
     def _take_save(self, now: float) -> Save:
         """Take a checkpoint, and put the next one off in proportion to how long this took."""
@@ -372,7 +392,8 @@ class Runner:
         try:
             removed = self.room.seats.removed
             saved = read_checkpoint(self.config, self._checkpoint)
-            self.room = open_room(self.config, self.room.roster, saved, now)
+            self._errands.abandon()
+            self.room = open_room(self.config, self.room.roster, saved, now, self.room.surroundings)
             self.remove_names(removed)
             self.start()
         except Exception:
@@ -387,6 +408,7 @@ class Runner:
         self._send_everyone_away(_BROKEN)
 
     def _send_everyone_away(self, reason: str) -> None:
+        self._errands.abandon()
         self._wake_at(math.inf)
         closed = Closed(self.config.generation, reason)
         self._publisher.publish(Bulletin(self.config.name, [closed]))

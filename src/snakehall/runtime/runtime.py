@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from typing import Protocol
 
 from ..clock import Clock
 from ..members.finding import members_for
@@ -17,7 +18,9 @@ from ..storage.store import Claim, StorageError, Store
 from ..wording.quoting import quote
 from ..wording.suggestions import suggest
 from .admissions import Admissions
+from .errands import Errands, Pool
 from .lockers import answer_from_store
+from .long_requests import LongRequests
 from .member_requests import MemberRequests
 from .members import Members
 from .messages import (
@@ -25,6 +28,7 @@ from .messages import (
     CheckHealth,
     CloseRoom,
     Control,
+    CourseRequest,
     CreateRoom,
     DeleteRoom,
     Directory,
@@ -32,6 +36,7 @@ from .messages import (
     Failure,
     GiveSecret,
     LockerRequest,
+    LongRequest,
     MemberRequest,
     OpenLocker,
     Query,
@@ -47,12 +52,21 @@ from .settings import Settings
 log = logging.getLogger(__name__)
 
 
+class Course(Protocol):
+    """Whatever answers the requests about pupils' work. Unlike the runtime, it knows the game."""
+
+    async def answer(self, request: CourseRequest) -> Reply: ...
+
+
 class Runtime:
     """Has a runner for each room that this process runs, and answers requests about them."""
 
+    course: Course  # the server gives it one
     _publisher: Publisher
 
-    def __init__(self, rooms: ConfiguredRooms, max_rooms: int, clock: Clock, store: Store) -> None:
+    def __init__(
+        self, rooms: ConfiguredRooms, max_rooms: int, clock: Clock, store: Store, pool: Pool
+    ) -> None:
         self.runners: dict[str, Runner] = {}
         self.directory = Directory({})
         self.settings = Settings(rooms, max_rooms, store)
@@ -60,6 +74,8 @@ class Runtime:
         self._admissions: dict[str, Admissions] = {}  # one for each runner
         self._clock = clock
         self._store = store
+        self._pool = pool
+        self._long_requests = LongRequests(self.answer)
         self._queries = Queries(store, self.members.roll)
         self._member_requests = MemberRequests(self.members, store, clock.now)
         self._refreshing = asyncio.Lock()
@@ -128,6 +144,8 @@ class Runtime:
             return self._health()
         if isinstance(request, RoomRequest):
             return await self._ask_room(request)
+        if isinstance(request, CourseRequest):
+            return await self.course.answer(request)
         if isinstance(request, LockerRequest):
             return await answer_from_store(self._store, self.members, request)
         if isinstance(request, MemberRequest):
@@ -150,11 +168,15 @@ class Runtime:
         return Done()
 
     async def _ask_room(self, request: RoomRequest) -> Reply:
+        if isinstance(request, LongRequest):
+            return await self._long_requests.answer(request)
         if not isinstance(request, OpenLocker):
             await self.members.catch_up()  # so that the reply has every name as it is now
         runner = self.runners.get(request.room)
         if runner is None:
             return self._no_such_room(request.room)
+        if isinstance(request, CourseRequest):
+            return await self.course.answer(request)
         admissions = self._admissions[request.room]
         if isinstance(request, OpenLocker) and not runner.broken:
             runner.expire()
@@ -201,6 +223,9 @@ class Runtime:
         await self.members.change(decide)
         await self._store.flush_members()
         await self._store.delete_lockers(room, list(await self._store.locker_labels(room)))
+        await self._store.write_documents(
+            room, dict.fromkeys(await self._store.document_keys(room))
+        )
         await self._store.delete_checkpoint(room)
 
     def _health(self) -> Done | Failure:
@@ -251,7 +276,9 @@ class Runtime:
 
     def _open(self, config: RoomConfig, saved: Checkpoint | None, claim: Claim) -> Runner:
         roster = self.members.roll.roster(config.name)
-        return Runner(config, roster, saved, dict(claim.crowns), self._clock, self._publisher)
+        errands = Errands(config.name, self._pool, self._store)
+        crowns = dict(claim.crowns)
+        return Runner(config, roster, saved, crowns, self._clock, self._publisher, errands)
 
     async def _open_afresh(self, config: RoomConfig, claim: Claim, error: Exception) -> Runner:
         """Keep an unreadable checkpoint aside, and open the room without it."""

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Protocol
 
 from ..rooms.config import RoomConfig
-from ..rooms.effects import Effects, Ending, ReplayLines
+from ..rooms.effects import Effects, Ending, ReplayLines, ReplayPiece
 from ..rooms.outputs import Output
 from ..storage.store import Record, Save, iso_time, pack_replays
 from .messages import News
@@ -44,7 +44,7 @@ class PendingSave:
         self.outputs: list[Output] = []  # these wait for the save, since it is urgent
         self._crowns = Counter[str]()
         self._results: list[Ending] = []
-        self._replays: list[ReplayLines] = []
+        self._replays: list[ReplayLines | ReplayPiece] = []
         self._stale_replays: list[str] = []
 
     def add(self, effects: Effects, crowns: Counter[str], now: float) -> None:

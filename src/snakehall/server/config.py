@@ -66,6 +66,7 @@ class ServerSettings(Limits, frozen=True, kw_only=True):
     ] = ""
     max_replay_bytes: Annotated[int, Meta(ge=0, le=1 << 40)] = 200_000_000
     redis_may_forget: bool = False
+    brain_workers: Annotated[int, Meta(ge=0, le=64)] | None = None  # by default, the spare cores
 
 
 class Listener(Struct, frozen=True):

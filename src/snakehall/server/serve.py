@@ -14,12 +14,11 @@ from ..backplane.local import LocalBackplane
 from ..backplane.shared_memory import GameSide, SharedChannels, SharedMemoryBackplane
 from ..clock import Clock
 from ..mistakes import MistakeError
-from ..runtime.runtime import Runtime
 from ..runtime.settings import Settings
 from ..storage.folder import occupy, publish_for_admin
 from ..storage.sqlite import SqliteStore
-from ..storage.store import Store
 from ..web.site import Site
+from .assembly import open_runtime
 from .banner import print_banner
 from .config import Config
 from .front import describe_site, open_front
@@ -62,16 +61,12 @@ def _open_sqlite(config: Config, data: Path) -> closing[SqliteStore]:
     return closing(SqliteStore(data, config.server.max_replay_bytes))
 
 
-def _make_runtime(config: Config, store: Store) -> Runtime:
-    return Runtime(config.rooms, config.server.max_rooms, Clock(), store)
-
-
 def serve_alone(config: Config, data: Path, trace: bool) -> None:
     """Run the rooms and serve the clients in this one process."""
     with logging_to_stderr(trace), occupy(data):
         setup = _Setup.prepare(config, data)
-        with _open_sqlite(config, data) as store:
-            backplane = LocalBackplane(_make_runtime(config, store), store)
+        with _open_sqlite(config, data) as store, open_runtime(config, store, Clock()) as runtime:
+            backplane = LocalBackplane(runtime, store)
             run_until_signalled(partial(setup.serve, backplane))
 
 
@@ -87,8 +82,11 @@ def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) ->
         channels = SharedChannels()
 
         async def run_rooms(stop: asyncio.Event, ready: Callable[[], None]) -> None:
-            with _open_sqlite(config, data) as store:
-                game_side = GameSide(channels, _make_runtime(config, store), store)
+            with (
+                _open_sqlite(config, data) as store,
+                open_runtime(config, store, Clock()) as runtime,
+            ):
+                game_side = GameSide(channels, runtime, store)
                 await game_side.start()
                 ready()
                 await stop.wait()
@@ -124,10 +122,10 @@ def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
         client = connect(url)
         setup = _Setup.prepare(config, data, token=os.environ.get("SNAKEHALL_ADMIN_TOKEN"))
         leases = Leases(client, config.rooms, config.server.max_replay_bytes)
-        runtime = _make_runtime(config, RedisStore(client, leases))
 
         async def serve(stop: asyncio.Event) -> None:
-            backplane = RedisBackplane(client, leases, runtime, config.server.redis_may_forget)
-            await setup.serve(backplane, stop)
+            with open_runtime(config, RedisStore(client, leases), Clock()) as runtime:
+                backplane = RedisBackplane(client, leases, runtime, config.server.redis_may_forget)
+                await setup.serve(backplane, stop)
 
         run_until_signalled(serve)

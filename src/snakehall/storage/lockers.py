@@ -7,6 +7,7 @@ Every locker has a share of its own, and a room's members have a fixed number of
 that others save can push out a pupil's work or stop her from saving.
 """
 
+import math
 from bisect import bisect_left
 from itertools import pairwise
 from typing import NamedTuple
@@ -32,6 +33,7 @@ class Version(Struct, frozen=True, omit_defaults=True):
     code: str
     # It is shorter than the one before, which is kept in case she goes on deleting.
     is_cut_short: bool = False
+    is_pinned: bool = False  # it was her newest when a deadline passed, so it always stays
 
 
 class Label(Struct, frozen=True):
@@ -62,15 +64,27 @@ def unpack_versions(data: bytes | None) -> list[Version]:
     return msgspec.msgpack.decode(data, type=list[Version]) if data else []
 
 
-def add_version(versions: list[Version], code: str, is_edit: bool, now: float) -> list[Version]:
+def newest_by(versions: list[Version], deadline: float) -> Version | None:
+    """Return what had been saved when a deadline passed."""
+    return next((each for each in reversed(versions) if each.saved_at <= deadline), None)
+
+
+def add_version(
+    versions: list[Version], code: str, is_edit: bool, now: float, deadline: float = math.inf
+) -> list[Version]:
     """Return the versions with new code at the end. An edit is made from the newest of them."""
     if not versions:
         return [Version(1, now, now, code)]
+    if now > deadline:
+        in_time = newest_by(versions, deadline)
+        versions = [replace(each, is_pinned=True) if each is in_time else each for each in versions]
     new = Version(versions[-1].number + 1, now, now, code)
     added = _fold(versions, new) if is_edit else [*versions, new]
-    while len(added) > MAX_VERSIONS or _size_of(added) > _MAX_LOCKER_BYTES:
-        added.remove(_least_missed(added))
-    return added
+    while True:
+        loose = [version for version in added if not version.is_pinned]
+        if len(loose) <= MAX_VERSIONS and _size_of(loose) <= _MAX_LOCKER_BYTES:
+            return added
+        added.remove(_least_missed(loose))
 
 
 def _fold(versions: list[Version], new: Version) -> list[Version]:
@@ -80,7 +94,7 @@ def _fold(versions: list[Version], new: Version) -> list[Version]:
     slowly code is deleted, it stays whole in the version from before the deleting began.
     """
     kept = list(versions)
-    while kept and new.saved_at - kept[-1].began_at < _FOLDED_FOR_S:
+    while kept and not kept[-1].is_pinned and new.saved_at - kept[-1].began_at < _FOLDED_FOR_S:
         last = kept[-1]
         if _lives_on_in(last.code, new.code):
             new = replace(new, began_at=kept.pop().began_at)

@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ..rooms.effects import ReplayPiece
 from .privacy import make_folder, open_privately, write_privately
-from .store import REPLAY_PIECE_BYTES, ReplayPiece, StoredReplay
+from .store import REPLAY_PIECE_BYTES, StoredReplay
 
 REPLAY_ID = r"[a-z0-9-]{1,80}"
 SUFFIX = ".jsonl.gz"

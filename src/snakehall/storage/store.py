@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from itertools import groupby
 from typing import NamedTuple, Protocol
 
@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from ..results import Placing
-from ..rooms.effects import ReplayLines
+from ..rooms.effects import ReplayLines, ReplayPiece
 from ..rooms.kinds import KINDS
 from .lockers import PackedLocker
 
@@ -53,12 +53,6 @@ class StoredReplay(NamedTuple):
     written_at: float
 
 
-class ReplayPiece(NamedTuple):
-    id: str
-    data: bytes  # one gzip member
-    opens: bool  # whether it can start a file
-
-
 # Replays are kept in pools, each with a budget. A pool is known by how its replays' ids start.
 LISTED_POOL = ""
 
@@ -79,9 +73,10 @@ def pool_of(replay_id: str) -> str:
     return LISTED_POOL
 
 
-def pack_replays(lines: Iterable[ReplayLines]) -> list[ReplayPiece]:
+def pack_replays(replays: Collection[ReplayLines | ReplayPiece]) -> list[ReplayPiece]:
     """Compress each run of lines that belong to one replay into one piece."""
-    pieces = []
+    pieces = [each for each in replays if isinstance(each, ReplayPiece)]
+    lines = (each for each in replays if isinstance(each, ReplayLines))
     for id, group in groupby(lines, key=lambda each: each.id):
         run = list(group)
         messages = [message for each in run for message in each.messages]

@@ -15,12 +15,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..mistakes import MistakeError
+from ..players.limits import GaveUpError
 from ..players.sources import BrainSource
 from ..pool.batch import Pool
 from ..pool.worker import Job
 from .exam import Exam
 from .mark import Mark
-from .referee import GaveUpError, Heat, Played, Referee
+from .referee import Heat, Played, Referee
 
 FIRST_SHARE_S = 30
 _SHARE_GROWTH = 4

@@ -16,16 +16,13 @@ from ..match.match import Match, player_seed
 from ..match.player import Conduct, Player
 from ..match.result import Result
 from ..mistakes import MistakeError
+from ..players.limits import GaveUpError
 from ..players.sources import BrainSource, HouseSource, Terms
 from ..pool.batch import Pool
 from ..pool.worker import Job
 from ..replays.files import pack
 from ..replays.match_view import RecordedMatch
 from .seeds import Seed, game_seed, luck
-
-
-class GaveUpError(Exception):
-    """A game was taking longer than its caller would wait."""
 
 
 class Heat(NamedTuple):

@@ -12,7 +12,8 @@ from ..validation import apply_table
 
 FieldsT = TypeVar("FieldsT")
 
-MAX_BODY_BYTES = 512 * 1024  # of any request that has no token
+MAX_BODY_BYTES = 512 * 1024  # of any request that has no token, but for an entry
+MAX_ENTRY_BODY_BYTES = 3_500_000  # its files are a third longer in base64
 _USUAL_MAX_BYTES = 64 * 1024
 
 

@@ -1,4 +1,4 @@
-"""The page at /code, and its files. The server never runs what is written there."""
+"""The page at /code, and its files."""
 
 import gzip
 from collections.abc import Iterator

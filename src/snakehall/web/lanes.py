@@ -22,12 +22,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..turns import Turns
 from .admin import has_token
-from .bodies import MAX_BODY_BYTES
+from .bodies import MAX_BODY_BYTES, MAX_ENTRY_BODY_BYTES
 from .room_requests import address_of
 from .site import site_of
 
 _SHORT_BODY_BYTES = 64 * 1024
 _MAX_LONG_BODIES = 128
+_TURN = "snakehall.turn"  # where a request's scope has its first turn
 _COSTLY_PATHS = re.compile(
     r"/qr/|/mcp|/api/inspect|/api/replays|/replay/|/starters/|/metrics"
     r"|/api/members/|/api/rooms/[^/]+/brains/"
@@ -116,12 +117,14 @@ class Lanes:
 
     async def _read_ahead(self, request: Request, keep_body: bool) -> bytes | _Refusal:
         """Wait for the whole body and return it, or say why it cannot be kept."""
+        is_an_entry = request.scope["path"].endswith("/brains/enter")
+        most_bytes = MAX_ENTRY_BODY_BYTES if is_an_entry else MAX_BODY_BYTES
         body = bytearray()
         async for chunk in request.stream():
             if keep_body:
                 body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                return _Refusal(413, f"The body is over the limit of {MAX_BODY_BYTES} bytes.")
+            if len(body) > most_bytes:
+                return _Refusal(413, f"The body is over the limit of {most_bytes} bytes.")
             if len(body) > _SHORT_BODY_BYTES:
                 self._long_bodies.add(id(request))
                 if len(self._long_bodies) > _MAX_LONG_BODIES:
@@ -134,6 +137,7 @@ class Lanes:
     ) -> None:
         """Hold a turn until the response begins, then queue again before each further piece."""
         first_turn = AsyncExitStack()
+        scope[_TURN] = first_turn
 
         async def send_in_turns(message: Message) -> None:
             await first_turn.aclose()
@@ -145,6 +149,12 @@ class Lanes:
         async with first_turn:
             await first_turn.enter_async_context(lane.turns.turn(address))
             await self._app(scope, receive, send_in_turns)
+
+
+async def give_up_turn(request: Request) -> None:
+    """Let others work, since this request will do little more than wait."""
+    if _TURN in request.scope:
+        await request.scope[_TURN].aclose()
 
 
 def _receive_at_once(request: Request, body: bytes) -> Receive:

@@ -1,6 +1,7 @@
 """How a web request reaches the rooms: over the backplane, like everything else."""
 
 import asyncio
+import secrets
 from typing import TypeVar
 
 from starlette.exceptions import HTTPException
@@ -11,7 +12,16 @@ from ..gateway.gateway import Gateway
 from ..rooms.config import RoomConfig
 from ..rooms.kind import Kind
 from ..rooms.kinds import kind_of
-from ..runtime.messages import Describe, Failure, Request, RoomInfo
+from ..runtime.messages import (
+    Describe,
+    Failure,
+    HandIn,
+    LongRequest,
+    NotYet,
+    Reply,
+    Request,
+    RoomInfo,
+)
 from ..wording.quoting import quote
 from ..wording.suggestions import suggest
 
@@ -54,6 +64,16 @@ async def ask(gateway: Gateway, request: Request, expect: type[ReplyT]) -> Reply
     if isinstance(reply, Failure):
         raise HTTPException(reply.status, reply.reason)
     assert isinstance(reply, expect)
+    return reply
+
+
+async def ask_patiently(gateway: Gateway, request: HandIn) -> Reply:
+    """Send a request that may take minutes, and send it again if its room moves meanwhile."""
+    id = secrets.token_hex(8)
+    reply: Reply = NotYet(is_known=False)
+    while isinstance(reply, NotYet):
+        asking = LongRequest(request.room, id, None if reply.is_known else request)
+        reply = await gateway.backplane.request(asking)
     return reply
 
 

@@ -1,4 +1,4 @@
-"""A pupil saves her code under her name, and opens it again. The server never runs it."""
+"""A pupil saves her code under her name, and opens it again. Saved code is never run."""
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -33,17 +33,16 @@ class _Save(Credentials, frozen=True):
 async def save_code(request: Request) -> Response:
     room = request.path_params["room"]
     body = await read_fields(request, _Save(), MAX_BODY_BYTES)
-    if body.code is None:
-        raise MistakeError('The request needs "code".')
-    if len(body.code.encode()) > MAX_CODE_BYTES:
-        raise HTTPException(413, f"This code is over the limit of {MAX_CODE_BYTES:,} bytes.")
+    code = checked_code(body.code)
     # An edit takes no name: it may come from a page that has not heard that its name was freed.
-    owner = await _find_owner(request, body, to_save=not body.base)
+    owner = await find_owner(request, body, to_save=not body.base)
     if room not in owner.lockers:
         raise HTTPException(404, "The code that this was edited from is no longer under this name.")
-    save = SaveCode(room, owner.lockers[room], owner.name, body.code, body.base, body.keep_base)
+    save = SaveCode(
+        room, owner.lockers[room], owner.name, code, body.base, body.keep_base, owner.deadline
+    )
     (newest,) = (await ask(gateway_of(request), save, Versions)).oldest_first
-    if newest.code != body.code:
+    if newest.code != code:
         return json_response({"error": _CONFLICT, **_describe(newest)}, 409)
     saved = {"version": newest.number, "saved_at": iso_time(newest.saved_at)}
     return json_response(_introduce(owner, room) | saved)
@@ -53,7 +52,7 @@ async def open_code(request: Request) -> Response:
     """Answer with her code for this contest. In one that is new to her, that is her newest."""
     gateway = gateway_of(request)
     room = request.path_params["room"]
-    owner = await _find_owner(request, await read_fields(request, Credentials()), to_save=False)
+    owner = await find_owner(request, await read_fields(request, Credentials()), to_save=False)
     answer = _introduce(owner, room)
     read = ReadLocker(room, owner.lockers.get(room, ""))
     if versions := (await ask(gateway, read, Versions)).oldest_first:
@@ -65,7 +64,15 @@ async def open_code(request: Request) -> Response:
     return json_response(answer | {"error": "Nothing has been saved under this name yet."}, 404)
 
 
-async def _find_owner(request: Request, body: Credentials, to_save: bool) -> Owner:
+def checked_code(code: str | None) -> str:
+    if code is None:
+        raise MistakeError('The request needs "code".')
+    if len(code.encode()) > MAX_CODE_BYTES:
+        raise HTTPException(413, f"This code is over the limit of {MAX_CODE_BYTES:,} bytes.")
+    return code
+
+
+async def find_owner(request: Request, body: Credentials, to_save: bool) -> Owner:
     gateway = gateway_of(request)
     room = request.path_params["room"]
     if room in gateway.directory.shelved:

@@ -32,6 +32,16 @@ def advise(fault: Fault, is_one_file: bool) -> str | None:
     return None
 
 
+def advise_entrant(fault: Fault) -> str | None:
+    """Return what to add to a traceback, for a brain that a server plays."""
+    match fault.kind:
+        case "no-module":
+            return "An entry can import its own files, and most of Python's standard library."
+        case "no-file":
+            return "An entry can read only the files that were entered with it."
+    return None
+
+
 def _advise_on_module(module: str, is_one_file: bool) -> str | None:
     if module.startswith("snakehall.brains.house_bots"):
         return "The house bots cannot be imported in the sandbox."

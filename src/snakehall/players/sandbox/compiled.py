@@ -7,7 +7,6 @@ own, since compiling takes much memory and cannot be interrupted.
 import gzip
 import hashlib
 import os
-import subprocess
 import sys
 from functools import cache
 from importlib.metadata import version
@@ -19,20 +18,13 @@ from filelock import FileLock
 from wasmtime.component import Component
 
 from ...mistakes import MistakeError
-from .build import TOOL_FOLDER, build, guest_file
+from .build import build, guest_file
 
 # The most that Wasmtime allows. A thread that runs a brain needs a stack larger than this.
 WASM_STACK_BYTES = 2 << 20
 _FIRST_MEMORY_BYTES = 96 << 20
 _GUARD_BYTES = 64 << 10
 _KEPT_FILES = 4  # of about 60 MB each; several copies of Snakehall may share the cache
-
-MISSING = (
-    "This copy of Snakehall has no sandbox, since the tool that builds it could not be installed "
-    "with it. Install it again with the internet, on Windows, macOS or Linux with glibc, or "
-    "install a wheel that was built on one of those. Or read the brains, and give --trust to run "
-    "them with no sandbox."
-)
 
 
 @cache
@@ -68,23 +60,6 @@ def load() -> Component | None:
         return Component.deserialize_file(engine(), str(_compiled_file()))
     except (OSError, wasmtime.WasmtimeError):
         return None
-
-
-def is_ready() -> bool:
-    """Tell whether `load` will work. Raise MistakeError if `make_ready` could not mend that."""
-    if not guest_file().exists() and not TOOL_FOLDER.exists():
-        raise MistakeError(MISSING)
-    return load() is not None
-
-
-def make_ready() -> None:
-    """Compile the guest. In a checkout whose sources have changed, build it first."""
-    process = subprocess.run(
-        [sys.executable, "-P", "-m", __name__], capture_output=True, text=True, errors="replace"
-    )
-    if process.returncode:
-        details = "\n".join(process.stderr.splitlines()[-5:])
-        raise MistakeError(f"The sandbox could not be made ready:\n{details}")
 
 
 def _cache_folder() -> Path:

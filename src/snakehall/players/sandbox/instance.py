@@ -48,7 +48,7 @@ class CrashError(OutError):
 
 
 class Instance:
-    def __init__(self, files: OwnFiles, seed: int) -> None:
+    def __init__(self, files: OwnFiles, seed: int, memory_bytes: int = MEMORY_BYTES) -> None:
         self.call_ms = 0.0  # what the fuel of the latest call stands for
         self.place = ""  # while it is tracing: where the brain last was, and what it has printed
         self.printed = ""
@@ -61,7 +61,7 @@ class Instance:
         self._earlier_fuel = 0  # used by the calls before the present one
         self._allowed_fuel = 0
         self._store = wasmtime.Store(compiled.engine())
-        self._store.set_limits(memory_size=MEMORY_BYTES)
+        self._store.set_limits(memory_size=memory_bytes)
         self._allow(1000)
         self._guest = _linker().instantiate(self._store, _component())
         self._exports: dict[str, Export] = {}

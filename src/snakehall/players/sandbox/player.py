@@ -9,7 +9,7 @@ from ...brains.game import unwrap
 from ...games.snake.position import Position
 from ...match.player import Moment
 from ..limited import LimitedBrain
-from ..limits import OutError
+from ..limits import MEMORY_BYTES, OutError
 from ..packing import pack_position, pack_viewpoint
 from ..replies import Fault, Reply, decode_reply
 from ..runner import Setup
@@ -22,10 +22,7 @@ if TYPE_CHECKING:
     from ..python_brain import PythonBrain
 
 _MOST_TRACING_MS = 250  # of a call that failed, when it is played again to find its line
-_CRASHED = (
-    "Python itself stopped. The usual cause is a recursion with no end. One that is meant to go "
-    "many hundreds of calls deep needs --trust"
-)
+CRASHED = "Python itself stopped. The usual cause is a recursion with no end"
 
 
 class _Call(NamedTuple):
@@ -38,13 +35,15 @@ class SandboxedBrain(LimitedBrain):
     """It thinks while it is being waited for. Its time is counted in instructions."""
 
     stuck_moves = 2  # the time for a move is generous already, and each is slow to run out
+    crashed = f"{CRASHED}. One that is meant to go many hundreds of calls deep needs --trust"
+    memory_bytes = MEMORY_BYTES
 
     def __init__(self, brain: "PythonBrain", seed: int, move_ms: int) -> None:
         super().__init__(move_ms)
         self._brain = brain
         self._seed = seed
         self._files = OwnFiles(brain.files)
-        self._instance = Instance(self._files, seed)
+        self._instance = Instance(self._files, seed, self.memory_bytes)
         self._calls: list[_Call] = []  # all so far, so that they can be made again
         self._moment: Moment | None = None  # there is none while it loads
         self._has_viewpoint = False
@@ -60,7 +59,7 @@ class SandboxedBrain(LimitedBrain):
             text = self._move(self._moment, most_ms) if self._moment else self._load(most_ms)
             reply = decode_reply(text)
         except (CrashError, ValueError):
-            raise OutError(_CRASHED) from None
+            raise OutError(self.crashed) from None
         finally:
             self._call_ms = self._instance.call_ms
         return reply
@@ -78,7 +77,8 @@ class SandboxedBrain(LimitedBrain):
         if not self._calls:
             return None
         *earlier, last = self._calls
-        with closing(Instance(self._files, self._seed)) as again, suppress(OutError):
+        again = Instance(self._files, self._seed, self.memory_bytes)
+        with closing(again), suppress(OutError):
             for call in earlier:
                 again.call(*call)
             again.call("trace", _MOST_TRACING_MS)

@@ -1,8 +1,9 @@
 """A contest, as it is saved. Games in progress are not: they start again."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from .bracket import Bracket
+from .deadlines import Deadlines
 from .ladder import Ladder
 
 
@@ -18,3 +19,5 @@ class ContestCheckpoint(Struct, frozen=True):
     # A contest that is made again keeps its ladder only if it plays the same game.
     generation: int = 0
     game_played: str = ""
+    think_ms: int = 0  # with `game_played`, this is what the entries were rated under
+    deadlines: Deadlines = field(default_factory=Deadlines)

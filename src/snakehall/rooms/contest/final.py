@@ -1,8 +1,9 @@
 """Running the bracket: who is in it, which duels start, and who has stayed away too long.
 
-A duel waits for a finalist who is absent. A link can also die in silence, and look connected. So
-the first game of a duel in which a finalist sends nothing does not count, and the duel waits for
-her as if she were absent. If she still seems connected when the wait is over, it goes on.
+An entry is always present. A duel waits for a program that is absent. A link can also die in
+silence, and look connected. So the first game of a duel in which a program sends nothing does not
+count, and the duel waits for it as if it were absent. If it still seems connected when the wait is
+over, the duel goes on.
 """
 
 import math
@@ -29,30 +30,34 @@ def in_seeding_order(rows: Mapping[str, Row]) -> list[str]:
 
     def seeding(member: str) -> tuple[bool, float, str]:
         row = rows[member]
-        return row.games == 0, row.uncertainty - row.rating, row.name
+        return row.games == 0, -row.sure_rating, row.name
 
     return sorted((member for member, row in rows.items() if not row.bot), key=seeding)
 
 
-def is_eligible(row: Row) -> bool:
+def is_eligible(row: Row, takes_programs: bool) -> bool:
     """Tell whether an entrant may be a finalist without being named by the host."""
-    return row.connected and row.games > 0 and not row.sitting_out
+    if row.hosted:
+        return row.rank is not None  # until then, it has the rating of the entry before it
+    return takes_programs and row.connected and row.games > 0 and not row.sitting_out
 
 
-def draw_bracket(order: StartFinal, rows: Mapping[str, Row], roster: Roster) -> Bracket:
+def draw_bracket(
+    order: StartFinal, rows: Mapping[str, Row], eligible: Container[str], roster: Roster
+) -> Bracket:
     """Seed a bracket from the ladder's `rows`. House bots take no part."""
     if order.best_of % 2 == 0:
         raise MistakeError(f"best_of must be odd, not {order.best_of}.")
     entrants = in_seeding_order(rows)
     if order.names is None:
-        eligible = [member for member in entrants if is_eligible(rows[member])]
-        seeds = eligible[: order.entrants]
+        seeds = [member for member in entrants if member in eligible][: order.entrants]
     else:
         chosen = {find_entrant(name, roster, among=rows) for name in order.names}
         seeds = [member for member in entrants if member in chosen]
     if len(seeds) < 2:
         raise MistakeError(
-            "A final needs two entrants: named ones, or ones who are connected and have played."
+            "A final needs two entrants: named ones, entries that have a rank, or programs that "
+            "are connected and have played."
         )
     return Bracket(order.id, seeds, order.best_of)
 

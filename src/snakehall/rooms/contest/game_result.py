@@ -20,9 +20,21 @@ class GameNote(Struct, frozen=True, gc=False, omit_defaults=True):
     played_as: str = ""  # the name in a replay of an earlier release, which has no cast
 
 
+class Report(NamedTuple):
+    """How an entry behaved in one game."""
+
+    document: str  # which entry it was
+    cpu_s: float
+    turns: int
+    answers: int
+    is_sound: bool  # it neither died of a fault, nor failed in most of its moves
+    error: str
+    output: str
+
+
 class GameResult(NamedTuple):
     id: str
     notes: dict[str, GameNote]  # by member or house bot
     winner: str | None
-    silent: frozenset[str]  # the entrants who sent no turn in time
-    is_unplayed: bool  # every entrant was silent
+    silent: frozenset[str]  # the programs that sent no turn in time
+    reports: dict[str, Report]  # by each member who played as an entry

@@ -12,10 +12,12 @@ from .messages import (
     NewClass,
     RemoveEntrant,
     ResetLadder,
+    SetDeadline,
     SetEntries,
     StartFinal,
     StopFinal,
 )
+from .plan import SLOW_BOTS
 from .room import ContestRoom
 from .rules import CONTEST_PRESETS, prepare_table
 
@@ -31,6 +33,7 @@ CONTEST = Kind(
         ("POST", "final"): StartFinal(),
         ("DELETE", "final"): StopFinal(),
         ("POST", "entries"): SetEntries(),
+        ("POST", "deadline"): SetDeadline(),
         ("POST", "entrants/remove"): RemoveEntrant(),
         ("DELETE", "ladder"): ResetLadder(),
         ("POST", "new-class"): NewClass(),
@@ -45,6 +48,7 @@ CONTEST = Kind(
     flag="contest",
     implied_presets=("royale", "constrictor"),  # a contest may be called "arena" and play battle
     bots=("careful", "greedy", "random"),
+    slow_bots=SLOW_BOTS,
     views=("contest", "ladder.csv", "entrant"),
     host_views=("entrants",),
     native_only=True,

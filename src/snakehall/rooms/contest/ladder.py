@@ -1,8 +1,10 @@
 """The ladder: each entrant's record and rating.
 
 When a game ends, each entrant's `Career` counts it, and its belief is updated by whom it finished
-above. The house bots' ratings are fixed, and everyone else's is measured from theirs. So a rating
-means the same on any day, and nothing changes it but its entrant's own games.
+above. A meeting counts only if the opponent's strength is known. A house bot's is fixed. An entry
+never changes, so it is known to those near it; across a wide gap, a result says more about the
+company than about either. A program may have changed, so nobody is rated against it. So a rating
+means the same in any class, and nothing changes it but its entrant's own games.
 
 People see a career's `shown` row, which lags a moment behind. The room `publish`es the rows at
 intervals, and saves them before anyone can look.
@@ -14,17 +16,24 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...games.snake.causes import Cause
-from ...ratings.belief import Belief, Meeting, after_game, rating_of
+from ...ratings.belief import Belief, Meeting, after_game, of_a_new_version, rating_of
 from ...ratings.model import Rating
 from ..seats import Seats
+from .entry import Entry
 from .game_result import GameNote, GameResult
 from .live_game import Entrant
 
 LADDER_REPLAYS = "ladder-"  # how their ids start, which is part of a stored format
 RANKED_AFTER_GAMES = 5
 REPLAYED_GAMES = 10  # how many of an entrant's newest games keep their replays
-# The gaps are about those that a tournament of `battle` finds. Stored ratings rest on these.
-HOUSE_RATINGS = {"random": 18.0, "greedy": 20.0, "careful": 27.0, "expert": 45.0}
+SETTLED_AFTER_GAMES = 100  # an entry then rests, and its rating stands
+NEAR = 8  # points
+# The gaps are about those that the benchmark `house` finds. Stored ratings rest on these.
+HOUSE_RATINGS = {
+    "battle": {"random": 18.0, "greedy": 20.0, "careful": 27.0, "expert": 45.0},
+    "royale": {"random": 16.0, "greedy": 20.0, "careful": 27.0, "expert": 42.0},
+    "constrictor": {"random": 22.0, "greedy": 23.0, "careful": 27.0, "expert": 34.0},
+}
 _NEWCOMER = rating_of(None)
 
 _SHORTEST_REST_S = 0.5
@@ -42,6 +51,9 @@ class Row(Struct, frozen=True, gc=False):
     bot: bool = False
     sitting_out: bool = False
     protected: bool = False  # nobody but its owner can play under the name
+    hosted: bool = False  # the server plays her entry
+    settled: bool = False
+    sure_rating: float = 0  # the rating less its uncertainty, by which the ladder is sorted
 
 
 class Career(Struct):
@@ -56,6 +68,33 @@ class Career(Struct):
     deaths: dict[Cause, int] = {}
     recent: list[GameNote] = []  # oldest first
     is_veteran: bool = False  # she played before the ladder last started afresh
+    entry: Entry | None = None  # if there is one, this record is that entry's alone
+
+    @property
+    def has_entry(self) -> bool:
+        return self.entry is not None and not self.entry.is_withdrawn
+
+    @property
+    def games_to_settle(self) -> int:
+        return SETTLED_AFTER_GAMES - self.games
+
+    @property
+    def is_settled(self) -> bool:
+        return self.entry is not None and self.games_to_settle <= 0
+
+    @property
+    def has_broken_entry(self) -> bool:
+        """Tell whether her entry has hung or failed in all of its first games."""
+        if self.entry is None or self.entry.has_been_sound:
+            return False
+        return self.games >= RANKED_AFTER_GAMES
+
+    def is_the_one_in(self, result: GameResult, member: str) -> bool:
+        """Tell whether a game was played by what this record is of, and by nothing earlier."""
+        report = result.reports.get(member)
+        if self.entry is None:
+            return report is None
+        return report is not None and report.document == self.entry.document
 
     def count(self, note: GameNote, won: bool) -> None:
         self.games += 1
@@ -74,6 +113,7 @@ class Career(Struct):
             uncertainty=self.rating.uncertainty,
             games=self.games,
             wins=self.wins,
+            settled=self.is_settled,
         )
         self.is_ranked = self.games >= RANKED_AFTER_GAMES
 
@@ -99,13 +139,36 @@ class Ladder(Struct):
         if member not in self.careers:
             self.careers[member] = Career()
 
-    def enter_house_bot(self, name: str, kind: str) -> None:
-        rating = Rating(HOUSE_RATINGS[kind], uncertainty=0.0)
-        row = Row(None, name, rating.rating, rating.uncertainty, bot=True)
-        self.careers.setdefault(name, Career(row)).rating = rating
+    def enter_house_bot(self, name: str, kind: str, preset: str) -> None:
+        ratings = HOUSE_RATINGS.get(preset, HOUSE_RATINGS["battle"])
+        career = self.careers.setdefault(name, Career(Row(None, name, bot=True)))
+        career.rating = Rating(ratings[kind], uncertainty=0.0)
+        career.publish()
+
+    def start_again(self, member: str, entry: Entry | None) -> list[str]:
+        """Give a member a new record, for an entry or else for a program.
+
+        An entry starts from her last rating, but a program takes nothing from an entry. Return the
+        ids of the replays that nobody needs any more.
+        """
+        old = self.careers.get(member, Career())
+        belief = of_a_new_version(old.rating.rating) if entry and old.belief else None
+        career = Career(belief=belief, rating=rating_of(belief), entry=entry)
+        career.is_veteran = self.has_played(member)
+        career.publish()
+        self.careers[member] = career
+        return self._unneeded_replays([note.id for note in old.recent])
 
     def rating(self, member: str) -> float:
         return self.careers[member].rating.rating
+
+    def entry_of(self, member: str) -> Entry:
+        entry = self.careers[member].entry
+        assert entry
+        return entry
+
+    def has_entry(self, member: str) -> bool:
+        return member in self.careers and self.careers[member].has_entry
 
     def is_newcomer(self, member: str) -> bool:
         return self.careers[member].rated_games < RANKED_AFTER_GAMES
@@ -114,21 +177,27 @@ class Ladder(Struct):
         career = self.careers.get(member)
         return career is not None and (career.games > 0 or career.is_veteran)
 
-    def counted_in(self, result: GameResult) -> list[str]:
-        """Return those for whom a game counts. To beat a silent entrant is no win."""
-        members = [
-            each for each in result.notes if each in self.careers and each not in result.silent
-        ]
-        return members if len(members) > 1 and not result.is_unplayed else []
+    def counted_in(self, result: GameResult, too_late: Container[str]) -> list[str]:
+        """Return those for whom a game counts. To beat a silent program is no win."""
+        players = [each for each in result.notes if each not in result.silent]
+        counted = [each for each in players if each not in too_late and self._counts(result, each)]
+        is_for_a_member = any(not self.careers[each].shown.bot for each in counted)
+        return counted if is_for_a_member and len(players) > 1 else []
 
-    def count(self, result: GameResult) -> list[str]:
+    def count(self, result: GameResult, counted: Collection[str], has_house: bool) -> list[str]:
         """Count a finished game. Return the ids of the replays that nobody needs any more."""
-        notes = {member: result.notes[member] for member in self.counted_in(result)}
-        self._rate({member: note.rank for member, note in notes.items()})
+        rated = [member for member in counted if not self.careers[member].shown.bot]
+        meetings = {member: self._meetings(result, member, has_house) for member in rated}
         dropped_ids = []
-        for member, note in notes.items():
+        for member in counted:
             career = self.careers[member]
-            career.count(note, won=member == result.winner)
+            if member in meetings:
+                may_change = career.entry is None
+                career.belief = after_game(career.belief, meetings[member], may_change)
+                career.rating = rating_of(career.belief)
+            if career.entry:
+                career.entry.note(result.reports[member])
+            career.count(result.notes[member], won=member == result.winner)
             if len(career.recent) > REPLAYED_GAMES:
                 oldest = career.recent.pop(0)
                 dropped_ids.append(oldest.id)
@@ -153,47 +222,70 @@ class Ladder(Struct):
         """Forget every game. Return the ids of the replays, which nobody needs any more."""
         dropped_ids = [note.id for career in self.careers.values() for note in career.recent]
         self.careers = {
-            member: Career(is_veteran=member in staying and self.has_played(member))
+            member: Career(
+                is_veteran=member in staying and self.has_played(member),
+                entry=career.entry.afresh() if career.entry else None,
+            )
             for member, career in self.careers.items()
             if not career.shown.bot
         }
         return self._unneeded_replays(dropped_ids)
 
-    def rows(self, present: Mapping[str, Entrant], seats: Seats) -> dict[str, Row]:
-        """Return each member's row, by falling rating, with the unranked after all the ranked.
+    def rows(
+        self, present: Mapping[str, Entrant], seats: Seats, is_hosting: bool
+    ) -> dict[str, Row]:
+        """Return each member's row, the best first, with the unranked after all the ranked.
 
-        Someone who has no game here has a row only while she is connected.
+        Someone who has no game here has a row only while she is connected, or has an entry.
         """
         rows = {}
         for member, career in self.careers.items():
             name = seats.roster.name_of(member)
             connected = member in present or career.shown.bot
-            if (connected or career.games) and not seats.is_removed(name):
+            if (connected or career.games or career.has_entry) and not seats.is_removed(name):
+                is_silent = member in present and present[member].sitting_out
                 rows[member] = replace(
                     career.shown,
                     name=name,
                     connected=connected,
-                    sitting_out=member in present and present[member].sitting_out,
+                    sitting_out=is_silent or (career.has_entry and career.has_broken_entry),
                     protected=career.shown.bot or seats.roster.is_protected(member),
+                    hosted=career.has_entry and is_hosting,
+                    sure_rating=round(career.shown.rating - career.shown.uncertainty, 2),
                 )
-        best_first = sorted(rows, key=lambda member: (-rows[member].rating, rows[member].name))
-        ranked = [member for member in best_first if self.careers[member].is_ranked]
+        best_first = sorted(rows, key=lambda member: (-rows[member].sure_rating, rows[member].name))
+        ranked = [member for member in best_first if self._has_a_rank(member)]
         numbered = {member: replace(rows[member], rank=n) for n, member in enumerate(ranked, 1)}
         return numbered | {member: rows[member] for member in best_first if member not in numbered}
 
-    def _rate(self, ranks: Mapping[str, int]) -> None:
-        before = {member: self.rating(member) for member in ranks}
-        for member, rank in ranks.items():
-            career = self.careers[member]
-            if career.shown.bot:
+    def _has_a_rank(self, member: str) -> bool:
+        """An entry that no longer plays has none, or it could be stopped at a lucky moment."""
+        career = self.careers[member]
+        has_stopped = career.entry is not None and career.entry.is_withdrawn
+        return career.is_ranked and not has_stopped and not career.has_broken_entry
+
+    def _counts(self, result: GameResult, member: str) -> bool:
+        career = self.careers.get(member)
+        return career is not None and career.is_the_one_in(result, member) and not career.is_settled
+
+    def _meetings(self, result: GameResult, member: str, has_house: bool) -> list[Meeting]:
+        """With no house bot, nobody's strength is known, and so every meeting must count."""
+        rank = result.notes[member].rank
+        meetings = []
+        for other, note in result.notes.items():
+            if other == member or other in result.silent or other not in self.careers:
                 continue
-            meetings = [
-                Meeting(before[other], _share(rank, others_rank))
-                for other, others_rank in ranks.items()
-                if other != member
-            ]
-            career.belief = after_game(career.belief, meetings)
-            career.rating = rating_of(career.belief)
+            if not has_house or self._is_known_to(member, other, result):
+                meetings.append(Meeting(self.rating(other), _share(rank, note.rank)))
+        return meetings
+
+    def _is_known_to(self, member: str, other: str, result: GameResult) -> bool:
+        career = self.careers[other]
+        if career.shown.bot:
+            return True
+        if career.entry is None or not career.is_the_one_in(result, other):
+            return False
+        return not self.is_newcomer(other) and abs(self.rating(member) - self.rating(other)) <= NEAR
 
     def _unneeded_replays(self, ids: Collection[str]) -> list[str]:
         """Return those of the ids that are in nobody's recent games, once each."""

@@ -6,8 +6,10 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from ...replays.state import Status
+from ..errands import Hosting
 from ..orders import Order
 from ..snake.frames import SnakeFrame
+from .deadlines import read_time
 
 
 class _Order(Struct, Order, frozen=True, tag=True):
@@ -27,6 +29,17 @@ class StopFinal(_Order, frozen=True):
 
 class SetEntries(_Order, frozen=True):
     open: bool = True
+
+
+class SetDeadline(_Order, frozen=True):
+    """Set the contest's deadline or, with a `name`, that member's extension. None lifts it."""
+
+    at: str | None = ""
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        if self.at:
+            read_time(self.at)
 
 
 class RemoveEntrant(_Order, frozen=True):
@@ -54,6 +67,9 @@ class NewClass(_Order, frozen=True):
 class ContestStatus(Status, frozen=True):
     stage: Literal["ladder", "final", "champion"] = "ladder"
     entries_open: bool = True
+    hosting: Hosting = "off"
+    deadline: str | None = None
+    ladder_is_final: bool = False
 
 
 class ContestFrame(SnakeFrame, frozen=True, tag=True):

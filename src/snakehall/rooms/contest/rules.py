@@ -35,6 +35,7 @@ class ContestRules(SnakeRules):
     snakes_per_game: Annotated[int, Between(2, 16)] = 4
     move_ms: _MoveMs = 500
     min_move_ms: _MoveMs = 50
+    think_ms: Annotated[int, Between(1, 1000)] = 50
 
     def summary(self) -> str:
         return f"A contest for bots, with a ladder and a final. {super().summary()}"

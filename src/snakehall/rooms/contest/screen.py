@@ -84,13 +84,14 @@ class Screen:
         self._pace(live)
         self.show()
 
-    def feature_a_ladder_game(self, careers: Mapping[str, Career], now: float) -> None:
-        """Feature a game, if the screen is watched and free.
+    def wants_a_game(self, now: float) -> bool:
+        return self._is_watched and not self.featured and self.free_at <= now
+
+    def feature_a_programs_game(self, careers: Mapping[str, Career]) -> None:
+        """Feature a ladder game that has a program in it, if there is one.
 
         Showing a game slows it, so prefer one whose entrants are ranked, and then the newest.
         """
-        if not self._is_watched or self.featured or self.free_at > now:
-            return
 
         def progress_to_rank(live: LiveGame) -> int:
             if all(entrant.sitting_out for entrant in live.present.values()):
@@ -148,8 +149,6 @@ class Screen:
 
     def _pace(self, live: LiveGame) -> None:
         """Slow a game down if it is featured and anyone watches, and else let it run."""
-        pace_ms = self._rules.min_move_ms
-        if self._is_watched and live is self.featured:
-            pace_ms = max(pace_ms, self.tick_ms)
-        live.pace_s = pace_ms / 1000
+        is_shown = self._is_watched and live is self.featured
+        live.pace_s = self.tick_ms / 1000 if is_shown else 0
         live.update_due()

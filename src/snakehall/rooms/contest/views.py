@@ -1,14 +1,17 @@
 """What the HTTP API shows of a contest: the ladder, the bracket and the entrants' records."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 from msgspec.structs import asdict, astuple
 
 from ..seats import Seats
 from .bracket import Bracket, Duel
-from .final import Final, in_seeding_order, is_eligible
+from .deadlines import Deadlines, write_time
+from .final import Final, in_seeding_order
 from .ladder import Ladder, Row
+from .messages import ContestStatus
 
 # A query may be any length, so it is cut before it is looked up. No name is this long.
 _MAX_QUERY_LENGTH = 256
@@ -23,13 +26,20 @@ class Views:
     rows: dict[str, Row]  # by member, in the ladder's order
     final: Final | None
     seats: Seats
-    paused: bool
+    status: ContestStatus
+    eligible: Container[str]
+    deadlines: Deadlines
 
     def named(self, name: str, query: Mapping[str, str]) -> object:
         """Return one of the views, or None if it asks for an unknown entrant."""
         if name == "contest":
             final = self._describe_final(self.final) if self.final else None
-            return {"ladder": list(self.rows.values()), "final": final}
+            return {
+                "ladder": list(self.rows.values()),
+                "final": final,
+                "deadline": self.status.deadline,
+                "ladder_is_final": self.status.ladder_is_final,
+            }
         if name == "ladder.csv":
             return [Row.__struct_fields__, *map(astuple, self.rows.values())]
         if name == "entrants":
@@ -60,8 +70,15 @@ class Views:
         }
 
     def _describe_for_the_host(self, member: str, row: Row) -> dict[str, object]:
-        address = self.seats.address_of(member)
-        return {**asdict(row), "address": address, "eligible": is_eligible(row)}
+        entry = self.ladder.entry_of(member) if self.ladder.has_entry(member) else None
+        return {
+            **asdict(row),
+            "address": self.seats.address_of(member),
+            "eligible": member in self.eligible,
+            "extension": write_time(self.deadlines.extensions.get(member, math.inf)),
+            "error": entry.error if entry else "",
+            "output": entry.output if entry else "",
+        }
 
     def _describe_final(self, final: Final) -> dict[str, object]:
         bracket = final.bracket
@@ -69,7 +86,7 @@ class Views:
         waiting = [
             {
                 "name": self._public_name(bracket, member),
-                "seconds": None if self.paused else seconds,
+                "seconds": None if self.status.paused else seconds,
             }
             for member, seconds in final.awaited.items()
         ]
@@ -78,7 +95,7 @@ class Views:
             "rounds": rounds,
             "champion": _REMOVED if has_withdrawn else self._public_name(bracket, bracket.champion),
             "best_of": bracket.best_of,
-            "paused": self.paused,
+            "paused": self.status.paused,
             "waiting": waiting,
         }
 

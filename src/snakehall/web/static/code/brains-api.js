@@ -1,12 +1,27 @@
 // Asking the server about a pupil's code for one contest.
 /** @import {Answer} from "../common/members.js" */
 /** @import {Pupil} from "../common/signed-in.js" */
+/** @import {Hosting} from "../contest/api.js" */
 import { post } from "../common/members.js";
 
 export const MOST_CODE_BYTES = 200_000;
+// The server may have its sandbox to prepare, and other brains to try.
+const ENTERING_PATIENCE_MS = 600_000;
 
 /** @typedef {{version: number, saved_at: string, code: string}} Version */
 /** @typedef {Answer & Version & {locker: string, earlier: Version[], copied_from?: string}} Code */
+/** @typedef {{entered_at: string, code: string, error: string, line: number | null, output: string}} Entry */
+
+/**
+ * @typedef {object} AboutEntry
+ * @property {Entry | null} entry
+ * @property {Hosting} hosting
+ * @property {string | null} deadline Her own, with any extension.
+ * @property {boolean} is_too_late
+ * @property {number | null} [line] Where a brain that was refused went wrong.
+ */
+
+/** @typedef {Answer & AboutEntry} OwnEntry */
 
 /**
  * @param {Pupil} pupil
@@ -25,6 +40,24 @@ export function openCode(pupil) {
  */
 export function saveCode(pupil, code, base, keepsBase = false) {
   return post(`/api/rooms/${pupil.room}/brains/save`, pupil, { code, base, keep_base: keepsBase });
+}
+
+/**
+ * @param {Pupil} pupil
+ * @param {string} code
+ * @returns {Promise<OwnEntry>}
+ */
+export function enterCode(pupil, code) {
+  return post(`/api/rooms/${pupil.room}/brains/enter`, pupil, { code }, ENTERING_PATIENCE_MS);
+}
+
+/**
+ * @param {Pupil} pupil
+ * @param {"entry" | "withdraw"} action
+ * @returns {Promise<OwnEntry>}
+ */
+export function askAboutEntry(pupil, action) {
+  return post(`/api/rooms/${pupil.room}/brains/${action}`, pupil);
 }
 
 /**

@@ -15,8 +15,6 @@ import { stayOpen } from "./staying.js";
 
 const RETRY_MS = 2000;
 const SERVER_AWAY = "The server is not answering. Trying again…";
-const SITTING_OUT =
-  "Your code gave no move in time, so you sit out. Your games count when it does.";
 
 /**
  * What a live brain needs of the page.
@@ -27,7 +25,7 @@ const SITTING_OUT =
  */
 
 /**
- * Python is slow to start, so one serves each entry in turn.
+ * Python is slow to start, so one serves each live brain in turn.
  * @type {Python | undefined}
  */
 let livePython;
@@ -56,7 +54,6 @@ export class LiveBrain {
   #joined = false;
   #thinking = false;
   #left = false;
-  #sittingOut = false;
   #seatId = -1;
   #firstTick = 0;
   #python;
@@ -107,16 +104,11 @@ export class LiveBrain {
     const loaded = Boolean(reply.result);
     if (this.#left) return loaded;
     this.#faults.noteEdit(reply);
-    if (this.#joined && !this.#sittingOut) {
+    if (this.#joined) {
       const version = loaded ? "latest code" : "last code that loaded";
       say("live", `Playing in ${this.room} as ${this.name}, with your ${version}.`);
     }
     return loaded;
-  }
-
-  /** Whether the room has accepted its name. */
-  get hasJoined() {
-    return this.#joined;
   }
 
   /**
@@ -211,8 +203,6 @@ export class LiveBrain {
     } else if (message.type === "game_start") {
       this.#firstTick = message.first_tick;
       this.#unanswered = null;
-    } else if (message.type === "game_over") {
-      this.#noteSittingOut(message.sitting_out ?? false);
     } else if (message.type === "state" && this.#joined) {
       this.snakeName = message.snakes.find(({ id }) => id === this.#seatId)?.name ?? this.name;
       this.#unanswered = message;
@@ -225,7 +215,6 @@ export class LiveBrain {
   #join(hello) {
     this.#rules = hello.rules;
     this.#joined = false;
-    this.#sittingOut = false;
     const { name: username, secret, ticket } = this.member;
     this.#send({ type: "join", username, secret, ticket, keep: true });
   }
@@ -236,13 +225,6 @@ export class LiveBrain {
     if (name === this.snakeName) {
       this.#page.console.write(`In ${this.room}, you ${deathWords(cause, "your")}.\n`, "muted");
     }
-  }
-
-  /** @param {boolean} sittingOut */
-  #noteSittingOut(sittingOut) {
-    if (sittingOut === this.#sittingOut) return;
-    this.#sittingOut = sittingOut;
-    say("live", sittingOut ? SITTING_OUT : `Playing in ${this.room} as ${this.name} again.`);
   }
 
   /** Answer the newest state, until none is waiting. */

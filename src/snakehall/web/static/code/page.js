@@ -1,7 +1,8 @@
-// The page at /code: an editor, practice games, and an entry in a room.
+// The page at /code: an editor, practice games, an entry in a contest, and playing in a room.
 //
-// There is one board, which shows either the practice game or the live one. A brain that has
-// entered a room plays on while its author practises.
+// A contest takes a copy of the code, and the server plays it. In any other room the brain is live:
+// it runs in this page, and plays on while its author practises. There is one board, which shows
+// either the practice game or the live one.
 /** @import {Message} from "../common/protocol.js" */
 /** @import {Frame} from "./practice.js" */
 import { byId, inputById, onSubmit, say, sleep } from "../common/dom.js";
@@ -9,22 +10,20 @@ import { identifyByName } from "../common/identifying.js";
 import { keepLastName, lastName } from "../common/regulars.js";
 import { fetchRooms } from "../common/server.js";
 import { session } from "../common/storage.js";
-import { EntrantView } from "../contest/entrant.js";
+import { takesEntries } from "../contest/api.js";
 import { SnakeView } from "../snake/view.js";
 import { Account } from "./account.js";
 import { CodeConsole } from "./console.js";
 import { CodeEditor } from "./editor.js";
+import { EntryPanel } from "./entry.js";
 import { LiveBrain } from "./live.js";
 import { PRACTICE_TICK_MS, Practice, showVerdict } from "./practice.js";
 import { explainFailure, Python } from "./python.js";
 
 const ENTERED_KEY = "snakehall.entered";
 const TYPING_PAUSE_MS = 1500;
-const STANDING_REFRESH_MS = 1500;
 const ROOMS_RETRY_MS = 2000;
 const STANDINGS_ROWS = 8;
-// A contest's game moves on as soon as its brains have answered, whatever its `tick_ms`.
-const CONTEST_TICK_MS = 50;
 // The workbench gives the author's snake this name in a practice game.
 const PRACTICE_NAME = "you";
 
@@ -32,9 +31,8 @@ const nameInput = inputById("name");
 const roomMenu = inputById("room");
 const view = new SnakeView(() => STANDINGS_ROWS);
 view.board.playing = false;
-const entrantView = new EntrantView(byId("entrant"));
 const editor = new CodeEditor({
-  onChange: updateLiveSoon,
+  onChange: followCode,
   onEdit: () => account.keeper.noteEdit(),
   onReplace: (code) => account.keeper.replace(code),
   onRun: () => byId("restart").click(),
@@ -57,16 +55,21 @@ const contests = new Set();
 let snakeRooms = [];
 /** @type {LiveBrain | null} */
 let live = null;
+let hasPython = false;
 let watchingLive = false;
 let liveRoomWraps = false;
 let liveSnakesAlwaysGrow = false;
 let typingTimer = 0;
 /** The room that a link or the menu has asked for. The menu's first value is only a guess. */
 let chosenRoom = new URLSearchParams(location.search).get("room") ?? "";
+/** @type {EntryPanel | undefined} */
+let entry;
 const account = new Account(editor, { changed: followAccount, left: clearDesk });
+entry = new EntryPanel(editor, updateEntryForm);
 
-/** Give the live brain the new code, once the typing has paused. */
-function updateLiveSoon() {
+/** Say whether the code is what was entered. Give it to a live brain once the typing has paused. */
+function followCode() {
+  entry?.draw();
   clearTimeout(typingTimer);
   typingTimer = setTimeout(() => live?.update(editor.code), TYPING_PAUSE_MS);
 }
@@ -108,25 +111,7 @@ function showLive(message) {
     view.board.me = live.snakeName;
     view.board.wraps = liveRoomWraps;
     view.alwaysGrows = liveSnakesAlwaysGrow;
-    view.show(message, contests.has(live.room) ? CONTEST_TICK_MS : message.status.tick_ms);
-  }
-}
-
-/** Return the entrant whose record belongs on this page: only a name that has proved to be hers. */
-function ownEntrant() {
-  if (live?.hasJoined && contests.has(live.room)) return live;
-  return account.keeper.isLocked ? null : account.pupil;
-}
-
-async function refreshStanding() {
-  if (document.hidden) return;
-  const entrant = ownEntrant();
-  try {
-    const standing = await entrantView.refresh(entrant?.room ?? "", entrant?.name ?? null);
-    if (entrant !== ownEntrant()) byId("entrant").hidden = true;
-    if (watchingLive && entrant === live) showVerdict(standing);
-  } catch {
-    // The live brain's own line tells of a server that is not answering.
+    view.show(message, message.status.tick_ms);
   }
 }
 
@@ -144,7 +129,21 @@ async function identify(room) {
   return identifyByName(pupil?.name ?? nameInput.value.trim(), room);
 }
 
+/** Tell whether the chosen room takes a copy of the code, or else needs a live brain. */
+function handsIn() {
+  return takesEntries(chosenRoomInfo()) && !entry?.isHostingOff;
+}
+
 async function enter() {
+  if (handsIn()) {
+    await account.keeper.saver?.adopt();
+    await entry?.enter();
+  } else {
+    await goLive();
+  }
+}
+
+async function goLive() {
   const room = roomMenu.value;
   const { ready } = account;
   const identity = await identify(room);
@@ -178,8 +177,7 @@ function followAccount() {
   if (live && pupil && live.member.secret !== pupil.secret) leave("");
   if (pupil && contests.has(pupil.room) && contests.has(roomMenu.value)) showRoom(pupil.room);
   hideRoomSecret();
-  updateEntryForm();
-  refreshStanding();
+  entry?.follow(account.keeper.isLocked ? null : pupil);
 }
 
 /** Leave nothing of a pupil's on the page for the next one. */
@@ -203,8 +201,11 @@ function mustSignIn() {
 
 function updateEntryForm() {
   const hasEntered = live !== null;
-  const invitation = contests.has(roomMenu.value) ? "Enter the contest" : `Join ${roomMenu.value}`;
+  const invitation = handsIn() ? "Enter the contest" : `Join ${roomMenu.value}`;
   say("enter", hasEntered ? "Leave" : invitation);
+  // Handing in needs no Python in this browser.
+  inputById("enter").disabled = handsIn() ? Boolean(entry?.isBusy) : !hasPython;
+  byId("own-entry").hidden = !handsIn();
   const needsName = !account.pupil && !contests.has(roomMenu.value);
   byId("naming").hidden = !needsName;
   nameInput.disabled = hasEntered || !needsName;
@@ -235,8 +236,12 @@ async function awaitRooms() {
   }
 }
 
+function chosenRoomInfo() {
+  return snakeRooms.find((room) => room.name === roomMenu.value);
+}
+
 function preparePractice() {
-  practice.prepareFor(snakeRooms.find((room) => room.name === roomMenu.value));
+  practice.prepareFor(chosenRoomInfo());
 }
 
 /** Fill in the entry form. Return whether this tab was playing in its room before a reload. */
@@ -258,16 +263,17 @@ async function offerRooms() {
   if (!nameInput.value) nameInput.value = (account.pupil ? null : entered?.name) ?? lastName();
   updateEntryForm();
   const isSamePerson = account.pupil || (!mustSignIn() && entered?.name === lastName());
-  return Boolean(isSamePerson) && entered?.room === roomMenu.value;
+  return Boolean(isSamePerson) && entered?.room === roomMenu.value && !handsIn();
 }
 
 /** @param {boolean} wasEntered */
 function begin(wasEntered) {
   byId("loading").hidden = true;
   inputById("controls").disabled = false;
-  inputById("enter").disabled = false;
+  hasPython = true;
+  updateEntryForm();
   if (wasEntered) {
-    account.ready.then(enter);
+    account.ready.then(goLive);
   } else {
     byId("forward").click();
   }
@@ -292,9 +298,4 @@ roomMenu.onchange = () => {
   turnToChosenContest();
 };
 byId("watch-live").onclick = watchLive;
-// Otherwise, the contest's standing would be written over what practice has to say.
-byId("controls").onclick = ({ target }) => {
-  if (target instanceof HTMLButtonElement) stopWatchingLive();
-};
-setInterval(refreshStanding, STANDING_REFRESH_MS);
 Promise.all([offerRooms(), python.ready]).then(([wasEntered]) => begin(wasEntered), explainFailure);

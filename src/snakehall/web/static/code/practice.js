@@ -8,12 +8,12 @@
 /** @import {CodeConsole} from "./console.js" */
 /** @import {Python} from "./python.js" */
 import { byId, inputById, say, sleep } from "../common/dom.js";
+import { takesEntries } from "../contest/api.js";
 import { deathWords } from "../snake/deaths.js";
 
 export const PRACTICE_TICK_MS = 150;
 const SERIES_GAMES = 20;
 const SEEDS = 1_000_000;
-const USUAL_CONTEST_MOVE_MS = 500;
 
 /**
  * One tick of a game, as the workbench gives it. Apart from the state, it is about the author's
@@ -52,7 +52,8 @@ export class Practice {
   #concerns = "";
   /** Why Python could not start, if it could not at the last call. */
   #outage = "";
-  #moveMs = USUAL_CONTEST_MOVE_MS;
+  /** The time for a move, or 0 for that of the preset. */
+  #moveMs = 0;
   /**
    * The latest game's start. A step that is asked for meanwhile waits for it.
    * @type {Promise<unknown>}
@@ -90,7 +91,7 @@ export class Practice {
    */
   prepareFor(room) {
     if (!room || !("move_ms" in room.rules)) return;
-    this.#moveMs = room.rules.move_ms;
+    this.#moveMs = takesEntries(room) ? room.rules.think_ms : room.rules.move_ms;
     inputById("preset").value = room.preset;
   }
 

@@ -83,25 +83,28 @@ export function readings(typed) {
  * @param {string} path
  * @param {Member} member
  * @param {object} [fields]
+ * @param {number} [patienceMs]
  */
-export function post(path, { name, secret, ticket }, fields = {}) {
+export function post(path, { name, secret, ticket }, fields = {}, patienceMs = PATIENCE_MS) {
   const body = JSON.stringify({ name, secret, ticket, ...fields });
-  return ask(path, {
+  const options = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body,
     keepalive: new Blob([body]).size <= MOST_KEEPALIVE_BYTES,
-  });
+  };
+  return ask(path, options, patienceMs);
 }
 
 /**
  * @param {string} path
  * @param {RequestInit} options
+ * @param {number} [patienceMs]
  * @returns {Promise<any>}
  */
-async function ask(path, options) {
+async function ask(path, options, patienceMs = PATIENCE_MS) {
   const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => patience.abort(), patienceMs);
   try {
     const response = await fetch(address(path), { ...options, signal: patience.signal });
     // A proxy refuses a body that is too big with a page of its own.

@@ -3,7 +3,7 @@
 /** @typedef {Hello | Joined | Left | Refusal | Pong | State | Delta | Crown | Death | Restart | Result | Leaderboard | GameStart | GameOver | DroppedOut | Draw | Waiting | MatchState | Matches | OpponentLeft | Header} Message */
 /** @typedef {{name: string, id: string}} CastMember */
 /** @typedef {{id: number, score?: number, crowns?: number, health?: number}} Change */
-/** @typedef {{game: "snake", board_width: number, board_height: number, edges: "kill" | "wrap", tick_ms: number, max_players: number, snake_start_length: number, snake_win_length: number, first_heading: "down" | "left" | "random" | "right" | "up", spawn: "center" | "coiled" | "random", bodies_collide: boolean, dead_snakes: "stay" | "vanish", food_count: number, food_min_interval_ms: number, food_max_interval_ms: number, on_win: "reborn" | "restart", restart_pause_ms: number, dice: "hash" | "temper", disconnect_timeout_s: number, max_held_seats: number, leaderboard_interval_ticks: number, palette: Array<string>, max_health: number, growth: "double-tail" | "keep-tail", head_on: "both-die" | "longer-wins", can_reverse: boolean, extra_food_percent: number, food_beside_heads: boolean, last_snake_wins: boolean, max_ticks: number, shrink_every_ticks: number, hazard_damage: number, always_grows: boolean, contest: boolean, snakes_per_game: number, move_ms: number, min_move_ms: number}} ContestRules */
+/** @typedef {{game: "snake", board_width: number, board_height: number, edges: "kill" | "wrap", tick_ms: number, max_players: number, snake_start_length: number, snake_win_length: number, first_heading: "down" | "left" | "random" | "right" | "up", spawn: "center" | "coiled" | "random", bodies_collide: boolean, dead_snakes: "stay" | "vanish", food_count: number, food_min_interval_ms: number, food_max_interval_ms: number, on_win: "reborn" | "restart", restart_pause_ms: number, dice: "hash" | "temper", disconnect_timeout_s: number, max_held_seats: number, leaderboard_interval_ticks: number, palette: Array<string>, max_health: number, growth: "double-tail" | "keep-tail", head_on: "both-die" | "longer-wins", can_reverse: boolean, extra_food_percent: number, food_beside_heads: boolean, last_snake_wins: boolean, max_ticks: number, shrink_every_ticks: number, hazard_damage: number, always_grows: boolean, contest: boolean, snakes_per_game: number, move_ms: number, min_move_ms: number, think_ms: number}} ContestRules */
 /** @typedef {{type: "crown", name: string, crowns: number}} Crown */
 /** @typedef {{type: "death", name: string, cause: "hazard" | "head-on" | "hunger" | "no-room" | "self" | "snake" | "wall", wait_ms?: number}} Death */
 /** @typedef {{type: "delta", tick: number, moves: string, changes?: Array<Change>, gone?: Array<number>, snakes?: Array<SnakeState>, foods_gone?: Array<[number, number]>, foods_new?: Array<[number, number]>, status?: Status | null, hazards?: Array<[number, number]>}} Delta */
@@ -49,5 +49,6 @@ export const JOIN_REFUSALS = [
   "invalid_name",
   "wrong_secret",
   "too_many_guesses",
-  "at_capacity"
+  "at_capacity",
+  "has_entry"
 ];

@@ -5,6 +5,7 @@
 import { button, confirmingButton, save, send } from "../admin/api.js";
 import { element, fill, nameTag, row } from "../common/dom.js";
 import { foodText, paceControls } from "../snake/admin.js";
+import { deadlineControls } from "./deadline.js";
 import { EntrantList } from "./entrant-list.js";
 import { savedCodeControls } from "./saved-code.js";
 
@@ -18,6 +19,8 @@ const NEW_CLASS_QUESTION =
 const WHAT_CLOSING_DOES =
   "Nothing is lost: Reopen brings back its people, their code and the ladder.";
 
+const HOSTING_TROUBLE = { preparing: "preparing the sandbox", off: "takes no entries" };
+
 export const flagLabel = "A contest for bots";
 
 /**
@@ -29,6 +32,7 @@ export function controls(room) {
   const entrants = new EntrantList(path);
   const final = finalControls(path, entrants);
   const savedCode = savedCodeControls(path, room.name);
+  const deadline = deadlineControls(path);
   const pace = paceControls(path);
   let entriesOpen = true;
   const entries = button("Close entries", () =>
@@ -47,17 +51,23 @@ export function controls(room) {
     const status = /** @type {ContestStatus | null} */ (room.status);
     if (!status) return [];
     final.update(status);
+    deadline.update(status);
     pace.update(status);
     entriesOpen = status.entries_open;
     entries.textContent = entriesOpen ? "Close entries" : "Open entries";
     entrants.refresh().then(final.showLineUp, console.warn);
     savedCode.refresh().catch(console.warn);
-    return status.paused ? [status.stage, "paused"] : [status.stage];
+    /** @type {string[]} */
+    const facts = [status.stage];
+    if (status.paused) facts.push("paused");
+    if (status.hosting !== "on") facts.push(HOSTING_TROUBLE[status.hosting]);
+    return facts;
   }
 
   const rows = [
     entrants.node,
     entrants.addresses,
+    ...deadline.rows,
     ...final.rows,
     row(pace.pause, entries),
     pace.speed,

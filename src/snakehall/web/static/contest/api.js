@@ -1,13 +1,26 @@
 // What the HTTP API says about a contest.
 /** @import {Death, Status} from "../common/protocol.js" */
+/** @import {Room} from "../common/types.js" */
 import { fetchJson } from "../common/server.js";
 
 /** An entrant has no rank until it has played this many games. */
 export const GAMES_TO_BE_RANKED = 5;
 
 /**
- * @typedef {Status & {stage: "ladder" | "final" | "champion", entries_open: boolean}} ContestStatus
+ * Whether the server plays the brains that are handed in.
+ * @typedef {"on" | "preparing" | "off"} Hosting
  */
+
+/**
+ * @typedef {object} Progress
+ * @property {"ladder" | "final" | "champion"} stage
+ * @property {boolean} entries_open
+ * @property {Hosting} hosting
+ * @property {string | null} deadline
+ * @property {boolean} ladder_is_final
+ */
+
+/** @typedef {Status & Progress} ContestStatus */
 
 /**
  * @typedef {object} LadderRow
@@ -21,9 +34,21 @@ export const GAMES_TO_BE_RANKED = 5;
  * @property {boolean} bot
  * @property {boolean} sitting_out
  * @property {boolean} protected
+ * @property {boolean} hosted
+ * @property {boolean} settled
+ * @property {number} sure_rating The rating less its uncertainty, by which the ladder is sorted.
  */
 
-/** @typedef {LadderRow & {address: string, eligible: boolean}} HostsRow */
+/**
+ * @typedef {object} ForTheHost
+ * @property {string} address
+ * @property {boolean} eligible
+ * @property {string | null} extension
+ * @property {string} error
+ * @property {string} output
+ */
+
+/** @typedef {LadderRow & ForTheHost} HostsRow */
 
 /**
  * @typedef {object} Duel
@@ -43,7 +68,13 @@ export const GAMES_TO_BE_RANKED = 5;
  * @property {{name: string, seconds: number | null}[]} waiting
  */
 
-/** @typedef {{ladder: LadderRow[], final: Final | null}} Contest */
+/**
+ * @typedef {object} Contest
+ * @property {LadderRow[]} ladder
+ * @property {Final | null} final
+ * @property {string | null} deadline
+ * @property {boolean} ladder_is_final
+ */
 
 /**
  * How one game went for an entrant.
@@ -77,6 +108,32 @@ export function fetchContest(room) {
 }
 
 /**
+ * Tell whether a room is a contest whose server plays the brains that are handed in.
+ * @param {Room | undefined} room
+ */
+export function takesEntries(room) {
+  if (room?.kind !== "contest") return false;
+  return /** @type {ContestStatus | null} */ (room.status)?.hosting !== "off";
+}
+
+/**
+ * Return a time as its reader would write it, in her own time zone.
+ * @param {string} time
+ */
+export function inOwnTime(time) {
+  return new Date(time).toLocaleString([], { dateStyle: "full", timeStyle: "short" });
+}
+
+/**
+ * Say when the deadline is, or that the ladder is final. With no deadline, return "".
+ * @param {{deadline: string | null, ladder_is_final: boolean}} contest
+ */
+export function deadlineText({ deadline, ladder_is_final }) {
+  if (ladder_is_final) return "The deadline has passed, and the ladder is final.";
+  return deadline ? `Deadline: ${inOwnTime(deadline)}` : "";
+}
+
+/**
  * Return a rating with its uncertainty, such as "31.8 ± 2.2".
  * @param {LadderRow} row
  */
@@ -91,7 +148,8 @@ export function ratingText({ rating, uncertainty }) {
 export function remarksOn(row) {
   if (row.bot) return ["house bot"];
   const remarks = [];
-  if (!row.connected) remarks.push("away");
+  if (row.hosted) remarks.push(row.settled ? "settled" : "entry");
+  if (!row.hosted && !row.connected) remarks.push("away");
   if (row.sitting_out) remarks.push("sits out");
   if (!row.protected) remarks.push("unprotected");
   return remarks;

@@ -2,7 +2,7 @@
 /** @import {HostsRow} from "./api.js" */
 import { call, confirmingButton, send } from "../admin/api.js";
 import { element, fill, keyedList, nameTag } from "../common/dom.js";
-import { GAMES_TO_BE_RANKED, remarksOn } from "./api.js";
+import { GAMES_TO_BE_RANKED, inOwnTime, remarksOn } from "./api.js";
 
 const MOST_LISTED = 40;
 const WHAT_FORGETTING_DOES =
@@ -80,13 +80,20 @@ function entrantRow(path, name) {
     `Forget the entrant “${name}”? ${WHAT_FORGETTING_DOES} To hide a rude name, remove it instead.`,
     () => forgetEntrants(path, { name }, node),
   );
-  const node = element("div", {}, label, facts, forget);
+  const words = element("pre", { className: "wrap" });
+  const report = element("details", {}, element("summary", {}, "Errors and output"), words);
+  const node = element("div", {}, label, facts, forget, report);
 
   /** @param {HostsRow} entrant */
   function update(entrant) {
     const { rank, games } = entrant;
-    const standing = rank ? `#${rank}` : `${games}/${GAMES_TO_BE_RANKED} games`;
-    facts.textContent = [standing, ...remarksOn(entrant)].join(", ");
+    const progress =
+      games < GAMES_TO_BE_RANKED ? `${games}/${GAMES_TO_BE_RANKED} games` : "no rank";
+    const remarks = [rank ? `#${rank}` : progress, ...remarksOn(entrant)];
+    if (entrant.extension) remarks.push(`has until ${inOwnTime(entrant.extension)}`);
+    facts.textContent = remarks.join(", ");
+    words.textContent = `${entrant.error}\n${entrant.output}`.trim();
+    report.hidden = !words.textContent;
     facts.classList.toggle("problem", entrant.sitting_out);
   }
   return { node, update };

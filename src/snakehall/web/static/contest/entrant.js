@@ -9,12 +9,13 @@ import { GAMES_TO_BE_RANKED, ratingText } from "./api.js";
 const COLUMNS = ["Place", "How it ended", "Turns", "Late moves"];
 const NEWS_OF_THE_FINAL = {
   champion: "It is the champion!",
-  in: "It is in the final, and plays when its turn comes: keep it running.",
+  in: "It is in the final, and plays when its turn comes.",
   out: "It has been knocked out of the final.",
   "left out": "The ladder has stopped for a final, which it is not in.",
 };
 const SITTING_OUT =
   "It sent no move in its last game, so it sits out, and its rating waits, until it answers again.";
+const BROKEN = "It went wrong in each of its first games, so it sits out until it is replaced.";
 const UNPROTECTED = "This name has no secret, so anyone can play under it while its owner is away.";
 
 // The server keeps a listed replay for ten minutes, so the list must not stand still for so long.
@@ -42,17 +43,16 @@ export class EntrantView {
   }
 
   /**
-   * Show an entrant, and return its standing in a line. If there is no such entrant, hide the view
-   * and return "".
+   * Show an entrant, and return it. If there is no such entrant, hide the view.
    * @param {string} room
    * @param {string | null} name
    */
   async refresh(room, name) {
     const entrant = name ? await fetchEntrant(room, name) : null;
     this.#parent.hidden = !entrant;
-    if (!entrant) return "";
+    if (!entrant) return null;
     if (entrant.name !== this.#name || !this.#mustStandStill()) this.#show(entrant);
-    return `${standing(entrant)} It has won ${entrant.wins} of ${entrant.games} games.`;
+    return entrant;
   }
 
   /** @param {Entrant} entrant */
@@ -82,22 +82,29 @@ async function fetchEntrant(room, name) {
 }
 
 /** @param {Entrant} entrant */
-function standing(entrant) {
-  const trouble = entrant.sitting_out ? `${SITTING_OUT} ` : "";
-  const inFinal = entrant.final ? `${NEWS_OF_THE_FINAL[entrant.final]} ` : "";
-  const onLadder = entrant.rank
-    ? `Rank ${entrant.rank}, rated ${ratingText(entrant)}.`
-    : `Unranked until it has played ${GAMES_TO_BE_RANKED} games.`;
-  return trouble + inFinal + onLadder;
+export function standing(entrant) {
+  const { rank, games, hosted, settled, sitting_out, final } = entrant;
+  const sentences = [];
+  if (sitting_out) sentences.push(hosted ? BROKEN : SITTING_OUT);
+  if (final) sentences.push(NEWS_OF_THE_FINAL[final]);
+  if (final === "in" && !hosted) sentences.push("Keep it running.");
+  if (rank) sentences.push(`Rank ${rank}, rated ${ratingText(entrant)}.`);
+  if (rank && settled) sentences.push("This rating has settled.");
+  if (!rank && games < GAMES_TO_BE_RANKED) {
+    sentences.push(`Unranked until it has played ${GAMES_TO_BE_RANKED} games.`);
+  } else if (!rank && !sitting_out) {
+    sentences.push("It has been withdrawn, so it has no rank.");
+  }
+  return sentences.join(" ");
 }
 
 /** @param {Entrant} entrant */
 function summary(entrant) {
-  const { name, games, wins, connected, late_moves } = entrant;
+  const { name, games, wins, connected, hosted, late_moves } = entrant;
   const record = `It has won ${wins} of ${games} games, with ${late_moves} late moves.`;
   const causes = causesOfDeath(entrant);
   return [
-    element("h2", { className: "wrap" }, nameTag(name), connected ? "" : " (away)"),
+    element("h2", { className: "wrap" }, nameTag(name), connected || hosted ? "" : " (away)"),
     element("p", {}, `${standing(entrant)} ${record}`),
     element("p", { hidden: causes.length === 0 }, `It ${causes.join(", ")}.`),
     element("p", { className: "muted", hidden: entrant.protected }, UNPROTECTED),

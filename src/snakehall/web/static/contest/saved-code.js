@@ -14,7 +14,10 @@ const DELETE_QUESTION =
 export function savedCodeControls(path, room) {
   const title = element("summary");
   const list = element("div", { className: "saved-code" });
-  const collect = button("Collect code", () => save(`${path}/brains.zip`, `${room}.zip`));
+  const collect = button("Collect code", () => save(`${path}/brains.zip?handed_in`, `${room}.zip`));
+  const collectNewest = button("Collect newest code", () =>
+    save(`${path}/brains.zip`, `${room}-newest.zip`),
+  );
   const deleteFreed = confirmingButton("Delete freed code…", DELETE_QUESTION, () =>
     send("DELETE", `${path}/brains`),
   );
@@ -27,11 +30,14 @@ export function savedCodeControls(path, room) {
     const freed = saved.filter((code) => code.freed).length;
     const ofFreed = freed > 0 ? `, and ${freed} freed` : "";
     title.textContent = `Names with saved code: ${saved.length - freed}${ofFreed}`;
-    collect.disabled = saved.length === 0;
+    collectNewest.disabled = saved.length === 0;
     deleteFreed.hidden = freed === 0;
     fill(list, saved, () => saved.map(savedLine));
   }
-  return { rows: [element("details", {}, title, list), row(collect, deleteFreed)], refresh };
+  return {
+    rows: [element("details", {}, title, list), row(collect, collectNewest, deleteFreed)],
+    refresh,
+  };
 }
 
 /** @param {SavedCode} code */

@@ -6,7 +6,7 @@ import { project } from "../common/projector.js";
 import { SUBJECT as ROOM } from "../common/server.js";
 import { houseBotBadge, takingTurns } from "../snake/standings.js";
 import { SnakeView } from "../snake/view.js";
-import { fetchContest, GAMES_TO_BE_RANKED } from "./api.js";
+import { deadlineText, fetchContest, GAMES_TO_BE_RANKED } from "./api.js";
 import { presentDuel, roundName, scoreOf, showBracket } from "./bracket.js";
 
 // The featured game's snakes and the ladder share the side of the screen.
@@ -24,7 +24,7 @@ const view = new SnakeView(() => MOST_SNAKE_ROWS);
 view.showsBanners = false;
 let snakeRows = 4;
 /** @type {Contest} */
-let contest = { ladder: [], final: null };
+let contest = { ladder: [], final: null, deadline: null, ladder_is_final: false };
 /**
  * Each entrant's rank, and which way and when that last changed.
  * @type {Map<string, {rank: number, arrow: Arrow, changedAt: number}>}
@@ -51,13 +51,14 @@ function show() {
   const inFinal = final !== null;
   const showsGame = Boolean(view.board.state?.snakes.length);
   const showsBracket = inFinal && !showsGame;
-  const hasEntrants = ladder.some((row) => row.connected && !row.bot);
+  const hasEntrants = ladder.some((row) => (row.connected || row.hosted) && !row.bot);
   document.body.classList.toggle("in-final", inFinal);
   document.body.classList.toggle("between-games", showsBracket);
   document.body.style.setProperty("--snakes", String(snakeRows));
   byId("bracket").hidden = !showsBracket;
   byId("idle").hidden = showsGame || inFinal || hasEntrants;
   if (final) showFinal(final);
+  say("deadline", inFinal ? "" : deadlineText(contest));
   showLadder(ladder);
 }
 
@@ -143,11 +144,14 @@ function arrowOf(name, now) {
  * @param {LadderRow} row
  * @param {Arrow} arrow
  */
-function ladderLine({ rank, name, rating, games, connected, sitting_out, bot }, arrow) {
-  const figure = rank ? rating.toFixed(1) : `${games}/${GAMES_TO_BE_RANKED}`;
+function ladderLine(row, arrow) {
+  const { rank, name, games, bot } = row;
+  const isPlaying = (row.connected || row.hosted) && !row.sitting_out;
+  const progress = games < GAMES_TO_BE_RANKED ? `${games}/${GAMES_TO_BE_RANKED}` : "–";
+  const figure = rank ? row.sure_rating.toFixed(1) : progress;
   return element(
     "li",
-    { className: connected && !sitting_out ? "" : "out" },
+    { className: isPlaying ? "" : "out" },
     element("span", { className: "rank" }, String(rank ?? "")),
     nameTag(name),
     element("span", { className: arrow === "▲" ? "up" : "problem" }, arrow),
