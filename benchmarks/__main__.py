@@ -8,6 +8,7 @@ from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
 from .contest import contest, contest_soak
 from .engine import engine, joins, picture, start
+from .hosted import hosted
 from .ladder import house, ladder, ratings
 from .marking import marking, pupils
 from .matches import matches
@@ -39,6 +40,7 @@ _USUAL = (
     ladder,
     ratings,
     house,
+    hosted,
     saving,
 )
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak, contest_soak)}

@@ -1,5 +1,6 @@
 """Starting servers, and reading what they have used."""
 
+import os
 import re
 import statistics
 import subprocess
@@ -33,6 +34,12 @@ class Server:
             path for process in self.processes() for path in process.glob("task/*/schedstat")
         )
         return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
+
+    def lifetime_cpu_s(self) -> float:
+        """This is coarser than `cpu_s`, but it counts the children that have ended too."""
+        stats = ((process / "stat").read_text() for process in self.processes())
+        ticks = sum(int(field) for stat in stats for field in stat.rsplit(")")[-1].split()[11:15])
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def resident_kib(self) -> int:
         statuses = ((process / "status").read_text() for process in self.processes())
