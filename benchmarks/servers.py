@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,8 +42,11 @@ class Server:
         return ticks / os.sysconf("SC_CLK_TCK")
 
     def resident_kib(self) -> int:
-        statuses = ((process / "status").read_text() for process in self.processes())
-        return sum(int(status.split("VmRSS:")[1].split()[0]) for status in statuses)
+        total = 0
+        for process in self.processes():
+            with suppress(OSError):  # it has only just ended
+                total += int((process / "statm").read_text().split()[1])
+        return total * os.sysconf("SC_PAGE_SIZE") >> 10
 
 
 def peer(text: str) -> Server:
