@@ -28,6 +28,29 @@ def test_a_brain_that_cannot_play_is_refused_with_its_line_and_the_last_one_play
         assert refusal["line"] == line
     assert hall.entry_of("ana")["code"] == GREEDY
     assert hall.rows()["ana"]["hosted"]
+    assert "return missing" in hall.enter("ana", "def move(game): pass")["entry"]["error"]
+
+
+def test_the_code_of_someone_who_only_enters_is_saved_but_no_other_work_is_replaced(hall):
+    for code in GREEDY, moving():
+        hall.enter("ana", code)
+        assert hall.as_pupil("brains/open", "ana")["code"] == code
+    hall.as_pupil("brains/save", "ana", code="# unfinished")
+    hall.enter("ana", GREEDY)
+    assert hall.as_pupil("brains/open", "ana")["code"] == "# unfinished"
+
+
+async def test_slow_tries_use_up_her_share_of_the_server(host, monkeypatch):
+    monkeypatch.setattr("snakehall.course.tries.MOST_CPU_S", 0.001)
+    server = await host()
+
+    async def enter(name):
+        body = {"name": name, "secret": "hers", "code": moving("1 / 0")}
+        return await server.http.post("/api/rooms/contest/brains/enter", json=body, timeout=20)
+
+    assert (await enter("ana")).status_code == 422
+    assert "their share" in (await enter("ana")).text
+    assert (await enter("bo")).status_code == 422
 
 
 def test_entering_is_refused_past_its_limits(hall):
@@ -37,6 +60,8 @@ def test_entering_is_refused_past_its_limits(hall):
     assert "1,000 files" in hall.enter("ana", GREEDY, 413, many)["error"]
     for path in "/etc/passwd", "a/../../b", "../../b", "a\\b", "c:x", "", "a//b":
         assert "no path" in hall.enter("ana", GREEDY, 400, {path: b""})["error"]
+    for path in "../brain.py", "bo_1_assignsubmission_file/brain.py":
+        assert "Rename" in hall.enter("ana", GREEDY, 400, {path: b""})["error"]
     assert hall.rows() == {}
 
     for _ in range(MOST_A_MINUTE):

@@ -76,18 +76,19 @@ async def test_past_the_memory_budget_a_large_worker_is_ended_and_nobody_is_blam
     await job
 
 
-async def test_it_says_that_it_is_preparing_the_sandbox_and_if_that_fails(
+async def test_it_says_that_it_is_preparing_the_sandbox_and_tries_again_if_that_fails(
     crew, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(readiness, "is_ready", is_not_ready)
+    monkeypatch.setattr(readiness, "make_ready", fail_to_prepare)
+    with pytest.raises(MistakeError, match="could not prepare"):
+        await crew.prepare()
+    assert crew.hosting == "preparing"
+
     monkeypatch.setattr(readiness, "make_ready", partial(wait_for_file, tmp_path / "go"))
     preparing = asyncio.create_task(crew.prepare())
-    await until(lambda: crew.hosting == "preparing")
+    await until((tmp_path / "go.pids").exists)
+    assert crew.hosting == "preparing"
     (tmp_path / "go").touch()
     await preparing
     assert crew.hosting == "on"
-
-    monkeypatch.setattr(readiness, "make_ready", fail_to_prepare)
-    with closing(Crew(1)) as unlucky, pytest.raises(MistakeError, match="takes no entries"):
-        await unlucky.prepare()
-    assert unlucky.hosting == "off"

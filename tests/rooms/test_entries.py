@@ -86,7 +86,7 @@ def test_a_new_entry_starts_from_the_last_rating_and_the_same_one_changes_nothin
     pupils.enter("ana", SIMPLE)
     fresh = pupils.ladder["ana"]
     assert (fresh.rank, fresh.games) == (None, 0)
-    assert fresh.rating == pytest.approx(settled.rating, abs=0.1)
+    assert fresh.rating == pytest.approx(min(settled.rating, 27), abs=0.1)
     assert fresh.uncertainty > 2 * settled.uncertainty
     pupils.settle()
     assert [errand.urgency for errand in pupils.errands[:6]] == [Urgency.QUICK] * 5 + [
@@ -120,7 +120,7 @@ def move(game):
     pupils.settle()
     pupils.connect("cy", SIMPLE)
     pupils.run_until(lambda: pupils.meetings["cy", "ana"] > 1)
-    live = [errand for errand in pupils.errands if errand.urgency == Urgency.LIVE]
+    live = [each for each in pupils.errands if each.urgency == Urgency.LIVE and each.documents]
     reports = pupils.workers.do(live[-1], 0)[0].reports
     assert [report.error for report in reports.values()] == [""] * len(reports) != []
     assert entry_of(pupils, "ana").error == ""
@@ -177,6 +177,16 @@ def test_an_entry_that_fails_in_every_game_sits_out_until_it_is_replaced():
     assert ladder["trapped"].settled
     pupils.enter("ana", SIMPLE)
     assert pupils.settle()["ana"].settled
+
+
+def test_an_entry_that_begins_to_fail_after_a_sound_game_sits_out_too():
+    pupils = a_class()
+    pupils.enter("ana", SIMPLE)
+    pupils.run(0)
+    pupils.workers.documents[entry_of(pupils, "ana").document] = b"def move(game): 1 / 0"
+    row = pupils.settle()["ana"]
+    assert row.sitting_out
+    assert row.games == 6
 
 
 def test_slow_entries_delay_no_quick_ones_rank_and_take_no_more_than_their_share():

@@ -18,8 +18,9 @@ from ..runtime.messages import (
 )
 from ..runtime.runtime import Runtime
 from ..storage.store import Store
-from .entering import Entering, Pupil
+from .entering import Entering
 from .handed_in import list_handed_in, read_handed_in
+from .pupil import Pupil
 
 
 class Course:

@@ -76,6 +76,9 @@ class Crew:
             await asyncio.shield(self._preparing)
         if self.hosting == "off":
             raise MistakeError("This server runs nobody's code, so it takes no entries.")
+        if self.hosting == "preparing":
+            self._preparing = None  # the cause may pass, as a full disk does
+            raise MistakeError("The server could not prepare its sandbox. Its log says why.")
 
     async def do(self, urgency: Urgency, work: Callable[[], Any], asker: str) -> Any:
         """Return what `work` returns in a worker. Askers take turns."""
@@ -98,14 +101,19 @@ class Crew:
 
     async def _prepare(self) -> None:
         try:
+            obstacle = await self.do(Urgency.QUICK, readiness.find_obstacle, asker="")
+            if obstacle:
+                log.error("The server will take no entries. %s", obstacle)
+                self.hosting = "off"
+                return
             if not await self.do(Urgency.QUICK, readiness.is_ready, asker=""):
                 log.info("Preparing the sandbox. This is done once, and takes a minute or two.")
                 self.hosting = "preparing"
                 await self.do(Urgency.QUICK, readiness.make_ready, asker="")
-                self.hosting = "on"
+            self.hosting = "on"
         except (MistakeError, RuntimeError) as error:
-            log.error("The server will take no entries, since it has no sandbox. %s", error)
-            self.hosting = "off"
+            log.error("The sandbox could not be prepared, and will be tried again. %s", error)
+            self.hosting = "preparing"
 
     def _take_hand(self, urgency: Urgency) -> _Hand:
         idle = (each for each in self._hands if each.urgency == urgency and each.retirement)

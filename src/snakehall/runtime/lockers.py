@@ -31,7 +31,7 @@ from .messages import (
 async def answer_from_store(store: Store, members: Members, request: LockerRequest) -> Reply:
     match request:
         case SaveCode():
-            return await _save(store, request)
+            return await save_code(store, request)
         case ReadLocker(room, locker):
             return Versions(unpack_versions(await store.locker(room, locker)))
         case ReadNewest(lockers):
@@ -73,7 +73,7 @@ async def relabel(store: Store, room: str, locker: str, name: str) -> None:
     await store.change_locker(room, locker, change)
 
 
-async def _save(store: Store, request: SaveCode) -> Reply:
+async def save_code(store: Store, request: SaveCode) -> Reply:
     versions: list[Version] = []
 
     def change(stored: bytes | None) -> PackedLocker | None:

@@ -143,6 +143,7 @@ class HandIn(_Message, frozen=True):
     member: str  # as the room knows her
     address: str
     files: dict[str, bytes]
+    asked_at: float  # by the calendar
 
 
 class Withdraw(_Message, frozen=True):

@@ -23,6 +23,7 @@ from .signing_in import Credentials
 _LONGEST_PATH = 200
 # A path may start one folder up. No part of it could lead anywhere else, on any system.
 _PATH = re.compile(r"(\.\./)?((?![. ]*(/|\Z))[^/\\:\x00-\x1f]+(/|\Z))+")
+_POSES_AS_ANOTHER = re.compile(r"(?i)_assignsubmission_|^\.\./brain\.py$")
 _Files = Annotated[dict[str, bytes], Meta(extra={"expected": "a map from paths to base64"})]
 
 
@@ -33,10 +34,13 @@ class _Enter(Credentials, frozen=True):
 
 async def enter(request: Request) -> Response:
     body = await read_fields(request, _Enter(), MAX_ENTRY_BODY_BYTES)
+    asked_at = gateway_of(request).clock.calendar()
     files = _gather_files(body)
     owner = await find_owner(request, body, to_save=True)
     await give_up_turn(request)
-    hand_in = HandIn(request.path_params["room"], owner.id_here, address_of(request), files)
+    hand_in = HandIn(
+        request.path_params["room"], owner.id_here, address_of(request), files, asked_at
+    )
     reply = await ask_patiently(gateway_of(request), hand_in)
     if isinstance(reply, Failure):
         return json_response({"error": reply.reason, "line": reply.line}, reply.status)
@@ -69,6 +73,8 @@ def _gather_files(body: _Enter) -> dict[str, bytes]:
                 f"{quote(path)} is no path for a file of an entry. Give it from the folder of "
                 f'brain.py, such as "data/book.txt", in up to {_LONGEST_PATH} characters.'
             )
+        if _POSES_AS_ANOTHER.search(path):
+            raise MistakeError(f"Rename {quote(path)}. Marking would take it for another brain.")
         files[path.removeprefix("../") if path.startswith("../") else HOME + path] = content
     files[HOME + USUAL_MAIN] = checked_code(body.code).encode()
     if sum(map(len, files.values())) > MOST_ENTRY_BYTES:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib import import_module
 
 from ...mistakes import MistakeError
 from .build import TOOL_FOLDER, guest_file
@@ -19,17 +20,24 @@ def could_be_ready() -> bool:
     return guest_file().exists() or TOOL_FOLDER.exists()
 
 
-def is_ready() -> bool:
-    """Tell whether a brain can play now. Raise MistakeError if `make_ready` could not mend that."""
+def find_obstacle() -> str:
+    """Say why the sandbox can never be used here, or return "" if it can."""
     try:
-        from . import compiled
+        import_module(f"{__package__}.compiled")
     except (ImportError, OSError, RuntimeError) as error:
-        raise MistakeError(
+        return (
             f"The sandbox needs Wasmtime, which does not run on this computer ({error}). Use "
             "another, or read the brains and give --trust to run them with no sandbox."
-        ) from None
-    if not could_be_ready():
-        raise MistakeError(MISSING)
+        )
+    return "" if could_be_ready() else MISSING
+
+
+def is_ready() -> bool:
+    """Tell whether a brain can play now. Raise MistakeError if `make_ready` could not mend that."""
+    if obstacle := find_obstacle():
+        raise MistakeError(obstacle)
+    from . import compiled
+
     return compiled.load() is not None
 
 

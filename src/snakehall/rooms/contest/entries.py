@@ -31,9 +31,9 @@ class Entries:
         return self.ladder.entry_of(member) if self.ladder.has_entry(member) else None
 
     def sizes_besides(self, member: str) -> list[int]:
-        """Return the size of each entry that is stored for someone else."""
+        """Return the size of everyone else's entry."""
         others = (career for each, career in self.ladder.careers.items() if each != member)
-        return [career.entry.size for career in others if career.entry]
+        return [career.entry.size for career in others if career.entry and career.has_entry]
 
     def hosted(self) -> list[str]:
         """Return the members for whom the server plays."""

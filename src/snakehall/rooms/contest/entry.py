@@ -13,7 +13,7 @@ class Entry(Struct, omit_defaults=True):
     entered_at: float  # by the calendar
     is_withdrawn: bool = False
     is_slow: bool = False  # one of its first games was too long to go before everyone else's
-    has_been_sound: bool = False
+    failures: int = 0  # how many of its latest games it has hung or failed in
     cpu_s: float = 0
     turns: int = 0
     # These are the latest that there were. Only its owner and the host may see them.
@@ -32,7 +32,6 @@ class Entry(Struct, omit_defaults=True):
     def note(self, report: Report) -> None:
         self.cpu_s += report.cpu_s
         self.turns += report.turns
-        if report.is_sound:
-            self.has_been_sound = True
+        self.failures = 0 if report.is_sound else self.failures + 1
         self.error = report.error or self.error
         self.output = report.output or self.output

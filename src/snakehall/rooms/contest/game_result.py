@@ -27,6 +27,7 @@ class Report(NamedTuple):
     cpu_s: float
     turns: int
     answers: int
+    steers: int  # the answers that were a direction
     is_sound: bool  # it neither died of a fault, nor failed in most of its moves
     error: str
     output: str

@@ -10,7 +10,7 @@ from ..errands import Errand, Urgency
 from .live_game import Entrant, LiveGame, Tell
 from .plan import Plan
 from .rules import ContestRules
-from .thinking import Thought, open_game, think
+from .thinking import Thought, close_game, open_game, think
 
 # After this many steps the loop is given back, so the ladder costs no other room a tick.
 _STEPS_AT_A_TIME = 12
@@ -110,7 +110,8 @@ class Games:
 
     def _remove(self, live: LiveGame) -> None:
         self.running.remove(live)
-        self._with_workers.pop(live.id, None)
+        if self._with_workers.pop(live.id, None):
+            self._send(Errand(live.id, Urgency.LIVE, partial(close_game, live.id)))
 
     def _open_in_worker(self, live: LiveGame) -> None:
         _, positions = self._with_workers[live.id]

@@ -35,6 +35,9 @@ HOUSE_RATINGS = {
     "constrictor": {"random": 22.0, "greedy": 23.0, "careful": 27.0, "expert": 34.0},
 }
 _NEWCOMER = rating_of(None)
+_MOST_FAILURES_IN_A_ROW = 5
+# Five games cannot undo more than this, and a weak entry would rank high on a strong one's record.
+_MOST_INHERITED = 27
 
 _SHORTEST_REST_S = 0.5
 _REST_PER_NAME_S = 0.01  # a larger ladder takes longer to save, and is published less often
@@ -84,10 +87,7 @@ class Career(Struct):
 
     @property
     def has_broken_entry(self) -> bool:
-        """Tell whether her entry has hung or failed in all of its first games."""
-        if self.entry is None or self.entry.has_been_sound:
-            return False
-        return self.games >= RANKED_AFTER_GAMES
+        return self.entry is not None and self.entry.failures >= _MOST_FAILURES_IN_A_ROW
 
     def is_the_one_in(self, result: GameResult, member: str) -> bool:
         """Tell whether a game was played by what this record is of, and by nothing earlier."""
@@ -152,7 +152,8 @@ class Ladder(Struct):
         ids of the replays that nobody needs any more.
         """
         old = self.careers.get(member, Career())
-        belief = of_a_new_version(old.rating.rating) if entry and old.belief else None
+        inherited = min(old.rating.rating, _MOST_INHERITED)
+        belief = of_a_new_version(inherited) if entry and old.belief else None
         career = Career(belief=belief, rating=rating_of(belief), entry=entry)
         career.is_veteran = self.has_played(member)
         career.publish()

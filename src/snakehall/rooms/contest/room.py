@@ -179,6 +179,9 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         stage = self._stage
         if self.entries.today <= self._deadlines.last or stage.publish_at < math.inf:
             return False
+        if not self.entries.is_hosting:
+            careers = self._ladder.careers.values()
+            return all(career.is_settled for career in careers if career.has_entry)
         return not stage.entry_games.has_work(bool(stage.bots))
 
     def _followers_changed(self, now: float) -> None:

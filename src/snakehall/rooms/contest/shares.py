@@ -7,19 +7,36 @@ _HURRY_S = 10
 _HURRY_REGAINED = 1 / 60  # in each second
 
 
+class Allowance:
+    """Each member may use so many seconds at a stretch, and regains them slowly."""
+
+    def __init__(self, most_s: float, regained: float) -> None:
+        self._most_s = most_s
+        self._regained = regained
+        self._rested_at: dict[str, float] = {}  # when she will have regained it all
+
+    def has_some(self, member: str, now: float) -> bool:
+        owed_s = (self._rested_at.get(member, now) - now) * self._regained
+        return owed_s < self._most_s
+
+    def spend(self, member: str, seconds: float, now: float) -> None:
+        since = max(self._rested_at.get(member, now), now)
+        self._rested_at = {each: at for each, at in self._rested_at.items() if at > now}
+        self._rested_at[member] = since + seconds / self._regained
+
+
 class Shares:
     """None of this is saved, and it outlasts any one entry. So entering again buys nothing."""
 
     def __init__(self) -> None:
         self._used_s: dict[str, float] = {}
-        self._rested_at: dict[str, float] = {}  # when she will have regained all her hurry
+        self._hurry = Allowance(_HURRY_S, _HURRY_REGAINED)
 
     def used_s(self, member: str) -> float:
         return self._used_s.get(member, 0)
 
     def may_hurry(self, member: str, now: float) -> bool:
-        owed_s = (self._rested_at.get(member, now) - now) * _HURRY_REGAINED
-        return owed_s < _HURRY_S
+        return self._hurry.has_some(member, now)
 
     def join(self, member: str, others: Collection[str]) -> None:
         """Let a member start level with the `others` who want games: she has saved nothing up."""
@@ -31,9 +48,7 @@ class Shares:
     def charge(self, member: str, cpu_s: float, was_hurried: bool, now: float) -> None:
         self._used_s[member] = self.used_s(member) + cpu_s
         if was_hurried:
-            since = max(self._rested_at.get(member, now), now)
-            self._rested_at[member] = since + cpu_s / _HURRY_REGAINED
+            self._hurry.spend(member, cpu_s, now)
 
     def forget(self, member: str) -> None:
         self._used_s.pop(member, None)
-        self._rested_at.pop(member, None)

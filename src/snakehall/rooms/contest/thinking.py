@@ -68,20 +68,26 @@ def open_game(
     running: Collection[str],
     documents: Documents,
 ) -> Thought:
-    """Open a live game, play it up to its latest position, and close those that have ended.
+    """Open a live game, play it up to its latest position, and close any that its room has lost.
 
     The sandbox does the same each time. So a game whose worker was lost goes on as it would have.
     """
-    for id, (other, thinkers) in list(_open_games.items()):
+    for id, (other, _) in list(_open_games.items()):
         if other.room == plan.room and (id == plan.id or id not in running):
-            thinkers.close()
-            del _open_games[id]
+            close_game(id, documents)
     thinkers = _Thinkers()
     _open_games[plan.id] = plan, thinkers
     thinkers.open(plan, hosted, documents)
     for position in positions:
         moves = thinkers.moves(unpack_position(position, plan.rules))
     return Thought(moves, thinkers.reports())
+
+
+def close_game(id: str, documents: Documents) -> Forgotten:
+    if id in _open_games:
+        _, thinkers = _open_games.pop(id)
+        thinkers.close()
+    return Forgotten()
 
 
 def think(id: str, position: bytes, _: Documents) -> Thought | Forgotten:
@@ -128,6 +134,7 @@ class _Thinker:
             cpu_s=self.cpu_s,
             turns=self._turns,
             answers=conduct.answers,
+            steers=conduct.steers,
             is_sound=not self._is_failing and 2 * conduct.answers >= self._turns,
             error=_first_faults(conduct.faults),
             output=conduct.output[-_KEPT_OUTPUT:],

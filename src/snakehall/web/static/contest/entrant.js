@@ -15,7 +15,7 @@ const NEWS_OF_THE_FINAL = {
 };
 const SITTING_OUT =
   "It sent no move in its last game, so it sits out, and its rating waits, until it answers again.";
-const BROKEN = "It went wrong in each of its first games, so it sits out until it is replaced.";
+const BROKEN = "It went wrong in five games in a row, so it sits out until it is replaced.";
 const UNPROTECTED = "This name has no secret, so anyone can play under it while its owner is away.";
 
 // The server keeps a listed replay for ten minutes, so the list must not stand still for so long.
