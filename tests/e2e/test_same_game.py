@@ -44,7 +44,7 @@ def move(game):
     notes.append((
         game.tick, game.tick_ms, game.seconds_left, game.width, game.height, game.wraps,
         game.bodies_collide, game.always_grows, game.hazards, game.hazard_damage, game.alive,
-        len(snakes), [type(getattr(game, name)).__name__ for name in dir(game) if name[0] != "_"],
+        len(snakes), [type(getattr(game, key, 0)).__name__ for key in dir(game) if key[0] != "_"],
         game.tick or [(len(each.body), each.health, each.score, each.crowns) for each in snakes],
     ))
     if game.tick == 2:

@@ -76,7 +76,7 @@ CLASS = {
     "twice": ({"brain.py": GREEDY, "brain.ipynb": notebook(OLD)}, "brain.py", "brain.ipynb"),
     "torn": ({"a.zip": zipped({"old/brain.py": OLD, "src/brain.py": GREEDY})}, "", "--use"),
     "word": ({"brain.docx": "PK"}, "", "no Python file, only brain.docx"),
-    "nomove": ({"brain.py": "def mvoe(game): pass"}, "", "def move(game)"),
+    "nomove": ({"brain.py": "def think(game): pass"}, "", "def move(game)"),
     "cutshort": ({"work.zip": zipped({"brain.py": GREEDY})[:-30]}, "", "not a whole zip"),
     "badbook": ({"brain.ipynb": "{"}, "", "brain.ipynb is damaged"),
 }
@@ -441,3 +441,8 @@ def test_what_else_jupyter_forgives():
 def test_a_notebook_that_would_take_ipython_long_is_left_as_it_is():
     cell = "!a\n" * 490 + "x = 1\n" * 500
     assert read_notebook(notebook(cell).encode()).code == cell
+
+
+def test_a_file_whose_move_is_mistyped_is_taken_so_that_its_author_is_told(read):
+    ana, _ = read({"ana/bot.py": "def mvoe(game): pass", "ana/sums.py": "", "bo/bot.py": GREEDY})
+    assert ana.file == "ana/bot.py"

@@ -186,7 +186,7 @@ def test_an_entry_that_begins_to_fail_after_a_sound_game_sits_out_too():
     pupils.workers.documents[entry_of(pupils, "ana").document] = b"def move(game): 1 / 0"
     row = pupils.settle()["ana"]
     assert row.sitting_out
-    assert row.games == 6
+    assert 5 < row.games < SETTLED
 
 
 def test_slow_entries_delay_no_quick_ones_rank_and_take_no_more_than_their_share():

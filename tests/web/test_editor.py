@@ -15,7 +15,7 @@ async def test_its_files_are_compressed_typed_and_cached_for_good(host):
     page = await http.get("/code")
     assert "trusted-types worker" in page.headers["content-security-policy"]
     assert "unsafe" not in page.headers["content-security-policy"]
-    for name in (name for name in dir(Game) if not name.startswith("_")):
+    for name in (name for name in dir(Game) if name[0] != "_" and hasattr(Game, name)):
         assert re.search(rf"<code>{name}\b", page.text), name
     address = f"/code/{files.folders()['pyodide']}/pyodide.asm.wasm"
     packed = await http.get(address)

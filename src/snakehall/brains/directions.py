@@ -17,6 +17,9 @@ class Direction(StrEnum):
     DOWN = "down"
     LEFT = "left"
 
+    def __repr__(self) -> str:
+        return repr(self.value)
+
     @property
     def opposite(self) -> "Direction":
         return DIRECTIONS[heading_of(self).opposite]
@@ -64,6 +67,8 @@ def _describe(value: object) -> str:
             return "a list of cells. To head for one of them, use game.toward(cell)"
         if all(isinstance(item, str) for item in value):
             return "a list of them. Choose one from the list"
+    if callable(value):
+        return "a function. Add the brackets, to call it"
     return quote(value)
 
 

@@ -15,6 +15,7 @@ from .battlesnake import read_asker, read_request
 from .directions import DIRECTIONS, Direction, Point, heading_of, point_at
 from .from_position import Cells, read_position, read_rules
 from .picture import draw
+from .slips import explain_missing_names, wanted_a_cell
 
 # For each heading: straight on, a right turn, a left turn, and back.
 _WAYS_FROM = [[(ahead + turn) % 4 for turn in (0, 1, 3, 2)] for ahead in range(4)]
@@ -187,9 +188,12 @@ class Game:
 
     def distance(self, cell: Cell, other: Cell | None = None) -> int:
         """Count the steps between two cells on an empty board, or from your head to one."""
-        x, y = other or self.head
-        across = abs(cell[0] - x)
-        down = abs(cell[1] - y)
+        try:
+            x, y = other or self.head
+            across = abs(cell[0] - x)
+            down = abs(cell[1] - y)
+        except (TypeError, ValueError):
+            raise wanted_a_cell("distance", cell, other or self.head) from None
         if self._position.rules.edges == "wrap":
             return min(across, self.width - across) + min(down, self.height - down)
         return across + down
@@ -207,8 +211,11 @@ class Game:
     def is_safe(self, cell: Cell) -> bool:
         """Tell whether no wall or body will be there after this tick. Another head may be."""
         rules = self._position.rules
-        is_on_board = 0 <= cell[0] < rules.board_width and 0 <= cell[1] < rules.board_height
-        return is_on_board and cell not in self._position.solid
+        try:
+            is_on_board = 0 <= cell[0] < rules.board_width and 0 <= cell[1] < rules.board_height
+            return is_on_board and cell not in self._position.solid
+        except TypeError:
+            raise wanted_a_cell("is_safe", cell) from None
 
     def safe_moves(self) -> list[Direction]:
         """List the legal moves that hit no wall, body or deadly hazard, straight on first."""
@@ -241,7 +248,12 @@ class Game:
             return moves[0] if moves else None
         head = self.head
         step_from = self._position.step_from
-        return min(moves, key=lambda way: self.distance(step_from(head, HEADING_NAMES[way]), cell))
+        try:
+            return min(
+                moves, key=lambda way: self.distance(step_from(head, HEADING_NAMES[way]), cell)
+            )
+        except TypeError:
+            raise wanted_a_cell("toward", cell) from None
 
     def after(self, moves: Mapping[str, Direction | str | None]) -> "Game":
         """Play one tick, in which nothing new appears. A snake with no move goes straight on."""
@@ -270,6 +282,10 @@ class Game:
         if self._name not in self._position.living:
             raise LookupError(f"{quote(self._name)} is dead here: look at game.alive first")
         return self._name
+
+
+explain_missing_names(Game, "game")
+explain_missing_names(Snake, "snake")
 
 
 def _describe_snakes(position: Position) -> dict[str, Snake]:

@@ -3,10 +3,10 @@
 import os
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from types import CodeType, ModuleType
-from typing import Any, Literal
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, Literal, cast
 
 from . import jupyter
 from .battlesnake_style import (
@@ -19,6 +19,8 @@ from .battlesnake_style import (
 )
 from .directions import Direction, read_direction
 from .game import Game
+from .slips import advise_on_brackets, mistyped_move
+from .withholding import PlainerGame
 
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__))
 SHOWN_FRAMES = 5
@@ -66,8 +68,18 @@ class BrainError(Exception):
 class LoadedBrain:
     """A brain whose file has been run. Making one, and calling it, raise only BrainError."""
 
-    def __init__(self, path: str, source: bytes | CodeType, as_main: bool = False) -> None:
-        """With `as_main`, pickle finds the classes that `python brain.py` has saved."""
+    def __init__(
+        self,
+        path: str,
+        source: bytes | CodeType,
+        as_main: bool = False,
+        withheld: Collection[str] = (),
+    ) -> None:
+        """With `as_main`, pickle finds the classes that `python brain.py` has saved.
+
+        `withheld` names what the brain may not use of its `game`.
+        """
+        self._withheld = withheld
         self._file_name = os.path.basename(path)
         if isinstance(source, bytes) and b"\0" in source:
             raise BrainError(f"{self._file_name} is not UTF-8 text. Save it as UTF-8.")
@@ -79,12 +91,14 @@ class LoadedBrain:
         self._run(code)
         self._move = self._names.get("move")
         if not callable(self._move):
-            raise BrainError(f"{self._file_name} needs a function: def move(game):")
+            raise self._explain_lack_of_move()
         self._takes_a_game = False
         self._requests = Requests() if self._try(says_it_is_one, self._names) else None
 
     def __call__(self, game: Game, turn: int | None = None) -> Direction | None:
         """`turn` counts from the start of this game, where the game's tick does not."""
+        if self._withheld:
+            game = cast(Game, PlainerGame(game, self._withheld))
         answer = self._ask(game, game.tick if turn is None else turn)
         if answer is None or type(answer) is Direction:
             return answer
@@ -94,6 +108,15 @@ class LoadedBrain:
             raise BrainError(
                 f"{self._file_name}: move() must return a direction or None: {error}."
             ) from None
+
+    def _explain_lack_of_move(self) -> BrainError:
+        text = f"{self._file_name} needs a function: def move(game):"
+        functions = {name: each for name, each in self._names.items() if type(each) is FunctionType}
+        if name := mistyped_move(functions):
+            code = functions[name].__code__
+            advice = f"It has one that is called {name}. Did you mean move?"
+            return BrainError(f"{text}\n{advice}", places=[(code.co_filename, code.co_firstlineno)])
+        return BrainError(text)
 
     def _run(self, code: Any) -> None:
         """Run the file. One that ends itself, as `unittest.main()` does, has still been run."""
@@ -171,8 +194,9 @@ class LoadedBrain:
             lines = [
                 line for line in report.format(chain=False) if not line.startswith("Traceback")
             ]
+        line = (frames[-1].line or "") if frames else ""
         details = "".join(lines).rstrip()[-_LONGEST_TRACEBACK:]
-        text = f"{self._file_name} has a problem:\n{details}{_advise(error)}"
+        text = f"{self._file_name} has a problem:\n{details}{_advise(error, line)}"
         fault = BrainError(text, kind, places)
         if isinstance(error, ModuleNotFoundError):
             fault.missing = str(error.name)
@@ -190,11 +214,13 @@ def _make_module(path: str) -> ModuleType:
     return module
 
 
-def _advise(error: BaseException) -> str:
+def _advise(error: BaseException, line: str) -> str:
     """Return a line to add to a traceback, where that alone would mislead."""
     match error:
         case ModuleNotFoundError(name=str(name)) if name.partition(".")[0] in WEB_SERVERS:
             return f"\n{NEEDS_A_WEB_SERVER}"
+        case TypeError() if advice := advise_on_brackets(error, line):
+            return f"\n{advice}"
         case SystemExit():
             return (
                 "\nA brain must not end its program. Put what is only for trying it out under "

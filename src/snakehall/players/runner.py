@@ -38,6 +38,7 @@ class Setup(NamedTuple):
     # Either of these stands in for the file as it is now.
     source: bytes | None = None
     code: bytes | None = None  # compiled and marshalled
+    withheld: tuple[str, ...] = ()  # the helpers that a challenge does not allow
 
 
 class BrainRunner:
@@ -71,7 +72,9 @@ class BrainRunner:
             source = self._read()
         except OSError as error:
             raise BrainError(f"{path}: {error.strerror}.") from None
-        self.brain: Callable[[Game, int], object] = LoadedBrain(path, source, as_main=True)
+        self.brain: Callable[[Game, int], object] = LoadedBrain(
+            path, source, as_main=True, withheld=self._setup.withheld
+        )
 
     def _read(self) -> bytes | CodeType:
         if self._setup.code is not None:

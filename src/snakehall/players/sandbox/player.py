@@ -37,6 +37,7 @@ class SandboxedBrain(LimitedBrain):
     stuck_moves = 2  # the time for a move is generous already, and each is slow to run out
     crashed = f"{CRASHED}. One that is meant to go many hundreds of calls deep needs --trust"
     memory_bytes = MEMORY_BYTES
+    withheld: tuple[str, ...] = ()
 
     def __init__(self, brain: "PythonBrain", seed: int, move_ms: int) -> None:
         super().__init__(move_ms)
@@ -94,7 +95,9 @@ class SandboxedBrain(LimitedBrain):
             source = self._files.read_file(path.lstrip("/"))
         except OSError:
             raise OutError(f"{self._brain.main} could not be read") from None
-        setup = Setup(path, self._brain.own_modules, self._seed, source=source)
+        setup = Setup(
+            path, self._brain.own_modules, self._seed, source=source, withheld=self.withheld
+        )
         return self._call("load", most_ms, b2a_base64(marshal.dumps(tuple(setup), 2)))
 
     def _move(self, moment: Moment, most_ms: float) -> bytes:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...brains.battlesnake_style import NEEDS_A_WEB_SERVER, WEB_SERVERS
+from ...brains.slips import mistyped_move
 from ...mistakes import MistakeError
 from ...players.outlines import Claim, imported_modules, read_source
 from ...wording.quoting import printable
@@ -38,6 +39,9 @@ def _apply_rules(work: Unpacked, claims: Mapping[Path, Claim], used: Container[s
         return Verdict(chosen[0], "")
     # Several are chosen only where a notebook has written some.
     candidates = [file for file in chosen or work.python if _is_candidate(file, claims[file.path])]
+    if not candidates:
+        # Such a brain cannot play, but its author is then shown her code and her slip.
+        candidates = [file for file in work.python if _has_a_mistyped_move(file)]
     if not candidates:
         return _naming_older_copies(Verdict(None, _explain_absence(work)), work)
 
@@ -79,6 +83,11 @@ def _is_candidate(file: Copy, claim: Claim) -> bool:
         return False
     # Pasted text that does not parse is more likely a word to the teacher.
     return claim.has_move if file.origin.is_pasted else claim != Claim.NONE
+
+
+def _has_a_mistyped_move(file: Copy) -> bool:
+    functions = re.findall(r"(?m)^def +(\w+)\(\w+\)", read_source(file.path).decode())
+    return _is_candidate(file, Claim.BROKEN) and mistyped_move(functions) is not None
 
 
 def _is_python_starter(file: Copy) -> bool:
