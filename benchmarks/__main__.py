@@ -6,6 +6,7 @@ from snakehall.clock import run
 from .brains import entrants, expert, fuel, look_ahead, tournament
 from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
+from .challenges import challenges
 from .contest import contest, contest_soak
 from .engine import engine, joins, picture, start
 from .hosted import hosted
@@ -41,6 +42,7 @@ _USUAL = (
     ratings,
     house,
     hosted,
+    challenges,
     saving,
 )
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak, contest_soak)}

@@ -143,8 +143,8 @@ def test_a_brain_that_returns_nothing_is_told(call):
 @pytest.mark.parametrize(("seconds", "is_told"), [(0.7, True), (0.4, False)])
 def test_a_brain_is_told_if_it_is_too_slow_for_the_contest(call, seconds, is_told):
     source = (
-        "from snakehall.editor import workbench\n"
-        f"workbench.monotonic = iter([0, {seconds}]).__next__\n"
+        "from snakehall.editor import brain\n"
+        f"brain.monotonic = iter([0, {seconds}]).__next__\n"
         "def move(game):\n    return 'up'"
     )
     call("start", source, "battle", [], 1, 500)

@@ -23,6 +23,7 @@ _FOR_THE_BROWSER = (
     "replays/__init__.py",
     "replays/form.py",
     "replays/snapshot.py",
+    "challenges/*.py",
     "editor/*.py",
 )
 
@@ -62,6 +63,12 @@ def own_python() -> bytes:
             for path in sorted(package.glob(pattern)):
                 archive.write(path, path.relative_to(package.parent))
     return packed.getvalue()
+
+
+@cache
+def starter() -> str:
+    """Return the code that a newcomer starts with."""
+    return (_HERE / "starter.py").read_text("utf-8")
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import dataclasses
 import io
-import linecache
 import random
 import sys
 from collections.abc import Callable
@@ -14,10 +13,9 @@ from time import monotonic
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
-from ..brains.directions import Direction
 from ..brains.game import Game
-from ..brains.loading import BrainError, LoadedBrain
 from ..brains.printing import Printed
+from ..challenges.task import Task
 from ..games.snake.causes import Cause
 from ..games.snake.rules import PRESETS, SnakeRules
 from ..match.match import YOU, Match, player_seed
@@ -27,10 +25,11 @@ from ..players.house_bot import HouseBot
 from ..replays.form import Form
 from ..replays.snapshot import MatchSnapshots, position_of
 from ..wording.numbering import number_repeats
+from .brain import EditorBrain
+from .checking import Checking
 from .interpreter import InterpreterState
 from .report_card import ReportCard
 
-FILE = "brain.py"
 # Some games never end, so a series scores each as it stands after this many ticks.
 SERIES_TICKS = 1000
 _BATCH_S = 0.1
@@ -49,61 +48,6 @@ class _NoKeyboard(io.TextIOBase):
 
     def readline(self, size: int = -1) -> NoReturn:  # type: ignore[override]
         self.read()
-
-
-class EditorBrain(Player):
-    """The code in the editor, as a player. `problem` is what the page should show about it."""
-
-    def __init__(self, on_thinking: Callable[[bool], None]) -> None:
-        super().__init__()
-        self.problem: dict[str, object] | None = None
-        self.card = ReportCard()
-        self._on_thinking = on_thinking
-        self._brain: LoadedBrain | None = None
-
-    def load(self, source: str) -> bool:
-        # A traceback then shows its lines, though they are in no file.
-        linecache.cache[FILE] = (len(source), None, source.splitlines(keepends=True), FILE)
-        brain = self._try(LoadedBrain, FILE, source.encode(errors="replace"))
-        if brain is None:
-            return False
-        self._brain = brain
-        return True
-
-    def ask(self, moment: Moment) -> None:
-        self._game = moment.game
-        self._turn = moment.turn
-
-    def answer(self) -> Direction | None:
-        if self._brain is None:
-            return None
-        earlier_problem = self.problem
-        allowed_ms = self._game.tick_ms
-        began = monotonic()
-        move: Direction | None = self._try(self._brain, self._game, self._turn)
-        if self.problem is not earlier_problem:
-            self.card.note_fault()
-        else:
-            self.card.note_answer(move, (monotonic() - began) * 1000, allowed_ms)
-        return move
-
-    def _try(self, function: Any, *arguments: object) -> Any:
-        if self.problem and self.problem["endless"]:
-            return None
-        try:
-            self._on_thinking(True)
-            return function(*arguments)
-        except BrainError as error:
-            lines = [line for file, line in error.places if file == FILE]
-            endless = error.kind == "stopped"
-            self.problem = {
-                "text": f"{error}\n" if endless else str(error),  # the page adds a line to that
-                "line": lines[-1] if lines else None,
-                "endless": endless,
-            }
-            return None
-        finally:
-            self._on_thinking(False)
 
 
 class Workbench:
@@ -173,6 +117,18 @@ class Workbench:
         while not self._can_be_scored() and monotonic() < until:
             match.step(match.ask(self._players))
         return self._frame() | {"over": self._can_be_scored()}
+
+    def begin_check(
+        self, source: str, task: dict[str, Any], seeds: list[int], move_ms: int
+    ) -> object:
+        """Begin to check the brain against a challenge. Call `go_on_checking` for the verdict."""
+        self._clean_up()
+        self._checking = Checking(self._yours, self._printed, source, Task(**task), seeds, move_ms)
+        return self.go_on_checking()
+
+    def go_on_checking(self) -> object:
+        until = monotonic() + _BATCH_S
+        return self._checking.go_on(lambda: monotonic() < until)
 
     def answer(
         self,
