@@ -3,6 +3,7 @@
 from random import Random
 from types import SimpleNamespace
 
+from snakehall.course import challenging
 from snakehall.pool import crew
 from snakehall.rooms.contest import room as contest_room
 from snakehall.rooms.snake import room as snake_room
@@ -12,6 +13,7 @@ def fix_luck(replace=setattr):
     """Seed the rooms of this process. Give `monkeypatch.setattr` to have it undone later."""
     snake_seeds = SimpleNamespace(randbits=Random(1).getrandbits)
     replace(snake_room, "secrets", snake_seeds)
+    replace(challenging, "secrets", SimpleNamespace(randbits=Random(1).getrandbits))
     replace(contest_room, "random", SimpleNamespace(Random=_always_seeded))
 
 

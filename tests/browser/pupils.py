@@ -13,7 +13,7 @@ def without_python(visit):
     Python's download is blocked there, since signing in and saving do not need it.
     """
 
-    async def computer(server, path="/code", beside=None, script="", **options):
+    async def computer(server, path="/code#contest", beside=None, script="", **options):
         page = await visit(server, "/health", beside=beside, **options)
         if not beside:
             await page.context.route("**/python-worker.js*", lambda route: route.abort())

@@ -30,7 +30,7 @@ def computer(server, visit):
 
 
 async def test_a_new_pupil_must_say_which_room_is_hers_unless_her_link_does(computer):
-    page = await computer("/code")
+    page = await computer("/code#contest")
     await press(page, "I am new")
     await expect(page.locator("#new-room:invalid")).to_be_visible()
     await fits(page, "which-room", "#new-room", sizes=[(320, 568)])
@@ -43,7 +43,7 @@ async def test_a_new_pupil_must_say_which_room_is_hers_unless_her_link_does(comp
     await press(page, "I am new")
     await expect(page.locator("#new-room")).to_have_value("")
 
-    linked = await computer("/code?room=monday")
+    linked = await computer("/code?room=monday#contest")
     await press(linked, "I am new")
     await expect(linked.locator("#new-room")).to_have_value("monday")
 
@@ -56,7 +56,7 @@ async def test_signing_in_finds_her_code_although_another_class_has_her_name(com
             f"/api/rooms/{room}/brains/save", json=body | {"name": "Ana", "code": code}
         )
 
-    next_week = await computer("/code")
+    next_week = await computer("/code#contest")
     await sign_in(next_week, "Ana", "not-her-secret")
     await expect(next_week.locator("#not-signed-in")).to_contain_text("secret")
     await sign_in(next_week, "Ana", secret)
@@ -68,7 +68,7 @@ async def test_a_contest_that_she_has_only_played_in_does_not_hide_her_code(comp
     body = {"name": "Ana", "secret": "hers", "code": CODE}
     server.http.post("/api/rooms/friday/brains/save", json=body)
     await server.player("Ana", "/ws/monday", secret="hers")
-    second_contest = await computer("/code?room=monday")
+    second_contest = await computer("/code?room=monday#contest")
     await sign_in(second_contest, "Ana", "hers")
     await shows(second_contest, CODE)
     await expect(second_contest.locator("#room")).to_have_value("monday")

@@ -27,7 +27,7 @@ def move(game):
 
 @pytest.fixture
 def open_editor(visit):
-    async def open_editor(server, path="/code", **options):
+    async def open_editor(server, path="/code#contest", **options):
         page = await visit(server, path, origin=f"http://{HALL}:{server.port}", **options)
         assert not await page.evaluate("isSecureContext")
         return page
@@ -53,7 +53,7 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     await fits(page, "code", "#editor", "#run", "#board", sizes=[TALL_TABLET])
 
     await write(page, CHANCY)
-    await page.get_by_label("expert").check()
+    await page.get_by_label("expert", exact=True).check()
     await page.get_by_label("Seed").fill("7")
     # The second click comes while the game that the first has asked for is still starting.
     await page.get_by_label("Step forward").evaluate("(step) => { step.click(); step.click(); }")
@@ -68,7 +68,7 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     flags = "--rules", "battle", "--seed", 7, "--plain", "--tick-ms", 0, *rivals
     solo = await asyncio.to_thread(run_forked, "solo", "--brain", "brain.py", *flags, cwd=tmp_path)
     assert (await console.inner_text()).splitlines() == solo.stderr.splitlines()[:12]
-    await page.get_by_label("expert").uncheck()
+    await page.get_by_label("expert", exact=True).uncheck()
 
     for line, words in (
         ("    return gam.food", "NameError.*Did you mean: 'game'"),
@@ -102,7 +102,7 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
 
 
 async def test_practice_has_the_rules_of_the_chosen_contest(host, visit):
-    page = await visit(await host("[rooms.royale]\ncontest = true"), "/code?room=royale")
+    page = await visit(await host("[rooms.royale]\ncontest = true"), "/code?room=royale#contest")
     await expect(page.locator("#preset")).to_have_value("royale")
     await page.select_option("#room", "contest")
     await expect(page.locator("#preset")).to_have_value("battle")

@@ -21,7 +21,7 @@ SLOW = "import time\ndef move(game):\n    time.sleep(0.3)\n    return game.towar
 
 async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, visit):
     server = serve(CONFIG, server=NO_ENTRIES)
-    page = await visit(server, "/code", viewport={"width": PHONE[0], "height": PHONE[1]})
+    page = await visit(server, "/code#contest", viewport={"width": PHONE[0], "height": PHONE[1]})
     verdict = page.locator("#verdict")
     faults = page.locator("#live-faults")
     await ready(page)

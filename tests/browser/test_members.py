@@ -106,7 +106,7 @@ async def test_a_second_contest_asks_whether_the_name_is_hers_and_has_code_of_it
     computer, server
 ):
     save(server, "monday", "Ana", "hers", "# for monday")
-    page = await computer(server, "/code?room=royal", **PHONE)
+    page = await computer(server, "/code?room=royal#contest", **PHONE)
     await press(page, "I am new")
     await page.fill("#new-pupil", "Ana")
     await press(page, "Next")
@@ -151,9 +151,9 @@ async def test_a_second_contest_asks_whether_the_name_is_hers_and_has_code_of_it
 
 async def test_she_corrects_her_name_and_her_second_tab_goes_on_saving(computer, server):
     save(server, "monday", "ben", "ben's", "")
-    page = await computer(server, "/code?room=monday")
+    page = await computer(server, "/code?room=monday#contest")
     await sign_up(page, "Anan", own_computer=True)
-    second_tab = await computer(server, "/code", beside=page)
+    second_tab = await computer(server, "/code#contest", beside=page)
     await saved(second_tab)
     await page.click("#pupil")
     await page.fill("#corrected-name", "ben")
@@ -222,7 +222,7 @@ async def test_an_old_seat_that_she_has_played_in_still_joins_her_code(computer,
     await page.reload()
     await play_as(page, "Ana")
     await page.wait_for_function("() => sessionStorage['snakehall.playing-as.main']")
-    await page.goto(f"{server.url}/code")
+    await page.goto(f"{server.url}/code#contest")
     await sign_in(page, "Ana", "for her code")
     await shows(page, "# hers")
     ana = server.http.post("/api/members/sign-in", json={"name": "Ana", "secret": "for her code"})
@@ -246,7 +246,7 @@ async def test_a_name_that_is_removed_and_restored_is_still_hers(computer, serve
 async def test_the_host_closes_reopens_and_deletes_a_contest_and_frees_an_address(computer, server):
     for name in "Ana", "junk-1", "junk-2":
         save(server, "monday", name, "key", f"# by {name}")
-    pupil = await computer(server, "/code")
+    pupil = await computer(server, "/code#contest")
     await sign_in(pupil, "Ana", "key")
     await shows(pupil, "# by Ana")
     admin = await computer(server, f"/admin#token={TOKEN}")
@@ -285,7 +285,7 @@ async def test_a_browser_that_403d288_left_has_all_its_people_and_their_work(com
     )
     page = await computer(server, "/health")
     await page.evaluate("(keys) => Object.assign(localStorage, keys)", left)
-    await page.goto(f"{server.url}/code")
+    await page.goto(f"{server.url}/code#contest")
     await shows(page, "# Ana's, for monday\n# and not saved yet\n")
     await saved(page)
     await restore(page, "long ago")

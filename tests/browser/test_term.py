@@ -28,7 +28,9 @@ async def test_a_term(serve, visit, tmp_path):
     # In week one, Ana and then Ben use one computer. She mistypes her name.
     server = serve(CONFIG)
     origin = f"http://{HALL}:{server.port}"
-    shared = await visit(server, "/code", origin=origin, viewport={"width": 1366, "height": 650})
+    shared = await visit(
+        server, "/code#contest", origin=origin, viewport={"width": 1366, "height": 650}
+    )
     anas_secret = await sign_up(shared, "Aan")
     await write(shared, FIRST_TRY)
     await shared.locator("#enter").click(timeout=60_000)
@@ -64,7 +66,7 @@ async def test_a_term(serve, visit, tmp_path):
     server = serve(CONFIG)
     phone = await visit(server, "/health", **PHONE)
     await phone.context.route("**/python-worker.js*", lambda route: route.abort())
-    await phone.goto(f"{server.url}/code")
+    await phone.goto(f"{server.url}/code#contest")
     await sign_in(phone, "Ana", anas_secret.replace("-", " ").title())
     await shows(phone, FIRST_TRY)
     await expect(phone.locator("#entrant")).to_contain_text("Rank ")

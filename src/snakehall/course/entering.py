@@ -82,7 +82,7 @@ class Entering:
         }
 
     async def _main_of(self, pupil: Pupil, entry: Entry) -> str:
-        return _main_in(await self._store.document(pupil.room.config.name, entry.document))
+        return main_file_in(await self._store.document(pupil.room.config.name, entry.document))
 
     async def _try_and_take(self, pupil: Pupil, entry: Entry, code: bytes) -> Reply:
         runner, room, person = pupil
@@ -96,7 +96,7 @@ class Entering:
             entry.error = report.error or ("" if report.steers else _NO_DIRECTION)
 
         await self._store.write_documents(room.config.name, {entry.document: code})
-        await self._save_a_copy(pupil, _main_in(code), last)
+        await self._save_a_copy(pupil, main_file_in(code), entry, last)
         if not pupil.is_still_here:
             return NOT_STORED
         room.entries.check_is_out_of_the_final(person.id)
@@ -105,7 +105,7 @@ class Entering:
         await self._delete_entries(pupil, but=entry.document)
         return await self.describe(pupil)
 
-    async def _save_a_copy(self, pupil: Pupil, main: str, last: Entry | None) -> None:
+    async def _save_a_copy(self, pupil: Pupil, main: str, entry: Entry, last: Entry | None) -> None:
         """Save the code of someone who saves none herself, so that it outlasts her entry."""
         room, person = pupil.room.config.name, pupil.person
         versions = unpack_versions(await self._store.locker(room, person.locker))
@@ -113,7 +113,7 @@ class Entering:
             base = versions[-1].number if versions else 0
             deadline = pupil.room.deadline_of(person.id)
             save = SaveCode(room, person.locker, person.name, main, base, True, deadline)
-            await save_code(self._store, save)
+            await save_code(self._store, save, entry.entered_at)
 
     async def _delete_entries(self, pupil: Pupil, but: str = "") -> None:
         room = pupil.room.config.name
@@ -130,7 +130,7 @@ def _lack_of_room(pupil: Pupil, entry: Entry) -> Failure | None:
     return None
 
 
-def _main_in(code: bytes | None) -> str:
+def main_file_in(code: bytes | None) -> str:
     return bytes(PythonBrain.unpack(code or b"").files.get(HOME + USUAL_MAIN, b"")).decode()
 
 

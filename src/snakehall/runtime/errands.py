@@ -56,7 +56,5 @@ class Errands:
         documents = {}
         if errand.documents:
             await self.pool.prepare()
-        for key in errand.documents:
-            if data := await self._store.document(self._room, key):
-                documents[key] = data
+            documents = await self._store.documents(self._room, errand.documents)
         return await self.pool.do(errand.urgency, partial(errand.work, documents), self._room)

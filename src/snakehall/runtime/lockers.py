@@ -31,7 +31,7 @@ from .messages import (
 async def answer_from_store(store: Store, members: Members, request: LockerRequest) -> Reply:
     match request:
         case SaveCode():
-            return await save_code(store, request)
+            return await save_code(store, request, time.time())
         case ReadLocker(room, locker):
             return Versions(unpack_versions(await store.locker(room, locker)))
         case ReadNewest(lockers):
@@ -73,7 +73,7 @@ async def relabel(store: Store, room: str, locker: str, name: str) -> None:
     await store.change_locker(room, locker, change)
 
 
-async def save_code(store: Store, request: SaveCode) -> Reply:
+async def save_code(store: Store, request: SaveCode, now: float) -> Reply:
     versions: list[Version] = []
 
     def change(stored: bytes | None) -> PackedLocker | None:
@@ -84,7 +84,7 @@ async def save_code(store: Store, request: SaveCode) -> Reply:
             if newest.code == request.code or request.base not in (None, newest.number):
                 return None
         is_edit = request.base is not None and not request.keep_base
-        versions = add_version(versions, request.code, is_edit, time.time(), request.deadline)
+        versions = add_version(versions, request.code, is_edit, now, request.deadline)
         return pack(request.name, versions)
 
     await store.change_locker(request.room, request.locker, change)

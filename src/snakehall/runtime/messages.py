@@ -156,21 +156,52 @@ class ReadEntry(_Message, frozen=True):
     member: str
 
 
+class TryChallenge(_Message, frozen=True):
+    room: str
+    member: str
+    address: str
+    challenge: str
+    code: str
+    has_passed_in_the_page: bool  # which is believed only by a server that has no sandbox
+    asked_at: float
+
+
+class NoteTrouble(_Message, frozen=True):
+    """Keep the latest error in a member's page for her teacher, and count a failed challenge."""
+
+    room: str
+    member: str
+    error: str
+    challenge: str
+
+
+class ReadClass(_Message, frozen=True):
+    room: str
+
+
+class ReadPupilsWork(_Message, frozen=True):
+    """Ask, for the host, for all the code that one member has in a contest."""
+
+    room: str
+    name: str
+
+
 class LongRequest(_Message, frozen=True):
     """Begin a request that may take minutes or, with no `request`, ask how that one has gone."""
 
     room: str
     id: str
-    request: HandIn | None = None
+    request: HandIn | TryChallenge | None = None
 
 
 class NotYet(_Message, frozen=True):
     is_known: bool  # if not, the room has moved or restarted, and the request must be sent again
 
 
-EntryRequest = HandIn | Withdraw | ReadEntry
+PupilsRequest = HandIn | Withdraw | ReadEntry | TryChallenge | NoteTrouble
+ContestRequest = PupilsRequest | ReadClass | ReadPupilsWork
 RoomRequest = (
-    OpenLocker | Describe | Look | Measure | Control | SearchRoom | EntryRequest | LongRequest
+    OpenLocker | Describe | Look | Measure | Control | SearchRoom | ContestRequest | LongRequest
 )
 
 
@@ -344,6 +375,16 @@ class BrainFiles(_Message, frozen=True):
     by_path: dict[str, bytes]  # there are none if she had saved nothing in time
 
 
+class ReadPasses(_Message, frozen=True):
+    """Ask which challenges the owner of these lockers has passed."""
+
+    lockers: dict[str, str]  # by room
+
+
+class CountPasses(_Message, frozen=True):
+    room: str
+
+
 class DeleteFreedCode(_Message, frozen=True):
     room: str
 
@@ -374,7 +415,7 @@ Change = CreateRoom | CloseRoom | DeleteRoom | Block | RemoveName
 Query = ReadStandings | ReadResults | SearchStore | ListReplays | ReadReplay | ReadCast
 MemberRequest = SignIn | RenameMember | GiveSecret
 LockerRequest = SaveCode | ReadLocker | ReadNewest | ListLockers | DeleteFreedCode
-CourseRequest = EntryRequest | ListHandedIn | ReadHandedIn
+CourseRequest = ContestRequest | ListHandedIn | ReadHandedIn | ReadPasses | CountPasses
 Request = RoomRequest | CheckHealth | Change | Query | MemberRequest | LockerRequest | CourseRequest
 Reply = (
     Owner

@@ -259,6 +259,10 @@ class RedisStore:
         data: bytes | None = await self._do("HGET", _documents_key(room), key)
         return data
 
+    async def documents(self, room: str, keys: Collection[str]) -> dict[str, bytes]:
+        found = await self._do("HMGET", _documents_key(room), *keys) if keys else []
+        return {key: data for key, data in zip(keys, found, strict=True) if data is not None}
+
     async def document_keys(self, room: str, prefix: str = "") -> list[str]:
         keys = (key.decode() for key in await self._do("HKEYS", _documents_key(room)))
         return [key for key in keys if key.startswith(prefix)]

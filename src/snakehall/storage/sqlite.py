@@ -1,6 +1,7 @@
 """The store of one machine: SQLite, on threads of its own so that the game never waits for it."""
 
 import asyncio
+import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -221,6 +222,13 @@ class SqliteStore:
     async def document(self, room: str, key: str) -> bytes | None:
         rows = await self._read("SELECT data FROM documents WHERE room = ? AND key = ?", room, key)
         return rows[0][0] if rows else None
+
+    async def documents(self, room: str, keys: Collection[str]) -> dict[str, bytes]:
+        query = (
+            "SELECT key, data FROM documents "
+            "WHERE room = ? AND key IN (SELECT value FROM json_each(?))"
+        )
+        return dict(await self._read(query, room, json.dumps(list(keys))))
 
     async def document_keys(self, room: str, prefix: str = "") -> list[str]:
         query = "SELECT key FROM documents WHERE room = ? AND key BETWEEN ? AND ?"

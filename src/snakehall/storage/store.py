@@ -207,6 +207,9 @@ class Store(Protocol):
     async def document(self, room: str, key: str) -> bytes | None:
         """Return one of the things that a room keeps beside its checkpoint, such as an entry."""
 
+    async def documents(self, room: str, keys: Collection[str]) -> dict[str, bytes]:
+        """Return those of these documents that are stored, all in one reading."""
+
     async def document_keys(self, room: str, prefix: str = "") -> list[str]:
         """Return those keys of a room's documents that start in this way."""
 

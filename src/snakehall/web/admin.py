@@ -31,6 +31,7 @@ from ..runtime.messages import (
 from ..wording.quoting import quote
 from .api import room_as_json, view
 from .bodies import json_response, read_body, read_fields
+from .class_view import list_class, pupils_code
 from .collecting import code_zip, delete_freed_code, list_code
 from .exports import results_csv, results_json
 from .new_secrets import give_new_secret
@@ -199,6 +200,8 @@ GUARDED = [
     _guarded("/api/rooms/{room}/brains", "GET", list_code),
     _guarded("/api/rooms/{room}/brains.zip", "GET", code_zip),
     _guarded("/api/rooms/{room}/brains", "DELETE", delete_freed_code),
+    _guarded("/api/rooms/{room}/class", "GET", list_class),
+    _guarded("/api/rooms/{room}/class/code", "GET", pupils_code),
     _guarded("/api/connections", "GET", connections),
     _guarded("/api/kick", "POST", kick),
     _guarded("/api/names", "GET", search_names),

@@ -16,6 +16,7 @@ from ..wording.quoting import quote
 from . import (
     admin,
     api,
+    challenges,
     editor,
     entries,
     inspector,
@@ -51,6 +52,7 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
             *signing_in.ROUTES,
             *saved_code.ROUTES,
             *entries.ROUTES,
+            *challenges.ROUTES,
             *new_secrets.ROUTES,
             *pages.ROUTES,
             *qr_codes.ROUTES,

@@ -13,6 +13,7 @@ from starlette.routing import Route
 from ..brains.house_bots import HOUSE_BOTS
 from ..editor import files
 from ..rooms.contest.rules import CONTEST_PRESETS
+from .challenges import as_the_page_shows_them
 from .pages import page
 from .static_files import media_type_of
 
@@ -31,7 +32,9 @@ async def editor_page(request: Request) -> Response:
         "code",
         folders=folders,
         download_bytes=files.download_bytes(),
+        starter=files.starter(),
         examples=files.examples(),
+        challenges=as_the_page_shows_them(),
         presets=list(CONTEST_PRESETS),
         house_bots=HOUSE_BOTS,
     )

@@ -31,7 +31,7 @@ _MAX_LONG_BODIES = 128
 _TURN = "snakehall.turn"  # where a request's scope has its first turn
 _COSTLY_PATHS = re.compile(
     r"/qr/|/mcp|/api/inspect|/api/replays|/replay/|/starters/|/metrics"
-    r"|/api/members/|/api/rooms/[^/]+/brains/"
+    r"|/api/members/|/api/rooms/[^/]+/(brains/|challenges)"
 )
 
 

@@ -21,6 +21,7 @@ from ..runtime.messages import (
     Reply,
     Request,
     RoomInfo,
+    TryChallenge,
 )
 from ..wording.quoting import quote
 from ..wording.suggestions import suggest
@@ -67,7 +68,7 @@ async def ask(gateway: Gateway, request: Request, expect: type[ReplyT]) -> Reply
     return reply
 
 
-async def ask_patiently(gateway: Gateway, request: HandIn) -> Reply:
+async def ask_patiently(gateway: Gateway, request: HandIn | TryChallenge) -> Reply:
     """Send a request that may take minutes, and send it again if its room moves meanwhile."""
     id = secrets.token_hex(8)
     reply: Reply = NotYet(is_known=False)

@@ -1,4 +1,4 @@
-"""A pupil saves her code under her name, and opens it again. Saved code is never run."""
+"""A pupil saves her code under her name, and opens it again."""
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request

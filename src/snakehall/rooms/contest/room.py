@@ -148,7 +148,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         )
 
     def view(self, name: str, query: Mapping[str, str]) -> object:
-        rows = self._rows()
+        rows = self.rows()
         views = Views(
             ladder=self._ladder,
             rows=rows,
@@ -164,7 +164,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         if career := self._ladder.careers.get(entrant_in(query, self.seats)):
             self._stage.replays.keep((note.id for note in career.shown_notes()), now)
 
-    def _rows(self) -> dict[str, Row]:
+    def rows(self) -> dict[str, Row]:
         return self._ladder.rows(self._entrants, self.seats, self.entries.is_hosting)
 
     def _eligible(self, rows: Mapping[str, Row]) -> set[str]:
@@ -532,7 +532,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
     def _start_final(self, order: StartFinal, now: float) -> None:
         if self._final and not self._final.bracket.champion:
             raise MistakeError("A final is under way here. Stop it first.")
-        rows = self._rows()
+        rows = self.rows()
         bracket = draw_bracket(order, rows, self._eligible(rows), self.roster)
         self._change_stage(Final(bracket), now)
 

@@ -2,6 +2,7 @@
 /** @import {Room} from "../common/types.js" */
 import { byId, fill, inputById, keyedList, onSubmit, poll, say } from "../common/dom.js";
 import { afterEachOrder, button, call, save, send, useToken } from "./api.js";
+import { setUpClassMenu, showClass } from "./class.js";
 import { showClosedRooms } from "./closed-rooms.js";
 import { showConnections } from "./connections.js";
 import { controlsOf, loadKinds } from "./kinds.js";
@@ -48,6 +49,7 @@ async function refresh() {
     ...removed.map(restoreButton),
   ]);
 
+  await showClass(rooms);
   const connections = await call("GET", "/connections");
   showConnections(await connections.json());
 }
@@ -72,4 +74,5 @@ byId("refused").onclick = () => say("refused", "");
 afterEachOrder(refresh);
 setUpNewRoomForm(kinds);
 setUpNameForm();
+setUpClassMenu(refresh);
 poll(refresh, REFRESH_MS);

@@ -15,6 +15,7 @@ const WOULD_LOSE_WORK =
  * What an account needs of the page.
  * @typedef {object} Page
  * @property {() => void} changed Is told when someone has signed in or out, or has a new name.
+ * @property {(pupil: Pupil) => void} claimed Is told that the work with no name was hers.
  * @property {() => void} left Is told to clear away whatever the last pupil was doing.
  */
 
@@ -106,7 +107,7 @@ export class Account {
     this.#draw();
     this.#page.changed();
     await opened;
-    await this.keeper.offerNamelessCode();
+    if (await this.keeper.offerNamelessCode()) this.#page.claimed(pupil);
     if (this.ready === opened) then?.();
   }
 

@@ -1,5 +1,6 @@
 // Asking the server about a pupil's code for one contest.
 /** @import {Answer} from "../common/members.js" */
+/** @import {State} from "../common/protocol.js" */
 /** @import {Pupil} from "../common/signed-in.js" */
 /** @import {Hosting} from "../contest/api.js" */
 import { post } from "../common/members.js";
@@ -22,6 +23,12 @@ const ENTERING_PATIENCE_MS = 600_000;
  */
 
 /** @typedef {Answer & AboutEntry} OwnEntry */
+
+/**
+ * How a check has ended, with its last trial, which opens at the state that is `shown`.
+ * @typedef {{passed: boolean, why: string, states: State[], shown: number, seed: number}} Verdict
+ * @typedef {Answer & Verdict & {checked: boolean, line: number | null, output: string}} Judgement
+ */
 
 /**
  * @param {Pupil} pupil
@@ -58,6 +65,35 @@ export function enterCode(pupil, code) {
  */
 export function askAboutEntry(pupil, action) {
   return post(`/api/rooms/${pupil.room}/brains/${action}`, pupil);
+}
+
+/**
+ * @param {Pupil} pupil
+ * @param {string} challenge
+ * @param {string} code It has passed in the page.
+ * @returns {Promise<Judgement>}
+ */
+export function submitPass(pupil, challenge, code) {
+  const path = `/api/rooms/${pupil.room}/challenges/${challenge}`;
+  return post(path, pupil, { code, passed: true }, ENTERING_PATIENCE_MS);
+}
+
+/**
+ * @param {Pupil} pupil
+ * @returns {Promise<Answer & {challenges: string[], unchecked: string[]}>}
+ */
+export function fetchPasses(pupil) {
+  return post(`/api/rooms/${pupil.room}/brains/passes`, pupil);
+}
+
+/**
+ * Tell her teacher's class view of her latest error, or of a challenge that she has just failed.
+ * @param {Pupil} pupil
+ * @param {string} error
+ * @param {string} challenge
+ */
+export function noteTrouble(pupil, error, challenge) {
+  return post(`/api/rooms/${pupil.room}/brains/trouble`, pupil, { error, challenge });
 }
 
 /**

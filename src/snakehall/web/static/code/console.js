@@ -9,9 +9,14 @@ const ENDLESS = "It did not finish in time, and was stopped. Is that an endless 
 export class CodeConsole {
   #lastProblem = "";
   #editor;
+  #onProblem;
 
-  /** @param {CodeEditor} editor */
-  constructor(editor) {
+  /**
+   * @param {CodeEditor} editor
+   * @param {(problem: string) => void} onProblem Is told of each, and of "" when a run starts.
+   */
+  constructor(editor, onProblem) {
+    this.#onProblem = onProblem;
     this.#editor = editor;
   }
 
@@ -19,6 +24,7 @@ export class CodeConsole {
     this.forgetProblem();
     byId("console").replaceChildren();
     this.#editor.markLine(null);
+    this.#onProblem("");
   }
 
   /** Have the next problem told, even if it is the same as the last. */
@@ -41,7 +47,7 @@ export class CodeConsole {
 
   /**
    * Show what a call printed, and its problem. A problem that goes on is told only once.
-   * @param {Reply} reply
+   * @param {Pick<Reply, "printed" | "problem">} reply
    * @param {string} code The code that ran. If it has been edited since, its lines may have moved.
    */
   report({ printed, problem }, code) {
@@ -51,6 +57,7 @@ export class CodeConsole {
     if (text === this.#lastProblem) return;
     this.#lastProblem = text;
     this.write(`${text}\n`, "problem");
+    this.#onProblem(text);
     if (code === this.#editor.code) this.#editor.markLine(problem.line);
   }
 }

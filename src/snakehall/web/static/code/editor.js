@@ -1,6 +1,7 @@
 // The editor, with its examples and its files. keeping.js keeps what is typed in it.
-import { byId, download, inputById } from "../common/dom.js";
+import { byId, download, element, inputById } from "../common/dom.js";
 import { followIndenting } from "./indenting.js";
+import { mendPasted, ODD_CHARACTERS } from "./pasting.js";
 
 const MOST_KILOBYTES = 200;
 const SCROLL_MARGIN_PX = 40;
@@ -26,8 +27,9 @@ export class CodeEditor {
    * @param {() => void} handlers.onEdit Is told of those that were typed here.
    * @param {(code: string) => void} handlers.onReplace Is given an example or a file to put in.
    * @param {() => void} handlers.onRun
+   * @param {() => void} handlers.onEscape Moves the focus on, since Tab indents.
    */
-  constructor({ onChange, onEdit, onReplace, onRun }) {
+  constructor({ onChange, onEdit, onReplace, onRun, onEscape }) {
     this.#onReplace = onReplace;
     // The menu's first option is its title.
     this.firstExample = this.#examples.options[1].value;
@@ -35,16 +37,19 @@ export class CodeEditor {
       mode: "python",
       indentUnit: 4,
       lineNumbers: true,
-      screenReaderLabel: "Your brain's code",
+      screenReaderLabel: "Your code. Press Escape to leave it.",
+      specialChars: ODD_CHARACTERS,
+      specialCharPlaceholder: oddCharacter,
       extraKeys: {
         Tab: "indentMore",
         "Shift-Tab": "indentLess",
-        Esc: () => byId("run").focus(),
+        Esc: onEscape,
         "Ctrl-Enter": onRun,
         "Cmd-Enter": onRun,
       },
     });
     followIndenting(this.#codeMirror);
+    this.#codeMirror.on("beforeChange", mendIfPasted);
 
     /** @type {(editor: unknown, change: {origin: string}) => void} */
     const changed = (_editor, { origin }) => {
@@ -134,4 +139,23 @@ export class CodeEditor {
       this.#onReplace(code.replace(/\r\n?/g, "\n"));
     }
   }
+}
+
+/**
+ * @param {any} codeMirror
+ * @param {any} change
+ */
+function mendIfPasted(codeMirror, change) {
+  if (change.origin !== "paste") return;
+  const spaces = " ".repeat(codeMirror.getOption("indentUnit"));
+  const indent = codeMirror.getOption("indentWithTabs") ? "\t" : spaces;
+  change.update(change.from, change.to, mendPasted(change.text.join("\n"), indent).split("\n"));
+}
+
+/** @param {string} character */
+function oddCharacter(character) {
+  const number = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+  const title = `This is U+${number}. Outside a string or a comment, delete it and type it again.`;
+  const shown = /\p{P}/u.test(character) ? character : "•";
+  return element("span", { className: "odd-character", title }, shown);
 }

@@ -73,7 +73,7 @@ export class EntryPanel {
       byId("entrant").hidden = true;
     }
     this.draw();
-    this.#refresh();
+    return this.#refresh();
   }
 
   /** Hand in the code that is in the editor now. */

@@ -103,12 +103,13 @@ export class CodeKeeper {
     });
   }
 
-  /** Ask a pupil who has just signed in whether the code with no name is hers. */
+  /** Ask a pupil who has just signed in whether the code with no name is hers. Return if it is. */
   async offerNamelessCode() {
     const { saver } = this;
     await saver?.sync(); // a draft of hers may have a question to ask first
     const { code } = this.#nameless;
-    if (!saver || saver !== this.saver || code === null || this.#editor.isExample(code)) return;
+    if (!saver || saver !== this.saver || code === null || this.#editor.isExample(code))
+      return false;
     const hers = this.#editor.code;
     const hasWritten = !this.#editor.isExample(hers);
     const answer =
@@ -119,10 +120,11 @@ export class CodeKeeper {
     } else if (answer === "keep") {
       saver.replace(hers, [code]);
     } else {
-      return;
+      return false;
     }
     // Another tab may have changed it while she was asked, and then it is not hers to take away.
     if (this.#nameless.code === code) this.#nameless.claim();
+    return true;
   }
 
   /** Take the pupil's code off the page. */

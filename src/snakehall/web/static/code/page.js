@@ -1,9 +1,8 @@
-// The page at /code: an editor, practice games, an entry in a contest, and playing in a room.
+// The page at /code. It has one editor and one board, and two places: the challenges, and the contest.
 //
-// A contest takes a copy of the code, and the server plays it. In any other room the brain is live:
-// it runs in this page, and plays on while its author practises. There is one board, which shows
-// either the practice game or the live one.
-/** @import {Message} from "../common/protocol.js" */
+// The contest has practice games too. A contest takes a copy of the code, and the server plays it. In
+// any other room the brain is live: it runs in this page, and plays on while its author practises.
+/** @import {Message, State} from "../common/protocol.js" */
 /** @import {Frame} from "./practice.js" */
 import { byId, inputById, onSubmit, say, sleep } from "../common/dom.js";
 import { identifyByName } from "../common/identifying.js";
@@ -13,12 +12,14 @@ import { session } from "../common/storage.js";
 import { takesEntries } from "../contest/api.js";
 import { SnakeView } from "../snake/view.js";
 import { Account } from "./account.js";
+import { Challenges } from "./challenges.js";
 import { CodeConsole } from "./console.js";
 import { CodeEditor } from "./editor.js";
 import { EntryPanel } from "./entry.js";
 import { LiveBrain } from "./live.js";
 import { PRACTICE_TICK_MS, Practice, showVerdict } from "./practice.js";
 import { explainFailure, Python } from "./python.js";
+import { Trouble } from "./trouble.js";
 
 const ENTERED_KEY = "snakehall.entered";
 const TYPING_PAUSE_MS = 1500;
@@ -31,19 +32,29 @@ const nameInput = inputById("name");
 const roomMenu = inputById("room");
 const view = new SnakeView(() => STANDINGS_ROWS);
 view.board.playing = false;
+view.board.isNumbered = true;
 const editor = new CodeEditor({
   onChange: followCode,
   onEdit: () => account.keeper.noteEdit(),
   onReplace: (code) => account.keeper.replace(code),
-  onRun: () => byId("restart").click(),
+  onRun: () => byId(isInContest ? "restart" : "check").click(),
+  onEscape: () => byId(isInContest ? "run" : "check").focus(),
 });
-const codeConsole = new CodeConsole(editor);
+const trouble = new Trouble(() => account.pupil);
+const codeConsole = new CodeConsole(editor, (error) => trouble.noteError(error));
 const python = new Python((bytes) => byId("progress").setAttribute("value", String(bytes)));
 const practice = new Practice({
   python,
   console: codeConsole,
   readCode: () => editor.code,
   show: showPractice,
+});
+const challenges = new Challenges({
+  python,
+  console: codeConsole,
+  readCode: () => editor.code,
+  show: showChallenge,
+  failed: (challenge) => trouble.noteFailure(challenge),
 });
 
 /**
@@ -56,6 +67,10 @@ let snakeRooms = [];
 /** @type {LiveBrain | null} */
 let live = null;
 let hasPython = false;
+let shownPlace = "";
+let isInContest = false;
+/** Whether she is somewhere that she has asked for, and so must not be moved. */
+let hasChosenPlace = location.hash !== "";
 let watchingLive = false;
 let liveRoomWraps = false;
 let liveSnakesAlwaysGrow = false;
@@ -64,7 +79,11 @@ let typingTimer = 0;
 let chosenRoom = new URLSearchParams(location.search).get("room") ?? "";
 /** @type {EntryPanel | undefined} */
 let entry;
-const account = new Account(editor, { changed: followAccount, left: clearDesk });
+const account = new Account(editor, {
+  changed: followAccount,
+  claimed: (pupil) => challenges.passes.claim(pupil),
+  left: clearDesk,
+});
 entry = new EntryPanel(editor, updateEntryForm);
 
 /** Say whether the code is what was entered. Give it to a live brain once the typing has paused. */
@@ -81,6 +100,48 @@ function showPractice({ state, wraps, always_grows }) {
   view.board.wraps = wraps;
   view.alwaysGrows = always_grows;
   view.show(state, PRACTICE_TICK_MS);
+}
+
+/**
+ * @param {State} state
+ * @param {number} moveMs
+ */
+function showChallenge(state, moveMs) {
+  stopWatchingLive();
+  view.board.me = PRACTICE_NAME;
+  view.board.wraps = false;
+  view.board.show(state, moveMs);
+}
+
+/** @param {string} place A challenge's id, or "contest". */
+function goTo(place) {
+  const challenge = challenges.all.find(({ id }) => id === place) ?? null;
+  shownPlace = place;
+  isInContest = challenge === null;
+  document.body.classList.toggle("in-contest", isInContest);
+  byId("to-contest").ariaCurrent = isInContest ? "page" : null;
+  byId("to-challenges").ariaCurrent = isInContest ? null : "page";
+  if (challenge) byId("to-challenges").setAttribute("href", `#${challenge.id}`);
+  byId("reference").toggleAttribute("open", isInContest);
+  practice.forgetGame();
+  challenges.open(challenge);
+  document.querySelector(".reading")?.scrollTo(0, 0);
+  if (isInContest && live) {
+    watchLive();
+  } else if (isInContest && hasPython) {
+    byId("forward").click();
+  }
+}
+
+/** Take someone who has asked for no place to her next challenge, or else to the contest. */
+function goToHerPlace() {
+  const next = challenges.firstNotPassed;
+  if (next) byId("to-challenges").setAttribute("href", `#${next.id}`);
+  if (hasChosenPlace) return;
+  const isForARoom = chosenRoom !== "" && !contests.has(chosenRoom) && snakeRooms.length > 0;
+  const onlyCompetes = next === challenges.all[0] && entry?.hasEntry;
+  const place = next && !isForARoom && !onlyCompetes && !live ? next.id : "contest";
+  if (place !== shownPlace) goTo(place);
 }
 
 function watchLive() {
@@ -177,16 +238,18 @@ function followAccount() {
   if (live && pupil && live.member.secret !== pupil.secret) leave("");
   if (pupil && contests.has(pupil.room) && contests.has(roomMenu.value)) showRoom(pupil.room);
   hideRoomSecret();
-  entry?.follow(account.keeper.isLocked ? null : pupil);
+  const signedIn = account.keeper.isLocked ? null : pupil;
+  Promise.all([entry?.follow(signedIn), challenges.passes.follow(pupil)]).then(goToHerPlace);
 }
 
 /** Leave nothing of a pupil's on the page for the next one. */
 function clearDesk() {
   leave("");
-  practice.pause();
   codeConsole.clear();
   showVerdict("");
-  byId("forward").click();
+  challenges.clear();
+  hasChosenPlace = isInContest;
+  goTo(shownPlace);
 }
 
 function hideRoomSecret() {
@@ -241,7 +304,9 @@ function chosenRoomInfo() {
 }
 
 function preparePractice() {
-  practice.prepareFor(chosenRoomInfo());
+  const room = chosenRoomInfo();
+  practice.prepareFor(room);
+  if (room && "think_ms" in room.rules) challenges.moveMs = room.rules.think_ms;
 }
 
 /** Fill in the entry form. Return whether this tab was playing in its room before a reload. */
@@ -260,6 +325,7 @@ async function offerRooms() {
   if (preferred) roomMenu.value = preferred;
   preparePractice();
   await turnToChosenContest();
+  goToHerPlace();
   if (!nameInput.value) nameInput.value = (account.pupil ? null : entered?.name) ?? lastName();
   updateEntryForm();
   const isSamePerson = account.pupil || (!mustSignIn() && entered?.name === lastName());
@@ -270,15 +336,30 @@ async function offerRooms() {
 function begin(wasEntered) {
   byId("loading").hidden = true;
   inputById("controls").disabled = false;
+  inputById("check").disabled = false;
   hasPython = true;
   updateEntryForm();
   if (wasEntered) {
+    choosePlace("contest");
     account.ready.then(goLive);
-  } else {
+  } else if (isInContest) {
     byId("forward").click();
   }
 }
 
+/** @param {string} place */
+function choosePlace(place) {
+  hasChosenPlace = true;
+  history.replaceState(null, "", `#${place}`);
+  if (place !== shownPlace) goTo(place);
+}
+
+goTo(location.hash.slice(1) || challenges.all[0].id);
+addEventListener("hashchange", () => choosePlace(location.hash.slice(1) || challenges.all[0].id));
+addEventListener("focus", () => challenges.passes.sync());
+for (const id of ["check", "enter"]) {
+  byId(id).addEventListener("click", () => choosePlace(shownPlace));
+}
 byId("setup").onsubmit = (event) => event.preventDefault();
 onSubmit("entry", () => {
   if (live) {
@@ -292,7 +373,7 @@ onSubmit("entry", () => {
 });
 roomMenu.onchange = () => {
   chosenRoom = roomMenu.value;
-  history.replaceState(null, "", `?${new URLSearchParams({ room: chosenRoom })}`);
+  history.replaceState(null, "", `?${new URLSearchParams({ room: chosenRoom })}#contest`);
   preparePractice();
   updateEntryForm();
   turnToChosenContest();

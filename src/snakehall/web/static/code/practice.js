@@ -95,6 +95,12 @@ export class Practice {
     inputById("preset").value = room.preset;
   }
 
+  /** Python and the board are about to be used for something else. */
+  forgetGame() {
+    this.pause();
+    this.#playedSetup = "";
+  }
+
   pause() {
     this.#beginActivity({ running: false });
   }

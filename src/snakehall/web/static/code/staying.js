@@ -20,7 +20,7 @@ export function stayOpen(isLive) {
 /** @param {MouseEvent} event */
 function openInAnotherTab({ target }) {
   const link = target instanceof Element ? target.closest("a") : null;
-  if (link && !link.download) link.target = "_blank";
+  if (link && !link.download && !link.getAttribute("href")?.startsWith("#")) link.target = "_blank";
 }
 
 /** @param {BeforeUnloadEvent} event */

@@ -6,7 +6,7 @@
 /** @import {SnakeState as Snake, State} from "../common/protocol.js" */
 /** @import {Cell, Head, Pen} from "./types.js" */
 import { Camera } from "./camera.js";
-import { drawMinimap, drawSpotlight, pointToFood } from "./guides.js";
+import { drawMinimap, drawNumbers, drawSpotlight, pointToFood } from "./guides.js";
 import { drawHazards } from "./hazards.js";
 import { Labels } from "./labels.js";
 import { hasStepped, spine } from "./motion.js";
@@ -42,6 +42,8 @@ export class Board {
    * @type {HTMLElement | null}
    */
   foodPointer = null;
+  /** Whether the columns and rows have their x and y beside them. */
+  isNumbered = false;
   /** @type {State | null} */
   state = null;
   /**
@@ -125,9 +127,11 @@ export class Board {
       heightPx: clientHeight,
       focus: this.#focus,
       wraps: this.wraps,
+      isNumbered: this.isNumbered,
     });
     this.#clear(clientWidth, clientHeight);
     this.#drawWorld(state, figures, camera, now);
+    if (this.isNumbered && !camera.follows) drawNumbers(this.#pen, camera, state);
     this.#drawOverlay(state, visibleHeads(figures, camera), camera, now);
   }
 

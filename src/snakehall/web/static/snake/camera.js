@@ -7,6 +7,7 @@
 /** @import {Cell, Pixel} from "./types.js" */
 
 const MARGIN_PX = 10;
+const NUMBERED_MARGIN_PX = 24;
 const LARGEST_CELL_PX = 96;
 // A player gets a camera that follows them, rather than cells smaller than this.
 const SMALLEST_CELL_PX = 13;
@@ -73,11 +74,13 @@ export class Camera {
    * @param {number} view.heightPx
    * @param {Cell | null} view.focus The cell to follow. Without one, the whole board is shown.
    * @param {boolean} view.wraps
+   * @param {boolean} [view.isNumbered] Whether to leave room for numbers around the board.
    */
-  constructor(board, { widthPx, heightPx, focus, wraps }) {
+  constructor(board, { widthPx, heightPx, focus, wraps, isNumbered }) {
+    const marginPx = isNumbered ? NUMBERED_MARGIN_PX : MARGIN_PX;
     const fittingPx = Math.min(
-      (widthPx - 2 * MARGIN_PX) / board.width,
-      (heightPx - 2 * MARGIN_PX) / board.height,
+      (widthPx - 2 * marginPx) / board.width,
+      (heightPx - 2 * marginPx) / board.height,
       LARGEST_CELL_PX,
     );
     const zoomsIn = focus !== null && fittingPx < SMALLEST_CELL_PX;

@@ -5,6 +5,8 @@
 import { HAZARD_STRIPE } from "./hazards.js";
 import { APPLE, WHITE } from "./sprites.js";
 
+const NUMBERS_GAP_PX = 12;
+const NUMBERS_COLOR = "#c9d4e3";
 const MINIMAP_PX = 120;
 const MINIMAP_MOST_OF_WIDTH = 1 / 4;
 const MINIMAP_INSET_PX = 18;
@@ -173,4 +175,27 @@ function isOnScreen(px, screenPx) {
 function partToEdge(fromPx, journeyPx, screenPx) {
   const toEdgePx = journeyPx > 0 ? screenPx - fromPx : fromPx;
   return Math.max(toEdgePx - POINTER_INSET_PX, 1) / Math.abs(journeyPx);
+}
+
+/**
+ * Write each column's x above the board, and each row's y to its left.
+ * @param {Pen} pen
+ * @param {Camera} camera
+ * @param {State} board
+ */
+export function drawNumbers(pen, camera, { width, height }) {
+  const [edgeX, edgeY] = camera.toPixels(-0.5, -0.5);
+  const left = edgeX - NUMBERS_GAP_PX;
+  const top = edgeY - NUMBERS_GAP_PX;
+  const [right, bottom] = camera.toPixels(width - 0.5, height - 0.5);
+  pen.save();
+  pen.font = "600 12px system-ui, sans-serif";
+  pen.fillStyle = NUMBERS_COLOR;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  for (let x = 0; x < width; x += 1) pen.fillText(String(x), camera.toPixels(x, 0)[0], top);
+  for (let y = 0; y < height; y += 1) pen.fillText(String(y), left, camera.toPixels(0, y)[1]);
+  pen.fillText("x", right + NUMBERS_GAP_PX, top);
+  pen.fillText("y", left, bottom + NUMBERS_GAP_PX);
+  pen.restore();
 }
