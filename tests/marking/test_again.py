@@ -10,6 +10,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import pytest
 
@@ -271,7 +272,7 @@ def test_a_report_of_403d288_keeps_its_seed_its_marks_and_its_pages(tmp_path):
     hand_in(tmp_path, {"again.zip": zipped(moodle({"Ana": {"brain.py": GREEDY}}))})
     mark(tmp_path, "again.zip --report marks --against random --against careful --games 4")
     rows, new = read_csv(tmp_path / "marks/marks.csv"), visible(tmp_path / "marks")
-    assert rows == [row | {"move_ms": "200"} for row in old_rows]
+    assert rows == [row | {"move_ms": "200", "similar_to": ANY} for row in old_rows]
     assert new["feedback.zip"].keys() == old["feedback.zip"].keys()
     assert {name for name in old if new[name] != old[name]} <= {
         "Ana 481220.html",

@@ -138,7 +138,7 @@ def test_files_get_their_own_names_back(read):
 def test_of_two_uploads_with_one_name_the_later_is_marked(read):
     (ana,) = read({"ana_11_1000_brain.py": GREEDY, "ana_11_999_brain.py": OLD})
     assert ana.file == "ana_11_1000_brain.py"
-    assert ana.feedback_path == "ana_11_1000_feedback.html"
+    assert ana.feedback_path == "ana_11_1000_feedback.py"
 
 
 def test_what_came_later_counts_before_a_number_in_a_name(read):
@@ -251,7 +251,7 @@ def test_ids_namesakes_pasted_text_and_where_feedback_goes(read):
         }
     )
     assert [(each.name, each.id, each.problem, each.feedback_path) for each in found] == [
-        ("anon_AB12c", "AB12c", "", "anon_AB12c_90020_feedback.html"),
+        ("anon_AB12c", "AB12c", "", "anon_AB12c_90020_feedback.py"),
         ("hillsam", "3110", "", "hillsam_3110_feedback.html"),
         ("Sam Hill", "1", "", "Sam Hill_1_assignsubmission_file/feedback.html"),
         ("Sam Hill", "2", "", "Sam Hill_2_assignsubmission_file_feedback.html"),

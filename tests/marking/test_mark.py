@@ -45,7 +45,7 @@ def read_csv(path):
 
 
 def figures(row):
-    return {key: row[key] for key in row.keys() - {"name", "id", "file"}}
+    return {key: row[key] for key in row.keys() - {"name", "id", "file", "similar_to"}}
 
 
 def test_the_same_code_gets_the_same_mark_in_every_layout(tmp_path):

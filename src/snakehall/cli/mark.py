@@ -44,6 +44,13 @@ def mark(
         list[str] | None,
         Option(metavar="NAME", help="Run this pupil or opponent with no sandbox. Read it first."),
     ] = None,
+    gradebook: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Moodle's worksheet or Canvas's export, to be filled in."),
+    ] = None,
+    column: Annotated[
+        str, Option(metavar="HEADING", help="The gradebook's column, if it has several.")
+    ] = "",
     dry_run: Annotated[
         bool, Option("--dry-run", help="List who was found, and load each brain.")
     ] = False,
@@ -58,20 +65,22 @@ def mark(
     from ..tournament.seeds import choose_seed
     from ..wording.commands import as_options
     from .duels import referee_of_duels
-    from .marking import load_only, mark_all
+    from .gradebook import open_gradebook, tell_who_is_left_out
+    from .marking import load_only, mark_all, name_copies
     from .workspace import temporary_workspace
 
     tell = Console().show
     preset, referee = referee_of_duels(rules, move_ms)
     opponents = find_opponents(against or USUAL_OPPONENTS, trust or ())
     chosen_seed = choose_seed(seed)
+    to_fill = open_gradebook(gradebook, column, report)
     with ExitStack() as stack:
         workspace = stack.enter_context(temporary_workspace())
         trusted_pupils = [name for name in trust or () if name not in opponents]
         submissions = _read(download, workspace, use or (), trusted_pupils, report)
         writer = None
         if report and not dry_run:
-            writer = stack.enter_context(closing(ClassReport(report, tell)))
+            writer = stack.enter_context(closing(ClassReport(report, tell, to_fill)))
         ledger = writer.ledger if writer else stack.enter_context(closing(Ledger(None)))
         if seed is None and ledger.shown_test:
             chosen_seed = ledger.shown_test.seed
@@ -83,12 +92,15 @@ def mark(
         book = MarkBook(ledger, exam, submissions)
         if book.replaces_a_test:
             tell("This is another test than the report's. The old marks stay until all are new.")
+        book.note_copies(name_copies(submissions))
         mark_all(exam, book, writer, workspace)
         rows = [row_of(entry) for entry in ledger.entries(exam.test)]
 
     _show(rows, json, has_marks=True)
     for name, before, now in book.changed_marks():
         tell(f"{name} had {before}, and now has {now}.")
+    if to_fill:
+        tell_who_is_left_out(to_fill, rows)
     if book.waiting:
         names = ", ".join(book.names_left())
         tell(f"Stopped. These have no mark yet: {names}. Run the command again to go on.")
@@ -139,6 +151,8 @@ def _show(rows: list["Row"], json: bool, has_marks: bool) -> None:
     for row in rows:
         if row["problem"]:
             print(printable(f"{row['name']}: {row['problem']}"))
+        if row.get("similar_to"):
+            print(printable(f"{row['name']}: its code is nearly the same as {row['similar_to']}."))
 
 
 def _tell_of_the_test(exam: "Exam", rows: list["Row"], options: str) -> None:

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from ..course.known_code import find_class_copies
 from ..players.console import Console
 from ..players.python_brain import PythonBrain
 from ..pool.batch import Pool, count_cores
+from ..tournament.copies import source_of
 from ..tournament.exam import Exam
 from ..tournament.mark import Mark
 from ..tournament.marking import Marking
@@ -37,6 +39,16 @@ def load_only(exam: Exam, submissions: Sequence[Submission]) -> list[Row]:
         if failure:
             marks[submission].standing.note_failure(failure)
     return [as_row(submission, mark, exam) for submission, mark in marks.items()]
+
+
+def name_copies(submissions: Sequence[Submission]) -> dict[Submission, str]:
+    """Return the classmate, house bot or example that each one's code is nearly the same as."""
+    brains = (each.work.untrusted() if each.work else None for each in submissions)
+    works = {at: source_of(it) for at, it in enumerate(brains) if isinstance(it, PythonBrain)}
+    return {
+        submissions[at]: known if classmate is None else submissions[classmate].name
+        for at, (classmate, known) in find_class_copies(works).items()
+    }
 
 
 def mark_all(exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: Path) -> None:

@@ -42,6 +42,7 @@ class Entry(Struct):
     work: str = ""  # a digest of all that her row and her page were made from, if she has a mark
     feedback_path: str = ""
     earlier_mark: float | None = None  # her last, under any test
+    similar_to: str = ""
     number: int | None = None  # it has one once it is stored
 
     @property

@@ -7,13 +7,14 @@ when all are there.
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from ...mistakes import MistakeError
 from ...players.sources import BrainSource
 from ...wording.quoting import printable
+from ...wording.suggestions import first_few
 from ..exam import Exam, Test
 from ..mark import Mark
 from ..submissions.submission import Submission
@@ -70,6 +71,12 @@ class MarkBook:
             for submission in alike:
                 self._enter(submission, mark)
             self._show_if_whole()
+
+    def note_copies(self, similar_to: Mapping[Submission, str]) -> None:
+        with self._ledger.changing():
+            for submission, entry in self._entries.items():
+                entry.similar_to = similar_to.get(submission, "")
+                self._ledger.put(self._test, entry)
 
     def changed_marks(self) -> list[tuple[str, object, object]]:
         """Return the name, the old mark and the new, of each whose newer work has another mark."""
@@ -130,7 +137,10 @@ class MarkBook:
 
 
 def row_of(entry: Entry) -> Row:
-    return entry.row | {"problem": f"{entry.note} {entry.row['problem']}".strip()}
+    return entry.row | {
+        "problem": f"{entry.note} {entry.row['problem']}".strip(),
+        "similar_to": entry.similar_to,
+    }
 
 
 def _is_same(shown: Test | None, test: Test) -> bool:
@@ -208,7 +218,7 @@ def _check_nobody_is_missing(shown: list[Entry], matches: dict[Submission, Entry
     matched = {entry.number for entry in matches.values()}
     missing = [entry.name for entry in shown if entry.has_mark and entry.number not in matched]
     if missing:
-        names = ", ".join(missing[:_MOST_NAMED]) + (" and more" if missing[_MOST_NAMED:] else "")
+        names = first_few(missing, _MOST_NAMED)
         raise MistakeError(
             "This is another test than the report's, so everyone must be marked again, but the "
             f"download lacks {printable(names)}. Give the options that the report was made with, "

@@ -8,7 +8,7 @@ from typing import get_args
 
 from ...games.snake.causes import Cause
 from ...players.outlines import read_source
-from ...players.python_brain import PythonBrain
+from ...players.python_brain import HOME, PythonBrain
 from ...players.python_file import PythonFile
 from ...programs.sources import ProgramSource
 from ..exam import Exam
@@ -17,6 +17,7 @@ from ..standings import Loss, Standing
 from ..submissions.submission import Submission
 from .feedback import Block, Code, Heading, Paragraph, sum_up, tell_conduct, tell_games
 from .html_page import as_html
+from .next_step import next_step
 
 Row = dict[str, object]
 
@@ -91,12 +92,22 @@ def _tell(submission: Submission, mark: Mark, exam: Exam) -> Iterator[Block]:
         return
     yield from tell_conduct(standing, is_one_game=True)
     yield from tell_games(standing, not submission.is_program, exam.preset, _title_of)
+    if source := _source_of(submission):
+        yield Heading(2, "Your code")
+        yield Code(_with_line_numbers(source), title="Show the code that was marked")
+    yield Heading(2, "Your next step")
+    yield Paragraph(next_step(standing))
+
+
+def _source_of(submission: Submission) -> str:
     work = submission.work
-    if not (isinstance(work, PythonFile | ProgramSource) and work.path.is_file()):
-        return
-    source = read_source(work.path).decode()[:_LONGEST_SOURCE]
-    yield Heading(2, "Your code")
-    yield Code(_with_line_numbers(source), title="Show the code that was marked")
+    if isinstance(work, PythonBrain):
+        source = bytes(work.files.get(HOME + work.main, b""))
+    elif isinstance(work, PythonFile | ProgramSource) and work.path.is_file():
+        source = read_source(work.path)
+    else:
+        return ""
+    return source.decode()[:_LONGEST_SOURCE]
 
 
 def _share_of_time(mark: Mark, exam: Exam) -> str:

@@ -126,7 +126,7 @@ def _identify(file: HandedFile) -> tuple[tuple[str, str], Work, PupilsFile]:
         own = PupilsFile(
             handed=file,
             parts=(canvas["file"],),
-            feedback_path=f"{canvas['prefix']}_{FEEDBACK_FILE}",
+            feedback_path=f"{canvas['prefix']}_feedback{_ending_on_canvas(canvas['file'])}",
             upload=int((canvas["file_id"] or "0")[:18]),
             is_pasted=not canvas["file_id"] and canvas["file"] == "text.html",
         )
@@ -137,6 +137,12 @@ def _identify(file: HandedFile) -> tuple[tuple[str, str], Work, PupilsFile]:
         return ("folder", top), Work(top), PupilsFile(file, inside)
     stem = re.sub(r"(?i)(\.py)?\.[^. ]*$", "", top)
     return ("file", stem), Work(stem, is_loose=True), PupilsFile(file, (top,))
+
+
+def _ending_on_canvas(file_name: str) -> str:
+    """Feedback comes under the name of her own file, so it must be of the same kind."""
+    found = re.search(r"(?i)\.(py|txt|ipynb|zip)$", file_name)
+    return found[0].lower() if found else ".html"
 
 
 def _read_receipt(receipt: HandedFile, name: re.Match[str]) -> str:
