@@ -70,7 +70,7 @@ async def test_no_solution_is_in_the_page_its_python_or_the_sandbox(host):
         ("* . .\n. . .\n> > @", "def move(game): return 'left'", "your own body.", 0),
         ("> > @ . .\n. . . . .\n* . . . .", "def move(game): pass", "went straight on.", 0),
         ("*\n.\n@\n^\n^", moving("assert game.tick < 1"), "Your code has a problem.", 1),
-        ("* R < < <\n@ . . . .\n^ . . . .", moving(), "The two heads met.", 0),
+        ("* R < < <\n@ . . . .\n^ . . . .", moving(), "you were not longer.", 0),
         ("# # # #\n# . v <\n# @ v ^\n# ^ < ^\n# . * ^", moving(), "no way out.", 0),
     ],
 )

@@ -174,7 +174,7 @@ class Game:
     def food(self) -> Point | None:
         """The nearest food, or None while there is none."""
         foods = self._position.foods
-        return point_at(min(foods, key=self.distance)) if foods else None
+        return point_at(min(foods, key=self._distance)) if foods else None
 
     @cached
     def hazards(self) -> tuple[Point, ...]:
@@ -197,6 +197,8 @@ class Game:
         if self._position.rules.edges == "wrap":
             return min(across, self.width - across) + min(down, self.height - down)
         return across + down
+
+    _distance = distance  # for `food`, which works where a challenge withholds `distance`
 
     def next_cell(self, direction: Direction | str, start: Cell | None = None) -> Point:
         """Return the cell one step from `start`, or from your head. It may be off the board."""

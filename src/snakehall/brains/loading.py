@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from . import jupyter
 from .battlesnake_style import (
@@ -19,8 +19,8 @@ from .battlesnake_style import (
 )
 from .directions import Direction, read_direction
 from .game import Game
-from .slips import advise_on_brackets, mistyped_move
-from .withholding import PlainerGame
+from .slips import advise_on_slip, mistyped_move
+from .withholding import withholding
 
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__))
 SHOWN_FRAMES = 5
@@ -88,7 +88,8 @@ class LoadedBrain:
             sys.modules["__main__"] = module
         code = self._try(compile, source, path, "exec") if isinstance(source, bytes) else source
         self._names = vars(module)
-        self._run(code)
+        with withholding(withheld):
+            self._run(code)
         self._move = self._names.get("move")
         if not callable(self._move):
             raise self._explain_lack_of_move()
@@ -97,9 +98,13 @@ class LoadedBrain:
 
     def __call__(self, game: Game, turn: int | None = None) -> Direction | None:
         """`turn` counts from the start of this game, where the game's tick does not."""
+        if turn is None:
+            turn = game.tick
         if self._withheld:
-            game = cast(Game, PlainerGame(game, self._withheld))
-        answer = self._ask(game, game.tick if turn is None else turn)
+            with withholding(self._withheld):
+                answer = self._ask(game, turn)
+        else:
+            answer = self._ask(game, turn)
         if answer is None or type(answer) is Direction:
             return answer
         try:
@@ -219,7 +224,7 @@ def _advise(error: BaseException, line: str) -> str:
     match error:
         case ModuleNotFoundError(name=str(name)) if name.partition(".")[0] in WEB_SERVERS:
             return f"\n{NEEDS_A_WEB_SERVER}"
-        case TypeError() if advice := advise_on_brackets(error, line):
+        case Exception() if advice := advise_on_slip(error, line):
             return f"\n{advice}"
         case SystemExit():
             return (

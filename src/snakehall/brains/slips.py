@@ -52,12 +52,19 @@ def wanted_a_cell(method: str, *given: object) -> TypeError:
     return TypeError(f"{method} takes a cell, such as (3, 5) or game.head")
 
 
-def advise_on_brackets(error: TypeError, line: str) -> str:
-    """Return advice if a method seems to have been used without being called, or else ""."""
-    if "'method'" not in str(error):
-        return ""
-    found = _UNCALLED.search(line)
-    return f"Add the brackets, as in game.{found[1] if found else 'safe_moves'}()"
+def advise_on_slip(error: Exception, line: str) -> str:
+    """Return what to write, if an error in this line comes from a usual slip, or else ""."""
+    match error:
+        case TypeError() if "'method'" in str(error):
+            found = _UNCALLED.search(line)
+            return f"Add the brackets, as in game.{found[1] if found else 'safe_moves'}()"
+        case NameError(name="up" | "right" | "down" | "left" as word):
+            return f'A word needs its quotes. Write "{word}"'
+        case NameError(name="food" | "foods" | "head" | "body" | "others" as name):
+            return f"Did you mean game.{name}?"
+        case SyntaxError(text=str(text)) if re.match(r"\s*else +if\b", text):
+            return "Write elif, and not else if"
+    return ""
 
 
 def mistyped_move(names: Iterable[str]) -> str | None:

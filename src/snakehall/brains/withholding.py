@@ -1,6 +1,9 @@
-"""A game without some of its helpers, for a challenge that teaches how to do their work."""
+"""Taking some of a game's helpers away, for a challenge that teaches how to do their work."""
 
-from collections.abc import Container
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import NoReturn
 
 from .game import Game
 
@@ -9,25 +12,21 @@ class WithheldError(Exception):
     __module__ = "builtins"  # so that a traceback gives just its name
 
 
-class PlainerGame:
-    """It stands in for a Game. A subclass would not do, since the helpers call each other."""
+@contextmanager
+def withholding(names: Collection[str]) -> Iterator[None]:
+    """They are taken from the class itself, so that no other Game has them either."""
+    helpers = {name: vars(Game)[name] for name in names}
+    try:
+        for name in names:
+            setattr(Game, name, property(partial(_refuse, name)))
+        yield
+    finally:
+        for name, helper in helpers.items():
+            setattr(Game, name, helper)
 
-    def __init__(self, game: Game, withheld: Container[str]) -> None:
-        self._game = game
-        self._withheld = withheld
 
-    def __getattr__(self, name: str) -> object:
-        if name in self._withheld:
-            raise WithheldError(
-                f"you cannot use game.{name} in this challenge. You get it in a later one"
-            )
-        return getattr(self._game, name)
-
-    def __getitem__(self, key: object) -> object:
-        return self._game[key]
-
-    def __str__(self) -> str:
-        return str(self._game)
-
-    def __repr__(self) -> str:
-        return repr(self._game)
+def _refuse(name: str, game: Game) -> NoReturn:
+    advice = (
+        "Use game.foods, and find the nearest" if name == "food" else "You get it in a later one"
+    )
+    raise WithheldError(f"you cannot use game.{name} in this challenge. {advice}")

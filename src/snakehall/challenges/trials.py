@@ -82,7 +82,7 @@ class Trial:
         move = self._moves[tick]
         choice = f'your code returned "{move}"' if move else "your code returned nothing"
         straight_on = "" if move else " So your snake went straight on."
-        return self._end(tick, f"Here {choice}.{straight_on} {what_followed}")
+        return self._end(tick, f"In this picture, {choice}.{straight_on} {what_followed}")
 
     def _judge_death(self, game: Game) -> Outcome:
         tick = game.tick - 1
@@ -93,7 +93,7 @@ class Trial:
             return self._lost_at(tick, "After that, you had no way out.")
         cause = self.positions[-1].deaths[YOU]
         if cause == "head-on":
-            return self._lost_at(tick, "The two heads met. Only a longer snake lives then.")
+            return self._lost_at(tick, "The two heads hit each other, and you were not longer.")
         if cause == "self":
             return self._lost_at(tick, "You ran into your own body.")
         return self._lost_at(tick, f"{tell_death(None, cause)}.")
