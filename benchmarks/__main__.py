@@ -3,6 +3,7 @@ import argparse
 from snakehall import open_files
 from snakehall.clock import run
 
+from .assignments import assignments
 from .brains import entrants, expert, fuel, look_ahead, tournament
 from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
@@ -43,6 +44,7 @@ _USUAL = (
     house,
     hosted,
     challenges,
+    assignments,
     saving,
 )
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (*_USUAL, soak, contest_soak)}

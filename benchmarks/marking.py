@@ -22,7 +22,7 @@ _WORK = [
     "def move(game):\n    return game.safe_moves()[2]",
 ]
 # With this, no two pupils play the same games.
-_OWN_OPENING = """
+OWN_OPENING = """
 
 import random as chance
 after_the_opening = move
@@ -38,7 +38,7 @@ def _mark(pupils: int, *flags: str) -> None:
         with zipfile.ZipFile(Path(folder, "class.zip"), "w") as download:
             for number in range(pupils):
                 path = f"Pupil {number}_{number}_assignsubmission_file/brain.py"
-                work = _WORK[number % len(_WORK)] + _OWN_OPENING.format(number=number)
+                work = _WORK[number % len(_WORK)] + OWN_OPENING.format(number=number)
                 download.writestr(path, work)
         command = [*SNAKEHALL, "mark", "class.zip", "--report", "marks", "--seed", "1", *flags]
         print(f"{pupils} pupils: {time_and_memory(command, folder)}", flush=True)

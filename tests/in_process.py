@@ -185,7 +185,7 @@ async def start_server(toml, folder, port=0):
         stack.callback(store.close)
         runtime = stack.enter_context(open_runtime(config, store, clock))
         gateway = await stack.enter_async_context(
-            open_front(config, ports, LocalBackplane(runtime, store), clock, TOKEN)
+            open_front(config, ports, LocalBackplane(runtime, store), clock, TOKEN, folder)
         )
         server = Server(ports, clock, runtime, gateway)
         server.store = store

@@ -8,7 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from snakehall.course.challenges import challenges
-from tests.browser.pupils import EDITOR, sign_in, sign_out, sign_up, without_python, write
+from tests.browser.pupils import EDITOR, press, sign_in, sign_out, sign_up, without_python, write
 from tests.browser.screens import PHONE, fits, photograph
 from tests.entries.hall import Hall
 from tests.in_process import TOKEN
@@ -34,7 +34,7 @@ async def test_a_newcomer_climbs_and_the_page_and_the_sandbox_agree(serve, visit
 
     # By keyboard alone, and with no name.
     await page.locator("#check").press("Enter")
-    await expect(result).to_contain_text('Not yet. Here your code returned "right".')
+    await expect(result).to_contain_text('Not yet. In this picture, your code returned "right".')
     await page.keyboard.press("Shift+Tab")
     await page.keyboard.press("Shift+Tab")
     await page.keyboard.press("Control+End")
@@ -50,6 +50,7 @@ async def test_a_newcomer_climbs_and_the_page_and_the_sandbox_agree(serve, visit
     await page.get_by_text("A hint").locator("visible=true").click()
     await expect(page.get_by_text("Another hint").locator("visible=true")).to_have_count(1)
     secret = await sign_up(page, "ana", claim=True)
+    await press(page, "Yes, that was me")
     await expect(page.locator("#link-go-up")).to_have_text("1 ✓")
 
     hall = Hall(server)

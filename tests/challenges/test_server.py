@@ -91,6 +91,8 @@ def test_the_class_view_has_those_who_need_help_first(serve):
     attempt(hall, "eve", "go-up", UP)
     hall.as_pupil("brains/trouble", "dee", error="")
     assert [name for name, row in class_of(hall).items() if row["needs_help"]] == ["cy"]
+    hall.enter("cy", GREEDY)
+    assert not class_of(hall)["cy"]["needs_help"]
 
 
 async def test_only_the_host_is_given_solutions_and_a_wrong_id_is_explained(host):

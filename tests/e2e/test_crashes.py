@@ -59,6 +59,10 @@ def test_one_server_per_folder_and_a_token_that_only_admin_shows(serve, tmp_path
     assert (
         run_forked("admin", cwd=tmp_path, env=unset).stdout == f"{server.url}/admin#token={token}\n"
     )
+    shortcut = file.with_name("admin.html")
+    assert shortcut.as_uri() in server.output
+    assert f"url={server.url}/admin#token={token}" in shortcut.read_text()
+    assert shortcut.stat().st_mode & 0o777 == 0o600
     assert server.http.get("/api/overview").status_code == 401
     assert server.http.get("/api/overview", headers={"Authorization": f"Bearer {token}"}).is_success
 

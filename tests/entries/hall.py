@@ -53,3 +53,11 @@ class Hall:
         """Return an entrant's row, once it has played so many games."""
         wait_for(lambda: self.rows().get(name, {}).get("games", 0) >= games, 60)
         return self.rows()[name]
+
+    def mark(self, **choices):
+        self.order("marking", **choices)
+        return self.wait_for_marks()
+
+    def wait_for_marks(self):
+        wait_for(lambda: self.get("marking").json().get("finished"), 60)
+        return self.get("marking").json()

@@ -12,11 +12,9 @@ def admin(
     data: DataOption = DEFAULT_DATA,
 ) -> None:
     """Print the link to the host's controls. Keep it off the projector."""
-    from urllib.parse import quote
-
     from ..client.address import read_address
     from ..mistakes import MistakeError
-    from ..storage.folder import ADDRESS_FILE, known_token
+    from ..storage.folder import ADDRESS_FILE, admin_link, known_token
 
     token = known_token(data)
     if not token:
@@ -29,5 +27,4 @@ def admin(
         url = last_address.read_text()
     else:
         url = read_address(address or "localhost").url("http")
-    # A browser never sends the fragment, so the token reaches no log.
-    print(f"{url}/admin#token={quote(token, safe='')}")
+    print(admin_link(url, token))

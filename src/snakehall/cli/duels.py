@@ -2,9 +2,8 @@
 
 from ..match.match import Match
 from ..mistakes import MistakeError
-from ..players.limits import USUAL_MOVE_MS, USUAL_URL_MS
+from ..players.limits import LONGEST_GAME, USUAL_MOVE_MS, USUAL_URL_MS
 from ..tournament.referee import Referee
-from .options import LONGEST_GAME
 from .rules import find_rules
 
 

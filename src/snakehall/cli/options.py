@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 DEFAULT_DATA = Path("snakehall-data")
-LONGEST_GAME = 1000  # ticks
 
 DataOption = Annotated[Path, Option(metavar="DIR", help="Where scores and replays are kept.")]
 AddressArgument = Annotated[str, Argument(help="A host, host:port, host:port/ROOM or a URL.")]

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .options import DEFAULT_DATA, LONGEST_GAME, DataOption
+from ..players.limits import LONGEST_GAME
+from .options import DEFAULT_DATA, DataOption
 
 if TYPE_CHECKING:
     from ..match.player import Report

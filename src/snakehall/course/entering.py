@@ -11,6 +11,7 @@ from functools import partial
 from ..clock import Clock
 from ..players.python_brain import HOME, USUAL_MAIN, PythonBrain, pack_files
 from ..rooms.contest.deadlines import write_time
+from ..rooms.contest.entries import NOT_ON_THE_LIST
 from ..rooms.contest.entry import Entry
 from ..rooms.roster import Person
 from ..runtime.errands import Pool
@@ -18,6 +19,7 @@ from ..runtime.lockers import save_code
 from ..runtime.messages import Failure, HandIn, Reply, SaveCode, Seen
 from ..storage.lockers import MAX_CODE_BYTES, unpack_versions
 from ..storage.store import Store
+from .mark_sheet import feedback_key
 from .pupil import NOT_STORED, Pupil
 from .tries import Tries
 from .trying_out import line_of, try_out
@@ -37,6 +39,8 @@ class Entering:
     async def hand_in(self, pupil: Pupil, request: HandIn) -> Reply:
         """What counts for the deadline is when this was asked, however long the server takes."""
         member = pupil.person.id
+        if pupil.room.roster.is_off_the_list(member):
+            return Failure(403, NOT_ON_THE_LIST)
         replace(pupil.room.entries, today=request.asked_at).check_may_change(member)
         code = pack_files(request.files)
         document = _entries_of(pupil.person) + hashlib.sha256(code).hexdigest()[:32]
@@ -61,6 +65,7 @@ class Entering:
 
     async def describe(self, pupil: Pupil) -> Seen:
         """Return what a member may see of her own entry."""
+        room, locker = pupil.room.config.name, pupil.person.locker
         entries = pupil.room.entries
         entry = entries.of(pupil.person.id)
         described = {
@@ -68,6 +73,7 @@ class Entering:
             "hosting": self._pool.hosting,
             "deadline": write_time(entries.deadlines.of(pupil.person.id)),
             "is_too_late": entries.is_too_late(pupil.person.id),
+            "has_feedback": bool(await self._store.document_keys(room, feedback_key(locker))),
             "entry": await self._describe_entry(pupil, entry) if entry else None,
         }
         return Seen(described)

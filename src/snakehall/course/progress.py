@@ -91,9 +91,11 @@ class ProgressBook:
         """`change` returns any other documents, which are stored with the progress."""
         async with self._changing:
             progress = await self.read(room, locker)
+            before = msgspec.msgpack.encode(progress)
             documents = change(progress)
             documents[_key(locker)] = msgspec.msgpack.encode(progress)
-            await self._store.write_documents(room, documents)
+            if documents[_key(locker)] != before:
+                await self._store.write_documents(room, documents)
 
     async def _read(self, everyones: Iterable[Mapping[str, str]]) -> dict[str, Progress]:
         """Return what is stored with each of these lockers, by the locker's id."""

@@ -74,7 +74,7 @@ class Door:
             raise _not_the_callers_code(found.member)
         if found is None or name not in found.member.rooms:
             wanted = found.member.name if found else caller.name
-            self._check_is_free(room, wanted)
+            self.check_is_free(room, wanted)
         if not to_save or (found and name in found.member.lockers):
             return found.member if found else None
 
@@ -158,10 +158,10 @@ class Door:
         if holder and (found is None or name_key(found.member.name) == name_key(caller.name)):
             return _as_holder(holder, room, caller)
         member = found.member if found else _new_member(caller)
-        self._check_is_free(room, member.name)
+        self.check_is_free(room, member.name)
         return _note(_enter(member, room, caller), changes)
 
-    def _check_is_free(self, room: _Room, name: str) -> None:
+    def check_is_free(self, room: _Room, name: str) -> None:
         """Raise RefusedError unless someone who is new to the room may have this name there."""
         check_is_not_removed(name, room.seats.removed)
         if room.roster.named(name):

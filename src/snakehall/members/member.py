@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ..names import name_key
 from ..rooms.roster import Person
+from ..sheets.sheet import Listed
 
 _ID_BYTES = 8
 _MOST_FORMER_NAMES = 16
@@ -24,6 +25,8 @@ class Membership(Struct, frozen=True, gc=False, omit_defaults=True):
     id: str
     locker: str = ""
     address: str = ""
+    listed: Listed | None = None  # her row of the room's class list, which is private
+    sheet: str = ""  # a digest of the file that it came from
 
 
 class Member(Struct, frozen=True, omit_defaults=True):
@@ -63,6 +66,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
             locker=membership.locker,
             address=membership.address,
             secrets_given=self.secrets_given,
+            is_listed=membership.listed is not None,
         )
 
     def entering(self, room: str, membership: Membership) -> "Member":

@@ -2,6 +2,8 @@
 
 from ..brains.battlesnake import USUAL_TIMEOUT_MS
 
+LONGEST_GAME = 1000  # ticks
+
 # The time for a move, unless someone says otherwise. Battlesnake bots are written for theirs.
 USUAL_MOVE_MS = 200
 USUAL_URL_MS = USUAL_TIMEOUT_MS

@@ -30,7 +30,13 @@ log = logging.getLogger(__name__)
 
 MEMORY_BUDGET_BYTES = 3 << 30  # for all the workers
 IDLE_S = 60
-NICENESS = {Urgency.LIVE: 5, Urgency.QUICK: 5, Urgency.PATIENT: 10, Urgency.LADDER: 10}
+NICENESS = {
+    Urgency.LIVE: 5,
+    Urgency.QUICK: 5,
+    Urgency.PATIENT: 10,
+    Urgency.LADDER: 10,
+    Urgency.MARKING: 10,
+}
 
 _LARGE_BYTES = 300 << 20  # a worker whose brains are ordinary has less
 _LOOK_S = 0.25
@@ -59,6 +65,7 @@ class Crew:
         self.hosting: Hosting = "on" if size and readiness.could_be_ready() else "off"
         self._turns = {urgency: Turns(1) for urgency in Urgency}
         self._turns[Urgency.LADDER] = Turns(max(size, 1))
+        self._turns[Urgency.MARKING] = Turns(max(size, 1))
         self._hands: list[_Hand] = []  # the one whose job began last is last
         self._threads = ThreadPoolExecutor(_MOST_THREADS, thread_name_prefix="crew")
         self._preparing: asyncio.Task[None] | None = None

@@ -20,6 +20,7 @@ class Urgency(IntEnum):
     QUICK = 2  # someone is waiting for it, and it gives itself up unless it ends soon
     PATIENT = 3  # someone is waiting for it, however long it takes
     LADDER = 4
+    MARKING = 5
 
 
 class Errand(NamedTuple):

@@ -14,10 +14,12 @@ class Person(Struct, frozen=True, gc=False):
     locker: str = ""  # where her code for this room is stored, if she has any
     address: str = ""  # from which she first came
     secrets_given: int = 0  # how often the host has given her a new secret
+    is_listed: bool = False  # she is on the class list
 
 
 class Roster:
     def __init__(self) -> None:
+        self.listed = 0  # how many are on the class list; with none, the room has no list
         self._by_id: dict[str, Person] = {}
         self._by_key: dict[str, Person] = {}
         self._keys_beyond_ascii: set[str] = set()
@@ -50,8 +52,14 @@ class Roster:
         person = self._by_id.get(id)
         return person is not None and person.protected
 
+    def is_off_the_list(self, id: str) -> bool:
+        """Tell whether the room has a class list that does not have this member."""
+        person = self._by_id.get(id)
+        return self.listed > 0 and not (person and person.is_listed)
+
     def add(self, person: Person) -> None:
         self._by_id[person.id] = person
+        self.listed += person.is_listed
         key = name_key(person.name)
         self._by_key[key] = person
         if not key.isascii():
@@ -59,6 +67,7 @@ class Roster:
 
     def remove(self, id: str) -> Person:
         person = self._by_id.pop(id)
+        self.listed -= person.is_listed
         key = name_key(person.name)
         del self._by_key[key]
         self._keys_beyond_ascii.discard(key)

@@ -114,11 +114,11 @@ class Seats:
 
         seat = self.by_member.get(member)
         adds_a_player = seat is None or self.is_held(seat)
-        if adds_a_player and self.playing >= self._rules.max_players:
+        seats = max(self._rules.max_players, self.roster.listed)
+        if adds_a_player and self.playing >= seats:
             raise RefusedError(
                 "at_capacity",
-                f"All {self._rules.max_players} seats in this room are taken. "
-                "Join again when someone has left.",
+                f"All {seats} seats in this room are taken. Join again when someone has left.",
             )
         if seat is None:
             seat = self._new_seat(member, name, is_a_members=bool(join.member))

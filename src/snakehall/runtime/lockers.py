@@ -27,6 +27,8 @@ from .messages import (
     Works,
 )
 
+CLASS_FILE = "class-list"  # the key of the document that has the file which a room was last given
+
 
 async def answer_from_store(store: Store, members: Members, request: LockerRequest) -> Reply:
     match request:
@@ -61,6 +63,8 @@ async def delete_freed_documents(store: Store, members: Members, room: str) -> N
     await members.catch_up()
     lockers = {person.locker for person in members.roll.roster(room)}
     freed = [key for key in keys if "/" in key and key.partition("/")[0] not in lockers]
+    if not members.roll.roster(room).listed:
+        freed.append(CLASS_FILE)
     await store.write_documents(room, dict.fromkeys(freed))
 
 

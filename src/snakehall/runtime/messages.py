@@ -10,6 +10,7 @@ from ..rooms.commands import Proof
 from ..rooms.config import RoomConfig, Rules
 from ..rooms.orders import Order
 from ..rooms.outputs import Output
+from ..sheets.sheet import Listed
 from ..storage.lockers import Label, Version
 from ..storage.replay_reading import ReplaySummary
 from ..storage.store import AllTime
@@ -186,6 +187,84 @@ class ReadPupilsWork(_Message, frozen=True):
     name: str
 
 
+class GiveClassList(_Message, frozen=True):
+    room: str
+    pupils: list[Listed]
+    digests: list[str]  # of a secret for each, which is used if she is new
+    text: str  # of the teacher's file
+    answers: dict[str, str]
+    is_preview: bool
+
+
+class CopyClassList(_Message, frozen=True):
+    room: str
+    other_room: str
+    is_preview: bool
+
+
+class Question(_Message, frozen=True):
+    """The host must say which of these she means, under this key."""
+
+    key: str
+    text: str
+    choices: list[str]
+
+
+class LinkPupil(_Message, frozen=True):
+    room: str
+    listed_name: str
+    own_name: str
+
+
+class RenewSlips(_Message, frozen=True):
+    """Give new secrets, in order, to those on the list who have not used theirs."""
+
+    room: str
+    digests: list[str]
+
+
+class StartMarking(_Message, frozen=True):
+    room: str
+    against: list[str]
+    games: int
+    challenges: int  # how many make full marks; with 0, the duels are played
+
+
+class ReadMarking(_Message, frozen=True):
+    room: str
+
+
+class ReadGradebook(_Message, frozen=True):
+    room: str
+
+
+class WriteComment(_Message, frozen=True):
+    room: str
+    name: str
+    text: str
+
+
+class ReadPage(_Message, frozen=True):
+    """Ask, for the host, for a pupil's page as it would be handed back now."""
+
+    room: str
+    name: str
+
+
+class HandBack(_Message, frozen=True):
+    room: str
+
+
+class ReadFeedback(_Message, frozen=True):
+    room: str
+    member: str
+
+
+class Page(_Message, frozen=True):
+    html: bytes
+    path: str = ""  # where her course site wants it
+
+
 class LongRequest(_Message, frozen=True):
     """Begin a request that may take minutes or, with no `request`, ask how that one has gone."""
 
@@ -198,8 +277,10 @@ class NotYet(_Message, frozen=True):
     is_known: bool  # if not, the room has moved or restarted, and the request must be sent again
 
 
-PupilsRequest = HandIn | Withdraw | ReadEntry | TryChallenge | NoteTrouble
-ContestRequest = PupilsRequest | ReadClass | ReadPupilsWork
+PupilsRequest = HandIn | Withdraw | ReadEntry | TryChallenge | NoteTrouble | ReadFeedback
+ClassRequest = ReadClass | ReadPupilsWork | GiveClassList | CopyClassList | LinkPupil | RenewSlips
+MarkingRequest = StartMarking | ReadMarking | ReadGradebook | WriteComment | ReadPage | HandBack
+ContestRequest = PupilsRequest | ClassRequest | MarkingRequest
 RoomRequest = (
     OpenLocker | Describe | Look | Measure | Control | SearchRoom | ContestRequest | LongRequest
 )
@@ -420,6 +501,8 @@ Request = RoomRequest | CheckHealth | Change | Query | MemberRequest | LockerReq
 Reply = (
     Owner
     | NotYet
+    | Question
+    | Page
     | AllHandedIn
     | BrainFiles
     | SignedIn

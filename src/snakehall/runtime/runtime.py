@@ -57,6 +57,9 @@ class Course(Protocol):
 
     async def answer(self, request: CourseRequest) -> Reply: ...
 
+    def go_on_with(self, runner: Runner) -> None:
+        """Take up whatever was left unfinished when a room last ran."""
+
 
 class Runtime:
     """Has a runner for each room that this process runs, and answers requests about them."""
@@ -265,6 +268,7 @@ class Runtime:
             runner, self.members, self._store, self._clock.now
         )
         runner.start()
+        self.course.go_on_with(runner)
 
     async def _enrol_old_owners(self, room: str, saved: Checkpoint | None) -> None:
         """Make members of those in an earlier release's checkpoint, and catch up in any case."""

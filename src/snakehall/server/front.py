@@ -6,6 +6,7 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -39,11 +40,11 @@ def describe_site(config: Config, ports: Ports) -> Site:
 
 @asynccontextmanager
 async def open_front(
-    config: Config, ports: Ports, backplane: Backplane, clock: Clock, token: str
+    config: Config, ports: Ports, backplane: Backplane, clock: Clock, token: str, data: Path | None
 ) -> AsyncIterator[Gateway]:
     """Serve while the context lasts, then say goodbye to every client."""
     gateway = Gateway(backplane, config.server, clock)
-    web = _make_web_server(gateway, describe_site(config, ports), token)
+    web = _make_web_server(gateway, describe_site(config, ports), token, data)
     async with AsyncExitStack() as stack:
         await backplane.start(gateway)
         stack.push_async_callback(backplane.stop)
@@ -65,12 +66,12 @@ async def open_front(
             await serving
 
 
-def _make_web_server(gateway: Gateway, site: Site, token: str) -> WebServer:
+def _make_web_server(gateway: Gateway, site: Site, token: str, data: Path | None) -> WebServer:
     # uvicorn's types ask for classes, but it only ever calls these.
     make_http: Any = partial(HttpConnection, gateway)
     make_websocket: Any = partial(WebSocketConnection, gateway, site.route, PROTOCOLS["native"])
     config = uvicorn.Config(
-        make_app(gateway, site, token),
+        make_app(gateway, site, token, data),
         http=make_http,
         ws=make_websocket,
         backlog=BACKLOG,

@@ -5,7 +5,7 @@ import importlib.util
 import os
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from ..backplane.shared_memory import GameSide, SharedChannels, SharedMemoryBack
 from ..clock import Clock
 from ..mistakes import MistakeError
 from ..runtime.settings import Settings
-from ..storage.folder import occupy, publish_for_admin
+from ..storage.folder import SHORTCUT_FILE, occupy, publish_for_admin
 from ..storage.sqlite import SqliteStore
 from ..web.site import Site
 from .assembly import open_runtime
@@ -36,6 +36,8 @@ class _Setup:
     ports: Ports
     site: Site
     token: str
+    shortcut: Path
+    data: Path | None  # on Redis, the folder has nothing to back up
 
     @classmethod
     def prepare(cls, config: Config, data: Path, token: str | None = None) -> "_Setup":
@@ -43,17 +45,19 @@ class _Setup:
         site = describe_site(config, ports)
         if not token:
             token = publish_for_admin(data, site.url)
-        return cls(fit_to_open_file_limit(config), ports, site, token)
+        return cls(fit_to_open_file_limit(config), ports, site, token, data / SHORTCUT_FILE, data)
 
     async def serve(
         self, backplane: Backplane, stop: asyncio.Event, ready: Callable[[], None] | None = None
     ) -> None:
         """Serve until `stop` is set. Once listening, call `ready`, or else print the banner."""
-        async with open_front(self.config, self.ports, backplane, Clock(), self.token) as gateway:
+        async with open_front(
+            self.config, self.ports, backplane, Clock(), self.token, self.data
+        ) as gateway:
             if ready:
                 ready()
             else:
-                print_banner(self.site, gateway.directory.rooms)
+                print_banner(self.site, gateway.directory.rooms, self.shortcut)
             await stop.wait()
 
 
@@ -99,7 +103,7 @@ def serve_with_workers(config: Config, data: Path, trace: bool, workers: int) ->
             with _open_sqlite(config, data) as store:
                 settings = Settings(config.rooms, config.server.max_rooms, store)
                 directory = asyncio.run(settings.directory())
-            print_banner(setup.site, directory.rooms)
+            print_banner(setup.site, directory.rooms, setup.shortcut)
 
         jobs: dict[str, Job] = {"game process": run_rooms}
         for number in range(1, workers + 1):
@@ -121,6 +125,7 @@ def serve_on_redis(config: Config, data: Path, trace: bool, url: str) -> None:
     with logging_to_stderr(trace):
         client = connect(url)
         setup = _Setup.prepare(config, data, token=os.environ.get("SNAKEHALL_ADMIN_TOKEN"))
+        setup = replace(setup, data=None)
         leases = Leases(client, config.rooms, config.server.max_replay_bytes)
 
         async def serve(stop: asyncio.Event) -> None:

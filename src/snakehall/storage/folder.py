@@ -1,11 +1,13 @@
 """The data folder: one server at a time, and the admin token."""
 
+import html
 import os
 import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from ..mistakes import MistakeError
 from .privacy import keep_others_out, make_folder, write_privately
@@ -13,13 +15,16 @@ from .sqlite import FILE, VERSION, open_database, schema_version
 
 TOKEN_FILE = "admin-token"
 ADDRESS_FILE = "address"
+SHORTCUT_FILE = "admin.html"
 _TOKEN_BYTES = 24
 _LOCK_FILE = "lock"
+_TOKEN_VARIABLE = "SNAKEHALL_ADMIN_TOKEN"
 # The host may keep other files in the folder, and those are left as they are.
 _OWN_FILES = (
     f"{FILE}*",
     TOKEN_FILE,
     ADDRESS_FILE,
+    SHORTCUT_FILE,
     _LOCK_FILE,
     "unreadable-*",
     "replays",
@@ -79,7 +84,7 @@ def _check_database(folder: Path) -> None:
 
 def known_token(folder: Path) -> str | None:
     """Return the admin token from the environment or the folder, or None if there is none yet."""
-    if token := os.environ.get("SNAKEHALL_ADMIN_TOKEN"):
+    if token := os.environ.get(_TOKEN_VARIABLE):
         return token
     path = folder / TOKEN_FILE
     try:
@@ -91,15 +96,30 @@ def known_token(folder: Path) -> str | None:
     return token if token else None
 
 
+def admin_link(url: str, token: str) -> str:
+    """Return the admin page's address. A browser sends no fragment, so no log gets the token."""
+    return f"{url}/admin#token={quote(token, safe='')}"
+
+
 def publish_for_admin(folder: Path, url: str) -> str:
-    """Leave the address and the token where `snakehall admin` finds them. Return the token."""
+    """Leave the address and the token where the host finds them. Return the token."""
     try:
         make_folder(folder)
         write_privately(folder / ADDRESS_FILE, url.encode())
-        if token := known_token(folder):
-            return token
-        token = secrets.token_urlsafe(_TOKEN_BYTES)
-        write_privately(folder / TOKEN_FILE, token.encode())
+        token = known_token(folder)
+        if not token:
+            token = secrets.token_urlsafe(_TOKEN_BYTES)
+            write_privately(folder / TOKEN_FILE, token.encode())
+        _leave_shortcut(folder / SHORTCUT_FILE, admin_link(url, token))
     except OSError as error:
         raise MistakeError(f"Cannot write in {folder}: {error.strerror}.") from None
     return token
+
+
+def _leave_shortcut(path: Path, link: str) -> None:
+    """Write a page that opens the link. Its path is no secret, so it may be on a projector."""
+    if os.environ.get(_TOKEN_VARIABLE):  # its owner keeps that token off the disk
+        path.unlink(missing_ok=True)
+        return
+    page = f'<!doctype html><meta http-equiv="refresh" content="0; url={html.escape(link)}">'
+    write_privately(path, page.encode())

@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Name, Number, String
+from pygments.token import Comment, Name, Number, String, is_token_subtype
 
 from ..players.python_brain import PythonBrain
 
@@ -104,13 +104,17 @@ def _tokens_of(code: str) -> Iterator[str]:
     """Unlike Python's own tokenizer, this one also reads code that is broken."""
     last = ""
     for kind, text in PythonLexer().get_tokens(_IMPORT.sub("", code)):
-        if kind in Comment or kind in String.Doc or not text.strip(_LAYOUT):
+        if (
+            is_token_subtype(kind, Comment)
+            or is_token_subtype(kind, String.Doc)
+            or not text.strip(_LAYOUT)
+        ):
             continue
-        if kind in String:
+        if is_token_subtype(kind, String):
             token = "text"
-        elif kind in Number:
+        elif is_token_subtype(kind, Number):
             token = "number"
-        elif kind in Name and kind not in Name.Builtin and last != ".":
+        elif is_token_subtype(kind, Name) and kind is not Name.Builtin and last != ".":
             token = "name"
         else:
             token = text

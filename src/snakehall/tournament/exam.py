@@ -22,6 +22,7 @@ from .referee import Heat, Referee
 from .seeds import Seed
 
 RIVAL = "rival"
+USUAL_GAMES = 20
 USUAL_OPPONENTS = ("random", "greedy", "careful", "expert")  # the weakest first
 
 

@@ -8,7 +8,7 @@ first, and little is wasted on the slow. None of this changes any mark.
 
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -69,13 +69,37 @@ class Marking:
     def run(self, pool: Pool) -> Iterator[tuple[str, Mark] | None]:
         """Yield each digest with its mark, as soon as that is finished. In between, yield None."""
         self._check_opponents(pool)
-        while self._left:
+        while not self.is_done:
             self._start_games(pool)
-            finished = [self._note(job, result) for job, result in pool.wait()]
-            self._left = [each for each in self._left if each not in finished]
+            finished = [self.note(job, result) for job, result in pool.wait()]
             self._start_games(pool)  # so that the cores work while the marks are written
-            yield from ((each.digest, each.mark) for each in finished if each)
+            yield from filter(None, finished)
             yield None
+
+    @property
+    def is_done(self) -> bool:
+        return not self._left
+
+    def take_job(self, can_start: Callable[[frozenset[str]], bool]) -> Job | None:
+        """Return the next job whose URLs are free. The caller has it done, and calls `note`."""
+        in_turn = sorted(self._left, key=lambda each: (each.running, each.share_s))
+        tasks = (task for candidate in in_turn for task in self._tasks_of(candidate))
+        task = next((each for each in tasks if can_start(each.job.urls)), None)
+        if task is None:
+            return None
+        if task.duel is not None:
+            task.candidate.unplayed.remove(task.duel)
+        task.candidate.running += 1
+        self._running[task.job] = task, time.monotonic()
+        return task.job
+
+    def note(self, job: Job, result: Any) -> tuple[str, Mark] | None:
+        """Take in a job's result. If that finishes a brain, return its digest and its mark."""
+        finished = self._note(job, result)
+        if finished is None:
+            return None
+        self._left.remove(finished)
+        return finished.digest, finished.mark
 
     @property
     def share_done(self) -> float:
@@ -102,17 +126,8 @@ class Marking:
                 raise MistakeError(f"The opponent {name} cannot play: {next(iter(failure.faults))}")
 
     def _start_games(self, pool: Pool) -> None:
-        while pool.can_start():
-            in_turn = sorted(self._left, key=lambda each: (each.running, each.share_s))
-            tasks = (task for candidate in in_turn for task in self._tasks_of(candidate))
-            task = next((each for each in tasks if pool.can_start(each.job.urls)), None)
-            if task is None:
-                return
-            if task.duel is not None:
-                task.candidate.unplayed.remove(task.duel)
-            task.candidate.running += 1
-            self._running[task.job] = task, time.monotonic()
-            pool.start(task.job)
+        while pool.can_start() and (job := self.take_job(pool.can_start)):
+            pool.start(job)
 
     def _tasks_of(self, candidate: _Candidate) -> Iterator[_Task]:
         """Yield what could be started for a candidate now."""

@@ -11,6 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ..backplane.surveys import ConnectionInfo, Survey
+from ..course.challenges import challenges
 from ..gateway.addresses import parse_address
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
@@ -28,10 +29,13 @@ from ..runtime.messages import (
     Reply,
     RoomInfo,
 )
+from ..tournament.exam import USUAL_OPPONENTS
 from ..wording.quoting import quote
+from . import marks
 from .api import room_as_json, view
+from .backup import backup_zip
 from .bodies import json_response, read_body, read_fields
-from .class_view import list_class, pupils_code
+from .class_view import give_class_list, link_pupil, list_class, pupils_code, renew_slips
 from .collecting import code_zip, delete_freed_code, list_code
 from .exports import results_csv, results_json
 from .new_secrets import give_new_secret
@@ -180,7 +184,7 @@ async def set_blocked(request: Request, *, blocked: bool) -> Response:
 
 
 async def admin_page(request: Request) -> Response:
-    return page(request, "admin")
+    return page(request, "admin", opponents=USUAL_OPPONENTS, challenges=len(challenges()))
 
 
 _HOST_VIEWS = {name for kind in KINDS for name in kind.host_views}
@@ -202,6 +206,18 @@ GUARDED = [
     _guarded("/api/rooms/{room}/brains", "DELETE", delete_freed_code),
     _guarded("/api/rooms/{room}/class", "GET", list_class),
     _guarded("/api/rooms/{room}/class/code", "GET", pupils_code),
+    _guarded("/api/rooms/{room}/class", "PUT", give_class_list),
+    _guarded("/api/rooms/{room}/class/link", "POST", link_pupil),
+    _guarded("/api/rooms/{room}/class/secrets", "POST", renew_slips),
+    _guarded("/api/rooms/{room}/marking", "POST", marks.start_marking),
+    _guarded("/api/rooms/{room}/marking", "GET", marks.describe_marking),
+    _guarded("/api/rooms/{room}/marking/comment", "POST", marks.write_comment),
+    _guarded("/api/rooms/{room}/marking/page", "GET", marks.pupils_page),
+    _guarded("/api/rooms/{room}/marking/hand-back", "POST", marks.hand_back),
+    _guarded("/api/rooms/{room}/marks.csv", "GET", marks.marks_csv),
+    _guarded("/api/rooms/{room}/gradebook.csv", "GET", marks.gradebook_csv),
+    _guarded("/api/rooms/{room}/feedback.zip", "GET", marks.feedback_zip),
+    _guarded("/api/backup.zip", "GET", backup_zip),
     _guarded("/api/connections", "GET", connections),
     _guarded("/api/kick", "POST", kick),
     _guarded("/api/names", "GET", search_names),

@@ -2,6 +2,7 @@
 
 import difflib
 from http import HTTPStatus
+from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -12,6 +13,7 @@ from starlette.routing import Mount, Route
 
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
+from ..sheets.questions import QuestionError
 from ..wording.quoting import quote
 from . import (
     admin,
@@ -21,6 +23,7 @@ from . import (
     entries,
     inspector,
     manual,
+    marks,
     metrics,
     new_secrets,
     pages,
@@ -44,7 +47,8 @@ _SHOWN_PATH_LENGTH = 40
 _COMPARED_PATH_LENGTH = 60
 
 
-def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
+def make_app(gateway: Gateway, site: Site, token: str, data: Path | None) -> Starlette:
+    """`data` is the folder in which the server keeps everything, unless it uses Redis."""
     mcp = McpRoute()
     app = Starlette(
         routes=[
@@ -53,6 +57,7 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
             *saved_code.ROUTES,
             *entries.ROUTES,
             *challenges.ROUTES,
+            *marks.ROUTES,
             *new_secrets.ROUTES,
             *pages.ROUTES,
             *qr_codes.ROUTES,
@@ -74,11 +79,15 @@ def make_app(gateway: Gateway, site: Site, token: str) -> Starlette:
     app.state.gateway = gateway
     app.state.site = site
     app.state.token = token
+    app.state.data = data
     return app
 
 
 async def _explain(request: Request, error: Exception) -> Response:
     """Show an error as JSON under /api/, and as a page anywhere else."""
+    if isinstance(error, QuestionError):
+        question = {"key": error.key, "text": error.text, "choices": error.choices}
+        return json_response({"error": str(error), "question": question}, 409)
     if not isinstance(error, HTTPException):
         error = HTTPException(400, str(error))
     # Starlette's own 404 has no type of its own. Unlike ours, it gives only the standard phrase.

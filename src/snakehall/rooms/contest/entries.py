@@ -11,6 +11,11 @@ from .entry import Entry
 from .final import Final
 from .ladder import Ladder
 
+NOT_ON_THE_LIST = (
+    "Only those on its class list can enter this contest. Use the name and the secret that your "
+    "teacher gave you."
+)
+
 
 @dataclass(frozen=True)
 class Entries:
@@ -67,6 +72,8 @@ class Entries:
 
         A server that plays no entries lets a program take its place, until the deadline.
         """
+        if self.seats.roster.is_off_the_list(member):
+            raise RefusedError("at_capacity", NOT_ON_THE_LIST)
         if not self.ladder.has_entry(member):
             return
         name = quote(self.seats.roster.name_of(member))

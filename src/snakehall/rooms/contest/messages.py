@@ -70,6 +70,7 @@ class ContestStatus(Status, frozen=True):
     hosting: Hosting = "off"
     deadline: str | None = None
     ladder_is_final: bool = False
+    has_class_list: bool = False
 
 
 class ContestFrame(SnakeFrame, frozen=True, tag=True):

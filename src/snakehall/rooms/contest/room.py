@@ -39,7 +39,7 @@ from .attendance import Attendance
 from .bracket import Bracket
 from .checkpoint import ContestCheckpoint
 from .deadlines import Deadlines, read_time, write_time
-from .entries import Entries
+from .entries import NOT_ON_THE_LIST, Entries
 from .entry import Entry
 from .final import Final, draw_bracket, find_entrant, is_eligible
 from .games import Games
@@ -144,6 +144,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             entries_open=self._entries_are_open,
             hosting=self.surroundings.workers.hosting,
             deadline=write_time(self._deadlines.at),
+            has_class_list=self.roster.listed > 0,
             ladder_is_final=self._ladder_is_final(),
         )
 
@@ -220,6 +221,8 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         return self._bots
 
     def check_is_open(self) -> None:
+        if self.roster.listed:
+            raise RefusedError("at_capacity", NOT_ON_THE_LIST)
         if not self._entries_are_open:
             raise RefusedError("at_capacity", "The host has closed this contest to new names.")
 

@@ -48,6 +48,13 @@ class ContestRules(SnakeRules):
         )
         return hashlib.sha256(repr(game).encode()).hexdigest()[:12]
 
+    def changes_to(self, preset: SnakeRules) -> dict[str, object]:
+        """Return the keys by which a duel under these rules differs from one under a preset."""
+        usual = vars(preset) | {"max_ticks": _MAX_TICKS}
+        ignored = set(_NO_PART_OF_THE_GAME) - ({"tick_ms"} if self.food_max_interval_ms else set())
+        keys = vars(self.of_one_game())
+        return {key: keys[key] for key in keys if key not in ignored and keys[key] != usual[key]}
+
     def contradiction(self) -> str | None:
         # Whoever dies must know their rank at once, to go on to their next game.
         if not self.last_snake_wins:

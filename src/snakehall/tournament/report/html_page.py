@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import html
 import io
 from collections.abc import Iterable
 from functools import cache
@@ -28,6 +29,14 @@ def as_html(blocks: Iterable[Block], **summary: object) -> str:
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     named_blocks = [(type(block).__name__, block) for block in blocks]
     return _template().render(blocks=named_blocks, script=script, digest=digest, **summary)
+
+
+def with_comment(page: bytes, comment: str) -> bytes:
+    """Put the teacher's own words under the mark."""
+    if not comment:
+        return page
+    quoted = f"<blockquote><b>From your teacher</b>\n{html.escape(_as_lines(comment))}</blockquote>"
+    return page.replace(b"<!--comment-->", quoted.encode(), 1)
 
 
 @cache

@@ -3,7 +3,11 @@
 import { byId, element, fill, inputById, keyedList, nameTag, say } from "../common/dom.js";
 import { address } from "../common/server.js";
 import { session } from "../common/storage.js";
-import { button, call, send } from "./api.js";
+import { inOwnTime } from "../contest/api.js";
+import { button, call } from "./api.js";
+import { openClassList } from "./class-list.js";
+import { showMarking } from "./marking.js";
+import { codePart, showPupil } from "./pupil.js";
 
 const ROOM_KEY = "snakehall.class";
 const MINUTE_MS = 60_000;
@@ -11,6 +15,13 @@ const MINUTE_MS = 60_000;
 /**
  * @typedef {object} Pupil
  * @property {string} name
+ * @property {boolean} listed
+ * @property {string} full_name
+ * @property {string} id
+ * @property {string} email
+ * @property {string | null} extension
+ * @property {number | null} mark
+ * @property {string} similar_to
  * @property {boolean} needs_help
  * @property {boolean} has_begun
  * @property {string | null} typed_at
@@ -31,6 +42,8 @@ const menu = inputById("class-room");
 const showPupils = keyedList(byId("pupils"), (pupil) => `${menu.value} ${pupil.name}`, pupilRow);
 /** @type {Challenge[]} */
 let challenges = [];
+/** @type {Pupil[]} */
+let pupils = [];
 
 /** @param {Room[]} rooms */
 export async function showClass(rooms) {
@@ -46,19 +59,22 @@ export async function showClass(rooms) {
   if (menu.value !== room.name) menu.value = room.name;
   byId("class-tally").setAttribute("href", address(`/watch/${room.name}/challenges`));
   say("class-address", room.play_url);
+  const others = names.filter((name) => name !== room.name);
+  byId("open-list").onclick = () => openClassList(room, others);
 
   if (challenges.length === 0) await loadChallenges();
   const response = await call("GET", `/rooms/${room.name}/class`);
   if (!response.ok) return;
-  /** @type {Pupil[]} */
-  const pupils = (await response.json()).class;
+  const answer = await response.json();
   if (menu.value !== room.name) return;
+  pupils = answer.class;
   showPupils(pupils);
   byId("no-pupils").hidden = pupils.length > 0;
   byId("class-table").hidden = pupils.length === 0;
   const inNeed = pupils.filter((pupil) => pupil.needs_help).length;
   const entered = pupils.filter((pupil) => pupil.entered_at).length;
   say("class-facts", `Pupils: ${pupils.length}. May need help: ${inNeed}. Entered: ${entered}.`);
+  await showMarking(room.name);
 }
 
 /** @param {() => Promise<void>} refresh */
@@ -81,22 +97,28 @@ function titleOf(id) {
   return `${index + 1}. ${challenges[index]?.title}`;
 }
 
-/** @param {Pupil} pupil */
-function pupilRow({ name }) {
-  const open = button("", () => showWork(name));
-  open.append(nameTag(name));
+/** @param {Pupil} first */
+function pupilRow(first) {
+  let latest = first;
+  const open = button("", () => showPupil(menu.value, latest, pupils, titleOf));
+  open.append(nameTag(first.name));
+  const fullName = element("bdi", { className: "count" });
   open.title = "Open her code";
-  const cells = Array.from({ length: 5 }, () => element("td"));
-  const node = element("tr", {}, element("th", { scope: "row" }, open), ...cells);
+  const cells = Array.from({ length: 6 }, () => element("td"));
+  const node = element("tr", {}, element("th", { scope: "row" }, open, " ", fullName), ...cells);
 
   /** @param {Pupil} pupil */
   function update(pupil) {
+    latest = pupil;
+    const isStranger = !pupil.listed && pupils.some((each) => each.listed);
+    fullName.textContent = isStranger ? "not on the list" : pupil.full_name;
     const texts = [
       troubleOf(pupil),
       pupil.typed_at ? ago(pupil.typed_at) : "never",
       passesOf(pupil),
       entryOf(pupil),
       String(pupil.rank ?? ""),
+      `${pupil.mark ?? ""}${pupil.similar_to && ` (like ${pupil.similar_to})`}`,
     ];
     for (const [index, text] of texts.entries()) fill(cells[index], text, () => [text]);
     cells[0].className = pupil.needs_help ? "problem" : "muted";
@@ -147,9 +169,11 @@ function passesOf(pupil) {
 }
 
 /** @param {Pupil} pupil */
-function entryOf({ entered_at, edited_since }) {
-  if (!entered_at) return "none";
-  return `${ago(entered_at)}${edited_since ? ", edited since" : ""}`;
+function entryOf({ entered_at, edited_since, extension }) {
+  const facts = [entered_at ? ago(entered_at) : "none"];
+  if (edited_since) facts.push("edited since");
+  if (extension) facts.push(`has until ${inOwnTime(extension)}`);
+  return facts.join(", ");
 }
 
 /** @param {string} time */
@@ -158,33 +182,4 @@ function ago(time) {
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
   return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-}
-
-/** @param {string} name */
-async function showWork(name) {
-  const query = new URLSearchParams({ name });
-  const response = await send("GET", `/rooms/${menu.value}/class/code?${query}`);
-  if (!response) return;
-  const work = await response.json();
-  const parts = [codePart("Her code now", work.code ?? "She has saved nothing.", true)];
-  if (work.error) parts.unshift(element("pre", { className: "problem wrap" }, work.error));
-  if (work.entry !== null) parts.push(codePart("Her entry", work.entry));
-  for (const [id, code] of Object.entries(work.challenges)) {
-    parts.push(codePart(`What passed “${titleOf(id)}”`, code));
-  }
-  byId("work-title").replaceChildren(nameTag(work.name));
-  byId("work-parts").replaceChildren(...parts);
-  /** @type {HTMLDialogElement} */ (byId("work")).showModal();
-}
-
-/**
- * @param {string} title
- * @param {string} code
- * @returns {HTMLElement}
- */
-export function codePart(title, code, open = false) {
-  const lines = code.trimEnd().split("\n");
-  const numbered = lines.map((line) => element("span", {}, `${line}\n`));
-  const listing = element("pre", { className: "listing", tabIndex: 0 }, ...numbered);
-  return element("details", { open }, element("summary", {}, title), listing);
 }

@@ -29,6 +29,11 @@ function cardKey(room) {
   return JSON.stringify([room.name, room.kind, room.rules, room.play_url]);
 }
 
+/** @param {Room} room */
+function isContest({ kind }) {
+  return Number(kind === "contest");
+}
+
 /** Take the token out of the address bar, which may be on a projector. */
 function takeToken() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
@@ -42,7 +47,8 @@ async function refresh() {
   /** @type {{problem: string | null, rooms: Room[], closed: string[], blocked: string[], removed: string[]}} */
   const { problem, rooms, closed, blocked, removed } = await overview.json();
   say("problem", problem ? `Warning: ${problem}` : "");
-  showRooms(rooms);
+  // A class has its deadline and its final in its card.
+  showRooms([...rooms].sort((one, other) => isContest(other) - isContest(one)));
   showClosedRooms(closed);
   fill(byId("undo"), [blocked, removed], () => [
     ...blocked.map(unblockButton),
@@ -70,6 +76,8 @@ onSubmit("login", () => {
 });
 byId("csv").onclick = () => save("/results.csv", "results.csv");
 byId("json").onclick = () => save("/results.json", "results.json");
+byId("backup").onclick = () =>
+  save("/backup.zip", `snakehall-${new Date().toISOString().slice(0, 10)}.zip`);
 byId("refused").onclick = () => say("refused", "");
 afterEachOrder(refresh);
 setUpNewRoomForm(kinds);

@@ -15,7 +15,7 @@ const WOULD_LOSE_WORK =
  * What an account needs of the page.
  * @typedef {object} Page
  * @property {() => void} changed Is told when someone has signed in or out, or has a new name.
- * @property {(pupil: Pupil) => void} claimed Is told that the work with no name was hers.
+ * @property {(pupil: Pupil) => Promise<void>} arrived Is told who has signed in, and may ask her things.
  * @property {() => void} left Is told to clear away whatever the last pupil was doing.
  */
 
@@ -107,7 +107,8 @@ export class Account {
     this.#draw();
     this.#page.changed();
     await opened;
-    if (await this.keeper.offerNamelessCode()) this.#page.claimed(pupil);
+    await this.keeper.offerNamelessCode();
+    if (this.ready === opened) await this.#page.arrived(pupil);
     if (this.ready === opened) then?.();
   }
 

@@ -4,6 +4,7 @@
 /** @import {Pupil} from "../common/signed-in.js" */
 /** @import {Hosting} from "../contest/api.js" */
 import { post } from "../common/members.js";
+import { address } from "../common/server.js";
 
 export const MOST_CODE_BYTES = 200_000;
 // The server may have its sandbox to prepare, and other brains to try.
@@ -19,6 +20,7 @@ const ENTERING_PATIENCE_MS = 600_000;
  * @property {Hosting} hosting
  * @property {string | null} deadline Her own, with any extension.
  * @property {boolean} is_too_late
+ * @property {boolean} has_feedback
  * @property {number | null} [line] Where a brain that was refused went wrong.
  */
 
@@ -94,6 +96,20 @@ export function fetchPasses(pupil) {
  */
 export function noteTrouble(pupil, error, challenge) {
   return post(`/api/rooms/${pupil.room}/brains/trouble`, pupil, { error, challenge });
+}
+
+/**
+ * Return the page that her teacher has handed back, or null if it cannot be had now.
+ * @param {Pupil} pupil
+ */
+export async function fetchFeedback({ room, name, secret, ticket }) {
+  const request = { method: "POST", body: JSON.stringify({ name, secret, ticket }) };
+  try {
+    const response = await fetch(address(`/api/rooms/${room}/brains/feedback`), request);
+    return response.ok ? await response.text() : null;
+  } catch {
+    return null;
+  }
 }
 
 /**

@@ -1,12 +1,16 @@
 // The challenges: which one is open, checking the code against it, and showing how that went.
 /** @import {State} from "../common/protocol.js" */
+/** @import {Pupil} from "../common/signed-in.js" */
 /** @import {Judgement, Verdict} from "./brains-api.js" */
 /** @import {CodeConsole} from "./console.js" */
 /** @import {Standing} from "./passes.js" */
 /** @import {Python} from "./python.js" */
 import { byId, inputById, say, sleep } from "../common/dom.js";
+import { session } from "../common/storage.js";
 import { Passes } from "./passes.js";
+import { askAboutPasses } from "./versions.js";
 
+const REFUSED_KEY = "snakehall.refused";
 const PAGES_SEED = 1;
 const USUAL_MOVE_MS = 50;
 const SHOWN_MOVE_MS = 200;
@@ -61,9 +65,10 @@ export class Challenges {
    * The server's latest refusal of each challenge. Its trials are played here too from then on.
    * @type {Map<string, {code: string, judgement: Judgement}>}
    */
-  #refusals = new Map();
+  #refusals = new Map(JSON.parse(session.getItem(REFUSED_KEY) ?? "[]"));
   /** Each press ends whatever the one before was doing. */
   #presses = 0;
+  #isChecking = () => false;
   #page;
 
   /** @param {Page} page */
@@ -87,15 +92,21 @@ export class Challenges {
     this.#result = "";
     this.#showTrial([challenge.picture], 0);
     const refusal = this.#refusals.get(challenge.id);
-    if (refusal && !this.passes.of(challenge.id)) {
-      this.#showRefusal(challenge.id, refusal.code, refusal.judgement);
-    }
+    if (refusal) this.#showRefusal(challenge.id, refusal.code, refusal.judgement);
     this.#draw();
+  }
+
+  /** @param {Pupil} pupil She has just signed in. */
+  async offerNamelessPasses(pupil) {
+    const { nameless } = this.passes;
+    const numbers = this.all.flatMap(({ id }, index) => (nameless.includes(id) ? [index + 1] : []));
+    if (numbers.length > 0 && (await askAboutPasses(numbers))) this.passes.claim(pupil);
   }
 
   /** Leave nothing of a pupil's for the next one. */
   clear() {
     this.#refusals.clear();
+    this.#keepRefusals();
     for (const hint of document.querySelectorAll(".challenge details"))
       hint.removeAttribute("open");
     this.open(this.#open);
@@ -112,6 +123,7 @@ export class Challenges {
     const challenge = this.#open;
     if (!challenge) return;
     const isWanted = this.#begin();
+    this.#isChecking = isWanted;
     const { python, console, readCode } = this.#page;
     const code = readCode();
     const refusal = challenge.task.against ? undefined : this.#refusals.get(challenge.id);
@@ -128,12 +140,15 @@ export class Challenges {
       reply = await python.call("go_on_checking");
     }
     if (!isWanted()) return;
+    this.#isChecking = () => false;
     /** @type {Verdict | undefined} */
     const verdict = reply.result?.verdict;
     const problem = verdict?.passed ? null : reply.problem;
     console.report({ printed: reply.result?.output ?? "", problem }, code);
     if (verdict?.passed) {
       this.#result = "";
+      this.#refusals.delete(challenge.id);
+      this.#keepRefusals();
       this.passes.add(challenge.id, code);
       this.#draw();
       this.#play(verdict.states, isWanted);
@@ -153,6 +168,8 @@ export class Challenges {
    */
   #showRefusal(id, code, judgement) {
     this.#refusals.set(id, { code, judgement });
+    this.#keepRefusals();
+    if (this.#isChecking()) return; // she is trying newer code already
     if (id !== this.#open?.id) {
       const title = this.all.find((each) => each.id === id)?.title;
       this.#tell(`✗ The server did not pass “${title}”. Open it to see why.`);
@@ -163,7 +180,7 @@ export class Challenges {
     this.#page.console.clear();
     const problem = error ? { text: error, line, endless: false } : null;
     this.#page.console.report({ printed: output, problem }, code);
-    this.#tell(`✗ Nearly! The server tried your code some more, and it failed here. ${why}`);
+    this.#tell(`✗ Nearly! The server tried more boards, and this one failed. ${why}`);
     this.#showTrial(states, shown);
   }
 
@@ -178,6 +195,10 @@ export class Challenges {
       if (!isWanted()) return;
       this.#showTrial(states, this.#shown + 1);
     }
+  }
+
+  #keepRefusals() {
+    session.setItem(REFUSED_KEY, JSON.stringify([...this.#refusals]));
   }
 
   /** @param {number} moves */

@@ -1,12 +1,13 @@
-// A pupil's entry: handing her code in, and what the server says about it.
+// A pupil's entry: handing her code in, what the server says about it, and her mark.
 /** @import {Pupil} from "../common/signed-in.js" */
 /** @import {OwnEntry} from "./brains-api.js" */
 /** @import {CodeEditor} from "./editor.js" */
 import { byId, inputById, say, sleep } from "../common/dom.js";
+import { closeFeedback, showFeedback } from "../common/feedback.js";
 import { mayPass } from "../common/members.js";
 import { inOwnTime } from "../contest/api.js";
 import { EntrantView, standing } from "../contest/entrant.js";
-import { askAboutEntry, enterCode } from "./brains-api.js";
+import { askAboutEntry, enterCode, fetchFeedback } from "./brains-api.js";
 
 const REFRESH_MS = 2000;
 const RETRY_MS = 2000;
@@ -44,6 +45,7 @@ export class EntryPanel {
     this.#editor = editor;
     this.#changed = changed;
     byId("withdraw").onclick = () => this.#withdraw();
+    byId("feedback").onclick = () => this.#showFeedback();
     setInterval(() => document.hidden || this.#refresh(), REFRESH_MS);
   }
 
@@ -71,6 +73,7 @@ export class EntryPanel {
       this.#refusal = "";
       this.#standing = "";
       byId("entrant").hidden = true;
+      closeFeedback();
     }
     this.draw();
     return this.#refresh();
@@ -105,6 +108,7 @@ export class EntryPanel {
     say("entry-error", this.#refusal || fault || "");
     say("entry-output", entry?.output ?? "");
     byId("entry-printed").hidden = !entry?.output;
+    byId("feedback").hidden = !known?.has_feedback;
     byId("withdraw").hidden = !entry || known.is_too_late;
     inputById("withdraw").disabled = this.isBusy;
     this.#changed();
@@ -118,6 +122,17 @@ export class EntryPanel {
       ? `Your code has changed since you entered it, on ${inOwnTime(entry.entered_at)}.`
       : "This code is entered.";
     return `${which} The server plays your entry, so you may close this page. ${this.#standing}`;
+  }
+
+  async #showFeedback() {
+    const pupil = this.#pupil;
+    const html = pupil && (await fetchFeedback(pupil));
+    if (pupil?.secret !== this.#pupil?.secret) return;
+    if (html) {
+      showFeedback(html);
+    } else {
+      alert("The server is not answering. Try again in a moment.");
+    }
   }
 
   async #withdraw() {

@@ -103,13 +103,12 @@ export class CodeKeeper {
     });
   }
 
-  /** Ask a pupil who has just signed in whether the code with no name is hers. Return if it is. */
+  /** Ask a pupil who has just signed in whether the code with no name is hers. */
   async offerNamelessCode() {
     const { saver } = this;
     await saver?.sync(); // a draft of hers may have a question to ask first
     const { code } = this.#nameless;
-    if (!saver || saver !== this.saver || code === null || this.#editor.isExample(code))
-      return false;
+    if (!saver || saver !== this.saver || code === null || this.#editor.isExample(code)) return;
     const hers = this.#editor.code;
     const hasWritten = !this.#editor.isExample(hers);
     const answer =
@@ -120,11 +119,10 @@ export class CodeKeeper {
     } else if (answer === "keep") {
       saver.replace(hers, [code]);
     } else {
-      return false;
+      return;
     }
     // Another tab may have changed it while she was asked, and then it is not hers to take away.
     if (this.#nameless.code === code) this.#nameless.claim();
-    return true;
   }
 
   /** Take the pupil's code off the page. */

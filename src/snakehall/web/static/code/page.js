@@ -81,7 +81,7 @@ let chosenRoom = new URLSearchParams(location.search).get("room") ?? "";
 let entry;
 const account = new Account(editor, {
   changed: followAccount,
-  claimed: (pupil) => challenges.passes.claim(pupil),
+  arrived: (pupil) => challenges.offerNamelessPasses(pupil),
   left: clearDesk,
 });
 entry = new EntryPanel(editor, updateEntryForm);
@@ -249,6 +249,7 @@ function clearDesk() {
   showVerdict("");
   challenges.clear();
   hasChosenPlace = isInContest;
+  if (!isInContest) history.replaceState(null, "", location.pathname + location.search);
   goTo(shownPlace);
 }
 

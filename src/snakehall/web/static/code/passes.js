@@ -70,7 +70,12 @@ export class Passes {
     return this.sync();
   }
 
-  /** @param {Pupil} pupil She has said that the work with no name is hers. */
+  /** The challenges that somebody has passed in this browser with no name. */
+  get nameless() {
+    return Object.keys(waitingFor(null));
+  }
+
+  /** @param {Pupil} pupil She has said that those passes are hers. */
   claim(pupil) {
     keepWaiting(pupil, { ...waitingFor(null), ...waitingFor(pupil) });
     keepWaiting(null, {});
@@ -99,12 +104,13 @@ export class Passes {
       const judgement = await submitPass(pupil, challenge, code);
       if (judgement.status !== 200) return this.#fail(judgement, judged);
       const waiting = waitingFor(pupil);
-      if (waiting[challenge] === code) delete waiting[challenge];
+      const isHerLatest = waiting[challenge] === code;
+      if (isHerLatest) delete waiting[challenge];
       keepWaiting(pupil, waiting);
       if (judgement.passed) judged.set(challenge, judgement.checked ? "passed" : "unchecked");
       if (judged !== this.#judged) continue; // someone else is at the computer now
       this.trouble = "";
-      if (!judgement.passed) this.#page.refused(challenge, code, judgement);
+      if (!judgement.passed && isHerLatest) this.#page.refused(challenge, code, judgement);
       this.#page.changed();
     }
   }

@@ -8,8 +8,6 @@ const MOST_CHARACTERS = 1500;
 
 export class Trouble {
   #error = "";
-  /** Who had which error, when the server was last told. */
-  #told = "";
   #timer = 0;
   #signedIn;
 
@@ -35,10 +33,7 @@ export class Trouble {
    * @param {Pupil | null} pupil
    * @param {string} challenge
    */
-  async #tell(pupil, challenge) {
-    const news = JSON.stringify([pupil?.id, pupil?.room, this.#error]);
-    if (!pupil || (news === this.#told && !challenge)) return;
-    const answer = await noteTrouble(pupil, this.#error, challenge);
-    if (answer.status === 200) this.#told = news;
+  #tell(pupil, challenge) {
+    if (pupil) noteTrouble(pupil, this.#error, challenge);
   }
 }

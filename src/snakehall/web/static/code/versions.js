@@ -51,6 +51,22 @@ export function askAboutNamelessCode(code, hers) {
 }
 
 /**
+ * Ask whether it was she who passed these challenges with no name.
+ * @param {number[]} numbers
+ */
+export async function askAboutPasses(numbers) {
+  const which = numbers.length === 1 ? "challenge" : "challenges";
+  const answer = await ask(
+    "Was that you?",
+    `Somebody passed ${which} ${numbers.join(", ")} on this computer, without signing in.`,
+    null,
+    null,
+    { yes: "Yes, that was me", no: "No, that was not me" },
+  );
+  return answer === "yes";
+}
+
+/**
  * List earlier versions, each with what differs from the code in the editor.
  * @param {Titled[]} versions
  * @param {string} present
@@ -83,10 +99,10 @@ export function closeVersions() {
 }
 
 /**
- * Show one or two versions, and return the key of the answer that she presses.
+ * Show up to two versions, and return the key of the answer that she presses.
  * @param {string} title
  * @param {string} question
- * @param {Titled} one
+ * @param {Titled | null} one
  * @param {Titled | null} other
  * @param {Record<string, string>} answers
  * @returns {Promise<string>}
@@ -103,8 +119,8 @@ function ask(title, question, one, other, answers) {
   choice.showModal();
   // She may be typing, and her next space must not press a button.
   byId("choice-title").focus();
-  showSide(one, other ?? one);
-  if (other) showSide(other, one);
+  if (one) showSide(one, other ?? one);
+  if (one && other) showSide(other, one);
 
   return new Promise((answer) => {
     choice.onclose = () => {

@@ -1,7 +1,7 @@
 // What the HTTP API says about a contest.
 /** @import {Death, Status} from "../common/protocol.js" */
 /** @import {Room} from "../common/types.js" */
-import { fetchJson } from "../common/server.js";
+import { fetchJson, fetchRooms } from "../common/server.js";
 
 /** An entrant has no rank until it has played this many games. */
 export const GAMES_TO_BE_RANKED = 5;
@@ -16,6 +16,7 @@ export const GAMES_TO_BE_RANKED = 5;
  * @property {"ladder" | "final" | "champion"} stage
  * @property {boolean} entries_open
  * @property {Hosting} hosting
+ * @property {boolean} has_class_list
  * @property {string | null} deadline
  * @property {boolean} ladder_is_final
  */
@@ -114,6 +115,13 @@ export function fetchContest(room) {
 export function takesEntries(room) {
   if (room?.kind !== "contest") return false;
   return /** @type {ContestStatus | null} */ (room.status)?.hosting !== "off";
+}
+
+/** @param {string} name A contest's. */
+export async function hasClassList(name) {
+  const rooms = await fetchRooms().catch(() => []);
+  const room = rooms.find((each) => each.name === name);
+  return Boolean(/** @type {ContestStatus | undefined} */ (room?.status)?.has_class_list);
 }
 
 /**
