@@ -63,8 +63,27 @@ async def test_a_list_that_is_given_again_adds_newcomers_and_changes_no_secret(h
     for row in sam, zoe:
         assert (await save(server, row["name"], row["secret"], "royale")).is_success
 
-    # Each of them may be using her secret in the other contest.
-    assert (await server.admin("POST", "/rooms/contest/class/secrets"))["class"] == []
+    # The others are using their secrets in the other contest.
+    renewed = (await server.admin("POST", "/rooms/contest/class/secrets"))["class"]
+    assert [row["name"] for row in renewed] == ["Bo"]
+
+
+async def test_a_wrong_link_can_be_mended_and_another_contest_follows_it(host):
+    server = await host(TWO_CONTESTS)
+    await save(server, "snek", "her own")
+    await give(server, "Sam Hill\nZoë Ng")
+    await server.admin("PUT", "/rooms/royale/class", same_as="contest")
+    for row in "Zoë", "Sam":
+        await server.admin("POST", "/rooms/contest/class/link", name="snek", to=row)
+    await server.admin("PUT", "/rooms/royale/class", same_as="contest")
+    full_names = {name: row[0] for name, row in (await names_in(server, "royale")).items()}
+    assert full_names == {"snek": "Sam Hill", "Sam": "", "Zoë": "Zoë Ng"}
+
+
+async def test_a_short_name_is_no_full_name_id_or_address(host):
+    text = "王小明\n김민수\nsam.hill\n20231234 Ana Silva\nbo.li@x.example Bo Li"
+    rows = (await give(await host(), text, preview=True))["class"]
+    assert [row["name"] for row in rows] == ["小明", "민수", "sam", "Ana", "Bo"]
 
 
 async def test_lost_slips_are_made_again_only_for_those_who_have_not_begun(host):
@@ -82,10 +101,18 @@ async def test_lost_slips_are_made_again_only_for_those_who_have_not_begun(host)
         ("Sam Hill\nSam Hill", "Sam Hill\nSam Hill", None),
         ("Sam Hill\nZoë Ng", CANVAS, None),
         (CANVAS, CANVAS.replace("Ng, Zoë", "Li, Zoë"), None),
+        ("1,Sam Hill\n2,Zoë Ng", "2,Sam Hill\n3,Zoë Ng", None),
         ("Sam Hill\nSam Hill", moodle("Sam Hill1", "Sam Hill2"), "row 2"),
         (moodle("Sam Hill1"), moodle("Sam Hill2", first_number=9), "row 2"),
     ],
-    ids=["namesakes", "by-name", "by-id", "namesakes-get-addresses", "another-address"],
+    ids=[
+        "namesakes",
+        "by-name",
+        "by-id",
+        "renumbered",
+        "namesakes-get-addresses",
+        "another-address",
+    ],
 )
 async def test_rows_are_matched_or_else_the_teacher_is_asked(host, first, second, question):
     server = await host()

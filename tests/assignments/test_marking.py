@@ -103,8 +103,20 @@ def test_marks_for_the_challenges_that_were_passed_in_time_go_into_canvass_grade
     hall.order("deadline", at=in_seconds(0))
     solve("left-or-right")
     marks = {name: row["mark"] for name, row in by_name(hall.mark(challenges=4)).items()}
-    assert marks == {"Sam": 25, "Zoë": 0}
+    assert marks == {"Sam": 25, "Zoë": None}
+    assert hall.get("marking").json()["changed_since"] == []
+    hall.order("deadline", name="Sam", at=in_seconds(3600))
+    assert hall.get("marking").json()["changed_since"] == ["Sam"]
+
+    pasted = hall.server.http.put("/api/rooms/contest/class", json={"list": "Sam Hill\nBo Li"})
+    hall.as_pupil("brains/save", "Bo", secret=pasted.json()["class"][1]["secret"], code=GREEDY)
+    hall.order("deadline", name="Sam", at=None)
+    assert hall.mark(challenges=4)["not_in_gradebook"] == ["Bo"]
     asked = hall.get("gradebook.csv").json()["question"]
     filled = hall.get(f"gradebook.csv?column={asked['choices'][1]}").text
-    expected = CANVAS.replace("7.00,,", "7.00,5.00,").replace("zng,9B,,,", "zng,9B,,0.00,")
+    expected = CANVAS.replace("7.00,,", "7.00,5.00,")
     assert filled.splitlines() == expected.splitlines()
+
+    hall.order("new-class")
+    assert not hall.get("marking").json()["started"]
+    assert hall.get("gradebook.csv").status_code == 404

@@ -114,7 +114,7 @@ async def test_from_a_worksheet_to_a_filled_one(serve, visit, tmp_path):
     await expect(phone.locator("#feedback")).to_be_hidden()
     await press(admin, "Hand back")
     await press(phone, "Your mark")
-    assert "An extension is still open for Ex" in asked[-1]
+    assert "These may still enter: Ex." in asked[-1]
     her_page = phone.frame_locator(".feedback iframe")
     await expect(her_page.locator("blockquote")).to_contain_text("Well done!")
     await expect(her_page.locator("canvas").first).to_be_visible()

@@ -58,8 +58,13 @@ def test_a_comma_in_a_pasted_name_is_part_of_it():
     assert names_in("Hill, Sam\nMadonna\nNg, Zoë") == ["Hill, Sam", "Madonna", "Ng, Zoë"]
 
 
-def test_the_teacher_is_asked_which_of_two_columns_has_the_name():
-    text = "Sukunimi;Etunimi;Numero\nHill;Sam;7\nNg;Zoë;8"
+def test_a_pupils_indented_text_does_not_choose_the_delimiter():
+    code = "def move(game):" + "\n\tpass" * 40
+    assert names_in(MOODLE.replace("No submission", code, 1)) == ["Sam Hill", "Zoë Ng"]
+
+
+@pytest.mark.parametrize("text", ["Suku;Etu;Numero\nHill;Sam;7\nNg;Zoë;8", "Hill,Sam\nNg,Zoë"])
+def test_the_teacher_is_asked_which_of_two_columns_has_the_name(text):
     with pytest.raises(QuestionError) as asked:
         names_in(text)
     assert "Sam Hill (column 2 and 1)" in asked.value.choices
@@ -106,6 +111,8 @@ def test_a_gradebook_with_no_plain_column_says_so():
     with pytest.raises(QuestionError) as asked:
         Gradebook(read_sheet(CANVAS, {}))
     assert asked.value.choices == ["Essay (71)", "Snake bot (72)"]
+    with pytest.raises(QuestionError):  # its only assignment has marks already
+        Gradebook(read_sheet(CANVAS.replace("Snake bot (72)", "Notes"), {}))
     with pytest.raises(MistakeError, match="not a scale"):
         Gradebook(read_sheet(MOODLE.replace("50.00", "Fail Pass"), {}))
     with pytest.raises(MistakeError, match="neither"):

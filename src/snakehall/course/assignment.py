@@ -25,6 +25,8 @@ class Assignment(Struct):
     challenges: int  # how many make full marks; with 0, the duels are played
     started_at: float
     test: str = ""  # a digest of all that a mark depends on, besides the work
+    # By locker, as it began: when her entry was made, or 0 if she had none, and her deadline.
+    terms: dict[str, tuple[float, float]] = {}
     is_finished: bool = False
     problem: str = ""  # why it has stopped
     # By locker: the locker of the classmate whose code is nearly the same, or else a known title.

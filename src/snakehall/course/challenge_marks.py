@@ -9,10 +9,10 @@ from .challenges import challenges
 
 
 def write_up_challenges(
-    name: str, passed: Collection[str], unchecked: int, for_full_marks: int
+    name: str, has_begun: bool, passed: Collection[str], unchecked: int, for_full_marks: int
 ) -> tuple[Row, bytes]:
-    """Return her row and her page."""
-    mark = round(100 * min(len(passed) / for_full_marks, 1.0), 1)
+    """Return her row and her page. As in the duels, someone who never began has no mark."""
+    mark = round(100 * min(len(passed) / for_full_marks, 1.0), 1) if has_begun else None
     problem = f"The server did not check {unchecked} of these passes." if unchecked else ""
     row: Row = {"name": name, "id": "", "mark": mark, "problem": problem, "challenges": len(passed)}
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ..members.class_list import ClassList, Enrolled
 from ..members.locks import make_lock
-from ..members.member import Changes
+from ..members.member import Changes, Member
 from ..rooms.contest.messages import RemoveEntrant
 from ..rooms.contest.room import ContestRoom
 from ..runtime.lockers import CLASS_FILE
@@ -29,7 +29,7 @@ from ..storage.store import Store
 
 
 class ClassFile(Struct, frozen=True):
-    """The file that a room was last given. The gradebook is a copy of it."""
+    """The latest file of a course site's that a room was given. The gradebook is a copy of it."""
 
     text: str
     answers: dict[str, str]
@@ -53,7 +53,7 @@ class ClassLists:
             )
         except QuestionError as question:
             return Question(question.key, question.text, question.choices)
-        if not request.is_preview:
+        if not request.is_preview and request.pupils[0].site:
             await self._store.write_documents(
                 request.room, {CLASS_FILE: msgspec.msgpack.encode(file)}
             )
@@ -80,11 +80,18 @@ class ClassLists:
 
     async def renew_slips(self, room: ContestRoom, request: RenewSlips) -> Reply:
         unused = await self._unused(room)
+        members = self._of(room).members().values()
+        others = {name for member, _ in members for name in member.lockers} - {request.room}
+        used_elsewhere = set[str]().union(*[await self._used_lockers(name) for name in others])
+
+        def has_not_begun(member: Member) -> bool:
+            is_only_listed = all(each.listed for each in member.rooms.values())
+            return is_only_listed and used_elsewhere.isdisjoint(member.lockers.values())
 
         def decide(changes: Changes) -> list[dict[str, object]]:
             rows: list[dict[str, object]] = []
             for id, (member, listed) in self._of(room).members().items():
-                if id in unused and len(member.rooms) == 1:
+                if id in unused and has_not_begun(member):
                     changes[member.id] = member.given(make_lock(request.digests[len(rows)]))
                     rows.append(_describe(Enrolled(member, listed, is_new=True)))
             return rows
@@ -108,17 +115,19 @@ class ClassLists:
 
     async def _unused(self, room: ContestRoom) -> set[str]:
         """Return the members who have done nothing here."""
-        name = room.config.name
-        used = set(await self._store.locker_labels(name))
-        used |= {
-            key.partition("/")[0]
-            for key in await self._store.document_keys(name)
-            if key.endswith("/progress")
-        }
+        used = await self._used_lockers(room.config.name)
         playing = room.rows()
         return {
             each.id for each in room.roster if each.locker not in used and each.id not in playing
         }
+
+    async def _used_lockers(self, room: str) -> set[str]:
+        used = set(await self._store.locker_labels(room))
+        for key in await self._store.document_keys(room):
+            locker, _, kind = key.partition("/")
+            if kind.startswith(("progress", "entry/")):
+                used.add(locker)
+        return used
 
     def _of(self, room: ContestRoom) -> ClassList:
         return ClassList(self._members.roll, self._members.door, room)

@@ -113,7 +113,9 @@ class Marker:
             passes = by_locker[locker].passes if locker in by_locker else {}
             in_time = {id: each for id, each in passes.items() if each.at <= handed_in.deadline}
             unchecked = sum(not each.is_checked for each in in_time.values())
-            facts = submission.name, sorted(in_time), unchecked, self.assignment.challenges
+            has_begun = bool(passes) or submission.problem != _NOTHING
+            needed = self.assignment.challenges
+            facts = submission.name, has_begun, sorted(in_time), unchecked, needed
             if done.get(locker) != _digest(*facts):
                 await self._write_up(locker, _digest(*facts), partial(write_up_challenges, *facts))
 

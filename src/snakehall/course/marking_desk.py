@@ -91,7 +91,7 @@ class MarkingDesk:
     async def rows(self, room: ContestRoom) -> dict[str, dict[str, Any]]:
         """Return the rows of marks.csv so far, by locker, with every name as it is now."""
         sheet = MarkSheet(self._store, room.config.name)
-        assignment = await sheet.assignment()
+        assignment = await self._assignment(room)
         if assignment is None:
             return {}
         people = {person.locker: person for person in room.roster if person.locker}
@@ -116,20 +116,29 @@ class MarkingDesk:
                 "This server runs nobody's code. Mark by challenges, or collect the code and give "
                 "it to snakehall mark."
             )
-        sheet = MarkSheet(self._store, request.room)
+        if not any(person.locker for person in room.roster):
+            raise MistakeError("Nobody has any work here yet.")
         async with self._changing:
             chosen = request.against, request.games, request.challenges, self._clock.calendar()
             assignment = Assignment(str(choose_seed(None)), *chosen)
-            if last := await sheet.assignment():
+            if last := await self._assignment(room):
                 assignment.seed = last.seed
                 assignment.copies = last.copies
                 assignment.copies_among = last.copies_among
                 assignment.handed_back_at = last.handed_back_at
+            assignment.terms = _terms_in(room)
             await self._begin(room, assignment)
+
+    async def _assignment(self, room: ContestRoom) -> Assignment | None:
+        """Return this class's. A new class starts with none, and so gets a seed of its own."""
+        assignment = await MarkSheet(self._store, room.config.name).assignment()
+        if assignment and any(person.locker in assignment.terms for person in room.roster):
+            return assignment
+        return None
 
     async def _resume(self, room: ContestRoom) -> None:
         async with self._changing:
-            assignment = await MarkSheet(self._store, room.config.name).assignment()
+            assignment = await self._assignment(room)
             if assignment and not assignment.is_finished and not assignment.problem:
                 await self._begin(room, assignment)
 
@@ -165,14 +174,15 @@ class MarkingDesk:
 
     async def _describe(self, room: ContestRoom) -> dict[str, object]:
         name = room.config.name
-        assignment = await MarkSheet(self._store, name).assignment()
+        assignment = await self._assignment(room)
         if assignment is None:
             return {"started": False, "finished": False, "marks": []}
         rows = await self.rows(room)
         marker = self._markers.get(name)
         has_duels = not assignment.challenges
-        entries = room.entries
-        extended = entries.deadlines.extensions
+        pupils = [person for person in room.roster if person.locker]
+        _, gradebook_rows = await self._class_file(room)
+        have_marks = [each for each in pupils if rows.get(each.locker, {}).get("mark") is not None]
         return {
             "started": True,
             "finished": assignment.is_finished,
@@ -183,39 +193,42 @@ class MarkingDesk:
             "challenges": assignment.challenges,
             "command": assignment.command_for(room.config) if has_duels else "",
             "config": config_for(room.config) if has_duels else "",
-            "changed_since": await self._changed_since(room, assignment, rows),
-            "extensions_open": [
-                room.roster.name_of(each) for each in extended if not entries.is_too_late(each)
+            "changed_since": await self._changed_since(room, assignment),
+            "may_still_enter": [
+                each.name for each in pupils if not room.entries.is_too_late(each.id)
+            ],
+            "not_in_gradebook": [
+                each.name
+                for each in have_marks
+                if gradebook_rows and each.locker not in gradebook_rows
             ],
             "handed_back_at": write_time(assignment.handed_back_at or math.inf),
             "marks": list(rows.values()),
         }
 
-    async def _changed_since(
-        self, room: ContestRoom, assignment: Assignment, rows: dict[str, dict[str, Any]]
-    ) -> list[str]:
-        """Return those whose work may not be what the finished marking found."""
+    async def _changed_since(self, room: ContestRoom, assignment: Assignment) -> list[str]:
+        """Return those whose mark may not be what the finished marking gave them."""
         if not assignment.is_finished:
             return []
         labels = await self._store.locker_labels(room.config.name)
-        entries = room.entries
+        terms = _terms_in(room)
+        has_other_rules = assignment.test != assignment.test_in(room.config)
         names = []
         for person in filter(lambda each: each.locker, room.roster):
-            entry = entries.of(person.id)
-            changed_at = (
-                unpack_label(labels[person.locker]).saved_at if person.locker in labels else 0
-            )
-            if entry and not assignment.challenges:
-                changed_at = entry.entered_at
-            was_open = assignment.started_at < room.deadline_of(person.id)
-            if person.locker not in rows or (was_open and changed_at > assignment.started_at):
+            entered_at, deadline = terms[person.locker]
+            label = labels.get(person.locker)
+            saved_at = unpack_label(label).saved_at if label else 0
+            has_saved_since = assignment.started_at < min(saved_at, deadline)
+            saving_counts = assignment.challenges or not entered_at
+            has_other_terms = terms[person.locker] != assignment.terms.get(person.locker)
+            if has_other_rules or has_other_terms or (has_saved_since and saving_counts):
                 names.append(person.name)
         return names
 
     async def _hand_back(self, room: ContestRoom) -> None:
         sheet = MarkSheet(self._store, room.config.name)
         async with self._changing:
-            assignment = await sheet.assignment()
+            assignment = await self._assignment(room)
             if assignment is None or not assignment.is_finished:
                 raise MistakeError(_NOT_FINISHED)
             for locker in await self.rows(room):
@@ -225,28 +238,46 @@ class MarkingDesk:
 
     async def _read_gradebook(self, room: ContestRoom) -> Reply:
         """Return the teacher's file, and each mark with the index of its pupil's row in that."""
-        name = room.config.name
-        data = await self._store.document(name, CLASS_FILE)
-        if data is None or not room.roster.listed:
+        file, places = await self._class_file(room)
+        if file is None or not places:
             return Failure(404, "Give this contest Moodle's worksheet or Canvas's export first.")
-        assignment = await MarkSheet(self._store, name).assignment()
+        assignment = await self._assignment(room)
         if assignment is None or not assignment.is_finished:
             raise MistakeError(_NOT_FINISHED)
+        marks = [
+            (places[locker], row["mark"])
+            for locker, row in (await self.rows(room)).items()
+            if locker in places and row["mark"] is not None
+        ]
+        return Seen({"text": file.text, "answers": file.answers, "marks": marks})
+
+    async def _class_file(self, room: ContestRoom) -> tuple[ClassFile | None, dict[str, int]]:
+        """Return the teacher's file, and by locker, the index of each pupil's row in it."""
+        name = room.config.name
+        data = await self._store.document(name, CLASS_FILE)
+        if data is None:
+            return None, {}
         file = msgspec.msgpack.decode(data, type=ClassFile)
         digest = file.digest()
-        rows = await self.rows(room)
-        marks = []
+        places = {}
         for person in room.roster:
             member = self._runtime.members.roll.known_as(name, person.id)
             here = member.rooms[name] if member else None
-            mark = rows.get(person.locker, {}).get("mark")
-            if here and here.listed and here.sheet == digest and mark is not None:
-                marks.append((here.listed.row, mark))
-        return Seen({"text": file.text, "answers": file.answers, "marks": marks})
+            if here and here.listed and here.sheet == digest:
+                places[person.locker] = here.listed.row
+        return file, places
 
     def _listed(self, room: ContestRoom, person: Person) -> Listed | None:
         member = self._runtime.members.roll.known_as(room.config.name, person.id)
         return member.rooms[room.config.name].listed if member else None
+
+
+def _terms_in(room: ContestRoom) -> dict[str, tuple[float, float]]:
+    terms = {}
+    for person in filter(lambda each: each.locker, room.roster):
+        entry = room.entries.of(person.id)
+        terms[person.locker] = entry.entered_at if entry else 0, room.deadline_of(person.id)
+    return terms
 
 
 def _note_ending(assignment: Assignment, error: BaseException | None) -> None:

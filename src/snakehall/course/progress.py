@@ -20,6 +20,12 @@ class Pass(Struct, frozen=True):
     at: float  # by the calendar
     is_checked: bool  # or else it is the page's word, since the server had no sandbox
 
+    def joined_with(self, other: "Pass | None") -> "Pass":
+        """Return the best of both, so that passing again never makes a pass late."""
+        if other is None:
+            return self
+        return Pass(min(self.at, other.at), self.is_checked or other.is_checked)
+
 
 class Progress(Struct, omit_defaults=True):
     passes: dict[str, Pass] = {}  # by challenge
@@ -40,10 +46,8 @@ class Progress(Struct, omit_defaults=True):
             self.stuck_on = ""
             self.failures = 0
         old = self.passes.get(challenge)
-        if old and (old.is_checked or not new.is_checked):
-            return False
-        self.passes[challenge] = new
-        return True
+        self.passes[challenge] = new.joined_with(old)
+        return self.passes[challenge] != old
 
 
 def passing_code_key(locker: str, challenge: str) -> str:
@@ -117,8 +121,8 @@ def _key(locker: str) -> str:
 def _join(stored: Mapping[str, Progress], lockers: Mapping[str, str], here: str) -> Progress:
     """Return her progress in one room, with the best and earliest of her passes from all."""
     everywhere = (stored[locker] for locker in lockers.values() if locker in stored)
-    passes = [each for progress in everywhere for each in progress.passes.items()]
-    passes.sort(key=lambda each: (each[1].is_checked, -each[1].at))
-    return msgspec.structs.replace(
-        stored.get(lockers.get(here, ""), Progress()), passes=dict(passes)
-    )
+    passes: dict[str, Pass] = {}
+    for progress in everywhere:
+        for challenge, each in progress.passes.items():
+            passes[challenge] = each.joined_with(passes.get(challenge))
+    return msgspec.structs.replace(stored.get(lockers.get(here, ""), Progress()), passes=passes)

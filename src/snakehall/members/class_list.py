@@ -3,10 +3,12 @@
 As in `door`, these decide from the roll as it stands, and write what must change into `changes`.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 from msgspec.structs import replace
 
@@ -28,7 +30,7 @@ _SOMEONE_NEW = "Someone new"
 # In this order, each of these shows who a row is, if only one row and only one member have it.
 _SIGNS: tuple[Callable[[Listed], Hashable], ...] = (
     lambda each: each.email.casefold(),
-    lambda each: each.site != "moodle" and each.id and (each.site, each.id),
+    lambda each: each.site == "canvas" and each.id,
     lambda each: each.id and (each.id, each.full_name.casefold()),
 )
 
@@ -70,10 +72,13 @@ class ClassList:
                 name = next(self._free_names(pupil.full_name, first_names, taken))
                 taken.add(name_key(name))
                 member = Member(new_id(), name, locks=(make_lock(digests[index]),))
-            # An address from an earlier file still finds her in a later one.
             before = member.rooms[self._name].listed if index in known else None
-            listed = replace(pupil, email=pupil.email or (before.email if before else ""))
-            member = self._list(member, listed, sheet, changes)
+            if before and before.site and not pupil.site:
+                listed = before  # a pasted name does not take her out of the gradebook
+            else:
+                # An address from an earlier file still finds her in a later one.
+                listed = replace(pupil, email=pupil.email or (before.email if before else ""))
+                member = self._list(member, listed, sheet, changes)
             enrolled.append(Enrolled(member, listed, is_new=index not in known))
         return enrolled
 
@@ -83,6 +88,13 @@ class ClassList:
         if not theirs or other_room == self._name:
             raise MistakeError(f"There is no other contest {quote(other_room)} with a class list.")
         self._check_has_room(sum(self._name not in member.lockers for member, _ in theirs))
+        # Since the list was last brought, one of its rows may have been linked to someone else.
+        their_ids = {member.id for member, _ in theirs}
+        stand_ins = {
+            (listed.full_name, listed.email): member
+            for member, listed in self.members().values()
+            if member.id not in their_ids and other_room not in member.lockers
+        }
         enrolled = []
         for member, listed in theirs:
             here = member.rooms.get(self._name)
@@ -93,6 +105,8 @@ class ClassList:
                 )
             if here and here.listed:
                 listed = here.listed
+            elif stand_in := stand_ins.pop((listed.full_name, listed.email), None):
+                member = self._hand_over(stand_in, member, changes)
             else:
                 listed = replace(listed, id="") if listed.site == "moodle" else listed
                 member = self._list(member, listed, "", changes)
@@ -100,17 +114,21 @@ class ClassList:
         return enrolled
 
     def link(self, listed_name: str, own_name: str, changes: Changes) -> None:
-        """Give a row to a pupil who had a name here already."""
+        """Give a row to a pupil who had a name here already, in place of any that she had."""
         stand_in, pupil = (self._holder_of(name) for name in (listed_name, own_name))
-        row = stand_in.rooms[self._name]
-        if row.listed is None:
+        if stand_in.rooms[self._name].listed is None:
             raise MistakeError(f"{quote(listed_name)} is not on the class list.")
-        if pupil.rooms[self._name].listed:
-            raise MistakeError(f"{quote(own_name)} is on the class list already.")
+        if pupil.id == stand_in.id:
+            raise MistakeError(f"{quote(own_name)} has that row already.")
         if not pupil.is_protected:
             raise MistakeError(f"{quote(own_name)} has no secret. Press New secret for her first.")
-        self._list(pupil, row.listed, row.sheet, changes)
+        self._hand_over(stand_in, pupil, changes)
+
+    def _hand_over(self, stand_in: Member, pupil: Member, changes: Changes) -> Member:
+        row = stand_in.rooms[self._name]
+        assert row.listed
         changes[stand_in.id] = stand_in.entering(self._name, replace(row, listed=None, sheet=""))
+        return self._list(pupil, row.listed, row.sheet, changes)
 
     def _list(self, member: Member, listed: Listed, sheet: str, changes: Changes) -> Member:
         """She gets a locker at once, so that nobody else can use up her place."""
@@ -194,7 +212,15 @@ def _listed_in(roll: Roll, room: str) -> dict[str, tuple[Member, Listed]]:
 def _words_of(full_name: str) -> list[str]:
     """Return the words of a name with the first name first, as in "Sam Hill" for "Hill, Sam"."""
     last, _, first = printable(plain_name(full_name)).partition(",")
-    words = [word[:_LONGEST_WORD] for word in f"{first} {last}".split() if name_key(word)]
+    # These words become public, so an address or a number that was pasted with them is left out.
+    without_addresses = re.sub(r"\S+@\S+", "", f"{first} {last}")
+    words = [
+        word[:_LONGEST_WORD]
+        for word in re.split(r"[\s._]+", without_addresses)
+        if name_key(word) and not re.search(r"\d{3}|^\d+$", word)
+    ]
+    if len(words) == 1 and east_asian_width(words[0][0]) == "W":
+        return [words[0][1:][-2:] or "Pupil"]  # the family name comes first, with no space after it
     return words or ["Pupil"]
 
 
@@ -219,7 +245,7 @@ def _are_plainly_the_same(rows: list[Listed], known: list[Listed]) -> bool:
     if len(rows) > 1 or len(known) > 1:
         return False
     (row,), (before,) = rows, known
-    has_another_id = row.site == before.site != "moodle" and row.id and before.id
+    has_another_id = row.site == before.site == "canvas"
     return not (row.email and before.email) and not has_another_id
 
 

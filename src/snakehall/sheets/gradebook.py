@@ -73,19 +73,22 @@ class Gradebook:
             raise MistakeError(
                 "This gradebook has no assignment. Add it in Canvas, and export again."
             )
-        column = self._one_of(columns)
         of_pupils = {pupil.row for pupil in self.sheet.pupils}
+        # A lone column with marks in it is likely to be an earlier assignment's.
+        has_marks = any(self._rows[index][columns[0]] for index in of_pupils)
+        column = self._one_of(columns, must_ask=has_marks)
         above = [row for index, row in self._rows.items() if index < min(of_pupils)]
         maximum = next((row[column] for row in above if _NUMBER.fullmatch(row[column])), "0")
         if not _read_number(maximum):
             raise MistakeError(f"This gradebook gives no points possible for {heading[column]}.")
         return column, maximum
 
-    def _one_of(self, columns: list[int]) -> int:
-        if len(columns) == 1 and not self._answers["column"]:
+    def _one_of(self, columns: list[int], must_ask: bool = False) -> int:
+        if len(columns) == 1 and not must_ask and not self._answers["column"]:
             return columns[0]
         choices = [self.sheet.heading[each] for each in columns]
-        return columns[choose("column", "Which column is for these marks?", choices, self._answers)]
+        question = "Which column is for these marks? They replace any that it has."
+        return columns[choose("column", question, choices, self._answers)]
 
 
 def match_marks(

@@ -150,6 +150,9 @@ def _has_one_name_a_line(table: Table, rows: Rows) -> bool:
         _EMAIL.fullmatch(each) or _ID.fullmatch(each) for each in cells
     ):
         return False
+    after_commas = [cell for row in table.rows for cell in row[1:] if cell.strip()]
+    if not all(cell.startswith(" ") for cell in after_commas):
+        return False
     first_row = rows[min(rows)] if rows else []
     return len(first_row) <= 2 and not (all(first_row) and any(map(_names_a_column, first_row)))
 

@@ -54,10 +54,14 @@ def _split(text: str, delimiter: str) -> list[list[str]]:
     return list(csv.reader(lines, delimiter=delimiter))
 
 
-def _fit(table: Table) -> tuple[int, int]:
-    """Say how well a delimiter fits: how many rows it splits alike, and into how many cells."""
+def _fit(table: Table) -> tuple[float, int]:
+    """Say how well a delimiter fits: the share of rows that it splits alike, and into how many.
+
+    It is a share, since the wrong one takes each line of a pupil's quoted code for a row.
+    """
     widths = Counter(len(row) for row in table.rows if len(row) > 1)
-    return max(((rows, width) for width, rows in widths.items()), default=(0, 0))
+    fits = ((rows / len(table.rows), width) for width, rows in widths.items())
+    return max(fits, default=(0, 0))
 
 
 def _tidy(cell: str) -> str:

@@ -8,6 +8,7 @@ that everyone was given, in examples and hints, are no sign of anything, so they
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
 from pygments.lexers.python import PythonLexer
@@ -22,7 +23,8 @@ _PHRASE_TOKENS = 8
 _FEWEST_OWN_PHRASES = 70  # shorter bots are alike by nature
 _SHARE_OF_A_COPY = 0.6
 _SHARE_OF_A_SHORT_COPY = 0.85
-_MOST_CHARACTERS = 50_000  # of one brain
+_MOST_CHARACTERS = 2 << 20  # of one brain
+_MOST_TOKENS = 20_000  # so that no comment can push the code out of sight
 _LAYOUT = "(),\\ \t\r\n"  # brackets and commas can be added without changing anything
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from \S+ )?import .*")
 
@@ -94,7 +96,7 @@ def _pair_off(own: Mapping[K, _Phrases]) -> Iterator[tuple[K, K]]:
 
 
 def _phrases_of(code: str) -> _Phrases:
-    tokens = list(_tokens_of(code))
+    tokens = list(islice(_tokens_of(code), _MOST_TOKENS))
     starts = range(max(len(tokens) - _PHRASE_TOKENS, 0) + 1)
     runs = (tuple(tokens[start : start + _PHRASE_TOKENS]) for start in starts)
     return frozenset(hash(run) for run in runs if "def" not in run[1:])  # functions may be moved

@@ -18,7 +18,8 @@ const MOST_NAMED = 8;
  * @property {string} command
  * @property {string} config
  * @property {string[]} changed_since
- * @property {string[]} extensions_open
+ * @property {string[]} may_still_enter
+ * @property {string[]} not_in_gradebook
  * @property {string | null} handed_back_at
  * @property {{mark: number | null}[]} marks
  */
@@ -71,13 +72,16 @@ function followChoice() {
 }
 
 /** @param {Marking} marking */
-function inWords({ finished, problem, marks, changed_since, handed_back_at }) {
+function inWords({ finished, problem, marks, changed_since, not_in_gradebook, handed_back_at }) {
   if (problem) return `The marking has stopped. ${problem} Press Mark to go on.`;
   if (!finished) return `Marking… Done so far: ${marks.length}.`;
   const without = marks.filter(({ mark }) => mark === null).length;
   const sentences = [`Marked: ${marks.length - without}. With nothing to mark: ${without}.`];
   if (changed_since.length > 0) {
-    sentences.push(`Press Mark again, for the newer work of ${firstFew(changed_since)}.`);
+    sentences.push(`Press Mark again, since something has changed for ${firstFew(changed_since)}.`);
+  }
+  if (not_in_gradebook.length > 0) {
+    sentences.push(`Your gradebook has no row for ${firstFew(not_in_gradebook)}.`);
   }
   if (handed_back_at) {
     sentences.push(`Pupils see their pages as they were on ${inOwnTime(handed_back_at)}.`);
@@ -107,9 +111,9 @@ function mark() {
 }
 
 function handBack() {
-  const open = shown?.extensions_open ?? [];
+  const open = shown?.may_still_enter ?? [];
   const warning = open.length
-    ? `An extension is still open for ${firstFew(open)}. A page shows some of the test's games. `
+    ? `These may still enter: ${firstFew(open)}. A page shows some of the test's games. `
     : "";
   if (confirm(`${warning}Let each pupil see her mark and her page now?`)) {
     send("POST", `/rooms/${room}/marking/hand-back`);

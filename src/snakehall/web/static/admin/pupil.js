@@ -35,10 +35,17 @@ export async function showPupil(room, pupil, classmates, titleOf) {
   inputById("comment").value = work.comment;
   say("comment-state", "");
 
-  const rows = classmates.filter((each) => each.listed);
+  const rows = classmates.filter((each) => each.listed && each.name !== name);
   const options = rows.map((each) => new Option(`${each.full_name} (${each.name})`, each.name));
   byId("link-to").replaceChildren(new Option("Choose…", ""), ...options);
-  byId("linking").hidden = pupil.listed || rows.length === 0;
+  byId("linking").hidden = rows.length === 0;
+  say(
+    "link-reason",
+    pupil.listed ? "If that is the wrong row, she is" : "She is not on the list. She is",
+  );
+  onSubmit("linking", () =>
+    link(rows[/** @type {HTMLSelectElement} */ (byId("link-to")).selectedIndex - 1]),
+  );
   dialog.showModal();
 }
 
@@ -64,6 +71,16 @@ function sideBySide({ handed_in, similar_code }, similarTo) {
   return element("div", { className: "side-by-side" }, hers, other);
 }
 
+/** @param {Pupil} row */
+function link(row) {
+  const warning = row.has_begun
+    ? `Someone has already worked as ${row.name}, and would be off the list and the gradebook.`
+    : `The slip for ${row.name} stops working.`;
+  if (!confirm(`Is ${shown.name} really ${row.full_name}? ${warning}`)) return;
+  dialog.close();
+  send("POST", `${shown.path}/class/link`, { name: shown.name, to: row.name });
+}
+
 async function saveComment() {
   const { path, name } = shown;
   const comment = inputById("comment").value;
@@ -84,9 +101,5 @@ async function showHerPage() {
 }
 
 onSubmit("commenting", saveComment);
-onSubmit("linking", () => {
-  dialog.close();
-  send("POST", `${shown.path}/class/link`, { name: shown.name, to: inputById("link-to").value });
-});
 byId("her-page").onclick = showHerPage;
 dialog.onclose = () => inputById("comment").value !== shown.comment && saveComment();

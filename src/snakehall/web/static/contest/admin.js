@@ -14,8 +14,8 @@ const USUAL_BEST_OF = "3";
 const USUAL_FINALISTS = "8";
 const NEW_CLASS_QUESTION =
   "Start a new class? Everyone is sent away, every name is freed, the ladder is emptied and " +
-  "the final ends. Download the ladder first if you want it. No code is deleted: pupils can no " +
-  "longer open it, but you can still collect it.";
+  "the final ends. The class list, the marks and your comments go too, so download what you " +
+  "want first. No code is deleted: pupils can no longer open it, but you can still collect it.";
 const WHAT_CLOSING_DOES =
   "Nothing is lost: Reopen brings back its people, their code and the ladder.";
 

@@ -6,7 +6,7 @@ import { GAMES_TO_BE_RANKED, inOwnTime, remarksOn } from "./api.js";
 
 const MOST_LISTED = 40;
 const WHAT_FORGETTING_DOES =
-  "The rating is deleted, saved code becomes yours alone, and anyone may take the name.";
+  "The rating and any mark are deleted, saved code becomes yours alone, and anyone may take the name.";
 
 /** Each entrant has a box to tick for the final. House bots are not listed. */
 export class EntrantList {
