@@ -9,11 +9,12 @@ T = TypeVar("T")
 class cached(Generic[T]):
     def __init__(self, work_out: Callable[[Any], T]) -> None:
         self._work_out = work_out
+        self._name = work_out.__name__
         self.__doc__ = work_out.__doc__
 
     def __get__(self, instance: object, owner: type) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
         value = self._work_out(instance)
-        instance.__dict__[self._work_out.__name__] = value
+        instance.__dict__[self._name] = value
         return value

@@ -20,6 +20,8 @@ from .slips import explain_missing_names, wanted_a_cell
 # For each heading: straight on, a right turn, a left turn, and back.
 _WAYS_FROM = [[(ahead + turn) % 4 for turn in (0, 1, 3, 2)] for ahead in range(4)]
 _STEP_BY_NAME = {name: STEPS[heading] for name, heading in HEADING_NAMES.items()}
+# A plain number is quicker to work with than a Heading.
+_NUMBER_BY_NAME = {name: int(heading) for name, heading in HEADING_NAMES.items()}
 
 
 class NoDictError(TypeError):
@@ -51,8 +53,9 @@ class Game:
 
     def __init__(self, position: Position, name: str | None) -> None:
         # A search makes many of these, and a frozen class's own way of setting fields is slow.
-        self.__dict__["_position"] = position
-        self.__dict__["_name"] = name
+        fields = self.__dict__
+        fields["_position"] = position
+        fields["_name"] = name
 
     @classmethod
     def from_position(
@@ -76,6 +79,11 @@ class Game:
         """Make a game from a Battlesnake request, as `json.loads` gives it. You are its `you`."""
         position, names = read_request(request, earlier_names={})
         return cls(position, names[read_asker(request).snake_id])
+
+    def __hash__(self) -> int:
+        position = self._position
+        bodies = frozenset(snake.body for snake in position.living.values())
+        return hash((self._name, position.tick, position.foods, bodies))
 
     def __str__(self) -> str:
         return draw(self._position, self._name)
@@ -146,12 +154,12 @@ class Game:
 
     @cached
     def head(self) -> Point:
-        return point_at(self._position.living[self._living_name].body[0])
+        return point_at(self._mine.body[0])
 
     @cached
     def body(self) -> tuple[Point, ...]:
         """Your cells, head first."""
-        return self.me.body
+        return tuple(map(point_at, self._mine.body))
 
     @property
     def direction(self) -> Direction:
@@ -174,7 +182,13 @@ class Game:
     def food(self) -> Point | None:
         """The nearest food, or None while there is none."""
         foods = self._position.foods
-        return point_at(min(foods, key=self._distance)) if foods else None
+        if len(foods) < 2:
+            return point_at(foods[0]) if foods else None
+        if self.wraps:
+            return point_at(min(foods, key=self._distance))
+        x, y = self._mine.body[0]
+        distances = [abs(food_x - x) + abs(food_y - y) for food_x, food_y in foods]
+        return point_at(foods[distances.index(min(distances))])
 
     @cached
     def hazards(self) -> tuple[Point, ...]:
@@ -222,23 +236,22 @@ class Game:
     def safe_moves(self) -> list[Direction]:
         """List the legal moves that hit no wall, body or deadly hazard, straight on first."""
         position = self._position
-        if self._name is None or self._name not in position.living:
+        snake = position.living.get(self._name)  # type: ignore[arg-type]
+        if snake is None:
             return []
-        snake = position.living[self._name]
+        rules = position.rules
         ways = _WAYS_FROM[snake.heading]
-        if not position.rules.can_reverse and not is_coiled(snake.body):
+        if not rules.can_reverse and not is_coiled(snake.body):
             ways = ways[:-1]
-        head = snake.body[0]
+        near = rules.neighbours[snake.body[0]]
         solid = position.solid
-        width = position.rules.board_width
-        height = position.rules.board_height
+        hazards = position.hazards
         moves = []
         for way in ways:
-            cell = position.step_from(head, way)
-            x, y = cell
-            if not (0 <= x < width and 0 <= y < height) or cell in solid:
+            cell = near[way]
+            if cell is None or cell in solid:
                 continue
-            if cell in position.hazards and not position.health_after(snake.health, cell):
+            if hazards and cell in hazards and not position.health_after(snake.health, cell):
                 continue
             moves.append(DIRECTIONS[way])
         return moves
@@ -264,13 +277,16 @@ class Game:
         for name, way in moves.items():
             if name not in position.living:
                 position.check_name(name)
+            elif isinstance(way, str) and way in _NUMBER_BY_NAME:
+                turns[name] = _NUMBER_BY_NAME[way]
             elif way is not None:
-                turns[name] = HEADING_NAMES[way] if type(way) is Direction else heading_of(way)
+                turns[name] = heading_of(way)
         return Game(advance(position, turns), self._name)
 
     def seen_by(self, name: str) -> "Game":
         """Return the same position as another snake sees it."""
-        self._position.check_name(name)
+        if name not in self._position.living:
+            self._position.check_name(name)
         return Game(self._position, name)
 
     @property

@@ -98,7 +98,7 @@ class BrainRunner:
 
 
 def encode(message: dict[str, Any]) -> bytes:
-    if message.keys() == {"type", "move"}:
+    if len(message) == 2 and "move" in message:
         return _BARE_MOVES[message["move"]]
     return _to_json(message).encode(errors="replace")
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import lru_cache
 
 Cell = tuple[int, int]
+
+_MOST_KEPT_CELLS = 10_000
 
 
 class Heading(IntEnum):
@@ -50,3 +53,31 @@ class Board:
     def uncover(self, cells: Iterable[Cell]) -> None:
         for x, y in cells:
             self.grid[y * self.width + x] -= 1
+
+
+class Neighbours(dict[Cell, tuple[Cell | None, ...]]):
+    """The four cells beside each cell that has been asked for, by heading. A wall is None."""
+
+    def __init__(self, width: int, height: int, wraps: bool) -> None:
+        self._shape = width, height, wraps
+
+    def __missing__(self, cell: Cell) -> tuple[Cell | None, ...]:
+        if len(self) > _MOST_KEPT_CELLS:
+            self.clear()
+        width, height, wraps = self._shape
+        near: list[Cell | None] = []
+        for dx, dy in STEPS:
+            x = cell[0] + dx
+            y = cell[1] + dy
+            is_on_board = 0 <= x < width and 0 <= y < height
+            near.append((x % width, y % height) if wraps or is_on_board else None)
+        self[cell] = tuple(near)
+        return self[cell]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return neighbours_on, self._shape  # rules that are sent to a worker leave the cells behind
+
+
+@lru_cache(maxsize=8)
+def neighbours_on(width: int, height: int, wraps: bool) -> Neighbours:
+    return Neighbours(width, height, wraps)

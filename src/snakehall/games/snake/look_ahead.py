@@ -15,12 +15,13 @@ from .snake import FrozenSnake, has_doubled_tail, is_coiled
 def advance(position: Position, turns: Mapping[str, int]) -> Position:
     """Return the next position. No food or hazard appears in it, and nobody is reborn."""
     rules = position.rules
-    moved = {}
-    for name, snake in position.living.items():
-        moved[name] = _move(position, snake, turns.get(name, snake.heading))
+    moved = _glide(position, turns)
     deaths: dict[str, Cause] = {}
     foods = position.foods
-    if not _is_uneventful(position, moved):
+    if moved is None:
+        moved = {}
+        for name, snake in position.living.items():
+            moved[name] = _move(position, snake, turns.get(name, snake.heading))
         deaths = _find_starved_and_strays(position, moved)
         if rules.bodies_collide:
             deaths |= _find_collisions(position, moved, deaths)
@@ -33,22 +34,30 @@ def advance(position: Position, turns: Mapping[str, int]) -> Position:
     return position.followed_by(moved, foods, deaths)
 
 
-def _is_uneventful(position: Position, moved: dict[str, FrozenSnake]) -> bool:
-    """Tell quickly that nobody has eaten or can have died, as in most ticks of a search."""
+def _glide(position: Position, turns: Mapping[str, int]) -> dict[str, FrozenSnake] | None:
+    """Move every snake onto an empty cell, as in most ticks of a search, or else return None."""
     rules = position.rules
-    heads = set()
-    for snake in moved.values():
-        x, y = head = snake.body[0]
-        is_on_board = 0 <= x < rules.board_width and 0 <= y < rules.board_height
-        has_starved = rules.max_health and not snake.health
-        # Two snakes of one cell can swap places, and touch nothing.
-        if not is_on_board or has_starved or head in position.foods or len(snake.body) == 1:
-            return False
-        heads.add(head)
-    for snake in moved.values():
-        if not heads.isdisjoint(snake.body[1:]):
-            return False
-    return len(heads) == len(moved)
+    solid = position.solid
+    neighbours = rules.neighbours
+    hunger = 1 if rules.max_health else 0
+    most_health = rules.max_health
+    heads = []
+    moved = {}
+    for name, snake in position.living.items():
+        heading = turns.get(name, snake.heading)
+        head = neighbours[snake.body[0]][heading]
+        if head is None or head in solid or head in heads or heading == snake.heading ^ 2:
+            return None
+        health = snake.health - hunger
+        if (
+            head in position.foods
+            or head in position.hazards
+            or not hunger <= health <= most_health
+        ):
+            return None
+        heads.append(head)
+        moved[name] = FrozenSnake((head, *snake.body[:-1]), heading, snake.score, health)
+    return moved
 
 
 def _move(position: Position, snake: FrozenSnake, heading: int) -> FrozenSnake:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Final, TypeVar
+from typing import Final, TypeVar
 
 from ...cached import cached
 from ...wording.quoting import quote
@@ -31,9 +31,6 @@ class Position:
     crowns: Final[Mapping[str, int]] = field(default_factory=dict)
     long_dead: Final[tuple[str, ...]] = ()  # those who died earlier in a look-ahead
     hazards: Final[Layers] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self._worked_out: dict[object, Any] = {}
 
     @classmethod
     def of_game(
@@ -123,13 +120,14 @@ class Position:
         foods = set(self.foods) if self.rules.growth == "keep-tail" else None
         for snake in self.living.values():
             body = snake.body
-            may_eat = foods and any(self.step_from(body[0], way) in foods for way in HEADINGS)
+            may_eat = foods and not foods.isdisjoint(self.rules.neighbours[body[0]])
             cells.update(body if may_eat or len(body) == 1 else body[:-1])
         return cells
 
     def shared(self, work_out: Callable[["Position"], T]) -> T:
         """Return `work_out(self)`, which is called only once for all who are shown this tick."""
-        if work_out not in self._worked_out:
-            self._worked_out[work_out] = work_out(self)
-        result: T = self._worked_out[work_out]
+        known = vars(self)
+        if work_out.__name__ not in known:
+            known[work_out.__name__] = work_out(self)
+        result: T = known[work_out.__name__]
         return result

@@ -5,8 +5,10 @@ import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
+from ...cached import cached
 from ...wording.quoting import quote
 from ..bounds import Between
+from .board import Neighbours, neighbours_on
 
 MAX_SIDE = 4096
 _MOST_CELLS_WITH_A_BORDER = 10_000  # every state lists each of its hazards
@@ -63,6 +65,10 @@ class SnakeRules:
     shrink_every_ticks: Annotated[int, Between(0, 1_000_000)] = 0
     hazard_damage: Annotated[int, Between(0, 1_000_000)] = 14
     always_grows: bool = False
+
+    @cached
+    def neighbours(self) -> Neighbours:
+        return neighbours_on(self.board_width, self.board_height, self.edges == "wrap")
 
     @property
     def has_hunger(self) -> bool:

@@ -6,8 +6,7 @@ seed, which differs for each one in a game.
 """
 
 import ctypes
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 from ..limits import OutError
 
@@ -27,18 +26,16 @@ class Calls:
         self.running = Call()
         self.stops: Stops = {}
 
-    @contextmanager
-    def making(self, seed: int, number: int, most_ms: float) -> Iterator[None]:
+    def begin(self, seed: int, number: int, most_ms: float) -> None:
         """Raise OutError if this call may not be made."""
         if seed in self.stops and number >= self.stops[seed]:
             raise OutError(BROUGHT_DOWN)
         self.running.seed = seed
         self.running.number = number
         self.running.most_ms = most_ms
-        try:
-            yield
-        finally:
-            self.running.most_ms = 0
+
+    def end(self) -> None:
+        self.running.most_ms = 0
 
 
 calls = Calls()  # this process's

@@ -76,8 +76,8 @@ class Instance:
         self._calls += 1
         _running.instance = self
         try:
-            with calls.making(self._seed, self._calls, most_ms):
-                return self._exports[export](argument)
+            calls.begin(self._seed, self._calls, most_ms)
+            return self._exports[export](argument)
         except OutError:
             raise
         except (wasmtime.WasmtimeError, OSError, ValueError, RecursionError):
@@ -85,6 +85,7 @@ class Instance:
                 raise TooSlowError from None
             raise CrashError from None
         finally:
+            calls.end()
             _running.instance = None
             used = self._allowed_fuel - self._store.get_fuel()
             self._earlier_fuel += used

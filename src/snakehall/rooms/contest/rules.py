@@ -102,7 +102,7 @@ def prepare_table(table: dict[str, Any], where: str) -> dict[str, Any]:
 
 def as_contest(rules: SnakeRules, move_ms: int) -> ContestRules:
     """Return a game's rules as they stand, with the keys that a contest would add."""
-    return dataclasses.replace(ContestRules(**vars(rules)), move_ms=move_ms)
+    return dataclasses.replace(ContestRules(**dataclasses.asdict(rules)), move_ms=move_ms)
 
 
 def _contest_preset(preset: SnakeRules) -> ContestRules:
