@@ -8,7 +8,6 @@ from itertools import combinations
 from statistics import median
 from typing import Any
 
-from snakehall.brains.house_bots import HOUSE_BOTS
 from snakehall.players.sources import HouseSource
 from snakehall.ratings.model import rate
 from snakehall.rooms.contest.ladder import HOUSE_RATINGS
@@ -99,14 +98,14 @@ async def house(peers: Sequence[Server]) -> None:
         referee = Referee(rules, rules.max_ticks, rules.think_ms, url_ms=0)
         games = []
         for number in range(300):
-            kinds = chance.sample(list(HOUSE_BOTS), len(HOUSE_BOTS))
+            kinds = chance.sample(list(HOUSE_RATINGS[preset]), len(HOUSE_RATINGS[preset]))
             heat = Heat.of(
                 number, 1, str(number), {kind: HouseSource(kind, kind) for kind in kinds}
             )
             games.append(referee.play(heat).result.ranks)
         found = rate(games)
         shift = 27 - found["careful"].rating
-        figures = [f"{kind} {found[kind].rating + shift:.1f}" for kind in HOUSE_BOTS]
+        figures = [f"{kind} {found[kind].rating + shift:.1f}" for kind in HOUSE_RATINGS[preset]]
         print(f"{preset}: {', '.join(figures)}")
 
 

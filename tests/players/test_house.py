@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from snakehall.brains.game import Game
-from snakehall.brains.house_bots import HOUSE_BOTS, careful, expert
+from snakehall.brains.house_bots import HOUSE_BOTS, careful, expert, master
 from snakehall.cli.rules import resize
 from snakehall.games.snake.rules import PRESETS
 from snakehall.games.tictactoe.board import EMPTY, play, whose_turn, winning_line
@@ -19,9 +19,9 @@ from tests.in_process import TICKS
 from tests.rooms.table import Table
 
 
-def play_out(rules, names, seed, ticks=600):
+def play_out(rules, names, seed, ticks=600, move_ms=0):
     players = {name: HouseBot(name, random.Random(seed)) for name in names}
-    return Match(rules, names, seed, max_ticks=ticks).play(players)
+    return Match(rules, names, seed, max_ticks=ticks, move_ms=move_ms).play(players)
 
 
 def score(name, seed):
@@ -55,11 +55,44 @@ def test_expert_beats_careful():
     )
 
 
-@pytest.mark.parametrize("preset", ["crowns", "race", "arena", "survival"])
-def test_expert_plays_any_preset(preset):
-    game = play_out(resize(PRESETS[preset], 9, 9), ["expert", "greedy"], 1, ticks=40)
-    assert game.finishes["expert"].food
-    assert not game.finishes["expert"].deaths
+@pytest.mark.parametrize("bot", ["expert", "master"])
+@pytest.mark.parametrize("preset", ["crowns", "race", "arena", "survival", "battle"])
+def test_a_searching_bot_plays_any_preset(bot, preset):
+    game = play_out(resize(PRESETS[preset], 9, 9), [bot, "greedy"], 1, ticks=40, move_ms=3)
+    assert game.finishes[bot].food
+    assert not game.finishes[bot].deaths
+
+
+def test_master_counts_its_positions_by_the_time_that_it_has(monkeypatch):
+    judged = []
+    monkeypatch.setattr(master.Search, "judge", lambda *_: judged.append(1) or 0)
+    counts = []
+    for move_ms in 5, 20, 5:
+        master.move(Game(Match(PRESETS["battle"], "ab", 1, move_ms=move_ms).position, "a"))
+        counts.append(len(judged) - sum(counts))
+    assert counts[0] == counts[2]
+    assert 2 * counts[0] < counts[1] <= 20 * master.POSITIONS_PER_MS
+
+
+def test_master_shuts_a_rival_in_against_the_wall():
+    """Only `left` leaves the rival, who runs up the left wall, no way out."""
+    me = [(2, 3), (2, 4), (1, 4), (1, 5), (1, 6), (1, 7), (1, 8), (1, 9)]
+    rival = [(0, 5), (0, 6), (0, 7), (0, 8)]
+    assert master.move(Game.from_position({"me": me, "rival": rival}, [(3, 3)])) == "left"
+
+
+def test_master_leaves_food_to_a_longer_snake_that_is_not_the_nearest():
+    snakes = {
+        "me": [(5, 5), (5, 6), (5, 7), (5, 8)],
+        "nearest": [(4, 5), (4, 6)],
+        "longer": [(7, 5), (8, 5), (9, 5), (10, 5), (10, 6)],
+    }
+    assert master.move(Game.from_position(snakes, [(6, 5)])) == "up"
+
+
+def test_master_heads_for_food_that_is_further_than_it_searches():
+    game = Game.from_position({"me": [(2, 2), (3, 2), (4, 2)]}, [(2, 50)], width=60, height=60)
+    assert master.move(game) == "down"
 
 
 def test_careful_takes_a_head_on_only_if_it_wins_or_would_starve():
@@ -89,12 +122,12 @@ def royale(body, foods, hazards, health=100):
     return Game.from_position({"me": body}, foods, {"me": health}, "royale", hazards=hazards)
 
 
-@pytest.mark.parametrize("bot", [careful, expert])
+@pytest.mark.parametrize("bot", [careful, expert, master])
 def test_a_bot_keeps_out_of_hazards_that_hold_no_food(bot):
     assert bot.move(royale(GOING_UP, [], TOP_ROWS)) != "up"
 
 
-@pytest.mark.parametrize("bot", [careful, expert])
+@pytest.mark.parametrize("bot", [careful, expert, master])
 def test_a_bot_takes_the_shortest_way_out_of_hazards(bot):
     hazards = [(x, y) for x in range(4, 11) for y in range(11)]
     assert bot.move(royale(GOING_UP, [], hazards)) == "left"
@@ -114,7 +147,7 @@ def test_careful_crosses_hazards_to_food_only_if_it_would_arrive_alive():
     assert careful.move(royale(GOING_UP, [(5, 2)], TOP_ROWS, health=30)) != "up"
 
 
-@pytest.mark.parametrize("bot", [careful, expert])
+@pytest.mark.parametrize("bot", [careful, expert, master])
 def test_a_bot_does_not_wait_for_a_tail_that_never_moves(bot):
     """The snake cuts the board in two. The part on the left is the larger."""
     body = [(6, y) for y in range(11)] + [(6, 10)]
@@ -131,7 +164,7 @@ def test_careful_outscores_greedy_which_outscores_random():
         sum(score(name, seed) for seed in range(10)) for name in get_args(BotName)
     )
     assert careful > 1.3 * greedy > 2 * random
-    assert tuple(HOUSE_BOTS) == (*get_args(BotName), "expert")
+    assert tuple(HOUSE_BOTS) == (*get_args(BotName), "expert", "master")
 
 
 def test_the_perfect_player_never_loses_and_takes_a_win():

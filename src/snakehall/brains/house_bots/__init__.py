@@ -6,7 +6,7 @@ from random import Random
 
 from ..directions import Direction
 from ..game import Game
-from . import careful, expert, greedy, random
+from . import careful, expert, greedy, master, random
 
 Brain = Callable[[Game], Direction | None]
 
@@ -16,4 +16,5 @@ HOUSE_BOTS: dict[str, Callable[[Random], Brain]] = {
     "greedy": lambda chance: greedy.move,
     "random": lambda chance: partial(random.move, choose=chance.choice),
     "expert": lambda chance: expert.move,
+    "master": lambda chance: master.move,
 }
