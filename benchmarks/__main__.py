@@ -4,7 +4,7 @@ from snakehall import open_files
 from snakehall.clock import run
 
 from .assignments import assignments
-from .brains import entrants, expert, fuel, look_ahead, tournament
+from .brains import entrants, expert, fuel, look_ahead, master, play, searching, tournament
 from .broadcast import broadcast, clients
 from .capacity import capacity, crowded
 from .challenges import challenges
@@ -32,9 +32,12 @@ _USUAL = (
     modes,
     traffic,
     look_ahead,
+    play,
     expert,
+    master,
     tournament,
     fuel,
+    searching,
     entrants,
     marking,
     pupils,
@@ -59,7 +62,7 @@ parser.add_argument(
     action="append",
     default=[],
     metavar="PORT:PID",
-    help="another server on loopback, for broadcast (oxidar) or matches (tictactoe)",
+    help="another server on loopback, for broadcast (oxidar), matches (tictactoe) or master",
 )
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(BENCHMARKS):

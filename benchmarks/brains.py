@@ -18,16 +18,20 @@ from typing import Any
 
 import psutil
 
+import snakehall
 from snakehall.brains import house_bots
 from snakehall.brains.directions import heading_of
 from snakehall.brains.game import Game
-from snakehall.brains.house_bots import HOUSE_BOTS, careful
+from snakehall.brains.house_bots import HOUSE_BOTS, careful, greedy
 from snakehall.brains.loading import LoadedBrain
 from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.match.player import gather_moves
+from snakehall.players.python_brain import PythonBrain
 from snakehall.players.sandbox.player import SandboxedBrain
+from snakehall.players.sources import BrainSource, HouseSource
 from snakehall.programs.any_brain import find_brain
+from snakehall.tournament.referee import Heat, Played, Referee
 
 from .servers import SNAKEHALL, Server, spread
 
@@ -48,6 +52,29 @@ _WORKLOADS = {
     "dicts": "def move(game): sorted({(n % 97, n // 97): n for n in range(50_000)}.items())",
     "big numbers": "def move(game): sum(n * n % 7 for n in range(300_000))",
 }
+_SEARCHER = """
+positions = 0
+
+def value(game, depth):
+    global positions
+    positions += 1
+    if not game.alive or not game.others:
+        return 1000 if game.alive else -1000
+    moves = game.safe_moves()
+    if depth == 0 or not moves:
+        return 10 * len(game.body) + len(moves) - game.distance(game.food or game.head)
+    return max(worst(game, way, depth) for way in moves)
+
+def worst(game, way, depth):
+    rival = game.others[0].name
+    replies = game.seen_by(rival).safe_moves() or [None]
+    return min(value(game.after({game.me.name: way, rival: it}), depth - 1) for it in replies)
+
+def move(game):
+    best = max(game.safe_moves(), key=lambda way: worst(game, way, 4), default=None)
+    print(positions)
+    return best
+"""
 _PIPES = """
 import os
 pipes = []
@@ -107,6 +134,27 @@ async def look_ahead(peers: Sequence[Server]) -> None:
     print(f"after: {after:.1f} us; a tick: {tick:.1f} us; {after / tick:.1f} ticks")
 
 
+async def play(peers: Sequence[Server]) -> None:
+    """`snakehall.play`, beside a bare Match of the same brains"""
+
+    def bare_match(seed: int) -> None:
+        match = Match(PRESETS["battle"], "ab", seed, max_ticks=1000)
+        while not match.over:
+            names = match.position.living
+            match.step({name: greedy.move(Game(match.position, name)) for name in names})
+        match.result()
+
+    brains = {"a": greedy.move, "b": greedy.move}
+    ratios = []
+    for _ in range(9):
+        played_s = bare_s = 0.0
+        for seed in range(50):
+            played_s += _timed(snakehall.play, brains, "battle", seed)
+            bare_s += _timed(bare_match, seed)
+        ratios.append(played_s / bare_s)
+    print(f"with the cheapest brains, it costs {spread(ratios)} times as much")
+
+
 async def expert(peers: Sequence[Server]) -> None:
     """100 duels of expert against careful, in each of `battle`, `royale` and `constrictor`"""
     for preset in "battle", "royale", "constrictor":
@@ -136,6 +184,29 @@ def _duel_expert(preset: str, random_ticks: int = 0) -> None:
     title = f"{preset}, after {random_ticks} random moves" if random_ticks else preset
     cost = seconds["expert"] / seconds["careful"]
     print(f"{title}: expert won {wins}, at {cost:.0f} times the cost a move")
+
+
+def duel_master(rival: BrainSource, number: int) -> Played:
+    """Play one duel at 200 ms. A Battlesnake bot has 300, of which it keeps 100 spare."""
+    places = [("master", HouseSource("master", "master")), ("rival", rival)]
+    if number % 2:
+        places.reverse()
+    referee = Referee(PRESETS["battle"], ticks=1000, move_ms=200, url_ms=300)
+    return referee.play(Heat.of(number, "reported", str(number), dict(places)))
+
+
+async def master(peers: Sequence[Server]) -> None:
+    """60 `battle` duels of master against expert, and against each peer, which is a Battlesnake"""
+    for text in "expert", *(f"http://127.0.0.1:{peer.port}" for peer in peers):
+        games = [duel_master(find_brain(text), number) for number in range(60)]
+        winners = Counter(game.result.winner for game in games)
+        faulty = sum(bool(game.conducts["rival"].faults) for game in games)
+        slowest = [game.conducts["master"].slowest_ms for game in games]
+        print(
+            f"against {text}: won {winners['master']}, drew {winners[None]} and lost "
+            f"{winners['rival']}; the rival had a fault in {faulty}; a game's slowest move took "
+            f"{spread(slowest, 0)} ms"
+        )
 
 
 def _tournament(folder: str, entrants: int, games: int, flags: str = "") -> list[str]:
@@ -179,6 +250,24 @@ async def fuel(peers: Sequence[Server]) -> None:
             f"{title}: {plain_s * 1000:.0f} ms in plain CPython; counted as "
             f"{counted_s / plain_s:.2f} times that, and really took {real_s / plain_s:.1f} times"
         )
+
+
+async def searching(peers: Sequence[Server]) -> None:
+    """the positions that a plain minimax reaches in a real second, in the sandbox and outside it"""
+    match = Match(PRESETS["battle"], "ab", seed=1)
+    while match.tick < 60:
+        match.step({name: careful.move(Game(match.position, name)) for name in "ab"})
+    brain = PythonBrain("searcher", "brain.py", {"brain/brain.py": _SEARCHER.encode()})
+    plain = LoadedBrain("brain.py", _SEARCHER.replace("print(positions)", "").encode())
+    inside, outside = [], []
+    for _ in range(7):
+        with SandboxedBrain(brain, 1, 60_000) as player:
+            player.start()
+            real_s = _timed(gather_moves, {"a": player}, match.position)
+        positions = int(player.conduct.output)
+        inside.append(positions / real_s)
+        outside.append(positions / _timed(plain, Game(match.position, "a")))
+    print(f"in the sandbox: {spread(inside, 0)}; in plain CPython: {spread(outside, 0)}")
 
 
 async def entrants(peers: Sequence[Server]) -> None:

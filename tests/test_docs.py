@@ -105,6 +105,14 @@ def test_the_manuals_unit_test_fails_the_first_brain_and_passes_the_second(tmp_p
         assert subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path).returncode == status
 
 
+def test_the_manual_tunes_a_weight_in_fifteen_lines(capsys):
+    (block,) = blocks("python tune")
+    assert len(block.values[1].splitlines()) <= 15
+    exec(block.values[1], {})
+    wins = dict(map(int, line.split()) for line in capsys.readouterr().out.splitlines())
+    assert wins[3] > wins[-3]
+
+
 def test_the_manual_shows_the_last_choice_in_a_game_of_battlesnakes(tmp_path):
     (block,) = blocks("python study")
     (tmp_path / "game.jsonl").write_bytes(b"".join(lines_of("royale")))
@@ -125,7 +133,8 @@ def test_commands_have_real_options(words, body):
 
 
 @pytest.mark.parametrize(
-    ("words", "body"), [b for b in blocks("python") if b.values[0] not in (["test"], ["study"])]
+    ("words", "body"),
+    [b for b in blocks("python") if b.values[0] not in (["test"], ["study"], ["tune"])],
 )
 async def test_every_bot_eats(serve, tmp_path, words, body):
     most_lines = {("brain",): 5, ("whole",): 29}.get(tuple(words), 20)

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from .client.blocking import Client, connect
     from .client.link import ConnectError
     from .client.replays import read_replay
+    from .players.play import play
 
 __all__ = [
     "Client",
@@ -18,6 +19,7 @@ __all__ = [
     "Point",
     "Snake",
     "connect",
+    "play",
     "read_replay",
 ]
 
@@ -29,6 +31,7 @@ _HOMES = {
     "Point": ".brains.directions",
     "Snake": ".brains.game",
     "connect": ".client.blocking",
+    "play": ".players.play",
     "read_replay": ".client.replays",
 }
 

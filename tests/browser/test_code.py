@@ -90,11 +90,13 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     await page.clock.fast_forward(LAST_CHANCE_MS)
     await expect(console).to_have_text(re.compile("^It did not finish.*endless loop"))
 
-    await write(page, "def move(game):\n    return 'up'")
+    playing = "snakehall.play({'a': 'master', 'b': 'greedy'}, ticks=9, move_ms=5).ticks"
+    await write(page, f"import snakehall\nprint({playing}, 'ticks')\ndef move(game): return 'up'")
     await page.get_by_role("button", name="Run").click()
     await expect(verdict).to_contain_text(
         re.compile("You hit the wall.*last position.*You chose up.*right")
     )
+    await expect(console).to_contain_text("9 ticks")
     await photograph(page, "code-death")
     await page.get_by_label("Examples").select_option(label="Look one move ahead")
     await page.get_by_text("Play 20 games").click()

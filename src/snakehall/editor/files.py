@@ -20,6 +20,8 @@ _FOR_THE_BROWSER = (
     "match/*.py",
     "players/__init__.py",
     "players/house_bot.py",
+    "players/limits.py",
+    "players/play.py",
     "replays/__init__.py",
     "replays/form.py",
     "replays/snapshot.py",

@@ -12,6 +12,8 @@ _WELL_KNOWN = {
     *("numpy", "scipy", "pandas", "sklearn", "numba", "networkx", "matplotlib"),
     *("torch", "tensorflow", "keras", "jax", "pygame", "requests"),
 }
+_HOME_OF_PLAY = "snakehall.players.play"
+_NO_PLAY = "snakehall.play is for trying brains out. Take it out of one that you hand in."
 _TRUST = "That may be no mistake. To run this brain outside the sandbox, read it and give --trust."
 
 
@@ -35,6 +37,8 @@ def advise(fault: Fault, is_one_file: bool) -> str | None:
 def advise_entrant(fault: Fault) -> str | None:
     """Return what to add to a traceback, for a brain that a server plays."""
     match fault.kind:
+        case "no-module" if fault.missing == _HOME_OF_PLAY:
+            return _NO_PLAY
         case "no-module":
             return "An entry can import its own files, and most of Python's standard library."
         case "no-file":
@@ -45,6 +49,8 @@ def advise_entrant(fault: Fault) -> str | None:
 def _advise_on_module(module: str, is_one_file: bool) -> str | None:
     if module.startswith("snakehall.brains.house_bots"):
         return "The house bots cannot be imported in the sandbox."
+    if module == _HOME_OF_PLAY:
+        return _NO_PLAY
     name = module.partition(".")[0]
     if not name.isidentifier() or name in WEB_SERVERS:  # for that, the traceback has advice
         return None
