@@ -1,13 +1,15 @@
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .options import DEFAULT_DATA, DataOption
+from .options import DEFAULT_DATA, ClusterOption, DataOption
 
 if TYPE_CHECKING:
     from ..players.sources import BrainSource
+    from ..pool.batch import Batch
     from ..tournament.comparing import Comparison
 
 _MOST_GAMES = 1000
@@ -28,6 +30,7 @@ def compare(
     trust: Annotated[
         bool, Option("--trust", help="Run programs, and Python outside the sandbox.")
     ] = False,
+    cluster: ClusterOption = None,
     data: DataOption = DEFAULT_DATA,
     json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
@@ -36,6 +39,7 @@ def compare(
     from ..tournament.comparing import Comparison
     from ..tournament.seeds import choose_seed
     from ..wording.commands import as_options
+    from .batch import open_batch
     from .duels import referee_of_duels
     from .sandbox import prepare_sandbox
     from .tournament import tell_of_faults
@@ -43,20 +47,24 @@ def compare(
 
     _, referee = referee_of_duels(rules, move_ms)
     chosen_seed = choose_seed(seed)
-    with temporary_workspace() as workspace:
+    with temporary_workspace() as workspace, open_batch(cluster, trust) as pool:
         brains = _find_both(new, old, trust, workspace)
         prepare_sandbox(brains.values())
         comparison = Comparison(referee, chosen_seed, brains)
-        has_finished = _play(comparison, games)
+        has_finished = _play(comparison, pool, games)
 
     tell_of_faults([comparison.new, comparison.old], Console().show)
-    replay_command = _keep_worst_loss(comparison, data)
+    losses = _keep_losses(comparison, data)
     if json:
-        _print_json(comparison, {"rules": rules, "seed": chosen_seed, "replay": replay_command})
+        quickest = losses[0]["replay"] if losses else None
+        more = {"rules": rules, "seed": chosen_seed, "replay": quickest, "kept_losses": losses}
+        _print_json(comparison, more)
     else:
         print(_in_a_sentence(comparison))
-        if replay_command:
-            print(f"To see its quickest loss: {replay_command}")
+        for number, loss in enumerate(losses):
+            print(f"To see {'another' if number else 'its quickest'} loss: {loss['replay']}")
+            if loss["printed"]:
+                print(f"  What it printed at each tick is in {loss['printed']}")
         options = {
             "--rules": rules,
             "--seed": chosen_seed,
@@ -82,17 +90,22 @@ def _find_both(new: str, old: str, trust: bool, workspace: Path) -> dict[str, "B
     return {name: brain.built(workspace) for name, brain in zip(names, brains, strict=True)}
 
 
-def _play(comparison: "Comparison", most_games: int) -> bool:
+def _play(comparison: "Comparison", pool: "Batch", most_games: int) -> bool:
     """Return False if Ctrl+C has ended it early."""
-    from contextlib import closing
-
-    from .progress import progress_bar
+    from .progress import about, progress_bar
 
     try:
-        with progress_bar("Playing") as show, closing(comparison.run(most_games)) as pairs:
-            for _ in pairs:
+        with progress_bar("Playing") as show:
+            for _ in comparison.run(pool, most_games):
+                games = comparison.new.games
+                likely_games = comparison.likely_games(most_games)
+                likely = about((likely_games - games) * comparison.pace_s)
+                if games == 2:
+                    longest = about((most_games - games) * comparison.pace_s)
+                    limit = "" if longest == likely else f" At the worst, it takes {longest}."
+                    print(f"This is likely to take {likely}.{limit}", file=sys.stderr)
                 score = f"Won {comparison.new.wins}, lost {comparison.old.wins}"
-                show(score, comparison.new.games, most_games)
+                show(f"{score}, {likely} left", games, likely_games)
     except KeyboardInterrupt:
         return False
     return True
@@ -124,30 +137,33 @@ def _in_a_sentence(comparison: "Comparison") -> str:
             )
 
 
-def _keep_worst_loss(comparison: "Comparison", data: Path) -> str | None:
-    """Store the replay of the new brain's worst loss, and return the command that plays it."""
+def _keep_losses(comparison: "Comparison", data: Path) -> list[dict[str, str | None]]:
+    """For each of the worst, return the command that replays it and the file of what it printed."""
     from ..players.console import Console
     from ..server.config import load_config
     from ..storage.replay_folder import ReplayFolder
+    from ..tournament.report.kept_losses import keep_losses
     from ..wording.commands import as_command
 
-    defeats = [loss for loss in comparison.new.losses if loss.rank > 1]
-    if not defeats:
-        return None
-    loss = defeats[0]
     replays = ReplayFolder(data / "replays", load_config(None).server.max_replay_bytes)
     try:
-        replays.put(loss.replay_id, loss.replay)
+        losses = keep_losses(comparison, replays, data / "printed")
     except OSError as error:
-        Console().show(f"Its worst loss was not recorded: {error}")
-        return None
-    options = ["--tick", str(loss.last_choice.position.tick), "--follow", comparison.new.name]
-    if data != DEFAULT_DATA:
-        options += ["--data", str(data)]
-    return as_command(["snakehall", "replay", loss.replay_id, *options])
+        Console().show(f"Its losses were not recorded: {error}")
+        return []
+    described = []
+    for loss in losses:
+        options = ["--tick", str(loss.last_tick), "--follow", comparison.new.name]
+        if data != DEFAULT_DATA:
+            options += ["--data", str(data)]
+        command = as_command(["snakehall", "replay", loss.replay_id, *options])
+        described.append(
+            {"replay": command, "printed": str(loss.printed) if loss.printed else None}
+        )
+    return described
 
 
-def _print_json(comparison: "Comparison", more: dict[str, object]) -> None:
+def _print_json(comparison: "Comparison", more: Mapping[str, object]) -> None:
     import json
 
     result = {
@@ -156,4 +172,4 @@ def _print_json(comparison: "Comparison", more: dict[str, object]) -> None:
         "draws": comparison.draws,
         "losses": comparison.old.wins,
     }
-    print(json.dumps(result | more))
+    print(json.dumps({**result, **more}))

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from .options import ClusterOption
+
 if TYPE_CHECKING:
     from ..tournament.exam import Exam
     from ..tournament.report.of_pupil import Row
@@ -51,6 +53,7 @@ def mark(
     column: Annotated[
         str, Option(metavar="HEADING", help="The gradebook's column, if it has several.")
     ] = "",
+    cluster: ClusterOption = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="List who was found, and load each brain.")
     ] = False,
@@ -64,6 +67,7 @@ def mark(
     from ..tournament.report.of_class import ClassReport
     from ..tournament.seeds import choose_seed
     from ..wording.commands import as_options
+    from .batch import open_batch
     from .duels import referee_of_duels
     from .gradebook import open_gradebook, tell_who_is_left_out
     from .marking import load_only, mark_all, name_copies
@@ -76,6 +80,7 @@ def mark(
     to_fill = open_gradebook(gradebook, column, report)
     with ExitStack() as stack:
         workspace = stack.enter_context(temporary_workspace())
+        pool = stack.enter_context(open_batch(cluster, has_trust=bool(trust)))
         trusted_pupils = [name for name in trust or () if name not in opponents]
         submissions = _read(download, workspace, use or (), trusted_pupils, report)
         writer = None
@@ -86,14 +91,14 @@ def mark(
             chosen_seed = ledger.shown_test.seed
         exam = Exam(referee, rules, preset, opponents, games, chosen_seed)
         if dry_run:
-            _show(load_only(exam, submissions), json, has_marks=False)
+            _show(load_only(exam, submissions, pool), json, has_marks=False)
             return
 
         book = MarkBook(ledger, exam, submissions)
         if book.replaces_a_test:
             tell("This is another test than the report's. The old marks stay until all are new.")
         book.note_copies(name_copies(submissions))
-        mark_all(exam, book, writer, workspace)
+        mark_all(exam, book, writer, workspace, pool)
         rows = [row_of(entry) for entry in ledger.entries(exam.test)]
 
     _show(rows, json, has_marks=True)

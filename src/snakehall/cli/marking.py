@@ -4,13 +4,13 @@ import signal
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..course.known_code import find_class_copies
 from ..players.console import Console
 from ..players.python_brain import PythonBrain
-from ..pool.batch import Pool, count_cores
+from ..pool.batch import Batch
 from ..tournament.copies import source_of
 from ..tournament.exam import Exam
 from ..tournament.mark import Mark
@@ -21,20 +21,19 @@ from ..tournament.report.of_pupil import Row, as_row
 from ..tournament.submissions.submission import Submission
 from ..wording.quoting import printable
 from ..wording.suggestions import first_few
-from .progress import progress_bar
+from .progress import about, progress_bar
 from .sandbox import prepare_sandbox
 
 _MOST_NAMED = 3
 _BETWEEN_LINES_S = 60  # where there is no terminal to show a bar
 
 
-def load_only(exam: Exam, submissions: Sequence[Submission]) -> list[Row]:
+def load_only(exam: Exam, submissions: Sequence[Submission], pool: Batch) -> list[Row]:
     """Return a row for everyone, with what goes wrong when her brain is loaded in the sandbox."""
     marks = {each: Mark() for each in submissions}
     brains = {each: each.brain for each in submissions if isinstance(each.brain, PythonBrain)}
     prepare_sandbox(brains.values())
-    with closing(Pool(count_cores())) as pool:
-        failures = exam.referee.check_all((each.anonymous() for each in brains.values()), pool)
+    failures = exam.referee.check_all((each.anonymous() for each in brains.values()), pool)
     for submission, failure in zip(brains, failures, strict=True):
         if failure:
             marks[submission].standing.note_failure(failure)
@@ -51,19 +50,23 @@ def name_copies(submissions: Sequence[Submission]) -> dict[Submission, str]:
     }
 
 
-def mark_all(exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: Path) -> None:
+def mark_all(
+    exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: Path, pool: Batch
+) -> None:
     """Mark whoever is waiting in the book, until all are done or Ctrl+C is pressed."""
     try:
         with suppress(KeyboardInterrupt):
             if book.waiting:
-                _play(exam, book, writer, workspace)
+                _play(exam, book, writer, workspace, pool)
     finally:
         if writer:
             with _ctrl_c_held_back():
                 writer.write()
 
 
-def _play(exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: Path) -> None:
+def _play(
+    exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: Path, pool: Batch
+) -> None:
     if writer:
         writer.write()  # so that the report says at once who is not marked yet
     brains = book.brains_to_play()
@@ -71,7 +74,7 @@ def _play(exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: Pat
     marking = Marking(exam, brains, workspace)
     has_news = False
     next_line_at = time.monotonic() + _BETWEEN_LINES_S
-    with closing(Pool(count_cores())) as pool, progress_bar("Loading") as show:
+    with progress_bar("Loading") as show:
         for finished in marking.run(pool):
             with _ctrl_c_held_back():
                 if finished:
@@ -88,14 +91,7 @@ def _play(exam: Exam, book: MarkBook, writer: ClassReport | None, workspace: Pat
 
 def _tell_who_is_left(book: MarkBook, seconds: float | None) -> str:
     who = printable(first_few(book.names_left(), _MOST_NAMED))
-    return f"Left: {who}" if seconds is None else f"{_in_words(seconds)} left: {who}"
-
-
-def _in_words(seconds: float) -> str:
-    minutes = round(seconds / 60)
-    if minutes < 1:
-        return "Under a minute"
-    return f"About {minutes} min" if minutes < 120 else f"About {round(minutes / 60)} hours"
+    return f"Left: {who}" if seconds is None else f"{about(seconds).capitalize()} left: {who}"
 
 
 @contextmanager

@@ -31,3 +31,11 @@ def progress_bar(first_stage: str) -> Iterator[Callable[[str, float, float], Non
             bar.update(task, description=stage, completed=done, total=total)
 
         yield show
+
+
+def about(seconds: float) -> str:
+    """Put a guess at a time into words."""
+    minutes = round(seconds / 60)
+    if minutes < 1:
+        return "under a minute"
+    return f"about {minutes} min" if minutes < 120 else f"about {round(minutes / 60)} hours"

@@ -1,11 +1,12 @@
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ..players.limits import LONGEST_GAME
-from .options import DEFAULT_DATA, DataOption
+from .options import DEFAULT_DATA, ClusterOption, DataOption
 
 if TYPE_CHECKING:
     from ..match.player import Report
@@ -48,6 +49,7 @@ def tournament(
     report: Annotated[
         Path | None, Option(metavar="DIR", help="Write marks.csv, and a page for each entrant.")
     ] = None,
+    cluster: ClusterOption = None,
     data: DataOption = DEFAULT_DATA,
     json: Annotated[bool, Option("--json", help="Print the standings as JSON.")] = False,
 ) -> None:
@@ -63,6 +65,7 @@ def tournament(
     from ..tournament.seeds import choose_seed
     from ..tournament.tournament import Tournament
     from ..wording.commands import as_options
+    from .batch import open_batch
     from .rules import find_rules
     from .sandbox import prepare_sandbox
     from .workspace import temporary_workspace
@@ -73,7 +76,7 @@ def tournament(
     referee = Referee(chosen, ticks, move_ms or USUAL_MOVE_MS, move_ms or USUAL_URL_MS)
     chosen_seed = choose_seed(seed)
 
-    with temporary_workspace() as workspace:
+    with temporary_workspace() as workspace, open_batch(cluster, trust) as pool:
         entrants = gather(brains, workspace, [each.absolute() for each in (report, data) if each])
         if trust:
             entrants = {name: entrant.trusted() for name, entrant in entrants.items()}
@@ -91,7 +94,7 @@ def tournament(
         players = {name: brain.built(workspace) for name, brain in players.items()}
         prepare_sandbox(players.values())
         event = Tournament(referee, chosen_seed, players, replays, tell)
-        has_finished = _play(event, games, snakes_per_game, tell)
+        has_finished = _play(event, event.run(pool, games, snakes_per_game), tell)
 
     ranked = event.standings.ranked()
     if json:
@@ -117,13 +120,13 @@ def tournament(
         sys.exit(130)
 
 
-def _play(event: "Tournament", games: int, snakes_per_game: int | None, tell: "Report") -> bool:
+def _play(event: "Tournament", counts: Iterator[tuple[int, int]], tell: "Report") -> bool:
     """Return False if Ctrl+C has ended it early."""
     from .progress import progress_bar
 
     try:
         with progress_bar("Playing") as show:
-            for done, total in event.run(games, snakes_per_game):
+            for done, total in counts:
                 show("Playing", done, total)
     except KeyboardInterrupt:
         tell(f"Stopped after {len(event.standings.replays)} games. These are the standings so far.")

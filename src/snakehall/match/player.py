@@ -55,6 +55,11 @@ class Conduct:
     def note_output(self, text: str) -> None:
         self.output = (self.output + text)[-KEPT_OUTPUT:]
 
+    def take_output(self) -> str:
+        text = self.output
+        self.output = ""
+        return text
+
 
 class Player:
     """A player starts, is asked and answers once for each tick, and closes.

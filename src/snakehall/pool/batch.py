@@ -3,6 +3,7 @@
 import multiprocessing.connection
 import os
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -27,42 +28,23 @@ def count_cores() -> int:
     return min(len(usable_cores()), MOST_WORKERS)
 
 
-class Pool:
-    """Each worker is started when there is first a job for it."""
+class Batch(ABC):
+    """What a command gives its jobs to: this computer's `Pool`, or a `Cluster`."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._idle: list[Worker] = []
-        self._busy: dict[Worker, Job] = {}
-        self._places: dict[Worker, int] = {}
+    size: int  # how many jobs it does at once
 
-    def can_start(self, urls: frozenset[str] = frozenset()) -> bool:
-        urls_are_free = all(job.urls.isdisjoint(urls) for job in self._busy.values())
-        return len(self._busy) < self.size and urls_are_free
+    @abstractmethod
+    def can_start(self, urls: frozenset[str] = frozenset()) -> bool: ...
 
-    def start(self, job: Job) -> None:
-        worker = self._idle.pop() if self._idle else self._new_worker()
-        self._busy[worker] = job
-        worker.give(job)
+    @abstractmethod
+    def start(self, job: Job) -> None: ...
 
+    @abstractmethod
     def wait(self) -> list[tuple[Job, Any]]:
         """Return the jobs that have been done, with their results. It waits only for a moment."""
-        pipes = [worker.pipe for worker in self._busy]
-        multiprocessing.connection.wait(pipes, _WAKE_S)
-        done = []
-        for worker, job in list(self._busy.items()):
-            try:
-                if not worker.wait(0):
-                    continue
-            except WorkerLostError as loss:
-                del self._busy[worker]
-                job.note_loss(worker.call, loss.has_overrun)
-                self.start(job)
-                continue
-            del self._busy[worker]
-            self._idle.append(worker)
-            done.append((job, worker.take_result()))
-        return done
+
+    @abstractmethod
+    def close(self) -> None: ...
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Any]:
         """Yield each job's result, in the order of the jobs, whichever is done first.
@@ -82,12 +64,8 @@ class Pool:
             self._start_some(waiting)
             while in_order and in_order[0] in done:
                 yield done.pop(in_order.pop(0))
-            if self._busy:
+            if len(in_order) > len(waiting):
                 done.update(self.wait())
-
-    def close(self) -> None:
-        for worker in *self._idle, *self._busy:
-            worker.end()
 
     def _start_some(self, waiting: list[Job]) -> None:
         for job in list(waiting):
@@ -97,18 +75,62 @@ class Pool:
                 waiting.remove(job)
                 self.start(job)
 
+
+class Pool(Batch):
+    """Each worker is started when there is first a job for it."""
+
+    def __init__(self, size: int, keeps_to_cores: bool = True) -> None:
+        """Only a pool that has the computer to itself should keep each worker to one core."""
+        self.size = size
+        self._keeps_to_cores = keeps_to_cores
+        self._idle: list[Worker] = []
+        self._busy: dict[Worker, Job] = {}
+        self._places: dict[Worker, int] = {}
+
+    def can_start(self, urls: frozenset[str] = frozenset()) -> bool:
+        urls_are_free = all(job.urls.isdisjoint(urls) for job in self._busy.values())
+        return len(self._busy) < self.size and urls_are_free
+
+    def start(self, job: Job) -> None:
+        worker = self._idle.pop() if self._idle else self._new_worker()
+        self._busy[worker] = job
+        worker.give(job)
+
+    def wait(self) -> list[tuple[Job, Any]]:
+        pipes = [worker.pipe for worker in self._busy]
+        multiprocessing.connection.wait(pipes, _WAKE_S)
+        done = []
+        for worker, job in list(self._busy.items()):
+            try:
+                if not worker.wait(0):
+                    continue
+            except WorkerLostError as loss:
+                del self._busy[worker]
+                job.note_loss(worker.call, loss.has_overrun)
+                self.start(job)
+                continue
+            del self._busy[worker]
+            self._idle.append(worker)
+            done.append((job, worker.take_result()))
+        return done
+
+    def close(self) -> None:
+        for worker in *self._idle, *self._busy:
+            worker.end()
+
     def _new_worker(self) -> Worker:
         taken = {self._places[worker] for worker in self._busy}
         place = next(place for place in count() if place not in taken)
         # Two tournaments at once then tend to begin on different cores.
-        worker = Worker(partial(_keep_to_one_core, os.getpid() + place))
+        core = os.getpid() + place if self._keeps_to_cores else None
+        worker = Worker(partial(_keep_to_one_core, core))
         self._places[worker] = place
         return worker
 
 
-def _keep_to_one_core(number: int) -> None:
+def _keep_to_one_core(number: int | None) -> None:
     """Let a match and its brains' processes take turns on one core, which saves a fifth."""
-    if sys.platform == "linux":
+    if sys.platform == "linux" and number is not None:
         cores = usable_cores()
         with suppress(OSError):
             os.sched_setaffinity(0, [cores[number % len(cores)]])

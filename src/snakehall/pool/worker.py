@@ -12,8 +12,8 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from typing import Any
@@ -58,19 +58,15 @@ class Worker:
     """Our end of one process."""
 
     def __init__(self, settle_in: Callable[[], None]) -> None:
-        """Start the process, which first calls `settle_in`. Only the main thread may do this."""
+        """Start the process, which first calls `settle_in`."""
         self.call = _CONTEXT.RawValue(Call)
         self.pipe, theirs = _CONTEXT.Pipe()
         # As a daemon it cannot hold up our own end, even if an interrupt keeps us from ending it.
         self._process = _CONTEXT.Process(
             target=_work, args=(theirs, self.call, settle_in), daemon=True
         )
-        # It inherits this, so Ctrl+C gives no traceback even while it starts.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
+        with _ignoring_ctrl_c():
             self._process.start()
-        finally:
-            signal.signal(signal.SIGINT, handler)
         theirs.close()
         assert self._process.pid
         self._pid = self._process.pid
@@ -137,6 +133,19 @@ class Worker:
             self._cpu_at_first_look_s = cpu_s
         allowed_s: float = BACKSTOP_S + BACKSTOP_FACTOR * most_ms / 1000
         return cpu_s - self._cpu_at_first_look_s > allowed_s
+
+
+@contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """A new process inherits this, so Ctrl+C gives no traceback even while it starts."""
+    if threading.current_thread() is not threading.main_thread():  # no other may change it
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _work(pipe: Connection, call: Call, settle_in: Callable[[], None]) -> None:

@@ -12,6 +12,7 @@ from typing import Literal
 Verdict = Literal["better", "worse", "same", "undecided"]
 
 CLEAR_SHARE = 0.65  # a brain that takes less than this, and more than the rest, is about the same
+USUAL_GAMES = 130  # that it takes for two brains that are much alike
 _EVEN = 0.5
 _BOLDNESS = 1.1  # this makes a bet grow fastest against a brain that has the clear share
 _TO_TELL_APART = 40  # for each of two bets, so that equals are told apart one time in twenty

@@ -4,15 +4,15 @@ They are played in pairs: one seed, with the starting places swapped. So the luc
 for neither.
 """
 
-from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing
+import time
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
-from ..pool.batch import Pool, count_cores
+from ..pool.batch import Batch
 from ..pool.worker import Job
-from ..ratings.sequential import SequentialTest, Verdict
+from ..ratings.sequential import USUAL_GAMES, SequentialTest, Verdict
 from .referee import Heat, Played, Referee
 from .seeds import Seed
 from .standings import Standing
@@ -26,6 +26,8 @@ class Comparison:
         self._seed = seed
         self._brains = brains
         self._test = SequentialTest()
+        self.printed: dict[str, dict[int, str]] = {}  # by the replay's id, in its kept losses
+        self.pace_s = 0.0  # the time that each further game adds
 
     @property
     def verdict(self) -> Verdict:
@@ -40,18 +42,25 @@ class Comparison:
         """The new brain's. A win is one point, and a draw is half of one."""
         return self.new.wins + self.draws / 2
 
-    def run(self, most_games: int) -> Generator[None, None, None]:
-        """Play whole pairs, and yield after each. They are counted in order, on any machine."""
-        with closing(Pool(count_cores())) as pool:
-            self._check_both(pool)
-            games = pool.run(self._jobs(most_games // 2))
-            for pair in zip(games, games, strict=True):
-                self._count(pair)
-                yield
-                if self.verdict != "undecided":
-                    return
+    def likely_games(self, most_games: int) -> int:
+        """Guess how many it will have played in the end."""
+        return min(max(USUAL_GAMES, self.new.games + USUAL_GAMES // 3), most_games)
 
-    def _check_both(self, pool: Pool) -> None:
+    def run(self, pool: Batch, most_games: int) -> Iterator[None]:
+        """Play whole pairs, and yield after each. They are counted in order, on any machine."""
+        self._check_both(pool)
+        began = time.monotonic()
+        at_once = 1 if any(brain.urls for brain in self._brains.values()) else pool.size
+        games = pool.run(self._jobs(most_games // 2))
+        for pair in zip(games, games, strict=True):
+            self._count(pair)
+            # By the time that the first pair ends, so have most of those that began with it.
+            self.pace_s = (time.monotonic() - began) / max(self.new.games, at_once)
+            yield
+            if self.verdict != "undecided":
+                return
+
+    def _check_both(self, pool: Batch) -> None:
         failures = self._referee.check_all(self._brains.values(), pool)
         for name, conduct in zip(self._brains, failures, strict=True):
             if conduct:
@@ -62,11 +71,13 @@ class Comparison:
         for pair in range(1, pairs + 1):
             for number, order in (2 * pair - 1, places), (2 * pair, places[::-1]):
                 heat = Heat.of(number, self._seed, str(pair), dict(order))
-                yield Job(partial(self._referee.play, heat), heat.urls)
+                yield Job(partial(self._referee.play, heat, listen_to=self.new.name), heat.urls)
 
     def _count(self, pair: tuple[Played, Played]) -> None:
         points_before = self.points
         for played in pair:
             self.new.note_game(played)
             self.old.note_game(played)
+            self.printed[played.id] = played.printed
+        self.printed = {loss.replay_id: self.printed[loss.replay_id] for loss in self.new.losses}
         self._test.note_pair((self.points - points_before) / 2)

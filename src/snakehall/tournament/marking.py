@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from ..mistakes import MistakeError
 from ..players.limits import GaveUpError
 from ..players.sources import BrainSource
-from ..pool.batch import Pool
+from ..pool.batch import Batch
 from ..pool.worker import Job
 from .exam import Exam
 from .mark import Mark
@@ -66,7 +66,7 @@ class Marking:
         self._games_done = 0
         self._used_s = 0.0
 
-    def run(self, pool: Pool) -> Iterator[tuple[str, Mark] | None]:
+    def run(self, pool: Batch) -> Iterator[tuple[str, Mark] | None]:
         """Yield each digest with its mark, as soon as that is finished. In between, yield None."""
         self._check_opponents(pool)
         while not self.is_done:
@@ -118,14 +118,14 @@ class Marking:
             total_s += pace_s * (len(self._exam.duels) - each.games_done)
         return total_s / cores
 
-    def _check_opponents(self, pool: Pool) -> None:
+    def _check_opponents(self, pool: Batch) -> None:
         opponents = self._exam.opponents
         failures = self._exam.referee.check_all(opponents.values(), pool)
         for name, failure in zip(opponents, failures, strict=True):
             if failure:
                 raise MistakeError(f"The opponent {name} cannot play: {next(iter(failure.faults))}")
 
-    def _start_games(self, pool: Pool) -> None:
+    def _start_games(self, pool: Batch) -> None:
         while pool.can_start() and (job := self.take_job(pool.can_start)):
             pool.start(job)
 

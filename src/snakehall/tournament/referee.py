@@ -18,7 +18,7 @@ from ..match.result import Result
 from ..mistakes import MistakeError
 from ..players.limits import GaveUpError
 from ..players.sources import BrainSource, HouseSource, Terms
-from ..pool.batch import Pool
+from ..pool.batch import Batch
 from ..pool.worker import Job
 from ..replays.files import pack
 from ..replays.match_view import RecordedMatch
@@ -50,6 +50,7 @@ class Played(NamedTuple):
     result: Result
     conducts: dict[str, Conduct]
     replay: bytes
+    printed: dict[int, str]  # by tick, from the brain that was listened to
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,10 @@ class Referee:
         with self._open(brain, 0, 0) as player:
             return None if player.start() else player.conduct
 
-    def check_all(self, brains: Iterable[BrainSource], pool: Pool) -> list[Conduct | None]:
+    def check_all(self, brains: Iterable[BrainSource], pool: Batch) -> list[Conduct | None]:
         return list(pool.run(Job(partial(self.check, brain), brain.urls) for brain in brains))
 
-    def play(self, heat: Heat, most_s: float = math.inf) -> Played:
+    def play(self, heat: Heat, most_s: float = math.inf, listen_to: str = "") -> Played:
         """Raise GaveUpError if the game has not ended within `most_s`."""
         names = list(heat.brains)
         match = Match(self.rules, names, heat.seed, max_ticks=self.ticks, move_ms=self.move_ms)
@@ -78,14 +79,17 @@ class Referee:
         bots = {name for name, brain in heat.brains.items() if isinstance(brain, HouseSource)}
         recorded = RecordedMatch(match, bots)
         deadline = time.monotonic() + most_s
+        players: dict[str, Player] = {}
+        printed = {}
 
         def after_step() -> None:
             recorded.refresh()
+            if listen_to and (text := players[listen_to].conduct.take_output()):
+                printed[match.tick - 1] = text
             if time.monotonic() > deadline and not match.over:
                 raise GaveUpError
 
         with ExitStack() as stack:
-            players = {}
             for place, (name, brain) in enumerate(heat.brains.items()):
                 player = self._open(brain, player_seed(heat.seed, place), heat.lucks[place])
                 players[name] = stack.enter_context(player)
@@ -99,7 +103,7 @@ class Referee:
         id = f"tournament-{digest[:10]}-{heat.number}"
         replay = pack(recorded.replay(id, "tournament", lines))
         conducts = {name: player.conduct for name, player in players.items()}
-        return Played(id, result, conducts, replay)
+        return Played(id, result, conducts, replay, printed)
 
     def _open(self, brain: BrainSource, house_seed: int, luck: int) -> Player:
         return brain.open(Terms(self.rules, self.move_ms, self.url_ms, house_seed, luck))

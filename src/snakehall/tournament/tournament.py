@@ -2,13 +2,12 @@
 
 import random
 from collections.abc import Iterator, Mapping
-from contextlib import closing
 from functools import partial
 
 from ..match.player import Report
 from ..mistakes import MistakeError
 from ..players.sources import BrainSource
-from ..pool.batch import Pool, count_cores
+from ..pool.batch import Batch
 from ..pool.worker import Job
 from ..ratings.heats import schedule
 from ..storage.replay_folder import ReplayFolder
@@ -35,15 +34,16 @@ class Tournament:
         self._replays = replays
         self._report = report
 
-    def run(self, games_each: int, snakes_per_game: int | None) -> Iterator[tuple[int, int]]:
+    def run(
+        self, pool: Batch, games_each: int, snakes_per_game: int | None
+    ) -> Iterator[tuple[int, int]]:
         """Play, and after each match yield how many have been played and how many there are."""
         heat_size = self._heat_size(snakes_per_game)
-        with closing(Pool(count_cores())) as pool:
-            names = self._find_who_can_play(pool)
-            if names:
-                chance = random.Random(self._seed)
-                heats = schedule(names, min(heat_size, len(names)), games_each, chance)
-                yield from self._play(pool, heats)
+        names = self._find_who_can_play(pool)
+        if names:
+            chance = random.Random(self._seed)
+            heats = schedule(names, min(heat_size, len(names)), games_each, chance)
+            yield from self._play(pool, heats)
 
     def _heat_size(self, asked_for: int | None) -> int:
         rules = self._referee.rules
@@ -56,7 +56,7 @@ class Tournament:
         usual = min(USUAL_HEAT, rules.max_players) if rules.last_snake_wins else rules.max_players
         return asked_for or usual
 
-    def _find_who_can_play(self, pool: Pool) -> list[str]:
+    def _find_who_can_play(self, pool: Batch) -> list[str]:
         failures = self._referee.check_all(self._brains.values(), pool)
         for name, conduct in zip(self._brains, failures, strict=True):
             if conduct:
@@ -65,7 +65,7 @@ class Tournament:
                 self._report(f"{name} cannot play, and is ranked last: {standing.first_fault}")
         return [name for name, standing in self.standings.by_name.items() if standing.loaded]
 
-    def _play(self, pool: Pool, heats: list[list[str]]) -> Iterator[tuple[int, int]]:
+    def _play(self, pool: Batch, heats: list[list[str]]) -> Iterator[tuple[int, int]]:
         jobs = (self._job(number, names) for number, names in enumerate(heats, 1))
         for count, played in enumerate(pool.run(jobs), 1):
             self._count(played)

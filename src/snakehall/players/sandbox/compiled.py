@@ -75,12 +75,16 @@ def _cache_folder() -> Path:
     return folder
 
 
-def _compiled_file() -> Path:
+def name_of_build() -> bytes:
+    """Return what tells this sandbox from any other, in which a brain could use other fuel."""
     with guest_file().open("rb") as guest:
         guest.seek(-8, os.SEEK_END)
         checksum = guest.read()  # gzip's own; two builds from the same sources differ
-    engine_name = f"{version('wasmtime')} {_has_few_addresses()}"
-    key = hashlib.sha256(guest_file().name.encode() + checksum + engine_name.encode())
+    return guest_file().name.encode() + checksum + version("wasmtime").encode()
+
+
+def _compiled_file() -> Path:
+    key = hashlib.sha256(name_of_build() + f" {_has_few_addresses()}".encode())
     return _cache_folder() / f"{key.hexdigest()[:16]}.cwasm"
 
 
