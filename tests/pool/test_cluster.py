@@ -68,7 +68,7 @@ def open_cluster(address):
 
 
 @pytest.mark.needs("openssl")
-def test_its_marks_are_this_computers_though_a_worker_is_lost(start_dask, tmp_path, monkeypatch):
+def test_its_marks_are_this_computers_though_a_worker_is_lost(start_dask, tmp_path):
     port = free_port()
     address = f"tls://127.0.0.1:{port}"
     lines = block("sh start").replace("10.0.0.5", "127.0.0.1").replace("8786", str(port))
@@ -106,10 +106,10 @@ def test_its_marks_are_this_computers_though_a_worker_is_lost(start_dask, tmp_pa
             assert there.returncode == 0, there.stderr
             assert there.stdout == here.stdout
 
-        monkeypatch.setattr("snakehall.pool.cluster.build_here", lambda: "another build")
+        cluster._build = "another build"
         with pytest.raises(MistakeError, match='could differ: "lab-2"'):
-            Cluster(address, print)
-        cluster._build = "another build"  # as if the worker had joined since it looked
+            cluster._check_workers()
+        # A worker that joins later is found out by its first job.
         with pytest.raises(MistakeError, match='could differ: "lab-2"'):
             list(cluster.run([Job(int)]))
 
