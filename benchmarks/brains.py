@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import gc
 import json
 import random
 import resource
@@ -12,8 +13,8 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import psutil
@@ -119,19 +120,32 @@ def _timed(work: Callable[..., object], *arguments: object) -> float:
 
 async def look_ahead(peers: Sequence[Server]) -> None:
     """`after` for two snakes on 11x11, beside the engine's own tick, in the same positions"""
-    afters, ticks = [], []
+    ratios = []
+    afters_us = []
     for seed in range(20):
         match = Match(PRESETS["battle"], "ab", seed)
+        afters, ticks = [], []
         while not match.over:
             moves = {name: careful.move(Game(match.position, name)) or "up" for name in "ab"}
-            afters.append(_timed(Game(match.position, "a").after, moves))
-            engine = copy.deepcopy(match.engine)
+            afters.append(partial(Game(match.position, "a").after, moves))
+            engine = copy.deepcopy(match.engine, {id(match.rules): match.rules})
             for snake, way in zip(engine.snakes.values(), moves.values(), strict=True):
                 snake.turn(heading_of(way), can_reverse=True)
-            ticks.append(_timed(engine.step, 200))
+            ticks.append(partial(engine.step, 200))
             match.step(moves)
-    after, tick = median(afters) * 1e6, median(ticks) * 1e6
-    print(f"after: {after:.1f} us; a tick: {tick:.1f} us; {after / tick:.1f} ticks")
+        gc.collect()
+        if seed % 2:
+            after_s, tick_s = _timed(_call_each, afters), _timed(_call_each, ticks)
+        else:
+            tick_s, after_s = _timed(_call_each, ticks), _timed(_call_each, afters)
+        ratios.append(after_s / tick_s)
+        afters_us.append(after_s / len(afters) * 1e6)
+    print(f"after: {spread(afters_us, 1)} us; {spread(ratios)} ticks")
+
+
+def _call_each(calls: list[Callable[[], object]]) -> None:
+    for call in calls:
+        call()
 
 
 async def play(peers: Sequence[Server]) -> None:
