@@ -1,7 +1,7 @@
 import pytest
 
 from snakehall.rooms.snake.messages import GameOver
-from tests.in_process import TICKS, until
+from tests.in_process import TICKS, start_server, until
 
 
 async def only_row(server):
@@ -67,3 +67,20 @@ async def test_whoever_is_turned_away_at_the_door_is_not_watching(host):
     server = await host()
     await (await server.connect("/ws/mian")).close_code()
     assert not (await only_row(server))["watching"]
+
+
+async def test_someone_who_is_refused_is_listed_with_the_name_that_she_asked_for(host):
+    server = await host()
+    await server.player("ana")
+    await (await server.connect()).join("ana")
+    rows = await server.admin("GET", "/connections")
+    assert [(row["name"], row["asked_for"]) for row in rows] == [("ana", None), (None, "ana")]
+
+
+async def test_an_id_from_before_a_restart_is_nobodys(tmp_path):
+    async with start_server("", tmp_path) as server:
+        await server.player("ana")
+        before = await only_row(server)
+    async with start_server("", tmp_path) as server:
+        await server.player("bo")
+        await server.admin("POST", "/kick", 404, id=before["id"], block=True)

@@ -1,5 +1,6 @@
 """One process holds the gateway and every room, so nothing is copied or encoded."""
 
+import os
 from collections import deque
 
 from ..rooms.commands import Command
@@ -12,10 +13,11 @@ from .surveys import GatewayReport, Survey
 
 
 class LocalBackplane:
-    name = "local"
     _gateway: Subscriber
 
     def __init__(self, runtime: Runtime, store: SqliteStore) -> None:
+        # A connection's id holds this, and must not mean someone else after a restart.
+        self.name = f"local-{os.urandom(4).hex()}"
         self._runtime = runtime
         self.commits = CommitQueue(store, self.send)
         self._in_transit: deque[Command | News] = deque()

@@ -19,6 +19,7 @@ class ConnectionInfo(Struct, frozen=True):
     protocol: str
     room: str
     name: str | None
+    asked_for: str | None  # the name in its latest join, if that gave it no seat
     open: bool
     age_s: int
     lag_ms: int

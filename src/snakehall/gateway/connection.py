@@ -80,6 +80,7 @@ class Connection(asyncio.Protocol):
             protocol=self.wire.name,
             room=self.room[:_LONGEST_ROOM_NAME],
             name=self.seat.name if self.seat else None,
+            asked_for=None if self.seat else self._tracker.wished_name,
             open=not self._closing,
             age_s=round(now - self.began_at),
             lag_ms=round(lag_s * 1000),

@@ -6,16 +6,18 @@ A join is repeated as it was first sent. A name that has changed since still fin
 from msgspec.structs import replace
 
 from ..members.locks import prove
+from ..members.names import MAX_LENGTH
 from ..rooms.commands import Join, Rename
 from ..rooms.notices import JOIN_REFUSALS, Joined, Left, Refusal, RenameAnswer
 from .addresses import country_of
 
 
 class SeatTracker:
-    __slots__ = ("_asked", "_granted", "_renaming", "seat")
+    __slots__ = ("_asked", "_granted", "_renaming", "seat", "wished_name")
 
     def __init__(self) -> None:
         self.seat: Joined | None = None
+        self.wished_name: str | None = None  # in the latest join
         self._granted: Join | None = None  # the join that won the seat
         self._asked: Join | None = None  # one that may yet win one
         self._renaming: Rename | None = None  # the latest, while it has no answer
@@ -27,6 +29,7 @@ class SeatTracker:
 
     def ask(self, join: Join, address: str) -> Join:
         """Remember a join, and return it for its room, with an address and with no secret."""
+        self.wished_name = join.name and join.name[:MAX_LENGTH]
         self._asked = replace(
             join,
             secret=None,

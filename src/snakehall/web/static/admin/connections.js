@@ -17,6 +17,7 @@ const SENDS_NO_MOVES =
  * @property {string} protocol
  * @property {string} room
  * @property {string | null} name It is null until a join has worked.
+ * @property {string | null} asked_for The name in a join that has not worked.
  * @property {boolean} open
  * @property {number} lag_ms
  * @property {number} frames_skipped
@@ -112,8 +113,9 @@ function connectionRow({ id, address, protocol, room }) {
 }
 
 /** @param {Connection} connection */
-function whoText({ name, open, watching }) {
-  const who = name ?? (watching ? "watching" : "not joined");
+function whoText({ name, asked_for, open, watching }) {
+  const refused = asked_for ? `${asked_for} (not joined)` : "not joined";
+  const who = name ?? (watching ? "watching" : refused);
   return open ? who : `${who} (gone)`;
 }
 
