@@ -1,3 +1,5 @@
+import pytest
+
 from snakehall.rooms.commands import Disconnect
 from snakehall.rooms.snake.messages import Respawn
 from snakehall.rooms.tictactoe.messages import Again, Click, OpponentLeft, Waiting
@@ -62,3 +64,17 @@ def test_spectators_get_a_bounded_view_only_when_it_changes():
     state = table.tick().state
     assert (state.count, len(state.matches), state.waiting) == (50, 32, "p101")
     assert table.tick() is None
+
+
+@pytest.mark.parametrize(("clicks", "results"), [(0, 0), (1, 1)])
+def test_two_who_both_leave_have_a_result_only_if_a_move_was_made(clicks, results):
+    table = Table("tictactoe")
+    for number, name in (1, "ana"), (2, "bo"):
+        table.join(number, name, "key", keep=True)
+    for _ in range(clicks):
+        table.do(1, Click(4))
+    for number in 1, 2:
+        table.do(number, Disconnect())
+        table.tick()
+    table.tick(400)
+    assert len(table.results) == results

@@ -15,7 +15,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from ...games.tictactoe.board import FREE
+from ...games.tictactoe.board import EMPTY, FREE
 from ...games.tictactoe.pairing import Match, Pairing
 from ...games.tictactoe.perfect import best_cell
 from ...games.tictactoe.rules import TicTacToeRules
@@ -228,7 +228,8 @@ class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
 
         # Two who went at the same moment were both sent away by the server, so neither loses.
         both_sent_away = leaver_is_away and leaver_deadline == opponent_deadline
-        if match.turn and leaver.keep and not both_sent_away:
+        nobody_played = opponent_is_away and match.board == EMPTY
+        if match.turn and leaver.keep and not (both_sent_away or nobody_played):
             match.forfeit(leaver.id)
             self._score(match)
             self._tell_of(match, [opponent], now)
