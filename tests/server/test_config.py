@@ -81,6 +81,8 @@ def test_rooms_listeners_and_flags(load):
         ('[game]\nrules = "tictactoe"', "must play snake"),
         ("[game]\n\ntick_ms = = 3", "line 3"),
         ('[game]\nrules = "', "line 2"),
+        ("[game]\nmove_ms = 400ms\n\n#", 'line 2, "move_ms = 400ms", is not valid TOML. Something'),
+        ("[game]\r\nrules = battle\r\n", 'line 2, "rules = battle", is not valid TOML. That is no'),
         (b"[game]\n# caf\xe9", "line 2 is not UTF-8"),
         ("[game]".encode("utf-16"), "Save the file as UTF-8"),
         ("a = " + "[" * 5000, "nested too deeply"),

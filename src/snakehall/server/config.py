@@ -130,9 +130,22 @@ def parse_toml(data: bytes) -> dict[str, Any]:
     except RecursionError:
         raise MistakeError("is nested too deeply.") from None
     except ValueError as error:
-        last_line = f"line {len(text.splitlines())}, the end of the file"
-        reason = str(error).replace("end of document", last_line)
-        raise MistakeError(f"is not valid TOML: {reason}.") from None
+        raise MistakeError(_explain_bad_toml(text, str(error))) from None
+
+
+def _explain_bad_toml(text: str, message: str) -> str:
+    """Show the line at fault, and put the commonest of tomllib's reasons in plainer words."""
+    lines = text.rstrip("\n").split("\n")
+    reason, _, place = message.partition(" (at ")
+    found = re.match(r"line (\d+)", place)
+    number = min(int(found[1]), len(lines)) if found else len(lines)
+    if not place:
+        return f"is not valid TOML: {reason}."
+    if reason.startswith("Expected newline or end of document"):
+        reason = "Something follows the value. Write a number with no unit, and text in quotes"
+    elif reason == "Invalid value":
+        reason = "That is no value. Write a number, true, false, or text in straight quotes"
+    return f"line {number}, {quote(lines[number - 1].strip())}, is not valid TOML. {reason}."
 
 
 def _limit_dotted_keys(text: str) -> None:
