@@ -185,3 +185,11 @@ async def test_the_host_sees_who_is_stuck_and_why_and_so_do_the_metrics(host):
     assert (
         samples["tick_seconds_count", "main"] == samples["tick_lateness_seconds_count", "main"] == 5
     )
+
+
+async def test_a_room_that_nobody_could_win_is_not_made_but_one_that_exists_opens(host):
+    server = await host("[rooms.old]\nfood_count = 0")
+    refused = await server.admin("POST", "/rooms", 400, name="new", food_count=0)
+    assert "at least 1 food" in refused["error"]
+    await server.player("ana", "/ws/old")
+    await server.admin("POST", "/rooms", 201, name="new", rules="constrictor")

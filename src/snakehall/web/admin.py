@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from ..backplane.surveys import ConnectionInfo, Survey
 from ..course.challenges import challenges
+from ..games.snake.rules import SnakeRules
 from ..gateway.addresses import parse_address
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
@@ -122,8 +123,17 @@ async def create_room(request: Request) -> Response:
     if not isinstance(name, str):
         raise MistakeError('A room needs a name, as in {"name": "finals", "rules": "race"}.')
     config = read_room(name, table, "The room", gateway.limits.max_board_side)
+    if _cannot_be_won(config.rules):
+        raise MistakeError("A snake wins here by growing, so the room needs at least 1 food.")
     await ask(gateway, CreateRoom(config), Done)
     return json_response({"name": name}, 201)
+
+
+def _cannot_be_won(rules: object) -> bool:
+    """Only a new room is refused for this. One that is stored or configured still opens."""
+    if not isinstance(rules, SnakeRules) or not rules.snake_win_length:
+        return False
+    return not (rules.food_count or rules.extra_food_percent or rules.always_grows)
 
 
 async def close_room(request: Request) -> Response:

@@ -107,7 +107,8 @@ function finalControls(path, entrants) {
 
   function showLineUp() {
     const ticked = entrants.ticked();
-    names = ticked.length > 0 ? ticked : entrants.eligible.slice(0, finalists.valueAsNumber);
+    const wanted = Math.max(finalists.valueAsNumber, 0);
+    names = ticked.length > 0 ? ticked : entrants.eligible.slice(0, wanted);
     untick.hidden = ticked.length === 0;
     lineUp.hidden = isUnderWay;
     fill(lineUp, [ticked, names], () => lineUpWords(names, ticked.length > 0));
