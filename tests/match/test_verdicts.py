@@ -36,7 +36,7 @@ def test_a_safe_move_is_marked_if_a_head_on_there_would_be_lost(length, rules, m
     [
         (15, [(2, 0)], "down."),
         (15, [(2, 0), (1, 1)], "none, so the mistake came earlier."),
-        (1, [(2, 0)], "down (you would starve)."),
+        (1, [(2, 0)], "none, so the mistake came earlier."),
     ],
 )
 def test_a_death_in_a_hazard_is_counted_out(health, hazards, moves):
@@ -45,6 +45,11 @@ def test_a_death_in_a_hazard_is_counted_out(health, hazards, moves):
         f"You chose right. A move onto a hazard takes 15 health, and you had {health}. "
         f"Your safe moves: {moves}"
     )
+
+
+def test_at_the_last_of_its_health_only_a_move_onto_food_is_safe():
+    words = explained({"ana": ANA}, Direction.RIGHT, health={"ana": 1}, foods=[(1, 1)])
+    assert words.endswith("so only food could save you. Your safe moves: down.")
 
 
 def test_one_who_starves_beside_hazards_is_told_what_they_cost():

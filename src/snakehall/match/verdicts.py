@@ -20,7 +20,10 @@ def explain_choice(choice: Choice, name: str) -> str:
     """Say what a brain did in a position, and what it might have done."""
     game = Game(choice.position, name)
     longer_wins = choice.position.rules.head_on == "longer-wins"
-    threats = {way: _find_threats(game, way, longer_wins) for way in game.safe_moves()}
+    moves = game.safe_moves()
+    if game.health == 1:
+        moves = [way for way in moves if game.next_cell(way) in game.foods]
+    threats = {way: _find_threats(game, way, longer_wins) for way in moves}
     options = ", ".join(_describe_move(game, way, rivals) for way, rivals in threats.items())
 
     if choice.move:
@@ -35,6 +38,8 @@ def explain_choice(choice: Choice, name: str) -> str:
         sentences.append(
             f"Any earlier move onto a hazard took {cost} health, unless you ate there."
         )
+    if game.health == 1 and cause != "hazard":
+        sentences.append("You had 1 health left, so only food could save you.")
     sentences.append(f"Your safe moves: {options or 'none, so the mistake came earlier'}.")
     if longer_wins and any(threats.values()):
         sentences.append("Only the longer snake survives a head-on.")
@@ -44,11 +49,8 @@ def explain_choice(choice: Choice, name: str) -> str:
 def _describe_move(game: Game, way: Direction, rivals: list[str]) -> str:
     """Name a move that `safe_moves()` lists, with whatever is wrong with it."""
     cell = game.next_cell(way)
-    has_food = cell in game.foods
     drawbacks = []
-    if game.health == 1 and not has_food:
-        drawbacks.append("you would starve")
-    if cell in game.hazards and not has_food:
+    if cell in game.hazards and cell not in game.foods:
         drawbacks.append("onto a hazard")
     if rivals:
         drawbacks.append(f"risks a head-on with {' or '.join(rivals)}")
