@@ -17,6 +17,8 @@ async def test_bytes_are_decoded_or_diagnosed(host, visit):
         await page.get_by_role("button", name="Inspect").click()
         await expect(page.locator("#result")).to_contain_text(words)
     await expect(page.get_by_label("WebSocket frame")).to_be_disabled()
+    await page.fill("textarea", "00")
+    await expect(page.locator("#result")).to_be_hidden()
 
 
 async def test_the_sender_and_the_frame_decide_the_verdict(host, visit):

@@ -175,6 +175,8 @@ async def test_the_advice_names_the_slip(server):
     for protocol, data, words in (
         ("native", """b'{"type": "turn", "dir": "up"}'""", "Send JSON in a text frame"),
         ("native", "{'type': 'turn', 'dir': 'up'}", "single quotes"),
+        ("native", "[object Object]", "JSON.stringify"),
+        ("native", r'"{\"type\": \"ping\"}"', "encoded twice"),
         ("native", '{"type": "left"}', 'Send {"type": "turn"'),
         ("slash", "2f 41 00 00 00 01 0a", "That is a newline"),
         ("slash", "2f 41 00 00 00 01 0d 0a", "That is a newline"),

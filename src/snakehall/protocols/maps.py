@@ -123,6 +123,11 @@ class Vocabulary(Generic[MessageT]):
             if example is not None:
                 keys = ("type", *example.__struct_fields__)
                 value = dict(zip(keys, value, strict=False))
+        if isinstance(value, str) and value.lstrip().startswith("{"):
+            raise self.malformed(
+                "This is one string with JSON inside it, so it was encoded twice. Encode it once.",
+                self._find_tag(value),
+            )
         if not isinstance(value, dict):
             first = value[0] if isinstance(value, list) and value else value
             raise self.malformed(
@@ -237,6 +242,8 @@ def _read_tag(value: object) -> str:
 
 def _explain_bad_json(text: str, error: Exception) -> str:
     problem = f"The text {quote(text)} is not JSON ({_why(error)})."
+    if text.strip() == "[object Object]":
+        return f"{problem} In JavaScript, send JSON.stringify(message), not the message itself."
     if _SINGLE_QUOTED.search(text[:_SEARCHED_LENGTH]):
         return (
             f"{problem} JSON needs double quotes, not single quotes. "

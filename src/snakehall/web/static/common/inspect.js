@@ -61,5 +61,8 @@ function offerFrames() {
 
 onSubmit("form", inspect);
 byId("form").addEventListener("change", offerFrames);
+byId("form").addEventListener("input", () => {
+  byId("result").hidden = true; // it is about what was there before
+});
 // A browser may put the form's choices back after a reload.
 window.addEventListener("pageshow", offerFrames);
