@@ -68,3 +68,9 @@ def _joiner_has_an_effect(mark: str, before: str, after: str) -> bool:
     if mark == _NON_JOINER:
         return all(unicodedata.bidirectional(each) == _ARABIC_LETTER for each in neighbours)
     return all(unicodedata.category(each) in _SYMBOLS for each in neighbours)
+
+
+def bare_letters(name: str) -> str:
+    """Return a name as someone may type it from hearing it: with no capitals and no accents."""
+    parts = unicodedata.normalize("NFKD", name_key(name).casefold())
+    return "".join(each for each in parts if not unicodedata.combining(each))

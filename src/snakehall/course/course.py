@@ -37,7 +37,6 @@ from ..runtime.messages import (
 from ..runtime.runner import Runner
 from ..runtime.runtime import Runtime
 from ..storage.store import Store
-from ..wording.quoting import quote
 from .challenges import challenges
 from .challenging import Challenging
 from .class_lists import ClassLists
@@ -107,7 +106,7 @@ class Course:
             case ReadPupilsWork(_, name):
                 if person := room.roster.named(name):
                     return Seen(await gather_work(self._store, self._progress, room, person))
-                return Failure(404, f"Nobody has the name {quote(name)} here.")
+                return Failure(404, room.roster.explain_absence(name))
             case GiveClassList():
                 return await self._class_lists.give(room, request)
             case CopyClassList():

@@ -140,7 +140,7 @@ class ClassList:
     def _holder_of(self, name: str) -> Member:
         member = self._roll.holder_of(self._name, name)
         if member is None:
-            raise MistakeError(f"Nobody has the name {quote(name)} here.")
+            raise MistakeError(self._room.roster.explain_absence(name))
         return member
 
     def _check_has_room(self, newcomers: int) -> None:

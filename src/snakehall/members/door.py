@@ -138,7 +138,7 @@ class Door:
         """Give the holder of a name a new secret, in place of every one that she had."""
         member = self._roll.holder_of(room, name)
         if member is None:
-            raise MistakeError(f"Nobody has the name {quote(name)} here.")
+            raise MistakeError(self._roll.roster(room).explain_absence(name))
         _note(member.given(make_lock(digest)), changes)
 
     def _find(self, room: _Room, caller: Caller, changes: Changes) -> Found | None:

@@ -401,7 +401,7 @@ class Room(ABC, Generic[RulesT, SavedT]):
     def _release_name(self, name: str, now: float) -> None:
         member = self.seats.member_named(name)
         if member is None:
-            raise MistakeError(f"Nobody has the name {quote(name)} here.")
+            raise MistakeError(self.roster.explain_absence(name))
         self._free(member, "The host has released your name.", now)
 
     def _must_remember(self, absent: SavedSeat) -> bool:

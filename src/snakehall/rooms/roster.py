@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
-from ..names import name_key
+from ..names import bare_letters, name_key
+from ..wording.quoting import quote
+from ..wording.suggestions import closest
 
 
 class Person(Struct, frozen=True, gc=False):
@@ -38,6 +40,13 @@ class Roster:
 
     def named(self, name: str) -> Person | None:
         return self._by_key.get(name_key(name))
+
+    def explain_absence(self, name: str) -> str:
+        """Tell the host that nobody has a name, and whose is most like it."""
+        names = {bare_letters(person.name): person.name for person in self}
+        meant = closest(bare_letters(name), names)
+        guess = f" Did you mean {quote(names[meant])}?" if meant else ""
+        return f"Nobody has the name {quote(name)} here.{guess}"
 
     def keys_that_could_pass_for(self, name: str) -> Collection[str]:
         """Return the keys of the names in use, less any that are in plain ASCII if this one is."""
