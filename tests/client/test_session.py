@@ -31,12 +31,12 @@ def hello(game="snake", **rules):
 
 
 @asynccontextmanager
-async def scripted_server(scripts):
+async def scripted_server(scripts, joins):
     """Send each connection the next script, and then close it."""
     remaining = list(scripts)
 
     async def attend(connection):
-        await connection.recv()
+        joins.append(msgspec.msgpack.decode(await connection.recv()))
         for message in remaining.pop(0):
             await connection.send(json.dumps(message))
 
@@ -44,10 +44,13 @@ async def scripted_server(scripts):
         yield read_address(f"127.0.0.1:{server.sockets[0].getsockname()[1]}")
 
 
-async def run_session(*scripts):
+async def run_session(*scripts, joins=None):
     """Return the types of what a session hands on, and the error that ends it."""
     heard = []
-    async with scripted_server(scripts) as address, asyncio.timeout(30):
+    async with (
+        scripted_server(scripts, [] if joins is None else joins) as address,
+        asyncio.timeout(30),
+    ):
         with pytest.raises(ConnectError) as ending:
             await Session(address, "ana").run(heard.append)
     return [type(message) for message in heard], ending.value
@@ -90,6 +93,13 @@ async def test_an_unknown_error_code_ends_the_session_in_the_servers_words(befor
     _, error = await run_session([hello(), *before, closed])
     assert error.code == "exam"
     assert str(error) == "The server says: closed for an exam. Try at two."
+
+
+async def test_it_says_when_it_has_come_back_by_itself_and_why_it_was_sent_away():
+    joins = []
+    _, error = await run_session([hello(), JOINED], [KICKED | {"hint": "New class."}], joins=joins)
+    assert [join.get("returning") for join in joins] == [None, True]
+    assert str(error) == "The server says: New class."
 
 
 async def test_an_ignored_message_does_not_end_the_session():

@@ -147,7 +147,10 @@ def test_a_new_class_finds_no_name_rating_or_champion_and_may_enter():
     hall = Hall(0, hall.saved())
     assert hall.final is None
     assert {(row.bot, row.games) for row in hall.ladder.values()} == {(True, 0)}
+    assert hall.enter(1, secret="key", returning=True) == "kicked"
     assert hall.enter(1, secret="another").name == "e1"
+    hall.do(1, Disconnect())
+    assert hall.enter(1, secret="another", returning=True).name == "e1"
     assert hall.enter(2, secret="another").name == "e2"
 
 

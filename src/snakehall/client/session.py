@@ -12,6 +12,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from ..protocols.wire import Data, Outbound, Ping, Pong, Said, UnknownValueError
 from ..rooms.commands import Join, Leave
 from ..rooms.notices import Joined, Refusal
@@ -117,7 +119,7 @@ class Session:
             if self._failure:
                 return
             if self._join:
-                link.say(self._join)
+                link.say(replace(self._join, returning=self._established))
             else:
                 link.write(link.side.watch())
             await self._keep_alive(link)
@@ -193,5 +195,7 @@ class Session:
         if self._established and refusal.code in _PASSING:
             return
         advice = refusal.reason or refusal.hint
-        self._failure = ConnectError(f"The server says: {refusal.msg}. {advice}".strip())
+        # A player is sent away for many reasons, of which being removed is only one.
+        words = advice if refusal.code == "kicked" and advice else f"{refusal.msg}. {advice}"
+        self._failure = ConnectError(f"The server says: {words}".strip())
         self._failure.code = refusal.code

@@ -59,7 +59,8 @@ class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
     With `keep` too, a name that has won a crown waits for its owner. With `instead`, the
     connection's present seat is given up for this one. With `resume`, a player whose snake
     has gone gets no new one until they send `respawn`. With the `ticket` from signing in, others'
-    wrong guesses do not hold the join up.
+    wrong guesses do not hold the join up. With `returning`, the client has connected again by
+    itself, so it stays out of a contest that has had a new class meanwhile.
     """
 
     username: str
@@ -68,6 +69,7 @@ class JoinMessage(Struct, frozen=True, omit_defaults=True, tag="join"):
     instead: bool = False
     resume: bool = False
     ticket: Ticket = ""
+    returning: bool = False
 
 
 class RenameMessage(Struct, frozen=True, tag="rename"):
@@ -238,8 +240,8 @@ def meaning(message: Struct) -> Action | Ping:
         case TurnMessage(dir=way, queue=queued, tick=tick):
             heading = HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way]
             return Turn(heading, queued, tick)
-        case JoinMessage(username, secret, keep, instead, resume, ticket):
-            return Join(username, secret, keep=keep, instead=instead, resume=resume, ticket=ticket)
+        case JoinMessage(username, secret, keep, instead, resume, ticket, returning):
+            return Join(username, secret, keep, instead, resume, returning, ticket=ticket)
         case RenameMessage(username):
             return Rename(username)
         case LeaveMessage():
@@ -258,8 +260,8 @@ def message_for(command: object) -> Struct | None:
     match command:
         case Turn(direction, queued, tick):
             return TurnMessage(_HEADING_NUMBERS[direction], queued, tick)
-        case Join(name, secret, keep, instead, resume, ticket=ticket):
-            return JoinMessage(name or "", secret, keep, instead, resume, ticket)
+        case Join(name, secret, keep, instead, resume, returning, ticket=ticket):
+            return JoinMessage(name or "", secret, keep, instead, resume, ticket, returning)
         case Rename(name):
             return RenameMessage(name)
         case Leave():

@@ -57,6 +57,7 @@ class Join(_Action, frozen=True):
     keep: bool = False  # once it has won, its name waits for it through any absence
     instead: bool = False  # the connection gives up the seat that it has, if it gets this one
     resume: bool = False  # it carries on with the snake that it had, and asks for no new one
+    returning: bool = False  # the client has connected again by itself
     anonymous: bool = False  # the seat ends with the connection
     ticket: str = ""
     options: JoinOptions | None = None

@@ -29,7 +29,7 @@ static class Connection
             {
                 await server.ConnectAsync(new Uri(url), default).WaitAsync(Patience);
                 opened = true;
-                await Send(server, new { type = "join", username = name, secret });
+                await Send(server, new { type = "join", username = name, secret, returning });
                 await Follow(server, name, move, returning);
             }
             catch (Exception error) when (error is WebSocketException or UriFormatException or ArgumentException or TimeoutException)

@@ -56,7 +56,7 @@ func play(usualAddress, usualName string) {
 	for returning := false; ; returning = true {
 		server, _, err := websocket.DefaultDialer.Dial(url, nil)
 		if err == nil {
-			server.WriteJSON(map[string]any{"type": "join", "username": name, "secret": secret})
+			server.WriteJSON(map[string]any{"type": "join", "username": name, "secret": secret, "returning": returning})
 			follow(server, name, returning)
 			server.Close()
 			fmt.Println("The connection has ended. Trying again...")

@@ -125,7 +125,7 @@ function follow(server, { move, name, secret }, returning) {
     if (direction) send({ type: "turn", dir: direction, tick: firstTick + game.tick });
   }
 
-  send({ type: "join", username: name, secret });
+  send({ type: "join", username: name, secret, returning });
   server.on("message", (data) => {
     const message = JSON.parse(data);
     const { type } = message;

@@ -122,7 +122,7 @@ end
 local function follow(server, bot, move, returning)
   local hello, joined, state, sitting_out
   local first_tick = 0
-  send(server, { type = "join", username = bot.name, secret = bot.secret })
+  send(server, { type = "join", username = bot.name, secret = bot.secret, returning = returning })
   while true do
     -- Read all that has come before answering, so that a slow `move` gets the newest state.
     local message, should_answer

@@ -50,7 +50,7 @@ def play(move: Move, address: str, name: str) -> None:
                 if not returning:
                     sys.exit(f"Cannot reach {url}. Is the server running? ({error})")
             else:
-                server.send(type="join", username=name, secret=secret)
+                server.send(type="join", username=name, secret=secret, returning=returning)
                 follow(server, name, move, returning)
                 server.close()
                 print("The connection has ended. Trying again...")

@@ -49,7 +49,7 @@ struct State {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Outgoing<'a> {
-    Join { username: &'a str, secret: Option<&'a str> },
+    Join { username: &'a str, secret: Option<&'a str>, returning: bool },
     Turn { dir: usize, tick: u64 },
     Respawn,
     Ping,
@@ -78,7 +78,7 @@ pub async fn play(usual_address: &str, usual_name: &str) {
 
 /// Reads all that has come before it answers, so a slow `move` gets the newest state.
 async fn follow(mut server: Server, me: &str, secret: Option<&str>, returning: bool) -> Result<(), Box<dyn Error>> {
-    send(&mut server, Outgoing::Join { username: me, secret }).await?;
+    send(&mut server, Outgoing::Join { username: me, secret, returning }).await?;
     let mut room = String::new();
     let mut rules = Rules::default();
     let mut my_id = None;

@@ -216,7 +216,8 @@ export class LiveBrain {
     this.#rules = hello.rules;
     this.#joined = false;
     const { name: username, secret, ticket } = this.member;
-    this.#send({ type: "join", username, secret, ticket, keep: true });
+    const returning = this.#seatId >= 0;
+    this.#send({ type: "join", username, secret, ticket, keep: true, returning });
   }
 
   /** @param {Death} death */

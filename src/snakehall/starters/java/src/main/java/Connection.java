@@ -51,7 +51,8 @@ class Connection implements WebSocket.Listener {
                 if (!returning) quit("Cannot reach " + url + ". Is the server running? (" + error + ")");
             }
             if (connection.server != null) {
-                connection.send(Map.of("type", "join", "username", given.name(), "secret", given.secret()));
+                connection.send(Map.of(
+                        "type", "join", "username", given.name(), "secret", given.secret(), "returning", returning));
                 connection.follow(given.name(), returning);
                 connection.server.abort();
                 System.out.println("The connection has ended. Trying again...");
