@@ -109,7 +109,7 @@ async def test_a_new_secret_keeps_the_code_and_sends_the_old_one_away(host, capl
     assert 'gave "ana" a new secret' in caplog.text
     assert secret not in caplog.text
     await server.admin("POST", f"{ROOM}/secret", 409, name="nobody")
-    await server.player("Béa Smith", "/ws/contest")
+    await server.player("Béa Smith", "/ws/contest", TICKS)
     refused = await server.admin("POST", f"{ROOM}/secret", 409, name="bea smith")
     assert refused["error"].endswith('Did you mean "Béa Smith"?')
 
