@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from snakehall import read_replay
 from snakehall.games.snake.hazards import Border
-from tests.browser.screens import PHONE, PHONES, fits, photograph
+from tests.browser.screens import PATIENT, PHONE, PHONES, fits, photograph
 from tests.in_process import until
 from tests.processes import run_forked
 
@@ -150,3 +150,21 @@ async def test_a_replay_opens_at_a_tick_follows_a_snake_and_jumps_between_deaths
     for button, tick in ("next", first), ("next", second), ("previous", first):
         await page.click(f"#{button}-death")
         await expect(page.locator("#tick")).to_have_text(f"Tick {tick + 1}")
+
+
+async def test_a_reload_during_the_banner_shows_who_won_and_her_crowns(host, visit):
+    server = await host(PATIENT + '[game]\nrules = "battle"')
+    page = await visit(server, "/play/main", "ana", **PHONE)
+    await server.player("bo")
+    while not server.room().game.snakes:
+        server.tick()
+    server.room().game.snakes[1].health = 1
+    server.room().game.food.cells.clear()
+    while not server.room().seats.named("ana").crowns:
+        server.tick()
+    await server.saved()
+    await page.reload()
+    await expect(page.locator("#you")).to_be_visible()
+    server.tick()
+    await expect(page.locator("#banner h1")).to_have_text("♛ You win!")
+    await expect(page.locator("#crowns")).to_have_text("1")

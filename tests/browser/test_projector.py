@@ -72,6 +72,10 @@ async def test_the_live_list_has_the_order_and_ranks_of_the_result(host, visit):
     names = await texts(page, "#standings bdi")
     ranks = await texts(page, "#standings .rank")
     await photograph(page, "live-ranks")
+    await server.admin("POST", "/rooms/main/pause")
+    server.tick()
+    late = await visit(server, "/watch/main")
+    await expect(late.locator("#standings .rank")).to_have_text(ranks)
 
     await server.admin("DELETE", "/rooms/main/rounds")
     (result,) = await server.admin("GET", "/results.json")

@@ -66,7 +66,7 @@ class Audience:
         """Send a state that has been broadcast already, if the client missed it."""
         if self._behind.get(writer) and not writer.backed_up:
             self._behind[writer] = False
-            writer.write(self._wrap(self._encoder.state(frame, None)))
+            writer.write(self._whole_state(frame))
 
     def broadcast(self, frame: Frame, previous: Frame | None, frames: FrameCounts) -> None:
         """Encode a frame once, and send it to every client that can take it."""
@@ -101,11 +101,16 @@ class Audience:
             self._in_step[writer.socket] = writer
             if missed:
                 if whole is None:
-                    whole = events + wrap(encoder.state(frame, None)) + standings
+                    whole = events + self._whole_state(frame) + standings
                 writer.write(whole)
             else:
                 writer.write(update)
             frames.sent += 1
+
+    def _whole_state(self, frame: Frame) -> bytes:
+        recap = frame.recap if self._encoder.takes_recaps else ()
+        messages = [*map(self._encoder.event, recap), self._encoder.state(frame, None)]
+        return b"".join(map(self._wrap, messages))
 
     def _send_to_those_in_step(self, data: bytes) -> None:
         """Send straight to each socket. This is the server's hot loop.

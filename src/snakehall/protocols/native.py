@@ -138,6 +138,8 @@ _decode_msgpack = msgspec.msgpack.Decoder(ServerMessage, dec_hook=decode_member)
 
 
 class NativeEncoder(Encoder):
+    takes_recaps = True
+
     def __init__(self, encoding: str, updates: str) -> None:
         self.text = encoding == "json"
         encoder = msgspec.json.Encoder() if self.text else msgspec.msgpack.Encoder()

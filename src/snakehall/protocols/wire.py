@@ -66,6 +66,7 @@ class Encoder:
     """An encoder serves all of a protocol's clients at once, so it cannot see a connection."""
 
     text = False  # whether WebSocket messages are text
+    takes_recaps = False  # whether its clients can be told old news without taking it for new
 
     def state(self, frame: Frame, previous: Frame | None) -> bytes | None:
         """Encode a frame's state, or return None if there is nothing to send.

@@ -25,6 +25,8 @@ class Frame(Output):
     state: Struct
     events: tuple[Struct, ...] = ()
     leaderboard: Struct | None = None
+    # For a client that has only just come: earlier news that still explains what it will see.
+    recap: tuple[Struct, ...] = ()
 
     @property
     def next_s(self) -> float:

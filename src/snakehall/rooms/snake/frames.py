@@ -5,10 +5,10 @@ import math
 from msgspec import Struct
 
 from ...games.snake.board import Cell
-from ...replays.state import Event, State
+from ...replays.state import Event, Restart, State
 from ...results import Placing
 from ..outputs import Frame
-from .messages import BattleNews
+from .messages import BattleNews, Draw
 
 
 class Standing(Struct, frozen=True):
@@ -29,6 +29,7 @@ class SnakeFrame(Struct, Frame, frozen=True, tag=True):
     events: tuple[Event | BattleNews, ...] = ()
     leaderboard: Leaderboard | None = None
     last_food: Cell = (0, 0)  # the oldest food, or where it was when there last was one
+    recap: tuple[Restart | Draw | Leaderboard, ...] = ()
 
     @property
     def next_s(self) -> float:

@@ -56,6 +56,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         self._steering = BotSteering(self.rules, seed)
         self._replays = RoundReplays(config.name, self.rules, self.seats)
         self._events: list[Event] = []  # for the next frame
+        self._ending: Restart | Draw | None = None  # of the game whose result is on show
         self._last_food: Cell = (0, 0)
         self._shown: State | None = None  # a paused room publishes only a state that differs
         self._leaderboard_stale = False
@@ -120,6 +121,8 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         seat = self.seats.find(connection, join, now)
         lost_to = self._lives.enter(seat, join, resumes=self.seats.is_held(seat))
         self._seat(seat, connection, join, now)
+        if join.keep and seat.crowns and seat.id not in self.game.snakes:
+            self._leaderboard_stale = True  # no state shows her crowns
         if self.round:
             self.round.note_coming(seat)
         if self.round and lost_to:
@@ -174,6 +177,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
     def _names_changed(self, now: float) -> None:
         self._leaderboard_stale = True
         self._shown = None
+        self._ending = None  # it may have a name that is no longer to be shown
 
     def _seat_bots(self, now: float) -> None:
         for connection, join in self._wanted_bots.joins():
@@ -258,13 +262,25 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             events=(*self._news_to_show(), *self._events),
             leaderboard=self._leaderboard_if_due(),
             last_food=self._last_food,
+            recap=self._recap(),
         )
+        for event in frame.events:
+            if isinstance(event, Restart | Draw):
+                self._ending = event
         self._events.clear()
         for id, notice in self._lives.take_notices(self.config.name, state):
             self._tell(self.seats.by_id[id], notice)
         self._broadcast(frame)
         self._effects.replays += self._replays.record(frame, self.round)
         self._steering.show(state, self.seats.bots.values(), now)
+
+    def _recap(self) -> tuple[Restart | Draw | Leaderboard, ...]:
+        if self.game.restart_ms is None:
+            self._ending = None
+        recap: list[Restart | Draw | Leaderboard] = [self._ending] if self._ending else []
+        if self.paused and self.round:  # no later frame will bring the lower ranks
+            recap.append(leaderboard_of(self.game, self.seats, self.round))
+        return tuple(recap)
 
     def _news_to_show(self) -> list[BattleNews]:
         """Take the news of a battle, without any that would show a removed name."""

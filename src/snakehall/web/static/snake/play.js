@@ -50,7 +50,8 @@ function receive(message) {
   justJoined = message.type === "joined";
 
   const boardChanged = message.type === "state" || message.type === "delta";
-  if (boardChanged || seat.name === null) showOwnSnake();
+  const crownsChanged = message.type === "leaderboard";
+  if (boardChanged || crownsChanged || seat.name === null) showOwnSnake();
 }
 
 /** @param {Death} death */
@@ -81,9 +82,10 @@ function showOwnSnake() {
   say("next", isOut && lastSnakeWins ? nextGameNotice() : "");
   byId("hunger").hidden = !mine?.health || view.alwaysGrows;
   say("health", String(mine?.health ?? ""));
+  const listed = view.leaderboard.players.find((player) => player.name === seat.name);
+  if (seat.name !== null) say("crowns", String((mine ?? listed)?.crowns ?? 0));
   if (!mine) return;
   say("length", winLength ? `${mine.body.length} / ${winLength}` : String(mine.body.length));
-  say("crowns", String(mine.crowns));
 }
 
 function nextGameNotice() {
