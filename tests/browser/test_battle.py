@@ -152,17 +152,20 @@ async def test_a_replay_opens_at_a_tick_follows_a_snake_and_jumps_between_deaths
         await expect(page.locator("#tick")).to_have_text(f"Tick {tick + 1}")
 
 
-async def test_a_reload_during_the_banner_shows_who_won_and_her_crowns(host, visit):
+async def test_a_start_is_counted_down_and_a_reload_during_the_banner_shows_who_won(host, visit):
     server = await host(PATIENT + '[game]\nrules = "battle"')
     page = await visit(server, "/play/main", "ana", **PHONE)
     await server.player("bo")
     while not server.room().game.snakes:
         server.tick()
+    await expect(page.locator("#get-ready")).to_contain_text("starts in")
+    await photograph(page, "get-ready")
     server.room().game.snakes[1].health = 1
     server.room().game.food.cells.clear()
     while not server.room().seats.named("ana").crowns:
         server.tick()
     await server.saved()
+    await expect(page.locator("#get-ready")).to_be_hidden()
     await page.reload()
     await expect(page.locator("#you")).to_be_visible()
     server.tick()

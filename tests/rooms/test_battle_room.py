@@ -7,6 +7,7 @@ from snakehall.replays import deltas
 from snakehall.replays.state import Crown, Death
 from snakehall.rooms.commands import Disconnect, Join
 from snakehall.rooms.snake.messages import Draw, DroppedOut, GameOver, GameStart, Respawn, Turn
+from snakehall.rooms.snake.orders import StartRound
 from tests.rooms.table import Table
 
 
@@ -100,7 +101,7 @@ def test_a_result_is_shown_for_the_whole_pause():
     table = Table("battle", max_health=1)
     table.join(1, "ana")
     table.join(2, "bo")
-    table.tick(8 + 8 + 1)  # the wait for players, the held start, and the tick that starves both
+    table.tick(8 + 15 + 1)  # the wait for players, the held start, and the tick that starves both
     assert Draw() in table.events
     assert table.tick(14).state.status.restarting
     assert not table.tick().state.status.restarting
@@ -171,3 +172,17 @@ def test_whoever_takes_over_a_living_snake_hears_when_its_game_began():
     table.join(3, "ana", secret="key")
     table.tick()
     assert told(table, GameStart) == {3: start}
+
+
+def test_in_a_round_each_later_start_is_held_and_the_clock_runs_on():
+    table = Table("battle", restart_pause_ms=1000)
+    for number, name in (1, "ana"), (2, "bo"):
+        table.join(number, name)
+    table.obey(StartRound(id="r", seconds=60, countdown_s=0))
+    while not table.room.status().restarting or table.room.round.phase != "playing":
+        table.tick()
+    while table.room.status().restarting:
+        table.tick()
+    left_s = table.room.status().round.seconds_left
+    assert table.tick(5) is None
+    assert table.room.status().round.seconds_left == left_s - 1

@@ -1,7 +1,7 @@
 """Where the last snake wins, a room plays one game after another.
 
 Whoever is seated when a game starts is in it, and everyone else waits for the next.
-A game's result is shown for all of `restart_pause_ms`, and the next start is held for half as long.
+A game's result is shown for all of `restart_pause_ms`, and the next start is held for as long.
 """
 
 from ...games.snake.causes import Cause
@@ -99,7 +99,7 @@ class BattleLives(Lives):
         self.dropouts.difference_update(self._game.snakes)
         self._starters = len(self._game.snakes)
         self._game_ticks = 0
-        self.hold_ms = self._half_pause_ms
+        self.hold_ms = self._game.rules.restart_pause_ms
         return Outcome(deaths=left_out, fed=[], winners=[])
 
     def _play_tick(self, tick_ms: int) -> Outcome:

@@ -204,8 +204,10 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             return
         self._ticker.count(now)
         self._seat_bots(now)
-        if self._lives.hold_ms > 0 and not self.round:
+        if self._lives.hold_ms > 0:
             self._lives.hold_ms -= self.period_ms
+            if not self.paused and self._run_round_clock():
+                self._publish(now)
         elif not self.paused:
             self._play_tick(now)
         elif self.state() != self._shown:
@@ -222,13 +224,17 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
             outcome = self._lives.step(self.period_ms)
             self._score(outcome)
             winners = outcome.winners
-        if self.round:
-            time_is_up = self.round.run_clock(self.period_ms)
-            if time_is_up:
-                self._end_phase(self.round)
+        self._run_round_clock()
         self._publish(now)
         if winners and self.game.restart_ms is not None:
             self._tell_of_restart(winners)
+
+    def _run_round_clock(self) -> bool:
+        """Let a tick of any round pass, and return whether that has ended its phase."""
+        if not (self.round and self.round.run_clock(self.period_ms)):
+            return False
+        self._end_phase(self.round)
+        return True
 
     def _score(self, outcome: Outcome) -> None:
         """Turn what a tick did into events, crowns and the round's scores."""
@@ -350,6 +356,7 @@ class SnakeRoom(Room[SnakeRules, SnakeCheckpoint]):
         for seat in self.seats.by_connection.values():
             started.note_coming(seat)
         self._score(self._lives.restart())
+        self._lives.hold_ms = 0  # a round has a countdown of its own
         self._publish(now)
         self._tell_of_restart(winners=[])
 

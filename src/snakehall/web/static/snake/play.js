@@ -17,6 +17,11 @@ let lastSnakeWins = false;
 /** What put the player out of this game, such as "You hit the wall", or "". */
 let lastDeath = "";
 let justJoined = false;
+/** How long nothing moves at the start of a battle. */
+let holdMs = 0;
+/** The tick of the first state of the latest game that the player is in. */
+let firstTick = -1;
+let countdownTimer = 0;
 
 const view = new SnakeView(() => rowsThatFit(innerHeight - AROUND_STANDINGS_PX));
 view.board.foodPointer = byId("pointer");
@@ -36,8 +41,10 @@ function receive(message) {
   if (message.type === "hello" && message.rules.game === "snake") {
     winLength = message.rules.snake_win_length;
     lastSnakeWins = message.rules.last_snake_wins;
+    holdMs = message.rules.restart_pause_ms;
   } else if (message.type === "game_start") {
     lastDeath = "";
+    firstTick = message.first_tick;
   } else if (message.type === "joined") {
     lastDeath = "";
     // This shows only if the seat has no snake, and no death is told for it.
@@ -52,6 +59,22 @@ function receive(message) {
   const boardChanged = message.type === "state" || message.type === "delta";
   const crownsChanged = message.type === "leaderboard";
   if (boardChanged || crownsChanged || seat.name === null) showOwnSnake();
+  if (boardChanged) {
+    const { tick, status } = view.board.state ?? {};
+    const isHeld = tick === firstTick && !status?.restarting;
+    countDownTo(isHeld ? performance.now() + holdMs : 0);
+  }
+}
+
+/**
+ * Count the seconds until the snakes move, under the board, so that she can find hers and aim it.
+ * @param {number} start
+ */
+function countDownTo(start) {
+  clearTimeout(countdownTimer);
+  const seconds = Math.ceil((start - performance.now()) / 1000);
+  say("get-ready", seconds > 0 ? `Choose your way. The game starts in ${seconds}` : "");
+  if (seconds > 0) countdownTimer = setTimeout(() => countDownTo(start), 1000);
 }
 
 /** @param {Death} death */
