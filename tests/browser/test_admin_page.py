@@ -247,3 +247,24 @@ async def test_a_house_bot_is_added_and_removed(host, visit):
 
     await card.get_by_text("Remove greedy").click()
     await until(lambda: not server.room().seats.bots)
+
+
+async def test_a_phone_shows_who_is_refused_and_why_and_no_freed_names_secret(host, visit):
+    server = await host()
+    player = await visit(server, "/play/main", "ana")
+    await (await server.connect()).join("ana")
+    page = await visit(server, f"/admin#token={TOKEN}")
+    await page.set_viewport_size({"width": 320, "height": 568})
+    trouble = page.locator("#connections tr", has_text="ana (not joined)").locator(".refusal")
+    await page.locator("#connections").scroll_into_view_if_needed()
+    await expect(trouble).to_be_in_viewport(ratio=0.99)
+    await photograph(page, "admin-connections")
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    card = page.get_by_label("main", exact=True)
+    await card.get_by_label("Whose secret").fill("ana")
+    await card.get_by_role("button", name="New secret").click()
+    await expect(player.locator("#stopped")).to_contain_text("given your name a new secret")
+    await expect(card).to_contain_text("Tell ana the secret")
+    await card.get_by_role("button", name="Release ana").click()
+    await expect(card).not_to_contain_text("Tell ana")

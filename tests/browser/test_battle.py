@@ -62,7 +62,7 @@ async def test_health_hunger_and_the_wait_for_the_next_game(host, visit):
     server = await host(
         '[game]\nrules = "battle"\nrestart_pause_ms = 0\nbots = ["careful", "careful"]'
     )
-    page = await visit(server, "/play/main", "ana", **PHONE)
+    page = await visit(server, "/play/main", "Maximiliana-Theodora", **PHONE)
     server.tick()
     await expect(page.locator("#health")).to_have_text("100")
     await fits(page, "battle", "#health", "#you", "#board")

@@ -48,6 +48,9 @@ async def test_a_battles_podium_tells_who_survived_and_when_the_others_died(host
     scores = page.locator(".podium small")
     await expect(scores.nth(0)).to_contain_text("survived · length")
     await expect(scores.nth(1)).to_have_text(f"died at {last_tick}")
+    for key in "Home", "End":
+        await page.locator("#scrubber").press(key)
+    await expect(page.locator(".tie-breaks")).to_contain_text(BY_SURVIVAL)
     await fits(page, "survival-podium", ".podium", ".tie-breaks", sizes=SIZES)
 
 

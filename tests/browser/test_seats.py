@@ -57,6 +57,7 @@ async def test_a_new_name_keeps_the_seat_and_a_link_moves_it(host, visit):
     await page.click("#offer-move")
     await expect(page.locator("#move")).to_be_visible()
     link = await page.input_value("#link")
+    assert await page.inner_text("#own-secret") in link
     laptop = await visit(server, link[link.index("/play") :])
     await expect(page.locator("#stopped")).to_contain_text("another device")
     await laptop.reload()
@@ -64,7 +65,9 @@ async def test_a_new_name_keeps_the_seat_and_a_link_moves_it(host, visit):
     assert "secret" not in laptop.url
 
 
-async def test_a_dead_connection_is_noticed_and_a_missed_death_is_told(host, visit, wifi):
+async def test_a_dead_connection_is_noticed_and_neither_a_death_nor_a_new_name_is_missed(
+    host, visit, wifi
+):
     server = await host(PATIENT)
     link = await wifi(server)
     page = await visit(link, "/play/arena", **PHONE)
@@ -78,8 +81,12 @@ async def test_a_dead_connection_is_noticed_and_a_missed_death_is_told(host, vis
     server.tick(85, "arena")
     await page.clock.run_for(3000)
     await expect(page.locator("#offline")).to_have_text("Reconnecting…")
+    await page.click("#you")
+    await page.fill("#new-name", "anna")
+    await page.keyboard.press("Enter")
     link.down = False
     await page.clock.resume()
+    await expect(page.locator("#you")).to_have_text("anna")
     await expect(page.locator("#dead")).to_contain_text(
         re.compile(r"While you were offline\s+You hit the wall"), use_inner_text=True
     )
@@ -118,8 +125,11 @@ async def test_a_full_room_is_watched_until_a_place_is_free(host, visit, room):
     await expect(page.locator("#standings, #matches")).to_contain_text("cy")
     await fits(page, f"full-{room}", "#full")
     assert "max_players" not in await page.inner_text("body")
+    await page.reload()
+    await expect(page.locator("#full")).to_be_visible()
     await first.send("leave")
     await expect(page.locator("#you")).to_have_text("ana")
+    assert room != "main" or len(server.room().game.snakes) == 2
     await expect(page.locator("#full")).to_be_hidden()
 
 

@@ -36,6 +36,21 @@ async def test_two_browsers_by_mouse_and_keyboard(host, visit):
     await expect(ana.locator("#o")).to_contain_text("perfect-bot")
 
 
+async def test_a_rematch_that_is_not_answered_can_be_walked_away_from(host, visit):
+    server = await host(PATIENT)
+    bo = await server.player("bo", "/ws/tictactoe")
+    ana = await visit(server, "/play/tictactoe", "ana", **PHONE)
+    for his, hers in (0, 3), (1, 4), (8, 5):
+        await bo.send("click", cell=his)
+        await expect(ana.locator("#status")).to_have_text("Your turn")
+        await ana.locator(".cell").nth(hers).click()
+        await expect(ana.locator("#status")).not_to_have_text("Your turn")
+    await ana.click("#again")
+    await ana.get_by_text("Find someone else").click()
+    await expect(ana.locator("#status")).to_have_text("Waiting for an opponent…")
+    assert server.room("tictactoe").seats.named("ana").won == 1
+
+
 async def test_a_match_outlasts_a_reload_and_a_restart_and_its_result_stays(tmp_path, visit):
     async with start_server("", tmp_path) as server:
         ana = await visit(server, "/play/tictactoe", "ana", **PHONE)

@@ -177,7 +177,7 @@ class Gateway:
         """Remove any of our connections that the survey names, and report on the rest."""
         for gateway, number in survey.kick:
             if gateway == self.backplane.name and number in self.connections:
-                self.connections[number].tell(refusal("kicked", "The host has removed you."))
+                self.connections[number].tell(refusal("kicked", "The host removed you."))
         connections = self.connections.values()
         listing = []
         if survey.with_connections:

@@ -16,8 +16,10 @@ class Click(Struct, Move, frozen=True, tag="click"):
     cell: Annotated[int, Meta(ge=0, le=8)]
 
 
-class Again(Struct, Move, frozen=True, tag="again"):
+class Again(Struct, Move, frozen=True, omit_defaults=True, tag="again"):
     """Ask for a tic-tac-toe rematch or, with no opponent, enter the queue."""
+
+    another: bool = False  # leave this opponent, and enter the queue
 
 
 class AskForBot(Struct, Move, frozen=True, tag="bot"):

@@ -276,7 +276,7 @@ class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
         if isinstance(move, Click):
             self._click(seat, match, move.cell, now)
         elif isinstance(move, Again):
-            self._again(seat, match, now)
+            self._again(seat, match, move.another, now)
         elif isinstance(move, AskForBot):
             self._ask_for_bot(seat, now)
         else:
@@ -295,7 +295,7 @@ class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
         match.click(cell)
         self._carry_on(match, now)
 
-    def _again(self, seat: Seat, match: Match | None, now: float) -> None:
+    def _again(self, seat: Seat, match: Match | None, another: bool, now: float) -> None:
         if match is None:
             self._enter(seat, now)
             return
@@ -305,6 +305,9 @@ class TicTacToeRoom(Room[TicTacToeRules, TicTacToeCheckpoint]):
         opponent = match.opponent(seat.id)
         if opponent in self._away:
             self._hold(self.seats.by_id[opponent], now)
+            self._enter(seat, now)
+        elif another:
+            self._withdraw(seat, now)
             self._enter(seat, now)
         elif seat.id not in match.rematch:
             match.ask_again(seat.id)

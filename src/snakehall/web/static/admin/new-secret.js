@@ -15,6 +15,10 @@ export function newSecretForm(room) {
   const submit = element("button", { className: "button small" }, "New secret");
   const answer = element("p", { className: "wrap", role: "status", hidden: true });
   const form = element("form", { className: "row" }, input, names, submit);
+  /** @type {string[]} */
+  let away = [];
+  /** Whose secret is on show. */
+  let owner = "";
 
   form.onsubmit = async (event) => {
     event.preventDefault();
@@ -30,11 +34,15 @@ export function newSecretForm(room) {
     answer.hidden = !response;
     if (!response) return;
     const { secret } = await response.json();
+    owner = away.find((each) => each.normalize() === name.normalize()) ?? "";
     answer.replaceChildren("Tell ", nameTag(name), " the secret ", element("code", {}, secret));
   };
 
-  /** @param {string[]} away The names that are held or kept. */
-  function suggest(away) {
+  /** @param {string[]} heldOrKept */
+  function suggest(heldOrKept) {
+    away = heldOrKept;
+    // She has come back with it, or her name has been freed.
+    if (owner && !away.includes(owner)) answer.replaceChildren();
     fill(names, away, () => away.map((name) => new Option(name)));
   }
   return { rows: [form, answer], suggest };

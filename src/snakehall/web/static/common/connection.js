@@ -21,7 +21,7 @@ const LONGEST_RETRY_MS = 2000;
 const ENDINGS = {
   replaced: "You are playing in another tab or on another device",
   too_slow: "You ran out of time",
-  kicked: "The host removed you",
+  kicked: "", // there are several reasons, so the server's own words are shown
   blocked: "The host has blocked this address",
   room_closed: "This room has closed",
   unknown_room: "This room has closed",
@@ -96,10 +96,10 @@ export class Connection {
       this.#listener.troubled("");
     }
     const code = message.type === "error" ? message.code : "";
-    if (code in ENDINGS) {
+    if (message.type === "error" && code in ENDINGS) {
       this.close();
       this.#listener.troubled("");
-      this.#listener.ended(ENDINGS[code], code);
+      this.#listener.ended(ENDINGS[code] || message.hint.replace(/\.$/, ""), code);
     } else if (code === "too_many_connections") {
       this.#reopen("The server is full. Trying again…");
     } else {

@@ -49,6 +49,7 @@ export class SeatMenu {
    */
   belongTo(member) {
     this.#member = member;
+    say("own-secret", "");
     say("you", member?.name ?? "");
     closeDialogs();
   }
@@ -59,6 +60,7 @@ export class SeatMenu {
    */
   refuse(problem) {
     say("not-renamed", problem);
+    openDialog("rename"); // a lost connection may have closed it meanwhile
   }
 
   #isSignedIn() {
@@ -93,6 +95,7 @@ export class SeatMenu {
     }
     const fragment = fragmentFor(member);
     inputById("link").value = `${here.play_url}#${fragment}`;
+    say("own-secret", member.secret);
     openDialog("move");
     // The secret goes in a body, since addresses end up in logs.
     const body = JSON.stringify({ fragment });

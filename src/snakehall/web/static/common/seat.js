@@ -26,6 +26,7 @@ import { session } from "./storage.js";
 
 const NAME_KEY = `snakehall.playing.${ROOM}`;
 const ID_KEY = `snakehall.playing-as.${ROOM}`;
+const WAITING_KEY = `snakehall.waiting-for.${ROOM}`;
 const RETRY_MS = 1000;
 
 export class Seat {
@@ -52,7 +53,9 @@ export class Seat {
   #retryTimer = 0;
   #nameInput = inputById("name");
   #secretField = new SecretField();
-  #menu = new SeatMenu(ROOM, (username) => this.connection.send({ type: "rename", username }));
+  /** A new name that has had no answer yet. It is asked for again on each connection. */
+  #newName = "";
+  #menu = new SeatMenu(ROOM, (name) => this.#rename(name));
 
   /**
    * @param {(message: Message) => void} receive Takes each message, after the seat has seen it.
@@ -70,7 +73,8 @@ export class Seat {
     } else if (nameBeforeReload) {
       this.#comingBack = () => identifyByName(nameBeforeReload, ROOM);
     }
-    this.#resumes = !linked && this.#comingBack !== null;
+    const hasNotPlayedYet = session.getItem(WAITING_KEY) !== null;
+    this.#resumes = !linked && this.#comingBack !== null && !hasNotPlayedYet;
     /** @type {Listener} */
     const listener = {
       receive: (message) => {
@@ -98,6 +102,12 @@ export class Seat {
       if (id && !knownAs(id)) location.reload();
     });
     describeRoom(ROOM, (room) => say("summary", room.summary));
+  }
+
+  /** @param {string} username */
+  #rename(username) {
+    this.#newName = username;
+    this.connection.send({ type: "rename", username });
   }
 
   #whoIsTyped() {
@@ -157,6 +167,12 @@ export class Seat {
   async #joined(name) {
     const asked = this.#wanted;
     if (!asked) return;
+    const answersJoin = this.name === null;
+    if (answersJoin && this.#newName) {
+      this.#rename(this.#newName);
+    } else {
+      this.#newName = "";
+    }
     this.#secretField.hide();
     this.#resumes = true;
     this.#isNew = false;
@@ -175,6 +191,7 @@ export class Seat {
   /** @param {Refusal} refusal */
   #refused(refusal) {
     if (this.name !== null) {
+      this.#newName = "";
       this.#menu.refuse(refusal.hint);
     } else if (refusal.code === "at_capacity") {
       this.#waitForPlace();
@@ -198,6 +215,8 @@ export class Seat {
   #noteInTab(member) {
     session.removeItem(NAME_KEY);
     session.removeItem(ID_KEY);
+    session.removeItem(WAITING_KEY);
+    if (member && !this.#resumes) session.setItem(WAITING_KEY, "yes");
     if (member) session.setItem(NAME_KEY, member.name);
     if (member?.id) session.setItem(ID_KEY, member.id);
   }
@@ -237,6 +256,7 @@ export class Seat {
   #standUp() {
     this.#sitAs(null);
     this.#resumes = false;
+    this.#newName = "";
     this.#noteInTab(null);
   }
 }

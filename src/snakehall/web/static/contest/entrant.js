@@ -51,15 +51,18 @@ export class EntrantView {
     const entrant = name ? await fetchEntrant(room, name) : null;
     this.#parent.hidden = !entrant;
     if (!entrant) return null;
-    if (entrant.name !== this.#name || !this.#mustStandStill()) this.#show(entrant);
+    if (entrant.name !== this.#name || !this.#mustStandStill()) this.#show(entrant, room);
     return entrant;
   }
 
-  /** @param {Entrant} entrant */
-  #show(entrant) {
+  /**
+   * @param {Entrant} entrant
+   * @param {string} room
+   */
+  #show(entrant, room) {
     this.#name = entrant.name;
     this.#shownAt = performance.now();
-    fill(this.#summary, entrant, () => summary(entrant));
+    fill(this.#summary, [entrant, room], () => summary(entrant, room));
     this.#showGames(entrant.recent);
   }
 
@@ -98,10 +101,13 @@ export function standing(entrant) {
   return sentences.join(" ");
 }
 
-/** @param {Entrant} entrant */
-function summary(entrant) {
+/**
+ * @param {Entrant} entrant
+ * @param {string} room
+ */
+function summary(entrant, room) {
   const { name, games, wins, connected, hosted, late_moves } = entrant;
-  const record = `It has won ${wins} of ${games} games, with ${late_moves} late moves.`;
+  const record = `In the room ${room}, it has won ${wins} of ${games} games, with ${late_moves} late moves.`;
   const causes = causesOfDeath(entrant);
   return [
     element("h2", { className: "wrap" }, nameTag(name), connected || hosted ? "" : " (away)"),

@@ -100,6 +100,7 @@ function showResult(match) {
     showAlone();
   } else if (you && rematch.includes(you)) {
     showStatus("Waiting for their answer…");
+    byId("walk-away").hidden = false;
   } else {
     showStatus(verdict(match), { action: rematch.length > 0 ? "Accept the rematch" : "Rematch" });
   }
@@ -143,6 +144,7 @@ function showStatus(status, { action = "", playable = "" } = {}) {
   say("again", action);
   byId("aside").textContent = "";
   byId("bot").hidden = true;
+  byId("walk-away").hidden = true;
   document.title = `${status} · Snakehall`;
   for (const [index, cell] of cells.entries()) {
     cell.ariaDisabled = String(playable[index] !== EMPTY);
@@ -172,6 +174,7 @@ byId("again").onkeydown = (event) => {
   // A key that is still held from the last move must not press this button.
   if (event.repeat && event.key !== "Tab") event.preventDefault();
 };
+byId("walk-away").onclick = () => seat.connection.send({ type: "again", another: true });
 byId("bot").onclick = () => seat.connection.send({ type: "bot" });
 onDirectionKey(moveFocus);
 addEventListener("keydown", (event) => {
