@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from tests.browser.conftest import HALL
 from tests.browser.pupils import restore, write
-from tests.browser.screens import fits, photograph
+from tests.browser.screens import PHONE, fits, photograph
 from tests.processes import run_forked
 
 pytestmark = pytest.mark.needs("chromium")
@@ -167,3 +167,14 @@ async def visit_without_webassembly(open_editor, server):
     await page.context.add_init_script("delete globalThis.WebAssembly")
     await page.goto(page.url.replace("/health", "/code"))
     return page
+
+
+async def test_a_download_that_may_be_held_back_says_so_and_offers_another_way(host, open_editor):
+    page = await open_editor(await host(), "/play/contest", **PHONE)
+    async with page.expect_download():
+        await page.get_by_role("link", name="Lua").click()
+    await expect(page.locator("#held-back")).to_contain_text("press Keep")
+    await fits(page, "held-back", "#held-back", sizes=[(320, 568)])
+    await page.get_by_role("link", name="copy its files").click()
+    await expect(page.locator("main")).to_contain_text(re.compile("bot.lua.*/contest", re.S))
+    await fits(page, "starter", "h1", sizes=[(320, 568)])

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 BACKLOG = 4096
 # Windows refuses access to a port that another program holds for itself alone.
 _TAKEN = errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", None), getattr(errno, "WSAEACCES", None)
-_EVERY_ADDRESS = ("0.0.0.0", "::", "")
+EVERY_ADDRESS = ("0.0.0.0", "::", "")
 _BEYOND_THE_ROUTER = ("198.51.100.1", 9)  # reserved for examples, so it is nobody's address
 
 
@@ -102,7 +102,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _bind(host: str, port: int) -> socket.socket:
-    if host in _EVERY_ADDRESS and socket.has_dualstack_ipv6():
+    if host in EVERY_ADDRESS and socket.has_dualstack_ipv6():
         return socket.create_server(
             ("", port), family=socket.AF_INET6, dualstack_ipv6=True, backlog=BACKLOG
         )
@@ -112,7 +112,7 @@ def _bind(host: str, port: int) -> socket.socket:
 
 def lan_host(host: str) -> str:
     """Return this machine's address, as it is written in a URL on the local network."""
-    if host not in _EVERY_ADDRESS:
+    if host not in EVERY_ADDRESS:
         return f"[{host}]" if ":" in host else host
     # Connecting a UDP socket sends nothing: it only picks the default route's address.
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:

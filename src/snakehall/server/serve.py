@@ -24,7 +24,7 @@ from .config import Config
 from .front import describe_site, open_front
 from .logs import logging_to_stderr
 from .master import Job, Master
-from .ports import Ports, bind_ports
+from .ports import EVERY_ADDRESS, Ports, bind_ports
 from .process import fit_to_open_file_limit, run_until_signalled
 
 
@@ -44,7 +44,10 @@ class _Setup:
         ports = bind_ports(config)
         site = describe_site(config, ports)
         if not token:
-            token = publish_for_admin(data, site.url)
+            # A browser trusts localhost, and so holds back none of its downloads.
+            is_everywhere = config.server.host in EVERY_ADDRESS
+            own_url = f"http://localhost:{site.port}" if is_everywhere else site.url
+            token = publish_for_admin(data, site.url, own_url)
         return cls(fit_to_open_file_limit(config), ports, site, token, data / SHORTCUT_FILE, data)
 
     async def serve(

@@ -101,8 +101,11 @@ def admin_link(url: str, token: str) -> str:
     return f"{url}/admin#token={quote(token, safe='')}"
 
 
-def publish_for_admin(folder: Path, url: str) -> str:
-    """Leave the address and the token where the host finds them. Return the token."""
+def publish_for_admin(folder: Path, url: str, own_url: str) -> str:
+    """Leave the address and the token where the host finds them. Return the token.
+
+    `own_url` is the address for a browser on this computer.
+    """
     try:
         make_folder(folder)
         write_privately(folder / ADDRESS_FILE, url.encode())
@@ -110,7 +113,7 @@ def publish_for_admin(folder: Path, url: str) -> str:
         if not token:
             token = secrets.token_urlsafe(_TOKEN_BYTES)
             write_privately(folder / TOKEN_FILE, token.encode())
-        _leave_shortcut(folder / SHORTCUT_FILE, admin_link(url, token))
+        _leave_shortcut(folder / SHORTCUT_FILE, admin_link(own_url, token))
     except OSError as error:
         raise MistakeError(f"Cannot write in {folder}: {error.strerror}.") from None
     return token

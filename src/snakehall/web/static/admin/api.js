@@ -1,5 +1,6 @@
 // Giving the host's orders, and showing how they went.
-import { byId, download, element, say } from "../common/dom.js";
+import { byId, element, say } from "../common/dom.js";
+import { download } from "../common/downloads.js";
 import { address } from "../common/server.js";
 import { session } from "../common/storage.js";
 
@@ -7,6 +8,9 @@ const TOKEN_KEY = "snakehall.admin";
 const UNAUTHORIZED = 401;
 const WRONG_TOKEN =
   "That is not this server's token. Run snakehall admin where the server runs, and open its link.";
+
+const AS_LOCALHOST =
+  "On the server's own computer, nothing is held back if you open it as localhost.";
 
 let refreshPage = async () => {};
 
@@ -81,7 +85,7 @@ async function refusalIn(response) {
  */
 export async function save(path, fileName) {
   const response = await send("GET", path);
-  if (response) download(await response.blob(), fileName);
+  if (response) download(await response.blob(), fileName, AS_LOCALHOST);
 }
 
 /**

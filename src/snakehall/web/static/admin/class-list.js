@@ -1,6 +1,7 @@
 // Giving a contest its class list, and the slips that tell each pupil her name and her secret.
 /** @import {Room} from "../common/types.js" */
-import { byId, download, element, inputById, nameTag, say, tableRow } from "../common/dom.js";
+import { byId, element, inputById, nameTag, say, tableRow } from "../common/dom.js";
+import { download } from "../common/downloads.js";
 import { call } from "./api.js";
 import { askingWhereNeeded } from "./questions.js";
 

@@ -1,5 +1,6 @@
 // Marking the class that is shown, handing it back, and its files.
-import { byId, download, inputById, onSubmit, say } from "../common/dom.js";
+import { byId, inputById, onSubmit, say } from "../common/dom.js";
+import { download } from "../common/downloads.js";
 import { inOwnTime } from "../contest/api.js";
 import { call, save, send } from "./api.js";
 import { askingWhereNeeded } from "./questions.js";

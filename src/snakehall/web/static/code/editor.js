@@ -1,5 +1,6 @@
 // The editor, with its examples and its files. keeping.js keeps what is typed in it.
-import { byId, download, element, inputById } from "../common/dom.js";
+import { byId, element, inputById } from "../common/dom.js";
+import { download } from "../common/downloads.js";
 import { followIndenting } from "./indenting.js";
 import { mendPasted, ODD_CHARACTERS } from "./pasting.js";
 
@@ -9,6 +10,8 @@ const SCROLL_MARGIN_PX = 40;
 const SHOWN = "shown";
 // A NUL, or the character that stands for bytes which could not be decoded.
 const NOT_TEXT = /[\0\ufffd]/;
+
+const OR_COPY = "Or select all your code in the editor, and copy it.";
 
 export class CodeEditor {
   #codeMirror;
@@ -63,7 +66,7 @@ export class CodeEditor {
       this.#examples.value = "";
     };
     byId("download").onclick = () => {
-      download(new Blob([this.code], { type: "text/x-python" }), "brain.py");
+      download(new Blob([this.code], { type: "text/x-python" }), "brain.py", OR_COPY);
     };
     byId("open").onclick = () => byId("file").click();
     byId("file").onchange = () => this.#open(inputById("file"));

@@ -194,6 +194,7 @@ export class CodeKeeper {
     const { saver } = this;
     say("editing", saver ? `Your code for ${saver.pupil.room}` : "");
     say("saving", saver ? inWords(saver) : this.#namelessInWords());
+    byId("may-forget").hidden = Boolean(saver) || this.atRisk || this.#nameless.code === null;
     const isProblem = saver ? saver.why !== "" : this.atRisk || hasLapsed();
     byId("saving").className = isProblem ? "problem" : "muted";
   }

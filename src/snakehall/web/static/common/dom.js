@@ -74,15 +74,6 @@ export function tableRow(...cells) {
 }
 
 /**
- * Have the browser save a file.
- * @param {Blob} contents
- * @param {string} fileName
- */
-export function download(contents, fileName) {
-  element("a", { href: URL.createObjectURL(contents), download: fileName }).click();
-}
-
-/**
  * The data that `fill` last drew in each element, as JSON.
  * @type {WeakMap<HTMLElement, string>}
  */
