@@ -1,6 +1,8 @@
 """`snakehall.play`, as the manual shows it."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -61,7 +63,7 @@ def test_a_brains_error_is_raised_with_the_board():
         (({"ana": "mastr"},), 'mean "master"'),
         (({"ana": None},), "no brackets"),
         (({"ana": wander}, "batle"), 'mean "battle"'),
-        (({"ana": wander}, "battle", "one"), "seed cannot be"),
+        (({"ana": wander}, "battle", "one"), "whole number"),
         ((dict.fromkeys(map(str, range(99)), wander),), "no room"),
     ],
 )
@@ -76,3 +78,8 @@ def test_a_game_is_a_key_that_finds_the_same_position_however_it_was_reached():
     assert values[game.after({"bo": "up", "ana": "left"})] == 1
     assert game.after({"ana": "right"}) not in values
     assert game.after({"ana": "left"}).seen_by("bo") not in values
+
+
+def test_a_program_can_play_and_then_connect():
+    script = "import snakehall; snakehall.play({'ana': 'greedy'}, ticks=2); snakehall.connect"
+    subprocess.run([sys.executable, "-c", script], check=True)

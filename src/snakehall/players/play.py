@@ -14,7 +14,7 @@ from ..wording.quoting import quote
 from ..wording.suggestions import suggest
 from .limits import LONGEST_GAME, USUAL_MOVE_MS
 
-Brain = Callable[[Game], Direction | str | None]
+MoveFunction = Callable[[Game], Direction | str | None]
 History = list[tuple[Game, Direction | None]]
 
 
@@ -29,7 +29,7 @@ class GameResult:
 
 
 def play(
-    brains: Mapping[str, Brain | str],
+    brains: Mapping[str, MoveFunction | str],
     rules: str = "battle",
     seed: int = 1,
     *,
@@ -42,9 +42,11 @@ def play(
     """
     if not isinstance(brains, Mapping) or not brains:
         raise ValueError('a game needs brains, as in {"ana": move, "rival": "careful"}')
-    for title, number in ("seed", seed), ("ticks", ticks), ("move_ms", move_ms):
-        if type(number) is not int or (number < 1 and title != "seed"):
-            raise ValueError(f"{title} cannot be {number!r:.40}")
+    if not isinstance(seed, int):
+        raise ValueError(f"seed must be a whole number, not {quote(seed)}")
+    for title, number in ("ticks", ticks), ("move_ms", move_ms):
+        if not isinstance(number, int) or number < 1:
+            raise ValueError(f"{title} must be a whole number from 1 up, not {quote(number)}")
     preset = read_rules(rules, width=None, height=None, wraps=None)
     match = Match(preset, list(brains), seed, max_ticks=ticks, move_ms=move_ms)
     if not match.fits:
@@ -65,7 +67,7 @@ def play(
     return GameResult(result.winner, result.ticks, result.ranks, history)
 
 
-def _as_function(name: str, brain: Brain | str, seed: int) -> Brain:
+def _as_function(name: str, brain: MoveFunction | str, seed: int) -> MoveFunction:
     if callable(brain):
         return brain
     if not isinstance(brain, str):
@@ -79,7 +81,7 @@ def _as_function(name: str, brain: Brain | str, seed: int) -> Brain:
 
 
 class _OwnBrain(Player):
-    def __init__(self, name: str, brain: Brain) -> None:
+    def __init__(self, name: str, brain: MoveFunction) -> None:
         super().__init__()
         self.history: History = []
         self._name = name

@@ -126,8 +126,8 @@ class Position:
 
     def shared(self, work_out: Callable[["Position"], T]) -> T:
         """Return `work_out(self)`, which is called only once for all who are shown this tick."""
-        known = vars(self)
-        if work_out.__name__ not in known:
-            known[work_out.__name__] = work_out(self)
-        result: T = known[work_out.__name__]
+        known = vars(self).setdefault("_worked_out", {})  # most of a search's positions need none
+        if work_out not in known:
+            known[work_out] = work_out(self)
+        result: T = known[work_out]
         return result

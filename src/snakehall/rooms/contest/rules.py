@@ -42,7 +42,7 @@ class ContestRules(SnakeRules):
 
     def game_played(self) -> str:
         """Return a digest that is the same for all rules under which ratings mean the same."""
-        keys = vars(self.of_one_game())
+        keys = dataclasses.asdict(self.of_one_game())
         game = sorted(
             (key, value) for key, value in keys.items() if key not in _NO_PART_OF_THE_GAME
         )
@@ -50,9 +50,9 @@ class ContestRules(SnakeRules):
 
     def changes_to(self, preset: SnakeRules) -> dict[str, object]:
         """Return the keys by which a duel under these rules differs from one under a preset."""
-        usual = vars(preset) | {"max_ticks": _MAX_TICKS}
+        usual = dataclasses.asdict(preset) | {"max_ticks": _MAX_TICKS}
         ignored = set(_NO_PART_OF_THE_GAME) - ({"tick_ms"} if self.food_max_interval_ms else set())
-        keys = vars(self.of_one_game())
+        keys = dataclasses.asdict(self.of_one_game())
         return {key: keys[key] for key in keys if key not in ignored and keys[key] != usual[key]}
 
     def contradiction(self) -> str | None:
@@ -107,7 +107,7 @@ def as_contest(rules: SnakeRules, move_ms: int) -> ContestRules:
 
 def _contest_preset(preset: SnakeRules) -> ContestRules:
     return dataclasses.replace(
-        ContestRules(**vars(preset)),
+        ContestRules(**dataclasses.asdict(preset)),
         max_players=_MAX_ENTRANTS,
         last_snake_wins=True,
         max_ticks=_MAX_TICKS,
