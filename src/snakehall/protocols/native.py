@@ -242,8 +242,16 @@ def meaning(message: Struct) -> Action | Ping:
         case TurnMessage(dir=way, queue=queued, tick=tick):
             heading = HEADINGS[way] if isinstance(way, int) else HEADING_NAMES[way]
             return Turn(heading, queued, tick)
-        case JoinMessage(username, secret, keep, instead, resume, ticket, returning):
-            return Join(username, secret, keep, instead, resume, returning, ticket=ticket)
+        case JoinMessage():
+            return Join(
+                message.username,
+                message.secret,
+                keep=message.keep,
+                instead=message.instead,
+                resume=message.resume,
+                returning=message.returning,
+                ticket=message.ticket,
+            )
         case RenameMessage(username):
             return Rename(username)
         case LeaveMessage():
@@ -262,8 +270,16 @@ def message_for(command: object) -> Struct | None:
     match command:
         case Turn(direction, queued, tick):
             return TurnMessage(_HEADING_NUMBERS[direction], queued, tick)
-        case Join(name, secret, keep, instead, resume, returning, ticket=ticket):
-            return JoinMessage(name or "", secret, keep, instead, resume, ticket, returning)
+        case Join():
+            return JoinMessage(
+                command.name or "",
+                command.secret,
+                keep=command.keep,
+                instead=command.instead,
+                resume=command.resume,
+                ticket=command.ticket,
+                returning=command.returning,
+            )
         case Rename(name):
             return RenameMessage(name)
         case Leave():

@@ -21,4 +21,4 @@ class ContestCheckpoint(Struct, frozen=True):
     game_played: str = ""
     think_ms: int = 0  # with `game_played`, this is what the entries were rated under
     deadlines: Deadlines = field(default_factory=Deadlines)
-    former_names: list[str] = []
+    has_had_a_new_class: bool = False

@@ -63,8 +63,6 @@ from .shares import Shares
 from .thinking import Played, play_whole
 from .views import Views, entrant_in
 
-_NEW_CLASS = "The host has started a new class here."
-_MOST_FORMER_NAMES = 2000
 _SAVED_WITHIN_S = 5  # for a change to the ladder, and in any case before the ladder shows it
 _FINAL_REPLAYS = "final-"  # how the ids of a final's games start
 _SHOWN_GAMES = "shown-"  # how the ids of the games start that are played only for the screen
@@ -91,7 +89,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._entries_may_play = False  # whether to look for another game between entries
         self._final: Final | None = None
         self._entries_are_open = True
-        self._former_names: list[str] = []  # of earlier classes, whose bots may still be running
+        self._has_had_a_new_class = False
         self._due = math.inf
 
     def begin(self, now: float) -> None:
@@ -106,7 +104,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._final = Final(saved.bracket) if saved.bracket else None
         self._entries_are_open = saved.entries_open
         self._deadlines = saved.deadlines
-        self._former_names = saved.former_names
+        self._has_had_a_new_class = saved.has_had_a_new_class
         self._stage.replays.keep(saved.shown_replays, now)
         self._stage.replays.drop(saved.shown_replays)
         was_made_again = saved.generation != self.config.generation
@@ -133,7 +131,7 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             game_played=self.rules.game_played(),
             think_ms=self.rules.think_ms,
             deadlines=self._deadlines,
-            former_names=self._former_names,
+            has_had_a_new_class=self._has_had_a_new_class,
         )
 
     # What is shown
@@ -232,7 +230,9 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
             raise RefusedError("at_capacity", "The host has closed this contest to new names.")
 
     def _join(self, connection: ConnectionId, join: Join, now: float) -> None:
-        self._check_is_of_this_class(join)
+        if join.returning and self._has_had_a_new_class and not self.knows(join.member):
+            hint = "The host has started a new class here. If you are in it, start again."
+            raise RefusedError("kicked", hint)
         self.entries.check_takes_program(join.member)
         seat = self.seats.find(connection, join, now)
         self._seat(seat, connection, join, now)
@@ -245,15 +245,6 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
         self._hear_from(entrant, now)
         self._games.welcome_back(entrant)
         self._set_free([seat.member], now)
-
-    def _check_is_of_this_class(self, join: Join) -> None:
-        """Send away a bot that was offline when its class ended, as the others were then."""
-        name = self.roster.name_of(join.member)
-        if name not in self._former_names:
-            return
-        if join.returning:
-            raise RefusedError("kicked", _NEW_CLASS)
-        self._former_names = [each for each in self._former_names if each != name]
 
     def _make_way(self, join: Join, now: float) -> bool:
         seat = self._attendance.seat_to_give_up(join.member, self._entrants.values(), now)
@@ -590,10 +581,9 @@ class ContestRoom(Room[ContestRules, ContestCheckpoint]):
 
     def _start_new_class(self, now: float) -> None:
         self._change_stage(None, now)
-        names = [person.name for person in self.roster]
-        self._former_names = [*self._former_names, *names][-_MOST_FORMER_NAMES:]
+        self._has_had_a_new_class = True
         for person in self.roster:
-            self._free(person.id, _NEW_CLASS, now)
+            self._free(person.id, "The host has started a new class here.", now)
         self._reset_ladder(now)
         self._entries_are_open = True
         self._deadlines = Deadlines()
