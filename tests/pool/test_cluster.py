@@ -107,11 +107,12 @@ def test_its_marks_are_this_computers_though_a_worker_is_lost(start_dask, tmp_pa
             assert there.stdout == here.stdout
 
         cluster._build = "another build"
-        with pytest.raises(MistakeError, match='could differ: "lab-2"'):
-            cluster._check_workers()
-        # A worker that joins later is found out by its first job.
+        # A worker may get a job before the command has looked at it.
         with pytest.raises(MistakeError, match='could differ: "lab-2"'):
             list(cluster.run([Job(int)]))
+        cluster._checked.clear()
+        with pytest.raises(MistakeError, match='could differ: "lab-2"'):
+            cluster._look_at_workers()
 
         kill(scheduler)
         with pytest.raises(MistakeError, match="stopped answering"):
@@ -123,6 +124,7 @@ def test_its_marks_are_this_computers_though_a_worker_is_lost(start_dask, tmp_pa
     [
         ("tls://127.0.0.1:1", True, "--trust cannot"),
         ("tcp://lab.invalid:8786", False, "must start with tls://"),
+        ("tls://127.0.0.1:1", False, "No key was found"),
         ("lab", False, "not an address"),
     ],
 )

@@ -91,7 +91,8 @@ def _find_both(new: str, old: str, trust: bool, workspace: Path) -> dict[str, "B
 
 
 def _play(comparison: "Comparison", pool: "Batch", most_games: int) -> bool:
-    """Return False if Ctrl+C has ended it early."""
+    """Return False if it has ended early."""
+    from ..pool.batch import BatchLostError
     from .progress import about, progress_bar
 
     try:
@@ -107,6 +108,9 @@ def _play(comparison: "Comparison", pool: "Batch", most_games: int) -> bool:
                 score = f"Won {comparison.new.wins}, lost {comparison.old.wins}"
                 show(f"{score}, {likely} left", games, likely_games)
     except KeyboardInterrupt:
+        return False
+    except BatchLostError as error:
+        print(error, file=sys.stderr)
         return False
     return True
 

@@ -121,14 +121,17 @@ def tournament(
 
 
 def _play(event: "Tournament", counts: Iterator[tuple[int, int]], tell: "Report") -> bool:
-    """Return False if Ctrl+C has ended it early."""
+    """Return False if it has ended early."""
+    from ..pool.batch import BatchLostError
     from .progress import progress_bar
 
     try:
         with progress_bar("Playing") as show:
             for done, total in counts:
                 show("Playing", done, total)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, BatchLostError) as error:
+        if isinstance(error, BatchLostError):
+            tell(str(error))
         tell(f"Stopped after {len(event.standings.replays)} games. These are the standings so far.")
         return False
     return True

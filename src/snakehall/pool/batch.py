@@ -10,6 +10,7 @@ from functools import partial
 from itertools import count, islice
 from typing import Any
 
+from ..mistakes import MistakeError
 from .worker import Job, Worker, WorkerLostError
 
 MOST_WORKERS = 60  # Windows can wait for no more than 63 things at once
@@ -26,6 +27,10 @@ def usable_cores() -> list[int]:
 
 def count_cores() -> int:
     return min(len(usable_cores()), MOST_WORKERS)
+
+
+class BatchLostError(MistakeError):
+    """No more jobs can be done. The results so far are sound."""
 
 
 class Batch(ABC):

@@ -5,6 +5,7 @@ travel is played on this computer instead, with the same result.
 """
 
 import io
+import logging
 import pickle
 import time
 from collections import deque
@@ -14,13 +15,13 @@ from queue import Empty, SimpleQueue
 from typing import Any
 from urllib.parse import urlsplit
 
-from distributed import Client, Future, KilledWorker
+from distributed import Client, Future, KilledWorker, Security
 
 from ..match.player import Report
 from ..mistakes import MistakeError
 from ..players.contents import LargeFile
 from ..wording.quoting import printable, quote
-from .batch import Batch, Pool, count_cores
+from .batch import Batch, BatchLostError, Pool, count_cores
 from .cluster_worker import another_build, build_here, do
 from .worker import Job
 
@@ -29,7 +30,10 @@ MOST_SENT_BYTES = 8 << 20  # of large files, with one game
 _LOOPBACK = "localhost", "127.0.0.1", "::1"
 _PATIENCE_S = 10
 _WAKE_S = 0.5
-_BETWEEN_COUNTS_S = 5
+_BETWEEN_LOOKS_S = 5
+_NO_KEY = (
+    "No key was found. Run this in the folder of dask.yaml, after export DASK_CONFIG=dask.yaml"
+)
 _LOST = "The cluster's scheduler has stopped answering."
 
 
@@ -45,9 +49,12 @@ class Cluster(Batch):
         self._kept_here: deque[Job] = deque()  # until a core is free
         self._running_here = 0
         self._threads = 0
-        self._count_at = 0.0
+        self._checked: set[str] = set()  # the addresses of the workers that have our build
+        self._look_at = 0.0
         try:
-            self._check_workers()
+            self._look_at_workers()
+            if not self._threads:
+                raise MistakeError("The cluster has no workers yet. Start them first.")
         except BaseException:
             self.close()
             raise
@@ -71,8 +78,8 @@ class Cluster(Batch):
         future.add_done_callback(self._ended.put)
 
     def wait(self) -> list[tuple[Job, Any]]:
-        if time.monotonic() > self._count_at:
-            self._count_threads()
+        if time.monotonic() > self._look_at:
+            self._look_at_workers()
         while self._kept_here and self._here.can_start():
             self._start_here(self._kept_here.popleft())
         done = self._here.wait() if self._running_here else []
@@ -100,32 +107,30 @@ class Cluster(Batch):
             self._kept_here.append(job)
             return []
 
-    def _check_workers(self) -> None:
+    def _look_at_workers(self) -> None:
+        """Count their threads, and raise MistakeError if a new one has another build."""
         workers = self._ask(self._client.scheduler_info, n_workers=-1)["workers"]
-        if not workers:
-            raise MistakeError("The cluster has no workers yet. Start them first.")
-        builds = self._ask(self._client.run, build_here, on_error="return")
-        strangers = [address for address, build in builds.items() if build != self._build]
-        if strangers:
-            names = (workers.get(address, {}).get("name", address) for address in strangers)
-            raise another_build(sorted(map(str, names)))
-        self._count_threads()
-
-    def _count_threads(self) -> None:
-        threads = sum(self._ask(self._client.nthreads).values())
+        if new := list(workers.keys() - self._checked):
+            builds = self._ask(self._client.run, build_here, workers=new, on_error="return")
+            # One that has just been lost gives an OSError, and is no stranger.
+            answers = {key: each for key, each in builds.items() if not isinstance(each, OSError)}
+            if strangers := [key for key, build in answers.items() if build != self._build]:
+                raise another_build(sorted(str(workers[key]["name"]) for key in strangers))
+            self._checked.update(answers)
+        threads = sum(worker["nthreads"] for worker in workers.values())
         if self._threads and not threads:
             self._report("The cluster has lost all its workers. This goes on when one is back.")
         self._threads = threads
         self.size = max(threads, 1)
-        self._count_at = time.monotonic() + _BETWEEN_COUNTS_S
+        self._look_at = time.monotonic() + _BETWEEN_LOOKS_S
 
     def _ask(self, call: Any, *arguments: object, **options: object) -> Any:
         if self._client.status != "running":
-            raise MistakeError(_LOST)
+            raise BatchLostError(_LOST)
         try:
             return call(*arguments, **options)
         except (OSError, CancelledError):
-            raise MistakeError(_LOST) from None
+            raise BatchLostError(_LOST) from None
 
 
 def _connect(address: str) -> Client:
@@ -141,9 +146,12 @@ def _connect(address: str) -> Client:
             "Pupils' code and the seed go to the cluster, so its address must start with tls://. "
             "docs/cluster.md says how to set that up."
         )
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what has gone wrong
     try:
+        if url.scheme == "tls" and Security().get_connection_args("client")["ssl_context"] is None:
+            raise MistakeError(_NO_KEY)
         return Client(address, timeout=_PATIENCE_S, set_as_default=False)
-    except (OSError, TypeError, ValueError) as error:  # the last two are Dask's for no certificate
+    except (OSError, ValueError) as error:
         raise MistakeError(
             f"The cluster at {printable(address)} cannot be reached: {printable(str(error))}"
         ) from None

@@ -46,13 +46,22 @@ def build_here() -> str:
 
 
 def do(packed_job: bytes, build: str) -> Any:
+    name = str(get_worker().name)
     if build != build_here():  # it may have joined since the command looked
-        raise another_build([str(get_worker().name)])
+        raise another_build([name])
+    try:
+        (result,) = _own_pool().run([pickle.loads(packed_job)])
+    except (OSError, MistakeError) as error:
+        raise MistakeError(f"On the worker {quote(name)}: {error}") from None
+    return result
+
+
+def _own_pool() -> Pool:
     if not hasattr(_own, "pool"):
         if not readiness.is_ready():
             readiness.make_ready()
         # A daemon may have no children, lest they outlive it. Ours end with their parent.
         multiprocessing.current_process().daemon = False
         _own.pool = Pool(1, keeps_to_cores=False)
-    (result,) = _own.pool.run([pickle.loads(packed_job)])
-    return result
+    pool: Pool = _own.pool
+    return pool
