@@ -6,9 +6,7 @@ from typer import Argument, Option
 def battlesnake(
     brain: Annotated[
         str,
-        Argument(
-            help="A Python file, a folder with a brain.py, or expert, careful, greedy or random."
-        ),
+        Argument(help="A Python file, a folder with a brain.py, or a house bot such as expert."),
     ],
     host: Annotated[str, Option(help="0.0.0.0 lets other computers call it.")] = "127.0.0.1",
     port: Annotated[

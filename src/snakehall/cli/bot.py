@@ -10,7 +10,7 @@ def bot(
         str,
         Argument(
             help="A Python file, a folder with a brain.py, a starter, run:COMMAND, a Battlesnake "
-            "bot's URL, or expert, careful, greedy, random or (tic-tac-toe) perfect."
+            "bot's URL, or a house bot, such as expert or (tic-tac-toe) perfect."
         ),
     ],
     address: AddressArgument = "localhost",

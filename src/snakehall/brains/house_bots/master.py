@@ -108,7 +108,7 @@ class Search:
         self.always_grows = game.always_grows
         self.hazards = self.board.cells(game.hazards)
         self.hazard_damage = game.hazard_damage
-        # The rules that have health are also those in which the longer snake wins a head-on.
+        # A Game does not say who wins a head-on. In each preset that has health, the longer does.
         self.is_a_battle = game.health is not None
         self.hunger = 1 if self.is_a_battle else 0
 
@@ -119,6 +119,8 @@ class Search:
         self.deepest = 0
         extra_cells = max(game.width * game.height - USUAL_CELLS, 0)
         cost = 1 + extra_cells / CELLS_THAT_DOUBLE_THE_COST
+        # On a large board, room is plentiful, and must not outweigh food.
+        self.cell_worth = 1 / (1 + extra_cells / USUAL_CELLS)
         self.positions_left = int(game.tick_ms * POSITIONS_PER_MS / cost)
         # What was best with the heads in the same places is tried first, so that more is pruned.
         self.best_cells: dict[tuple[int, int], int] = {}
@@ -262,7 +264,7 @@ class Search:
             value += LONGER if lead > 0 else -LONGER
         likely_lead = lead + food_lead
         past_safety = abs(likely_lead) - SAFE_LEAD
-        if past_safety > 0:
+        if past_safety > 0 and self.is_a_battle:
             likely_lead = math.copysign(SAFE_LEAD + SHARE_PAST_SAFE_LEAD * past_safety, likely_lead)
         value += LENGTH * likely_lead
 
@@ -276,9 +278,9 @@ class Search:
     def worth(self, territory: int, length: int) -> float:
         """Say what its territory is worth to a snake."""
         cells = territory.bit_count()
-        value: float = cells
+        value = self.cell_worth * cells
         if self.hazards:
-            value -= HAZARD * (territory & self.hazards).bit_count()
+            value -= self.cell_worth * HAZARD * (territory & self.hazards).bit_count()
         if cells < length and cells < FLOOD_STEPS:
             value -= TRAPPED * (min(length, FLOOD_STEPS) - cells)
         return value
