@@ -136,3 +136,11 @@ async def test_from_a_worksheet_to_a_filled_one(serve, visit, tmp_path):
     assert cells((await downloaded(admin, "Gradebook")).read_text()) == expected
     with zipfile.ZipFile(await downloaded(admin, "Feedback pages")) as archive:
         assert "Ana Silva_481222_assignsubmission_file/feedback.html" in archive.namelist()
+
+    server.http.post("/api/rooms", json={"name": "second", "contest": True, "rules": "royale"})
+    server.http.put("/api/rooms/second/class", json={"same_as": "contest"})
+    await sign_in(phone, "Ana", secrets["Ana"])
+    await fits(phone, "next-contest", "#next-contest", sizes=[(1366, 620), (360, 740)])
+    await phone.get_by_role("link", name="Go to second").click()
+    await expect(phone.locator("#editing")).to_have_text("Your code for second")
+    await expect(phone.locator("#next-contest")).to_be_hidden()

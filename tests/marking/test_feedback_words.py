@@ -1,15 +1,19 @@
 """What a report says of a lost game."""
 
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from snakehall.brains.game import Game
+from snakehall.brains.directions import Direction
+from snakehall.brains.game import Game, unwrap
 from snakehall.games.snake.rules import PRESETS
+from snakehall.match.result import Choice
 from snakehall.programs.any_brain import find_brain
 from snakehall.tournament.referee import Heat, Referee
 from snakehall.tournament.report.feedback import Code, Paragraph, tell_games
-from snakehall.tournament.standings import Standing
+from snakehall.tournament.report.next_step import next_step
+from snakehall.tournament.standings import Loss, Standing
 
 
 def first_loss(preset, ticks=1000, **changes):
@@ -52,3 +56,13 @@ def test_a_loss_at_the_tick_limit_blames_no_move(preset, ranking):
     assert "You were still alive when the game reached its limit of 20 ticks." in words
     assert ranking in words
     assert "safe moves" not in words
+
+
+def test_someone_who_had_a_safe_move_is_not_told_to_count_room():
+    def advice(body):
+        position, name = unwrap(Game.from_position({"you": body}))
+        loss = Loss("id", b"", 2, ["rival"], 9, "self", Choice(position, Direction.DOWN))
+        return next_step(Standing(name, games=1, deaths=Counter(["self"]), losses=[loss]))
+
+    assert "safe_moves" in advice([(5, 5), (5, 6), (5, 7)])
+    assert "Count the room" in advice([(0, 0), (1, 0), (1, 1), (0, 1), (0, 2)])

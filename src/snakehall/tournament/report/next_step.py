@@ -1,6 +1,8 @@
 """The one thing that a pupil should do next."""
 
+from ...brains.game import Game
 from ...games.snake.causes import Cause
+from ...match.result import Choice
 from ..standings import Standing
 
 _MEND_IT = "Mend the problem under “What went wrong”. Until then, your snake only goes straight on."
@@ -22,6 +24,10 @@ _AFTER: dict[Cause, str] = {
     "hazard": "Most often, a hazard took your health. Give fewer points to a cell in game.hazards.",
     "no-room": "Most often, the board had no room for you. That is not your code's fault.",
 }
+_INTO_A_BODY = "self", "snake"
+_LOOK_FIRST = (
+    "You ran into a body when another move was safe. Choose your move from game.safe_moves()."
+)
 _NEVER_DIED = "You never died. To win more, get longer than your rival, and take its room away."
 
 
@@ -32,4 +38,13 @@ def next_step(standing: Standing) -> str:
     if not standing.deaths:
         return _NEVER_DIED
     ((cause, _),) = standing.deaths.most_common(1)
+    crashes = [loss.last_choice for loss in standing.losses if loss.cause in _INTO_A_BODY]
+    if cause in _INTO_A_BODY and any(_was_needless(each, standing.name) for each in crashes):
+        return _LOOK_FIRST
     return _AFTER[cause]
+
+
+def _was_needless(choice: Choice, name: str) -> bool:
+    game = Game(choice.position, name)
+    safe_moves = game.safe_moves()
+    return bool(safe_moves) and (choice.move or game.direction) not in safe_moves

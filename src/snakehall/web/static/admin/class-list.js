@@ -8,6 +8,8 @@ import { askingWhereNeeded } from "./questions.js";
 const NO_ANSWER = "The server did not answer, so that may not have been done.";
 const RENEW_QUESTION =
   "Give a new secret to everyone on the list who has not begun? Their old slips stop working.";
+const TAKE_THE_CLASS_FIRST =
+  " If they are in another contest already, take its class first, so that they keep their secrets.";
 const LOSE_SLIPS = "The secrets are shown only once. Close without printing or saving the slips?";
 
 /** @typedef {{name: string, full_name: string, id: string, email: string, new: boolean, secret?: string}} Row */
@@ -70,7 +72,10 @@ async function preview(source) {
     ? ` These are no longer listed, but stay until you forget them: ${found.missing.join(", ")}.`
     : "";
   const summary = `Found: ${found.class.length}. New: ${newcomers}. Nothing has changed yet.`;
-  showRows(found.class, summary + missing, { isPreview: true });
+  const mayBeKnown = newcomers === found.class.length && !byId("same-as-choice").hidden;
+  showRows(found.class, summary + missing + (mayBeKnown ? TAKE_THE_CLASS_FIRST : ""), {
+    isPreview: true,
+  });
 }
 
 /** @param {{class: Row[]} | null} answer */

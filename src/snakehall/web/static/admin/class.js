@@ -74,7 +74,8 @@ export async function showClass(rooms) {
   const inNeed = pupils.filter((pupil) => pupil.needs_help).length;
   const entered = pupils.filter((pupil) => pupil.entered_at).length;
   say("class-facts", `Pupils: ${pupils.length}. May need help: ${inNeed}. Entered: ${entered}.`);
-  await showMarking(room.name);
+  const haveNewerCode = pupils.filter((pupil) => pupil.edited_since).map(({ name }) => name);
+  await showMarking(room.name, haveNewerCode);
 }
 
 /** @param {() => Promise<void>} refresh */

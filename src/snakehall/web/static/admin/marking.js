@@ -31,8 +31,11 @@ let room = "";
 /** @type {Marking | null} */
 let shown = null;
 
-/** @param {string} name The contest's. */
-export async function showMarking(name) {
+/**
+ * @param {string} name The contest's.
+ * @param {string[]} haveNewerCode The pupils who have changed their code since they entered it.
+ */
+export async function showMarking(name, haveNewerCode) {
   const response = await call("GET", `/rooms/${name}/marking`);
   if (!response.ok || name !== inputById("class-room").value) return;
   /** @type {Marking} */
@@ -43,7 +46,9 @@ export async function showMarking(name) {
   byId("marked").hidden = !marking.started;
   if (!marking.started) return;
   Object.assign(byId("marking-progress"), { value: marking.share_done, hidden: marking.finished });
-  say("marking-state", inWords(marking));
+  const isByGames = marking.finished && !marking.challenges;
+  const newer = ` These have newer code, but their entry is what counts: ${firstFew(haveNewerCode)}.`;
+  say("marking-state", inWords(marking) + (isByGames && haveNewerCode.length > 0 ? newer : ""));
   for (const id of ["hand-back", "get-gradebook"]) inputById(id).disabled = !marking.finished;
   const config = marking.config && `\n\nIt needs this in a config.toml:\n\n${marking.config}`;
   say("mark-command", marking.command + config);

@@ -25,7 +25,10 @@ export async function showPupil(room, pupil, classmates, titleOf) {
   const parts = [codePart("Her code now", work.code ?? "She has saved nothing.", true)];
   if (pupil.similar_to) parts.unshift(sideBySide(work, pupil.similar_to));
   if (work.error) parts.unshift(element("pre", { className: "problem wrap" }, work.error));
-  if (work.entry !== null) parts.push(codePart("Her entry", work.entry));
+  if (work.entry !== null) {
+    const entry = codePart("Her entry, which is what is marked", work.entry, pupil.mark !== null);
+    parts.splice(pupil.mark === null ? parts.length : 0, 0, entry);
+  }
   for (const [id, code] of Object.entries(work.challenges)) {
     parts.push(codePart(`What passed “${titleOf(id)}”`, code));
   }

@@ -77,7 +77,7 @@ function releaseButtons(room) {
 /** @param {string} name */
 function releaseQuestion(name) {
   return (
-    `Free the name “${name}” for anyone? Its owner loses what she has in this room, and in no other. ` +
+    `Free the name “${name}” for anyone? Its owner loses what she has in this room, any mark too, and nothing in another. ` +
     "For someone who has only lost their secret, use New secret."
   );
 }

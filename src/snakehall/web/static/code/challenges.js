@@ -253,7 +253,7 @@ export class Challenges {
     if (standing === "unchecked") return "✓ Passed! It is saved, but the server did not check it.";
     if (!this.passes.pupil) {
       const canSignIn = !byId("join-class").hidden;
-      return `✓ Passed!${canSignIn ? " To keep this on any computer, press “I am new”." : ""}`;
+      return `✓ Passed!${canSignIn ? " To keep this on any computer, press “I am new” or “Sign in”." : ""}`;
     }
     const { trouble } = this.passes;
     return `✓ Passed here. ${trouble ? `Not saved yet. ${trouble}` : "The server is checking it…"}`;

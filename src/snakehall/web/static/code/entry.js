@@ -8,6 +8,7 @@ import { mayPass } from "../common/members.js";
 import { inOwnTime } from "../contest/api.js";
 import { EntrantView, standing } from "../contest/entrant.js";
 import { askAboutEntry, enterCode, fetchFeedback } from "./brains-api.js";
+import { offerNextContest } from "./next-contest.js";
 
 const REFRESH_MS = 2000;
 const RETRY_MS = 2000;
@@ -103,7 +104,10 @@ export class EntryPanel {
     const entry = known?.entry;
     const isPreparing = this.isBusy && known?.hosting === "preparing";
     say("entry-state", isPreparing ? PREPARING : this.#progress || this.#stateInWords());
-    say("deadline", known?.deadline ? deadlineInWords(known.deadline, known.is_too_late) : "");
+    const deadline = known?.deadline ? deadlineInWords(known.deadline, known.is_too_late) : "";
+    say("deadline", deadline);
+    say("challenge-deadline", deadline);
+    offerNextContest(known?.is_too_late ? this.#pupil : null);
     const fault = entry?.error && `Your entry went wrong in one of its games: ${entry.error}`;
     say("entry-error", this.#refusal || fault || "");
     say("entry-output", entry?.output ?? "");
@@ -160,7 +164,8 @@ export class EntryPanel {
       this.#known = answer;
       this.#standing = "";
     } else {
-      this.#refusal = answer.error;
+      // The server cannot put a time into her own zone, and the page shows the deadline already.
+      this.#refusal = answer.error.replace(/: it was \S+Z\./, ".");
     }
     this.draw();
     this.#refresh();

@@ -13,7 +13,8 @@ import { openCode, saveCode } from "./brains-api.js";
 const STEPS = /** @type {const} */ (["new", "write-down", "type-back", "returning"]);
 const TAKEN = "Somebody in that room has that name already. Pick another name.";
 const UNKNOWN =
-  "Nobody here has that name. Check its spelling and its capitals, or press I am new.";
+  "Nobody here has that name. Check its capitals and its accents. If your teacher gave you a " +
+  "slip, type what stands after “Name:”. If not, press I am new.";
 const ON_A_SLIP = "This class has a list. Type the name and the secret that your teacher gave you.";
 const MISTYPED = "That is not your secret. Look at it again, and check what you wrote down.";
 const NO_SECRET = "Type your secret too. If you have lost it, ask the host for a new one.";
@@ -114,7 +115,8 @@ export class SignInDialog {
     const name = inputById("new-pupil").value.trim();
     const room = inputById("new-room").value;
     const { member, profile } = await findRegular(name, room);
-    if (!member && (await hasClassList(room))) {
+    const isInThatRoom = member && profile.rooms.includes(room);
+    if (!isInThatRoom && (await hasClassList(room))) {
       this.#goTo("returning", name);
       return ON_A_SLIP;
     }
