@@ -122,7 +122,8 @@ export class CodeEditor {
   start(code, { locked = false } = {}) {
     this.show(code);
     this.#codeMirror.clearHistory();
-    this.#codeMirror.setCursor(0, 0);
+    this.#codeMirror.setCursor(0, 0, { scroll: false }); // or a phone's whole page would move
+    this.#codeMirror.scrollTo(0, 0);
     this.#codeMirror.setOption("readOnly", locked);
   }
 

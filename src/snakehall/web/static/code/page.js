@@ -28,6 +28,8 @@ const STANDINGS_ROWS = 8;
 // The workbench gives the author's snake this name in a practice game.
 const PRACTICE_NAME = "you";
 
+// In one column, an open reference would push the editor several screens down.
+const hasColumns = matchMedia("(min-width: 62rem)");
 const nameInput = inputById("name");
 const roomMenu = inputById("room");
 const view = new SnakeView(() => STANDINGS_ROWS);
@@ -122,7 +124,7 @@ function goTo(place) {
   byId("to-contest").ariaCurrent = isInContest ? "page" : null;
   byId("to-challenges").ariaCurrent = isInContest ? null : "page";
   if (challenge) byId("to-challenges").setAttribute("href", `#${challenge.id}`);
-  byId("reference").toggleAttribute("open", isInContest);
+  byId("reference").toggleAttribute("open", isInContest && hasColumns.matches);
   practice.forgetGame();
   challenges.open(challenge);
   document.querySelector(".reading")?.scrollTo(0, 0);
