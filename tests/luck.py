@@ -3,7 +3,7 @@
 from random import Random
 from types import SimpleNamespace
 
-from snakehall.course import challenging
+from snakehall.course import challenging, marking_desk
 from snakehall.pool import crew
 from snakehall.rooms.contest import room as contest_room
 from snakehall.rooms.snake import room as snake_room
@@ -14,6 +14,7 @@ def fix_luck(replace=setattr):
     snake_seeds = SimpleNamespace(randbits=Random(1).getrandbits)
     replace(snake_room, "secrets", snake_seeds)
     replace(challenging, "secrets", SimpleNamespace(randbits=Random(1).getrandbits))
+    replace(marking_desk, "choose_seed", lambda typed: "thesameineverytestrun")
     replace(contest_room, "random", SimpleNamespace(Random=_always_seeded))
 
 

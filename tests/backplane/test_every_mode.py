@@ -199,7 +199,7 @@ async def test_a_room_closed_in_mid_round_gives_its_result_and_is_new_when_made_
     all_time = cluster.two.http.get("/api/standings").json()["heat"]
     assert {"name": "ana", "crowns": result["standings"][0]["crowns"]} in all_time
 
-    table["food_count"] = 0
+    table["snake_win_length"] = 0
     create()
     stranger = await cluster.two.player("ana", "/ws/heat", secret="new")
     state = await stranger.expect("state", where=lambda state: state["snakes"])

@@ -129,7 +129,8 @@ def test_a_real_terminal_is_played_in_and_restored(serve, tmp_path, ending):
 def test_nothing_needs_a_module_that_windows_lacks():
     script = """
 import asyncio, importlib, pkgutil, subprocess, sys
-import filelock, mcp  # like the standard library, they look at the platform before they need fcntl
+# Like the standard library, these look at the platform before they need fcntl or resource.
+import distributed, filelock, mcp
 sys.modules.update(dict.fromkeys(["curses", "termios", "fcntl", "resource", "uvloop"]))
 import snakehall, snakehall.clock
 for module in pkgutil.walk_packages(snakehall.__path__, "snakehall."):

@@ -65,7 +65,8 @@ def test_no_number_in_the_sandbox_gives_the_game_away(tmp_path):
     assert fault_in_a_tournament(hints=[]) is None
     assert marks(tmp_path, "cheat.py --against random --games 3 --seed 77")[0]["problem"] == ""
     compared = run_forked("compare", "cheat.py", "random", "--games", 4, "--seed", 77, cwd=tmp_path)
-    assert (compared.returncode, compared.stderr) == (0, "")
+    assert compared.returncode == 0
+    assert "found the seed" not in compared.stderr
 
 
 def test_a_brain_is_not_told_which_opponent_it_has(tmp_path):

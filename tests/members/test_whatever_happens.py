@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from snakehall.backplane.local import LocalBackplane
+from snakehall.course.course import Course
 from snakehall.games.snake.board import STEPS, Heading
 from snakehall.members.locks import digest_of, prove
 from snakehall.pool.crew import Crew
@@ -65,6 +66,7 @@ class Server:
         self.clock = FakeClock()
         self.store = SqliteStore(folder, 10**6)
         self.runtime = Runtime(CONFIG.rooms, 64, self.clock, self.store, Crew(0))
+        self.runtime.course = Course(self.runtime, self.store, Crew(0), self.clock)
         self.backplane = LocalBackplane(self.runtime, self.store)
         self.ask = self.backplane.request
         self.heard = []

@@ -36,11 +36,11 @@ async def test_what_python_imports_as_it_starts_comes_compiled_and_with_its_sour
 
 
 async def test_without_its_libraries_the_page_and_the_banner_say_how_to_get_them(
-    host, monkeypatch, capsys
+    tmp_path, host, monkeypatch, capsys
 ):
     monkeypatch.setattr(files, "libraries", dict)
     assert "make editor" in (await (await host()).http.get("/code")).text
-    print_banner(Site("box", 1, ()), {})
+    print_banner(Site("box", 1, ()), {}, tmp_path / "admin.html")
     assert "make editor" in capsys.readouterr().out
 
 
