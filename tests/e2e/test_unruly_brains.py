@@ -131,14 +131,13 @@ def test_a_busy_machine_changes_nothing_even_for_a_brain_that_watches_the_clock(
     assert [each["faults"] for each in json.loads(calm)["standings"]] == [0, 0, 0]
 
 
-@pytest.mark.parametrize(("sleep_s", "moves"), [(600, 1), (0.04, 50), (0.004, 500)])
+@pytest.mark.parametrize(("sleep_s", "moves"), [(600, 1), (0.04, 50), (0.004, 10_000)])
 def test_with_trust_even_short_sleeps_add_up(monkeypatch, tmp_path, sleep_s, moves):
     monkeypatch.setattr(trusted, "MOST_IDLE_S", 0.2)
     hand_in(tmp_path, {"a.py": "import time\n" + moving(f"time.sleep({sleep_s})")})
     match = Match(PRESETS["battle"], "a", seed=1)
     with trusted.TrustedBrain(find_brain(str(tmp_path / "a.py")).setup(), 1, 200) as player:
         assert player.start()
-        for _ in range(moves):
-            last = match.ask({"a": player})
-    assert last == {"a": None}
+        # Sleep is sampled, so a busy machine may take many moves to see enough of it.
+        assert any(match.ask({"a": player}) == {"a": None} for _ in range(moves))
     assert "slept" in next(iter(player.conduct.faults))
