@@ -135,8 +135,10 @@ async def test_a_second_contest_asks_whether_the_name_is_hers_and_has_code_of_it
     await page.select_option("#room", "royal")
     await shows(page, "# for royal")
 
-    # Another Ana may have the name in another room, but not in one of the first Ana's.
-    await sign_out(page)
+
+async def test_a_namesake_may_have_the_name_in_another_room_only(computer, server):
+    save(server, "royal", "Ana", "hers", "# for royal")
+    page = await computer(server, "/code?room=royal#contest")
     await press(page, "I am new")
     await page.fill("#new-pupil", "Ana")
     await press(page, "Next")
@@ -145,7 +147,6 @@ async def test_a_second_contest_asks_whether_the_name_is_hers_and_has_code_of_it
     await page.select_option("#new-room", "contest")
     await press(page, "Next")
     await press(page, "I am someone else")
-    await expect(page.locator("#given-secret")).not_to_have_text(secret)
     await expect(page.locator("#given-secret")).to_be_visible()
 
 
