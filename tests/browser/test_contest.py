@@ -9,7 +9,7 @@ from snakehall.games.snake.board import Heading
 from snakehall.rooms.commands import Command
 from snakehall.rooms.snake.messages import Turn
 from tests.browser.screens import PATIENT, PHONE, fits, photograph
-from tests.browser.test_projector import SCREENS, is_legible
+from tests.browser.test_projector import SCREENS, check_legible
 from tests.in_process import TICKS, TOKEN, until
 
 pytestmark = pytest.mark.needs("chromium")
@@ -50,7 +50,7 @@ async def test_the_ladder_on_the_projector_and_an_entrants_own_page(host, visit)
     await expect(projector.locator("#standings .health")).to_have_count(4)
     for size in SCREENS:
         await fits(projector, "ladder", "#ladder li:last-child", "#qr", sizes=[size])
-        assert await is_legible(projector, "#ladder bdi, #standings bdi")
+        await check_legible(projector, "#ladder bdi, #standings bdi")
     await projector.close()  # or it would draw all the games that follow
 
     page = await visit(server, "/", **PHONE)
@@ -198,7 +198,7 @@ async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
         await fits(
             projector, f"bracket-{count}", ".round:last-child .duel:last-child", sizes=[size]
         )
-        assert await is_legible(projector, ".duel bdi")
+        await check_legible(projector, ".duel bdi")
     while not server.room("contest").state().snakes:
         await pass_time(server, 0.2)
     await expect(projector.locator("#bracket")).to_be_hidden()

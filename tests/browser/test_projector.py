@@ -1,10 +1,11 @@
+import asyncio
 import re
 
 import pytest
 from playwright.async_api import expect
 
 from tests.browser.screens import fits, photograph
-from tests.in_process import until
+from tests.in_process import PATIENCE_S, until
 
 pytestmark = pytest.mark.needs("chromium")
 SCREENS = [(1280, 720), (1920, 1080)]
@@ -14,11 +15,14 @@ async def texts(page, selector):
     return await page.locator(selector).all_inner_texts()
 
 
-async def is_legible(page, selector):
-    """Tell whether no name is cut, and each is at least a fiftieth of the screen high."""
+async def check_legible(page, selector):
+    """Assert that no name is cut, and that each is at least a fiftieth of the screen high."""
     script = """(found) => found.length > 0 && found.every((e) => e.scrollWidth <= e.clientWidth
         && parseFloat(getComputedStyle(e).fontSize) >= innerHeight / 50)"""
-    return await page.locator(selector).evaluate_all(script)
+    # A list that is drawn again between finding its names and measuring them has to be found again.
+    async with asyncio.timeout(PATIENCE_S):
+        while not await page.locator(selector).evaluate_all(script):
+            await asyncio.sleep(0.1)
 
 
 @pytest.mark.parametrize("players", [2, 100])
@@ -33,7 +37,7 @@ async def test_snakes_read_from_the_back_of_the_room(host, visit, players):
     await expect(page.locator("#clock")).to_have_text("2:56")
     for size in SCREENS:
         await fits(page, f"projector-{players}", "#standings li:last-child", "#qr", sizes=[size])
-        assert await is_legible(page, "#standings bdi")
+        await check_legible(page, "#standings bdi")
     await expect(page.locator("#columns")).to_contain_text("Length")
 
     await server.admin("DELETE", "/rooms/main/rounds")
@@ -93,7 +97,7 @@ async def test_matches_read_from_the_back_of_the_room(host, visit, players):
     await expect(page.locator("#standings")).to_contain_text(f"{players // 2} match")
     for size in SCREENS:
         await fits(page, f"matches-{players}", "#matches .match:last-child", sizes=[size])
-        assert await is_legible(page, ".versus span")
+        await check_legible(page, ".versus span")
 
 
 async def test_it_says_why_it_has_stopped_and_stops_asking(host, visit):
