@@ -10,17 +10,20 @@ from tests.in_process import PATIENCE_S
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-# Each window would otherwise start processes that no test uses.
+# No window lives long enough to repay these processes, threads and caches.
 THRIFTY = [
     "--disable-gpu",
     "--in-process-gpu",
     "--disable-software-rasterizer",
+    "--v8-cache-options=none",
+    "--enable-features=NetworkServiceInProcess2",
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,InitialWebUI,"
     "SpareRendererForSitePerProcess,PreloadTopChromeWebUI,Translate,OptimizationHints,MediaRouter,"
-    "HttpsUpgrades,PaintHolding",
+    "HttpsUpgrades,PaintHolding,BackgroundResourceFetch,ScriptStreaming,RenderDocument,"
+    "LCPCriticalPathPredictor,PartitionAllocBackupRefPtr,PartitionAllocSchedulerLoopQuarantine",
 ]
 # No page lives long enough to repay the seconds that V8 would spend on optimising Pyodide.
-UNOPTIMISED = "--js-flags=--liftoff-only"
+UNOPTIMISED = "--js-flags=--liftoff-only --single-threaded --no-maglev --no-opt"
 # Under a name, plain HTTP is no secure context, as on a real network.
 HALL = "hall.test"
 NETWORK = [f"--host-resolver-rules=MAP {HALL} 127.0.0.1", "--no-proxy-server"]
@@ -41,8 +44,9 @@ async def browser():
 async def visit(browser):
     """Return a function that opens a page of a server's, and joins as `name` if one is given.
 
-    A page that is opened `beside` another is a second tab of the same browser. Any script error,
-    breach of the content security policy or request to another host fails the test.
+    A page that is opened `beside` another is a second tab of the same browser. `script` runs before
+    the page's own. Any script error, breach of the content security policy or request to another
+    host fails the test.
     """
     problems = []
 
@@ -54,7 +58,7 @@ async def visit(browser):
         if origin not in request.url:
             problems.append(request.url)
 
-    async def visit(server, path, name=None, beside=None, origin=None, **options):
+    async def visit(server, path, name=None, beside=None, origin=None, script="", **options):
         if origin is None:
             origin = f"http://127.0.0.1:{server.port}"
         options.setdefault("reduced_motion", "reduce")  # which spares the CPU
@@ -63,6 +67,8 @@ async def visit(browser):
         page.on("pageerror", lambda error: problems.append(error))
         page.on("console", check_console)
         page.on("request", lambda request: check_request(request, origin))
+        if script:
+            await page.add_init_script(script)
         await page.goto(origin + path)
         if name:
             await page.fill("#name", name)

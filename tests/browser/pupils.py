@@ -5,22 +5,20 @@ from playwright.async_api import expect
 from tests.in_process import PATIENCE_S
 
 EDITOR = "document.querySelector('.CodeMirror').CodeMirror"
+NO_PYTHON = """globalThis.Worker = class {
+    postMessage() { this.onerror(new Event("error")); }
+    terminate() {}
+};"""
 
 
 def without_python(visit):
     """Return a function that opens a page on a new computer, or in a new tab `beside` a page.
 
-    Python's download is blocked there, since signing in and saving do not need it.
+    Python fails to start there, since signing in and saving do not need it.
     """
 
-    async def computer(server, path="/code#contest", beside=None, script="", **options):
-        page = await visit(server, "/health", beside=beside, **options)
-        if not beside:
-            await page.context.route("**/python-worker.js*", lambda route: route.abort())
-        if script:
-            await page.add_init_script(script)
-        await page.goto(server.url + path)
-        return page
+    async def computer(server, path="/code#contest", script="", **options):
+        return await visit(server, path, script=NO_PYTHON + script, **options)
 
     return computer
 

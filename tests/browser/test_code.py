@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.conftest import HALL
-from tests.browser.pupils import restore, write
+from tests.browser.pupils import NO_PYTHON, restore, write
 from tests.browser.screens import PHONE, fits, photograph
 from tests.processes import run_forked
 
@@ -104,7 +104,8 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
 
 
 async def test_practice_has_the_rules_of_the_chosen_contest(host, visit):
-    page = await visit(await host("[rooms.royale]\ncontest = true"), "/code?room=royale#contest")
+    server = await host("[rooms.royale]\ncontest = true")
+    page = await visit(server, "/code?room=royale#contest", script=NO_PYTHON)
     await expect(page.locator("#preset")).to_have_value("royale")
     await page.select_option("#room", "contest")
     await expect(page.locator("#preset")).to_have_value("battle")
@@ -137,9 +138,10 @@ async def test_in_an_ordinary_room_a_brain_follows_edits_and_comes_back_after_a_
 
 async def test_code_is_never_lost_even_in_a_browser_that_is_too_old(host, open_editor, tmp_path):
     server = await host()
-    first = await visit_without_webassembly(open_editor, server)
+    too_old = "delete globalThis.WebAssembly"
+    first = await open_editor(server, "/code", script=too_old)
     await expect(first.locator("#too-old")).to_be_visible()
-    second = await open_editor(server, beside=first)
+    second = await open_editor(server, beside=first, script=too_old)
     for page, typed in (first, "# one"), (second, "# two"):
         await page.locator(".CodeMirror").click()
         await page.keyboard.press("Control+End")
@@ -160,13 +162,6 @@ async def test_code_is_never_lost_even_in_a_browser_that_is_too_old(host, open_e
     await first.reload()
     await restore(first, "in this browser")
     await expect(first.locator("#editor")).to_contain_text("# one# two")
-
-
-async def visit_without_webassembly(open_editor, server):
-    page = await open_editor(server, "/health")
-    await page.context.add_init_script("delete globalThis.WebAssembly")
-    await page.goto(page.url.replace("/health", "/code"))
-    return page
 
 
 async def test_a_download_that_may_be_held_back_says_so_and_offers_another_way(host, open_editor):

@@ -8,7 +8,17 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.conftest import HALL
-from tests.browser.pupils import press, saved, shows, sign_in, sign_out, sign_up, stored, write
+from tests.browser.pupils import (
+    press,
+    saved,
+    shows,
+    sign_in,
+    sign_out,
+    sign_up,
+    stored,
+    without_python,
+    write,
+)
 from tests.browser.screens import PHONE, photograph
 from tests.processes import run_forked
 
@@ -64,9 +74,7 @@ async def test_a_term(serve, visit, tmp_path):
 
     # In week two the server has another host name, and Ana has another computer.
     server = serve(CONFIG)
-    phone = await visit(server, "/health", **PHONE)
-    await phone.context.route("**/python-worker.js*", lambda route: route.abort())
-    await phone.goto(f"{server.url}/code#contest")
+    phone = await without_python(visit)(server, **PHONE)
     await sign_in(phone, "Ana", anas_secret.replace("-", " ").title())
     await shows(phone, FIRST_TRY)
     await expect(phone.locator("#entrant")).to_contain_text("Rank ")
