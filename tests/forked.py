@@ -19,6 +19,7 @@ _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
         __name__,
+        "tests.warm_up",
         "snakehall.server.serve",
         "snakehall.backplane.redis",
         "snakehall.cli.progress",

@@ -8,6 +8,7 @@ that everyone was given, in examples and hints, are no sign of anything, so they
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
@@ -52,8 +53,8 @@ def find_copies(
 
     `known` is code that anyone could copy, by its title. `given` is what all were told to use.
     """
-    known_phrases = {title: _phrases_of(code) for title, code in known.items()}
-    common = frozenset[int]().union(*known_phrases.values(), *map(_phrases_of, given))
+    known_phrases = {title: _phrases_of_ours(code) for title, code in known.items()}
+    common = frozenset[int]().union(*known_phrases.values(), *map(_phrases_of_ours, given))
     by_code = {code: _phrases_of(code) for code in set(works.values())}
     found: dict[K, Likeness[K]] = {}
     own = {}
@@ -93,6 +94,12 @@ def _pair_off(own: Mapping[K, _Phrases]) -> Iterator[tuple[K, K]]:
         best = max(sorted(shares, key=str), key=shares.__getitem__, default=None)
         if best is not None and shares[best] >= _SHARE_OF_A_COPY:
             yield key, best
+
+
+@cache
+def _phrases_of_ours(code: str) -> _Phrases:
+    """What is known or given is the same at every marking."""
+    return _phrases_of(code)
 
 
 def _phrases_of(code: str) -> _Phrases:
