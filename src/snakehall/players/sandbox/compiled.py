@@ -52,8 +52,6 @@ def _has_few_addresses() -> bool:
 
 def load() -> Component | None:
     """Return the compiled guest, or None if this computer does not have one that it can run."""
-    if not guest_file().exists():
-        return None
     try:
         if sys.platform == "win32":  # there, a mapped file could not be replaced or deleted
             return Component.deserialize(engine(), _compiled_file().read_bytes())
@@ -77,10 +75,11 @@ def _cache_folder() -> Path:
 
 def name_of_build() -> bytes:
     """Return what tells this sandbox from any other, in which a brain could use other fuel."""
-    with guest_file().open("rb") as guest:
+    path = guest_file()
+    with path.open("rb") as guest:
         guest.seek(-8, os.SEEK_END)
         checksum = guest.read()  # gzip's own; two builds from the same sources differ
-    return guest_file().name.encode() + checksum + version("wasmtime").encode()
+    return path.name.encode() + checksum + version("wasmtime").encode()
 
 
 def _compiled_file() -> Path:
