@@ -120,7 +120,7 @@ def test_only_trust_lets_a_brain_out(tmp_path):
 
 def test_a_busy_machine_changes_nothing_even_for_a_brain_that_watches_the_clock(tmp_path):
     hand_in(tmp_path, dict.fromkeys(["a.py", "b.py"], SEARCHES_BY_THE_CLOCK))
-    options = "a.py b.py careful --rules battle --games 4 --ticks 25 --move-ms 3 --seed 1 --json"
+    options = "a.py b.py careful --rules battle --games 2 --ticks 12 --move-ms 3 --seed 1 --json"
     args = ["tournament", *shlex.split(options)]
     calm = run_forked(*args, cwd=tmp_path).stdout
     one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])

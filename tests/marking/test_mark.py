@@ -145,7 +145,8 @@ def test_trust_lets_only_that_pupil_out(tmp_path):
 
 
 def test_a_mark_that_was_lost_to_lateness_says_so_and_move_ms_gives_more_time(tmp_path):
-    hand_in(tmp_path, {"ana.py": moving("sum(range(150_000))", "return game.toward(game.food)")})
+    slow = moving("if game.tick < 9: sum(range(150_000))", "return game.toward(game.food)")
+    hand_in(tmp_path, {"ana.py": slow})
     options = "ana.py --against random --games 2 --seed 1"
     (late,) = marks(tmp_path, f"{options} --move-ms 1")
     assert late["problem"].startswith("It was too slow: a move came late in 2 of the games")

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 from contextlib import closing
 from functools import partial
 
@@ -16,30 +15,13 @@ from snakehall.pool.crew import Crew
 from snakehall.rooms.errands import Urgency
 from tests.in_process import until
 from tests.luck import let_workers_compete
+from tests.pool.jobs import fail_to_prepare, is_not_ready, wait_for_file
 
 
 @pytest.fixture
 def crew():
     with closing(Crew(1)) as crew:
         yield crew
-
-
-def wait_for_file(path, megabytes=0):
-    """Note this process in `path`.pids, and hold some memory until `path` is there."""
-    held = b"x" * (megabytes << 20) if not path.exists() else b""
-    with path.with_suffix(".pids").open("a") as pids:
-        print(os.getpid(), file=pids)
-    while not path.exists():
-        time.sleep(0.01)
-    return len(held)
-
-
-def is_not_ready():
-    return False
-
-
-def fail_to_prepare():
-    raise MistakeError("There is no room on the disk.")
 
 
 async def test_a_long_game_holds_up_nobody_who_is_waiting_and_both_give_way(crew, tmp_path):
