@@ -69,6 +69,11 @@ def test_a_worker_that_is_killed_blames_nobody_until_it_happens_again(one_worker
     assert faults_in(played) == {"bo": [], "ana": [BROUGHT_DOWN]}
 
 
+def test_a_run_waits_for_the_jobs_of_one_that_was_left_unfinished(one_worker):
+    assert next(one_worker.run([Job(int), Job(str)])) == 0
+    assert list(one_worker.run([Job(list)])) == [[]]
+
+
 def die():
     os.kill(os.getpid(), signal.SIGKILL)
 

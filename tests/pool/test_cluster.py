@@ -1,5 +1,6 @@
 """A real Dask scheduler and two workers, on loopback, started as the manual says."""
 
+import math
 import re
 import shlex
 import subprocess
@@ -107,7 +108,7 @@ def test_its_marks_are_this_computers_though_a_worker_is_lost(start_dask, tmp_pa
             assert there.stdout == here.stdout
 
         cluster._build = "another build"
-        # A worker may get a job before the command has looked at it.
+        cluster._look_at = math.inf  # a worker may get a job before the command has looked at it
         with pytest.raises(MistakeError, match='could differ: "lab-2"'):
             list(cluster.run([Job(int)]))
         cluster._checked.clear()

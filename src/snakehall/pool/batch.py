@@ -67,9 +67,9 @@ class Batch(ABC):
             if not in_order:
                 return
             self._start_some(waiting)
-            while in_order and in_order[0] in done:
+            if in_order[0] in done:
                 yield done.pop(in_order.pop(0))
-            if len(in_order) > len(waiting):
+            else:
                 done.update(self.wait())
 
     def _start_some(self, waiting: list[Job]) -> None:
