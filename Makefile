@@ -24,7 +24,7 @@ sandbox: .venv/dev-ready
 	$(BIN)/python -m snakehall.players.sandbox.compiled
 
 test: sandbox
-	$(BIN)/pytest -q -n 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -q -n 3 --dist worksteal $(ARGS)
 
 test-starters: .venv/dev-ready
 	$(BIN)/pytest -q -n 2 tests/toolchains $(ARGS)

@@ -1,11 +1,11 @@
 """The command in a process of its own, forked from one that has done its imports already.
 
 Importing is most of a second at every start, and the tests start hundreds of commands. A forked
-command forks its tournament workers too. A test of how they start or end uses `run` or `running`.
+command's workers are forked too. A test of how they start or end uses `run` or `running`.
 """
 
 import gc
-import multiprocessing
+import multiprocessing.forkserver
 import os
 import signal
 import sys
@@ -25,6 +25,7 @@ _CONTEXT.set_forkserver_preload(
         "snakehall.cli.progress",
         "snakehall.cli.sandbox",
         "snakehall.client.online_bot",
+        "snakehall.players.sandbox.entry_player",
         "snakehall.players.battlesnake",
         "snakehall.players.sandbox.player",
         "snakehall.players.process.attended",
@@ -45,9 +46,12 @@ _CONTEXT.set_forkserver_preload(
 class Forked:
     """As much of Popen as the tests use. Each stream is added to a file, which may be one."""
 
-    def __init__(self, args, cwd, env, stdout, stderr):
+    def __init__(self, args, cwd, env, stdout, stderr, own_workers=False):
+        """With `own_workers`, a server starts its workers as it does outside the tests."""
         stdout.touch()
-        self._process = _CONTEXT.Process(target=_run, args=(args, cwd, env, stdout, stderr))
+        source = None if own_workers else _fork_servers_address()
+        arguments = args, cwd, env, source, stdout, stderr
+        self._process = _CONTEXT.Process(target=_run, args=arguments)
         self._process.start()
         self.pid = self._process.pid
 
@@ -70,7 +74,20 @@ class Forked:
         self.send_signal(signal.SIGKILL)
 
 
-def _run(args, cwd, env, *streams):
+def _fork_servers_address():
+    """Return what another process needs to use our fork server. Python 3.14 adds a key."""
+    multiprocessing.forkserver.ensure_running()
+    state = vars(multiprocessing.forkserver._forkserver)
+    return {name: state.get(name) for name in ("_forkserver_address", "_forkserver_authkey")}
+
+
+def _take_workers_from(source):
+    """They then inherit nothing of this process's, just as if they had been spawned."""
+    vars(multiprocessing.forkserver._forkserver).update(source, ensure_running=lambda: None)
+    worker._CONTEXT = _CONTEXT
+
+
+def _run(args, cwd, env, source, *streams):
     gc.freeze()  # or a collection would copy every page that it shares
     os.chdir(cwd)
     os.environ.clear()
@@ -81,6 +98,8 @@ def _run(args, cwd, env, *streams):
     sys.argv = ["snakehall", *map(str, args)]
     fix_luck()
     let_workers_compete()
-    if args[0] != "serve":  # a server's workers must inherit nothing
+    if args[0] != "serve":
         worker._CONTEXT = multiprocessing.get_context("fork")
+    elif source:
+        _take_workers_from(source)
     main()

@@ -16,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 import httpx
+import psutil
 import redis
 
 from tests.forked import Forked
@@ -76,10 +77,12 @@ def running_forked(*args, cwd=None):
 
 
 def wait_for(condition, patience_s=PATIENCE_S):
-    deadline = time.monotonic() + patience_s
+    """Return the condition's first true result. The longer that takes, the less often it asks."""
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)
+        waited_s = time.monotonic() - began
+        assert waited_s < patience_s, "the condition never came true"
+        time.sleep(min(0.02 + waited_s / 10, 0.1))
     return result
 
 
@@ -103,7 +106,8 @@ def is_listening(port):
 
 
 class Process:
-    def __init__(self, popen, output, routine, port):
+    def __init__(self, popen, output, routine, port, own_workers):
+        self._has_own_workers = own_workers
         self._routine = (*TICKS, *routine)
         self.popen, self._output = popen, output
         wait_for(lambda: "Ctrl+C" in self.output or popen.poll() is not None, 40)
@@ -137,6 +141,12 @@ class Process:
         """The newest process with this title, such as "worker 1"."""
         return int(re.findall(rf"The {title} is process (\d+)", self.output)[-1])
 
+    def workers(self):
+        """Return the processes that play brains."""
+        assert self._has_own_workers, "start it with own_workers=True"
+        descendants = psutil.Process(self.popen.pid).children(recursive=True)
+        return [each for each in descendants if _is_a_worker(each)]
+
     def stop(self):
         self.popen.terminate()
         return self.popen.wait(PATIENCE_S)
@@ -144,6 +154,13 @@ class Process:
     def kill(self):
         self.popen.kill()
         self.popen.wait()
+
+
+def _is_a_worker(process):
+    try:
+        return "spawn_main" in str(process.cmdline())
+    except psutil.NoSuchProcess:
+        return False
 
 
 class RedisServer:
@@ -171,10 +188,21 @@ class RedisServer:
 
 
 @contextmanager
-def start_process(folder, config="", *flags, server="", port=0, env=None, routine=(), command=None):
+def start_process(
+    folder,
+    config="",
+    *flags,
+    server="",
+    port=0,
+    env=None,
+    routine=(),
+    command=None,
+    own_workers=False,
+):
     """`server` is the body of the [server] table, and `config` the rest of the file.
 
-    With no `command`, such as SNAKEHALL, it is forked, which is quicker.
+    With no `command`, such as SNAKEHALL, it is forked, which is quicker. So are its workers,
+    unless it has `own_workers`.
     """
     number = next(_numbers)
     path, output = folder / f"config-{number}.toml", folder / f"output-{number}.txt"
@@ -188,9 +216,9 @@ def start_process(folder, config="", *flags, server="", port=0, env=None, routin
                 [*command, *args], cwd=folder, env=env, stdout=sink, stderr=sink
             )
     else:
-        popen = Forked(args, folder, env, output, output)
+        popen = Forked(args, folder, env, output, output, own_workers)
     try:
-        process = Process(popen, output, routine, port)
+        process = Process(popen, output, routine, port, own_workers)
         with process.http:
             yield process
     finally:

@@ -1,5 +1,14 @@
 """Work that most commands would repeat. The process that they are forked from does it once."""
 
 from snakehall.course.known_code import find_class_copies
+from snakehall.editor import files
+from snakehall.players.sandbox import instance, readiness
+from snakehall.web.pages import _templates
 
 find_class_copies({})
+if not readiness.find_obstacle() and readiness.is_ready():
+    instance._linker()
+files.download_bytes()
+files.own_python()
+for name in _templates.list_templates():
+    _templates.get_template(name)

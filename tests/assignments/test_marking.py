@@ -5,7 +5,6 @@ import json
 import shlex
 import zipfile
 
-import psutil
 import pytest
 
 from snakehall.course.challenges import challenges
@@ -65,9 +64,9 @@ def test_marking_again_plays_only_what_has_changed_and_pupils_see_only_what_is_h
     assert "Most often, you hit the wall" in page
     hall.server.stop()
 
-    hall = Hall(serve(SHORT))
+    hall = Hall(serve(SHORT, own_workers=True))
     assert by_name(hall.mark(**EXAM))["ana"]["mark"] == first["ana"]["mark"]
-    assert psutil.Process(hall.server.popen.pid).children() == []
+    assert hall.server.workers() == []
     hall.enter("ana", GREEDY)
     assert hall.get("marking").json()["changed_since"] == ["ana"]
     assert by_name(hall.mark(**EXAM))["ana"]["mark"] > first["ana"]["mark"]

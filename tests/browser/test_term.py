@@ -38,12 +38,12 @@ async def test_a_term(serve, visit, tmp_path):
     # In week one, Ana and then Ben use one computer. She mistypes her name.
     server = serve(CONFIG)
     origin = f"http://{HALL}:{server.port}"
-    shared = await visit(
-        server, "/code#contest", origin=origin, viewport={"width": 1366, "height": 650}
+    shared = await without_python(visit)(
+        server, origin=origin, viewport={"width": 1366, "height": 650}
     )
     anas_secret = await sign_up(shared, "Aan")
     await write(shared, FIRST_TRY)
-    await shared.locator("#enter").click(timeout=60_000)
+    await shared.click("#enter")
     await expect(shared.locator("#entrant")).to_contain_text("Rank ", timeout=60_000)
     await shared.click("#pupil")
     await shared.fill("#corrected-name", "Ana")

@@ -17,12 +17,6 @@ for game in (client := snakehall.connect(sys.argv[1], name="program", room="cont
 """
 
 
-def workers_of(server):
-    """Return the processes that play brains, which alone have a low priority."""
-    parent = psutil.Process(server.popen.pid)
-    return [each for each in parent.children(recursive=True) if each.nice() > parent.nice()]
-
-
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -31,17 +25,17 @@ def has_ended(process):
 
 
 def test_entries_outlast_a_killed_worker_and_a_killed_server(serve, mode):
-    hall = Hall(serve(BRIEF, *mode))
+    hall = Hall(serve(BRIEF, *mode, own_workers=True))
     hall.enter("ana", GREEDY)
     games = hall.wait_for_games("ana", 5)["games"]
-    for worker in wait_for(lambda: workers_of(hall.server)):
+    for worker in wait_for(hall.server.workers):
         worker.kill()
     hall.enter("bo", GREEDY)
     hall.wait_for_games("bo", 1)
     assert hall.entry_of("ana")["error"] == hall.entry_of("bo")["error"] == ""
 
     hall.enter("cy", GREEDY)
-    workers = workers_of(hall.server)
+    workers = hall.server.workers()
     hall.server.kill()
     wait_for(lambda: all(map(has_ended, workers)))
     wait_for(lambda: not is_listening(hall.server.port))
@@ -52,13 +46,13 @@ def test_entries_outlast_a_killed_worker_and_a_killed_server(serve, mode):
 
 @pytest.mark.needs("redis-server")
 def test_another_node_plays_the_entries_of_one_that_is_killed(serve, redis_server):
-    first = Hall(serve(BRIEF, "--redis", redis_server.url))
+    first = Hall(serve(BRIEF, "--redis", redis_server.url, own_workers=True))
     wait_for(lambda: redis_server.owner("contest"))
-    second = Hall(serve(BRIEF, "--redis", redis_server.url))
+    second = Hall(serve(BRIEF, "--redis", redis_server.url, own_workers=True))
     second.order("pause")
     second.enter("ana", GREEDY)
-    holder, other = (first, second) if workers_of(first.server) else (second, first)
-    assert workers_of(other.server) == []
+    holder, other = (first, second) if first.server.workers() else (second, first)
+    assert other.server.workers() == []
 
     holder.server.kill()
     wait_for(other.rows)

@@ -4,8 +4,6 @@ import io
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
-
 from snakehall.course.entering import MOST_A_MINUTE
 from tests.entries.hall import BRIEF, Hall, in_seconds
 from tests.processes import run_forked, wait_for
@@ -13,7 +11,6 @@ from tests.submissions import GREEDY, hand_in, moving
 
 
 def test_a_brain_that_cannot_play_is_refused_with_its_line_and_the_last_one_plays_on(hall):
-    assert psutil.Process(hall.server.popen.pid).children() == []
     hall.enter("ana", GREEDY)
     for code, line, words in (
         ("def move(game):\n    return (", 2, "SyntaxError"),
@@ -71,11 +68,13 @@ def test_entering_is_refused_past_its_limits(hall):
     assert hall.as_pupil("brains/enter", "bo", 403, secret="guess", code=GREEDY)
 
 
-def test_a_save_does_not_wait_for_a_brain_that_is_being_tried(hall):
+def test_a_save_does_not_wait_for_a_brain_that_is_being_tried(serve):
+    hall = Hall(serve(own_workers=True))
+    assert hall.server.workers() == []
     endless = "while True: pass"
     with ThreadPoolExecutor() as pool:
         tries = [pool.submit(hall.enter, f"p{number}", endless, 422) for number in range(2)]
-        wait_for(lambda: psutil.Process(hall.server.popen.pid).children())
+        wait_for(hall.server.workers)
         hall.as_pupil("brains/save", "ana", code="# mine")
         assert not all(each.done() for each in tries)
         hall.server.kill()
@@ -98,10 +97,10 @@ def test_only_its_owner_and_the_host_see_what_an_entry_printed_or_raised(serve):
 
 
 async def test_a_server_with_no_workers_takes_no_entry_and_still_takes_programs(serve):
-    hall = Hall(serve(server="brain_workers = 0"))
+    hall = Hall(serve(server="brain_workers = 0", own_workers=True))
     assert "runs nobody's code" in hall.enter("ana", GREEDY, 409)["error"]
     await hall.server.player("ana", "/ws/contest", secret="hers")
-    assert psutil.Process(hall.server.popen.pid).children() == []
+    assert hall.server.workers() == []
 
 
 def test_the_command_enters_a_folder_and_withdraws_it(hall, tmp_path):

@@ -8,7 +8,6 @@ import subprocess
 import sys
 from itertools import count
 
-import psutil
 import pytest
 
 from tests.entries.hall import Hall
@@ -31,7 +30,9 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def hall(folder):
     (folder / "server").mkdir()
-    with start_process(folder / "server", "[rooms.contest]\nthink_ms = 20") as server:
+    with start_process(
+        folder / "server", "[rooms.contest]\nthink_ms = 20", own_workers=True
+    ) as server:
         hall = Hall(server)
         hall.order("pause")
         yield hall
@@ -90,8 +91,7 @@ def test_it_starts_and_ends_no_process_or_thread(hall):
 
 def test_neither_it_nor_its_worker_has_the_hosts_token(hall):
     hall.enter("nosy", attempting("assert not os.environ and not posix.environ"))
-    workers = psutil.Process(hall.server.popen.pid).children()
-    workers = [each for each in workers if "spawn_main" in str(each.cmdline())]
+    workers = hall.server.workers()
     assert workers
     for worker in workers:
         assert TOKEN not in str(worker.environ()) + str(worker.cmdline())
