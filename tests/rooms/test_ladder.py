@@ -16,7 +16,7 @@ def names(count):
 
 def test_one_brain_gets_one_rating_in_any_company():
     companies = companies_of(SIMPLE).values()
-    ratings = [rating_among(SIMPLE, company, seed=1) for company in companies]
+    ratings = [rating_among(SIMPLE, company, seed=1, **SHORT_GAMES) for company in companies]
     assert max(ratings) - min(ratings) < 4
 
 
