@@ -19,7 +19,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from ..mistakes import MistakeError
-from ..players.process.system import Gauge, descendants, kill, kill_with_children
+from ..players.process.system import Gauge, kill_descendants, kill_with_children
 from ..players.sandbox.calls import Call, calls
 
 # The backstop is in seconds of a worker's CPU time, so a busy machine does not reach it.
@@ -178,5 +178,5 @@ def _die_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
-    kill(descendants(os.getpid()))
+    kill_descendants(os.getpid())
     os._exit(1)

@@ -12,14 +12,14 @@ import sys
 import threading
 from typing import NoReturn
 
-from ..players.process.system import descendants, kill
+from ..players.process.system import kill_descendants
 
 _NOT_STARTED = 127  # as a shell has it
 _PR_SET_CHILD_SUBREAPER = 36
 
 
 def _end_all(status: int) -> NoReturn:
-    kill(descendants(os.getpid()))
+    kill_descendants(os.getpid())
     os._exit(status)
 
 

@@ -22,7 +22,7 @@ from ..runner import BrainRunner, Setup
 from . import serving
 from .channel import Channel, Tag, connect_to_parent, frame
 from .child import Child
-from .system import descendants, kill
+from .system import kill, kill_descendants
 
 _PR_SET_CHILD_SUBREAPER = 36
 _WARM_UP_MOVES = 20
@@ -92,7 +92,7 @@ def _end_all(brains: list[int]) -> None:
         while True:
             ended, _ = os.waitpid(-1, os.WNOHANG)
             if not ended:
-                kill(descendants(os.getpid()))
+                kill_descendants(os.getpid())
 
 
 if __name__ == "__main__":

@@ -69,20 +69,26 @@ def _as_os_error() -> Iterator[None]:
         raise ProcessLookupError from None
 
 
-def descendants(pid: int) -> list[int]:
-    import psutil
-
-    try:
-        return [child.pid for child in psutil.Process(pid).children(recursive=True)]
-    except psutil.Error:
-        return []
-
-
 def kill(pids: Iterable[int]) -> None:
     for pid in pids:
         with suppress(OSError):
             os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
+def kill_descendants(pid: int) -> None:
+    """Stop them all before killing any, or one that was started meanwhile would be missed."""
+    import psutil
+
+    found: set[psutil.Process] = set()
+    with suppress(psutil.Error):
+        while new := set(psutil.Process(pid).children(recursive=True)) - found:
+            found |= new
+            for process in new:
+                with suppress(psutil.Error):
+                    process.suspend()
+    kill(process.pid for process in found)
+
+
 def kill_with_children(pid: int) -> None:
-    kill([pid, *descendants(pid)])
+    kill_descendants(pid)
+    kill([pid])
