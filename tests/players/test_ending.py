@@ -3,27 +3,32 @@
 import sys
 
 import psutil
+import pytest
 
-from snakehall.players.process.system import kill_descendants
+from snakehall.players.process.system import kill_with_children
 from tests.processes import running, wait_for
 
-# The first process only waits. Its child starts others, which do not end with it, for a while.
+# One process keeps starting others, which do not end with it.
 BREEDS = """
-import os, time
-if not os.fork():
-    for _ in range(300):
+import os, sys, time
+if sys.argv[1] == "itself" or not os.fork():
+    for _ in range(2000):
         if not os.fork():
             break
-        time.sleep(0.001)
+        time.sleep(0.002)
+    else:
+        open("finished", "w")
 time.sleep(60)
 """
 
 
-def test_a_process_that_is_starting_others_leaves_none_behind(tmp_path):
+@pytest.mark.parametrize("breeder", ["itself", "its child"])
+def test_a_process_that_is_starting_others_leaves_none_behind(tmp_path, breeder):
     def at_work():
         return [each for each in psutil.process_iter(["cwd"]) if each.info["cwd"] == str(tmp_path)]
 
-    with running(sys.executable, "-S", "-c", BREEDS, cwd=tmp_path) as first:
+    with running(sys.executable, "-S", "-c", BREEDS, breeder, cwd=tmp_path) as first:
         wait_for(lambda: len(at_work()) > 3)
-        kill_descendants(first.pid)
-        wait_for(lambda: len(at_work()) == 1)
+        kill_with_children(first.pid)
+        wait_for(lambda: not at_work())
+    assert not (tmp_path / "finished").exists()

@@ -171,12 +171,18 @@ def _do_jobs(pipe: Connection) -> None:
             except Exception:  # a fault of ours, which the parent raises
                 pipe.send(RuntimeError(traceback.format_exc()))
     finally:
-        os._exit(1)
+        _die()
 
 
 def _die_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
-    kill_descendants(os.getpid())
-    os._exit(1)
+    _die()
+
+
+def _die() -> None:
+    try:
+        kill_descendants(os.getpid())
+    finally:
+        os._exit(1)

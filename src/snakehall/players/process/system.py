@@ -79,16 +79,28 @@ def kill_descendants(pid: int) -> None:
     """Stop them all before killing any, or one that was started meanwhile would be missed."""
     import psutil
 
-    found: set[psutil.Process] = set()
-    with suppress(psutil.Error):
-        while new := set(psutil.Process(pid).children(recursive=True)) - found:
+    found: set[int] = set()
+    try:
+        while new := {each.pid for each in psutil.Process(pid).children(recursive=True)} - found:
             found |= new
-            for process in new:
-                with suppress(psutil.Error):
-                    process.suspend()
-    kill(process.pid for process in found)
+            _suspend(new)
+    except psutil.Error:
+        pass  # it has gone
+    finally:
+        kill(found)
 
 
 def kill_with_children(pid: int) -> None:
-    kill_descendants(pid)
-    kill([pid])
+    try:
+        _suspend([pid])
+        kill_descendants(pid)
+    finally:
+        kill([pid])
+
+
+def _suspend(pids: Iterable[int]) -> None:
+    import psutil
+
+    for pid in pids:
+        with suppress(psutil.Error):
+            psutil.Process(pid).suspend()
