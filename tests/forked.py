@@ -82,7 +82,7 @@ def _fork_servers_address():
 
 
 def _take_workers_from(source):
-    """They then inherit nothing of this process's, just as if they had been spawned."""
+    """They then hold none of this process's sockets. Nor do they have its environment."""
     vars(multiprocessing.forkserver._forkserver).update(source, ensure_running=lambda: None)
     worker._CONTEXT = _CONTEXT
 

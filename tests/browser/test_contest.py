@@ -68,7 +68,7 @@ async def test_the_ladder_on_the_projector_and_an_entrants_own_page(host, visit)
     link = page.locator("#entrant a").first
     await link.hover()
     href = await link.get_attribute("href")
-    await pass_time(server, 10)
+    await pass_time(server, 30)
     async with (
         page.expect_response(re.compile("entrant")),
         page.expect_response(re.compile("/contest$")),

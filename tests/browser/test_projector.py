@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.screens import fits, photograph
-from tests.in_process import PATIENCE_S, until
+from tests.in_process import until
 
 pytestmark = pytest.mark.needs("chromium")
 SCREENS = [(1280, 720), (1920, 1080)]
@@ -20,9 +20,11 @@ async def check_legible(page, selector):
     script = """(found) => found.length > 0 && found.every((e) => e.scrollWidth <= e.clientWidth
         && parseFloat(getComputedStyle(e).fontSize) >= innerHeight / 50)"""
     # A list that is drawn again between finding its names and measuring them has to be found again.
-    async with asyncio.timeout(PATIENCE_S):
-        while not await page.locator(selector).evaluate_all(script):
-            await asyncio.sleep(0.1)
+    for _ in range(20):
+        if await page.locator(selector).evaluate_all(script):
+            return
+        await asyncio.sleep(0.1)
+    pytest.fail(f"{await texts(page, selector)} cannot all be read at {page.viewport_size}")
 
 
 @pytest.mark.parametrize("players", [2, 100])
