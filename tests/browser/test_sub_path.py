@@ -32,6 +32,12 @@ http {
 """
 
 
+def has_stored_some_ticks(server):
+    """The replay of a round that is still being played has only what was stored so far."""
+    ids = server.http.get("/api/replays").json()
+    return ids and server.http.get(f"/api/replays/{ids[0]}.jsonl").text.count("\n") > 5
+
+
 @pytest.mark.parametrize("strip", ["/", ""], ids=["stripped", "passed-on"])
 async def test_pages_sockets_starters_and_clients(serve, visit, tmp_path, strip):
     port = free_port()
@@ -53,6 +59,7 @@ async def test_pages_sockets_starters_and_clients(serve, visit, tmp_path, strip)
         await expect(page.locator("#qr")).not_to_have_js_property("naturalWidth", 0)
         await page.goto(f"{hall}/docs")
         await page.get_by_role("link", name="Protocols").click()
+        wait_for(lambda: has_stored_some_ticks(server))
         await page.click(".brand")
         await page.click("#replays a")
         await expect(page.locator("#scrubber")).not_to_have_attribute("max", "0")
