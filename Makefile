@@ -23,8 +23,9 @@ editor: .venv/run-ready
 sandbox: .venv/dev-ready
 	$(BIN)/python -m snakehall.players.sandbox.compiled
 
+# More workers than cores would spend a tenth more CPU, on taking turns.
 test: sandbox
-	$(BIN)/pytest -q -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -q -n logical --maxprocesses 4 --dist worksteal $(ARGS)
 
 test-starters: .venv/dev-ready
 	$(BIN)/pytest -q -n 2 tests/toolchains $(ARGS)
