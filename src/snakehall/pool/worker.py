@@ -7,7 +7,6 @@ twice in one job. `players/sandbox/calls.py` says how a brain is then stopped.
 
 import gc
 import multiprocessing.connection
-import os
 import signal
 import sys
 import threading
@@ -19,7 +18,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from ..mistakes import MistakeError
-from ..players.process.system import Gauge, kill_descendants, kill_with_children
+from ..players.process.system import Gauge, exit_with_children, kill_with_children
 from ..players.sandbox.calls import Call, calls
 
 # The backstop is in seconds of a worker's CPU time, so a busy machine does not reach it.
@@ -171,18 +170,11 @@ def _do_jobs(pipe: Connection) -> None:
             except Exception:  # a fault of ours, which the parent raises
                 pipe.send(RuntimeError(traceback.format_exc()))
     finally:
-        _die()
+        exit_with_children(1)
 
 
 def _die_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
-    _die()
-
-
-def _die() -> None:
-    try:
-        kill_descendants(os.getpid())
-    finally:
-        os._exit(1)
+    exit_with_children(1)

@@ -10,22 +10,16 @@ import shutil
 import subprocess
 import sys
 import threading
-from typing import NoReturn
 
-from ..players.process.system import kill_descendants
+from ..players.process.system import exit_with_children
 
 _NOT_STARTED = 127  # as a shell has it
 _PR_SET_CHILD_SUBREAPER = 36
 
 
-def _end_all(status: int) -> NoReturn:
-    kill_descendants(os.getpid())
-    os._exit(status)
-
-
 def _wait_for_the_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
-    _end_all(0)
+    exit_with_children(0)
 
 
 def _advice(program: str) -> str:
@@ -49,7 +43,7 @@ def main() -> None:
         sys.exit(_NOT_STARTED)
     threading.Thread(target=_wait_for_the_parent, daemon=True).start()
     status = child.wait()
-    _end_all(status if status >= 0 else 128 - status)  # a shell's number for a signal
+    exit_with_children(status if status >= 0 else 128 - status)  # a shell's number for a signal
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
     import psutil
@@ -96,6 +96,14 @@ def kill_with_children(pid: int) -> None:
         kill_descendants(pid)
     finally:
         kill([pid])
+
+
+def exit_with_children(status: int) -> NoReturn:
+    """End this process at once, and all that it has started."""
+    try:
+        kill_descendants(os.getpid())
+    finally:
+        os._exit(status)
 
 
 def _suspend(pids: Iterable[int]) -> None:
