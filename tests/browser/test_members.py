@@ -148,6 +148,7 @@ async def test_a_namesake_may_have_the_name_in_another_room_only(computer, serve
     await press(page, "Next")
     await press(page, "I am someone else")
     await expect(page.locator("#given-secret")).to_be_visible()
+    await expect(page.locator("#given-secret")).not_to_have_text("hers")
 
 
 async def test_she_corrects_her_name_and_her_second_tab_goes_on_saving(computer, server):
