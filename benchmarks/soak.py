@@ -117,7 +117,7 @@ _ABUSES = (
     *map(_request, ("/api/replays/big.jsonl", "/api/replays/big.jsonl.gz", "/api/replays.json")),
     *map(
         _request,
-        ("/api/rooms", "/docs", "/metrics", "/starters/java.zip", "/static/common/site.css"),
+        ("/api/rooms", "/docs", "/metrics", "/starters/java.zip", "/static/any/common/site.css"),
     ),
     _request("/health") * 50,
 )

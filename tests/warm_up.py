@@ -4,11 +4,13 @@ from snakehall.course.known_code import find_class_copies
 from snakehall.editor import files
 from snakehall.players.sandbox import instance, readiness
 from snakehall.web.pages import _templates
+from snakehall.web.static_files import static_folder
 
 find_class_copies({})
 if not readiness.find_obstacle() and readiness.is_ready():
     instance._linker()
 files.download_bytes()
 files.own_python()
+static_folder()
 for name in _templates.list_templates():
     _templates.get_template(name)

@@ -189,10 +189,10 @@ async def test_a_room_named_contest_is_no_contest_unless_that_is_ticked(host, vi
 
 
 async def open_admin_page_with_script(visit, server, path, script):
-    """Open the admin page, with `script` in place of the file at `path` under /static."""
+    """Open the admin page, with `script` in place of the file at `path` under web/static."""
     page = await visit(server, "/health")
     await page.route(
-        f"**/static/{path}",
+        f"**/static/*/{path}",
         lambda route: route.fulfill(body=script, content_type="text/javascript"),
     )
     await page.goto(page.url.replace("/health", f"/admin#token={TOKEN}"))
@@ -229,7 +229,7 @@ async def test_a_new_kind_with_a_flag_gets_a_tick_box(monkeypatch, host, visit):
 
 async def test_a_kinds_script_that_does_not_load_leaves_the_rest_working(host, visit):
     page = await visit(await host(), "/health")
-    await page.route("**/static/contest/admin.js", lambda route: route.abort())
+    await page.route("**/static/*/contest/admin.js", lambda route: route.abort())
     await page.goto(page.url.replace("/health", f"/admin#token={TOKEN}"))
 
     await expect(page.locator("#refused")).to_contain_text("contest rooms could not be loaded")

@@ -8,7 +8,7 @@ from tests.in_process import TOKEN
 
 pytestmark = pytest.mark.needs("chromium")
 USE_FULL_STORAGE = """async () => {
-    const { local } = await import("/static/common/storage.js");
+    const { local } = await import("/static/any/common/storage.js");
     const kept = [local.setItem("a", "old"), local.setItem("a", "x".repeat(6e6))];
     const whileFull = [local.getItem("a").length, local.keys()];
     local.setItem("a", "new");

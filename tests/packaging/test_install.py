@@ -78,7 +78,7 @@ async def test_an_installed_copy_has_everything(package, serve, tmp_path, monkey
     for path in (
         "/",
         "/play/main",
-        "/static/snake/play.js",
+        "/static/any/snake/play.js",
         "/docs/protocols/native",
         "/admin",
         "/code",

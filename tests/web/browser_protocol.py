@@ -13,7 +13,7 @@ from snakehall.protocols import native
 from snakehall.replays.files import Header
 from snakehall.rooms.kinds import KINDS
 from snakehall.rooms.notices import JOIN_REFUSALS
-from snakehall.web.pages import STATIC
+from snakehall.web.static_files import STATIC
 
 FILE = STATIC / "common" / "protocol.js"
 

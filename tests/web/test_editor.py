@@ -1,5 +1,4 @@
 import io
-import mimetypes
 import re
 import zipfile
 from importlib import resources
@@ -63,13 +62,3 @@ async def test_the_notices_are_served_without_the_libraries(host, monkeypatch):
 async def test_the_page_links_to_the_notices(host):
     page = await (await host()).http.get("/code")
     assert '<a href="/code/NOTICES.txt">Licences</a>' in page.text
-
-
-async def test_our_scripts_have_fixed_types_and_are_checked_for_updates(host, monkeypatch):
-    mimetypes.init()
-    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
-    headers = (await (await host()).http.get("/static/snake/play.js")).headers
-    assert (
-        headers["content-type"].startswith("text/javascript")
-        and headers["cache-control"] == "no-cache"
-    )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from snakehall.protocols.pasted import read_pasted
 from snakehall.web.manual import sources
-from snakehall.web.pages import STATIC
+from snakehall.web.static_files import STATIC
 from tests.in_process import listener
 from tests.processes import run
 

@@ -11,6 +11,7 @@ import pytest
 
 from snakehall.web import lanes, qr_codes
 from snakehall.web.lanes import Lane
+from snakehall.web.static_files import static_folder
 from tests.in_process import PATIENCE_S, TOKEN, until
 
 
@@ -130,8 +131,8 @@ async def test_a_class_behind_one_address_opens_the_lobby_together(host):
     server = await host()
     paths = (
         "/",
-        "/static/common/lobby.js",
-        "/static/common/site.css",
+        f"{static_folder()}/common/lobby.js",
+        f"{static_folder()}/common/site.css",
         "/api/rooms",
         "/api/standings",
         "/api/replays.json",

@@ -39,7 +39,7 @@ def test_every_protocol_plays_after_resets_during_accept(serve, tmp_path):
         assert report["successful_connections"] == 2 and (
             report["frames"] or report["total_requests"]
         ), report
-    for path in "/", "/code", "/docs", "/static/snake/play.js", "/starters/go.zip":
+    for path in "/", "/code", "/docs", "/static/any/snake/play.js", "/starters/go.zip":
         assert server.http.get(path).is_success
     taken = run(
         "serve", "--host", "127.0.0.1", "--port", server.port, "--data", "other", cwd=tmp_path

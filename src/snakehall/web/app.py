@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Mount, Route
+from starlette.routing import Route
 
 from ..gateway.gateway import Gateway
 from ..mistakes import MistakeError
@@ -33,6 +33,7 @@ from . import (
     schema,
     signing_in,
     starter_zips,
+    static_files,
 )
 from .bodies import json_response
 from .lanes import Lanes
@@ -40,7 +41,6 @@ from .lingering import Lingering
 from .mcp_route import McpRoute
 from .room_requests import gateway_of
 from .site import Site, site_of
-from .static_files import OwnFiles
 
 # How much of a wrong path is repeated to the client, and how much is compared with real ones.
 _SHOWN_PATH_LENGTH = 40
@@ -52,6 +52,7 @@ def make_app(gateway: Gateway, site: Site, token: str, data: Path | None) -> Sta
     mcp = McpRoute()
     app = Starlette(
         routes=[
+            *static_files.ROUTES,
             *api.ROUTES,
             *signing_in.ROUTES,
             *saved_code.ROUTES,
@@ -70,7 +71,6 @@ def make_app(gateway: Gateway, site: Site, token: str, data: Path | None) -> Sta
             *replays.ROUTES,
             *metrics.ROUTES,
             Route("/mcp", mcp),
-            Mount("/static", OwnFiles(directory=pages.STATIC)),
         ],
         middleware=[Middleware(Lingering), Middleware(Lanes)],
         exception_handlers={HTTPException: _explain, MistakeError: _explain},

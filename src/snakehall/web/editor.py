@@ -15,10 +15,8 @@ from ..editor import files
 from ..rooms.contest.rules import CONTEST_PRESETS
 from .challenges import as_the_page_shows_them
 from .pages import page
-from .static_files import media_type_of
+from .static_files import CACHED_FOR_GOOD, media_type_of
 
-# A library's address has its version in it, so what is at that address never changes.
-_CACHED_FOR_GOOD = "public, max-age=31536000, immutable"
 _CHUNK_BYTES = 64 * 1024
 _LICENCES = Path(__file__).parents[1] / "licences"
 
@@ -47,7 +45,7 @@ async def library(request: Request) -> Response:
     if path is None:
         raise HTTPException(404, "The editor has no such file.")
     media_type = media_type_of(address)
-    headers = {"Cache-Control": _CACHED_FOR_GOOD, "Vary": "Accept-Encoding"}
+    headers = {"Cache-Control": CACHED_FOR_GOOD, "Vary": "Accept-Encoding"}
     if "gzip" in request.headers.get("accept-encoding", ""):
         headers["Content-Encoding"] = "gzip"
         return FileResponse(path, headers=headers, media_type=media_type)

@@ -29,10 +29,10 @@ from ..tournament.exam import USUAL_GAMES, USUAL_OPPONENTS
 from ..tournament.report.folder import file_stems
 from ..wording.spreadsheets import rows_as_csv
 from .bodies import json_response, read_fields
-from .pages import STATIC
 from .room_requests import ask, gateway_of
 from .saved_code import find_owner
 from .signing_in import Credentials
+from .static_files import STATIC
 from .zips import zip_response
 
 # A page has a pupil's own words in it. Under this it has no origin, no storage and no network.

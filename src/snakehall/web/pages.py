@@ -14,8 +14,7 @@ from ..rooms.kinds import KINDS, kind_of
 from ..starters import STARTERS
 from .room_requests import find_room, gateway_of
 from .site import site_of
-
-STATIC = Path(__file__).with_name("static")
+from .static_files import static_folder
 
 _POLICY_DIRECTIVES = (
     "default-src 'self'",
@@ -62,10 +61,12 @@ _templates.globals["describe_kinds"] = _describe_kinds
 def page(request: Request, name: str, status: int = 200, **values: object) -> Response:
     """Render the template pages/NAME.html with these values.
 
-    Every template also gets `page`, its name, and `root`, the path that a proxy serves it under.
+    Every template also gets `page`, its name, `root`, the path that a proxy serves it under, and
+    `static`, the address of the scripts and styles.
     """
     template = _templates.get_template(f"{name}.html")
-    html = template.render(page=name, root=site_of(request).prefix, **values)
+    root = site_of(request).prefix
+    html = template.render(page=name, root=root, static=root + static_folder(), **values)
     headers = {
         "Content-Security-Policy": _content_security_policy(name),
         "X-Content-Type-Options": "nosniff",

@@ -1,14 +1,22 @@
-"""The pages' own scripts, styles and pictures."""
+"""The pages' own scripts, styles and pictures.
+
+A page has dozens of them. Their addresses share one version, which changes when any file does. So a
+browser fetches each file once, and after an upgrade no page mixes old and new modules.
+"""
 
 import hashlib
 import os
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
-from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import Response
-from starlette.staticfiles import NotModifiedResponse, PathLike, StaticFiles
-from starlette.types import Scope
+from starlette.routing import Route
+
+STATIC = Path(__file__).with_name("static")
+# This is for a file whose address has its version in it, so that what is there never changes.
+CACHED_FOR_GOOD = "public, max-age=31536000, immutable"
 
 # Python's own table is not used. On Windows it is the registry's, which may call a script text.
 _MEDIA_TYPES = {
@@ -22,7 +30,6 @@ _MEDIA_TYPES = {
 }
 # A worker has the policy of its script, not of its page.
 _WORKERS_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
-_KEPT_FILES = 512  # several times as many as there are
 
 
 def media_type_of(name: str) -> str:
@@ -30,30 +37,35 @@ def media_type_of(name: str) -> str:
     return _MEDIA_TYPES.get(extension, "text/plain; charset=utf-8")
 
 
-class OwnFiles(StaticFiles):
-    """Serves /static, with the headers that the pages depend on."""
-
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        response.headers["Content-Type"] = media_type_of(path)
-        response.headers["Content-Security-Policy"] = _WORKERS_POLICY
-        # Browsers ask again each time, so after an upgrade no page mixes old and new modules.
-        response.headers["Cache-Control"] = "no-cache"
-        return response
-
-    def file_response(
-        self, full_path: PathLike, stat_result: os.stat_result, scope: Scope, status_code: int = 200
-    ) -> Response:
-        """Answer from memory. A page has dozens of small files, and each read takes a thread."""
-        content, tag = _read(Path(full_path), stat_result.st_mtime_ns, stat_result.st_size)
-        response = Response(content, status_code, {"ETag": tag})
-        if self.is_not_modified(response.headers, Headers(scope=scope)):
-            return NotModifiedResponse(response.headers)
-        return response
+@cache
+def _contents() -> dict[str, bytes]:
+    """Return every file by its path, such as "common/site.css"."""
+    files = (path for path in sorted(STATIC.rglob("*")) if path.is_file())
+    return {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in files}
 
 
-@lru_cache(_KEPT_FILES)
-def _read(path: Path, _changed_at_ns: int, _size: int) -> tuple[bytes, str]:
-    """Return a file's content and its ETag. A file with a new time or size is read again."""
-    content = path.read_bytes()
-    return content, f'"{hashlib.sha256(content).hexdigest()[:32]}"'
+@cache
+def static_folder() -> str:
+    """Return the address of today's files, such as "/static/3fa94c0b7d21"."""
+    digest = hashlib.sha256()
+    for path, content in _contents().items():
+        digest.update(f"{path} {len(content)} ".encode())
+        digest.update(content)
+    return f"/static/{digest.hexdigest()[:12]}"
+
+
+async def own_file(request: Request) -> Response:
+    """Serve a file. A tab from before an upgrade gets today's too, but must not keep it."""
+    path = request.path_params["path"]
+    content = _contents().get(path)
+    if content is None:
+        raise HTTPException(404, "The pages have no such file.")
+    is_current = request.scope["path"] == f"{static_folder()}/{path}"
+    headers = {
+        "Cache-Control": CACHED_FOR_GOOD if is_current else "no-store",
+        "Content-Security-Policy": _WORKERS_POLICY,
+    }
+    return Response(content, headers=headers, media_type=media_type_of(path))
+
+
+ROUTES = [Route("/static/{version}/{path:path}", own_file)]

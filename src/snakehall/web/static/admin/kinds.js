@@ -4,7 +4,7 @@
 // module with the exports of `AdminScript`.
 /** @import {Room} from "../common/types.js" */
 import { byId, say } from "../common/dom.js";
-import { address } from "../common/server.js";
+import { ownFile } from "../common/server.js";
 
 /**
  * @typedef {object} AdminScript
@@ -29,7 +29,7 @@ import { address } from "../common/server.js";
  * @property {string} name
  * @property {string} flag The key that chooses this kind for a new room, or "" if it needs none.
  * @property {{name: string, rules: Record<string, unknown>}[]} presets The usual one comes first.
- * @property {string | null} admin_script Its path under /static.
+ * @property {string | null} admin_script Its path under web/static.
  * @property {AdminScript} [script] That script, once it has loaded.
  */
 
@@ -51,7 +51,7 @@ export async function loadKinds() {
 async function loadScript(kind) {
   if (!kind.admin_script) return;
   try {
-    kind.script = await import(address(`/static/${kind.admin_script}`));
+    kind.script = await import(ownFile(kind.admin_script));
   } catch (error) {
     console.error(error);
     say("refused", `The controls of ${kind.name} rooms could not be loaded. Reload the page.`);

@@ -3,7 +3,7 @@
 // Calls wait their turn in a chain of promises. A call never fails: if the worker does, the reply
 // has a problem that says so, and the next call waits for a new worker.
 import { byId, say } from "../common/dom.js";
-import { address } from "../common/server.js";
+import { ownFile } from "../common/server.js";
 
 // Python stops most endless loops itself. This is for those that it cannot.
 const HUNG_MS = 4000;
@@ -48,7 +48,7 @@ const workerPolicy = /** @type {any} */ (globalThis).trustedTypes?.createPolicy(
 
 /** @param {string} fileName */
 function workerUrl(fileName) {
-  return address(`/static/code/${fileName}`);
+  return ownFile(`code/${fileName}`);
 }
 
 /** @param {string} fileName */

@@ -6,11 +6,19 @@ export const SUBJECT = location.pathname.slice(location.pathname.lastIndexOf("/"
 
 /**
  * Return the full URL of a path on this server. A proxy may serve the hall under a path of its own,
- * so the URL is worked out from this file's, which is in /static/common/.
+ * so the URL is worked out from this file's, which is in /static/VERSION/common/.
  * @param {string} path
  */
 export function address(path) {
-  return new URL(`../..${path}`, import.meta.url).href;
+  return new URL(`../../..${path}`, import.meta.url).href;
+}
+
+/**
+ * Return the full URL of one of the pages' own files, in the same version as this one.
+ * @param {string} path Such as "code/link-worker.js".
+ */
+export function ownFile(path) {
+  return new URL(`../${path}`, import.meta.url).href;
 }
 
 /**
