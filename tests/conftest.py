@@ -52,12 +52,20 @@ def secrets_folder(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-async def host(tmp_path, caplog, monkeypatch):
+def usual_port():
+    """Where a server listens unless its test says. With 0, each takes any port that is free."""
+    return 0
+
+
+@pytest.fixture
+async def host(tmp_path, caplog, monkeypatch, usual_port):
     """Starts servers in this process, on real sockets and a fake clock."""
     fix_luck(monkeypatch.setattr)
     let_workers_compete(monkeypatch.setattr)
     async with AsyncExitStack() as stack:
-        yield lambda config="": stack.enter_async_context(start_server(config, tmp_path))
+        yield lambda config="": stack.enter_async_context(
+            start_server(config, tmp_path, usual_port)
+        )
     faults = [record for record in caplog.get_records("call") if record.exc_info]
     assert [f for f in faults if "on purpose" not in str(f.exc_info[1])] == []
 
@@ -80,9 +88,9 @@ def mode(request):
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, usual_port):
     """Starts `snakehall serve` as its own process."""
     with ExitStack() as stack:
-        yield lambda *args, **options: stack.enter_context(
-            start_process(tmp_path, *args, **options)
+        yield lambda *args, port=usual_port, **options: stack.enter_context(
+            start_process(tmp_path, *args, port=port, **options)
         )

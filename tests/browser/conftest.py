@@ -6,7 +6,9 @@ from types import SimpleNamespace
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from tests.browser.computers import Computers
 from tests.in_process import PATIENCE_S
+from tests.processes import free_port
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -40,36 +42,46 @@ async def browser():
         await browser.close()
 
 
+@pytest.fixture(scope="session")
+def computers(browser):
+    return Computers(browser)
+
+
+@pytest.fixture(scope="session")
+def last_port():
+    return SimpleNamespace(number=0)
+
+
 @pytest.fixture
-async def visit(browser):
+def usual_port(last_port):
+    """The last test's port if that is still free, since a browser keeps scripts by their origin."""
+    try:
+        last_port.number = free_port(last_port.number)
+    except OSError:
+        last_port.number = free_port()
+    return last_port.number
+
+
+@pytest.fixture
+async def visit(computers):
     """Return a function that opens a page of a server's, and joins as `name` if one is given.
 
     A page that is opened `beside` another is a second tab of the same browser. `script` runs before
-    the page's own. Any script error, breach of the content security policy or request to another
-    host fails the test.
+    the page's own. Any script error or breach of the content security policy fails the test. That
+    policy allows no other host. With an `origin`, any request that is not under it fails too.
     """
-    problems = []
-
-    def check_console(line):
-        if "Content Security" in line.text:
-            problems.append(line.text)
+    strays = []
 
     def check_request(request, origin):
         if origin not in request.url:
-            problems.append(request.url)
+            strays.append(request.url)
 
     async def visit(server, path, name=None, beside=None, origin=None, script="", **options):
-        if origin is None:
-            origin = f"http://127.0.0.1:{server.port}"
-        options.setdefault("reduced_motion", "reduce")  # which spares the CPU
-        context = beside.context if beside else await browser.new_context(**options)
-        page = await context.new_page()
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", check_console)
-        page.on("request", lambda request: check_request(request, origin))
-        if script:
-            await page.add_init_script(script)
-        await page.goto(origin + path)
+        tab = await (computers.new_tab(beside.context) if beside else computers.lend(options))
+        page = tab.page
+        if origin:
+            page.on("request", lambda request: check_request(request, origin))
+        await tab.open((origin or f"http://127.0.0.1:{server.port}") + path, script)
         if name:
             await page.fill("#name", name)
             await page.keyboard.press("Enter")
@@ -77,9 +89,8 @@ async def visit(browser):
         return page
 
     yield visit
-    for context in browser.contexts:
-        await context.close()
-    assert problems == []
+    assert await computers.take_back() == []
+    assert strays == []
 
 
 @pytest.fixture
