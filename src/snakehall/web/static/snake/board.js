@@ -1,4 +1,5 @@
-// The canvas, which draws the latest state on every animation frame.
+// The canvas, which draws the latest state on every animation frame. For someone who asks for less
+// motion, it draws only when something has changed, and their computer can rest.
 //
 // A state arrives once a tick, and the snakes glide to it from the state before. Each frame has two
 // layers. The world (the floor, hazards, food, snakes and rings) is drawn in cells, through a
@@ -60,8 +61,8 @@ export class Board {
   #focus = null;
   #arrivedAt = 0;
   #bornAt = -Infinity;
-  /** All that the last frame depended on, if nothing was moving. */
-  #lastPicture = "";
+  #spotlightTimer = 0;
+  #isFrameDue = false;
   #tickMs = 1;
   #labels = new Labels();
   #pen;
@@ -69,11 +70,8 @@ export class Board {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.#pen = /** @type {Pen} */ (canvas.getContext("2d"));
-    const onFrame = () => {
-      requestAnimationFrame(onFrame);
-      if (this.state) this.#draw(this.state, performance.now());
-    };
-    onFrame();
+    new ResizeObserver(() => this.#askForFrame()).observe(canvas);
+    reducedMotion.addEventListener("change", () => this.#askForFrame());
   }
 
   /**
@@ -87,9 +85,8 @@ export class Board {
     this.#tickMs = tickMs;
     this.#arrivedAt = performance.now();
     const mine = state.snakes.find((snake) => snake.name === this.me && snake.alive);
-    if (mine && isNewborn(mine, this.#before.get(mine.id), state)) {
-      this.#bornAt = this.#arrivedAt;
-    }
+    if (mine && isNewborn(mine, this.#before.get(mine.id), state)) this.#lightSpotlight();
+    this.#askForFrame();
   }
 
   /**
@@ -105,21 +102,32 @@ export class Board {
     this.#rings.push({ cell: snake.body[0], color, startedAt: now });
   }
 
+  #lightSpotlight() {
+    this.#bornAt = this.#arrivedAt;
+    clearTimeout(this.#spotlightTimer);
+    this.#spotlightTimer = setTimeout(() => {
+      this.#bornAt = -Infinity;
+      this.#askForFrame();
+    }, SPOTLIGHT_MS);
+  }
+
+  #askForFrame() {
+    if (this.#isFrameDue) return;
+    this.#isFrameDue = true;
+    requestAnimationFrame(() => {
+      this.#isFrameDue = false;
+      if (!this.state) return;
+      if (!reducedMotion.matches) this.#askForFrame();
+      this.#draw(this.state, performance.now());
+    });
+  }
+
   /**
    * @param {State} state
    * @param {number} now
    */
   #draw(state, now) {
     const { clientWidth, clientHeight } = this.#pen.canvas;
-    const picture = String([
-      this.#arrivedAt,
-      clientWidth,
-      clientHeight,
-      this.#spotlightAge(now) < 1,
-    ]);
-    if (reducedMotion.matches && picture === this.#lastPicture) return;
-    this.#lastPicture = picture;
-
     const figures = this.#figures(state, now);
     this.#moveFocus(figures);
     const camera = new Camera(state, {
@@ -133,14 +141,6 @@ export class Board {
     this.#drawWorld(state, figures, camera, now);
     if (this.isNumbered && !camera.follows) drawNumbers(this.#pen, camera, state);
     this.#drawOverlay(state, visibleHeads(figures, camera), camera, now);
-  }
-
-  /**
-   * Return how far the spotlight on a new snake has faded. It is out from 1 on.
-   * @param {number} now
-   */
-  #spotlightAge(now) {
-    return (now - this.#bornAt) / SPOTLIGHT_MS;
   }
 
   /**
@@ -244,7 +244,7 @@ export class Board {
   #drawOverlay(state, heads, camera, now) {
     const pen = this.#pen;
     const myHead = heads.find((head) => head.mine);
-    const age = this.#spotlightAge(now);
+    const age = (now - this.#bornAt) / SPOTLIGHT_MS;
     const lit = myHead !== undefined && this.playing && age < 1;
     if (lit) drawSpotlight(pen, myHead.pixel, reducedMotion.matches ? 0 : age);
     pen.canvas.toggleAttribute("data-spotlight", lit);
