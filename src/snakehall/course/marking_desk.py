@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 import re
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -137,10 +138,15 @@ class MarkingDesk:
         return None
 
     async def _resume(self, room: ContestRoom) -> None:
-        async with self._changing:
-            assignment = await self._assignment(room)
-            if assignment and not assignment.is_finished and not assignment.problem:
-                await self._begin(room, assignment)
+        """Go on with an unfinished marking. If the store is away, wait while the room runs here."""
+        while (runner := self._runtime.runners.get(room.config.name)) and runner.room is room:
+            with suppress(StorageError):
+                async with self._changing:
+                    assignment = await self._assignment(room)
+                    if assignment and not assignment.is_finished and not assignment.problem:
+                        await self._begin(room, assignment)
+                return
+            await asyncio.sleep(_LOOK_S)
 
     async def _begin(self, room: ContestRoom, assignment: Assignment) -> None:
         assignment.test = assignment.test_in(room.config)
@@ -167,6 +173,8 @@ class MarkingDesk:
                 if is_wanted():
                     _note_ending(marker.assignment, running.exception())
                     await MarkSheet(self._store, name).put_assignment(marker.assignment)
+        except StorageError:
+            self.go_on_with(room)  # since the store still says that it is unfinished
         finally:
             running.cancel()
             if self._markers.get(name) is marker:
