@@ -17,7 +17,7 @@ MISSING = (
 
 def could_be_ready() -> bool:
     """Tell, without loading anything, whether there is a guest or the means to build one."""
-    return guest_file().exists() or TOOL_FOLDER.exists()
+    return TOOL_FOLDER.exists() or guest_file().exists()
 
 
 def find_obstacle() -> str:
