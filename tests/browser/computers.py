@@ -7,12 +7,10 @@ lent the computers of earlier tests, with their storage wiped, unless they were 
 from contextlib import AsyncExitStack
 from unittest.mock import Mock
 
-from tests.browser.screens import PHONE
-
 WIPE_STORAGE = "localStorage.clear(); sessionStorage.clear();"
-LAPTOP = {"viewport": {"width": 1280, "height": 720}}
-# Only these are asked for often enough to be worth their memory.
-COMMON_KINDS = LAPTOP, PHONE
+LAPTOPS_SCREEN = {"width": 1280, "height": 720}
+# Only laptops and phones are asked for often enough to be worth their memory.
+COMMON_KINDS = {}, {"has_touch": True, "is_mobile": True}
 
 
 class Tab:
@@ -21,11 +19,10 @@ class Tab:
         self._is_used = False
         self._add_script = page.add_init_script
         self._scripts = AsyncExitStack()
+        self._listening = spy_on(page, "on")
         self._lasting_changes = [
             spy_on(page, "add_init_script"),
             spy_on(page, "emulate_media"),
-            spy_on(page, "on"),
-            spy_on(page, "route"),
             spy_on(page.clock, "install"),
             spy_on(page.context, "route"),
         ]
@@ -48,10 +45,12 @@ class Tab:
         for other in self.page.context.pages:
             if other is not self.page:
                 await other.close()
+        for call in self._listening.call_args_list:
+            self.page.remove_listener(*call.args)
+        self._listening.reset_mock()
+        await self.page.unroute_all()
         await self.page.goto("about:blank")
         await self._scripts.aclose()
-        if self.page.viewport_size != self.kind["viewport"]:
-            await self.page.set_viewport_size(self.kind["viewport"])
         await self.page.mouse.move(0, 0)
 
 
@@ -66,15 +65,15 @@ class Computers:
         self._browser = browser
         self._idle, self._lent, self._problems = [], [], []
 
-    async def lend(self, options):
+    async def lend(self, viewport=LAPTOPS_SCREEN, **kind):
         """Return the tab of a computer that has these of Playwright's options for a context."""
-        kind = LAPTOP | options
         tab = next((each for each in self._idle if each.kind == kind), None)
         if tab:
             self._idle.remove(tab)
+            await tab.page.set_viewport_size(viewport)
         else:
-            # Less motion spares the CPU.
-            context = await self._browser.new_context(**{"reduced_motion": "reduce"} | kind)
+            options = {"reduced_motion": "reduce"} | kind  # which spares the CPU
+            context = await self._browser.new_context(viewport=viewport, **options)
             tab = await self.new_tab(context, kind)
         self._lent.append(tab)
         return tab
@@ -91,12 +90,17 @@ class Computers:
 
     async def take_back(self):
         """End a test. Return its script errors, and its breaches of the content security policy."""
-        lent, self._lent = self._lent, []
-        for tab in lent:
+        async with AsyncExitStack() as each_even_if_one_fails:
+            while self._lent:
+                each_even_if_one_fails.push_async_callback(self._put_away, self._lent.pop())
+        problems, self._problems = self._problems, []
+        return problems
+
+    async def _put_away(self, tab):
+        try:
             if tab.can_be_lent_again():
                 await tab.tidy()
                 self._idle.append(tab)
-            else:
+        finally:
+            if tab not in self._idle:
                 await tab.page.context.close()
-        problems, self._problems = self._problems, []
-        return problems

@@ -77,7 +77,7 @@ async def visit(computers):
             strays.append(request.url)
 
     async def visit(server, path, name=None, beside=None, origin=None, script="", **options):
-        tab = await (computers.new_tab(beside.context) if beside else computers.lend(options))
+        tab = await (computers.new_tab(beside.context) if beside else computers.lend(**options))
         page = tab.page
         if origin:
             page.on("request", lambda request: check_request(request, origin))

@@ -73,7 +73,10 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await expect(page.locator("#enter")).to_have_text("Leave")
     async with page.expect_event("dialog") as asked:
         await page.close(run_before_unload=True)
-    assert (await asked.value).type == "beforeunload"
+    dialog = await asked.value
+    assert dialog.type == "beforeunload"
+    async with page.expect_event("close"):
+        await dialog.accept()
 
 
 async def test_indenting_follows_the_code_and_a_failed_download_is_not_called_age(host, visit):
