@@ -42,7 +42,7 @@ async def test_the_ladder_on_the_projector_and_an_entrants_own_page(host, visit)
     server = await host(CONFIG)
     projector = await visit(server, "/watch/contest")
     await expect(projector.locator("#idle")).to_be_visible()
-    await enter(server, 24)
+    entrants = await enter(server, 24)
     await pass_time(server, 12)
     while len(server.room("contest").state().snakes) < 4:
         await pass_time(server, 0.2)
@@ -51,7 +51,10 @@ async def test_the_ladder_on_the_projector_and_an_entrants_own_page(host, visit)
     for size in SCREENS:
         await fits(projector, "ladder", "#ladder li:last-child", "#qr", sizes=[size])
         await check_legible(projector, "#ladder bdi, #standings bdi")
-    await projector.close()  # or it would draw all the games that follow
+    # Or each of these would have work to do in all the games that follow.
+    await projector.goto("about:blank")
+    for entrant in entrants[:4] + entrants[8:]:
+        await entrant.socket.close()
 
     page = await visit(server, "/", **PHONE)
     await page.get_by_label("Enter contest").click()
