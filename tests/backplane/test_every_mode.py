@@ -28,6 +28,7 @@ CONFIG = (
 class Cluster:
     def __init__(self, one, two, mode):
         self.one, self.two, self.mode = one, two, mode
+        self.peers = []
 
     def listing(self):
         return [
@@ -52,6 +53,7 @@ class Cluster:
             if len(gateways) == 2 or self.mode == "local":
                 await first.send("leave")
                 await first.expect("left")
+                self.peers += first, second
                 return first, second
             await second.socket.close()
         raise AssertionError("every connection went to one worker")
@@ -78,6 +80,14 @@ def cluster(request, tmp_path_factory):
         yield Cluster(one, two, request.param)
         assert (one.stop(), two.stop()) == (0, 0)
         assert "hunter2" not in one.output + two.output
+
+
+@pytest.fixture(autouse=True)
+async def hang_up(cluster):
+    """A room that is still followed would go on ticking through the tests to come."""
+    yield
+    while cluster.peers:
+        await cluster.peers.pop().socket.close()
 
 
 async def test_five_protocols_see_each_other(cluster):
