@@ -3,16 +3,24 @@ import base64
 import json
 import socket
 
+import httpx2
 import msgspec
 import pytest
 from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 
 from tests.in_process import until
 from tests.processes import SNAKEHALL
 
 
 async def call(server, tool, **arguments):
-    async with Client(f"http://127.0.0.1:{server.port}/mcp") as client:
+    # The SDK's own HTTP client would read every certificate on this computer, for each call.
+    async with (
+        httpx2.AsyncClient(verify=False, trust_env=False) as http,
+        Client(
+            streamable_http_client(f"http://127.0.0.1:{server.port}/mcp", http_client=http)
+        ) as client,
+    ):
         result = await client.call_tool(tool, arguments)
     return ("ERROR " if result.is_error else "") + result.content[0].text
 

@@ -4,13 +4,17 @@ import sys
 
 import pytest
 
+from tests.processes import start_process
 from tests.test_docs import ROOT
 
 
-@pytest.fixture
-def http(serve):
+@pytest.fixture(scope="module")
+def http(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rival")
     command = [sys.executable, "-m", "tests.web.rival_kind"]
-    return serve("[rooms.nim]", command=command, env={"PYTHONPATH": str(ROOT)}).http
+    config = "[rooms.nim]\n[rooms.untouched]\nrules = 'nim'"
+    with start_process(folder, config, command=command, env={"PYTHONPATH": str(ROOT)}) as server:
+        yield server.http
 
 
 def test_a_room_gets_its_own_kinds_order(http):
@@ -30,7 +34,7 @@ def test_a_room_gets_its_own_kinds_order(http):
 
 
 def test_a_room_shows_only_its_own_kinds_views(http):
-    assert http.get("/api/rooms/nim/contest").json() == {"stones": 7, "label": ""}
+    assert http.get("/api/rooms/untouched/contest").json() == {"stones": 7, "label": ""}
     assert "ladder" in http.get("/api/rooms/contest/contest").json()
     assert http.get("/api/rooms/nim/entrant").status_code == 404
     assert http.get("/api/rooms/nim/ladder.csv").status_code == 404
