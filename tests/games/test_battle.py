@@ -1,8 +1,8 @@
 """Battlesnake's presets. The vectors are turns that its own engine has played."""
 
-import copy
 import json
 import math
+import pickle
 import random
 from dataclasses import replace
 from itertools import product
@@ -111,7 +111,7 @@ def test_the_look_ahead_agrees_with_the_engine(preset, seed, changes):
     chance = random.Random(seed)
     while not match.over:
         position = match.position
-        untouched = copy.deepcopy(position)
+        untouched = pickle.loads(pickle.dumps(position))  # as `deepcopy`, and quicker
         game = Game(position, None)
         ways = {
             name: game.seen_by(name).safe_moves() * 4 + list(Direction) for name in position.living

@@ -27,8 +27,12 @@ def simulate(pair_share):
 
 
 def independent(wins, draws=0.0):
-    weights = wins, draws, 1 - wins - draws
-    return lambda chance: sum(chance.choices([1, 0.5, 0], weights, k=2)) / 2
+    def points(luck):
+        if luck < wins:
+            return 1
+        return 0.5 if luck < wins + draws else 0
+
+    return lambda chance: (points(chance.random()) + points(chance.random())) / 2
 
 
 @pytest.mark.parametrize(
