@@ -14,6 +14,8 @@ from snakehall.cli import main
 from snakehall.pool import worker
 from tests.luck import fix_luck, let_workers_compete
 
+# So many new objects start a search for garbage. At 700, searches take a twentieth of the CPU.
+SELDOM = 20_000
 _CONTEXT = multiprocessing.get_context("forkserver")
 # The last two are what typer imports when it first reads an option.
 _CONTEXT.set_forkserver_preload(
@@ -22,6 +24,8 @@ _CONTEXT.set_forkserver_preload(
         "tests.warm_up",
         "snakehall.server.serve",
         "snakehall.backplane.redis",
+        "snakehall.cli.batch",
+        "snakehall.cli.marking",
         "snakehall.cli.progress",
         "snakehall.cli.sandbox",
         "snakehall.client.online_bot",
@@ -36,6 +40,9 @@ _CONTEXT.set_forkserver_preload(
         "snakehall.tournament.report.of_class",
         "snakehall.tournament.report.of_tournament",
         "snakehall.tournament.tournament",
+        "snakehall.web.mcp",
+        "anyio._backends._asyncio",
+        "psutil",
         "uvloop",
         "typer._adapters",
         "pydantic.plugin._loader",
@@ -49,6 +56,8 @@ class Forked:
     def __init__(self, args, cwd, env, stdout, stderr, own_workers=False):
         """With `own_workers`, a server starts its workers as it does outside the tests."""
         stdout.touch()
+        stderr.touch()
+        self.stderr = stderr
         source = None if own_workers else _fork_servers_address()
         arguments = args, cwd, env, source, stdout, stderr
         self._process = _CONTEXT.Process(target=_run, args=arguments)
@@ -89,6 +98,7 @@ def _take_workers_from(source):
 
 def _run(args, cwd, env, source, *streams):
     gc.freeze()  # or a collection would copy every page that it shares
+    gc.set_threshold(SELDOM)
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)

@@ -66,14 +66,14 @@ def running(*command, **options):
 def running_forked(*args, cwd=None):
     """Keep a forked command running. What it prints is shown if the test fails."""
     with TemporaryDirectory() as folder:
-        output = Path(folder, "output")
-        process = Forked(args, cwd or folder, environment(), output, output)
+        streams = Path(folder, "stdout"), Path(folder, "stderr")
+        process = Forked(args, cwd or folder, environment(), *streams)
         try:
             yield process
         finally:
             process.kill()
             process.wait()
-            print(output.read_text())
+            print(*(path.read_text() for path in streams))
 
 
 def wait_for(condition, patience_s=PATIENCE_S):

@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -22,7 +23,7 @@ from snakehall.server.config import ServerSettings, read_config
 from snakehall.validation import keys_of
 from tests.battlesnake.their_requests import lines_of
 from tests.in_process import until
-from tests.processes import SNAKEHALL, running
+from tests.processes import running, running_forked
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -142,8 +143,9 @@ async def test_every_bot_eats(serve, tmp_path, words, body):
     (tmp_path / "ana.py").write_text(body)
     server = serve("[game]\ntick_ms = 20\nboard_width = 12\nboard_height = 8")
     watcher = await server.connect()
-    runner = [*SNAKEHALL, "bot"] if words in (["brain"], ["ahead"]) else [sys.executable]
-    with running(*runner, tmp_path / "ana.py", f"ws://{server.address}/ws/main"):
+    is_a_brain = words in (["brain"], ["ahead"])
+    run = partial(running_forked, "bot") if is_a_brain else partial(running, sys.executable)
+    with run(tmp_path / "ana.py", f"ws://{server.address}/ws/main"):
         state = await watcher.expect(
             "state", where=lambda s: s["snakes"] and s["snakes"][0]["score"] > 3
         )

@@ -18,8 +18,8 @@ from tests.processes import (
     closed_port,
     in_a_terminal,
     run_forked,
-    running,
     running_forked,
+    wait_for,
 )
 
 GAME = json.loads((Path(__file__).parent.parent / "vectors/solo.json").read_text())[4]
@@ -65,12 +65,9 @@ async def test_a_bot_keeps_its_name_and_locks_no_classmate_out(serve, tmp_path, 
     (tmp_path / "ana.py").write_text("def move(game): pass")
 
     def first_words(brain, last_word):
-        command = *SNAKEHALL, "bot", brain, server.address
-        with running(*command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as bot:
-            words = ""
-            while last_word not in words and (line := bot.stderr.readline()):
-                words += line
-        return words
+        with running_forked("bot", brain, server.address, cwd=tmp_path) as bot:
+            wait_for(lambda: last_word in bot.stderr.read_text())
+            return bot.stderr.read_text()
 
     path = secret_path("ana")
     assert f"The secret of ana is kept in {path}" in first_words("ana.py", "is kept in")
