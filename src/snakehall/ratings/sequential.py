@@ -27,14 +27,12 @@ class _Bet:
         self._side = side
         self._goal = goal
         self._stake = 1.0
-
-    @property
-    def has_won(self) -> bool:
-        return self._stake >= self._goal
+        self.has_won = False
 
     def settle(self, share: float) -> None:
         if not self.has_won:
             self._stake *= 1 + _BOLDNESS * self._side * (share - self._line)
+            self.has_won = self._stake >= self._goal
 
 
 class SequentialTest:
