@@ -114,78 +114,56 @@ async def test_a_silent_entrant_is_listed_first_and_a_projector_last(host, visit
     await photograph(page, "admin-silent")
 
 
-async def open_new_room_form(visit, server, name):
-    page = await visit(server, f"/admin#token={TOKEN}")
-    form = page.locator("#create")
-    await form.get_by_label("Name").fill(name)
-    return form
-
-
 async def create_room(form, server, name):
     """Submit the form, and return the room that it made as /api/rooms describes it."""
-    await form.get_by_text("Create room").click()
-    await expect(form.page.get_by_role("article", name=name)).to_be_visible()
+    await form.get_by_label("Name").fill(name)
+    await form.get_by_label("Name").press("Enter")
+    await expect(form.page.get_by_role("article", name=name, exact=True)).to_be_visible()
     rooms = (await server.http.get("/api/rooms")).json()
     return next(room for room in rooms if room["name"] == name)
 
 
-async def test_ticking_contest_alone_makes_a_contest(host, visit):
-    server = await host()
-    form = await open_new_room_form(visit, server, "cup")
-    await form.get_by_label("A contest for bots").check()
-
-    room = await create_room(form, server, "cup")
-    assert room["kind"] == "contest"
-    assert room["preset"] == "battle"
-
-
-async def test_ticking_contest_shows_and_sends_a_contests_own_seats(host, visit):
-    server = await host()
-    form = await open_new_room_form(visit, server, "cup")
-    await form.get_by_label("Rules").select_option("battle")
-    await expect(form.get_by_label("Seats")).to_have_value("8")
-
-    await form.get_by_label("A contest for bots").check()
-    await expect(form.get_by_label("Seats")).to_have_value("128")
-    room = await create_room(form, server, "cup")
-    assert room["kind"] == "contest"
-    assert room["rules"]["max_players"] == 128
-
-    await form.get_by_label("A contest for bots").uncheck()
-    await expect(form.get_by_label("Seats")).to_have_value("8")
-
-
-async def test_a_contest_gets_the_seats_that_were_typed_before_it_was_ticked(host, visit):
-    server = await host()
-    form = await open_new_room_form(visit, server, "cup")
-    await form.get_by_label("Rules").select_option("battle")
-    await form.get_by_label("Seats").fill("20")
-    await form.get_by_label("A contest for bots").check()
-
-    await expect(form.get_by_label("Seats")).to_have_value("20")
-    room = await create_room(form, server, "cup")
-    assert room["kind"] == "contest"
-    assert room["rules"]["max_players"] == 20
-
-
-async def test_ticking_contest_offers_only_a_contests_presets(host, visit):
-    form = await open_new_room_form(visit, await host(), "cup")
-    await form.get_by_label("Rules").select_option("tictactoe")
-    await form.get_by_label("A contest for bots").check()
-
-    await expect(form.get_by_label("Rules")).to_have_value("battle")
-    await expect(form.get_by_label("Rules")).not_to_contain_text("tictactoe")
-    await expect(form.get_by_label("Width")).to_have_value("11")
-
-
-async def test_a_room_named_contest_is_no_contest_unless_that_is_ticked(host, visit):
+async def test_the_tick_box_alone_says_whether_a_new_room_is_a_contest(host, visit):
     server = await host()
     await server.admin("DELETE", "/rooms/contest")
-    form = await open_new_room_form(visit, server, "contest")
-    await form.get_by_label("Rules").select_option("battle")
+    form = (await visit(server, f"/admin#token={TOKEN}")).locator("#create")
+    await form.get_by_label("A contest for bots").check()
+    room = await create_room(form, server, "cup")
+    assert (room["kind"], room["preset"]) == ("contest", "battle")
 
-    room = await create_room(form, server, "contest")
-    assert room["kind"] == "snake"
+    await form.get_by_label("A contest for bots").uncheck()
+    await form.get_by_label("Rules").select_option("battle")
+    assert (await create_room(form, server, "contest"))["kind"] == "snake"
+
+
+async def test_ticking_contest_gives_a_contests_presets_and_seats_unless_seats_were_typed(
+    host, visit
+):
+    server = await host()
+    form = (await visit(server, f"/admin#token={TOKEN}")).locator("#create")
+    is_a_contest = form.get_by_label("A contest for bots")
+    rules, seats = form.get_by_label("Rules"), form.get_by_label("Seats")
+    await rules.select_option("tictactoe")
+    await is_a_contest.check()
+    await expect(rules).to_have_value("battle")
+    await expect(rules).not_to_contain_text("tictactoe")
+    await expect(form.get_by_label("Width")).to_have_value("11")
+
+    await is_a_contest.uncheck()
+    await rules.select_option("battle")
+    await expect(seats).to_have_value("8")
+    await is_a_contest.check()
+    await expect(seats).to_have_value("128")
+    room = await create_room(form, server, "cup")
+    assert (room["kind"], room["rules"]["max_players"]) == ("contest", 128)
+    await is_a_contest.uncheck()
+    await expect(seats).to_have_value("8")
+
+    await seats.fill("20")
+    await is_a_contest.check()
+    await expect(seats).to_have_value("20")
+    room = await create_room(form, server, "small")
+    assert (room["kind"], room["rules"]["max_players"]) == ("contest", 20)
 
 
 async def open_admin_page_with_script(visit, server, path, script):
