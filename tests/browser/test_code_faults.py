@@ -10,7 +10,7 @@ from tests.browser.screens import fits, photograph
 from tests.browser.test_code import LAPTOP, ready
 
 pytestmark = pytest.mark.needs("chromium")
-CONFIG = "[rooms.contest]\nmin_move_ms = 5\nmove_ms = 200\nmax_ticks = 10"
+CONFIG = "[rooms.contest]\nmin_move_ms = 100\nmove_ms = 200\nmax_ticks = 10"
 NO_ENTRIES = "brain_workers = 0"  # so the page plays, as it does in an ordinary room
 PHONE = (360, 740)
 SLIP = "import random\nrandom.choice = ['up']\ndef move(game):\n    return random.choice"
@@ -25,6 +25,7 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     verdict = page.locator("#verdict")
     faults = page.locator("#live-faults")
     await ready(page)
+    await page.get_by_label("greedy", exact=True).uncheck()  # so that the games are short
 
     for code, button, words in (
         (SLIP, "#restart", "Your code went wrong here"),

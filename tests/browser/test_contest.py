@@ -180,12 +180,7 @@ async def test_the_projector_tells_of_a_wait_a_pause_and_a_forfeit(host, visit):
     await photograph(projector, "forfeit")
 
 
-@pytest.mark.parametrize("count", [3, 8, 32])
-async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
-    server = await host(CONFIG)
-    await enter(server, count)
-    projector = await visit(server, "/watch/contest")
-    admin = await visit(server, f"/admin#token={TOKEN}")
+async def start_final_with_everyone(admin, count):
     card = admin.get_by_role("article", name="contest")
     await expect(card.get_by_role("checkbox")).to_have_count(count)
     await card.get_by_role("checkbox").evaluate_all(
@@ -194,6 +189,17 @@ async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
     await card.get_by_label("Best of").select_option("1")
     await card.get_by_text("Start final").click()
     await photograph(admin, "admin-contest")
+
+
+@pytest.mark.parametrize("count", [3, 8, 32])
+async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
+    server = await host(CONFIG)
+    await enter(server, count)
+    # One tab does for both, and no page draws the games that nobody looks at.
+    projector = await visit(server, f"/admin#token={TOKEN}")
+    await start_final_with_everyone(projector, count)
+    await until(lambda: server.room("contest").status().stage == "final")
+    await projector.goto(f"http://127.0.0.1:{server.port}/watch/contest")
     # Of three entrants, one has a bye, and so is named in the second round too.
     names_shown = 4 if count == 3 else count
     await expect(projector.locator(".duel bdi", has_text="Maximilia")).to_have_count(names_shown)
@@ -207,9 +213,10 @@ async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
     await expect(projector.locator("#bracket")).to_be_hidden()
     await expect(projector.locator("#score")).to_contain_text("0 – 0")
     await photograph(projector, f"duel-{count}")
+    await projector.goto("about:blank")
     while server.room("contest").status().stage != "champion":
         await pass_time(server, 5)
     await pass_time(server, 2)
-    await projector.reload()
+    await projector.go_back()
     await expect(projector.locator("#score")).to_contain_text("♛Maximilia")
     await photograph(projector, f"champion-{count}")

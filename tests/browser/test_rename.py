@@ -13,8 +13,8 @@ async def ask_for(page, name):
     await page.keyboard.press("Enter")
 
 
-async def test_a_mended_name_keeps_its_match_through_a_restart(tmp_path, visit):
-    async with start_server(PATIENT, tmp_path) as server:
+async def test_a_mended_name_keeps_its_match_through_a_restart(tmp_path, visit, usual_port):
+    async with start_server(PATIENT, tmp_path, usual_port) as server:
         page = await visit(server, "/play/tictactoe", "Ana", **PHONE)
         await server.player("bo", "/ws/tictactoe")
         await page.locator(".cell").nth(4).click()
@@ -25,7 +25,7 @@ async def test_a_mended_name_keeps_its_match_through_a_restart(tmp_path, visit):
         await page.keyboard.press("Enter")
         await expect(page.locator("#x")).to_contain_text("Anna (you)")
         await page.goto("about:blank")
-    async with start_server(PATIENT, tmp_path, server.port) as server:
+    async with start_server(PATIENT, tmp_path, usual_port) as server:
         await page.go_back()
         await expect(page.locator("#you")).to_have_text("Anna")
         assert server.room("tictactoe").state().matches[0].board == "....x...."

@@ -16,15 +16,15 @@ async def win_a_crown(server, name):
     await server.saved()
 
 
-async def test_crowns_wait_through_a_long_absence_and_a_restart(tmp_path, visit):
-    async with start_server(PATIENT + CROWN_SOON, tmp_path) as server:
+async def test_crowns_wait_through_a_long_absence_and_a_restart(tmp_path, visit, usual_port):
+    async with start_server(PATIENT + CROWN_SOON, tmp_path, usual_port) as server:
         page = await visit(server, "/play/main", "ana", **PHONE)
         await win_a_crown(server, "ana")
         await page.goto("about:blank")
         await until(lambda: not server.room().seats.playing)
         server.clock.advance(3600)
         assert (await server.admin("GET", "/overview"))["rooms"][0]["kept"] == ["ana"]
-    async with start_server(CROWN_SOON, tmp_path, server.port) as server:
+    async with start_server(CROWN_SOON, tmp_path, usual_port) as server:
         stranger = await visit(server, "/play/main")
         await stranger.fill("#name", "ana")
         await stranger.keyboard.press("Enter")

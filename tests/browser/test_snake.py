@@ -48,15 +48,15 @@ async def test_a_phone_gets_a_sharp_camera_and_swipes(host, visit):
     await until(lambda: server.room().game.snakes[0].turns == [Heading.DOWN, Heading.LEFT])
 
 
-async def test_player_and_projector_come_back_after_a_restart(tmp_path, visit):
-    async with start_server("", tmp_path) as server:
+async def test_player_and_projector_come_back_after_a_restart(tmp_path, visit, usual_port):
+    async with start_server("", tmp_path, usual_port) as server:
         page = await visit(server, "/play/main", "ana")
         projector = await visit(server, "/watch/main")
         await expect(projector.locator("#address")).to_have_text(
             f"127.0.0.1:{server.port}/play/main"
         )
     await expect(page.locator("#offline")).to_be_visible()
-    async with start_server("", tmp_path, server.port) as server:
+    async with start_server("", tmp_path, usual_port) as server:
         await until(lambda: len(server.gateway.connections) == 2 and server.room().seats.playing)
         await server.player("newcomer")
         server.tick()

@@ -42,7 +42,7 @@ def has_stored_some_ticks(server):
 async def test_pages_sockets_starters_and_clients(serve, visit, tmp_path, strip):
     port = free_port()
     hall = f"http://127.0.0.1:{port}/snake"
-    server = serve("[game]\ntick_ms = 20", server=f'public_url = "{hall}/"', port=free_port())
+    server = serve("[game]\ntick_ms = 100", server=f'public_url = "{hall}/"', port=free_port())
     (tmp_path / "nginx.conf").write_text(NGINX % (port, server.url + strip))
     with running("nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"):
         wait_for(lambda: is_listening(port))

@@ -51,8 +51,10 @@ async def test_a_rematch_that_is_not_answered_can_be_walked_away_from(host, visi
     assert server.room("tictactoe").seats.named("ana").won == 1
 
 
-async def test_a_match_outlasts_a_reload_and_a_restart_and_its_result_stays(tmp_path, visit):
-    async with start_server("", tmp_path) as server:
+async def test_a_match_outlasts_a_reload_and_a_restart_and_its_result_stays(
+    tmp_path, visit, usual_port
+):
+    async with start_server("", tmp_path, usual_port) as server:
         ana = await visit(server, "/play/tictactoe", "ana", **PHONE)
         bo = await visit(server, "/play/tictactoe", "bo")
         for page, key in (ana, "1"), (bo, "4"), (ana, "2"), (bo, "5"):
@@ -61,7 +63,7 @@ async def test_a_match_outlasts_a_reload_and_a_restart_and_its_result_stays(tmp_
         await ana.reload()
         await expect(ana.locator("#status")).to_have_text("Your turn")
     await expect(ana.locator("#offline")).to_be_visible()
-    async with start_server("", tmp_path, server.port) as server:
+    async with start_server("", tmp_path, usual_port) as server:
         await until(lambda: len(server.room("tictactoe").seats.by_connection) == 2)
         await expect(ana.locator("#x")).to_have_text("✕ ana (you)")
         await ana.locator(".cell").nth(2).focus()
