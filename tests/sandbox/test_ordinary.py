@@ -162,13 +162,21 @@ def test_a_hang_is_shown_with_its_line_and_what_was_printed(sandbox, lines, line
     assert trial.output == "thinking\n"
 
 
+# The last of it goes in small pieces. The buffer is never written to, which spares seconds.
+FILLS_ITS_MEMORY = """
+import io
+kept = [io.BufferedReader(io.BytesIO(), 440 << 20)]
+while True: kept.append(b'x' * 4000)
+"""
+
+
 @pytest.mark.parametrize(
     ("source", "words"),
     [
         (moving("1 / 0"), ['brain.py", line 2', "1 / 0", "ZeroDivisionError"]),
         (moving("gam.food"), ["Did you mean: 'game'"]),
         (moving("move(game)"), ["RecursionError"]),
-        ("kept = []\nwhile True: kept.append(b'x' * 4000)", ["512 MB"]),
+        (FILLS_ITS_MEMORY, ["512 MB"]),
         (moving("input()"), ["EOFError"]),
         (moving("exit()"), ["SystemExit"]),
         (moving("open('weights.json')"), ["line 2", "FileNotFoundError"]),
