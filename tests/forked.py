@@ -17,7 +17,6 @@ from tests.luck import fix_luck, let_workers_compete
 # So many new objects start a search for garbage. At 700, searches take a twentieth of the CPU.
 SELDOM = 20_000
 _CONTEXT = multiprocessing.get_context("forkserver")
-# The last two are what typer imports when it first reads an option.
 _CONTEXT.set_forkserver_preload(
     [
         __name__,
@@ -44,8 +43,6 @@ _CONTEXT.set_forkserver_preload(
         "anyio._backends._asyncio",
         "psutil",
         "uvloop",
-        "typer._adapters",
-        "pydantic.plugin._loader",
     ]
 )
 
@@ -53,13 +50,13 @@ _CONTEXT.set_forkserver_preload(
 class Forked:
     """As much of Popen as the tests use. Each stream is added to a file, which may be one."""
 
-    def __init__(self, args, cwd, env, stdout, stderr, own_workers=False):
+    def __init__(self, args, cwd, env, stdout, stderr, own_workers=False, cores=None):
         """With `own_workers`, a server starts its workers as it does outside the tests."""
         stdout.touch()
         stderr.touch()
         self.stderr = stderr
         source = None if own_workers else _fork_servers_address()
-        arguments = args, cwd, env, source, stdout, stderr
+        arguments = args, cwd, env, cores, source, stdout, stderr
         self._process = _CONTEXT.Process(target=_run, args=arguments)
         self._process.start()
         self.pid = self._process.pid
@@ -96,9 +93,11 @@ def _take_workers_from(source):
     worker._CONTEXT = _CONTEXT
 
 
-def _run(args, cwd, env, source, *streams):
+def _run(args, cwd, env, cores, source, *streams):
     gc.freeze()  # or a collection would copy every page that it shares
     gc.set_threshold(SELDOM)
+    if cores:
+        os.sched_setaffinity(0, cores)
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)

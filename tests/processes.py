@@ -41,11 +41,11 @@ def run(*args, cwd, env=None, timeout=60):
     )
 
 
-def run_forked(*args, cwd, env=None):
-    """As `run`, and quicker."""
+def run_forked(*args, cwd, env=None, cores=None):
+    """As `run`, and quicker. It may be kept to some `cores`."""
     with TemporaryDirectory() as folder:
         streams = Path(folder, "stdout"), Path(folder, "stderr")
-        process = Forked(args, cwd, environment(**env or {}), *streams)
+        process = Forked(args, cwd, environment(**env or {}), *streams, cores=cores)
         try:
             status = process.wait(60)
         finally:

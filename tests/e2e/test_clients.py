@@ -175,7 +175,9 @@ def test_solo_shows_prints_steps_and_lends_its_terminal_to_the_debugger(tmp_path
 @pytest.mark.parametrize("name", HOUSE_BOTS)
 def test_a_copy_of_a_house_bot_plays_as_it_does(tmp_path, name):
     shutil.copy(Path(house_bots.__file__).with_name(f"{name}.py"), tmp_path)
-    (tmp_path / "config.toml").write_text('[rooms.short]\nrules = "battle"\nmax_ticks = 12')
+    (tmp_path / "config.toml").write_text(
+        '[rooms.short]\nrules = "battle"\nmax_ticks = 12\ntick_ms = 20'
+    )
     flags = shlex.split("--rules short --width 7 --height 7 --against greedy --tick-ms 0")
     copy, original = (
         run_forked("solo", "--brain", brain, *flags, cwd=tmp_path) for brain in (f"{name}.py", name)

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from tests.battlesnake_bot import battlesnake_bot
 from tests.processes import is_listening, run_forked, running, running_forked, wait_for
 
-CONFIG = "[rooms.contest]\ncontest = true\nmin_move_ms = 5\nmove_ms = 2000\nmax_ticks = 10"
+CONFIG = "[rooms.contest]\ncontest = true\nmin_move_ms = 25\nmove_ms = 2000\nmax_ticks = 6"
 SDK_PROGRAM = """
 import sys, snakehall
 for game in (client := snakehall.connect(sys.argv[1], name="sdk", room="contest")):

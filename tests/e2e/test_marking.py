@@ -7,7 +7,6 @@ import re
 import shlex
 import signal
 import subprocess
-from functools import partial
 
 import psutil
 import pytest
@@ -106,11 +105,7 @@ def test_with_trust_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_
     )
     calm = run_forked(*args, cwd=tmp_path).stdout
     (tmp_path / "busy").touch()
-    one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
-    assert (
-        subprocess.check_output([*SNAKEHALL, *args], cwd=tmp_path, preexec_fn=one_core, text=True)
-        == calm
-    )
+    assert run_forked(*args, cwd=tmp_path, cores=[min(os.sched_getaffinity(0))]).stdout == calm
     assert [entry["faults"] for entry in json.loads(calm)["standings"]] == [0, 0, 0]
 
 

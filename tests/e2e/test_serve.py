@@ -9,7 +9,7 @@ import pytest
 from snakehall.server.config import read_config
 from snakehall.server.ports import bind_ports
 from tests.in_process import listener, names
-from tests.processes import SNAKEHALL, run, run_forked, wait_for
+from tests.processes import SNAKEHALL, run_forked, wait_for
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -55,7 +55,7 @@ def test_fit_terminal_sizes_the_arena(serve):
 
 def test_a_mistake_is_one_line_and_no_traceback(tmp_path):
     (tmp_path / "config.toml").write_text("[game]\nboard_widht = 3")
-    result = run("serve", cwd=tmp_path)
+    result = run_forked("serve", cwd=tmp_path)
     assert result.returncode == 1
     assert (
         result.stderr

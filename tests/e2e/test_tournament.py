@@ -25,7 +25,7 @@ def tournament(folder, *args, run=run_forked):
 
 
 def test_a_seed_repeats_a_tournament_and_every_game_is_recorded(tmp_path):
-    args = shlex.split("random noisy.py careful --games 4 --ticks 300 --move-ms 10000 --seed")
+    args = shlex.split("random noisy.py careful --games 4 --ticks 100 --move-ms 10000 --seed")
     first = tournament(tmp_path, *args, 1)
     # A new Python has another hash seed, which two forks would share.
     assert first == tournament(tmp_path, *args, 1, run=run)

@@ -5,7 +5,6 @@ import os
 import shlex
 import subprocess
 import sys
-from functools import partial
 
 import pytest
 
@@ -14,7 +13,7 @@ from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.players.process import trusted
 from snakehall.programs.any_brain import find_brain
-from tests.processes import SNAKEHALL, run_forked, running
+from tests.processes import run_forked, running
 from tests.submissions import GREEDY, contents, hand_in, moving
 
 either_way = pytest.mark.parametrize("flags", ["", "--trust"])
@@ -123,11 +122,12 @@ def test_a_busy_machine_changes_nothing_even_for_a_brain_that_watches_the_clock(
     options = "a.py b.py careful --rules battle --games 2 --ticks 12 --move-ms 3 --seed 1 --json"
     args = ["tournament", *shlex.split(options)]
     calm = run_forked(*args, cwd=tmp_path).stdout
-    one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
+    one_core = [min(os.sched_getaffinity(0))]
     spin = "import time\nuntil = time.time() + 60\nwhile time.time() < until: pass"
-    with running(sys.executable, "-c", spin, preexec_fn=one_core):
-        busy = subprocess.check_output([*SNAKEHALL, *args], cwd=tmp_path, preexec_fn=one_core)
-    assert busy.decode() == calm  # a replay's id is made from all that is in it
+    with running(sys.executable, "-c", spin) as spinning:
+        os.sched_setaffinity(spinning.pid, one_core)
+        busy = run_forked(*args, cwd=tmp_path, cores=one_core).stdout
+    assert busy == calm  # a replay's id is made from all that is in it
     assert [each["faults"] for each in json.loads(calm)["standings"]] == [0, 0, 0]
 
 

@@ -1,4 +1,4 @@
-"""The browser's modules that have no DOM in them, driven by `node --test`."""
+"""The browser's modules that have no DOM in them, driven by Node's test runner."""
 
 import subprocess
 from pathlib import Path
@@ -16,5 +16,5 @@ CONFIG = "[rooms.monday]\ncontest = true\n[rooms.royale]\ncontest = true"
 )
 def test_a_module(serve, path):
     env = environment(SNAKEHALL_URL=serve(CONFIG).url)
-    ran = subprocess.run(["node", "--test", path], env=env, capture_output=True, text=True)
+    ran = subprocess.run(["node", path], env=env, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout + ran.stderr

@@ -198,7 +198,8 @@ def test_any_preset_whose_bodies_collide(preset):
 
 
 def test_a_replay_that_has_been_shown_stays_for_ten_minutes_and_a_restart():
-    hall = Hall(max_ticks=2, min_move_ms=500)
+    slow = {"max_ticks": 2, "min_move_ms": 2000, "move_ms": 2000}
+    hall = Hall(**slow)
     hall.enter(1)
     hall.run(until=lambda: hall.ladder["e1"].games)
     shown = hall.room.view("entrant", {"name": "e1"})["recent"][0].id
@@ -206,7 +207,7 @@ def test_a_replay_that_has_been_shown_stays_for_ten_minutes_and_a_restart():
     hall.run(590)
     assert hall.stale
     assert shown not in hall.stale
-    hall = Hall(1, hall.saved(), max_ticks=2, min_move_ms=500)
+    hall = Hall(1, hall.saved(), **slow)
     hall.run(590)
     assert shown not in hall.stale
     hall.run(20)

@@ -8,7 +8,7 @@ from tests.in_process import TICKS, until
 
 RUDE = 'ru"de'
 MILL = (
-    "[game]\ntick_ms = 5\nboard_width = 8\nboard_height = 2\nsnake_start_length = 1\n"
+    "[game]\ntick_ms = 30\nboard_width = 8\nboard_height = 2\nsnake_start_length = 1\n"
     "snake_win_length = 2\nfood_count = 9\non_win = 'restart'\nrestart_pause_ms = 0"
 )
 EVENTS = ["crown", "restart", "result"]
