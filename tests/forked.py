@@ -7,6 +7,7 @@ command's workers are forked too. A test of how they start or end uses `run` or 
 import gc
 import multiprocessing.forkserver
 import os
+import runpy
 import signal
 import sys
 
@@ -50,13 +51,16 @@ _CONTEXT.set_forkserver_preload(
 class Forked:
     """As much of Popen as the tests use. Each stream is added to a file, which may be one."""
 
-    def __init__(self, args, cwd, env, stdout, stderr, own_workers=False, cores=None):
-        """With `own_workers`, a server starts its workers as it does outside the tests."""
+    def __init__(self, args, cwd, env, stdout, stderr, own_workers=False, main=main):
+        """With `own_workers`, a server starts its workers as it does outside the tests.
+
+        `main` may be `on_one_core` or `script_afresh`, in place of the command's own.
+        """
         stdout.touch()
         stderr.touch()
         self.stderr = stderr
         source = None if own_workers else _fork_servers_address()
-        arguments = args, cwd, env, cores, source, stdout, stderr
+        arguments = main, args, cwd, env, source, stdout, stderr
         self._process = _CONTEXT.Process(target=_run, args=arguments)
         self._process.start()
         self.pid = self._process.pid
@@ -80,6 +84,22 @@ class Forked:
         self.send_signal(signal.SIGKILL)
 
 
+def first_core():
+    return [min(os.sched_getaffinity(0))]
+
+
+def on_one_core():
+    os.sched_setaffinity(0, first_core())
+    main()
+
+
+def script_afresh(path):
+    """Run a script that imports Snakehall anew, to change a table first. The libraries stay."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "snakehall"]:
+        del sys.modules[name]
+    runpy.run_path(path, run_name="__main__")
+
+
 def _fork_servers_address():
     """Return what another process needs to use our fork server. Python 3.14 adds a key."""
     multiprocessing.forkserver.ensure_running()
@@ -93,11 +113,9 @@ def _take_workers_from(source):
     worker._CONTEXT = _CONTEXT
 
 
-def _run(args, cwd, env, cores, source, *streams):
+def _run(main, args, cwd, env, source, *streams):
     gc.freeze()  # or a collection would copy every page that it shares
     gc.set_threshold(SELDOM)
-    if cores:
-        os.sched_setaffinity(0, cores)
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)

@@ -41,11 +41,11 @@ def run(*args, cwd, env=None, timeout=60):
     )
 
 
-def run_forked(*args, cwd, env=None, cores=None):
-    """As `run`, and quicker. It may be kept to some `cores`."""
+def run_forked(*args, cwd, env=None, **forking):
+    """As `run`, and quicker."""
     with TemporaryDirectory() as folder:
         streams = Path(folder, "stdout"), Path(folder, "stderr")
-        process = Forked(args, cwd, environment(**env or {}), *streams, cores=cores)
+        process = Forked(args, cwd, environment(**env or {}), *streams, **forking)
         try:
             status = process.wait(60)
         finally:
@@ -198,6 +198,7 @@ def start_process(
     routine=(),
     command=None,
     own_workers=False,
+    **forking,
 ):
     """`server` is the body of the [server] table, and `config` the rest of the file.
 
@@ -216,7 +217,7 @@ def start_process(
                 [*command, *args], cwd=folder, env=env, stdout=sink, stderr=sink
             )
     else:
-        popen = Forked(args, folder, env, output, output, own_workers)
+        popen = Forked(args, folder, env, output, output, own_workers, **forking)
     try:
         process = Process(popen, output, routine, port, own_workers)
         with process.http:

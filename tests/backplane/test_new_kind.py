@@ -1,11 +1,11 @@
-import sys
 from functools import partial
 
 from tests import nim
+from tests.forked import script_afresh
 
 
 async def test_a_game_added_through_the_table_plays_is_saved_and_is_restored(serve, mode):
-    serve = partial(serve, command=[sys.executable, "-P", nim.__file__])
+    serve = partial(serve, main=partial(script_afresh, nim.__file__))
     server = serve("[rooms.nim]\nstones = 4", *mode)
     ana = await server.connect("/ws/nim")
     assert (await ana.expect("hello"))["rules"]["stones"] == 4

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import re
 import shlex
 import signal
@@ -14,6 +13,7 @@ import pytest
 from snakehall import read_replay
 from snakehall.programs.any_brain import find_brain
 from snakehall.tournament.referee import Referee
+from tests.forked import on_one_core
 from tests.processes import SNAKEHALL, in_a_terminal, run_forked, running, wait_for
 from tests.submissions import CARELESS, GREEDY, hand_in
 
@@ -105,7 +105,7 @@ def test_with_trust_time_off_the_cpu_costs_nothing_and_cores_change_nothing(tmp_
     )
     calm = run_forked(*args, cwd=tmp_path).stdout
     (tmp_path / "busy").touch()
-    assert run_forked(*args, cwd=tmp_path, cores=[min(os.sched_getaffinity(0))]).stdout == calm
+    assert run_forked(*args, cwd=tmp_path, main=on_one_core).stdout == calm
     assert [entry["faults"] for entry in json.loads(calm)["standings"]] == [0, 0, 0]
 
 

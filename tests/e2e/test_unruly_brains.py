@@ -13,6 +13,7 @@ from snakehall.games.snake.rules import PRESETS
 from snakehall.match.match import Match
 from snakehall.players.process import trusted
 from snakehall.programs.any_brain import find_brain
+from tests.forked import first_core, on_one_core
 from tests.processes import run_forked, running
 from tests.submissions import GREEDY, contents, hand_in, moving
 
@@ -122,11 +123,10 @@ def test_a_busy_machine_changes_nothing_even_for_a_brain_that_watches_the_clock(
     options = "a.py b.py careful --rules battle --games 2 --ticks 12 --move-ms 3 --seed 1 --json"
     args = ["tournament", *shlex.split(options)]
     calm = run_forked(*args, cwd=tmp_path).stdout
-    one_core = [min(os.sched_getaffinity(0))]
     spin = "import time\nuntil = time.time() + 60\nwhile time.time() < until: pass"
     with running(sys.executable, "-c", spin) as spinning:
-        os.sched_setaffinity(spinning.pid, one_core)
-        busy = run_forked(*args, cwd=tmp_path, cores=one_core).stdout
+        os.sched_setaffinity(spinning.pid, first_core())
+        busy = run_forked(*args, cwd=tmp_path, main=on_one_core).stdout
     assert busy == calm  # a replay's id is made from all that is in it
     assert [each["faults"] for each in json.loads(calm)["standings"]] == [0, 0, 0]
 
