@@ -13,7 +13,7 @@ from tests.browser.test_projector import SCREENS, check_legible
 from tests.in_process import TICKS, TOKEN, until
 
 pytestmark = pytest.mark.needs("chromium")
-CONFIG = PATIENT + "[rooms.contest]\ncontest = true\nseed = 1\nmove_ms = 50"
+CONFIG = PATIENT + "[rooms.contest]\ncontest = true\nseed = 1\nmove_ms = 50\nmax_ticks = 20"
 
 
 async def enter(server, count):
