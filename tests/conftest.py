@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import signal
+import sys
 import uuid
 from contextlib import AsyncExitStack, ExitStack
 
@@ -24,6 +25,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl+C, and so would every command that a test starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Or httpx would search the whole of sys.path for this, several times in each request.
+sys.modules.setdefault("sniffio", None)
 
 
 @pytest.hookimpl(wrapper=True)
