@@ -17,11 +17,6 @@ WIDE_TABLET = (1024, 768)
 TALL_TABLET = (768, 1024)
 HUNG_MS = 4000
 LAST_CHANCE_MS = 1000
-# With it, Python stops an endless loop after a fifth of the time.
-RACING_CLOCK = """() => {
-    const now = performance.now.bind(performance);
-    performance.now = () => now() * 5;
-}"""
 CHANCY = """import random
 def move(game):
     way = random.choice(game.safe_moves() + [game.toward(game.food)] * 9)
@@ -75,8 +70,6 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     assert (await console.inner_text()).splitlines() == solo.stderr.splitlines()[:12]
     await page.get_by_label("expert", exact=True).uncheck()
 
-    (python,) = page.workers
-    await python.evaluate(RACING_CLOCK)
     for line, words in (
         ("    return gam.food", "NameError.*Did you mean: 'game'"),
         ("    return (", "SyntaxError"),
