@@ -58,7 +58,7 @@ def secrets_folder(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def usual_port():
-    """Where a server listens unless its test says. With 0, each takes any port that is free."""
+    """Where `host` and `serve` listen. With 0, each server takes any port that is free."""
     return 0
 
 

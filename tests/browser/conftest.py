@@ -1,6 +1,8 @@
 import asyncio
+import os
 import shutil
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -48,18 +50,14 @@ def computers(browser):
 
 
 @pytest.fixture(scope="session")
-def last_port():
-    return SimpleNamespace(number=0)
+def usual_port():
+    """One port for all of this process's tests, since a browser keeps scripts by their origin.
 
-
-@pytest.fixture
-def usual_port(last_port):
-    """The last test's port if that is still free, since a browser keeps scripts by their origin."""
-    try:
-        last_port.number = free_port(last_port.number)
-    except OSError:
-        last_port.number = free_port()
-    return last_port.number
+    It is below those that the system hands out, so nothing takes it between two tests.
+    """
+    for port in count(20_000 + os.getpid() % 10_000):
+        with suppress(OSError):
+            return free_port(port)
 
 
 @pytest.fixture
