@@ -2,11 +2,15 @@
 
 A page costs a third as much in a tab that has its process and its scripts already. So a test is
 lent the computers of earlier tests, with their storage wiped, unless they were altered for good.
+`Tab` lists the alterations that it notices, and only the first page's origin is wiped.
 """
 
 from contextlib import AsyncExitStack
 from unittest.mock import Mock
+from urllib.parse import urlsplit
 
+# Under a name, plain HTTP is no secure context, as on a real network.
+HALL = "hall.test"
 WIPE_STORAGE = "localStorage.clear(); sessionStorage.clear();"
 LAPTOPS_SCREEN = {"width": 1280, "height": 720}
 # Only laptops and phones are asked for often enough to be worth their memory.
@@ -82,14 +86,20 @@ class Computers:
         page = await context.new_page()
         page.on("pageerror", lambda error: self._problems.append(error))
         page.on("console", self._check_console)
+        page.on("framenavigated", self._check_host)
         return Tab(page, kind)
 
     def _check_console(self, line):
         if "Content Security" in line.text:
             self._problems.append(line.text)
 
+    def _check_host(self, frame):
+        """The policy keeps a page from loading anything elsewhere, but not from going there."""
+        if urlsplit(frame.url).hostname not in (None, "127.0.0.1", HALL):
+            self._problems.append(frame.url)
+
     async def take_back(self):
-        """End a test. Return its script errors, and its breaches of the content security policy."""
+        """End a test. Return its script errors, and its attempts to reach another host."""
         async with AsyncExitStack() as each_even_if_one_fails:
             while self._lent:
                 each_even_if_one_fails.push_async_callback(self._put_away, self._lent.pop())

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from tests.browser.computers import Computers
+from tests.browser.computers import HALL, Computers
 from tests.in_process import PATIENCE_S
 from tests.processes import free_port
 
@@ -28,8 +28,6 @@ THRIFTY = [
 ]
 # No page lives long enough to repay the seconds that V8 would spend on optimising Pyodide.
 UNOPTIMISED = "--js-flags=--liftoff-only --single-threaded --no-maglev --no-opt"
-# Under a name, plain HTTP is no secure context, as on a real network.
-HALL = "hall.test"
 NETWORK = [f"--host-resolver-rules=MAP {HALL} 127.0.0.1", "--no-proxy-server"]
 FLAGS = [*QUIET, *THRIFTY, UNOPTIMISED, *NETWORK]
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.conftest import HALL
+from tests.browser.computers import HALL
 from tests.browser.pupils import NO_PYTHON, restore, write
 from tests.browser.screens import PHONE, fits, photograph
 from tests.processes import run_forked

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.conftest import HALL
+from tests.browser.computers import HALL
 from tests.browser.pupils import (
     press,
     saved,
