@@ -64,7 +64,7 @@ class MarkingDesk:
         self._changing = asyncio.Lock()  # an assignment is read and written under this
 
     def go_on_with(self, room: ContestRoom) -> None:
-        self._tasks.start("resuming a marking", self._resume(room))
+        self._tasks.start("resuming a marking", self._resume(room.config.name))
 
     async def answer(self, room: ContestRoom, request: MarkingRequest) -> Reply:
         sheet = MarkSheet(self._store, request.room)
@@ -137,9 +137,10 @@ class MarkingDesk:
             return assignment
         return None
 
-    async def _resume(self, room: ContestRoom) -> None:
+    async def _resume(self, name: str) -> None:
         """Go on with an unfinished marking. If the store is away, wait while the room runs here."""
-        while (runner := self._runtime.runners.get(room.config.name)) and runner.room is room:
+        while (runner := self._runtime.runners.get(name)) and isinstance(runner.room, ContestRoom):
+            room = runner.room
             with suppress(StorageError):
                 async with self._changing:
                     assignment = await self._assignment(room)
