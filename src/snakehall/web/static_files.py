@@ -1,7 +1,7 @@
 """The pages' own scripts, styles and pictures.
 
 A page has dozens of them. Their addresses share one version, which changes when any file does. So a
-browser fetches each file once, and after an upgrade no page mixes old and new modules.
+browser fetches each file once, and a page that it loads after an upgrade has only new ones.
 """
 
 import hashlib
@@ -47,7 +47,8 @@ def _contents() -> dict[str, bytes]:
 @cache
 def static_folder() -> str:
     """Return the address of today's files, such as "/static/3fa94c0b7d21"."""
-    digest = hashlib.sha256()
+    # A browser keeps the headers with each file, so they count too.
+    digest = hashlib.sha256(f"{_WORKERS_POLICY} {_MEDIA_TYPES}".encode())
     for path, content in _contents().items():
         digest.update(f"{path} {len(content)} ".encode())
         digest.update(content)
