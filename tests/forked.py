@@ -94,7 +94,10 @@ def on_one_core():
 
 
 def script_afresh(path):
-    """Run a script that imports Snakehall anew, to change a table first. The libraries stay."""
+    """Run a script that imports Snakehall anew, to change a table first.
+
+    The libraries stay, but what `tests.luck` has replaced does not.
+    """
     for name in [name for name in sys.modules if name.partition(".")[0] == "snakehall"]:
         del sys.modules[name]
     runpy.run_path(path, run_name="__main__")
