@@ -86,8 +86,8 @@ def wait_for(condition, patience_s=PATIENCE_S):
     return result
 
 
-def free_port(wanted=0):
-    with socket.create_server(("127.0.0.1", wanted)) as free:
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
         return free.getsockname()[1]
 
 

@@ -1,8 +1,7 @@
 import asyncio
 import os
 import shutil
-from contextlib import AsyncExitStack, suppress
-from itertools import count
+from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +9,7 @@ from playwright.async_api import async_playwright, expect
 
 from tests.browser.computers import HALL, Computers
 from tests.in_process import PATIENCE_S
-from tests.processes import free_port
+from tests.processes import is_listening
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -53,9 +52,10 @@ def usual_port():
 
     It is below those that the system hands out, so nothing takes it between two tests.
     """
-    for port in count(20_000 + os.getpid() % 10_000):
-        with suppress(OSError):
-            return free_port(port)
+    port = 20_000 + os.getpid() % 10_000
+    while is_listening(port):
+        port += 1
+    return port
 
 
 @pytest.fixture
