@@ -99,7 +99,6 @@ async def test_practice_plays_as_cpython_does_and_explains_each_mistake(
     await expect(console).to_contain_text("9 ticks")
     await photograph(page, "code-death")
     await page.get_by_label("Examples").select_option(label="Look one move ahead")
-    await page.get_by_label("greedy", exact=True).uncheck()  # so that the games are short
     await page.get_by_text("Play 20 games").click()
     await expect(verdict).to_contain_text(re.compile(r"You won (1\d|20) of 20"), timeout=60_000)
 
