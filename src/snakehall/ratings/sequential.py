@@ -27,12 +27,14 @@ class _Bet:
         self._side = side
         self._goal = goal
         self._stake = 1.0
-        self.has_won = False
+
+    @property
+    def has_won(self) -> bool:
+        return self._stake >= self._goal
 
     def settle(self, share: float) -> None:
         if not self.has_won:
             self._stake *= 1 + _BOLDNESS * self._side * (share - self._line)
-            self.has_won = self._stake >= self._goal
 
 
 class SequentialTest:
