@@ -146,7 +146,7 @@ def test_its_clock_and_its_luck_follow_the_seed(sandbox):
 @pytest.mark.parametrize(
     ("lines", "line"),
     [
-        (["for _ in range(100_000): pass", "while True: pass"], "while True: pass"),
+        (["for _ in range(25_000): pass", "while True: pass"], "while True: pass"),
         (["sum(range(10**12))"], "sum(range(10**12))"),
         (["while True:", "    try: sum(range(9))", "    except BaseException: pass"], "line"),
     ],
@@ -155,9 +155,9 @@ def test_a_hang_is_shown_with_its_line_and_what_was_printed(sandbox, lines, line
     source = "calls = []\n" + moving(
         "calls.append(1)", "if len(calls) == 1: return 'down'", "print('thinking')", *lines
     )
-    trial = sandbox(source, ticks=3, move_ms=20)
+    trial = sandbox(source, ticks=3, move_ms=5)
     assert trial.moves == ["down", None, None]
-    assert "a move took over 20 ms" in trial.faults
+    assert "a move took over 5 ms" in trial.faults
     assert line in trial.faults
     assert trial.output == "thinking\n"
 
