@@ -125,9 +125,13 @@ def test_a_real_terminal_is_played_in_and_restored(serve, tmp_path, ending):
 
 def test_nothing_needs_a_module_that_windows_lacks():
     script = """
-import asyncio, importlib, pkgutil, subprocess, sys
+import asyncio, importlib, pkgutil, subprocess, sys, unittest.mock
 # Like the standard library, these look at the platform before they need fcntl or resource.
-import distributed, filelock, mcp
+# So they are let off, and the two that take seconds to import are only pretended.
+import filelock
+mcp_server = "", ".mcpserver", ".mcpserver.exceptions", ".transport_security"
+for name in "distributed", "mcp", "mcp.types", *(f"mcp.server{part}" for part in mcp_server):
+    sys.modules[name] = unittest.mock.MagicMock()
 sys.modules.update(dict.fromkeys(["curses", "termios", "fcntl", "resource", "uvloop"]))
 import snakehall, snakehall.clock
 for module in pkgutil.walk_packages(snakehall.__path__, "snakehall."):
