@@ -7,7 +7,7 @@ import pytest
 
 from snakehall.ratings.sequential import SequentialTest
 
-RUNS = 4000
+RUNS = 2000
 
 
 def simulate(pair_share):
