@@ -21,15 +21,17 @@ class Tab:
     def __init__(self, page, kind=None):
         self.page, self.kind = page, kind
         self._is_used = False
-        self._add_script = page.add_init_script
         self._scripts = AsyncExitStack()
+        self._add_script = page.add_init_script
+        page.add_init_script = self._add_script_for_this_test
         self._listening = spy_on(page, "on")
         self._lasting_changes = [
-            spy_on(page, "add_init_script"),
             spy_on(page, "emulate_media"),
             spy_on(page.clock, "install"),
-            spy_on(page.context, "route"),
         ]
+
+    async def _add_script_for_this_test(self, script):
+        await self._scripts.enter_async_context(await self._add_script(script))
 
     async def open(self, url, script):
         """Open a test's first page. `script` runs before it, and before the test's later pages."""
@@ -37,7 +39,7 @@ class Tab:
             if self._is_used:
                 await only_now.enter_async_context(await self._add_script(WIPE_STORAGE))
             if script:
-                await self._scripts.enter_async_context(await self._add_script(script))
+                await self.page.add_init_script(script)
             self._is_used = True
             await self.page.goto(url)
 
@@ -53,6 +55,7 @@ class Tab:
             self.page.remove_listener(*call.args)
         self._listening.reset_mock()
         await self.page.unroute_all()
+        await self.page.context.unroute_all()
         await self.page.goto("about:blank")
         await self._scripts.aclose()
         await self.page.mouse.move(0, 0)

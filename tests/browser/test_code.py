@@ -115,7 +115,7 @@ async def test_in_an_ordinary_room_a_brain_follows_edits_and_comes_back_after_a_
     serve, open_editor
 ):
     server = serve()
-    tablet = {"has_touch": True, "viewport": {"width": 1024, "height": 768}}
+    tablet = PHONE | {"viewport": {"width": 1024, "height": 768}}
     page = await open_editor(server, "/code?room=main", **tablet)
     await ready(page)
     await page.fill("#name", "ana")

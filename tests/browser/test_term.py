@@ -45,6 +45,7 @@ async def test_a_term(serve, visit, tmp_path):
     await write(shared, FIRST_TRY)
     await shared.click("#enter")
     await expect(shared.locator("#entrant")).to_contain_text("Rank ", timeout=60_000)
+    server.http.post("/api/rooms/contest/pause")  # or her entry would play a hundred games
     await shared.click("#pupil")
     await shared.fill("#corrected-name", "Ana")
     await press(shared, "Change")
@@ -69,7 +70,7 @@ async def test_a_term(serve, visit, tmp_path):
     await photograph(shared, "term-server-away")
     server = serve(CONFIG, port=server.port)
     await saved(shared)
-    await shared.context.close()
+    await shared.goto("about:blank")
     server.kill()
 
     # In week two the server has another host name, and Ana has another computer.

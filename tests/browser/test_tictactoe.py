@@ -25,7 +25,7 @@ async def test_two_browsers_by_mouse_and_keyboard(host, visit):
     await ana.click("#again")
     await bo.get_by_text("Accept the rematch").click()
     await expect(ana.locator("#status")).to_have_text("Your turn")
-    await bo.close()
+    await bo.goto("about:blank")
     await expect(ana.locator("#aside")).to_contain_text("s to come back")
     server.clock.time += 30
     server.tick(room="tictactoe")
@@ -72,7 +72,7 @@ async def test_a_match_outlasts_a_reload_and_a_restart_and_its_result_stays(
         await ana.keyboard.press("Enter")
         await expect(ana.locator("#again")).to_be_focused()
         await expect(bo.locator("#again")).to_have_text("Rematch")
-        await bo.close()
+        await bo.goto("about:blank")
         await expect(ana.locator("#aside")).to_have_text("Your opponent left")
         await expect(ana.locator("#status")).to_have_text("You win!")
 
