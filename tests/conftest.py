@@ -27,6 +27,10 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Or httpx would search the whole of sys.path for this, several times in each request.
 sys.modules.setdefault("sniffio", None)
+# A process that is woken then waits its turn, and so handles several messages at a time.
+# Servers and Chromium inherit this.
+if sys.platform == "linux":
+    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 @pytest.hookimpl(wrapper=True)
