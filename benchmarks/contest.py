@@ -4,7 +4,7 @@ import asyncio
 import statistics
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import msgspec
 from msgspec import Struct
@@ -107,12 +107,8 @@ async def contest_soak(peers: Sequence[Server]) -> None:
         print("minute  MiB resident  KB in the data folder  answers")
         for minute in range(1, 11):
             await asyncio.sleep(60)
-            stored = 0
-            for file in (server.log.parent / "snakehall-data").rglob("*"):
-                with suppress(FileNotFoundError):
-                    stored += file.stat().st_size
             print(
                 f"{minute:<8}{server.resident_kib() / 1024:<14.1f}"
-                f"{stored // 1000:<23}{counts['answers']}",
+                f"{server.stored_kb():<23}{counts['answers']}",
                 flush=True,
             )

@@ -48,6 +48,14 @@ class Server:
                 total += int((process / "statm").read_text().split()[1])
         return total * os.sysconf("SC_PAGE_SIZE") >> 10
 
+    def stored_kb(self, pattern: str = "**/*") -> int:
+        """Add up the sizes of what matches in the data folder."""
+        total = 0
+        for file in (self.log.parent / "snakehall-data").glob(pattern):
+            with suppress(FileNotFoundError):  # it has only just been deleted
+                total += file.stat().st_size
+        return total // 1000
+
 
 def peer(text: str) -> Server:
     """Any other server, as PORT:PID."""

@@ -203,15 +203,14 @@ async def soak(peers: Sequence[Server]) -> None:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(job) for job in (*jobs, _hold_rounds(server))]
             began = time.monotonic()
-            print("minute  MiB resident  open files  log lines  KB of replays")
+            print("minute  MiB resident  open files  log lines  KB of replays  KB of database")
             for minute in range(1, MINUTES + 1):
                 await asyncio.sleep(began + 60 * minute - time.monotonic())
                 files = sum(len(list(p.glob("fd/*"))) for p in server.processes())
-                replays = sum(f.stat().st_size for f in server.log.parent.glob("*/replays/*"))
                 lines = server.log.read_text().count("\n")
                 print(
                     f"{minute:<8}{server.resident_kib() / 1024:<14.1f}{files:<12}{lines:<11}"
-                    f"{replays // 1000}",
+                    f"{server.stored_kb('replays/*'):<15}{server.stored_kb('*.db*')}",
                     flush=True,
                 )
             for task in tasks:
