@@ -86,7 +86,7 @@ async def _full_speed() -> AsyncIterator[tuple[Server, Counter[str]]]:
 
 
 async def contest(peers: Sequence[Server]) -> None:
-    """the server's CPU for four snakes' turn, with 100 entrants that answer at once"""
+    """the server's CPU for four answers, with 100 entrants that answer at once"""
     pipes, turns = [pipe_round_trip_us() for _ in range(3)], []
     async with _full_speed() as (server, counts):
         await asyncio.sleep(5)
