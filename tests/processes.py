@@ -82,7 +82,7 @@ def wait_for(condition, patience_s=PATIENCE_S):
     while not (result := condition()):
         waited_s = time.monotonic() - began
         assert waited_s < patience_s, "the condition never came true"
-        time.sleep(min(0.02 + waited_s / 10, 0.25))
+        time.sleep(min(0.02 + waited_s / 10, 0.1))
     return result
 
 

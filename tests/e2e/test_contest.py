@@ -59,7 +59,7 @@ def test_from_sign_up_to_champion(serve, mode, tmp_path):
         assert all(after[name] >= row["games"] for name, row in shown.items())
         wait_for(lambda: entrants_with(7), 40)
 
-        assert server.http.post("/api/rooms/contest/final", json={"best_of": 3}).is_success
+        assert server.http.post("/api/rooms/contest/final", json={"best_of": 5}).is_success
         wait_for(has_a_game_been_decided)
         server.http.post("/api/rooms/contest/pause")
         shown = contest()["final"]
