@@ -113,7 +113,9 @@ def test_its_own_modules_win_its_files_are_found_and_saving_a_helper_reloads(loa
 
 
 def test_an_endless_loop_is_pointed_out_and_ended_by_saving(load):
-    brain, answers = load("import time\ndef move(game):\n    while True: time.sleep(0.01)"), []
+    sooner = "from snakehall.players.process import attended_child; attended_child.STUCK_S = 0.1"
+    brain = load(f"{sooner}\ndef move(game):\n    while True: pass")
+    answers = []
     Thread(target=lambda: answers.append(brain()), daemon=True).start()
     wait_for(lambda: load.reports)
     assert "line 3" in load.reports[0] and "endless loop" in load.reports[0] and not answers
