@@ -18,7 +18,6 @@ THRIFTY = [
     "--disable-gpu",
     "--in-process-gpu",
     "--disable-software-rasterizer",
-    "--process-per-site",
     "--v8-cache-options=none",
     "--enable-features=NetworkServiceInProcess2",
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,InitialWebUI,"

@@ -36,7 +36,7 @@ async def test_she_enters_closes_the_browser_and_finds_her_rank_after_a_restart(
     await write(laptop, f"{GREEDY}# more")
     await expect(state).to_contain_text("Your code has changed since")
     await photograph(laptop, "entry-changed")
-    await laptop.goto("about:blank")
+    await laptop.context.close()
     server.kill()
 
     server = serve(BRIEF)

@@ -45,12 +45,12 @@ async def test_a_term(serve, visit, tmp_path):
     await write(shared, FIRST_TRY)
     await shared.click("#enter")
     await expect(shared.locator("#entrant")).to_contain_text("Rank ", timeout=60_000)
-    server.http.post("/api/rooms/contest/pause")  # or her entry would play a hundred games
     await shared.click("#pupil")
     await shared.fill("#corrected-name", "Ana")
     await press(shared, "Change")
     await expect(shared.locator("#entrant h2")).to_have_text("Ana")
     await saved(shared)
+    server.http.post("/api/rooms/contest/pause").raise_for_status()  # to spare a hundred games
     await photograph(shared, "term-ana")
     await sign_out(shared)
     await expect(shared.locator("#entrant")).to_be_hidden()
