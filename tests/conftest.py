@@ -4,7 +4,7 @@ import shutil
 import signal
 import sys
 import uuid
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,9 +27,9 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Or httpx would search the whole of sys.path for this, several times in each request.
 sys.modules.setdefault("sniffio", None)
-# A process that is woken then waits its turn, and so handles several messages at a time.
-# Servers and Chromium inherit this.
-if sys.platform == "linux":
+# This saves CPU: a process that is woken interrupts no other, and so handles several messages at
+# once. Servers and Chromium inherit it. Only Linux has it, and a container may refuse it.
+with suppress(AttributeError, OSError):
     os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
