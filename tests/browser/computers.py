@@ -1,8 +1,9 @@
 """The computers that the browser tests sit at. Each is a browser context, with a tab open.
 
 A page costs a third as much in a tab that has its process and its scripts already. So a test is
-lent the computers of earlier tests, with their storage wiped, unless they were altered for good.
-`Tab` lists the alterations that it notices, and only the first page's origin is wiped.
+lent the computers of earlier tests, without their init scripts, routes, listeners and other tabs.
+Storage is wiped too, but only for the first page's origin. A computer that was altered for good is
+not lent again, and `Tab` lists the alterations that it notices.
 """
 
 from contextlib import AsyncExitStack

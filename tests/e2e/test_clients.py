@@ -127,7 +127,7 @@ def test_nothing_needs_a_module_that_windows_lacks():
     script = """
 import asyncio, importlib, pkgutil, subprocess, sys, unittest.mock
 # Like the standard library, these look at the platform before they need fcntl or resource.
-# So they are let off, and the two that take seconds to import are only pretended.
+# So they are exempt. Two take seconds to import, so each module that we use of theirs is mocked.
 import filelock
 mcp_server = "", ".mcpserver", ".mcpserver.exceptions", ".transport_security"
 for name in "distributed", "mcp", "mcp.types", *(f"mcp.server{part}" for part in mcp_server):

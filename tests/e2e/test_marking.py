@@ -49,7 +49,7 @@ def move(game):
 BATTLE = "--rules", "battle", "--seed", "1"
 
 
-# The sandbox counts instructions, so a busy machine makes no brain late there.
+# Without --trust, 5 ms is enough even on a busy machine, since the sandbox counts instructions.
 @pytest.mark.parametrize("flags", ["--move-ms 5", "--move-ms 30 --trust"])
 def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path, flags):
     hand_in(tmp_path / "in", HANDED_IN)
