@@ -10,6 +10,7 @@ import os
 import runpy
 import signal
 import sys
+from collections import Counter
 
 from snakehall.cli import main
 from snakehall.pool import worker
@@ -17,6 +18,7 @@ from tests.luck import fix_luck, let_workers_compete
 
 # So many new objects start a search for garbage. At 700, searches take a twentieth of the CPU.
 SELDOM = 20_000
+_commands_by_test = Counter()
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
@@ -60,7 +62,9 @@ class Forked:
         stderr.touch()
         self.stderr = stderr
         source = None if own_workers else _fork_servers_address()
-        arguments = main, args, cwd, env, source, stdout, stderr
+        test = os.environ.get("PYTEST_CURRENT_TEST")
+        _commands_by_test[test] += 1
+        arguments = main, args, cwd, env, source, _commands_by_test[test], stdout, stderr
         self._process = _CONTEXT.Process(target=_run, args=arguments)
         self._process.start()
         self.pid = self._process.pid
@@ -116,7 +120,7 @@ def _take_workers_from(source):
     worker._CONTEXT = _CONTEXT
 
 
-def _run(main, args, cwd, env, source, *streams):
+def _run(main, args, cwd, env, source, nth_command, *streams):
     gc.freeze()  # or a collection would copy every page that it shares
     gc.set_threshold(SELDOM)
     os.chdir(cwd)
@@ -126,7 +130,7 @@ def _run(main, args, cwd, env, source, *streams):
         with path.open("a") as sink:
             os.dup2(sink.fileno(), descriptor)
     sys.argv = ["snakehall", *map(str, args)]
-    fix_luck()
+    fix_luck(nth_command=nth_command)
     let_workers_compete()
     if args[0] != "serve":
         worker._CONTEXT = multiprocessing.get_context("fork")
