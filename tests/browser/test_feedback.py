@@ -2,12 +2,14 @@
 
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.screens import PHONE, photograph
 from tests.processes import run_forked
 from tests.submissions import hand_in
 
+pytestmark = pytest.mark.needs("chromium")
 MARKUP = "</pre></script><img src=x onerror=alert(1)>"
 BRAIN = f"def move(game):\n    print({MARKUP!r})\n    return 'left'"
 
