@@ -20,6 +20,7 @@ from tests.browser.pupils import (
     write,
 )
 from tests.browser.screens import PHONE, photograph
+from tests.entries.hall import Hall
 from tests.processes import run_forked
 
 pytestmark = pytest.mark.needs("chromium")
@@ -50,7 +51,7 @@ async def test_a_term(serve, visit, tmp_path):
     await press(shared, "Change")
     await expect(shared.locator("#entrant h2")).to_have_text("Ana")
     await saved(shared)
-    server.http.post("/api/rooms/contest/pause").raise_for_status()  # to spare a hundred games
+    Hall(server).order("pause")  # or her entry would play a hundred games
     await photograph(shared, "term-ana")
     await sign_out(shared)
     await expect(shared.locator("#entrant")).to_be_hidden()
