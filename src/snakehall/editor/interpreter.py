@@ -67,9 +67,10 @@ def _restore_container(container: Any, copy: Any) -> None:
         container.update(copy)
     else:
         # It is never emptied, since it may hold the names that this very code runs on.
-        for key in container.keys() - copy.keys():
-            del container[key]
         container.update(copy)
+        if len(container) > len(copy):
+            for key in container.keys() - copy.keys():
+                del container[key]
 
 
 def _restore_class(kept_class: type, names: dict[str, Any]) -> None:
