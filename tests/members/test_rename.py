@@ -245,3 +245,16 @@ def test_a_gateway_repeats_the_first_join_and_any_rename_that_has_no_answer(is_a
     assert (repeated.name, repeated.proof.digest) == ("Ana", join.proof.digest)
     assert repeated.proof.has_worked
     assert renames == ([] if is_answered else [Rename("Anna")])
+
+
+async def test_a_rename_needs_a_seat_but_need_not_wait_for_the_answer_to_a_join(host):
+    server = await host()
+    ana = await server.connect()
+    await ana.send("rename", username="Ana")
+    assert (await ana.expect("error"))["code"] == "not_joined"
+
+    await ana.send("join", username="Ana", secret=KEY)
+    for name in "Ann", "", "Anna":
+        await ana.send("rename", username=name)
+    answers = [await ana.expect("joined", "error") for _ in range(4)]
+    assert [each.get("name") for each in answers] == ["Ana", "Ann", None, "Anna"]

@@ -111,6 +111,15 @@ async def test_a_kept_name_is_found(host):
     assert await similar_names(server) == ["RudeWord"]
 
 
+async def test_a_former_name_is_found_after_a_restart(serve):
+    server = serve()
+    rude = await server.player("RudeWord", secret="key")
+    await rude.send("rename", username="polite")
+    await rude.expect("joined")
+    server.stop()
+    assert serve().http.get("/api/names?like=rudeword").json()["similar"] == ["RudeWord"]
+
+
 def test_the_very_name_comes_first_however_many_are_like_it():
     names = [f"A{number}" for number in range(100)] + ["A", "a"]
     found = names_like("a", names, removed={"A0"})
