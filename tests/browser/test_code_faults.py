@@ -5,9 +5,10 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.pupils import sign_up, write
+from tests.browser.pupils import press, sign_up, write
 from tests.browser.screens import fits, photograph
 from tests.browser.test_code import LAPTOP, ready
+from tests.in_process import until
 
 pytestmark = pytest.mark.needs("chromium")
 CONFIG = "[rooms.contest]\nmin_move_ms = 100\nmove_ms = 200\nmax_ticks = 10"
@@ -16,6 +17,7 @@ PHONE = (360, 740)
 SLIP = "import random\nrandom.choice = ['up']\ndef move(game):\n    return random.choice"
 CORRECT = "import random\ndef move(game):\n    return random.choice(game.safe_moves() or ['up'])"
 RAISES = "def move(game):\n    print('thinking')\n    return 1 / 0"
+NO_RETURN = "def move(game): pass"
 SLOW = "import time\ndef move(game):\n    time.sleep(0.3)\n    return game.toward(game.food)"
 
 
@@ -31,7 +33,7 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
         (SLIP, "#restart", "Your code went wrong here"),
         (CORRECT, "#series", r"^You won \d+ of 20 games.* food\.(?!.*wrong)"),
         (RAISES, "#series", r"^There is no score.* wrong on (\d+) of \1 moves"),
-        ("def move(game): pass", "#series", "^There is no score.*Is a return missing"),
+        (NO_RETURN, "#series", "^There is no score.*Is a return missing"),
         (SLOW, "#restart", "slow.*only 200 ms"),
     ):
         await write(page, code)
@@ -47,7 +49,7 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await page.click("#enter")
     await expect(page.locator("#live")).to_contain_text("The server is not answering")
     await expect(page.locator("#console .problem")).to_have_count(0)
-    server = serve(CONFIG, server=NO_ENTRIES, port=server.port)
+    server = serve(CONFIG, "--trace", server=NO_ENTRIES, port=server.port)
     await expect(faults).to_contain_text("ZeroDivisionError", timeout=60_000)
     await expect(faults).to_contain_text(re.compile(r"wrong on (\d+) of \1 moves"))
     await page.locator("#stay-open").scroll_into_view_if_needed()
@@ -55,6 +57,17 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await page.evaluate("scrollTo(0, 0)")
     await page.set_viewport_size({"width": LAPTOP[0], "height": LAPTOP[1]})
     await fits(page, "code-fault", "#live-faults", "#board", sizes=[LAPTOP])
+
+    # A turn would tell the contest that the brain works. Returning nothing is no fault.
+    await expect(page.locator("#console")).to_contain_text("In contest, you")
+    assert "sent Turn" not in server.output
+    await write(page, NO_RETURN)
+    await until(lambda: "sent Turn" in server.output)
+
+    await page.click("#pupil")
+    await page.fill("#corrected-name", "Anna")
+    await press(page, "Change")
+    await expect(page.locator("#live")).to_contain_text("as Anna")
 
     await write(page, SLIP)
     await expect(faults).to_contain_text("must return a direction")
@@ -65,6 +78,9 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await expect(page.locator("div:has(> .faulty)")).to_contain_text("1 / 0")
     await page.click("#series")
     await expect(verdict).to_contain_text("There is no score", timeout=60_000)
+    await page.click("#forward")
+    await page.click("#watch-live")
+    await expect(page.locator("#tick")).to_have_text("Live")
     await write(page, SLOW)
     await expect(faults).to_contain_text(re.compile("slow.*only 200 ms"))
 
