@@ -154,10 +154,12 @@ async def test_a_namesake_may_have_the_name_in_another_room_only(computer, serve
 async def test_she_corrects_her_name_and_her_second_tab_goes_on_saving(computer, server):
     save(server, "monday", "ben", "ben's", "")
     page = await computer(server, "/code?room=monday#contest")
-    await sign_up(page, "Anan", own_computer=True)
+    secret = await sign_up(page, "Anan", own_computer=True)
     second_tab = await computer(server, "/code#contest", beside=page)
     await saved(second_tab)
     await page.click("#pupil")
+    await page.get_by_text("Show my secret").click()
+    await expect(page.locator("#secret")).to_have_text(secret, use_inner_text=True)
     await page.fill("#corrected-name", "ben")
     await press(page, "Change")
     await expect(page.locator("#not-renamed")).to_contain_text("taken in monday")

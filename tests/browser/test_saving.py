@@ -43,6 +43,13 @@ def on_server(server, name, secret):
     return [answer["code"], *(version["code"] for version in answer["earlier"])]
 
 
+def save_elsewhere(server, name, code, base=0):
+    """Save as from another computer. The first save makes the member, whose secret is "key"."""
+    body = {"name": name, "secret": "key", "code": code, "base": base}
+    answer = server.http.post("/api/rooms/contest/brains/save", json=body)
+    return answer.raise_for_status().json()["version"]
+
+
 def hours_later(hours):
     return f"Date.now = () => new Date().getTime() + {hours} * 3600_000; undefined"
 
@@ -123,6 +130,9 @@ async def test_a_refused_name_shows_no_rank_and_no_secret(computer, server):
     page = await computer()
     await press(page, "I am new")
     await page.fill("#new-pupil", "ana")
+    await press(page, "I have a secret")
+    await expect(page.locator("#old-pupil")).to_have_value("ana")
+    await page.click("#to-new")
     await press(page, "Next")
     await expect(page.locator("#namesake")).to_be_visible()
     await sign_in(page, "Ana", "My Big Dog 42")
@@ -133,6 +143,35 @@ async def test_a_refused_name_shows_no_rank_and_no_secret(computer, server):
         await expect(page.locator(hidden)).to_be_hidden()
     await sign_in(page, "ana", "My Big Dog 42")
     await expect(page.locator("#entrant h2")).to_have_text("ana")
+
+
+async def test_a_draft_waits_unseen_through_a_sign_out_and_does_not_go_over_newer_code(
+    computer, server
+):
+    first_version = save_elsewhere(server, "ana", "# last week's")
+    save_elsewhere(server, "ben", "# ben's")
+    page = await computer()
+    await sign_in(page, "ana", "key")
+    await saved(page)
+    await write_while_away(page, "# at school")
+    await sign_out(page)
+    await page.unroute(SAVES)
+
+    await sign_in(page, "ben", "key")
+    await shows(page, "# ben's")
+    await press(page, "Earlier versions")
+    await expect(page.locator("#history")).to_be_visible()
+    assert "at school" not in await page.content()
+    await press(page, "Close")
+    await sign_out(page)
+
+    save_elsewhere(server, "ana", "# at home", base=first_version)
+    await sign_in(page, "ana", "key")
+    await expect(page.locator("#choice pre")).to_have_text(["# at school", "# at home"])
+    await press(page, "Use the other")
+    await shows(page, "# at home")
+    await saved(page)
+    assert on_server(server, "ana", "key")[:2] == ["# at home", "# at school"]
 
 
 async def test_on_a_conflict_she_sees_both_and_can_restore_the_other(computer, server):
