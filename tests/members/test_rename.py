@@ -9,7 +9,7 @@ from snakehall.replays import deltas
 from snakehall.replays.state import State
 from snakehall.rooms.commands import Disconnect, Join, Leave, Rename
 from snakehall.rooms.contest.messages import SetEntries, StartFinal
-from snakehall.rooms.notices import Joined, RenameAnswer
+from snakehall.rooms.notices import Joined, Refusal, RenameAnswer
 from snakehall.rooms.snake.messages import GameStart
 from snakehall.rooms.snake.orders import StartRound
 from snakehall.rooms.tictactoe.messages import Click, Waiting
@@ -232,19 +232,24 @@ def test_finalists_keep_their_places_in_the_middle_of_a_duel():
     assert {placing.name for placing in hall.results[0].standings} == {"Anna", "e1"}
 
 
-@pytest.mark.parametrize("is_answered", [False, True])
-def test_a_gateway_repeats_the_first_join_and_any_rename_that_has_no_answer(is_answered):
+@pytest.mark.parametrize(
+    ("answer", "name"),
+    [(None, "Ana"), (Joined(0, "Anna"), "Anna"), (Refusal("name_taken", "", ""), "Ana")],
+    ids=["unanswered", "granted", "refused"],
+)
+def test_a_gateway_repeats_the_first_join_and_any_rename_that_has_no_answer(answer, name):
     tracker = SeatTracker()
     join = tracker.ask(Join("Ana", "raw"), "127.0.0.1")
     assert "raw" not in repr(join)
     tracker.note(Joined(0, "Ana"))
     tracker.ask_to_rename(Rename("Anna"))
-    if is_answered:
-        tracker.note_rename(RenameAnswer(Joined(0, "Anna")))
+    if answer:
+        tracker.note_rename(RenameAnswer(answer))
+    assert tracker.seat == Joined(0, name)
     repeated, *renames = tracker.repeat()
     assert (repeated.name, repeated.proof.digest) == ("Ana", join.proof.digest)
     assert repeated.proof.has_worked
-    assert renames == ([] if is_answered else [Rename("Anna")])
+    assert renames == ([] if answer else [Rename("Anna")])
 
 
 async def test_a_rename_needs_a_seat_but_need_not_wait_for_the_answer_to_a_join(host):
@@ -254,7 +259,27 @@ async def test_a_rename_needs_a_seat_but_need_not_wait_for_the_answer_to_a_join(
     assert (await ana.expect("error"))["code"] == "not_joined"
 
     await ana.send("join", username="Ana", secret=KEY)
-    for name in "Ann", "", "Anna":
+    for name in "Ann", "", "Anna", "Anna":
         await ana.send("rename", username=name)
-    answers = [await ana.expect("joined", "error") for _ in range(4)]
-    assert [each.get("name") for each in answers] == ["Ana", "Ann", None, "Anna"]
+    answers = [await ana.expect("joined", "error") for _ in range(5)]
+    assert [each.get("name") for each in answers] == ["Ana", "Ann", None, "Anna", "Anna"]
+
+
+async def test_the_server_counts_renames_by_the_address_of_the_seat(host):
+    server = await host('[server]\ntrusted_proxies = ["127.0.0.1"]')
+
+    async def join_from(address, name):
+        player = await server.connect(additional_headers={"X-Forwarded-For": address})
+        await player.join(name, secret=KEY)
+        return player
+
+    async def rename(player, name):
+        await player.send("rename", username=name)
+        return await player.expect("joined", "error")
+
+    ana = await join_from("192.0.2.1", "ana")
+    for number in range(MAX_RENAMES_PER_ADDRESS):
+        await rename(ana, f"ana{number}")
+    assert (await rename(ana, "Anna"))["code"] == "at_capacity"
+    bo = await join_from("192.0.2.2", "bo")
+    assert (await rename(bo, "Bob"))["name"] == "Bob"

@@ -69,6 +69,16 @@ async def test_removing_a_name_that_nobody_has_says_so_and_still_refuses_it(host
     await server.admin("GET", "/names?like=%20", 400)
 
 
+async def test_nobody_takes_a_removed_name_by_renaming(host):
+    server = await host()
+    await server.admin("POST", "/names/remove", name="rudeword")
+    ana = await server.player("ana", secret="key")
+    await ana.send("rename", username="rudeword")
+    assert (await ana.expect("error"))["code"] == "invalid_name"
+    wish = {"name": "ana", "secret": "key", "new_name": "rudeword"}
+    assert (await server.http.post("/api/members/rename", json=wish)).status_code == 400
+
+
 async def test_a_name_is_found_in_a_round_that_it_has_left_and_then_in_the_result(host):
     server = await host("[game]\nfood_count = 0")
     rude = await server.player("RudeWord")
