@@ -25,8 +25,9 @@ THRIFTY = [
     "HttpsUpgrades,PaintHolding,BackgroundResourceFetch,ScriptStreaming,RenderDocument,"
     "LCPCriticalPathPredictor,PartitionAllocBackupRefPtr,PartitionAllocSchedulerLoopQuarantine",
 ]
-# No page lives long enough to repay the seconds that V8 would spend on optimising Pyodide.
-UNOPTIMISED = "--js-flags=--liftoff-only --single-threaded --no-maglev --no-opt"
+# No page lives long enough to repay the seconds that V8 would spend on optimising Pyodide, or on
+# counting its calls to learn what to inline.
+UNOPTIMISED = "--js-flags=--liftoff-only --no-wasm-inlining --single-threaded --no-maglev --no-opt"
 NETWORK = [f"--host-resolver-rules=MAP {HALL} 127.0.0.1", "--no-proxy-server"]
 FLAGS = [*QUIET, *THRIFTY, UNOPTIMISED, *NETWORK]
 
