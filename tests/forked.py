@@ -1,7 +1,7 @@
 """The command in a process of its own, forked from one that has done its imports already.
 
 Importing is most of a second at every start, and the tests start hundreds of commands. A forked
-command's workers are forked too. A test of how they start or end uses `run` or `running`.
+command's workers are forked too, unless it has `own_workers`.
 """
 
 import gc
@@ -54,13 +54,13 @@ class Forked:
     """As much of Popen as the tests use. Each stream is added to a file, which may be one."""
 
     def __init__(self, args, cwd, env, stdout, stderr, own_workers=False, main=main):
-        """With `own_workers`, a server starts its workers as it does outside the tests.
+        """With `own_workers`, it starts its workers as it does outside the tests.
 
         `main` may be `on_one_core` or `script_afresh`, in place of the command's own.
         """
         stdout.touch()
         stderr.touch()
-        self.stderr = stderr
+        self.stdout, self.stderr = stdout, stderr
         source = None if own_workers else _fork_servers_address()
         test = os.environ.get("PYTEST_CURRENT_TEST")
         _commands_by_test[test] += 1
@@ -132,8 +132,8 @@ def _run(main, args, cwd, env, source, nth_command, *streams):
     sys.argv = ["snakehall", *map(str, args)]
     fix_luck(nth_command=nth_command)
     let_workers_compete()
-    if args[0] != "serve":
-        worker._CONTEXT = multiprocessing.get_context("fork")
-    elif source:
+    if source and args[0] == "serve":
         _take_workers_from(source)
+    elif source:
+        worker._CONTEXT = multiprocessing.get_context("fork")
     main()

@@ -63,11 +63,11 @@ def running(*command, **options):
 
 
 @contextmanager
-def running_forked(*args, cwd=None):
+def running_forked(*args, cwd=None, **forking):
     """Keep a forked command running. What it prints is shown if the test fails."""
     with TemporaryDirectory() as folder:
         streams = Path(folder, "stdout"), Path(folder, "stderr")
-        process = Forked(args, cwd or folder, environment(), *streams)
+        process = Forked(args, cwd or folder, environment(), *streams, **forking)
         try:
             yield process
         finally:

@@ -5,7 +5,6 @@ import json
 import re
 import shlex
 import signal
-import subprocess
 
 import psutil
 import pytest
@@ -14,7 +13,8 @@ from snakehall import read_replay
 from snakehall.programs.any_brain import find_brain
 from snakehall.tournament.referee import Referee
 from tests.forked import on_one_core
-from tests.processes import SNAKEHALL, in_a_terminal, run_forked, running, wait_for
+from tests.in_process import PATIENCE_S
+from tests.processes import in_a_terminal, run_forked, running_forked, wait_for
 from tests.submissions import CARELESS, GREEDY, hand_in
 
 HANDED_IN = {
@@ -133,12 +133,13 @@ def test_no_process_is_left_behind(tmp_path, ending):
     def left():
         return [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(tmp_path)]
 
-    command = *SNAKEHALL, "tournament", "a.py", "b.py", "--trust", *BATTLE, *flags
-    with running(*command, cwd=tmp_path, stdout=subprocess.PIPE) as tournament:
+    command = "tournament", "a.py", "b.py", "--trust", *BATTLE, *flags
+    with running_forked(*command, cwd=tmp_path, own_workers=True) as tournament:
         wait_for(lambda: any(tmp_path.glob("snakehall-data/replays/*.gz")))
         if ending:
             tournament.send_signal(ending)
-        printed = tournament.stdout.read()
+        tournament.wait(PATIENCE_S)
+        printed = tournament.stdout.read_text()
     wait_for(lambda: not left())
     if ending in (None, signal.SIGINT):
         assert len(json.loads(printed)["standings"]) == 2

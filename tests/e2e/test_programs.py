@@ -3,14 +3,13 @@
 import csv
 import json
 import shlex
-import subprocess
 import sys
 import zipfile
 
 import psutil
 import pytest
 
-from tests.processes import SNAKEHALL, run_forked, running, wait_for
+from tests.processes import run_forked, running_forked, wait_for
 
 # It uses the SDK, and a room and a name of its own choosing.
 SDK_PROGRAM = """
@@ -128,7 +127,7 @@ def test_nothing_of_a_program_outlives_the_command(tmp_path, ending):
         tournament(tmp_path, command, "random")
     else:
         arguments = "tournament", command, "random", "--trust", "--move-ms", "60000"
-        with running(*SNAKEHALL, *arguments, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+        with running_forked(*arguments, cwd=tmp_path, own_workers=True) as process:
             wait_for(lambda: pids.exists() and pids.read_text().count("\n") > 1)
             process.kill()
     assert pids.read_text()
@@ -172,7 +171,7 @@ def test_bot_runs_a_starter_against_a_server(serve, tmp_path):
     server = serve()
     run_forked("new", "python", "project", cwd=tmp_path)
     arguments = "bot", "project", server.address, "--room", "contest", "--name", "ana"
-    with running(*SNAKEHALL, *arguments, cwd=tmp_path, stderr=subprocess.DEVNULL):
+    with running_forked(*arguments, cwd=tmp_path):
         entrant = "/api/rooms/contest/entrant?name=ana"
         wait_for(lambda: server.http.get(entrant).json().get("games"))
         assert server.http.get(entrant).json()["protected"]
