@@ -58,13 +58,14 @@ def test_the_same_code_gets_the_same_mark_in_every_layout(tmp_path):
         pupils = {f"nobody{n}": {} for n in range(3 * number)}
         files |= layout(pupils | {f"a{number}": work, f"b{number}": renamed, f"c{number}": nested})
     hand_in(tmp_path, {"class.zip": zipped(files), "me.py": NOSY, "paths.py": PATHS})
-    (alone,) = marks(tmp_path, f"me.py {QUICKLY}")
-    *rows, module = marks(tmp_path, f"class.zip {QUICKLY}")
+    options = "--against random --against greedy --games 2"
+    (alone,) = marks(tmp_path, f"me.py {options} --seed 1")
+    *rows, module = marks(tmp_path, f"class.zip {options} --seed 1")
     assert (module["name"], module["mark"]) == ("paths", None)
     assert 0 < alone["mark"] < 100
     assert alone["problem"] == ""
     assert [figures(row) for row in rows] == [figures(alone)] * 16
-    assert figures(marks(tmp_path, f"me.py {QUICKLY} --seed 2")[0]) != figures(alone)
+    assert figures(marks(tmp_path, f"me.py {options} --seed 2")[0]) != figures(alone)
 
 
 def test_everyone_gets_a_row_and_a_page_under_the_name_that_the_site_needs(tmp_path):
