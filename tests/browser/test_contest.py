@@ -13,7 +13,14 @@ from tests.browser.test_projector import SCREENS, check_legible
 from tests.in_process import TICKS, TOKEN, until
 
 pytestmark = pytest.mark.needs("chromium")
-CONFIG = PATIENT + "[rooms.contest]\ncontest = true\nseed = 1\nmove_ms = 50\nmax_ticks = 20"
+CONFIG = f"""{PATIENT}
+[rooms.contest]
+contest = true
+seed = 1
+move_ms = 50
+max_ticks = 20
+bots = ["random"]  # the others think for longer
+"""
 
 
 async def enter(server, count):
