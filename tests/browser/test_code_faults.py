@@ -32,7 +32,6 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     for code, button, words in (
         (SLIP, "#restart", "Your code went wrong here"),
         (CORRECT, "#series", r"^You won \d+ of 20 games.* food\.(?!.*wrong)"),
-        (RAISES, "#series", r"^There is no score.* wrong on (\d+) of \1 moves"),
         (NO_RETURN, "#series", "^There is no score.*Is a return missing"),
         (SLOW, "#restart", "slow.*only 200 ms"),
     ):
@@ -77,7 +76,8 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await expect(faults).to_contain_text("ZeroDivisionError")
     await expect(page.locator("div:has(> .faulty)")).to_contain_text("1 / 0")
     await page.click("#series")
-    await expect(verdict).to_contain_text("There is no score", timeout=60_000)
+    no_score = re.compile(r"^There is no score.* wrong on (\d+) of \1 moves")
+    await expect(verdict).to_contain_text(no_score, timeout=60_000)
     await page.click("#forward")
     await page.click("#watch-live")
     await expect(page.locator("#tick")).to_have_text("Live")
