@@ -40,11 +40,12 @@ serve(open(0), open(1, "w"))
 """
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def call():
     """Return a function that calls a workbench as the page does.
 
-    It has a Python of its own, since it copies and restores every module that is loaded.
+    It has a Python of its own, since it copies and restores every module that is loaded. The tests
+    share it, as the runs in a page do.
     """
     with running(sys.executable, "-c", WORKER, stdin=PIPE, stdout=PIPE, text=True) as worker:
 
