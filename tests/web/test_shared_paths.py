@@ -1,19 +1,20 @@
 """Where two kinds of room use one address, the room's own kind decides what it means."""
 
-import sys
+from functools import partial
+from pathlib import Path
 
 import pytest
 
+from tests.forked import script_afresh
 from tests.processes import start_process
-from tests.test_docs import ROOT
 
 
 @pytest.fixture(scope="module")
 def http(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rival")
-    command = [sys.executable, "-m", "tests.web.rival_kind"]
+    main = partial(script_afresh, Path(__file__).with_name("rival_kind.py"))
     config = "[rooms.nim]\n[rooms.untouched]\nrules = 'nim'"
-    with start_process(folder, config, command=command, env={"PYTHONPATH": str(ROOT)}) as server:
+    with start_process(folder, config, main=main) as server:
         yield server.http
 
 
