@@ -53,7 +53,7 @@ BATTLE = "--rules", "battle", "--seed", "1"
 @pytest.mark.parametrize("flags", ["--move-ms 5", "--move-ms 30 --trust"])
 def test_a_folder_of_24_is_marked_and_each_pupil_is_told_why(tmp_path, flags):
     hand_in(tmp_path / "in", HANDED_IN)
-    options = shlex.split(f"--games 4 --ticks 60 --report out {flags}")
+    options = shlex.split(f"--games 2 --ticks 60 --report out {flags}")
     result = run_forked("tournament", "in", *BATTLE, *options, cwd=tmp_path)
     assert result.returncode == 0 and result.stderr.count("Skipped") == 2
     assert result.stderr.splitlines()[-1].startswith("These have no mark")

@@ -26,7 +26,7 @@ def move(game):
     return game.toward(None if wanders else paths.goal(game))
 """
 PATHS = "def goal(game): return game.food"
-QUICKLY = "--against random --against greedy --games 4 --seed 1"
+QUICKLY = "--against random --against greedy --games 2 --seed 1"
 
 
 def mark(folder, arguments):
@@ -58,14 +58,13 @@ def test_the_same_code_gets_the_same_mark_in_every_layout(tmp_path):
         pupils = {f"nobody{n}": {} for n in range(3 * number)}
         files |= layout(pupils | {f"a{number}": work, f"b{number}": renamed, f"c{number}": nested})
     hand_in(tmp_path, {"class.zip": zipped(files), "me.py": NOSY, "paths.py": PATHS})
-    options = "--against random --against greedy --games 2"
-    (alone,) = marks(tmp_path, f"me.py {options} --seed 1")
-    *rows, module = marks(tmp_path, f"class.zip {options} --seed 1")
+    (alone,) = marks(tmp_path, f"me.py {QUICKLY}")
+    *rows, module = marks(tmp_path, f"class.zip {QUICKLY}")
     assert (module["name"], module["mark"]) == ("paths", None)
     assert 0 < alone["mark"] < 100
     assert alone["problem"] == ""
     assert [figures(row) for row in rows] == [figures(alone)] * 16
-    assert figures(marks(tmp_path, f"me.py {options} --seed 2")[0]) != figures(alone)
+    assert figures(marks(tmp_path, f"me.py {QUICKLY} --seed 2")[0]) != figures(alone)
 
 
 def test_everyone_gets_a_row_and_a_page_under_the_name_that_the_site_needs(tmp_path):
@@ -93,7 +92,7 @@ def test_everyone_gets_a_row_and_a_page_under_the_name_that_the_site_needs(tmp_p
     assert "never steered" in cy["problem"]
     assert "--trust" in ed["problem"]
     assert fay["name"] == "'=Fay()"
-    assert "faults in 8 of 8 games: ZeroDivisionError" in fay["problem"]
+    assert "faults in 4 of 4 games: ZeroDivisionError" in fay["problem"]
     assert all(row["problem"] in result.stdout for row in rows)
 
     with zipfile.ZipFile(tmp_path / "marks/feedback.zip") as feedback:

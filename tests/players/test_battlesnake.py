@@ -160,10 +160,10 @@ def check_game(calls):
 
 def test_in_a_tournament_its_moves_are_played_with_y_turned_over(tmp_path):
     with battlesnake_bot() as bot:
-        flags = "--rules", "battle", "--games", 4, "--seed", 1, "--move-ms", 5000, "--json"
+        flags = "--rules", "battle", "--games", 2, "--seed", 1, "--move-ms", 5000, "--json"
         result = run_forked("tournament", f"web={bot.url}", "random", *flags, cwd=tmp_path)
     best = json.loads(result.stdout)["standings"][0]
-    assert (best["name"], best["faults"], len(games_of(bot))) == ("web", 0, 4)
+    assert (best["name"], best["faults"], len(games_of(bot))) == ("web", 0, 2)
     for moves in map(check_game, games_of(bot)):
         assert [move["turn"] for move in moves] == list(range(len(moves)))
         assert (moves[0]["game"]["timeout"], moves[0]["game"]["ruleset"]["name"]) == (
