@@ -47,10 +47,7 @@ async def test_a_tie_for_the_podium_leaves_nobody_out(host, visit):
     projector = await visit(server, "/watch/main")
     for name in "abcde":
         await server.player(name)
-    admin = await visit(server, f"/admin#token={TOKEN}")
-    card = admin.get_by_role("article", name="main")
-    await card.get_by_label("Seconds", exact=True).fill("1")
-    await card.get_by_text("Start round").click()
+    await server.admin("POST", "/rooms/main/rounds", seconds=1)
     await expect(projector.locator(".countdown")).to_have_text("3")
     server.tick(21)
     await expect(projector.locator(".level")).to_have_text("Also in place 1 · d · e")

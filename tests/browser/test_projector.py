@@ -55,8 +55,9 @@ async def test_snakes_read_from_the_back_of_the_room(host, visit, players):
     shown = {}
     for _ in range(12):
         shown |= dict(await page.locator("#standings li").evaluate_all(read_names_and_ranks))
-        if len(shown) < players:
-            await page.clock.run_for(4000)
+        if len(shown) == players:
+            break
+        await page.clock.run_for(4000)
     (result,) = await server.admin("GET", "/results.json")
     assert shown == {placing["name"]: placing["rank"] for placing in result["standings"]}
 

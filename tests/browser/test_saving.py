@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 from playwright.async_api import expect
 
+from snakehall.editor.files import examples
 from tests.browser.pupils import (
     EDITOR,
     press,
@@ -23,6 +24,7 @@ from tests.browser.screens import BLOCK_SITE_DATA, PHONE, fits
 pytestmark = pytest.mark.needs("chromium")
 CONFIG = "[rooms.contest]\ncontest = true"
 SAVES = "**/brains/save"
+SECRET = "key"  # of those whom `save_elsewhere` makes
 SMALL_PHONE = [(320, 568)]
 
 
@@ -44,8 +46,8 @@ def on_server(server, name, secret):
 
 
 def save_elsewhere(server, name, code, base=0):
-    """Save as from another computer. The first save makes the member, whose secret is "key"."""
-    body = {"name": name, "secret": "key", "code": code, "base": base}
+    """Save as from another computer. The first save makes the member."""
+    body = {"name": name, "secret": SECRET, "code": code, "base": base}
     answer = server.http.post("/api/rooms/contest/brains/save", json=body)
     return answer.raise_for_status().json()["version"]
 
@@ -151,13 +153,13 @@ async def test_a_draft_waits_unseen_through_a_sign_out_and_does_not_go_over_newe
     first_version = save_elsewhere(server, "ana", "# last week's")
     save_elsewhere(server, "ben", "# ben's")
     page = await computer()
-    await sign_in(page, "ana", "key")
+    await sign_in(page, "ana", SECRET)
     await saved(page)
     await write_while_away(page, "# at school")
     await sign_out(page)
     await page.unroute(SAVES)
 
-    await sign_in(page, "ben", "key")
+    await sign_in(page, "ben", SECRET)
     await shows(page, "# ben's")
     await press(page, "Earlier versions")
     await expect(page.locator("#history")).to_be_visible()
@@ -166,21 +168,22 @@ async def test_a_draft_waits_unseen_through_a_sign_out_and_does_not_go_over_newe
     await sign_out(page)
 
     save_elsewhere(server, "ana", "# at home", base=first_version)
-    await sign_in(page, "ana", "key")
+    await sign_in(page, "ana", SECRET)
     await expect(page.locator("#choice pre")).to_have_text(["# at school", "# at home"])
     await press(page, "Use the other")
     await shows(page, "# at home")
     await saved(page)
-    assert on_server(server, "ana", "key")[:2] == ["# at home", "# at school"]
+    assert on_server(server, "ana", SECRET)[:2] == ["# at home", "# at school"]
 
 
 async def test_on_a_conflict_she_sees_both_and_can_restore_the_other(computer, server):
+    start, *_ = examples().values()
+    save_elsewhere(server, "ana", start)
     one = await computer()
-    secret = await sign_up(one, "ana")
     other = await computer(**PHONE)
-    await sign_in(other, "ana", secret)
-    await saved(other)
-    start = on_server(server, "ana", secret)[0]
+    for page in one, other:
+        await sign_in(page, "ana", SECRET)
+        await saved(page)
     await save(one, f"{start}# left")
     await write(other, f"{start}# right")
     await expect(other.locator("#choice mark")).to_have_text(["# right", "# left"])
@@ -189,13 +192,13 @@ async def test_on_a_conflict_she_sees_both_and_can_restore_the_other(computer, s
     await fits(other, "saving-conflict", "#choice-answers", sizes=[(1366, 650), *SMALL_PHONE])
     await press(other, "Use what was typed here")
     await saved(other)
-    assert on_server(server, "ana", secret)[:2] == [f"{start}# right", f"{start}# left"]
+    assert on_server(server, "ana", SECRET)[:2] == [f"{start}# right", f"{start}# left"]
 
     await one.evaluate("dispatchEvent(new Event('focus'))")
     await shows(one, f"{start}# right")
     await restore(other, "has “# left”")
     await saved(other)
-    assert on_server(server, "ana", secret)[:2] == [f"{start}# left", f"{start}# right"]
+    assert on_server(server, "ana", SECRET)[:2] == [f"{start}# left", f"{start}# right"]
     await press(other, "Earlier versions")
     await other.locator("#versions summary").first.click()
     await fits(other, "saving-versions", "#versions summary >> nth=0", sizes=SMALL_PHONE)
