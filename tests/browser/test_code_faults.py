@@ -1,19 +1,21 @@
 """/code neither hides a fault nor blames the wrong thing for it."""
 
 import re
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.pupils import press, sign_up, write
-from tests.browser.screens import fits, photograph
+from tests.browser.computers import HALL
+from tests.browser.pupils import press, sign_out, sign_up, write
+from tests.browser.screens import PHONE, fits, photograph
 from tests.browser.test_code import LAPTOP, ready
 from tests.in_process import until
 
 pytestmark = pytest.mark.needs("chromium")
 CONFIG = "[rooms.contest]\nmin_move_ms = 100\nmove_ms = 200\nmax_ticks = 10"
 NO_ENTRIES = "brain_workers = 0"  # so the page plays, as it does in an ordinary room
-PHONE = (360, 740)
+PHONES_SCREEN = (360, 740)
 SLIP = "import random\nrandom.choice = ['up']\ndef move(game):\n    return random.choice"
 CORRECT = "import random\ndef move(game):\n    return random.choice(game.safe_moves() or ['up'])"
 RAISES = "def move(game):\n    print('thinking')\n    return 1 / 0"
@@ -21,12 +23,23 @@ NO_RETURN = "def move(game): pass"
 SLOW = "import time\ndef move(game):\n    time.sleep(0.3)\n    return game.toward(game.food)"
 
 
-async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, visit):
-    server = serve(CONFIG, server=NO_ENTRIES)
-    page = await visit(server, "/code#contest", viewport={"width": PHONE[0], "height": PHONE[1]})
-    verdict = page.locator("#verdict")
-    faults = page.locator("#live-faults")
+async def test_faults_are_told_in_practice_and_a_live_brain_follows_edits(serve, visit):
+    """One page does for each part, since its two Pythons take seconds to start."""
+    start_server = partial(serve, CONFIG, "--trace", server=NO_ENTRIES)
+    server = start_server()
+    restart = partial(start_server, port=server.port)
+    page = await visit(server, "/code#contest", origin=f"http://{HALL}:{server.port}", **PHONE)
+    assert not await page.evaluate("isSecureContext")
     await ready(page)
+    await check_practice(page)
+    server = await check_a_contest(page, server, restart)
+    await sign_out(page)
+    await check_an_ordinary_room(page, server, restart)
+    await check_that_it_is_not_left_by_mistake(page)
+
+
+async def check_practice(page):
+    verdict = page.locator("#verdict")
     await page.get_by_label("greedy", exact=True).uncheck()  # so that the games are short
 
     for code, button, words in (
@@ -42,17 +55,22 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await photograph(page, "code-slow")
     await page.click("#back")  # which pauses the game, since Pyodide sleeps by spinning
 
+
+async def check_a_contest(page, server, restart):
+    """Enter while the server is away, and edit the live brain. Return the new server."""
+    verdict = page.locator("#verdict")
+    faults = page.locator("#live-faults")
     await write(page, RAISES)
     await sign_up(page, "ana", claim=True)
     server.kill()
     await page.click("#enter")
     await expect(page.locator("#live")).to_contain_text("The server is not answering")
     await expect(page.locator("#console .problem")).to_have_count(0)
-    server = serve(CONFIG, "--trace", server=NO_ENTRIES, port=server.port)
+    server = restart()
     await expect(faults).to_contain_text("ZeroDivisionError", timeout=60_000)
     await expect(faults).to_contain_text(re.compile(r"wrong on (\d+) of \1 moves"))
     await page.locator("#stay-open").scroll_into_view_if_needed()
-    await fits(page, "code-fault", "#live-faults", "#stay-open", sizes=[PHONE])
+    await fits(page, "code-fault", "#live-faults", "#stay-open", sizes=[PHONES_SCREEN])
     await page.evaluate("scrollTo(0, 0)")
     await page.set_viewport_size({"width": LAPTOP[0], "height": LAPTOP[1]})
     await fits(page, "code-fault", "#live-faults", "#board", sizes=[LAPTOP])
@@ -83,7 +101,36 @@ async def test_faults_are_told_in_practice_and_stay_in_view_while_live(serve, vi
     await expect(page.locator("#tick")).to_have_text("Live")
     await write(page, SLOW)
     await expect(faults).to_contain_text(re.compile("slow.*only 200 ms"))
+    await press(page, "Leave")
+    return server
 
+
+async def check_an_ordinary_room(page, server, restart):
+    """With no sign-in, a brain follows edits and comes back after a restart."""
+    await write(page, CORRECT)
+    await page.select_option("#room", "main")
+    await page.fill("#name", "bo")
+    await page.get_by_role("button", name="Join main").tap()
+    await expect(page.locator("#live")).to_contain_text("Playing in main as bo")
+    await photograph(page, "code-live")
+    await write(page, "def move(game):\n    print('edited')\n    return 'up'")
+    await expect(page.locator("#console")).to_contain_text("edited")
+    assert server.output.count("sent Join(name='bo'") == 1
+    server.kill()
+    await expect(page.locator("#live")).to_have_text("Reconnecting…")
+    server = restart()
+    await expect(page.locator("#live")).to_contain_text("Playing in main as bo")
+    watcher = await server.connect()
+    await watcher.expect("state", where=lambda state: [s["dir"] for s in state["snakes"]] == [0])
+    await page.get_by_role("button", name="Leave").tap()
+    await page.get_by_text("Use this name from a starter").tap()
+    await server.player("bo", secret=await page.locator("#room-secret").inner_text())
+
+
+async def check_that_it_is_not_left_by_mistake(page):
+    await page.fill("#name", "cy")
+    await press(page, "Join main")
+    await expect(page.locator("#live")).to_contain_text("Playing in main as cy")
     async with page.context.expect_page() as opened:
         await page.get_by_role("link", name="Manual", exact=True).click()
     await expect(await opened.value).to_have_url(re.compile("/docs"))
