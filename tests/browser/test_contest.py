@@ -189,26 +189,29 @@ async def test_the_projector_tells_of_a_wait_a_pause_and_a_forfeit(host, visit):
     await photograph(projector, "forfeit")
 
 
-async def start_final_with_everyone(admin, count):
-    card = admin.get_by_role("article", name="contest")
-    await expect(card.get_by_role("checkbox")).to_have_count(count)
+async def test_the_host_starts_a_final_among_all_whom_she_has_ticked(host, visit):
+    server = await host(CONFIG)
+    await enter(server, 32)
+    admin, card = await admin_card(server, visit)
+    await expect(card.get_by_role("checkbox")).to_have_count(32)
     await card.get_by_role("checkbox").evaluate_all(
         "(boxes) => boxes.forEach((box) => box.click())"
     )
     await card.get_by_label("Best of").select_option("1")
     await card.get_by_text("Start final").click()
     await photograph(admin, "admin-contest")
+    await until(lambda: server.room("contest").status().stage == "final")
+    final = (await server.http.get("/api/rooms/contest/contest")).json()["final"]
+    assert (len(final["rounds"][0]), final["best_of"]) == (16, 1)
 
 
 @pytest.mark.parametrize("count", [3, 8, 32])
-async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
+async def test_a_final_on_the_projector_from_its_bracket_to_its_champion(host, visit, count):
     server = await host(CONFIG)
     await enter(server, count)
-    # One tab does for both, and no page draws the games that nobody looks at.
-    projector = await visit(server, f"/admin#token={TOKEN}")
-    await start_final_with_everyone(projector, count)
-    await until(lambda: server.room("contest").status().stage == "final")
-    await projector.goto(f"http://127.0.0.1:{server.port}/watch/contest")
+    names = [f"Maximilia-{n}" for n in range(count)]
+    await server.admin("POST", "/rooms/contest/final", names=names, best_of=1)
+    projector = await visit(server, "/watch/contest")
     # Of three entrants, one has a bye, and so is named in the second round too.
     names_shown = 4 if count == 3 else count
     await expect(projector.locator(".duel bdi", has_text="Maximilia")).to_have_count(names_shown)
@@ -222,7 +225,7 @@ async def test_a_final_from_the_admin_page_to_its_champion(host, visit, count):
     await expect(projector.locator("#bracket")).to_be_hidden()
     await expect(projector.locator("#score")).to_contain_text("0 – 0")
     await photograph(projector, f"duel-{count}")
-    await projector.goto("about:blank")
+    await projector.goto("about:blank")  # so that it draws no games that nobody looks at
     while server.room("contest").status().stage != "champion":
         await pass_time(server, 5)
     await pass_time(server, 2)
