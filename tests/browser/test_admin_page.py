@@ -39,7 +39,7 @@ async def test_a_wrong_token_then_a_new_room_with_its_own_rules(host, visit):
     await expect(seconds).to_have_value("45")
 
 
-async def test_controls_follow_the_server_and_a_double_click_counts_once(host, visit):
+async def test_controls_follow_the_server_count_a_double_click_once_and_seat_a_bot(host, visit):
     server = await host()
     page = await visit(server, f"/admin#token={TOKEN}")
     card = page.get_by_role("article", name="main")
@@ -52,6 +52,12 @@ async def test_controls_follow_the_server_and_a_double_click_counts_once(host, v
     await expect(card.get_by_text("Clear podium")).to_be_enabled()
     assert server.room().round.phase == "over"
     await photograph(page, "admin")
+
+    await card.get_by_label("House bot").select_option("greedy")
+    await card.get_by_text("Add bot").click()
+    await until(lambda: server.room().seats.bots)
+    await card.get_by_text("Remove greedy").click()
+    await until(lambda: not server.room().seats.bots)
 
 
 async def test_rows_stand_still_under_the_pointer_and_a_name_can_be_removed(host, visit):
@@ -213,18 +219,6 @@ async def test_a_kinds_script_that_does_not_load_leaves_the_rest_working(host, v
     await expect(page.locator("#refused")).to_contain_text("contest rooms could not be loaded")
     await expect(page.get_by_role("article", name="contest")).to_contain_text("Close room")
     await expect(page.get_by_role("article", name="main")).to_contain_text("Start round")
-
-
-async def test_a_house_bot_is_added_and_removed(host, visit):
-    server = await host()
-    page = await visit(server, f"/admin#token={TOKEN}")
-    card = page.get_by_role("article", name="main")
-    await card.get_by_label("House bot").select_option("greedy")
-    await card.get_by_text("Add bot").click()
-    await until(lambda: server.room().seats.bots)
-
-    await card.get_by_text("Remove greedy").click()
-    await until(lambda: not server.room().seats.bots)
 
 
 async def test_a_phone_shows_who_is_refused_and_why_and_no_freed_names_secret(host, visit):

@@ -22,7 +22,7 @@ def stored(name, secrets):
 
 
 async def browser_with(visit, server, items, **options):
-    page = await visit(server, "/", **options)
+    page = await visit(server, "/health", **options)
     await page.evaluate(STORE, items)
     return page
 

@@ -124,7 +124,7 @@ async def test_the_page_applies_deltas_as_the_server_means_them(host, visit):
         table.do(chance.randint(1, 5), Turn(chance.choice(HEADINGS)))
         states.append(table.tick().state)
     sent = [states[0], *map(deltas.diff, states, states[1:])]
-    page = await visit(await host(), "/")
+    page = await visit(await host(), "/health")
     script = """async (sent) => {
         const { applyDelta } = await import("/static/any/snake/deltas.js");
         const [first, ...rest] = JSON.parse(sent);
@@ -141,7 +141,7 @@ async def test_the_page_applies_deltas_as_the_server_means_them(host, visit):
 
 
 async def test_motion_is_smooth_across_a_wrapping_edge(host, visit):
-    page = await visit(await host(), "/")
+    page = await visit(await host(), "/health")
     script = """async () => (await import("/static/any/snake/motion.js")).spine(
         {dir: 1, body: [[0, 2], [9, 2]]}, {body: [[9, 2], [8, 2]]}, {width: 10, height: 5}, 0.25)"""
     assert await page.evaluate(script) == [[-0.75, 2], [-1, 2], [-1.75, 2]]

@@ -20,9 +20,8 @@ USE_FULL_STORAGE = """async () => {
 
 async def test_people_play_and_the_host_logs_in_with_site_data_blocked(host, visit):
     server = await host()
-    page = await visit(server, "/")
-    await page.add_init_script(BLOCK_SITE_DATA)
-    origin = page.url
+    page = await visit(server, "/health", script=BLOCK_SITE_DATA)
+    origin = page.url.removesuffix("health")
     for room in ("main", "tictactoe"):
         await page.goto(f"{origin}play/{room}")
         await page.fill("#name", "ana")
@@ -33,5 +32,5 @@ async def test_people_play_and_the_host_logs_in_with_site_data_blocked(host, vis
 
 
 async def test_a_value_that_does_not_fit_is_kept_while_the_page_is_open(host, visit):
-    page = await visit(await host(), "/")
+    page = await visit(await host(), "/health")
     assert await page.evaluate(USE_FULL_STORAGE) == [[True, False], [6e6, ["a"]], "new", []]
