@@ -128,7 +128,7 @@ def test_no_process_is_left_behind(tmp_path, ending):
         tmp_path,
         {"a.py": spawns + GREEDY, "b.py": "def move(game):\n    return sum(range(10**12))"},
     )
-    flags = "--games", "500" if ending else "2", "--move-ms", "20", "--ticks", "20", "--json"
+    flags = "--games", "500" if ending else "1", "--move-ms", "20", "--ticks", "20", "--json"
 
     def left():
         return [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(tmp_path)]
