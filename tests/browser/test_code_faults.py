@@ -19,6 +19,10 @@ PHONES_SCREEN = (360, 740)
 SLIP = "import random\nrandom.choice = ['up']\ndef move(game):\n    return random.choice"
 CORRECT = "import random\ndef move(game):\n    return random.choice(game.safe_moves() or ['up'])"
 RAISES = "def move(game):\n    print('thinking')\n    return 1 / 0"
+TURNS_UP = """def move(game):
+    print("edited")
+    return "left" if game.direction == "down" else "up"  # it cannot reverse
+"""
 NO_RETURN = "def move(game): pass"
 SLOW = "import time\ndef move(game):\n    time.sleep(0.3)\n    return game.toward(game.food)"
 
@@ -113,7 +117,7 @@ async def check_an_ordinary_room(page, server, restart):
     await page.get_by_role("button", name="Join main").tap()
     await expect(page.locator("#live")).to_contain_text("Playing in main as bo")
     await photograph(page, "code-live")
-    await write(page, "def move(game):\n    print('edited')\n    return 'up'")
+    await write(page, TURNS_UP)
     await expect(page.locator("#console")).to_contain_text("edited")
     assert server.output.count("sent Join(name='bo'") == 1
     server.kill()
