@@ -9,7 +9,7 @@ from snakehall.mistakes import MistakeError
 from snakehall.server.config import read_config
 from snakehall.server.serve import serve_with_workers
 from tests.e2e.test_crashes import CROWN_MILL, sees_the_room_carry_on
-from tests.processes import wait_for
+from tests.processes import SNAKEHALL, wait_for
 
 
 def is_running(pid):
@@ -44,7 +44,9 @@ async def test_a_killed_game_process_carries_on_and_clients_stay_seated(serve):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 async def test_nothing_outlives_the_master(serve, number):
-    before, server = shared_memory(), serve("", "--workers", "2")
+    # A fork skips Python's own shutdown, so one of the endings has a real process.
+    command = SNAKEHALL if number == signal.SIGTERM else None
+    before, server = shared_memory(), serve("", "--workers", "2", command=command)
     children = [server.child(title) for title in ("game process", "worker 1", "worker 2")]
     ana = await server.player("ana")
     assert all(map(is_running, children))
