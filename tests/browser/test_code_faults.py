@@ -28,7 +28,7 @@ SLOW = "import time\ndef move(game):\n    time.sleep(0.3)\n    return game.towar
 
 
 async def test_faults_are_told_in_practice_and_a_live_brain_follows_edits(serve, visit):
-    """One page does for each part, since its two Pythons take seconds to start."""
+    """All the parts share one page, since its two Pythons take seconds to start."""
     start_server = partial(serve, CONFIG, "--trace", server=NO_ENTRIES)
     server = start_server()
     restart = partial(start_server, port=server.port)
