@@ -78,6 +78,12 @@ async def sign_out(page):
     await expect(page.locator("#pupil")).to_be_hidden()
 
 
+async def correct_name(page, name):
+    await page.click("#pupil")
+    await page.fill("#corrected-name", name)
+    await press(page, "Change")
+
+
 async def restore(page, words):
     """Restore the earlier version whose line in the list has these words."""
     await press(page, "Earlier versions")

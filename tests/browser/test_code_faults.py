@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.computers import HALL
-from tests.browser.pupils import press, sign_out, sign_up, write
+from tests.browser.pupils import correct_name, press, sign_out, sign_up, write
 from tests.browser.screens import PHONE, fits, photograph
 from tests.browser.test_code import LAPTOP, ready
 from tests.in_process import until
@@ -85,9 +85,7 @@ async def check_a_contest(page, server, restart):
     await write(page, NO_RETURN)
     await until(lambda: "sent Turn" in server.output)
 
-    await page.click("#pupil")
-    await page.fill("#corrected-name", "Anna")
-    await press(page, "Change")
+    await correct_name(page, "Anna")
     await expect(page.locator("#live")).to_contain_text("as Anna")
 
     await write(page, SLIP)

@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.pupils import (
+    correct_name,
     press,
     restore,
     saved,
@@ -300,9 +301,7 @@ async def test_a_browser_that_403d288_left_has_all_its_people_and_their_work(com
     await shows(page, "# by nobody\n")
     await sign_in(page, "Ana", "maple-otter-lamp-42")
     await press(page, "No, it is not mine")
-    await page.click("#pupil")
-    await page.fill("#corrected-name", "Annie")
-    await press(page, "Change")
+    await correct_name(page, "Annie")
     await expect(page.locator("#pupil")).to_have_text("Annie")
     standings = server.http.get("/api/standings").json()
     assert {row["name"] for row in standings["main"]} == {"Annie", "Bo"}

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from snakehall.editor.files import examples
 from tests.browser.pupils import (
     EDITOR,
+    correct_name,
     press,
     restore,
     saved,
@@ -255,9 +256,7 @@ async def test_the_first_releases_one_secret_is_not_shown_to_the_next_pupil(comp
     page = await computer()
     await page.evaluate("(secret) => { localStorage['snakehall.secret'] = secret; }", secret)
     assert await sign_up(page, "ana") == secret
-    await page.click("#pupil")
-    await page.fill("#corrected-name", name)
-    await press(page, "Change")
+    await correct_name(page, name)
     await expect(page.locator("#pupil")).to_have_text(name)
     await sign_out(page)
     for typed in "ana", name:

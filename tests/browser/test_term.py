@@ -9,7 +9,7 @@ from playwright.async_api import expect
 
 from tests.browser.computers import HALL
 from tests.browser.pupils import (
-    press,
+    correct_name,
     saved,
     shows,
     sign_in,
@@ -46,9 +46,7 @@ async def test_a_term(serve, visit, tmp_path):
     await write(shared, FIRST_TRY)
     await shared.click("#enter")
     await expect(shared.locator("#entrant")).to_contain_text("Rank ", timeout=60_000)
-    await shared.click("#pupil")
-    await shared.fill("#corrected-name", "Ana")
-    await press(shared, "Change")
+    await correct_name(shared, "Ana")
     await expect(shared.locator("#entrant h2")).to_have_text("Ana")
     await saved(shared)
     Hall(server).order("pause")  # or her entry would play a hundred games
