@@ -68,6 +68,7 @@ def _restore_container(container: Any, copy: Any) -> None:
     else:
         # It is never emptied, since it may hold the names that this very code runs on.
         container.update(copy)
+        # It now has all of its old keys, so it has others only if it is longer.
         if len(container) > len(copy):
             for key in container.keys() - copy.keys():
                 del container[key]
