@@ -23,6 +23,7 @@ _CONFIG = "[rooms.contest]\ncontest = true\nmin_move_ms = 5\n"
 class _Snake(Struct):
     name: str
     body: list[tuple[int, int]]
+    bot: bool = False
 
 
 class _Heard(Struct):
@@ -66,6 +67,9 @@ async def _enter(port: int, name: str, counts: Counter[str]) -> None:
             )
             writer.write(masked(0x81, turn))
             counts["answers"] += 1
+            programs = [snake for snake in state.snakes if not snake.bot]
+            if programs[0].name == name:  # one program counts for the whole game
+                counts["moves"] += len(state.snakes)
 
 
 @asynccontextmanager
@@ -86,19 +90,26 @@ async def _full_speed() -> AsyncIterator[tuple[Server, Counter[str]]]:
 
 
 async def contest(peers: Sequence[Server]) -> None:
-    """the server's CPU for four answers, with 100 entrants that answer at once"""
-    pipes, turns = [pipe_round_trip_us() for _ in range(3)], []
+    """the server's CPU for four snakes' turn, with 100 entrants that answer at once"""
+    pipes = [pipe_round_trip_us() for _ in range(3)]
+    turns = []
+    answers = []
     async with _full_speed() as (server, counts):
         await asyncio.sleep(5)
         for _ in range(5):
-            cpu_s, answers = server.cpu_s(), counts["answers"]
+            cpu_s = server.cpu_s()
+            before = counts.copy()
             await asyncio.sleep(6)
-            turns.append((server.cpu_s() - cpu_s) / (counts["answers"] - answers) * 4e6)
+            spent_us = (server.cpu_s() - cpu_s) * 1e6
+            window = counts - before
+            turns.append(4 * spent_us / window["moves"])
+            answers.append(4 * spent_us / window["answers"])
     pipe = statistics.median(pipes + [pipe_round_trip_us() for _ in range(2)])
     print(
         f"{spread(turns, 0)} us; the pipes: {pipe:.0f} us; "
         f"{spread([turn / pipe for turn in turns], 1)} times the pipes"
     )
+    print(f"not counting the house bots' moves: {spread(answers, 0)} us")
 
 
 async def contest_soak(peers: Sequence[Server]) -> None:
