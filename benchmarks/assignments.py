@@ -37,7 +37,7 @@ async def _measure(pupils: int) -> tuple[float, float]:
     works = {n: _WORK[n % len(_WORK)] + OWN_OPENING.format(number=n) for n in range(pupils)}
     counts = Counter[str]()
     with snakehall("") as server:
-        token = (server.log.parent / "snakehall-data/admin-token").read_text()
+        token = (server.data / "admin-token").read_text()
         async with httpx.AsyncClient(
             base_url=f"http://127.0.0.1:{server.port}/api/rooms/contest/",
             headers={"Authorization": f"Bearer {token}"},

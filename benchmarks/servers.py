@@ -20,7 +20,11 @@ class Server:
     name: str
     port: int  # on loopback
     pids: tuple[int, ...]  # their children count too
-    log: Path = Path()  # of a Snakehall, whose data folder is beside it
+    log: Path = Path()  # of a Snakehall
+
+    @property
+    def data(self) -> Path:
+        return self.log.parent / "snakehall-data"
 
     def processes(self) -> list[Path]:
         found = [Path(f"/proc/{pid}") for pid in self.pids]
@@ -51,7 +55,7 @@ class Server:
     def stored_kb(self, pattern: str = "**/*") -> int:
         """Add up the sizes of what matches in the data folder."""
         total = 0
-        for file in (self.log.parent / "snakehall-data").glob(pattern):
+        for file in self.data.glob(pattern):
             with suppress(FileNotFoundError):  # it has only just been deleted
                 total += file.stat().st_size
         return total // 1000

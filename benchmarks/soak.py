@@ -159,7 +159,7 @@ async def play_honestly(at: Address, name: str, counts: Counter[str]) -> None:
 
 
 async def _hold_rounds(server: Server) -> None:
-    token = (server.log.parent / "snakehall-data/admin-token").read_text()
+    token = (server.data / "admin-token").read_text()
     body = '{"seconds": 3, "countdown_s": 0}'
     request = (
         "POST /api/rooms/arena/rounds HTTP/1.1\r\nHost: soak\r\n"
@@ -192,7 +192,7 @@ async def soak(peers: Sequence[Server]) -> None:
         crew = [churn] * 3 + [stall] * 10 + [half_handshake] * 10 + [flood, garbage, garbage]
         jobs += (misbehave(deed, at) for deed in crew for at in extra_ports)
         jobs.append(_abuse_http(read_address(f"127.0.0.1:{server.port}"), statuses))
-        big = server.log.parent / "snakehall-data/replays/big.jsonl.gz"
+        big = server.data / "replays/big.jsonl.gz"
         big.parent.mkdir()
         big.write_bytes(
             gzip.compress(
