@@ -59,10 +59,19 @@ async def sign_up(page, name, own_computer=False, claim=False, room=None):
     await press(page, "Start")
     await expect(page.locator("#pupil")).to_have_text(name)
     if claim:
-        async with page.expect_request("**/brains/save"):  # until then, the line is out of date
-            await press(page, "Yes, use it")
+        await claim_code(page)
     await saved(page)
     return secret
+
+
+async def claim_code(page):
+    """Say that the code with no name is hers, and wait until the page begins to save it.
+
+    The page hears her answer a frame later. Until then, "Saved" is about the code that she had.
+    """
+    await expect(page.locator("#choice")).to_be_visible()
+    async with page.expect_request("**/brains/save"):
+        await press(page, "Yes, use it")
 
 
 async def sign_in(page, name, secret):

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from snakehall.editor.files import examples
 from tests.browser.pupils import (
     EDITOR,
+    claim_code,
     correct_name,
     press,
     restore,
@@ -85,7 +86,7 @@ async def test_a_new_pupil_on_a_phone_must_type_her_secret_back(computer, server
     await fits(page, "saving-type-back", "#typed-back", "#own-computer", sizes=SMALL_PHONE)
     await page.fill("#typed-back", f" {secret.upper().replace('-', '  ')} ")
     await press(page, "Start")
-    await press(page, "Yes, use it")
+    await claim_code(page)
     await saved(page)
     await expect(page.locator("#pupil")).to_have_text("<b>ana</b>")
     await fits(page, "saving-signed-in", "#sign-out", "#saving", sizes=SMALL_PHONE)
