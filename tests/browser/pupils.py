@@ -44,6 +44,13 @@ async def saved(page):
     await expect(page.locator("#saving")).to_have_text("Saved on the server")
 
 
+def save_elsewhere(server, room, name, secret, code, base=0):
+    """Save as from another computer, and return the version. The first save makes the member."""
+    body = {"name": name, "secret": secret, "code": code, "base": base}
+    answer = server.http.post(f"/api/rooms/{room}/brains/save", json=body)
+    return answer.raise_for_status().json()["version"]
+
+
 async def sign_up(page, name, own_computer=False, claim=False, room=None):
     """Take a new name, and return its secret. With `claim`, the code in the editor is hers."""
     await press(page, "I am new")

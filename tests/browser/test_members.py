@@ -10,6 +10,7 @@ from tests.browser.pupils import (
     correct_name,
     press,
     restore,
+    save_elsewhere,
     saved,
     shows,
     sign_in,
@@ -43,11 +44,6 @@ def server(serve):
 @pytest.fixture
 def computer(visit):
     return without_python(visit)
-
-
-def save(server, room, name, secret, code):
-    body = {"name": name, "secret": secret, "code": code}
-    server.http.post(f"/api/rooms/{room}/brains/save", json=body).raise_for_status()
 
 
 def names_with_code(server, room):
@@ -106,7 +102,7 @@ async def test_a_rename_reaches_her_other_tab_her_phone_her_rooms_and_her_replay
 async def test_a_second_contest_asks_whether_the_name_is_hers_and_has_code_of_its_own(
     computer, server
 ):
-    save(server, "monday", "Ana", "hers", "# for monday")
+    save_elsewhere(server, "monday", "Ana", "hers", "# for monday")
     page = await computer(server, "/code?room=royal#contest", **PHONE)
     await press(page, "I am new")
     await page.fill("#new-pupil", "Ana")
@@ -138,7 +134,7 @@ async def test_a_second_contest_asks_whether_the_name_is_hers_and_has_code_of_it
 
 
 async def test_a_namesake_may_have_the_name_in_another_room_only(computer, server):
-    save(server, "royal", "Ana", "hers", "# for royal")
+    save_elsewhere(server, "royal", "Ana", "hers", "# for royal")
     page = await computer(server, "/code?room=royal#contest")
     await press(page, "I am new")
     await page.fill("#new-pupil", "Ana")
@@ -153,7 +149,7 @@ async def test_a_namesake_may_have_the_name_in_another_room_only(computer, serve
 
 
 async def test_she_corrects_her_name_and_her_second_tab_goes_on_saving(computer, server):
-    save(server, "monday", "ben", "ben's", "")
+    save_elsewhere(server, "monday", "ben", "ben's", "")
     page = await computer(server, "/code?room=monday#contest")
     secret = await sign_up(page, "Anan", own_computer=True)
     second_tab = await computer(server, "/code#contest", beside=page)
@@ -189,7 +185,7 @@ async def test_a_secret_that_opens_code_follows_the_sign_out_rules_on_a_play_pag
         "Object.keys(localStorage).filter((key) => key.includes('.member.'))"
         ".map((key) => JSON.parse(localStorage[key]))"
     )
-    save(server, "monday", "Ana", identity["secret"], "# written at home")
+    save_elsewhere(server, "monday", "Ana", identity["secret"], "# written at home")
 
     # The next pupil at that computer finds her tab, reloads it, and types her name.
     await by_hand.click("#you")
@@ -219,7 +215,7 @@ async def test_a_secret_that_opens_code_follows_the_sign_out_rules_on_a_play_pag
 
 
 async def test_an_old_seat_that_she_has_played_in_still_joins_her_code(computer, server):
-    save(server, "monday", "Ana", "for her code", "# hers")
+    save_elsewhere(server, "monday", "Ana", "for her code", "# hers")
     page = await computer(server, "/play/main#name=Ana&secret=for-her-seat")
     await page.wait_for_function("() => sessionStorage['snakehall.playing-as.main']")
     await page.evaluate("localStorage.clear(), sessionStorage.clear()")
@@ -250,7 +246,7 @@ async def test_a_name_that_is_removed_and_restored_is_still_hers(computer, serve
 
 async def test_the_host_closes_reopens_and_deletes_a_contest_and_frees_an_address(computer, server):
     for name in "Ana", "junk-1", "junk-2":
-        save(server, "monday", name, "key", f"# by {name}")
+        save_elsewhere(server, "monday", name, "key", f"# by {name}")
     pupil = await computer(server, "/code#contest")
     await sign_in(pupil, "Ana", "key")
     await shows(pupil, "# by Ana")

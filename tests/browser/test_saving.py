@@ -12,6 +12,7 @@ from tests.browser.pupils import (
     correct_name,
     press,
     restore,
+    save_elsewhere,
     saved,
     shows,
     sign_in,
@@ -26,7 +27,7 @@ from tests.browser.screens import BLOCK_SITE_DATA, PHONE, fits
 pytestmark = pytest.mark.needs("chromium")
 CONFIG = "[rooms.contest]\ncontest = true"
 SAVES = "**/brains/save"
-SECRET = "key"  # of those whom `save_elsewhere` makes
+SECRET = "key"
 SMALL_PHONE = [(320, 568)]
 
 
@@ -45,13 +46,6 @@ def on_server(server, name, secret):
     body = {"name": name, "secret": secret}
     answer = server.http.post("/api/rooms/contest/brains/open", json=body).json()
     return [answer["code"], *(version["code"] for version in answer["earlier"])]
-
-
-def save_elsewhere(server, name, code, base=0):
-    """Save as from another computer. The first save makes the member."""
-    body = {"name": name, "secret": SECRET, "code": code, "base": base}
-    answer = server.http.post("/api/rooms/contest/brains/save", json=body)
-    return answer.raise_for_status().json()["version"]
 
 
 def hours_later(hours):
@@ -152,8 +146,8 @@ async def test_a_refused_name_shows_no_rank_and_no_secret(computer, server):
 async def test_a_draft_waits_unseen_through_a_sign_out_and_does_not_go_over_newer_code(
     computer, server
 ):
-    first_version = save_elsewhere(server, "ana", "# last week's")
-    save_elsewhere(server, "ben", "# ben's")
+    first_version = save_elsewhere(server, "contest", "ana", SECRET, "# last week's")
+    save_elsewhere(server, "contest", "ben", SECRET, "# ben's")
     page = await computer()
     await sign_in(page, "ana", SECRET)
     await saved(page)
@@ -169,7 +163,7 @@ async def test_a_draft_waits_unseen_through_a_sign_out_and_does_not_go_over_newe
     await press(page, "Close")
     await sign_out(page)
 
-    save_elsewhere(server, "ana", "# at home", base=first_version)
+    save_elsewhere(server, "contest", "ana", SECRET, "# at home", base=first_version)
     await sign_in(page, "ana", SECRET)
     await expect(page.locator("#choice pre")).to_have_text(["# at school", "# at home"])
     await press(page, "Use the other")
@@ -180,7 +174,7 @@ async def test_a_draft_waits_unseen_through_a_sign_out_and_does_not_go_over_newe
 
 async def test_on_a_conflict_she_sees_both_and_can_restore_the_other(computer, server):
     start, *_ = examples().values()
-    save_elsewhere(server, "ana", start)
+    save_elsewhere(server, "contest", "ana", SECRET, start)
     one = await computer()
     other = await computer(**PHONE)
     for page in one, other:
