@@ -9,7 +9,6 @@ from contextlib import AsyncExitStack, ExitStack, suppress
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.forked import SELDOM
 from tests.in_process import start_server
 from tests.luck import fix_luck, let_workers_compete
 from tests.processes import RedisServer, start_process
@@ -41,7 +40,6 @@ def pytest_collection():
         return (yield)
     finally:
         gc.freeze()
-        gc.set_threshold(SELDOM)
         gc.enable()
 
 

@@ -17,7 +17,8 @@ from snakehall.pool import worker
 from tests.luck import fix_luck, let_workers_compete
 
 # So many new objects start a search for garbage. At 700, searches take a twentieth of the CPU.
-SELDOM = 20_000
+# The fork server imports this file first, so it holds there too, and in all that it forks.
+gc.set_threshold(20_000)
 _commands_by_test = Counter()
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
@@ -122,7 +123,6 @@ def _take_workers_from(source):
 
 def _run(main, args, cwd, env, source, nth_command, *streams):
     gc.freeze()  # or a collection would copy every page that it shares
-    gc.set_threshold(SELDOM)
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
