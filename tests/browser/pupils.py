@@ -5,6 +5,7 @@ from playwright.async_api import expect
 from tests.in_process import PATIENCE_S
 
 EDITOR = "document.querySelector('.CodeMirror').CodeMirror"
+SAVES = "**/brains/save"
 NO_PYTHON = """globalThis.Worker = class {
     postMessage() { this.onerror(new Event("error")); }
     terminate() {}
@@ -77,7 +78,7 @@ async def claim_code(page):
     The page hears her answer a frame later. Until then, "Saved" is about the code that she had.
     """
     await expect(page.locator("#choice")).to_be_visible()
-    async with page.expect_request("**/brains/save"):
+    async with page.expect_request(SAVES):
         await press(page, "Yes, use it")
 
 

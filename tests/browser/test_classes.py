@@ -5,7 +5,15 @@ from functools import partial
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.pupils import press, shows, sign_in, sign_out, sign_up, without_python
+from tests.browser.pupils import (
+    press,
+    save_elsewhere,
+    shows,
+    sign_in,
+    sign_out,
+    sign_up,
+    without_python,
+)
 from tests.browser.screens import PHONE, fits
 
 pytestmark = pytest.mark.needs("chromium")
@@ -50,11 +58,8 @@ async def test_a_new_pupil_must_say_which_room_is_hers_unless_her_link_does(comp
 
 async def test_signing_in_finds_her_code_although_another_class_has_her_name(computer, server):
     secret = "Friday's"
-    for room, body in ("monday", {"secret": "Monday's"}), ("friday", {"secret": secret}):
-        code = CODE if room == "friday" else ""
-        server.http.post(
-            f"/api/rooms/{room}/brains/save", json=body | {"name": "Ana", "code": code}
-        )
+    save_elsewhere(server, "monday", "Ana", "Monday's", "")
+    save_elsewhere(server, "friday", "Ana", secret, CODE)
 
     next_week = await computer("/code#contest")
     await sign_in(next_week, "Ana", "not-her-secret")
@@ -65,8 +70,7 @@ async def test_signing_in_finds_her_code_although_another_class_has_her_name(com
 
 
 async def test_a_contest_that_she_has_only_played_in_does_not_hide_her_code(computer, server):
-    body = {"name": "Ana", "secret": "hers", "code": CODE}
-    server.http.post("/api/rooms/friday/brains/save", json=body)
+    save_elsewhere(server, "friday", "Ana", "hers", CODE)
     await server.player("Ana", "/ws/monday", secret="hers")
     second_contest = await computer("/code?room=monday#contest")
     await sign_in(second_contest, "Ana", "hers")

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from snakehall.editor.files import examples
 from tests.browser.pupils import (
     EDITOR,
+    SAVES,
     claim_code,
     correct_name,
     press,
@@ -26,7 +27,6 @@ from tests.browser.screens import BLOCK_SITE_DATA, PHONE, fits
 
 pytestmark = pytest.mark.needs("chromium")
 CONFIG = "[rooms.contest]\ncontest = true"
-SAVES = "**/brains/save"
 SECRET = "key"
 SMALL_PHONE = [(320, 568)]
 
